@@ -1,0 +1,1 @@
+"""Skills as code. The public Python API is `skillctl.api`."""

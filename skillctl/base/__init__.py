@@ -1,0 +1,1 @@
+"""Findings, errors, settings, layout, limits and atomic writes."""

@@ -1,0 +1,1 @@
+"""Receipts become a candidate."""

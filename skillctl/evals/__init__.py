@@ -1,0 +1,1 @@
+"""Running holdouts, and what counts as proof."""

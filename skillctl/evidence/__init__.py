@@ -1,0 +1,1 @@
+"""Receipts and holdouts, read and written."""

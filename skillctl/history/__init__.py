@@ -1,0 +1,1 @@
+"""Git history and review threads become evidence."""

@@ -1,0 +1,1 @@
+"""Making skills visible to agent hosts."""

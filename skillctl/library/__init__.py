@@ -1,0 +1,1 @@
+"""The skill library as a compressed, searchable graph."""

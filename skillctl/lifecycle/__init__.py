@@ -1,0 +1,1 @@
+"""Candidates, versions, proposals, review and adoption."""

@@ -1,0 +1,1 @@
+"""The one model client: screened, cached and budgeted."""

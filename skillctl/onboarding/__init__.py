@@ -1,0 +1,1 @@
+"""Adding skillctl to a repository."""

@@ -1,0 +1,1 @@
+"""git, GitHub and the sandbox."""

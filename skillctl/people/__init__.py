@@ -1,0 +1,1 @@
+"""A person's traces become a candidate."""

@@ -1,0 +1,1 @@
+"""Edit rules: the language, its runtime and its learner."""

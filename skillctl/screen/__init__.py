@@ -1,0 +1,1 @@
+"""The boundary: what may be learned from, stored or sent."""

@@ -1,0 +1,1 @@
+"""Skills as graphs of typed sections."""

@@ -1,0 +1,1 @@
+"""Documents become a candidate, by self-play."""

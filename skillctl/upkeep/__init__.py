@@ -1,0 +1,1 @@
+"""Starting, correcting, restoring and retiring skills."""
