@@ -1,0 +1,3 @@
+from skillctl.cli.main import main
+
+main()

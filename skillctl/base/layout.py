@@ -1,0 +1,68 @@
+"""Where things live in a user's repository. Paths are relative to its root and use forward slashes."""
+
+import os
+import re
+from pathlib import Path, PureWindowsPath
+
+from skillctl.base.errors import SkillctlError, WrongUsage
+
+AGENTS = ".agents"
+SETTINGS = f"{AGENTS}/skillctl.yaml"
+SKILLS = f"{AGENTS}/skills"
+RECEIPTS = f"{AGENTS}/receipts"
+HOLDOUTS = f"{AGENTS}/holdouts"
+LIBRARY = f"{AGENTS}/library"
+CANDIDATES = f"{AGENTS}/candidates"
+LOCAL = f"{AGENTS}/.local"
+CACHE = f"{LOCAL}/cache"
+VERSIONS = f"{LOCAL}/versions"
+PROPOSED = f"{LOCAL}/proposed"
+"""Untracked evidence waits here once it is pushed, as `receipts/NAME/` and `holdouts/NAME/`."""
+
+PRIVATE = (CANDIDATES, LOCAL)
+"""Folders that never enter git."""
+
+USUAL_SKILLS_DIRS = (
+    SKILLS,
+    ".claude/skills",
+    ".github/skills",
+    ".cursor/skills",
+    ".codex/skills",
+    ".gemini/skills",
+    ".opencode/skills",
+)
+
+
+def checked_name(name: str) -> str:
+    """A skill's name becomes a folder and a branch, so it must be one that the specification allows."""
+    if len(name) > 64 or name != name.lower() or not re.fullmatch(r"[^\W_]+(-[^\W_]+)*", name):
+        raise WrongUsage(
+            f"{name!r} is not a skill name",
+            "Use up to 64 lower-case letters, digits and single hyphens, such as http-timeouts.",
+        )
+    return name
+
+
+def is_under(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def stays_inside(path: str) -> bool:
+    """Whether a path from an untrusted file names something below its root, and outside `.git`, on every system."""
+    parsed = PureWindowsPath(path)  # splits on both kinds of slash, and knows drives
+    escapes = parsed.anchor or any(part.lower() in ("..", ".git") for part in parsed.parts)
+    return bool(parsed.parts) and not escapes and "\0" not in path
+
+
+def inside(root: Path, path: str) -> Path:
+    """`root / path`, unless links or `..` lead out of `root`."""
+    target = root / path
+    if not Path(os.path.realpath(target)).is_relative_to(os.path.realpath(root)):
+        raise SkillctlError(f"{path} leads outside {root}", "Replace the link with the real file or folder.")
+    return target
+
+
+def shipped(name: str) -> Path:
+    """The `schemas` or `hooks` folder: a wheel has it inside the package, a checkout beside it."""
+    package = Path(__file__).parent.parent
+    return package / name if (package / name).is_dir() else package.parent / name

@@ -1,0 +1,39 @@
+"""Putting untrusted text into Markdown so that it stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+_INLINE_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_BLOCK_MARKER = re.compile(r"^(\d*)([#+=-]|(?<=\d)[.)](?= |$))")
+_MENTION = re.compile(r"(?<![\w\\])(?:@[\w/-]+|#\d+)")
+
+
+def escape(text: str) -> str:
+    """One line of literal text, which can start no block, link, tag or mention."""
+    line = _INLINE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    # GitHub notifies people and links issues even after a backslash, but not from a code span.
+    line = _MENTION.sub(r"`\g<0>`", line)
+    return _BLOCK_MARKER.sub(r"\1\\\2", line)
+
+
+def code(text: str) -> str:
+    line = " ".join(text.splitlines()) or " "
+    ticks = "`" * (_longest_run_of_backticks(line) + 1)
+    padding = " " if line.startswith("`") or line.endswith("`") else ""
+    return f"{ticks}{padding}{line}{padding}{ticks}"
+
+
+def fence(text: str, language: str = "") -> str:
+    ticks = "`" * max(3, _longest_run_of_backticks(text) + 1)
+    body = text.removesuffix("\n")
+    return f"{ticks}{language}\n{body}\n{ticks}"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Cells are Markdown already. A bare pipe would end a cell even inside a code span."""
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in line) + " |" for line in lines)
+
+
+def _longest_run_of_backticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)

@@ -1,0 +1,130 @@
+"""One read-only view of files, whether they are on disk, in memory, in the index or in a commit."""
+
+import os
+import stat
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+from skillctl.base import limits
+from skillctl.base.errors import BadInput
+from skillctl.base.layout import inside, is_under
+from skillctl.base.text import digest
+
+
+class Kind(StrEnum):
+    """The values are git's modes."""
+
+    FILE = "100644"
+    EXECUTABLE = "100755"
+    LINK = "120000"
+
+
+@dataclass(frozen=True)
+class File:
+    data: bytes
+    """For a link, its target."""
+    kind: Kind = Kind.FILE
+
+
+Files = Mapping[str, File]
+
+
+class Tree(Protocol):
+    def list(self, under: str = "") -> dict[str, Kind]:
+        """Every file at or below `under`, sorted, by its path from the tree's root. Links are never followed."""
+
+    def read(self, path: str) -> bytes:
+        """A file's bytes, or a link's target. Raises FileNotFoundError, or BadInput past the size limit."""
+
+    def is_folder(self, path: str) -> bool: ...
+
+
+_LITTER = frozenset({".git", "__pycache__", ".DS_Store", "Thumbs.db"})
+
+
+@dataclass(frozen=True)
+class DiskTree:
+    root: Path
+
+    def list(self, under: str = "") -> dict[str, Kind]:
+        start = self.root / under
+        if under and start.is_symlink():
+            return {under: Kind.LINK}
+        if not inside(self.root, under).exists():
+            return {}
+        return dict(sorted(self._walk(under, 0))) if start.is_dir() else {under: _kind(start.lstat().st_mode)}
+
+    def read(self, path: str) -> bytes:
+        target = self.root / path
+        status = target.lstat()
+        if stat.S_ISLNK(status.st_mode):
+            return os.fsencode(target.readlink())
+        check_size(path, status.st_size)
+        return target.read_bytes()
+
+    def is_folder(self, path: str) -> bool:
+        return (self.root / path).is_dir() and not (self.root / path).is_symlink()
+
+    def _walk(self, folder: str, depth: int) -> Iterator[tuple[str, Kind]]:
+        if depth > limits.FOLDER_DEPTH:
+            raise BadInput(folder, 1, f"folders nest more than {limits.FOLDER_DEPTH} deep", "Flatten them.")
+        with os.scandir(self.root / folder) as entries:
+            for entry in entries:
+                path = f"{folder}/{entry.name}" if folder else entry.name
+                if entry.name in _LITTER:
+                    continue
+                if entry.is_dir(follow_symlinks=False):
+                    yield from self._walk(path, depth + 1)
+                elif entry.is_symlink() or entry.is_file():
+                    yield path, _kind(entry.stat(follow_symlinks=False).st_mode)
+
+
+@dataclass(frozen=True)
+class MemoryTree:
+    files: Files
+
+    def list(self, under: str = "") -> dict[str, Kind]:
+        return {path: file.kind for path, file in sorted(self.files.items()) if is_under(path, under)}
+
+    def read(self, path: str) -> bytes:
+        if path not in self.files:
+            raise FileNotFoundError(path)
+        return self.files[path].data
+
+    def is_folder(self, path: str) -> bool:
+        return any(name.startswith(f"{path}/") for name in self.files)
+
+
+def read_folder(tree: Tree, folder: str) -> dict[str, File]:
+    """The files below `folder`, by their path from it."""
+    prefix = f"{folder}/" if folder else ""
+    return {
+        path.removeprefix(prefix): File(tree.read(path), kind)
+        for path, kind in tree.list(folder).items()
+        if path != folder
+    }
+
+
+def placed(files: Files, folder: str) -> dict[str, File]:
+    """The inverse of `read_folder`."""
+    return {f"{folder}/{path}": file for path, file in files.items()}
+
+
+def digest_files(files: Files) -> str:
+    """Ignores CRLF and the executable bit, which differ between checkouts of one commit."""
+    return digest("".join(f"{digest(os.fsencode(path))} {digest(files[path].data)}\n" for path in sorted(files)))
+
+
+def check_size(path: str, size: int, limit: int = limits.FILE_BYTES) -> None:
+    if size > limit:
+        message = f"the file has {size / limits.MEGABYTE:.1f} MB; the limit is {limit // limits.MEGABYTE} MB"
+        raise BadInput(path, 1, message, "Split it, or keep it elsewhere.")
+
+
+def _kind(mode: int) -> Kind:
+    if stat.S_ISLNK(mode):
+        return Kind.LINK
+    return Kind.EXECUTABLE if mode & stat.S_IXUSR else Kind.FILE

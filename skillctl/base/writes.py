@@ -1,0 +1,86 @@
+"""Writes that leave the old state or the new one, whenever the process dies."""
+
+import os
+import shutil
+from pathlib import Path
+
+from skillctl.base.layout import PRIVATE, inside, is_under
+from skillctl.base.trees import Files, Kind
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Create or replace a file, keeping its permissions."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _beside(path, "new")
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def fill_folder(folder: Path, files: Files) -> None:
+    """Write files into a folder that nothing else reads yet."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, file in files.items():
+        path = inside(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if file.kind is Kind.LINK:
+            path.symlink_to(os.fsdecode(file.data))
+            continue
+        path.write_bytes(file.data)
+        if file.kind is Kind.EXECUTABLE:
+            path.chmod(path.stat().st_mode | 0o111)
+
+
+def replace_folder(folder: Path, files: Files) -> None:
+    """Make `folder` hold exactly `files`. Readers call `recover_folder` first, as the swap takes two renames."""
+    recover_folder(folder)
+    draft, old = _beside(folder, "new"), _beside(folder, "old")
+    for leftover in (draft, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    try:
+        fill_folder(draft, files)
+        if folder.exists():
+            folder.rename(old)
+        draft.rename(folder)
+    finally:
+        recover_folder(folder)
+        for leftover in (old, draft):
+            shutil.rmtree(leftover, ignore_errors=True)
+
+
+def recover_folder(folder: Path) -> None:
+    """Finish a swap that stopped between its renames: only then do both halves exist, and the new one is whole."""
+    draft, old = _beside(folder, "new"), _beside(folder, "old")
+    if not folder.exists() and old.exists() and draft.exists():
+        draft.rename(folder)
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove a folder so that it is never seen half empty."""
+    if folder.exists():
+        trash = _beside(folder, "gone")
+        shutil.rmtree(trash, ignore_errors=True)
+        folder.rename(trash)
+        shutil.rmtree(trash)
+
+
+def private_path(root: Path, path: str) -> Path:
+    """A path under `candidates/` or `.local/`, with the `.gitignore` that keeps that folder out of git in place."""
+    folder = next(folder for folder in PRIVATE if is_under(path, folder))
+    ignore = inside(root, folder) / ".gitignore"
+    if not ignore.exists():
+        write_file(ignore, b"*\n")
+    return inside(root, path)
+
+
+def _beside(path: Path, role: str) -> Path:
+    # A fixed name lets a rerun clear what a killed run left.
+    return path.with_name(f".{path.name}.skillctl-{role}")

@@ -1,0 +1,86 @@
+"""The `skillctl` command: finds a subcommand, runs it, and turns any failure into a message and an exit code."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from itertools import pairwise
+from typing import NoReturn
+
+import click
+
+from skillctl.base.errors import SkillctlError, WrongUsage
+from skillctl.base.findings import Exit
+from skillctl.cli import output
+
+# Each name is a module here whose `command` is loaded on demand.
+GROUPS = {
+    "Set up": ("init", "install", "doctor"),
+    "Gather evidence": ("mine", "receipt"),
+    "Make a candidate": ("distill", "study", "person", "new", "correct", "rollback", "retire"),
+    "Judge": ("screen", "check", "eval", "review"),
+    "Adopt and use": ("propose", "status", "log", "apply"),
+    "Library": ("compress", "expand", "context", "feedback", "macro", "serve", "report"),
+}
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in GROUPS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = import_module(f"skillctl.cli.{cmd_name}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in GROUPS.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            with formatter.section(title):
+                formatter.write_dl([(f"{n:8}", c.get_short_help_str(70)) for n, c in commands.items() if c])
+
+
+@click.group("skillctl", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="skillctl")
+def root() -> None:
+    """Skills as code: distill Agent Skills from evidence, prove them, adopt them by pull request.
+
+    \b
+    Examples:
+      skillctl check                  lint the skills that you already have
+      skillctl mine                   find the fixes that your team keeps making
+      skillctl distill http-timeouts  learn a skill from its receipts, and prove it
+      skillctl propose http-timeouts  open the pull request
+    """
+
+
+def run(args: Sequence[str]) -> int:
+    wants_json = "--format=json" in args or ("--format", "json") in pairwise(args)
+    try:
+        return int(root.main(list(args), "skillctl", standalone_mode=False) or Exit.OK)
+    except click.ClickException as error:
+        error.show()
+        if wants_json:
+            output.failure(WrongUsage(error.format_message()), as_json=True)
+        return error.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        output.note("Stopped.")
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes stdout again at exit, and would complain there.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    except OSError as error:
+        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
+        output.failure(SkillctlError(cause), as_json=wants_json)
+        return Exit.FAILED
+    except SkillctlError as error:
+        output.failure(error, as_json=wants_json)
+        return error.code
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,31 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from skillctl.base.layout import checked_name
+from skillctl.cli.output import FORMAT
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def output_format(*more: str) -> Callable[[Command], Command]:
+    """`--format`, which `output.result` reads."""
+
+    def remember(context: click.Context, _: click.Parameter, value: str) -> None:
+        context.meta[FORMAT] = value
+
+    choice = click.Choice(["text", "json", *more])
+    return click.option(
+        "--format", type=choice, default="text", expose_value=False, callback=remember, help="How to print the result."
+    )
+
+
+def skill_name(command: Command) -> Command:
+    return click.argument("name", callback=lambda _context, _parameter, value: checked_name(value))(command)
+
+
+def yes(command: Command) -> Command:
+    return click.option("--yes", "-y", is_flag=True, help="Confirm without asking.")(command)

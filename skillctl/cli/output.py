@@ -1,0 +1,83 @@
+"""Everything that reaches a terminal. Results go to stdout; notes and progress go to stderr."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable, Mapping
+
+import click
+
+from skillctl.base.errors import BadInput, SkillctlError, WrongUsage
+from skillctl.base.findings import Finding, Severity
+from skillctl.base.progress import Item
+
+FORMAT = "skillctl.format"
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]|\r(?!\n)")
+_WORKFLOW_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
+
+
+def chosen_format() -> str:
+    return str(click.get_current_context().meta.get(FORMAT, "text"))
+
+
+def result(data: Mapping[str, object], text: str = "") -> None:
+    """A command's one result: `data` under `--format json`, otherwise `text`."""
+    if chosen_format() == "json":
+        click.echo(_as_json(data))
+    elif text:
+        _say(text)
+
+
+def note(text: str) -> None:
+    _say(text, err=True)
+
+
+def next_step(text: str) -> None:
+    _say(f"Next: {text}", err=True, colour="cyan")
+
+
+def warn(findings: Iterable[Finding]) -> None:
+    """Findings that are not the command's result."""
+    for finding in findings:
+        _say(str(finding), err=True, colour="red" if finding.severity is Severity.ERROR else "yellow")
+
+
+def failure(error: SkillctlError, *, as_json: bool) -> None:
+    if as_json:
+        problem = {"code": int(error.code), "message": error.message, "remedy": error.remedy}
+        click.echo(_as_json({"error": problem, "findings": [finding.as_json() for finding in error.findings]}))
+        return
+    warn(error.findings)
+    if not isinstance(error, BadInput):
+        _say(f"error: {error.message}" + (f"\n  {error.remedy}" if error.remedy else ""), err=True, colour="red")
+
+
+def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
+    """A bar on a terminal, for work that lasts more than a moment."""
+    if not sys.stderr.isatty():
+        return items
+    from tqdm import tqdm
+
+    return tqdm(items, desc=label, total=total, delay=0.5, leave=False)
+
+
+def confirm(question: str, *, yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise WrongUsage(f"this needs a confirmation: {question}", "Add --yes to confirm.")
+    click.confirm(question, abort=True, err=True)
+
+
+def _say(text: str, *, err: bool = False, colour: str | None = None) -> None:
+    """Untrusted text must not steer the terminal, nor the Actions runner that reads the log."""
+    text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.removesuffix("\n"))
+    if os.environ.get("GITHUB_ACTIONS"):
+        text = _WORKFLOW_COMMAND.sub(r"\1\2 ", text)
+    click.secho(text, err=err, fg=None if os.environ.get("NO_COLOR") else colour)
+
+
+def _as_json(data: Mapping[str, object]) -> str:
+    # The runner obeys `##[command]` anywhere in a line; the escape means the same to a JSON reader.
+    return json.dumps(data, indent=2).replace("##[", "##\\u005b")

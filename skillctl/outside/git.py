@@ -1,0 +1,168 @@
+"""git, through its command line: GitPython's own readers fail on index v4 and SHA-256 repositories."""
+
+import os
+import re
+import subprocess
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+from skillctl.base.errors import Blocked, SkillctlError
+from skillctl.base.trees import Kind, check_size
+
+# Paths are names, never patterns; and nothing may wait for a password that nobody can type.
+_ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0"}
+
+
+class GitFailed(Blocked):
+    pass
+
+
+@dataclass(frozen=True)
+class Git:
+    root: Path
+
+    def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        handle = self.start(*args, env=env)
+        output, complaint = handle.proc.communicate(stdin)
+        if handle.proc.returncode:
+            raise _failure(args, complaint)
+        return bytes(output)
+
+    def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        return os.fsdecode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
+
+    def ask(self, *args: str) -> str | None:
+        """For questions that git answers with a failure: None means no."""
+        try:
+            return self.text(*args)
+        except GitFailed:
+            return None
+
+    def fields(self, *args: str) -> list[str]:
+        """The output of a command that was given `-z`."""
+        return [os.fsdecode(field) for field in self.run(*args).split(b"\0") if field]
+
+    @contextmanager
+    def stream(self, *args: str) -> Iterator[IO[bytes]]:
+        """Output too large to hold. The reader may stop early."""
+        handle = self.start(*args)
+        with handle.proc as process, ThreadPoolExecutor(1) as pool:
+            complaint = pool.submit(process.stderr.read)  # a full stderr pipe would stall git
+            try:
+                yield process.stdout
+                if not process.stdout.read(1) and process.wait():
+                    raise _failure(args, complaint.result())
+            finally:
+                process.kill()
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> Any:
+        """A running git. GitPython's handle ends the process once it is dropped."""
+        try:
+            from git.cmd import Git as Launcher
+        except ImportError:
+            raise Blocked("git is not installed, or not on PATH", "Install git.") from None
+        launch: Any = Launcher(self.root).execute
+        command = ["git", "-c", "core.quotePath=false", *args]
+        return launch(command, istream=subprocess.PIPE, as_process=True, env={**_ENVIRONMENT, **(env or {})})
+
+    def resolve(self, revision: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def commit_of(self, revision: str) -> str:
+        commit = self.resolve(revision)
+        if commit is None:
+            raise SkillctlError(
+                f"git doesn't know the revision {revision!r}",
+                "Check its spelling and fetch it. In GitHub Actions, check out with `fetch-depth: 0`.",
+            )
+        return commit
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return self.ask("merge-base", "--is-ancestor", older, newer) is not None
+
+    def at(self, revision: str) -> "GitTree":
+        return GitTree(self, self.commit_of(revision))
+
+    def index(self) -> "GitTree":
+        """What is being committed. In a hook, git's own GIT_INDEX_FILE is inherited and honoured."""
+        return GitTree(self, None)
+
+    def staged_paths(self) -> list[str]:
+        """Paths that the commit adds, changes or deletes."""
+        return self.fields("diff", "--cached", "--name-only", "--no-renames", "-z")
+
+    def changed_since(self, revision: str) -> list[str]:
+        """Tracked paths where the work tree differs from the point at which it left `revision`."""
+        return self.fields("diff", "--name-only", "--no-renames", "-z", self.fork_point(revision), "--")
+
+    def fork_point(self, revision: str) -> str:
+        """The merge base with HEAD, or `revision` itself where a shallow clone hides that."""
+        commit = self.commit_of(revision)
+        return self.ask("merge-base", commit, "HEAD") or commit
+
+    def project_files(self, *under: str) -> list[str]:
+        """Tracked files, and untracked ones that aren't ignored."""
+        return sorted(set(self.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *under)))
+
+    def blob(self, name: str, path: str) -> bytes:
+        """An object's bytes, from one long-lived `cat-file`. `path` is for messages."""
+        process = self._cat_file.proc
+        process.stdin.write(f"{name}\n".encode())
+        process.stdin.flush()
+        header = process.stdout.readline().split()
+        if len(header) != 3:
+            raise GitFailed(f"git has no content for {path}", "Run `git fetch`, or `git fsck` to look for damage.")
+        size = int(header[2])
+        try:
+            check_size(path, size)
+        except SkillctlError:
+            del self.__dict__["_cat_file"]  # its unread answer would be taken for the next one
+            raise
+        return bytes(process.stdout.read(size + 1)[:-1])
+
+    @cached_property
+    def _cat_file(self) -> Any:
+        return self.start("cat-file", "--batch")
+
+
+class GitTree:
+    """A commit, or the index when `commit` is None, as a `Tree`. Submodules are left out."""
+
+    def __init__(self, git: Git, commit: str | None) -> None:
+        self.git = git
+        self.commit = commit
+        self._blobs: dict[str, str] = {}
+        self._listings: dict[str, dict[str, Kind]] = {}
+
+    def list(self, under: str = "") -> dict[str, Kind]:
+        if under not in self._listings:
+            self._listings[under] = dict(sorted(self._entries(under)))
+        return dict(self._listings[under])
+
+    def read(self, path: str) -> bytes:
+        if path not in self._blobs and path not in self.list(path):
+            raise FileNotFoundError(path)
+        return self.git.blob(self._blobs[path], path)
+
+    def is_folder(self, path: str) -> bool:
+        return any(name != path for name in self.list(path))
+
+    def _entries(self, under: str) -> Iterator[tuple[str, Kind]]:
+        command = ("ls-tree", "-r", "-z", self.commit) if self.commit else ("ls-files", "--stage", "-z")
+        for entry in self.git.fields(*command, "--", under or "."):
+            facts, path = entry.split("\t", 1)
+            mode, second, third = facts.split()
+            if mode != "160000":
+                self._blobs[path] = third if self.commit else second
+                yield path, Kind(mode)
+
+
+def _failure(args: tuple[str, ...], complaint: bytes) -> GitFailed:
+    # A remote's address may carry a token, and git repeats it.
+    said = re.sub(r"(?<=://)[^/@\s]+@", "", complaint.decode(errors="replace").strip())
+    return GitFailed(f"git {args[0]} failed: {said}")

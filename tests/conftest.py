@@ -1,0 +1,44 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import Repo, run_skillctl
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# Compiled secret-scanner rules and downloaded tools are too slow to make again for every test.
+CACHE = Path(__file__).parent.parent / ".tools" / "cache"
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path_factory, monkeypatch):
+    """No test sees the developer's home, keys, git settings or CI."""
+    for name in list(os.environ):
+        if name.startswith(("GIT_", "GITHUB_", "GH_", "OPENAI_", "SKILLCTL_", "PRE_COMMIT", "XDG_")):
+            monkeypatch.delenv(name)
+    home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text(
+        "[user]\nname = tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
+    )
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(CACHE))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+
+
+@pytest.fixture
+def repo(tmp_path, monkeypatch):
+    """A git repository with one commit on main, as the current folder."""
+    repo = Repo.create(tmp_path / "repo")
+    monkeypatch.chdir(repo.root)
+    return repo
+
+
+@pytest.fixture
+def skillctl():
+    """Runs the command line in this process: `skillctl("check", "--fix").code`."""
+    return run_skillctl
