@@ -1,0 +1,179 @@
+"""The agent hosts: where each looks for skills, which keys it reads, and how much it lists."""
+
+import os
+import posixpath
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from skillctl.base import layout, limits
+from skillctl.base.settings import Settings
+from skillctl.base.trees import File, Kind, Tree
+
+SPECIFICATION_KEYS = frozenset({"name", "description", "license", "compatibility", "metadata", "allowed-tools"})
+
+
+@dataclass(frozen=True)
+class Host:
+    id: str
+    title: str
+    project_folders: tuple[str, ...]
+    """Where it looks in a repository. skillctl delivers to the first."""
+    user_folders: tuple[str, ...]
+    """The same, under the home folder."""
+    signs: tuple[str, ...]
+    """Files and folders that show it is in use, in a repository or a home folder."""
+    depth: int = limits.FOLDER_DEPTH
+    """How many folders deep it finds a skill."""
+    looks_inside_skills: bool = False
+    skips_hidden_folders: bool = False
+    follows_project_links: bool = True
+    """Whether a link in a repository may lead out of the folder that it searches."""
+    keys: frozenset[str] = frozenset()
+    """Frontmatter keys that it reads beyond the specification's."""
+    listed_characters: int | None = None
+    """Where it cuts each description in the list that the model chooses from."""
+    listing_share: float | None = None
+    """The part of the model's context that this list may take."""
+    listing_characters: int | None = None
+    listing_skills: int | None = None
+
+
+_CLAUDE_KEYS = """when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools
+    model effort context agent background hooks paths shell"""
+_OPENCLAW_KEYS = "homepage user-invocable disable-model-invocation command-dispatch command-tool command-arg-mode"
+
+CLAUDE_CODE = Host(
+    "claude-code",
+    "Claude Code",
+    project_folders=(".claude/skills",),
+    user_folders=(".claude/skills",),
+    signs=(".claude", "CLAUDE.md"),
+    depth=1,
+    keys=frozenset(_CLAUDE_KEYS.split()),
+    listed_characters=1536,
+    listing_share=0.01,
+)
+_OTHERS = (
+    Host(
+        "codex",
+        "Codex",
+        project_folders=(layout.SKILLS, ".codex/skills"),
+        user_folders=(layout.SKILLS, ".codex/skills"),
+        signs=(".codex",),
+        depth=6,
+        looks_inside_skills=True,
+        skips_hidden_folders=True,
+        listed_characters=1024,
+        listing_share=0.02,
+    ),
+    Host(
+        "cursor",
+        "Cursor",
+        project_folders=(layout.SKILLS, ".cursor/skills", ".claude/skills", ".codex/skills"),
+        user_folders=(layout.SKILLS, ".cursor/skills", ".claude/skills", ".codex/skills"),
+        signs=(".cursor",),
+        looks_inside_skills=True,
+        keys=frozenset({"paths", "disable-model-invocation"}),
+    ),
+    Host(
+        "copilot",
+        "Copilot",
+        project_folders=(layout.SKILLS, ".claude/skills", ".github/skills"),
+        user_folders=(layout.SKILLS, ".claude/skills", ".copilot/skills"),
+        signs=(".copilot", ".github/copilot-instructions.md"),
+        depth=1,  # its docs show no deeper layout
+        keys=frozenset({"argument-hint", "user-invocable", "disable-model-invocation", "context"}),
+        listed_characters=1024,
+    ),
+    Host(
+        "gemini",
+        "Gemini CLI",
+        project_folders=(layout.SKILLS, ".gemini/skills"),
+        user_folders=(layout.SKILLS, ".gemini/skills"),
+        signs=(".gemini", "GEMINI.md"),
+        depth=1,
+    ),
+    Host(
+        "opencode",
+        "OpenCode",
+        project_folders=(layout.SKILLS, ".claude/skills", ".opencode/skills"),
+        user_folders=(layout.SKILLS, ".claude/skills", ".config/opencode/skills"),
+        signs=(".opencode", ".config/opencode", "opencode.json"),
+        looks_inside_skills=True,
+    ),
+    Host(
+        "openclaw",
+        "OpenClaw",
+        project_folders=(layout.SKILLS, "skills"),
+        user_folders=(layout.SKILLS, ".openclaw/skills"),
+        signs=(".openclaw",),
+        depth=6,
+        follows_project_links=False,
+        keys=frozenset(_OPENCLAW_KEYS.split()),
+        listing_characters=18_000,
+        listing_skills=150,
+    ),
+    Host(
+        "hermes",
+        "Hermes",
+        project_folders=(layout.SKILLS, ".hermes/skills"),
+        user_folders=(".hermes/skills",),
+        signs=(".hermes",),
+        looks_inside_skills=True,
+        keys=frozenset({"platforms", "environments"}),
+        listed_characters=60,
+    ),
+)
+HOSTS = {host.id: host for host in (CLAUDE_CODE, *_OTHERS)}
+
+
+def targeted_hosts(settings: Settings) -> tuple[Host, ...]:
+    """The hosts that the settings name, or all of them."""
+    return tuple(HOSTS[name] for name in settings.hosts or HOSTS)
+
+
+def hosts_in_use(tree: Tree) -> tuple[Host, ...]:
+    """The hosts that have left a sign in a repository or a home folder."""
+    return tuple(host for host in HOSTS.values() if any(tree.is_folder(sign) or tree.list(sign) for sign in host.signs))
+
+
+def link_folders(hosts: Iterable[Host], skills_dir: str) -> list[str]:
+    """The folders that need links before all of these hosts see the skills folder."""
+    folders: list[str] = []
+    for host in hosts:
+        if host.follows_project_links and not {skills_dir, *folders} & set(host.project_folders):
+            folders.append(host.project_folders[0])
+    return folders
+
+
+def link_to(folder: str, link: str) -> File:
+    """A relative link at the path `link`, so that it works in every clone."""
+    return File(os.fsencode(posixpath.relpath(f"/{folder}", posixpath.dirname(f"/{link}"))), Kind.LINK)
+
+
+def project_links(tree: Tree, settings: Settings, name: str) -> dict[str, File]:
+    """The links, by path, that deliver a skill to the team's hosts. A path that holds something else is left out."""
+    if settings.hosts:
+        folders = link_folders(targeted_hosts(settings), settings.skills_dir)
+    else:
+        # A team that hasn't named its hosts gets no folder that it shows no sign of wanting.
+        wanted = link_folders(hosts_in_use(tree), settings.skills_dir)
+        possible = link_folders(HOSTS.values(), settings.skills_dir)
+        folders = [folder for folder in possible if folder in wanted or tree.is_folder(folder)]
+    links = {}
+    for folder in folders:
+        path = f"{folder}/{name}"
+        link = link_to(settings.skill_folder(name), path)
+        if is_free_for(tree, path, link):
+            links[path] = link
+    return links
+
+
+def is_free_for(tree: Tree, path: str, link: File) -> bool:
+    """Whether `path` is this link already, or is empty and lies below no link or file."""
+    parts = path.split("/")
+    for parent in ("/".join(parts[:count]) for count in range(1, len(parts))):
+        if not tree.is_folder(parent) and tree.list(parent):
+            return False
+    found = tree.list(path)
+    return not found or (found == {path: Kind.LINK} and tree.read(path) == link.data)
