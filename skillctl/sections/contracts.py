@@ -43,12 +43,15 @@ _CHANGING_COMMAND = re.compile(
     r"\b(?:git (?:push|merge|rebase|reset --hard|clean -\w{1,4}|branch -D)|rm -[rf]{1,2}"
     r"|kubectl (?:apply|delete|scale|patch)|terraform (?:apply|destroy)|helm (?:install|upgrade|uninstall)"
     r"|(?:npm|cargo|pnpm|yarn) publish|twine upload|docker push|gh (?:pr merge|release create|repo delete)"
-    r"|(?:DROP|TRUNCATE|ALTER) (?:TABLE|DATABASE)|DELETE FROM|make deploy)\b"
+    r"|(?:DROP|TRUNCATE|ALTER) (?:TABLE|DATABASE)|DELETE FROM|make deploy|deploy\.(?:sh|py))\b"
 )
+# Looking for these first is faster than the pattern, and rules out most sections.
+_COMMAND_HINTS = "git ,rm -,kubectl,terraform,helm ,publish,twine,docker,gh ,TABLE,DATABASE,DELETE,deploy".split(",")
+# A verb counts where it gives an order: in a numbered step or after "Then". Elsewhere it mostly describes a command.
 _CHANGING_STEP = re.compile(
-    r"(?:\n|\. )[ \t#*\d.)-]{0,12}(?:Step \d{1,2}: )?(?:Then |Now )?"
-    r"((?i:deploy|publish|delete|overwrite|migrate|uninstall|destroy|purge|restart) [\w`][^\s*]{0,30})"
-    r"|(部署|发布|删除|覆盖|迁移|重启)"
+    r"(?:\n(?:[ \t]{0,3}\d{1,2}[.)] |#{1,6} Step \d{1,2}: |Then |(?=Deploy ))|\. Then )\**"
+    r"((?i:deploy|publish|delete|drop|overwrite|migrate|uninstall|destroy|purge|restart) [\w`][^\s*]{0,30})"
+    r"|(?:\n\d{1,2}[.、] ?|然后)(部署|发布|删除|覆盖|迁移|重启)"
 )
 
 
@@ -90,7 +93,7 @@ def is_check(sentence: str) -> bool:
 
 
 def state_change(text: str) -> str | None:
-    if command := _CHANGING_COMMAND.search(text):
+    if any(hint in text for hint in _COMMAND_HINTS) and (command := _CHANGING_COMMAND.search(text)):
         return command[0]
     step = _CHANGING_STEP.search("\n" + text)
     return step[1] or step[2] if step else None

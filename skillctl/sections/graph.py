@@ -9,12 +9,13 @@ from functools import cached_property
 from urllib.parse import unquote
 
 from skillctl.sections.blocks import Document, parse
-from skillctl.sections.edges import Edge, link
-from skillctl.sections.roles import infer_role
+from skillctl.sections.edges import Edge, Outline, follow_ups, link
+from skillctl.sections.roles import Role, infer_role
 from skillctl.sections.section import Section
 from skillctl.sections.split import Piece, split
 
 _MARKDOWN_PATH = re.compile(r"(?<![\w./:-])[\w./-]{1,200}\.md\b", re.ASCII | re.IGNORECASE)
+_CHECKED_WITHIN = 4  # sections
 
 
 @dataclass(frozen=True)
@@ -76,10 +77,17 @@ def closure(graph: Graph, section: Section) -> tuple[Section, ...]:
 
 
 def unverified(graph: Graph) -> tuple[Section, ...]:
-    """Operations that change state, and that neither check their result nor lead to a verifier."""
+    """Operations that change state, with no verifier and no check in their own text or just after it."""
     changing = [section for section in graph.sections if section.changes_state and not section.checks]
-    verified = {edge.source for edge in graph.edges if edge.kind == "verifier"} if changing else set()
-    return tuple(section for section in changing if section.index not in verified)
+    if not changing:
+        return ()
+    verified = {edge.source for edge in follow_ups(Outline(graph.sections), "verifier")}
+    return tuple(
+        section
+        for section in changing
+        if section.index not in verified
+        and not any(later.checks for later in graph.sections[section.index + 1 : section.index + _CHECKED_WITHIN])
+    )
 
 
 def _sections(document: Document, path: str, first_index: int) -> Iterator[Section]:
@@ -89,12 +97,14 @@ def _sections(document: Document, path: str, first_index: int) -> Iterator[Secti
     starts = [0] + [_line_start(text, piece.blocks[0].start) for piece in pieces[1:]]
     line = 1
     is_first = True
-    role = infer_role((), "", first=True)
+    is_all = not any(piece.scope for piece in pieces)
+    role: Role = "intent"
     for index, (piece, start, end) in enumerate(zip(pieces, starts, [*starts[1:], len(text)], strict=False)):
         source = text[start:end]
         if piece.blocks and piece.blocks[0].kind != "frontmatter" and not piece.continues:
-            role = infer_role(piece.trail, text[piece.body_start or start : end], first=is_first)
-            is_first = False
+            body = [block for block in piece.blocks if block.kind not in ("heading", "rule")]
+            role = piece.announced or infer_role(text, piece.trail, body, is_opening=is_first, is_all=is_all)
+            is_first = is_first and piece.announced is not None
         newlines = source.count("\n")
         lines = (line, line + newlines - source.endswith("\n"))
         yield Section(

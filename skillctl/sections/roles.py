@@ -1,39 +1,103 @@
-"""The role of a section, from its heading and the way its text opens."""
+"""The role of a section: by its own heading, else by the headings above it, else by the form of its text."""
 
 import re
-from functools import lru_cache
-from typing import Literal, get_args
+from collections.abc import Sequence
 
-Role = Literal["intent", "trigger", "input", "precondition", "operation", "resource", "failure", "verifier", "output"]
-ROLES: tuple[Role, ...] = get_args(Role)
+from skillctl.sections.blocks import Block
+from skillctl.sections.titles import ROLES, Role, is_step, names_a_role, title_role
 
-_TITLES: dict[Role, str] = {
-    "trigger": r"\b(when (not )?to use|use when|triggers?|use cases)\b|何时|触发|适用",
-    "failure": r"\b(troubleshoot\w*|errors?|pitfalls?|fail\w*|mistakes|rollback|recovery)\b|失败|故障|错误|回滚",
-    "precondition": r"\b(prerequisites?|requirements|before|rules|constraints|setup|safety|never)\b|前置|前提|禁止",
-    "verifier": r"\b(verif\w+|validat\w+|checklist|success criteria)\b|验证|校验|验收",
-    "input": r"\b(inputs?|parameters|arguments)\b|输入|参数",
-    "output": r"\b(outputs?|deliverables?)\b|输出|产出",
-    "intent": r"\b(overview|purpose|goals?)\b|概述|目标|简介",
-    "resource": r"\b(references?|resources|related|concepts|best practices|tips)\b|参考|资源",
-    "operation": r"\b(steps?|workflows?|process|instructions|usage|phase)\b|步骤|流程",
-}
-_TITLE_CUES = {role: re.compile(pattern) for role, pattern in _TITLES.items()}
+__all__ = ["ROLES", "Role", "infer_role"]
+
+# Everything below such a heading shares its role: "Risks" under "Output format" is part of the output.
+_INHERITED = frozenset(["output", "failure", "verifier", "input", "trigger", "precondition"])
+_SAMPLE = 700
+_DISPLAY_LANGUAGES = frozenset(["", "text", "txt", "markdown", "md", "mermaid", "dot", "plaintext"])
+
+_VERBS = frozenset(
+    """add adapt analyze apply ask begin build calculate call capture check choose classify collect commit compare
+    compute configure confirm convert copy create decide define delete deploy detect determine download draft edit
+    enable execute export extract fetch filter find fix flag follow gather generate get give identify implement import
+    initialize inspect install launch list load locate look map merge move navigate open parse pick prepare present
+    produce publish pull push query rank rate read record remove replace report resolve review run save scan score
+    search select send set show split start summarize sync triage update upload write""".split()
+)
+_FIRST_WORD = re.compile(r"^[ \t]{0,3}(?:[-*] |\d{1,2}[.)] )?\**([A-Za-z]{2,12}|.)", re.M)
+_CHINESE_VERB = re.compile(r"运行|执行|打开|创建|读取|调用|生成|添加|修改|删除|部署|提交|然后")
+_NUMBERED = re.compile(r"^\d{1,2}[.)、]", re.M)
+_NEVER = re.compile(r"^[-*\d. ]{0,6}\**(?:Never|NEVER|Do not|Do NOT|DO NOT|Don['’]t|禁止|严禁|不要|不得|绝不)", re.M)
+_PROBLEM = re.compile(r"\*\*(?:Problem|Symptoms?|Cause|Fix|Solutions?)\b|\| (?:Root )?Cause \||\| (?:Fix|Solution) \|")
+_SHOWS_A_TEMPLATE = re.compile(
+    r"[^\n]{0,50}\b(?:[Pp]resent|[Dd]eliver|[Rr]espond|[Ee]nd with|[Rr]eport|[Ff]ormat)\b[^\n]{0,60}:\s{1,4}"
+    r"```(?:markdown|md|text)?\r?\n[^`]{0,300}\[[A-Z]"
+)
+_DIAGRAM = re.compile(r"[├└│┌▼↓]")
 
 
-@lru_cache(maxsize=8192)
-def title_role(title: str) -> Role | None:
-    lowered = title[:120].lower()
-    return next((role for role, cue in _TITLE_CUES.items() if cue.search(lowered)), None)
+def infer_role(text: str, trail: tuple[str, ...], body: Sequence[Block], *, is_opening: bool, is_all: bool) -> Role:
+    """`body` is the section's blocks after its headings.
+
+    `is_opening` marks a file's first text, and `is_all` a file with no heading but its title.
+    """
+    sample = text[body[0].start : min(body[-1].end, body[0].start + _SAMPLE)] if body else ""
+    own = title_role(trail[-1]) if trail else None
+    if is_opening and len(trail) < 2 and not (trail and names_a_role(trail[0])):
+        return _opening_role(sample, body, is_all=is_all)
+    if is_all and not (trail and names_a_role(trail[0])):
+        return "operation"
+    above = [title_role(title) for title in trail[1:-1]]
+    if "output" in above:
+        return "output"
+    in_step = any(is_step(title) for title in trail)
+    if own in (None, "operation") and _SHOWS_A_TEMPLATE.match(sample):
+        return "output"
+    if own and (not in_step or own in ("verifier", "failure", "precondition", "output")):
+        return own
+    inherited = next((role for role in reversed(above) if role), None)
+    if inherited in _INHERITED:
+        return inherited
+    if in_step or (inherited == "operation" and trail[-1][:1].isdigit()):
+        return "operation"
+    return _role_by_form(sample, body, trail[-1] if trail else "", inherited)
 
 
-def opening_role(text: str) -> Role | None:
-    """The role that a block announces by a label such as `**Verify:**`."""
-    label = re.match(r"\*\*([^*\n]{2,40})\*\*:?\s*(\n|$)|([^:：\n]{2,30})[:：]", text)
-    role = title_role(label[1] or label[3]) if label else None
-    return role if role in ("precondition", "verifier", "failure") else None
+def _opening_role(sample: str, body: Sequence[Block], *, is_all: bool) -> Role:
+    if len(_NUMBERED.findall(sample)) > 1 or any(block.kind == "code" for block in body):
+        return "operation"
+    if is_all and (len(body) > 1 or "`" in sample or _is_command(sample)):
+        return "operation"
+    if sample.startswith(("Run `", "运行", "执行")):
+        return "operation"
+    return "resource" if body and body[0].kind == "list" else "intent"
 
 
-def infer_role(trail: tuple[str, ...], body: str, *, first: bool) -> Role:
-    role = opening_role(body) or next(filter(None, map(title_role, reversed(trail[1:] or trail))), None)
-    return "intent" if first and len(body) < 600 and "```" not in body else role or "operation"
+def _role_by_form(sample: str, body: Sequence[Block], title: str, inherited: Role | None) -> Role:
+    if _PROBLEM.search(sample):
+        return "failure"
+    if sample.startswith("- [ ]"):
+        return "verifier"
+    code = [block for block in body if block.kind == "code"]
+    if any(block.label not in _DISPLAY_LANGUAGES for block in code):
+        return "operation"
+    if code:
+        return "resource" if _DIAGRAM.search(sample) or inherited == "resource" else "operation"
+    if "```" in sample:
+        return "operation"
+    return _role_of_prose(sample, body, title, inherited)
+
+
+def _role_of_prose(sample: str, body: Sequence[Block], title: str, inherited: Role | None) -> Role:
+    openers = _FIRST_WORD.findall(sample)
+    if len(_NEVER.findall(sample)) * 2 >= max(len(openers), 1):
+        return "precondition"
+    if title[:1].isdigit() and _is_command(title):
+        return "operation"
+    if inherited == "resource" or any(block.kind == "table" for block in body):
+        return "resource"
+    commands = sum(word.lower() in _VERBS for word in openers)
+    is_procedure = commands * 2 >= len(openers) > 0 or (commands > 1 and bool(_NUMBERED.search(sample)))
+    return "operation" if is_procedure or _is_command(title) or _CHINESE_VERB.search(sample) else "resource"
+
+
+def _is_command(text: str) -> bool:
+    word = _FIRST_WORD.match(text)
+    return bool(word and word[1].lower() in _VERBS) or bool(_CHINESE_VERB.search(text, 0, 20))

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from skillctl.sections.blocks import Block, Document
-from skillctl.sections.roles import opening_role
+from skillctl.sections.openings import label_role, sentence_role
+from skillctl.sections.titles import Role, names_a_role
 
 # About 400 tokens, so that several operations with their closures fit one context.
 LONG_SECTION = 1600
@@ -15,42 +16,77 @@ class Piece:
     """The blocks of one section, while they are being collected."""
 
     trail: tuple[str, ...]
-    scope: tuple[int, ...]
+    scope: tuple[int, ...]  # the offsets of the headings in `trail`, without the file's title
     blocks: list[Block]
     body_start: int | None = None  # of the first block that is no heading
     continues: bool = False
+    announced: Role | None = None  # by its own opening words, such as "**Prerequisites:**"
 
 
 def split(document: Document) -> list[Piece]:
     pieces: list[Piece] = []
     headings: list[Block] = []
+    title = _title(document)
     for block in document.blocks:
         last = pieces[-1] if pieces else None
         if block.kind == "heading":
             headings = [heading for heading in headings if heading.level < block.level] + [block]
-            piece = Piece(tuple(h.label for h in headings), tuple(h.start for h in headings), [block])
+            scope = tuple(heading.start for heading in headings if heading is not title)
+            piece = Piece(tuple(heading.label for heading in headings), scope, [block])
             if last and last.body_start is None:  # a heading with no text of its own joins the next section
                 piece.blocks = pieces.pop().blocks
                 piece.blocks.append(block)
             pieces.append(piece)
         elif last is None or last.blocks[0].kind == "frontmatter":
             pieces.append(Piece((), (), [block], block.start))
+            pieces[-1].announced = _announced(document.text, pieces[-1], block)
         elif last.body_start is None:
             last.blocks.append(block)
-            last.body_start = None if block.kind == "rule" else block.start
-        elif _announces_a_role(document.text, last, block):
-            pieces.append(Piece(last.trail, last.scope, [block], block.start))
-        elif _is_full(document.text, last, block):
-            pieces.append(Piece(last.trail, last.scope, [block], block.start, continues=True))
+            if block.kind != "rule":
+                last.body_start = block.start
+                last.announced = _announced(document.text, last, block)
+        elif following := _cut_before(document.text, last, block):
+            pieces.append(following)
         else:
             last.blocks.append(block)
     return pieces
 
 
-def _announces_a_role(text: str, piece: Piece, block: Block) -> bool:
+def _title(document: Document) -> Block | None:
+    """The heading that names the whole file: the first, if it is of level 1 or outranks all the others."""
+    headings = [block for block in document.blocks if block.kind == "heading"]
+    if headings and (headings[0].level == 1 or all(other.level > headings[0].level for other in headings[1:])):
+        return headings[0]
+    return None
+
+
+def _cut_before(text: str, piece: Piece, block: Block) -> Piece | None:
+    """The piece that this block starts, if it does not belong to the current one."""
+    announced = piece.announced
+    is_introduced = _ends_in_colon(text, piece.blocks[-1])
+    if block.kind in ("paragraph", "quote") or (block.kind == "list" and not is_introduced):
+        announced = _announced(text, piece, block)
+    if announced != piece.announced:
+        return Piece(piece.trail, piece.scope, [block], block.start, announced=announced)
+    if _is_full(text, piece, block):
+        return Piece(piece.trail, piece.scope, [block], block.start, continues=True, announced=announced)
+    return None
+
+
+def _ends_in_colon(text: str, block: Block) -> bool:
+    return text[block.start : block.end].rstrip().endswith((":", "：", "**"))
+
+
+def _is_loose(piece: Piece) -> bool:
+    """Whether no heading below the title says what the text is for."""
+    return not piece.scope and not (piece.trail and names_a_role(piece.trail[0]))
+
+
+def _announced(text: str, piece: Piece, block: Block) -> Role | None:
     if block.kind not in ("paragraph", "quote"):
-        return False
-    return opening_role(text[block.start : min(block.end, block.start + 120)]) is not None
+        return None
+    opening = text[block.start : min(block.end, block.start + 160)]
+    return label_role(opening) or (sentence_role(opening) if _is_loose(piece) else None)
 
 
 def _is_full(text: str, piece: Piece, block: Block) -> bool:
