@@ -12,4 +12,4 @@ YAML_NODES = 200_000
 """Counted with aliases expanded, which is what stops an alias bomb."""
 SCRIPT_SECONDS = 30
 SCRIPT_MEMORY_BYTES = 2048 * MEGABYTE
-SCRIPT_OUTPUT_BYTES = 64 * 1024
+SCRIPT_OUTPUT_BYTES = MEGABYTE

@@ -1,6 +1,7 @@
 """Bytes, text and digests."""
 
 import hashlib
+import io
 
 from skillctl.base.errors import BadInput
 
@@ -29,3 +30,8 @@ def digest(data: bytes | str) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def lines_of(text: str) -> list[str]:
+    """Lines with their endings, as git counts them; `str.splitlines` also breaks at form feeds and the like."""
+    return io.StringIO(text, newline="\n").readlines()

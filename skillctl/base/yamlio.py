@@ -31,8 +31,9 @@ def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
         raise BadInput(path, 1, "invalid YAML: a number can't be read", "Put it in quotes.") from None
 
 
-def dump(value: object) -> str:
-    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000)
+def dump(value: object, *, quote_all: bool = False) -> str:
+    style = '"' if quote_all else None
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000, default_style=style)
 
 
 def _check_bounds(source: bytes | str, path: str) -> None:
@@ -96,7 +97,7 @@ class _Dumper(yaml.SafeDumper):
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     # Only quotes protect Unicode's other line breaks, and blank lines at the end from an end-of-file fixer.
     fragile = re.search(r"[\x85\u2028\u2029]|\n\n\Z|\A\n\Z", text)
-    style = '"' if fragile else "|" if "\n" in text else None
+    style = '"' if fragile or dumper.default_style else "|" if "\n" in text else None
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=style)
 
 

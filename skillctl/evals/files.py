@@ -1,0 +1,73 @@
+"""Proving a fix on file cases."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from skillctl.base.text import counted, plain
+from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
+from skillctl.evals.scripts import learned_rules, run_fix
+from skillctl.evidence.cases import FileCase
+from skillctl.evidence.patches import make_patch
+from skillctl.outside.sandbox import NoSandbox
+from skillctl.skills.skill import Skill
+
+
+def evaluate_files(skill: Skill, cases: Sequence[FileCase], training_inputs: Collection[str]) -> Evaluation:
+    """`training_inputs` are the snapshots of the skill's receipts and counter-examples."""
+    rules = learned_rules(skill)  # a broken rules.json is unreadable input, not a row of failed cases
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        runs = list(pool.map(lambda case: run_file_case(skill, case), cases))
+    results = tuple(result for result, _ in runs)
+    failed = [result for result in results if result.outcome is Outcome.FAIL]
+    blocked = [result for result in results if result.outcome is Outcome.BLOCKED]
+
+    gaps = [f"{counted(len(failed), 'holdout')} failed"] if failed else []
+    gaps += suite_gaps(cases, training_inputs)
+    if not blocked:
+        exercised = {rule for _, fired in runs for rule in fired}
+        gaps += [f"no holdout exercises the rule {rule.id}" for rule in rules if rule.id not in exercised]
+    verdict = Verdict.NOT_PROVEN if gaps else Verdict.BLOCKED if blocked else Verdict.PROVEN
+    passed = len(results) - len(failed) - len(blocked)
+    summary = f"script passed {passed} of {len(results)}; use by an agent untested"
+    if blocked:
+        summary = f"{len(blocked)} of {len(results)} could not run; script passed {passed}"
+    elif not skill.fix_command:
+        summary = f"no script to run {counted(len(results), 'file case')} with"
+    return Evaluation(skill.name, verdict, summary, results, tuple(gaps))
+
+
+def run_file_case(skill: Skill, case: FileCase) -> tuple[CaseResult, list[str]]:
+    """The result, and the learned rules that fired."""
+    if not skill.fix_command:
+        return CaseResult(case.id, Outcome.FAIL, "the skill has no fix script"), []
+    try:
+        run = run_fix(skill, {case.path: case.before.encode()}, case.verify)
+    except NoSandbox as error:
+        return CaseResult(case.id, Outcome.BLOCKED, f"{error.message}\n{error.remedy}"), []
+    detail = run.failure or difference(case, run.files[case.path].decode(errors="replace"))
+    return CaseResult(case.id, Outcome.FAIL if detail else Outcome.PASS, detail), run.fired.get(case.path, [])
+
+
+def difference(case: FileCase, actual: str) -> str:
+    """A diff from what was expected to what came out; empty if they are the same."""
+    hunks = make_patch(case.path, case.expected, actual).split("\n", 2)[2:]
+    if not hunks:
+        return ""
+    if plain(actual) == plain(case.expected):
+        return "only the line endings or the BOM differ from what was expected"
+    return f"--- expected {case.path}\n+++ actual\n{hunks[0]}"
+
+
+def suite_gaps(cases: Sequence[FileCase], training_inputs: Collection[str]) -> Iterator[str]:
+    """Reasons why passing these cases would prove nothing."""
+    if not any(case.must_stay_unchanged for case in cases):
+        yield "no holdout must stay unchanged; add one with `expect: unchanged`"
+    if all(case.must_stay_unchanged for case in cases):
+        yield "no holdout needs the fix; add one that does"
+    seen = {_gist(content) for content in training_inputs}
+    yield from (f"the holdout {case.id} repeats a training input" for case in cases if _gist(case.before) in seen)
+
+
+def _gist(content: str) -> str:
+    return " ".join(plain(content).split())

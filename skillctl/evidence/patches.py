@@ -1,0 +1,157 @@
+"""Unified diffs of one file, as git writes them and as people type them.
+
+A typed patch may have bare `@@` headers, wrong counts, other line endings than its file, and no trailing spaces.
+`git apply` refuses each of those.
+"""
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from skillctl.base.text import BOM, lines_of
+
+_NO_NEWLINE = "\\ No newline at end of file\n"
+_OLD_RANGE = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))?")
+
+
+class PatchError(ValueError):
+    def __init__(self, message: str, offset: int = 0) -> None:
+        super().__init__(message)
+        self.offset = offset
+        """The patch's line, counted from 0."""
+
+
+@dataclass
+class _Hunk:
+    offset: int
+    start: int | None
+    """The file's 0-based line, where the header gives one."""
+    lines: list[tuple[str, str]] = field(default_factory=list)
+    final_newline: bool | None = None
+
+    @property
+    def old(self) -> list[str]:
+        return [text for sign, text in self.lines if sign != "+"]
+
+
+def make_patch(path: str, before: str, after: str) -> str:
+    diff = difflib.unified_diff(lines_of(before), lines_of(after), f"a/{path}", f"b/{path}")
+    return "".join(line if line.endswith("\n") else f"{line}\n{_NO_NEWLINE}" for line in diff)
+
+
+def apply_patch(content: str, patch: str) -> str:
+    """The patched text, with the BOM and line endings of `content`."""
+    hunks = _parse(patch.removeprefix(BOM))
+    body = content.removeprefix(BOM)
+    newline = "\r\n" if body.count("\r\n") * 2 > body.count("\n") else "\n"
+    final_newline = body.endswith("\n") or not body
+    lines = lines_of(body if final_newline else body + newline)
+
+    result: list[str] = []
+    done = 0
+    for hunk, start in zip(hunks, _place(hunks, lines), strict=True):
+        result += lines[done:start]
+        done = start + len(hunk.old)
+        result += _rewritten(hunk, lines[start:done], newline)
+        final_newline = final_newline if hunk.final_newline is None else hunk.final_newline
+    text = "".join(result + lines[done:])
+    if not final_newline:
+        text = text.removesuffix(newline if text.endswith(newline) else "\n")
+    return BOM + text if content.startswith(BOM) else text
+
+
+def _parse(patch: str) -> list[_Hunk]:
+    lines = lines_of(patch)
+    if lines and not lines[-1].endswith("\n"):
+        lines[-1] = lines[-1].removesuffix("\r") + ("\r\n" if "".join(lines[-2:-1]).endswith("\r\n") else "\n")
+    while lines and not lines[-1].strip("\r\n"):
+        lines.pop()
+    hunks: list[_Hunk] = []
+    for offset, line in enumerate(lines):
+        if line.startswith("@@"):
+            hunks.append(_Hunk(offset, _start_of(line)))
+        elif hunks and _starts_another_file(lines[offset : offset + 3]):
+            raise PatchError("the patch changes more than one file", offset)
+        elif hunks:
+            _add_line(hunks[-1], line, offset)
+    if not hunks:
+        raise PatchError("the patch has no hunk: no line starts with @@")
+    return hunks
+
+
+def _start_of(header: str) -> int | None:
+    match = _OLD_RANGE.match(header)
+    if match is None:
+        return None
+    # An empty range names the line before it.
+    return int(match[1]) if match[2] == "0" else max(int(match[1]) - 1, 0)
+
+
+def _starts_another_file(lines: list[str]) -> bool:
+    return lines[0].startswith("diff ") or [line[:3] for line in lines] in (
+        ["---", "+++", "@@ "],
+        ["---", "+++", "@@\n"],
+    )
+
+
+def _add_line(hunk: _Hunk, line: str, offset: int) -> None:
+    if line in ("\n", "\r\n"):  # a blank context line that lost its space
+        hunk.lines.append((" ", line))
+    elif line[0] in " +-":
+        is_first_of_its_side = not any(sign in (" ", line[0]) for sign, _ in hunk.lines) if BOM in line else False
+        hunk.lines.append((line[0], line[1:].removeprefix(BOM) if is_first_of_its_side else line[1:]))
+    elif line[0] == "\\" and hunk.lines:
+        hunk.final_newline = hunk.lines[-1][0] == "-"
+    else:
+        raise PatchError("a line of the patch starts with none of space, + and -", offset)
+
+
+def _place(hunks: list[_Hunk], lines: list[str]) -> list[int]:
+    """Where each hunk starts. The answer is certain when packing them to the top and to the bottom agree."""
+    trimmed = [line.rstrip() for line in lines]
+    options = [_matches(hunk, lines, trimmed) for hunk in hunks]
+    earliest, floor = [], 0
+    for hunk, starts in zip(hunks, options, strict=True):
+        start = next((start for start in starts if start >= floor), None)
+        if start is None:
+            raise PatchError("the patch doesn't apply: this hunk's lines are not in the snapshot", hunk.offset)
+        earliest.append(start)
+        floor = start + len(hunk.old)
+    ceiling = len(lines)
+    for hunk, starts, first in reversed(list(zip(hunks, options, earliest, strict=True))):
+        ceiling = max(start for start in starts if start + len(hunk.old) <= ceiling)
+        if ceiling != first:
+            places = f"line {first + 1} and line {ceiling + 1}"
+            raise PatchError(f"this hunk fits both {places} of the snapshot; give it more context", hunk.offset)
+    return earliest
+
+
+def _matches(hunk: _Hunk, lines: list[str], trimmed: list[str]) -> list[int]:
+    old = hunk.old
+    wanted = [line.rstrip() for line in old]
+    if hunk.start is not None and hunk.start <= len(lines) and trimmed[hunk.start : hunk.start + len(old)] == wanted:
+        return [hunk.start]
+    loose = [
+        start
+        for start in range(len(lines) - len(old) + 1)
+        if trimmed[start : start + min(len(old), 1)] == wanted[:1] and trimmed[start : start + len(old)] == wanted
+    ]
+    if loose and (claimed := hunk.start) is not None:
+        return [min(loose, key=lambda start: abs(start - claimed))]
+    return [start for start in loose if lines[start : start + len(old)] == old] or loose
+
+
+def _rewritten(hunk: _Hunk, old: list[str], newline: str) -> Iterator[str]:
+    # A patch whose own endings match the file's is exact; any other was retyped, and takes the file's.
+    complete = len(old) - (hunk.final_newline is not None)
+    endings = [(a.endswith("\r\n"), b.endswith("\r\n")) for a, b in zip(old[:complete], hunk.old, strict=False)]
+    is_exact = all(ours == theirs for ours, theirs in endings) and (bool(endings) or (not old and hunk.start == 0))
+    originals = iter(old)
+    for sign, text in hunk.lines:
+        if sign == "+":
+            yield text if is_exact else text.removesuffix("\n").removesuffix("\r") + newline
+        else:
+            original = next(originals)
+            if sign == " ":
+                yield original

@@ -1,0 +1,102 @@
+"""A skill's versions. Git archives the adopted ones; `.local/versions/` keeps those that never got there."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from skillctl.base import layout
+from skillctl.base.errors import BadInput
+from skillctl.base.trees import Tree
+from skillctl.lifecycle.candidate import read_candidate
+from skillctl.outside.project import Project
+from skillctl.skills.meta import load_meta
+from skillctl.skills.skill import META, WORK, Skill, read_skill
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    state: str
+    """`adopted`, `retired`, `unproposed` or `candidate`."""
+    note: str
+    commit: str = ""
+    date: str = ""
+
+
+def all_versions(project: Project, name: str) -> list[Version]:
+    """Oldest first. Numbers are provisional until merged, so an unproposed version may share one with an adopted one."""
+    versions = adopted_versions(project, name)
+    adopted = {version.number: version for version in versions}
+    folders = {archive_folder(name, number): "unproposed" for number in archived_numbers(project, name)}
+    for folder, state in (folders | {f"{layout.CANDIDATES}/{name}": "candidate"}).items():
+        if candidate := read_candidate(project.tree, folder, name):
+            twin = adopted.get(candidate.version)
+            if twin is None or _digest(read_version(project, name, twin)) != _digest(candidate.skill):
+                versions.append(Version(candidate.version, state, candidate.note))
+    return sorted(versions, key=lambda version: version.number)
+
+
+def adopted_versions(project: Project, name: str, commit: str | None = None) -> list[Version]:
+    """A package carries its number; for a plain skill, each change on the default branch counts as one."""
+    folder = project.settings.skill_folder(name)
+    tip = commit or project.default_commit()
+    if tip is None:
+        return []
+    log = project.git.fields("log", "--first-parent", "--reverse", "-z", "--format=%H %cs %s", tip, "--", folder)
+    versions: dict[int, Version] = {}
+    number = 0
+    for entry in log:
+        change, date, subject = entry.split(" ", 2)
+        tree = project.git.at(change)
+        number = _package_version(tree, folder) or number + 1
+        versions[number] = Version(number, "adopted" if tree.is_folder(folder) else "retired", subject, change, date)
+    return sorted(versions.values(), key=lambda version: version.number)
+
+
+def adopted_numbers(project: Project) -> dict[str, int]:
+    """The current version of every skill that the default branch has had, in one pass over history."""
+    tip, skills_dir = project.default_commit(), project.settings.skills_dir
+    if tip is None:
+        return {}
+    options = ("--first-parent", "--no-renames", "--name-only", "-z", "--format=%x01")
+    changes: Counter[str] = Counter()
+    for commit in project.git.text("log", *options, tip, "--", skills_dir).split("\x01"):
+        paths = (path.lstrip("\n").removeprefix(f"{skills_dir}/") for path in commit.split("\0"))
+        changes.update({path.partition("/")[0] for path in paths if "/" in path})
+    tree = project.git.at(tip)
+    files = tree.list(skills_dir)
+    packages = {name for name in changes if f"{skills_dir}/{name}/{META}" in files}
+    return {
+        name: (name in packages and _package_version(tree, f"{skills_dir}/{name}")) or count
+        for name, count in changes.items()
+    }
+
+
+def read_version(project: Project, name: str, version: Version) -> Skill | None:
+    """None for a version that retired the skill."""
+    if version.commit:
+        return read_skill(project.git.at(version.commit), project.settings.skill_folder(name))
+    folder = f"{layout.CANDIDATES}/{name}" if version.state == "candidate" else archive_folder(name, version.number)
+    candidate = read_candidate(project.tree, folder, name)
+    return candidate.skill if candidate else None
+
+
+def archived_numbers(project: Project, name: str) -> list[int]:
+    folder = project.root / layout.VERSIONS / name
+    return sorted(int(entry.name) for entry in folder.glob("[0-9]*") if entry.name.isdecimal())
+
+
+def archive_folder(name: str, number: int) -> str:
+    return f"{layout.VERSIONS}/{name}/{number}"
+
+
+def _package_version(tree: Tree, folder: str) -> int | None:
+    if not {f"{folder}/{META}", f"{folder}/{WORK}"} <= tree.list(folder).keys():
+        return None
+    try:
+        return load_meta(tree.read(f"{folder}/{META}"), f"{folder}/{META}").version
+    except BadInput:
+        return None  # history can't be mended, so a broken meta.json in it counts as one more change
+
+
+def _digest(skill: Skill | None) -> str | None:
+    return skill.digest if skill else None

@@ -1,0 +1,77 @@
+"""Deriving a package's files from its sources.
+
+What this writes for format 1 is frozen: other output would make every stored package stale. Derived files hold no
+version, date or digest, so two edits that merge in the sources merge here too.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+from skillctl.base.records import dump_json
+from skillctl.base.text import digest, plain
+from skillctl.base.trees import File, Files
+from skillctl.skills import frontmatter
+from skillctl.skills.meta import Meta, dump_meta
+from skillctl.skills.skill import MANIFEST, META, PERSONA, SKILL_MD, WORK, Skill
+
+WORK_SKILL = "work_skill.md"
+PERSONA_SKILL = "persona_skill.md"
+SOURCES = (WORK, PERSONA, META)
+DERIVED = (SKILL_MD, WORK_SKILL, PERSONA_SKILL, MANIFEST)
+
+_NAME_LIMIT = 64
+_NOTICE = "<!-- Generated from work.md, persona.md and meta.json. Edit those, then run `skillctl check --fix`. -->"
+
+
+def build_package(meta: Meta, work: str, persona: str, extra: Files | None = None) -> Skill:
+    sources = {META: dump_meta(meta), WORK: work, PERSONA: persona}
+    return regenerate(Skill(meta.name, extra or {}).with_files(sources))
+
+
+def with_meta(skill: Skill, **changes: Any) -> Skill:
+    return regenerate(skill.with_files({META: dump_meta(replace(skill.meta, **changes))}))
+
+
+def regenerate(skill: Skill) -> Skill:
+    """A package with its derived files up to date. A plain skill comes back as it is."""
+    return skill.with_files(derive(skill)) if skill.is_package else skill
+
+
+def derive(skill: Skill) -> dict[str, File]:
+    meta = skill.meta
+    work, persona = (plain(skill.text(source)).strip("\n") for source in (WORK, PERSONA))
+    manifest: dict[str, object] = {
+        "format": meta.format,
+        "name": meta.name,
+        "entrypoints": {"default": SKILL_MD, "work": WORK_SKILL, "persona": PERSONA_SKILL},
+    }
+    if meta.fix:
+        manifest["fix"] = meta.fix
+    return {
+        SKILL_MD: _entrypoint(meta, meta.name, work, persona),
+        WORK_SKILL: _entrypoint(meta, track_name(meta.name, "work"), work),
+        PERSONA_SKILL: _entrypoint(meta, track_name(meta.name, "persona"), persona),
+        MANIFEST: File(dump_json(manifest)),
+    }
+
+
+def stale_files(skill: Skill) -> list[str]:
+    """Derived files that are missing, or differ from what the sources give."""
+    if not skill.is_package:
+        return []
+    return [
+        path
+        for path, file in derive(skill).items()
+        if path not in skill.files or digest(skill.files[path].data) != digest(file.data)
+    ]
+
+
+def track_name(name: str, track: str) -> str:
+    return f"{name[: _NAME_LIMIT - len(track) - 1].rstrip('-')}-{track}"
+
+
+def _entrypoint(meta: Meta, name: str, *tracks: str) -> File:
+    own = {"name": name, "description": meta.description}
+    fields = own | {key: value for key, value in meta.frontmatter.items() if key not in own}
+    body = "\n\n".join(filter(None, (_NOTICE, *tracks)))
+    return File(frontmatter.render(fields, f"{body}\n").encode())
