@@ -1,0 +1,226 @@
+"""The one way to a model: screened, cached, budgeted, and validated with bounded repair."""
+
+import base64
+import json
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from threading import Lock, Semaphore
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from skillctl.base.errors import refuse_errors
+from skillctl.base.findings import Finding, Severity
+from skillctl.base.progress import Item, Progress, silent
+from skillctl.base.settings import Settings
+from skillctl.base.text import digest
+from skillctl.llm.budget import Budget, Usage, estimate_tokens
+from skillctl.llm.cache import ReplyCache
+from skillctl.llm.config import ModelConfig, Role
+from skillctl.llm.failures import BadReply, ModelBlocked, TooLong
+from skillctl.llm.replies import Schema, Unusable, parse_json
+
+if TYPE_CHECKING:
+    from skillctl.llm.transport import Completion, Message, Transport
+
+Result = TypeVar("Result")
+
+REPAIRS = 2
+_OUTAGES_BEFORE_GIVING_UP = 4
+_TOKENS_PER_IMAGE = 1_500
+
+
+@dataclass(frozen=True)
+class Image:
+    """Only text can be screened, so a caller sends an image only at the user's word."""
+
+    data: bytes
+    media_type: str
+
+
+@dataclass(frozen=True)
+class Request:
+    role: Role
+    instructions: str
+    """The system message. Whatever many calls share goes here, first, where providers can cache it."""
+    message: str
+    images: Sequence[Image] = ()
+    sample: str = ""
+    """Tells apart requests that are meant to be answered separately, such as the runs of one case."""
+
+
+class Model:
+    """Safe to share between threads."""
+
+    def __init__(
+        self,
+        config: ModelConfig,
+        cache: ReplyCache,
+        settings: Settings,
+        on_blocked: Callable[[ModelBlocked], None] = lambda _: None,
+    ) -> None:
+        self.config = config
+        self.budget = Budget(config.limits)
+        self._cache = cache
+        self._settings = settings
+        self._on_blocked = on_blocked
+        self._transport: Transport | None = None
+        self._lock = Lock()
+        self._slots = Semaphore(config.limits.concurrency)
+        self._request_locks: dict[str, Lock] = {}
+        self._screened: set[str] = set()
+        self._recorded: set[str] = set()
+        self._outages: list[ModelBlocked] = []
+
+    def text(self, request: Request) -> str:
+        return self._ask(request, None, str)
+
+    def json(self, request: Request, schema: Schema, read: Callable[[Any], Result]) -> Result:
+        """`read` turns a value that fits the schema into the result, or raises `Unusable` to have it repaired."""
+        return self._ask(request, schema, lambda text: read(parse_json(text, schema)))
+
+    def map(
+        self, work: Callable[[Item], Result], items: Iterable[Item], label: str = "", progress: Progress = silent
+    ) -> list[Result]:
+        """`work` on each item, concurrently. After a failure, calls under way still finish and are cached."""
+        with ThreadPoolExecutor(self.config.limits.concurrency) as pool:
+            futures = [pool.submit(work, item) for item in items]
+            try:
+                for future in progress(futures, label):
+                    future.result()
+            finally:
+                pool.shutdown(cancel_futures=True)
+        return [future.result() for future in futures]
+
+    def screen(self, text: str, path: str) -> None:
+        """Every request is screened anyway. Callers screen their inputs first, to name the file and send nothing."""
+        refuse_errors(self._findings(text, path))
+
+    def record(self, error: ModelBlocked) -> None:
+        with self._lock:
+            is_new = error.message not in self._recorded
+            self._recorded.add(error.message)
+            if is_new:
+                self._on_blocked(error)
+
+    def _ask(self, request: Request, schema: Schema | None, read: Callable[[str], Result]) -> Result:
+        for text in (request.instructions, request.message):
+            self.screen(text, f"the {request.role}'s prompt")
+        messages = _messages(request, schema)
+        key = digest(json.dumps([self.config.endpoint, self.config.names[request.role], messages, request.sample]))
+        # Equal requests made at once get one reply, or a repeat would see another run than the first did.
+        with self._request_locks.setdefault(key, Lock()):
+            if (cached := self._cache.get(key)) is not None:
+                try:
+                    result = read(cached)
+                except Unusable:
+                    pass  # accepted under checks that have since changed
+                else:
+                    self.budget.add(request.role, Usage(cache_hits=1))
+                    return result
+            try:
+                text, result = self._ask_until_usable(request, messages, schema, read)
+            except ModelBlocked as error:
+                self.record(error)
+                raise
+            self._cache.put(key, text)
+            return result
+
+    def _ask_until_usable(
+        self, request: Request, messages: "list[Message]", schema: Schema | None, read: Callable[[str], Result]
+    ) -> tuple[str, Result]:
+        repair: list[Message] = []
+        for _ in range(1 + REPAIRS):
+            shown: list[Message] = []
+            try:
+                text = self._whole_and_clean(self._call(request, messages + repair, schema))
+                shown = [{"role": "assistant", "content": text}]
+                return text, read(text)
+            except Unusable as error:
+                problem = str(error)
+            complaint = f"Your last reply could not be used: {problem}. Reply again in full, with that put right."
+            self.screen(complaint, f"the {request.role}'s prompt")
+            repair = [*shown, {"role": "user", "content": complaint}]
+        raise BadReply(
+            f"the {request.role} gave no usable reply in {1 + REPAIRS} tries: {problem}",
+            "Run this again, or name a stronger model. If replies are cut off, raise model.reply_tokens.",
+        )
+
+    def _whole_and_clean(self, completion: "Completion") -> str:
+        if completion.is_cut_off:
+            raise Unusable("it was cut off at the length limit, so it must be shorter")
+        if not completion.text.strip():
+            raise Unusable("it was empty")
+        # A reply is stored, and is often the next prompt.
+        if findings := self._findings(completion.text, "reply"):
+            raise Unusable(f"the privacy filter ({findings[0].rule}) stopped it; use placeholders, and only answer")
+        return completion.text
+
+    def _call(self, request: Request, messages: "list[Message]", schema: Schema | None) -> "Completion":
+        limits, name = self.config.limits, self.config.names[request.role]
+        size = sum(map(_tokens_in, messages))
+        if size >= limits.context_tokens:
+            raise TooLong(
+                f"the {request.role}'s prompt has about {size:,} tokens; the context is {limits.context_tokens:,}",
+                "Raise model.context_tokens if the model takes more.",
+            )
+        room = min(limits.reply_tokens, limits.context_tokens - size)
+        with self._slots:
+            # Each outage has been through the SDK's retries already; don't make every waiting call repeat them.
+            if len(self._outages) >= _OUTAGES_BEFORE_GIVING_UP:
+                raise self._outages[-1]
+            with self.budget.call(request.role, size):
+                try:
+                    completion = self._connect().complete(
+                        name, messages, schema, room, steady=request.role is Role.JUDGE
+                    )
+                except ModelBlocked as error:
+                    if error.kind == "outage":
+                        self._outages = [*self._outages, error]
+                    raise
+                self._outages = []
+                self.budget.add(request.role, completion.usage or Usage(0, size, estimate_tokens(completion.text)))
+        return completion
+
+    def _connect(self) -> "Transport":
+        """Importing the SDK takes a second, which a run from the cache is spared."""
+        with self._lock:
+            if self._transport is None:
+                from skillctl.llm.transport import Transport
+
+                self._transport = Transport(self.config)
+            return self._transport
+
+    def _findings(self, text: str, path: str) -> list[Finding]:
+        from skillctl.screen.boundary import Profile, screen_text
+
+        with self._lock:
+            if digest(text) in self._screened:
+                return []
+            findings = screen_text(text, path, Profile.OUTBOUND, self._settings)
+            errors = [finding for finding in findings if finding.severity is Severity.ERROR]
+            if not errors:
+                self._screened.add(digest(text))
+            return errors
+
+
+def _messages(request: Request, schema: Schema | None) -> "list[Message]":
+    text = request.message
+    if schema is not None:
+        # Anthropic's endpoint ignores `response_format`, so the prompt carries the schema too.
+        text += f"\n\nReply with one JSON object that fits this JSON Schema, and nothing else:\n{json.dumps(schema)}"
+    images = [
+        {
+            "type": "image_url",
+            "image_url": {"url": f"data:{image.media_type};base64,{base64.b64encode(image.data).decode()}"},
+        }
+        for image in request.images
+    ]
+    content = [{"type": "text", "text": text}, *images] if images else text
+    return [{"role": "system", "content": request.instructions}, {"role": "user", "content": content}]
+
+
+def _tokens_in(message: "Message") -> int:
+    content = message["content"]
+    if isinstance(content, str):
+        return estimate_tokens(content)
+    return sum(estimate_tokens(part["text"]) if part["type"] == "text" else _TOKENS_PER_IMAGE for part in content)
