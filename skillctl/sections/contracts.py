@@ -46,7 +46,10 @@ _CHANGING_COMMAND = re.compile(
     r"|(?:DROP|TRUNCATE|ALTER) (?:TABLE|DATABASE)|DELETE FROM|make deploy|deploy\.(?:sh|py))\b"
 )
 # Looking for these first is faster than the pattern, and rules out most sections.
-_COMMAND_HINTS = "git ,rm -,kubectl,terraform,helm ,publish,twine,docker,gh ,TABLE,DATABASE,DELETE,deploy".split(",")
+_COMMAND_HINTS = (
+    *("git ", "gh ", "rm -", "kubectl", "terraform", "helm ", "docker", "twine"),
+    *("publish", "deploy", "TABLE", "DATABASE", "DELETE"),
+)
 # A verb counts where it gives an order: in a numbered step or after "Then". Elsewhere it mostly describes a command.
 _CHANGING_STEP = re.compile(
     r"(?:\n(?:[ \t]{0,3}\d{1,2}[.)] |#{1,6} Step \d{1,2}: |Then |(?=Deploy ))|\. Then )\**"

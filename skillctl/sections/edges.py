@@ -103,8 +103,8 @@ def _hand_overs(sections: Sequence[Section]) -> Iterator[Edge]:
     writers: dict[str, int] = {}
     for section in sections:
         if section.role == "operation":
-            used = [name for name in section.resources if name in writers] if writers else []
-            yield from (Edge("dependency", writers[name], section.index) for name in used if name not in section.outputs)
+            used = set(section.resources).difference(section.outputs) if writers else set()
+            yield from (Edge("dependency", writers[name], section.index) for name in sorted(used) if name in writers)
             writers.update(dict.fromkeys(section.outputs, section.index))
 
 
@@ -130,5 +130,5 @@ def follow_ups(outline: Outline, kind: Literal["verifier", "repair"]) -> Iterato
 
 
 def _may_stand_anywhere(section: Section) -> bool:
-    """Among steps, an earlier check says nothing of a later step. A main section of its own also covers what follows."""
+    """Among steps, an earlier check says nothing of a later step. A main section covers what follows too."""
     return len(section.scope) == 1 and not is_step(section.title) and not section.title[:1].isdigit()

@@ -6,8 +6,10 @@ from typing import cast
 from skillctl.sections.titles import Role
 
 _LABELS: dict[Role, str] = {
-    "precondition": r"pre-?requisites?|pre-?conditions?|before (?:you )?(?:start|begin)(?:n?ing)?|前置条件|前提(?:条件)?",
-    "verifier": r"verif(?:y|ication)|validat(?:e|ion)|(?:success|acceptance|exit) criteria|done when|验证|校验|验收(?:标准)?",
+    "precondition": r"pre-?requisites?|pre-?conditions?|before (?:you )?(?:start|begin)(?:n?ing)?|前置条件"
+    r"|前提(?:条件)?",
+    "verifier": r"verif(?:y|ication)|validat(?:e|ion)|(?:success|acceptance|exit) criteria|done when|验证|校验"
+    r"|验收(?:标准)?",
     "failure": r"(?:common |known )?(?:pitfalls|mistakes|errors|issues)|troubleshooting|on (?:failure|error)|rollback"
     r"|error handling|故障排查|常见错误|回滚|失败时",
 }
@@ -18,9 +20,11 @@ _SENTENCES: dict[Role, str] = {
     r"|(?:如果|若|一旦).{0,30}(?:失败|出错|报错|超时)",
     "precondition": r"before (?:you|any|start|begin|running|doing)|(?:first,? )?make sure\b|never\b|do not\b|don['’]t\b"
     r"|you (?:will |must )?(?:need|have)\b|requires\b|.{0,12}(?:之前|前)，|禁止|严禁|不要|不得|切勿|绝不|确保",
-    "verifier": r"(?:(?:then|finally|afterwards?|after that|when done),? )?(?:verify|validate|confirm that|check that)\b"
+    "verifier": r"(?:(?:then|finally|afterwards?|after that|when done),? )?"
+    r"(?:verify|validate|confirm that|check that)\b"
     r"|(?:最后|然后|完成后)?，?(?:验证|校验|核对|检查|确认)",
-    "output": r"(?:(?:finally|then),? )?(?:report|reply with|respond with|return)\b|the (?:output|result) is\b|(?:最后，?)?输出",
+    "output": r"(?:(?:finally|then),? )?(?:report|reply with|respond with|return)\b|the (?:output|result) is\b"
+    r"|(?:最后，?)?输出",
     "input": r"ask the user for\b|the (?:user (?:provides|supplies|gives)|inputs? (?:is|are))\b|用户提供|输入",
 }
 

@@ -19,7 +19,7 @@ _VERBS = frozenset(
     enable execute export extract fetch filter find fix flag follow gather generate get give identify implement import
     initialize inspect install launch list load locate look map merge move navigate open parse pick prepare present
     produce publish pull push query rank rate read record remove replace report resolve review run save scan score
-    search select send set show split start summarize sync triage update upload write""".split()
+    search select send set show split start summarize sync triage update upload write""".split()  # noqa: SIM905
 )
 _FIRST_WORD = re.compile(r"^[ \t]{0,3}(?:[-*] |\d{1,2}[.)] )?\**([A-Za-z]{2,12}|.)", re.M)
 _CHINESE_VERB = re.compile(r"运行|执行|打开|创建|读取|调用|生成|添加|修改|删除|部署|提交|然后")

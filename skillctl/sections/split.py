@@ -8,7 +8,8 @@ from skillctl.sections.titles import Role, names_a_role
 
 # About 400 tokens, so that several operations with their closures fit one context.
 LONG_SECTION = 1600
-_SHORT_TAIL = 200
+_SHORTEST_PART = 200
+_LONGEST_TITLE = 300  # every section below a heading looks at its title
 
 
 @dataclass
@@ -32,7 +33,7 @@ def split(document: Document) -> list[Piece]:
         if block.kind == "heading":
             headings = [heading for heading in headings if heading.level < block.level] + [block]
             scope = tuple(heading.start for heading in headings if heading is not title)
-            piece = Piece(tuple(heading.label for heading in headings), scope, [block])
+            piece = Piece(tuple(heading.label[:_LONGEST_TITLE] for heading in headings), scope, [block])
             if last and last.body_start is None:  # a heading with no text of its own joins the next section
                 piece.blocks = pieces.pop().blocks
                 piece.blocks.append(block)
@@ -92,7 +93,7 @@ def _announced(text: str, piece: Piece, block: Block) -> Role | None:
 def _is_full(text: str, piece: Piece, block: Block) -> bool:
     if block.end - piece.blocks[0].start <= LONG_SECTION or block.kind == "rule":
         return False
-    if block.start - piece.blocks[0].start < _SHORT_TAIL:
+    if block.start - piece.blocks[0].start < _SHORTEST_PART:
         return False
     # A list, table or code block stays with the sentence that introduces it.
     return block.kind == "paragraph" or piece.blocks[-1].kind != "paragraph"

@@ -16,7 +16,8 @@ _ASIDE = re.compile(r" ?[(（][^()（）]*[)）]|\W+$")
 # The first role with a matching cue wins. `^` and `$` are the ends of the title without numbering or asides.
 _CUES: dict[Role, tuple[str, ...]] = {
     "trigger": (
-        r"when (not )?to (use|apply|activate|invoke|trigger|run|reach)|when (this|the) skill|use (this skill |it )?when",
+        r"when (not )?to (use|apply|activate|invoke|trigger|run|reach)|when (this|the) skill",
+        r"use (this skill |it )?when",
         r"^(skill |example )?(trigger|activation)s?( phrases| conditions| words| keywords| examples)?$|^use cases$",
         r"^(do not|don't) use (for|this)|何时|触发|适用(场景|范围|于)|使用(场景|时机)",
     ),
@@ -33,17 +34,21 @@ _CUES: dict[Role, tuple[str, ...]] = {
         r"^(verify|validate|self-check|confirm (the|that|success))|checklist$|^checklist (before|for)",
         r"(success|acceptance|completion|exit|done) criteria|definition of done|done when|smoke test|sanity checks?",
         r"quality (gates?|checks?|bar|assurance)|^(test|testing) (the|your) |^before (you )?(finish|deliver|submit)\w*",
-        r"^(\w+:? )?verification (function|script|commands?|steps|strateg\w+|approach)|^run (the )?tests$|验证|校验|验收|自检|检查(清单|结果)|核对",
+        r"^(\w+:? )?verification (function|script|commands?|steps|strateg\w+|approach)|^run (the )?tests$|验证",
+        r"校验|验收|自检|检查(清单|结果)|核对",
     ),
     "precondition": (
-        r"pre-?requisites?|pre-?conditions?|pre-?flight|^before (you|starting|running|\w+ing)|guardrails?|approval gates?",
+        r"pre-?requisites?|pre-?conditions?|pre-?flight|^before (you|starting|running|\w+ing)|guardrails?",
+        r"approval gates?",
         r"^((system|project|technical|environment|software|key|core|general) )?requirements$|^(\w+ )?dependencies$",
         r"^(\w+ )?(installation|install)( (and|&) \w+| \w+)?$|^(\w+[ -]){0,2}set-?up( (and|&) \w+)?$|^authentication$",
         r"^((the|core|key|hard|golden|critical|important|operating|ground|security|safety|general|strict|final) )*"
-        r"(rules?|constraints|restrictions|boundaries)$|^rule \d|^\w+ (rules?|constraints)$|^(the )?gates?$|^(\w+ ){0,2}polic(y|ies)$|^important( notes)?$",
+        r"(rules?|constraints|restrictions|boundaries)$|^rule \d|^\w+ (rules?|constraints)$|^(the )?gates?$",
+        r"^(\w+ ){0,2}polic(y|ies)$|^important( notes)?$",
         r"non-negotiables?|iron law|^safety( \w+)?$|^remember$",
         r"what not to do|^(don['’]?ts?|do not|never|must not|forbidden|prohibit\w+|warnings?|cautions?)$|^never",
-        r"^required (setup|credentials|tools|permissions|access)|credentials?( \w+)?$|^permissions$|^critical( notes)?$",
+        r"^required (setup|credentials|tools|permissions|access)|credentials?( \w+)?$|^permissions$",
+        r"^critical( notes)?$",
         r"前置|前提|禁止|禁忌|约束|限制|红线|边界|准备|依赖|安装|环境要求|注意事项|规则|铁律",
     ),
     "input": (
@@ -55,7 +60,8 @@ _CUES: dict[Role, tuple[str, ...]] = {
     "output": (
         r"^((required|expected|final|example|sample) )?(outputs?|deliverables?)(?! (parsers?|validation|handling))",
         r"(output|response|report|brief|document|summary|prd|spec|specification|answer) (format|structure|template)s?",
-        r"outputs?$|what .{0,20}(produces|you get)|^(present|deliver) |presentation guidelines|^return (values?|format)",
+        r"outputs?$|what .{0,20}(produces|you get)|^(present|deliver) |presentation guidelines",
+        r"^return (values?|format)",
         r"输出|产出|交付|返回(值|格式|结果)|回复格式",
     ),
     "intent": (
@@ -65,8 +71,10 @@ _CUES: dict[Role, tuple[str, ...]] = {
     ),
     "resource": (
         r"^(\w+ ){0,2}(references?|resources|links|documentation)( \w+)?$|^related|^see also|further reading|^assets",
-        r"^(\w+ )?(tips|notes|concepts|principles|limitations|glossary|terminology)$|^(\w+ )?best practices( summary)?$",
-        r"^do['’]?s$|other skills|^next steps$|worked examples|cheat ?sheet|^license$|参考|资源|资料|术语|概念|知识|相关",
+        r"^(\w+ )?(tips|notes|concepts|principles|limitations|glossary|terminology)$",
+        r"^(\w+ )?best practices( summary)?$",
+        r"^do['’]?s$|other skills|^next steps$|worked examples|cheat ?sheet|^license$|参考|资源|资料|术语|概念",
+        r"知识|相关",
     ),
     "operation": (
         r"(steps|workflows?|process|procedure|instructions?|usage|pipeline|flow)$|quick ?start|getting started",
