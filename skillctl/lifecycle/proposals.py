@@ -1,0 +1,188 @@
+"""Any set of paths as a branch and one pull request. Nothing here merges."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from skillctl.base.errors import Blocked, SkillctlError, refuse_errors
+from skillctl.base.layout import PRIVATE, is_under, stays_inside
+from skillctl.base.text import counted, digest
+from skillctl.base.trees import File, Files, Tree, digest_files, placed
+from skillctl.lifecycle import branches
+from skillctl.lifecycle.branches import Changes
+from skillctl.outside.github import TOKEN_REMEDY, GitHub, GitHubRefused, connect
+from skillctl.outside.project import Project
+from skillctl.outside.pulls import Pull
+
+DEFAULT_MAX_OPEN = 5
+_BODY_CHARACTERS = 60_000
+
+
+@dataclass(frozen=True)
+class Proposal:
+    name: str
+    """A skill's name, or a name such as `_library`, which no skill can have."""
+    title: str
+    body: str
+    changes: Changes
+    draft: bool = False
+    discovered: bool = False
+    """Nobody asked for it: it was mined. Such proposals are capped, and once closed stay closed."""
+
+    @property
+    def branch(self) -> str:
+        return f"{branches.PREFIX}{self.name}"
+
+
+class Outcome(StrEnum):
+    OPENED = "opened"
+    UPDATED = "updated"
+    PUSHED = "pushed"
+    """The branch is there, and opening the pull request is left to the user."""
+    UNCHANGED = "unchanged"
+    """The default branch holds all of it already."""
+    SKIPPED = "skipped"
+
+
+@dataclass(frozen=True)
+class Sent:
+    name: str
+    outcome: Outcome
+    branch: str | None = None
+    commit: str | None = None
+    url: str | None = None
+    draft: bool = False
+    paths: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    next_step: str = ""
+
+
+def folder_changes(base: Tree, folder: str, files: Files) -> dict[str, File | None]:
+    """What makes `folder` hold exactly `files`."""
+    return {**dict.fromkeys(base.list(folder)), **placed(files, folder)}
+
+
+def send(project: Project, proposal: Proposal, base: str, *, automatic: bool = False, gate: str | None = None) -> Sent:
+    """Screen, push, and open or update the pull request. `base` is from `branches.refresh`.
+
+    An automatic run respects the cap on open proposals, and doesn't bring back what people closed.
+    `gate` is a workflow to dispatch on the branch, since the default token's pushes start none.
+    """
+    with project.locked():
+        tree, paths = build_tree(project, proposal, base)
+        if not paths:
+            return Sent(proposal.name, Outcome.UNCHANGED, notes=(f"{project.default_branch} has all of this already.",))
+        github = connect(project)
+        if automatic and github and github.token and (reason := _reason_to_hold_back(project, github, proposal)):
+            return Sent(proposal.name, Outcome.SKIPPED, notes=(reason,))
+        update = branches.update_branch(project, proposal.branch, base, tree, proposal.title, automatic=automatic)
+    notes = [f"Kept {counted(len(update.kept), 'commit')} by others: {'; '.join(update.kept)}"] if update.kept else []
+    sent = Sent(
+        proposal.name, Outcome.PUSHED, proposal.branch, update.commit, None, proposal.draft, paths, tuple(notes)
+    )
+    if github is None or not github.token:
+        return replace(sent, next_step=_by_hand(project, proposal, on_github=github is not None))
+    try:
+        sent = _publish(project, github, proposal, sent)
+        if gate and update.moved:
+            github.dispatch(gate, proposal.branch)
+    except Blocked as error:
+        raise Unfinished(sent, error) from None
+    return sent
+
+
+class Unfinished(Blocked):
+    """The branch was pushed, and then GitHub failed."""
+
+    def __init__(self, sent: Sent, cause: Blocked) -> None:
+        super().__init__(
+            f"{sent.branch} is pushed, but {cause.message}", f"{cause.remedy} Then run this again.".strip()
+        )
+        self.sent = sent
+
+
+def build_tree(project: Project, proposal: Proposal, base: str) -> tuple[str, tuple[str, ...]]:
+    """The proposal's tree and the paths where it differs from `base`, once everything has passed the screen."""
+    from skillctl.screen.boundary import screen_files
+
+    for path in proposal.changes:
+        if not stays_inside(path) or any(is_under(path, folder) for folder in PRIVATE):
+            raise SkillctlError(f"{path} can't be proposed", "Private folders and outside paths never enter git.")
+    files = {path: file.data for path, file in proposal.changes.items() if file}
+    refuse_errors(screen_files(files, project.settings))
+    tree = branches.write_tree(project.git, base, proposal.changes)
+    return tree, tuple(branches.changed_paths(project.git, base, tree))
+
+
+def _publish(project: Project, github: GitHub, proposal: Proposal, sent: Sent) -> Sent:
+    body = _fitted(proposal.body) + f"\n\n{_marker(proposal)}\n"
+    pull = _open_pull_of(github, proposal)
+    if pull is None:
+        try:
+            pull = github.open_pull(
+                branch=proposal.branch,
+                base=project.default_branch,
+                title=proposal.title,
+                body=body,
+                draft=proposal.draft,
+            )
+            return replace(sent, outcome=Outcome.OPENED, url=pull.url, next_step=f"review and merge {pull.url}")
+        except GitHubRefused as error:
+            # Another run may have opened it meanwhile.
+            pull = _open_pull_of(github, proposal) if "already exists" in error.message else None
+            if pull is None:
+                raise
+    if (pull.title, pull.body) != (proposal.title, body):
+        github.edit_pull(pull.number, title=proposal.title, body=body)
+    # A draft that a person chose stays one; ours is known by its old body.
+    if pull.draft != proposal.draft and (proposal.draft or " draft -->" in pull.body):
+        try:
+            github.set_draft(pull, draft=proposal.draft)
+        except GitHubRefused:
+            wanted = "a draft" if proposal.draft else "ready for review"
+            sent = replace(sent, notes=(*sent.notes, f"Mark the pull request as {wanted} yourself; the API wouldn't."))
+    return replace(sent, outcome=Outcome.UPDATED, url=pull.url, next_step=f"review and merge {pull.url}")
+
+
+def _open_pull_of(github: GitHub, proposal: Proposal) -> Pull | None:
+    return next(github.pulls("open", proposal.branch), None)
+
+
+def _reason_to_hold_back(project: Project, github: GitHub, proposal: Proposal) -> str | None:
+    earlier = list(github.pulls("all", proposal.branch))
+    if any(pull.is_open for pull in earlier):
+        return None
+    for pull in earlier:
+        if not pull.merged_at and (proposal.discovered or _fingerprint(proposal) in pull.body):
+            return f"People closed this proposal before: {pull.url}"
+    if proposal.discovered:
+        cap = project.settings.section("propose").get("max_open", DEFAULT_MAX_OPEN)
+        count = sum(pull.branch.startswith(branches.PREFIX) and not pull.from_fork for pull in github.pulls("open"))
+        if count >= cap:
+            return f"Open proposals have reached the cap of {cap} (the setting propose.max_open)."
+    return None
+
+
+def _fingerprint(proposal: Proposal) -> str:
+    return digest(digest_files({path: file for path, file in proposal.changes.items() if file}))[:16]
+
+
+def _marker(proposal: Proposal) -> str:
+    return f"<!-- skillctl {_fingerprint(proposal)}{' draft' if proposal.draft else ''} -->"
+
+
+def _fitted(body: str) -> str:
+    """Within GitHub's limit. A cut between blocks can't let quoted text out of its code fence."""
+    if len(body) <= _BODY_CHARACTERS:
+        return body.rstrip()
+    from skillctl.sections.blocks import parse
+
+    end = max((block.end for block in parse(body).blocks if block.end <= _BODY_CHARACTERS), default=0)
+    return f"{body[:end].rstrip()}\n\nThe rest is too long for a pull request; see the changed files."
+
+
+def _by_hand(project: Project, proposal: Proposal, *, on_github: bool) -> str:
+    if project.remote is None:
+        return f"there is no remote, so review the local branch and adopt it with `git merge {proposal.branch}`"
+    kind = "a draft pull request" if proposal.draft else "a pull request"
+    step = f"open {kind} from {proposal.branch} into {project.default_branch} on {project.remote}; merging adopts it"
+    return f"{step}. For skillctl to open it: {TOKEN_REMEDY}" if on_github else step
