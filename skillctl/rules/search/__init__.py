@@ -1,0 +1,1 @@
+"""The search for rules: from changes to windows, patterns, templates and guards."""

@@ -1,0 +1,86 @@
+"""Spells a shape as a pattern, choosing a name and a kind for each hole."""
+
+import re
+from dataclasses import dataclass
+from string import ascii_lowercase
+
+from skillctl.rules.runtime.document import Document, Meter
+from skillctl.rules.runtime.matching import CLOSERS, hole_ends
+from skillctl.rules.runtime.syntax import escape
+from skillctl.rules.search.shapes import Shape
+from skillctl.rules.search.tokens import is_word
+from skillctl.rules.search.windows import INDENT, Frame
+
+SELF_DELIMITING = ("space", "number", "name", "operand")
+# Stands for the start or end of a line when a hole's neighbours are looked at.
+EDGE = "\n"
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """A pattern without its frame, and the text of each named hole in each window."""
+
+    source: str
+    holes: dict[str, tuple[str, ...]]
+
+
+def spell(shape: Shape, frame: Frame, news: tuple[str, ...], meter: Meter) -> Pattern | None:
+    """None if some hole has no kind that fits all its texts."""
+    names: dict[tuple[str, ...], str] = {}
+    source = ""
+    for index, piece in enumerate(shape):
+        if not piece.is_hole:
+            source += escape(piece.literal)
+        elif piece.texts in names:
+            source += f"«{names[piece.texts]}»"
+        else:
+            kinds = _likely_kinds(shape, index, frame, news)
+            after = "".join(later.literal for later in shape[index:])
+            kind = next((kind for kind in kinds if all(_fits(kind, text, after, meter) for text in piece.texts)), None)
+            if kind is None:
+                return None
+            names[piece.texts] = ascii_lowercase[len(names)]
+            source += f"«{names[piece.texts]}:{kind}»"
+    return Pattern(source, {name: texts for texts, name in names.items()})
+
+
+def _fits(kind: str, text: str, after: str, meter: Meter) -> bool:
+    plain = text.replace(INDENT, "")
+    return len(plain) in hole_ends(kind, Document("", plain, meter), 0, after)
+
+
+def _likely_kinds(shape: Shape, index: int, frame: Frame, news: tuple[str, ...]) -> tuple[str, ...]:
+    """The kinds that suit a hole's place, best first. A hole is as wide as its neighbours can safely bound."""
+    opening, _, closing = frame.pattern.partition("%")
+    before = (EDGE if opening else "") + "".join(piece.literal or "x" for piece in shape[:index])
+    after = "".join(piece.literal or "x" for piece in shape[index + 1 :]) + (EDGE if closing else "")
+    texts = shape[index].texts
+    touches_word = any(is_word(piece.literal) for piece in shape[max(index - 1, 0) : index + 2])
+    if touches_word and all(texts):
+        return ("word", "name", "operand")
+    if not before or not after:
+        is_code = not before or after[:1] in (".", "(", "[") or before.endswith(".") or not before[-1].strip()
+        return ("number", "word") if before.endswith(".") else _edge_kinds(is_code)
+    if _is_quoted(before, after):
+        return ("string", "text", "line")
+    if after.startswith(EDGE) and (frame.inserts or re.search(r"[:=#] ?$", before)):
+        return ("line", "block")
+    if CLOSERS.get(before[-1]) == after[0]:
+        stays_whole = all(before[-1] + text + after[0] in new for text, new in zip(texts, news, strict=True))
+        return ("block",) if stays_whole else ("number", "item", "text", "block")
+    if before.rstrip(" ")[-1:] in ("(", "[", "{", ",", "=") and after.lstrip(" ")[:1] in (")", "]", "}", ",", ";"):
+        return ("space", "number", "item", "text", "line", "block")
+    if after[0] in ":;" and before.endswith(" "):
+        return ("space", "number", "item", "text", "line", "block")
+    if after[0] in ".[":
+        return ("space", "number", "operand", "name", "item", "text", "line", "block")
+    return (*SELF_DELIMITING, "item", "text", "line", "block")
+
+
+def _edge_kinds(is_code: bool) -> tuple[str, ...]:
+    return ("space", "number", "operand", "name") if is_code else SELF_DELIMITING
+
+
+def _is_quoted(before: str, after: str) -> bool:
+    line, rest = before.rpartition("\n")[2], after.partition("\n")[0]
+    return any(line.count(quote) % 2 and quote in rest for quote in "\"'`")

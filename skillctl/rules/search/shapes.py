@@ -1,0 +1,174 @@
+"""What several windows share, as a pattern: text where they agree, and holes where they differ or only copy."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from skillctl.rules.runtime.matching import CLOSERS
+from skillctl.rules.search.tokens import gaps, is_word, stems, tokenize, tokenize_finely, unbalanced, words
+from skillctl.rules.search.windows import INDENT, Frame, Window
+
+MOST_HOLES = 6
+KEY_SEPARATORS = (":", "=")
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One token that all windows have, or a hole. `texts` holds its text in each window."""
+
+    texts: tuple[str, ...]
+    is_hole: bool = False
+
+    @property
+    def literal(self) -> str:
+        return "" if self.is_hole else self.texts[0]
+
+
+Shape = tuple[Piece, ...]
+
+
+def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float]]:
+    """Ways to generalise the windows, each with a cost for how far it goes beyond the evidence or falls short of it."""
+    olds, news = tuple(window.old for window in group), tuple(window.new for window in group)
+    exact = _align(olds, tokenize)
+    options = [(exact, 0.0)]
+    if frame.inserts or not any(news):
+        options += [(_join_holes(exact), -0.1), (_free_value(exact), 0.2)]
+    else:
+        copied = _free_copies(exact, news)
+        hint = stems(" ".join(window.case.hint for window in group))
+        options += [(copied, -0.3), (_free_copied_words(copied, news, hint), -0.2), (_join_holes(exact), 0.2)]
+        options += [(_free_value(exact), 1.0)]
+    if len(group) > 1 and all(len(words(old)) <= 2 for old in olds):
+        options.append((_align(olds, tokenize_finely), 1.0))
+    seen = set()
+    for shape, cost in options:
+        if shape not in seen and sum(piece.is_hole for piece in shape) <= MOST_HOLES:
+            seen.add(shape)
+            yield shape, cost
+
+
+def _align(olds: tuple[str, ...], split: Callable[[str], list[str]]) -> Shape:
+    """Keep the tokens of the first text that have a partner in every other."""
+    tokens = [split(old) for old in olds]
+    partners = [_partners(tuple(tokens[0]), tuple(other)) for other in tokens]
+    shape, done = [], [0] * len(olds)
+    for index in range(len(tokens[0]) + 1):
+        if all(index in partner for partner in partners):
+            places = [partner[index] for partner in partners]
+            skipped = tuple("".join(own[a:b]) for own, a, b in zip(tokens, done, places, strict=True))
+            shape += [Piece(skipped, is_hole=True)] if any(skipped) else []
+            shape += [Piece((token,) * len(olds)) for token in tokens[0][index : index + 1]]
+            done = [place + 1 for place in places]
+    return tuple(shape)
+
+
+@lru_cache(maxsize=2048)
+def _partners(seed: tuple[str, ...], other: tuple[str, ...]) -> dict[int, int]:
+    """For each token of `seed`, and for its end, the index of the same token at the same depth in `other`."""
+    partners, index, other_index = {}, 0, 0
+    ending = (len(seed) + 1, 0, 0, 0)
+    for start, end, _, other_end in [*gaps(_with_depths(seed), _with_depths(other)), ending]:
+        partners.update({index + step: other_index + step for step in range(start - index)})
+        index, other_index = end, other_end
+    return partners
+
+
+def _with_depths(tokens: Sequence[str]) -> list[tuple[str, int]]:
+    keyed, depth = [], 0
+    for token in tokens:
+        depth -= token in CLOSERS.values()
+        keyed.append((token, depth))
+        depth += token in CLOSERS
+    return keyed
+
+
+def _hole(pieces: Sequence[Piece]) -> Piece:
+    return Piece(tuple(map("".join, zip(*(piece.texts for piece in pieces), strict=True))), is_hole=True)
+
+
+def _join_holes(shape: Shape) -> Shape:
+    """One hole from the first to the last: whatever they shared between was chance."""
+    holes = [index for index, piece in enumerate(shape) if piece.is_hole and "".join(piece.texts).strip()]
+    if len(holes) < 2:
+        return shape
+    return (*shape[: holes[0]], _hole(shape[holes[0] : holes[-1] + 1]), *shape[holes[-1] + 1 :])
+
+
+def _free_value(shape: Shape) -> Shape:
+    """In `key: value`, any value."""
+    for index, piece in enumerate(shape):
+        if piece.literal in KEY_SEPARATORS and any(is_word(before.literal) for before in shape[:index]):
+            start = index + 1 + (index + 1 < len(shape) and shape[index + 1].literal == " ")
+            value = _hole(shape[start:]) if shape[start:] else None
+            return (*shape[:start], value) if value and "\n" not in "".join(value.texts) else shape
+    return shape
+
+
+def _is_copied(piece: Piece, news: Sequence[str]) -> bool:
+    return all(text in new and unbalanced(text) == (0, 0) for text, new in zip(piece.texts, news, strict=True))
+
+
+def _free_copies(shape: Shape, news: Sequence[str]) -> Shape:
+    """Make holes of what the edit only carries over: the contents of brackets, and whatever clings to a hole."""
+    freed, index = [], 0
+    while index < len(shape):
+        ends = (end for end in _stretch_ends(shape, index) if _is_copied(_hole(shape[index:end]), news))
+        end = next(ends, None)
+        freed.append(_hole(shape[index:end]) if end else shape[index])
+        index = end or index + 1
+    return tuple(freed)
+
+
+def _stretch_ends(shape: Shape, start: int) -> Iterator[int]:
+    """Where a stretch from `start` could end that is one unit of meaning, furthest first."""
+    before = shape[start - 1].literal if start else ""
+    first = shape[start]
+    if not (first.is_hole or before in CLOSERS or (is_word(first.literal) and start and before not in (".", INDENT))):
+        return
+    ends, depth, has_hole = [], 0, False
+    for end in range(start + 1, len(shape) + 1):
+        last, after = shape[end - 1], shape[end].literal if end < len(shape) else ""
+        depth += (last.literal in CLOSERS) - (last.literal in CLOSERS.values())
+        if depth < 0:
+            break
+        has_hole = has_hole or last.is_hole
+        if depth:
+            continue
+        fills_brackets = CLOSERS.get(before) == after
+        between_holes = first.is_hole and last.is_hole and not _has_words(shape[start:end])
+        is_operand = has_hole and start and after and _is_operand(shape[start:end])
+        is_number = end == start + 1 and first.literal.isdigit() and before != "." and after != "."
+        if fills_brackets or between_holes or is_operand or is_number:
+            ends.append(end)
+    yield from reversed(ends)
+
+
+def _has_words(pieces: Sequence[Piece]) -> bool:
+    return any(is_word(piece.literal) for piece in pieces)
+
+
+def _is_operand(pieces: Sequence[Piece]) -> bool:
+    """Whether the pieces read like `self.«x»(«y»)`."""
+    depth = 0
+    for piece in pieces:
+        depth += (piece.literal in CLOSERS) - (piece.literal in CLOSERS.values())
+        if not depth and not (piece.is_hole or is_word(piece.literal) or piece.literal in ".)]"):
+            return False
+    return pieces[-1].literal != "."
+
+
+def _free_copied_words(shape: Shape, news: Sequence[str], hint: frozenset[str]) -> Shape:
+    """Make holes of the inner words that the edit carries over, unless the correction names them."""
+    freed = list(shape)
+    for index in range(1, len(shape) - 1):
+        word, neighbours = shape[index].literal, (shape[index - 1], shape[index + 1])
+        if (
+            not is_word(word)
+            or stems(word) & hint
+            or any(n.is_hole or n.literal in f".-/@{INDENT}" for n in neighbours)
+        ):
+            continue
+        if all(word in words(new) for new in news):
+            freed[index] = Piece(shape[index].texts, is_hole=True)
+    return tuple(freed)
