@@ -1,0 +1,66 @@
+"""What all rules share in one run: the tree, the settings, and the change that is being judged."""
+
+import os
+import posixpath
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from skillctl.base import layout
+from skillctl.base.errors import SkillctlError
+from skillctl.base.settings import Settings
+from skillctl.base.trees import Kind, Tree
+from skillctl.skills.hosts import Host, targeted_hosts
+
+_MOST_LINK_HOPS = 8
+
+
+@dataclass(frozen=True)
+class Context:
+    tree: Tree
+    settings: Settings
+    before: Tree | None = None
+    """The commit that a change starts from."""
+    absent: Mapping[str, str] = field(default_factory=dict)
+    """Paths that the author may think are there, each with the reason that it isn't."""
+    home: str = ""
+    """The folder of `tree` that the settings belong to."""
+    is_whole_disk: bool = False
+    """Outside a repository, nothing marks where a skill's surroundings end."""
+    shown: Callable[[str], str] = str
+    """A path of `tree` as the user should read it."""
+
+    @cached_property
+    def hosts(self) -> tuple[Host, ...]:
+        return targeted_hosts(self.settings)
+
+    def targets(self, *ids: str) -> bool:
+        return any(host.id in ids for host in self.hosts)
+
+    def exists(self, path: str) -> bool:
+        if path in self.absent:
+            return False
+        try:
+            return self.tree.is_folder(path) or bool(self.tree.list(path))
+        except (OSError, ValueError, SkillctlError):  # no name that this system allows, or behind a link that leaves
+            return False
+
+    def follow(self, link: str) -> str | None:
+        """Where a link leads in the tree; None if it leaves the tree or goes in a circle."""
+        for _ in range(_MOST_LINK_HOPS):
+            target = os.fsdecode(self.tree.read(link))
+            if target.startswith("/") and not self.is_whole_disk:
+                return None
+            link = posixpath.normpath(posixpath.join(posixpath.dirname(link), target)).lstrip("/")
+            if not layout.stays_inside(link):
+                return None
+            if not self.exists(link) or self.tree.is_folder(link) or self.tree.list(link) != {link: Kind.LINK}:
+                return link
+        return None
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """The folders that hold a path, from the innermost to the tree's root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path

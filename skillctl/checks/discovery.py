@@ -1,0 +1,84 @@
+"""Finds the skills in folders of any depth."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from skillctl.base import layout
+from skillctl.base.trees import Kind
+from skillctl.checks.context import Context, ancestors
+from skillctl.checks.subject import Subject, is_package
+from skillctl.skills.skill import SKILL_MD
+
+_NOT_OURS = frozenset({"node_modules", ".venv", ".tox", ".local"})
+
+
+@dataclass(frozen=True)
+class Found:
+    skills: dict[str, Subject] = field(default_factory=dict)
+    """By folder."""
+    strays: dict[str, Kind] = field(default_factory=dict)
+    """Files and links that belong to no skill."""
+    links: dict[str, str] = field(default_factory=dict)
+    """Links that stand for a skill, each with that skill's folder."""
+
+
+def find_skills(context: Context, roots: Iterable[str]) -> Found:
+    """A skill is the outermost folder with a SKILL.md. One that a link leads to is found once, where it is."""
+    found = Found()
+    for root in _outermost(roots):
+        _search(context, root, found)
+    for link in [path for path, kind in found.strays.items() if kind is Kind.LINK]:
+        target = context.follow(link)
+        if target and target not in found.skills and context.exists(f"{target}/{SKILL_MD}"):
+            _search(context, target, found)
+        if target in found.skills:
+            found.links[link] = target
+            del found.strays[link]
+    return found
+
+
+def _search(context: Context, root: str, found: Found) -> None:
+    files = {
+        path: kind
+        for path, kind in context.tree.list(root).items()
+        if path not in context.absent and _NOT_OURS.isdisjoint(path[len(root) :].split("/"))
+    }
+    folders = _skill_folders(files)
+    members: dict[str, dict[str, Kind]] = defaultdict(dict)
+    for path, kind in files.items():
+        holders = [folder for folder in ancestors(path) if folder in folders]
+        if holders:
+            members[holders[-1]][path.removeprefix(f"{holders[-1]}/")] = kind
+        else:
+            found.strays[path] = kind
+    for folder, inside in members.items():
+        found.skills[folder] = Subject(context, folder, inside, _shelf(context, root, folder))
+
+
+def _skill_folders(files: Mapping[str, Kind]) -> set[str]:
+    names: dict[str, dict[str, Kind]] = defaultdict(dict)
+    for path, kind in files.items():
+        folder, _, name = path.rpartition("/")
+        names[folder][name] = kind
+    proper = {folder for folder, inside in names.items() if SKILL_MD in inside or is_package(inside)}
+    # A `skill.md` above real skills is a page about them, and must not hide them.
+    holders = {holder for folder in proper for holder in ancestors(folder)}
+    miscased = {folder for folder, inside in names.items() if SKILL_MD.lower() in map(str.lower, inside)}
+    return proper | (miscased - holders)
+
+
+def _shelf(context: Context, root: str, folder: str) -> str:
+    """Plugins each have a `skills` folder of their own, and hosts keep their names apart."""
+    for known in (context.settings.skills_dir, layout.CANDIDATES):
+        if layout.is_under(folder, posixpath.join(context.home, known)):
+            return posixpath.join(context.home, known)
+    inside_root = (holder for holder in ancestors(folder) if layout.is_under(holder, root))
+    fallback = posixpath.dirname(folder) if folder == root else root
+    return next((holder for holder in inside_root if posixpath.basename(holder) == "skills"), fallback)
+
+
+def _outermost(roots: Iterable[str]) -> list[str]:
+    distinct = dict.fromkeys(roots)
+    return [root for root in distinct if not any(holder in distinct for holder in ancestors(root))]

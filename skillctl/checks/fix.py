@@ -1,0 +1,119 @@
+"""`check --fix`: applies the edits that rules offer, until none is left."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from skillctl.base import layout
+from skillctl.base.findings import Finding, Severity
+from skillctl.base.trees import Kind, digest_files
+from skillctl.base.writes import private_path, write_file
+from skillctl.checks.direct_edits import DirectEdit, direct_edits
+from skillctl.checks.discovery import find_skills
+from skillctl.checks.policy import Policy
+from skillctl.checks.rule import Edit, Problem, Regenerate, Rename
+from skillctl.checks.rules import package
+from skillctl.checks.run import chosen_skills, problems_of
+from skillctl.checks.scope import Scope
+from skillctl.checks.subject import Subject
+from skillctl.skills.package import derive, stale_files
+from skillctl.skills.skill import Skill
+
+_MOST_PASSES = 6  # one repair can uncover another, as quotes let the rest of the frontmatter be read
+
+
+@dataclass(frozen=True)
+class Repairs:
+    fixed: list[Finding] = field(default_factory=list)
+    undone: dict[Finding, DirectEdit] = field(default_factory=dict)
+    """Direct edits that regenerating took out of derived files."""
+    kept: list[str] = field(default_factory=list)
+    """Folders that hold the derived files as they were."""
+    pinned: list[str] = field(default_factory=list)
+    """Skills that had something to fix, and were left alone."""
+
+
+def fix_scope(root: Path, scope: Scope) -> Repairs:
+    """The scope's tree is the folder `root` on disk."""
+    repairs = Repairs()
+    context = scope.context
+    for first in chosen_skills(scope, find_skills(context, scope.roots)):
+        skill = first
+        for _ in range(_MOST_PASSES):
+            fixable = dict(_fixable(skill))
+            if fixable and skill.folder_name in context.settings.pinned:
+                repairs.pinned.append(skill.folder_name)
+            if not fixable or skill.folder_name in context.settings.pinned:
+                break
+            applied = _apply(root, skill, list(fixable), repairs)
+            repairs.fixed.extend(fixable[problem] for problem in applied)
+            skill = replace(find_skills(context, [skill.folder]).skills[skill.folder], shelf=skill.shelf)
+    return repairs
+
+
+def _fixable(skill: Subject) -> Iterator[tuple[Problem, Finding]]:
+    policy = Policy(skill.context)
+    links = {skill.path(file) for file, kind in skill.files.items() if kind is Kind.LINK}
+    for problem in problems_of(skill):
+        if problem.fix and problem.path not in links and (finding := policy.judge(problem)):
+            yield problem, finding
+
+
+def _apply(root: Path, skill: Subject, problems: list[Problem], repairs: Repairs) -> list[Problem]:
+    """One kind of fix in each pass, so that none works from what another has just changed."""
+    edits: dict[str, dict[Edit, Problem]] = defaultdict(dict)
+    for problem in problems:
+        if isinstance(problem.fix, Edit):
+            edits[problem.path][problem.fix] = problem
+    if edits:
+        return [offered[edit] for path, offered in edits.items() for edit in _edit(root / path, list(offered))]
+    for problem in problems:
+        if isinstance(problem.fix, Rename):
+            (root / problem.path).rename(root / problem.fix.to)
+            return [problem]
+    _regenerate(root, skill, repairs)
+    return [problem for problem in problems if isinstance(problem.fix, Regenerate)]
+
+
+def _edit(path: Path, edits: list[Edit]) -> list[Edit]:
+    """From the end, so that offsets stay true. An edit that overlaps another waits for the next pass."""
+    text = path.read_bytes().decode()
+    applied: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: edit.start, reverse=True):
+        if not applied or edit.end <= applied[-1].start:
+            text = text[: edit.start] + edit.replacement + text[edit.end :]
+            applied.append(edit)
+    write_file(path, text.encode())
+    return applied[::-1]
+
+
+def _regenerate(root: Path, subject: Subject, repairs: Repairs) -> None:
+    skill = package.read_records(subject)
+    edits, fresh = direct_edits(skill), derive(skill)
+    stale = stale_files(skill)
+    # Kept even where no edit is seen: the same edit in SKILL.md and its track looks like an earlier source.
+    kept = _keeping_place(root, subject, skill)
+    shown = subject.context.shown
+    overwritten = [file for file in stale if file in skill.files]
+    for file in overwritten:
+        write_file(kept / file, skill.files[file].data)
+    if overwritten:
+        repairs.kept.append(shown(kept.relative_to(root).as_posix()))
+    for file in stale:
+        write_file(root / subject.path(file), fresh[file].data)
+        if edit := edits.get(file):
+            copy = f"{repairs.kept[-1]}/{file}"
+            severity = Severity.ERROR if edit.is_certain else Severity.WARNING
+            message = f"regenerating this file dropped lines that its sources don't explain; the old file is {copy}"
+            finding = Finding(package.EDITED.id, severity, shown(subject.path(file)), 1, message, package.EDITED.remedy)
+            repairs.undone[finding] = edit
+
+
+def _keeping_place(root: Path, subject: Subject, skill: Skill) -> Path:
+    place = f"overwritten/{skill.name}/{digest_files(skill.files)[:12]}"
+    if subject.context.is_whole_disk:
+        from platformdirs import user_state_path
+
+        return user_state_path("skillctl") / place
+    return private_path(root, f"{layout.LOCAL}/{place}")

@@ -1,0 +1,131 @@
+"""A SKILL.md's frontmatter with the position of everything in it, read even where the YAML needs quotes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from skillctl.base import yamlio
+from skillctl.base.errors import BadInput
+from skillctl.checks.rule import Edit
+
+_OPENING = re.compile(r"\ufeff?(\s*+)---[ \t]*+\r?\n")
+_CLOSING = re.compile(r"^---[ \t]*+\r?$", re.MULTILINE)
+# A key and its value, which goes on over the lines that are indented further.
+_ENTRY = re.compile(
+    r"^(?P<indent> *+)(?P<key>[\w.-]++):(?:[ \t]++|(?=\r?\n))(?P<value>.*+(?:\n(?:\r?\n)*+(?P=indent) .*+)*+)",
+    re.MULTILINE,
+)
+_INDENTED_KEY = re.compile(r"\n *+[a-z][\w-]*+:\s")
+TEXT_KEYS = frozenset({"name", "description", "license", "compatibility", "when_to_use"})
+
+
+@dataclass(frozen=True)
+class Field:
+    key: str
+    value: Any
+    line: int
+    node: yaml.Node
+
+
+@dataclass(frozen=True)
+class Unquoted:
+    """A value that breaks the YAML until it is in quotes."""
+
+    key: str
+    line: int
+    edit: Edit
+
+
+@dataclass(frozen=True)
+class Header:
+    start: int = 0
+    """Where the YAML starts in the file; 0 if there is none. A node's marks count from here."""
+    end: int = 0
+    """Where the closing `---` starts; 0 if there is none."""
+    blank_before: tuple[int, int] = (0, 0)
+    fields: dict[str, Field] = field(default_factory=dict)
+    unquoted: tuple[Unquoted, ...] = ()
+    """If there are any, `fields` is what the file will say once they are quoted, and only its lines are exact."""
+    error: tuple[int, str] | None = None
+    """The line and the cause, when quotes don't help."""
+
+    def text(self, key: str) -> str:
+        """A scalar as its author spelt it, or nothing."""
+        found = self.fields.get(key)
+        is_scalar = found and found.value is not None and isinstance(found.node, yaml.ScalarNode)
+        return str(found.node.value).strip() if found and is_scalar else ""
+
+    def line(self, key: str) -> int:
+        return self.fields[key].line if key in self.fields else 1
+
+
+def read_header(text: str) -> Header:
+    opening = _OPENING.match(text)
+    if not opening:
+        return Header()
+    closing = _CLOSING.search(text, opening.end())
+    if not closing:
+        return Header(opening.end())
+    start, end, blank = opening.end(), closing.start(), opening.span(1)
+    first_line = text.count("\n", 0, start) + 1
+    try:
+        return Header(start, end, blank, _fields(text[start:end], first_line))
+    except BadInput as error:
+        fault = (first_line + error.finding.line - 1, error.finding.message.removeprefix("invalid YAML: "))
+    unquoted = tuple(_unquoted_values(text, start, end))
+    repaired = text[:end]
+    for edit in (value.edit for value in reversed(unquoted)):
+        repaired = repaired[: edit.start] + edit.replacement + repaired[edit.end :]
+    try:
+        return Header(start, end, blank, _fields(repaired[start:], first_line), unquoted)
+    except BadInput:
+        return Header(start, end, blank, error=fault)
+
+
+def quoted(value: str) -> str:
+    """The same text in YAML quotes, of the kind that needs the fewest escapes."""
+    if '"' in value or "\\" in value:
+        return "'" + value.replace("'", "''") + "'"
+    return f'"{value}"'
+
+
+def _fields(source: str, first_line: int) -> dict[str, Field]:
+    values, root = yamlio.parse(source, "")
+    if root is None:
+        return {}
+    if not isinstance(root, yaml.MappingNode) or not isinstance(values, dict):
+        raise BadInput("", 1, "the frontmatter is not a list of `key: value` lines")
+    return {
+        key.value: Field(key.value, values.get(key.value), first_line + key.start_mark.line, node)
+        for key, node in root.value
+    }
+
+
+def _unquoted_values(text: str, start: int, end: int) -> Iterator[Unquoted]:
+    position, line, counted_to = start, 1, 0
+    while entry := _ENTRY.search(text, position, end):
+        value = entry["value"].strip()
+        opens_a_block = not entry["value"].partition("\n")[0].strip() or value.startswith("#")
+        if opens_a_block and (entry["key"] not in TEXT_KEYS or _INDENTED_KEY.search(entry["value"])):
+            position = entry.start("value")
+            continue
+        position = entry.end()
+        # An indented key is a slip of indentation, which quotes would turn into part of the text.
+        if _parses(f"{entry['indent']}key: {entry['value']}") or _INDENTED_KEY.search(value):
+            continue
+        if re.match(r"[|>][+-]?\r?\n", value) or (value.startswith("*") and f"&{value[1:]}" in text[start:end]):
+            continue
+        first = text.index(value, entry.start("value"))
+        line, counted_to = line + text.count("\n", counted_to, first), first
+        yield Unquoted(entry["key"], line, Edit(first, first + len(value), quoted(value)))
+
+
+def _parses(source: str) -> bool:
+    try:
+        yamlio.parse(source, "")
+    except BadInput:
+        return False
+    return True

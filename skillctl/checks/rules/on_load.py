@@ -1,0 +1,75 @@
+"""What Claude Code does with a skill before the model has read a word of it."""
+
+import re
+from collections.abc import Iterator
+
+from skillctl.base.findings import Severity
+from skillctl.checks.rule import Problem, Rule
+from skillctl.checks.subject import Subject
+
+RUNS_ON_LOAD = Rule(
+    "runs-on-load",
+    Severity.WARNING,
+    "Something executes as soon as the skill is loaded",
+    "Review it as you would a script. If it is meant, put `<!-- skillctl-ignore: runs-on-load -->` above it.",
+)
+UNRESTRICTED_SHELL = Rule(
+    "unrestricted-shell",
+    Severity.WARNING,
+    "`allowed-tools` approves every shell command in advance",
+    "Name the commands that it needs, as in `Bash(git status:*)`.",
+)
+SUBSTITUTION = Rule(
+    "argument-substitution",
+    Severity.WARNING,
+    "Claude Code replaces a `$1` that is meant literally",
+    "Write `\\$1`, or move the code to a file in scripts/.",
+)
+RULES = (RUNS_ON_LOAD, UNRESTRICTED_SHELL, SUBSTITUTION)
+
+_PLUGIN = ".claude-plugin/plugin.json"
+_COMMAND = re.compile(r"!(?<!\S!)`[^`]+`|```!")
+_ANY_COMMAND = re.compile(r"(?<![\w(-])Bash(?:\(:?\*\))?(?![\w(])")
+_POSITIONAL = re.compile(r"\$(?<!\\\$)\d(?!\w)")
+_PRICE = re.compile(r"[.,]\d|/\w|-\$?\d")
+
+
+def check(skill: Subject) -> Iterator[Problem]:
+    if not skill.context.targets("claude-code"):
+        return
+    path, header = skill.path(), skill.header
+    for command in _COMMAND.finditer(skill.text, header.end):
+        kind = "block" if command[0].startswith("`") else "command"
+        message = f"Claude Code runs this shell {kind} when it loads the skill, without asking"
+        whole = skill.text[command.start() : skill.text.find("```", command.end())] if kind == "block" else command[0]
+        yield RUNS_ON_LOAD.at(path, skill.line(command.start()), message, identity=whole)
+    if hooks := header.fields.get("hooks"):
+        message = "`hooks` registers commands that Claude Code runs by itself"
+        yield RUNS_ON_LOAD.at(path, hooks.line, message, identity=repr(hooks.value))
+    if _PLUGIN in skill.files:
+        message = "this file makes the skill a Claude Code plugin, which can bring hooks and servers"
+        yield RUNS_ON_LOAD.at(skill.path(_PLUGIN), 1, message)
+    tools = header.fields.get("allowed-tools")
+    if tools and _ANY_COMMAND.search(str(tools.value)):
+        yield UNRESTRICTED_SHELL.at(path, tools.line, "`allowed-tools` lets Claude Code run any command without asking")
+    yield from _substitutions(skill)
+
+
+def _substitutions(skill: Subject) -> Iterator[Problem]:
+    """One finding for a skill, at the first `$1` that is clearly no placeholder."""
+    text = skill.text
+    takes_arguments = "$ARGUMENTS" in text or not {"argument-hint", "arguments"}.isdisjoint(skill.header.fields)
+    for found in _POSITIONAL.finditer(text, skill.header.end):
+        before = text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
+        is_literal = "awk" in before or _PRICE.match(text, found.end())
+        if is_literal or (not takes_arguments and _is_code(skill, found.start())):
+            message = f"Claude Code replaces `{found[0]}` with an argument when the skill is called with some"
+            yield SUBSTITUTION.at(skill.path(), skill.line(found.start()), message, identity="")
+            return
+
+
+def _is_code(skill: Subject, offset: int) -> bool:
+    document = skill.graph.documents[skill.entry]
+    return any(code.start <= offset < code.end for code in document.code_blocks) or any(
+        span.start <= offset < span.end and len(span.text) > len("$1") for span in document.code_spans
+    )

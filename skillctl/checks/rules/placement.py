@@ -1,0 +1,98 @@
+"""Hosts load the skills that the team means them to, and no others."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Iterator
+
+from skillctl.base import layout
+from skillctl.base.findings import Severity
+from skillctl.base.trees import Kind
+from skillctl.checks.context import Context
+from skillctl.checks.discovery import Found
+from skillctl.checks.rule import Problem, Rule
+from skillctl.checks.subject import Subject
+from skillctl.skills.skill import SKILL_MD
+
+NESTED = Rule(
+    "nested-skill",
+    Severity.ERROR,
+    "A SKILL.md inside another skill, or in an archive, would go live",
+    "Rename the file, or move it out of the skills folder. Git keeps old versions.",
+)
+TOO_DEEP = Rule(
+    "too-deep",
+    Severity.WARNING,
+    "Skills lie deeper than a targeted host looks",
+    "Move them up, or run `skillctl install`, which links them for Claude Code.",
+)
+NOT_A_SKILL = Rule(
+    "not-a-skill",
+    Severity.WARNING,
+    "A folder or link in the skills folder leads to no SKILL.md",
+    "Add its SKILL.md, or remove it.",
+)
+RULES = (NESTED, TOO_DEEP, NOT_A_SKILL)
+
+_SET_ASIDE = re.compile(
+    r"[._]*(?:archived?|archives|attic|backups?|deprecated|disabled|drafts?|fixtures|old|retired|trash|versions|wip)",
+    re.IGNORECASE,
+)
+
+
+def check(skill: Subject) -> Iterator[Problem]:
+    hosts = skill.context.hosts
+    curious = ", ".join(host.title for host in hosts if host.looks_inside_skills)
+    for file in skill.files:
+        if curious and file.endswith(f"/{SKILL_MD}"):
+            message = f"this file is inside another skill, and goes live as a skill of its own in {curious}"
+            yield NESTED.at(skill.path(file), 1, message, identity="")
+    between = _between(skill)
+    aside = next((folder for folder in between if _SET_ASIDE.fullmatch(folder)), None)
+    reaching = [
+        host.title
+        for host in hosts
+        if host.depth > len(between) and not (host.skips_hidden_folders and any(name[0] == "." for name in between))
+    ]
+    if aside and reaching:
+        message = f"`{aside}/` doesn't hide this skill: it goes live in {', '.join(reaching)}"
+        yield NESTED.at(skill.path(), 1, message, identity="")
+
+
+def check_depth(skills: Iterable[Subject]) -> Iterator[Problem]:
+    """One finding for each folder that groups skills, where that is in a folder that hosts search."""
+    reported = set()
+    for skill in skills:
+        between = _between(skill)
+        if not between or not _is_searched(skill.context, skill.shelf) or any(map(_SET_ASIDE.fullmatch, between)):
+            continue
+        blind = ", ".join(host.title for host in skill.context.hosts if host.depth <= len(between))
+        if blind and (skill.shelf, between[0]) not in reported:
+            reported.add((skill.shelf, between[0]))
+            yield TOO_DEEP.at(skill.path(), 1, f"skills under `{between[0]}/` are too deep for {blind}", identity="")
+
+
+def check_strays(context: Context, found: Found, is_wanted: Callable[[str], bool]) -> Iterator[Problem]:
+    shelves = [posixpath.join(context.home, name) for name in (context.settings.skills_dir, *layout.USUAL_SKILLS_DIRS)]
+    explained = {_top_folder(folder, shelves) for folder in found.skills}
+    for path, kind in found.strays.items():
+        top = _top_folder(path, shelves)
+        if top is None or top in explained or posixpath.basename(top).startswith((".", "_")):
+            continue
+        explained.add(top)
+        if path != top and is_wanted(top):
+            yield NOT_A_SKILL.at(path, 1, f"`{posixpath.basename(top)}/` has no {SKILL_MD}, so no host loads it")
+        elif path == top and kind is Kind.LINK and (is_wanted(path) or is_wanted(context.follow(path) or path)):
+            yield NOT_A_SKILL.at(path, 1, "this link leads to no skill in the repository")
+
+
+def _between(skill: Subject) -> list[str]:
+    return skill.folder.removeprefix(skill.shelf).strip("/").split("/")[:-1]
+
+
+def _is_searched(context: Context, shelf: str) -> bool:
+    return any(shelf == posixpath.join(context.home, name) for host in context.hosts for name in host.project_folders)
+
+
+def _top_folder(path: str, shelves: list[str]) -> str | None:
+    shelf = next((shelf for shelf in shelves if path.startswith(f"{shelf}/")), None)
+    return None if shelf is None else f"{shelf}/{path[len(shelf) + 1 :].partition('/')[0]}"

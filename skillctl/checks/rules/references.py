@@ -1,0 +1,208 @@
+"""The files that a skill names are there, in that letter case, and inside it."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillctl.base import layout
+from skillctl.base.errors import BadInput
+from skillctl.base.findings import Severity
+from skillctl.base.trees import Kind
+from skillctl.checks import mentions
+from skillctl.checks.context import ancestors
+from skillctl.checks.mentions import Mention
+from skillctl.checks.rule import Edit, Problem, Rule
+from skillctl.checks.rules.skill_file import unreadable
+from skillctl.checks.subject import Subject
+from skillctl.sections.blocks import Document, parse
+from skillctl.skills.skill import PERSONA, SKILL_MD, WORK
+
+MISSING = Rule(
+    "missing-reference",
+    Severity.ERROR,
+    "A file that the skill sends the agent to is not there",
+    "Add the file, or correct the path.",
+)
+WRONG_CASE = Rule(
+    "reference-case",
+    Severity.ERROR,
+    "A file is named in another letter case than it has",
+    "Linux won't find it. Write the name as the file has it; `skillctl check --fix` does that outside code blocks.",
+)
+OUTSIDE = Rule(
+    "outside-reference",
+    Severity.WARNING,
+    "A link leads out of the skill's folder",
+    "An installed copy won't have it. Move the file into the skill, or link to a URL.",
+)
+RULES = (MISSING, WRONG_CASE, OUTSIDE)
+
+_ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
+_SPECIMEN_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
+_READ_IT = re.compile(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
+_RUN_IT = re.compile(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
+_HYPOTHETICAL = re.compile(
+    r"\b(?:e\.g\.|for example|examples?\W*:|such as|would|could|might|create|write|save|generate|add|put|if)(?!\w)"
+    r"|例如|比如|创建|生成",
+    re.I,
+)
+
+
+def check(skill: Subject) -> Iterator[Problem]:
+    files = _Files(skill)
+    queue = [file for file in (WORK, PERSONA) if file in skill.files] if skill.is_package else [skill.entry]
+    own, seen = set(queue), {*queue, skill.entry}
+    for file in queue:
+        try:
+            document = skill.graph.documents[file] if file == skill.entry else parse(skill.read(file))
+        except BadInput as error:
+            yield unreadable(error, doubtful=True)
+            continue
+        page = _Page(skill, files, file, document, is_own=file in own)
+        reported = set()
+        for mention in page.mentions():
+            outcome = page.resolve(mention)
+            if isinstance(outcome, Problem) and (outcome.fix or mention.target not in reported):
+                reported.add(mention.target)
+                yield outcome
+            elif isinstance(outcome, str) and outcome.lower().endswith(".md") and outcome not in seen:
+                seen.add(outcome)
+                queue += [outcome] if outcome in skill.files else []
+    yield from _symbolic_links(skill)
+
+
+def _symbolic_links(skill: Subject) -> Iterator[Problem]:
+    for path in (skill.path(file) for file, kind in skill.files.items() if kind is Kind.LINK):
+        target = skill.context.follow(path)
+        if target is None or not skill.context.exists(target):
+            yield MISSING.at(path, 1, "this symbolic link leads to nothing in the repository")
+        elif not layout.is_under(target, skill.folder):
+            yield OUTSIDE.at(path, 1, "this symbolic link leads out of the skill")
+
+
+@dataclass(frozen=True)
+class _Files:
+    skill: Subject
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """Files and folders."""
+        return {".", *self.skill.files, *(folder for file in self.skill.files for folder in ancestors(file))}
+
+    @cached_property
+    def by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in sorted(self.paths)}
+
+    def has(self, path: str) -> bool:
+        return path in self.paths or any(self.skill.files.get(folder) is Kind.LINK for folder in ancestors(path))
+
+
+@dataclass(frozen=True)
+class _Page:
+    """One Markdown file of the skill."""
+
+    skill: Subject
+    files: _Files
+    file: str
+    document: Document
+    is_own: bool
+    """It is the skill's instructions. A file that they reference may be a copy of some other project's page."""
+
+    def mentions(self) -> Iterator[Mention]:
+        yield from mentions.links(self.document)
+        is_alone = len(self.skill.files) == 1 and not self.skill.context.absent
+        yield from mentions.names(self.document, resources_only=is_alone)
+
+    def resolve(self, mention: Mention) -> str | Problem | None:
+        """The file that is meant, or what is wrong, or None if this is no file of the skill."""
+        if mention.is_link and _ON_ONE_MACHINE.match(mention.target):
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is a path on one machine")
+        if mention.target.startswith("/"):
+            return None
+        target = mention.target.removeprefix(f"{self.skill.folder}/")
+        # Authors write paths from the file that they are in, or from the skill's folder.
+        options = [posixpath.normpath(posixpath.join(start, target)) for start in (posixpath.dirname(self.file), "")]
+        inside = [path for path in options if not layout.is_under(path, "..")]
+        if found := next(filter(self.files.has, inside), None):
+            return found
+        reasons = (self.skill.context.absent.get(posixpath.normpath(self.skill.path(path))) for path in options)
+        reason = next(filter(None, reasons), None)
+        actual = next(filter(None, (self.files.by_lower_case.get(path.lower()) for path in inside)), None)
+        if not (mention.is_link or mention.is_resource or reason or actual) or self._is_the_projects(mention):
+            return None
+        if actual:
+            return self._wrong_case(mention, actual)
+        if reason:
+            return self._problem(MISSING, mention, f"`{mention.target}` {reason}")
+        if options[0] not in inside:
+            return self._outside(mention, posixpath.normpath(self.skill.path(options[0])))
+        return self._missing_link(mention) if mention.is_link else self._missing_name(mention)
+
+    def _is_the_projects(self, mention: Mention) -> bool:
+        """An agent works in the repository's root, so `scripts/test.sh` may well mean the file there."""
+        context = self.skill.context
+        path = posixpath.normpath(mention.target)
+        is_elsewhere = layout.stays_inside(path) and self.skill.folder != context.home
+        return is_elsewhere and not mention.is_link and context.exists(posixpath.join(context.home, path))
+
+    def _wrong_case(self, mention: Mention, actual: str) -> Problem | None:
+        if actual.lower() == SKILL_MD.lower() and (not mention.is_link or actual != SKILL_MD):
+            return None
+        is_in_doubt = mention.in_code_block and not mention.is_resource
+        message = f"`{mention.target}` differs in letter case from the file `{actual}`"
+        written = mention.target.rstrip("/")
+        shared = min(len(actual), len(written.lstrip("./")))
+        end = mention.start + len(written)
+        can_fix = (
+            not mention.in_code_block and self.document.text[end - shared : end].lower() == actual[-shared:].lower()
+        )
+        fix = Edit(end - shared, end, actual[-shared:]) if can_fix else None
+        return self._problem(WRONG_CASE, mention, message, fix=fix, doubtful=is_in_doubt)
+
+    def _outside(self, mention: Mention, path: str) -> Problem | None:
+        if layout.is_under(path, self.skill.folder) and self.files.has(
+            posixpath.relpath(path, self.skill.folder or ".")
+        ):
+            return None
+        if layout.stays_inside(path) and self.skill.context.exists(path):
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill") if self.is_own else None
+        return self._missing_link(mention, "is outside the skill, and not there")
+
+    def _missing_link(self, mention: Mention, state: str = "is not in the skill") -> Problem | None:
+        is_specimen = not _SPECIMEN_FOLDERS.isdisjoint(self.file.split("/"))
+        is_a_word = not re.search(r"[./]", mention.target)  # as in `[title](url)`
+        if is_specimen or is_a_word:
+            return None
+        context = self.skill.context
+        from_root = posixpath.join(context.home, posixpath.normpath(mention.target))
+        if layout.stays_inside(from_root) and layout.stays_inside(mention.target) and context.exists(from_root):
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is in the repository, not in the skill")
+        is_in_doubt = not self.is_own or self._is_in_an_example(mention)
+        return self._problem(MISSING, mention, f"`{mention.target}` {state}", doubtful=is_in_doubt)
+
+    def _missing_name(self, mention: Mention) -> Problem | None:
+        """Words are weaker than links: a path may be an example, or a file of the project that the agent works on."""
+        before = self._line_before(mention)
+        if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before):
+            return None
+        folder = mention.target.removeprefix("./").partition("/")[0]
+        is_sent_there = _READ_IT.search(before) and not mention.in_code_block
+        ships_the_folder = folder in self.files.paths
+        is_certain = (is_sent_there and (folder == "references" or ships_the_folder)) or (
+            ships_the_folder and _RUN_IT.search(before) and not mention.in_code_block
+        )
+        return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=not is_certain)
+
+    def _is_in_an_example(self, mention: Mention) -> bool:
+        return re.search(r"\be\.g\.|\bfor example\b|\bexample\W*:", self._line_before(mention), re.I) is not None
+
+    def _line_before(self, mention: Mention) -> str:
+        return self.document.text[max(0, mention.start - 120) : mention.start].rpartition("\n")[2]
+
+    def _problem(
+        self, rule: Rule, mention: Mention, message: str, *, fix: Edit | None = None, doubtful: bool = False
+    ) -> Problem:
+        line = self.document.line(mention.start)
+        return rule.at(self.skill.path(self.file), line, message, fix=fix, doubtful=doubtful, identity=mention.target)

@@ -1,0 +1,54 @@
+"""SKILL.md can be found and read."""
+
+from collections.abc import Iterator
+
+from skillctl.base.errors import BadInput
+from skillctl.base.findings import Severity
+from skillctl.base.text import BOM
+from skillctl.base.trees import Kind
+from skillctl.checks.rule import Edit, Problem, Rename, Rule
+from skillctl.checks.subject import Subject
+from skillctl.skills.skill import SKILL_MD
+
+UNREADABLE = Rule("unreadable", Severity.ERROR, "A file is not UTF-8 text, or is too large", "Save it as UTF-8.")
+FILE_CASE = Rule(
+    "skill-file-case",
+    Severity.ERROR,
+    "SKILL.md is named in another letter case",
+    "Hosts on Linux won't find it. Run `skillctl check --fix`, or rename it with `git mv`.",
+)
+BYTE_ORDER_MARK = Rule(
+    "byte-order-mark",
+    Severity.ERROR,
+    "SKILL.md starts with a byte order mark",
+    "Run `skillctl check --fix`, or save the file as UTF-8 without BOM.",
+)
+LINKED_FILE = Rule(
+    "linked-skill-file",
+    Severity.WARNING,
+    "SKILL.md is a symbolic link",
+    "Link the whole folder instead; Codex follows links to folders.",
+)
+RULES = (UNREADABLE, FILE_CASE, BYTE_ORDER_MARK, LINKED_FILE)
+
+_BLIND_AFTER_BOM = ("codex", "gemini", "hermes")
+
+
+def check(skill: Subject) -> Iterator[Problem]:
+    path, context = skill.path(), skill.context
+    if skill.entry != SKILL_MD:
+        message = f"{skill.entry} has the wrong letter case; hosts look for {SKILL_MD}"
+        yield FILE_CASE.at(path, 1, message, fix=Rename(skill.path(SKILL_MD)))
+    if isinstance(skill.source, BadInput) and skill.entry in skill.files:
+        yield unreadable(skill.source)
+    if skill.text.startswith(BOM):
+        message = "the file starts with a byte order mark (BOM); some hosts, such as Codex, drop the skill"
+        is_harmed = bool(context.settings.hosts) and context.targets(*_BLIND_AFTER_BOM)
+        yield BYTE_ORDER_MARK.at(path, 1, message, fix=Edit(0, 1, ""), doubtful=not is_harmed)
+    if skill.files.get(skill.entry) is Kind.LINK and context.targets("codex"):
+        yield LINKED_FILE.at(path, 1, "the file is a symbolic link, which Codex skips")
+
+
+def unreadable(error: BadInput, *, doubtful: bool = False) -> Problem:
+    finding = error.finding
+    return UNREADABLE.at(finding.path, finding.line, finding.message, remedy=finding.remedy, doubtful=doubtful)

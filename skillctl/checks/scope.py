@@ -1,0 +1,164 @@
+"""What one run looks at: the folders to search, and the paths in them that were asked about."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from skillctl.base import layout
+from skillctl.base.errors import SkillctlError
+from skillctl.base.settings import Settings, load_settings
+from skillctl.base.trees import DiskTree, MemoryTree, Tree
+from skillctl.checks.baseline import BASELINE, Baseline, load_baseline
+from skillctl.checks.context import Context, ancestors
+from skillctl.outside.project import Project, find_project
+from skillctl.skills.skill import META, SKILL_MD, WORK
+
+_DELETED = "is deleted by this change"
+_UNTRACKED = "is not in git; `git add` it"
+
+
+@dataclass(frozen=True)
+class Scope:
+    context: Context
+    roots: Sequence[str]
+    wanted: Collection[str] = ("",)
+    """Files, skills or folders of skills. The other skills under `roots` are only compared with these."""
+    baseline: Baseline = field(default_factory=dict)
+
+    def wants(self, folder: str) -> bool:
+        return folder in self._holders or self.covers(folder)
+
+    def covers(self, folder: str) -> bool:
+        return folder in self.wanted or any(holder in self.wanted for holder in ancestors(folder))
+
+    @cached_property
+    def _holders(self) -> set[str]:
+        return {holder for path in self.wanted for holder in ancestors(path)}
+
+
+def skill_roots(settings: Settings) -> list[str]:
+    """The skills folder, and the folders that hosts load from whatever the settings say."""
+    return list(dict.fromkeys((settings.skills_dir, *layout.USUAL_SKILLS_DIRS)))
+
+
+def tree_scope(
+    tree: Tree,
+    settings: Settings,
+    changed: Collection[str] | None = None,
+    before: Tree | None = None,
+    untracked: Iterable[str] = (),
+) -> Scope:
+    """A repository's skills, or those that a change touches. A change to the rules themselves touches all."""
+    roots = [root for root in skill_roots(settings) if _is_real_folder(tree, root)]
+    absent = dict.fromkeys(untracked, _UNTRACKED)
+    if before:
+        gone = (before.list(root).keys() - tree.list(root).keys() - {root} for root in roots)
+        absent = {path: _DELETED for paths in gone for path in paths} | absent
+    is_everything = changed is None or layout.SETTINGS in changed or BASELINE in changed
+    return Scope(Context(tree, settings, before, absent), roots, {""} if is_everything else set(changed or ()))
+
+
+def change_scope(project: Project, *, staged: bool, base: str | None) -> Scope | None:
+    """The index, or the tracked files of the work tree, against HEAD or `base`. None if no skill is touched."""
+    git = project.git
+    start = git.fork_point(base) if base else None
+    compared = [*(["--cached"] if staged else []), *([start] if start else [])]
+    changed = git.fields("diff", "--name-only", "--no-renames", "-z", *compared, "--")
+    tree = git.index() if staged else project.tree
+    if not _touches_skills(tree, changed):
+        return None
+    settings = load_settings(tree)
+    start = start or git.resolve("HEAD")
+    untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *skill_roots(settings))
+    scope = tree_scope(tree, settings, changed, git.at(start) if start else MemoryTree({}), untracked)
+    return replace(scope, baseline=load_baseline(tree))
+
+
+def path_scopes(paths: Sequence[Path]) -> list[tuple[Path, Scope]]:
+    """A scope for each repository that the paths are in and one for the rest, each with the root of its tree."""
+    if not paths:
+        project = find_project()
+        return [(project.root, _project_scope(project))] if project else path_scopes([Path.cwd()])
+    grouped: dict[Project | None, list[Path]] = defaultdict(list)
+    for path in map(_located, paths):
+        grouped[find_project(path if path.is_dir() else path.parent)].append(path)
+    return [_paths_scope(project, group) for project, group in grouped.items()]
+
+
+def library_scope(project: Project) -> Scope:
+    """The skills in the work tree. A repository that publishes skills keeps them in `skills`, or is one itself."""
+    scope = tree_scope(project.tree, project.settings)
+    if scope.roots:
+        return scope
+    if (project.root / SKILL_MD).is_file():
+        return replace(scope, roots=[""])
+    return replace(scope, roots=["skills"] if project.tree.is_folder("skills") else [])
+
+
+def _project_scope(project: Project) -> Scope:
+    scope = library_scope(project)
+    candidates = [layout.CANDIDATES] if _is_real_folder(project.tree, layout.CANDIDATES) else []
+    return replace(scope, roots=[*scope.roots, *candidates], baseline=load_baseline(project.tree))
+
+
+def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Scope]:
+    here = Path.cwd().resolve()
+    home = project.root if project else here
+    root = project.root if project else Path(paths[0].anchor)
+    is_at_home = all(path.is_relative_to(home) for path in paths)
+    settings = load_settings(DiskTree(home)) if is_at_home else Settings()
+    baseline = load_baseline(DiskTree(home)) if is_at_home else {}
+
+    def in_tree(path: Path) -> str:
+        return "/".join(path.relative_to(root).parts)
+
+    def shown(path: str) -> str:
+        full = root / path
+        is_near = here.is_relative_to(home) and full.is_relative_to(home)
+        return (full.relative_to(home) if is_near else full).as_posix()
+
+    roots = []
+    for path in paths:
+        shelf = next((home / name for name in skill_roots(settings) if path.is_relative_to(home / name)), None)
+        if path.is_relative_to(home / layout.CANDIDATES) and _is_real_folder(DiskTree(home), settings.skills_dir):
+            roots.append(in_tree(home / settings.skills_dir))
+        roots.append(in_tree(shelf or _own_folder(path, root)))
+    context = Context(DiskTree(root), settings, home=in_tree(home), is_whole_disk=project is None, shown=shown)
+    return root, Scope(context, roots, set(map(in_tree, paths)), baseline)
+
+
+def _located(path: Path) -> Path:
+    if not path.exists() and not path.is_symlink():
+        raise SkillctlError(f"{path}: there is no such file or folder", "Name a skill, or a folder of skills.")
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _own_folder(path: Path, root: Path) -> Path:
+    """The path itself if it holds skills, or else the skill that it is a part of."""
+    if path.is_dir() and any(_is_a_skill(names) for _, _, names in os.walk(path)):
+        return path
+    holders = (folder for folder in path.parents if folder.is_relative_to(root) and os.access(folder, os.R_OK))
+    return next((folder for folder in holders if _is_a_skill([entry.name for entry in folder.iterdir()])), path)
+
+
+def _is_a_skill(names: list[str]) -> bool:
+    return SKILL_MD.lower() in map(str.lower, names) or (META in names and WORK in names)
+
+
+def _is_real_folder(tree: Tree, folder: str) -> bool:
+    """`.claude` is often a link to `.agents`, and each skill should be checked once."""
+    return all(tree.is_folder(part) for part in (*reversed([*ancestors(folder)][:-1]), folder))
+
+
+def _touches_skills(tree: Tree, changed: list[str]) -> bool:
+    """Most commits don't, and they shouldn't pay for validating the settings."""
+    watched = (*layout.USUAL_SKILLS_DIRS, layout.SETTINGS, BASELINE)
+    if any(layout.is_under(path, folder) for path in changed for folder in watched):
+        return True
+    if not changed or not tree.list(layout.SETTINGS) or b"skills_dir" not in tree.read(layout.SETTINGS):
+        return False
+    skills_dir = load_settings(tree).skills_dir
+    return any(layout.is_under(path, skills_dir) for path in changed)

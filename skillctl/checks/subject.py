@@ -1,0 +1,89 @@
+"""One skill as the rules see it. Each file is read and parsed once, and only if a rule asks."""
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillctl.base import limits
+from skillctl.base.errors import BadInput
+from skillctl.base.text import decode
+from skillctl.base.trees import Kind, check_size
+from skillctl.checks.context import Context
+from skillctl.checks.header import Header, read_header
+from skillctl.sections.graph import Graph, build_graph
+from skillctl.skills.skill import META, SKILL_MD, WORK
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    context: Context
+    folder: str
+    files: dict[str, Kind]
+    """By path from the folder."""
+    shelf: str
+    """The folder of skills that a host would load together with this one."""
+
+    def path(self, file: str = "") -> str:
+        """The tree's path to one of its files, by default SKILL.md."""
+        return posixpath.join(self.folder, file or self.entry)
+
+    @cached_property
+    def entry(self) -> str:
+        """SKILL.md, in the letter case that it has."""
+        if SKILL_MD in self.files:
+            return SKILL_MD
+        return next((file for file in self.files if file.lower() == SKILL_MD.lower()), SKILL_MD)
+
+    @property
+    def folder_name(self) -> str:
+        return posixpath.basename(self.folder)
+
+    @property
+    def is_package(self) -> bool:
+        return is_package(self.files)
+
+    @cached_property
+    def source(self) -> str | BadInput:
+        """The text of SKILL.md, or why there is none."""
+        try:
+            return self.read(self.entry)
+        except BadInput as error:
+            return error
+
+    @property
+    def text(self) -> str:
+        return self.source if isinstance(self.source, str) else ""
+
+    @cached_property
+    def header(self) -> Header:
+        return read_header(self.text)
+
+    @cached_property
+    def graph(self) -> Graph:
+        return build_graph(self.text, self.entry)
+
+    def forget_graph(self) -> None:
+        """Only the text and the header are compared between skills, and a library's graphs would fill memory."""
+        vars(self).pop("graph", None)
+
+    def line(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
+
+    def read(self, file: str) -> str:
+        """A text file, through a link if it stays in the tree. Raises BadInput."""
+        path = self.path(file)
+        try:
+            real = self.context.follow(path) if self.files.get(file) is Kind.LINK else path
+            if real is None or file not in self.files:
+                raise FileNotFoundError
+            data = self.context.tree.read(real)
+        except OSError as error:
+            cause = error.strerror or "it is missing"
+            raise BadInput(path, 1, f"the file can't be read: {cause.lower()}", "Restore it.") from None
+        check_size(path, len(data), limits.MARKDOWN_BYTES)
+        return decode(data, path)
+
+
+def is_package(files: Mapping[str, object]) -> bool:
+    return META in files and WORK in files
