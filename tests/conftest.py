@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.model_server import model_server  # noqa: F401 - a fixture for every test folder
 from tests.support import Repo, run_skillctl
 
 settings.register_profile(

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterable, Sequence
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
+_CODE_SPAN = re.compile(r"(?<![^\s(])(`[^`]+`)(?![^\s).,:;?])")
 _BLOCK_MARKER = re.compile(r"^(\d*)([#+=-]|(?<=\d)[.)](?= |$))")
 _MENTION = re.compile(r"(?<![\w\\])(?:@[\w/-]+|#\d+)")
 
 
 def escape(text: str) -> str:
-    """One line of literal text, which can start no block, link, tag or mention."""
-    line = _INLINE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    """One line of literal text, which can start no block, link, tag or mention. Simple code spans stay."""
+    parts = _CODE_SPAN.split(" ".join(text.split()))
     # GitHub notifies people and links issues even after a backslash, but not from a code span.
-    line = _MENTION.sub(r"`\g<0>`", line)
+    parts[::2] = (_MENTION.sub(r"`\g<0>`", _INLINE_MARKUP.sub(r"\\\g<0>", part)) for part in parts[::2])
+    line = "".join(parts)
     return _BLOCK_MARKER.sub(r"\1\\\2", line)
 
 
@@ -33,6 +35,11 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     """Cells are Markdown already. A bare pipe would end a cell even inside a code span."""
     lines = [header, ["---"] * len(header), *rows]
     return "\n".join("| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in line) + " |" for line in lines)
+
+
+def defused(markdown: str) -> str:
+    """Markdown that is bound for a skill. Claude Code runs !`command` and ```! blocks on load, even in a fence."""
+    return re.sub(r"(?<!\S)!(?=`)|```(?=!)", r"\g<0> ", markdown)
 
 
 def _longest_run_of_backticks(text: str) -> int:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from skillctl.base import layout
-from skillctl.base.trees import Tree
+from skillctl.base.trees import Kind, Tree
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,20 @@ class Settings:
 def load_settings(tree: Tree) -> Settings:
     """The settings as `tree` has them, so that a hook reads the staged ones and the gate the base branch's."""
     values = _read(tree)
-    usual = (folder for folder in layout.USUAL_SKILLS_DIRS if tree.is_folder(folder))
     return Settings(
-        skills_dir=PurePosixPath(values.get("skills_dir") or next(usual, layout.SKILLS)).as_posix(),
+        skills_dir=PurePosixPath(values.get("skills_dir") or _usual_skills_dir(tree)).as_posix(),
         default_branch=values.get("default_branch"),
         hosts=tuple(values.get("hosts") or ()),
         pinned=tuple(values.get("pinned") or ()),
         values=values,
     )
+
+
+def _usual_skills_dir(tree: Tree) -> str:
+    present = [folder for folder in layout.USUAL_SKILLS_DIRS if tree.is_folder(folder)]
+    if len(present) > 1:  # the others may hold nothing but `install`'s links to the real one
+        present.sort(key=lambda folder: set(tree.list(folder).values()) <= {Kind.LINK})
+    return next(iter(present), layout.SKILLS)
 
 
 def _read(tree: Tree) -> dict[str, Any]:

@@ -35,7 +35,7 @@ class FixRun:
 
 def learned_rules(skill: Skill) -> tuple[Rule, ...]:
     """The skill's rules, if one of skillctl's own runtimes is what runs them."""
-    if not _has_own_runtime(skill) or RULES not in skill.files:
+    if not has_own_runtime(skill) or RULES not in skill.files:
         return ()
     return load_rules(skill.files[RULES].data, skill.path_of(RULES))
 
@@ -47,7 +47,7 @@ def run_fix(skill: Skill, files: Mapping[str, bytes], verify: str = "") -> FixRu
     with _scratch(skill, files) as (home, workspace):
         names = [f"./{path}" if path.startswith("-") else path for path in files]
         reports = []
-        if _has_own_runtime(skill):
+        if has_own_runtime(skill):
             ended = sandbox.run_trusted([sys.executable, "-I", str(home / RUNTIME), "--report", *names], workspace)
             reports = [json.loads(line) for line in ended.output.split("\n")[:-1] if line.startswith('{"')]
         else:
@@ -69,7 +69,7 @@ def run_fix(skill: Skill, files: Mapping[str, bytes], verify: str = "") -> FixRu
         )
 
 
-def _has_own_runtime(skill: Skill) -> bool:
+def has_own_runtime(skill: Skill) -> bool:
     command = skill.fix_command
     runs_only_that = command in ((RUNTIME,), *((python, RUNTIME) for python in _PYTHONS))
     return runs_only_that and RUNTIME in skill.files and is_known_runtime(skill.files[RUNTIME].data)

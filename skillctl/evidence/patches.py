@@ -35,8 +35,8 @@ class _Hunk:
         return [text for sign, text in self.lines if sign != "+"]
 
 
-def make_patch(path: str, before: str, after: str) -> str:
-    diff = difflib.unified_diff(lines_of(before), lines_of(after), f"a/{path}", f"b/{path}")
+def make_patch(path: str, before: str, after: str, context: int = 3) -> str:
+    diff = difflib.unified_diff(lines_of(before), lines_of(after), f"a/{path}", f"b/{path}", n=context)
     return "".join(line if line.endswith("\n") else f"{line}\n{_NO_NEWLINE}" for line in diff)
 
 

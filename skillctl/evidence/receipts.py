@@ -1,12 +1,14 @@
 """Evidence to learn from: accepted fixes, and files that a rule must leave alone."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
 from pathlib import PureWindowsPath
 
 from skillctl.base import records
 from skillctl.base.errors import BadInput
 from skillctl.base.layout import stays_inside
 from skillctl.base.records import Record
+from skillctl.base.text import digest, plain
 from skillctl.evidence.patches import PatchError, apply_patch, make_patch
 
 
@@ -70,6 +72,11 @@ def dump_receipt(item: Receipt | CounterExample) -> bytes:
         fields["accepted_patch"] = storable_patch(item.path, item.before, item.after)
     fields["input_snapshot"] = {"file_path": item.path, "content": item.before}
     return records.dump_yaml(fields)
+
+
+def evidence_digests(evidence: Iterable[Receipt | CounterExample]) -> dict[str, str]:
+    """By id, a digest of what each says, however its file is formatted."""
+    return {item.id: digest(plain("\0".join(map(str, astuple(item))))) for item in evidence}
 
 
 def storable_patch(path: str, before: str, after: str) -> str:

@@ -11,7 +11,7 @@ from skillctl.lifecycle.candidate import Base, Candidate, candidate_files, read_
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
 from skillctl.skills.package import with_meta
-from skillctl.skills.skill import Skill, read_skill
+from skillctl.skills.skill import Skill, digest_of, read_skill
 
 
 def candidate_folder(name: str) -> str:
@@ -34,10 +34,16 @@ def library_skill(project: Project, name: str) -> Skill | None:
     return read_skill(project.tree, folder) or read_skill(project.default_tree(), folder)
 
 
-def current_skill(project: Project, name: str) -> Skill | None:
-    """What the next version starts from: the candidate, where there is one."""
+def live_candidate(project: Project, name: str) -> Candidate | None:
+    """The candidate, unless it was merged or overtaken; work on an outdated one could never be proposed."""
     candidate = load_candidate(project, name)
-    return (candidate.skill if candidate else None) or library_skill(project, name)
+    return candidate if candidate and not is_outdated(project, candidate) else None
+
+
+def current_skill(project: Project, name: str) -> Skill | None:
+    """What the next version starts from: the candidate, the user's own edits, or the adopted skill."""
+    candidate = live_candidate(project, name)
+    return (candidate.skill if candidate else None) or _starting_point(project, name)[0]
 
 
 def require_skill(project: Project, name: str) -> Skill:
@@ -49,8 +55,8 @@ def require_skill(project: Project, name: str) -> Skill:
 
 def is_outdated(project: Project, candidate: Candidate) -> bool:
     """Whether the adopted skill has changed since the candidate started from it."""
-    adopted = read_skill(project.default_tree(), project.settings.skill_folder(candidate.name))
-    return (adopted.digest if adopted else None) != (candidate.base.digest if candidate.base else None)
+    adopted = _skill_at(project, candidate.name, project.default_commit())
+    return digest_of(adopted) != (candidate.base.digest if candidate.base else None)
 
 
 def save_candidate(
@@ -61,15 +67,15 @@ def save_candidate(
     With `redo`, a candidate that the same command made keeps its number, as running that again is no new version.
     """
     with project.locked():
-        previous = load_candidate(project, name)
-        is_redone = redo and previous is not None and previous.made_by == made_by
-        version = previous.version if previous and is_redone else _next_version(project, name, previous)
+        previous, live = load_candidate(project, name), live_candidate(project, name)
+        is_redone = redo and live is not None and live.made_by == made_by
+        version = live.version if live and is_redone else _next_version(project, name, previous)
         if skill:
             skill = replace(skill, name=name, folder=candidate_folder(name))
             skill = with_meta(skill, name=name, version=version) if skill.is_package else skill
             files = placed(skill.files, project.settings.skill_folder(name))
             refuse_errors(screen_files({path: file.data for path, file in files.items()}, project.settings))
-        base = previous.base if previous else _starting_point(project, name)
+        base = live.base if live else _base_at(project, name, _starting_point(project, name)[1])
         candidate = Candidate(name, skill, version, base, made_by, note, report)
         if previous and not is_redone:
             _archive(project, previous)
@@ -95,13 +101,20 @@ def _next_version(project: Project, name: str, previous: Candidate | None) -> in
     return max([*adopted, *versions.archived_numbers(project, name), previous.version if previous else 0]) + 1
 
 
-def _starting_point(project: Project, name: str) -> Base | None:
-    """A work tree that is behind the default branch holds an older skill, and that is the one that was edited."""
-    folder = project.settings.skill_folder(name)
-    commit = project.default_commit()
-    if commit and project.tree.is_folder(folder):
-        commit = project.git.fork_point(commit)
-    skill = read_skill(project.git.at(commit), folder) if commit else None
-    if skill is None:
-        return None
-    return Base(versions.adopted_versions(project, name, commit)[-1].number, skill.digest)
+def _starting_point(project: Project, name: str) -> tuple[Skill | None, str | None]:
+    """A skill and the commit that it stems from. Edits in a work tree that lags behind stem from an older one."""
+    tip = project.default_commit()
+    fork = project.git.fork_point(tip) if tip else None
+    local = read_skill(project.tree, project.settings.skill_folder(name))
+    if local and local.digest != digest_of(_skill_at(project, name, fork)):
+        return local, fork
+    return _skill_at(project, name, tip), tip
+
+
+def _base_at(project: Project, name: str, commit: str | None) -> Base | None:
+    skill = _skill_at(project, name, commit)
+    return Base(versions.adopted_versions(project, name, commit)[-1].number, skill.digest) if skill else None
+
+
+def _skill_at(project: Project, name: str, commit: str | None) -> Skill | None:
+    return read_skill(project.git.at(commit), project.settings.skill_folder(name)) if commit else None

@@ -9,7 +9,7 @@ from skillctl.base.trees import Tree
 from skillctl.lifecycle.candidate import read_candidate
 from skillctl.outside.project import Project
 from skillctl.skills.meta import load_meta
-from skillctl.skills.skill import META, WORK, Skill, read_skill
+from skillctl.skills.skill import META, WORK, Skill, digest_of, read_skill
 
 
 @dataclass(frozen=True)
@@ -23,14 +23,14 @@ class Version:
 
 
 def all_versions(project: Project, name: str) -> list[Version]:
-    """Oldest first. Numbers are provisional until merged, so an unproposed version may share one with an adopted one."""
+    """Oldest first. Numbers are provisional until merged, so two versions may share one."""
     versions = adopted_versions(project, name)
     adopted = {version.number: version for version in versions}
     folders = {archive_folder(name, number): "unproposed" for number in archived_numbers(project, name)}
     for folder, state in (folders | {f"{layout.CANDIDATES}/{name}": "candidate"}).items():
         if candidate := read_candidate(project.tree, folder, name):
             twin = adopted.get(candidate.version)
-            if twin is None or _digest(read_version(project, name, twin)) != _digest(candidate.skill):
+            if twin is None or digest_of(read_version(project, name, twin)) != digest_of(candidate.skill):
                 versions.append(Version(candidate.version, state, candidate.note))
     return sorted(versions, key=lambda version: version.number)
 
@@ -96,7 +96,3 @@ def _package_version(tree: Tree, folder: str) -> int | None:
         return load_meta(tree.read(f"{folder}/{META}"), f"{folder}/{META}").version
     except BadInput:
         return None  # history can't be mended, so a broken meta.json in it counts as one more change
-
-
-def _digest(skill: Skill | None) -> str | None:
-    return skill.digest if skill else None

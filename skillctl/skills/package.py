@@ -24,8 +24,7 @@ _NOTICE = "<!-- Generated from work.md, persona.md and meta.json. Edit those, th
 
 
 def build_package(meta: Meta, work: str, persona: str, extra: Files | None = None) -> Skill:
-    sources = {META: dump_meta(meta), WORK: work, PERSONA: persona}
-    return regenerate(Skill(meta.name, extra or {}).with_files(sources))
+    return regenerate(Skill(meta.name, extra or {}).with_files({META: dump_meta(meta), WORK: work, PERSONA: persona}))
 
 
 def with_meta(skill: Skill, **changes: Any) -> Skill:

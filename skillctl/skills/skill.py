@@ -86,6 +86,10 @@ def read_skill(tree: Tree, folder: str) -> Skill | None:
     return skill if SKILL_MD in skill.files or skill.is_package else None
 
 
+def digest_of(skill: Skill | None) -> str | None:
+    return skill.digest if skill else None
+
+
 def skill_names(tree: Tree, skills_dir: str) -> list[str]:
     """The skills directly in `skills_dir`."""
     below = (path.removeprefix(f"{skills_dir}/").partition("/") for path in tree.list(skills_dir))

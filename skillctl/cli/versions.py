@@ -1,0 +1,32 @@
+"""How the commands that make a new version end."""
+
+from skillctl.base.findings import Exit
+from skillctl.cli import output
+from skillctl.cli.evaluations import describe_evaluation, proof_code
+from skillctl.evals.results import Verdict
+from skillctl.evals.suite import evaluate
+from skillctl.lifecycle.candidate import Candidate
+from skillctl.lifecycle.candidates import candidate_folder
+from skillctl.outside.project import Project
+
+
+def candidate_json(candidate: Candidate) -> dict[str, object]:
+    return {"name": candidate.name, "version": candidate.version, "path": candidate_folder(candidate.name)}
+
+
+def candidate_line(candidate: Candidate) -> str:
+    return f"{candidate.note}. Wrote version {candidate.version} to {candidate_folder(candidate.name)}."
+
+
+def rerun_holdouts(project: Project, candidate: Candidate) -> Exit:
+    assert candidate.skill is not None
+    evaluation = evaluate(candidate.skill, project.tree)
+    output.result(
+        {**candidate_json(candidate), "skills": [evaluation.as_json()]},
+        f"{candidate_line(candidate)}\n{describe_evaluation(evaluation)}",
+    )
+    if evaluation.verdict in (Verdict.PROVEN, Verdict.UNEVALUATED):
+        output.next_step(f"skillctl propose {candidate.name}")
+        return Exit.OK
+    output.next_step(f"skillctl eval {candidate.name}")
+    return proof_code(evaluation)

@@ -1,0 +1,106 @@
+"""Corrections: a new text for one section of the work track, or a record in the persona track."""
+
+import re
+from dataclasses import dataclass
+
+from skillctl.base import markdown
+from skillctl.base.errors import SkillctlError, refuse_errors
+from skillctl.base.text import plain
+from skillctl.lifecycle.candidate import Candidate
+from skillctl.lifecycle.candidates import require_skill, save_candidate
+from skillctl.outside.project import Project
+from skillctl.screen.boundary import Profile, screen_text
+from skillctl.sections.blocks import parse
+from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill
+
+_CORRECTIONS = re.compile(r"corrections?\b|纠正", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class SectionPatch:
+    title: str
+    text: str
+
+
+@dataclass(frozen=True)
+class CorrectionRecord:
+    scene: str
+    wrong: str
+    right: str
+
+
+@dataclass(frozen=True)
+class Span:
+    """A second-level section: its title, and where its text starts and ends."""
+
+    title: str
+    start: int
+    end: int
+
+
+def correct(project: Project, name: str, correction: SectionPatch | CorrectionRecord) -> Candidate:
+    with project.locked():
+        skill = require_skill(project, name)
+        if isinstance(correction, SectionPatch):
+            file = work_file(skill)
+            text = _with_section(skill.text(file), correction, skill.path_of(file))
+            note = f"Rewrote the section {correction.title}"
+        else:
+            words = "\n".join((correction.scene, correction.wrong, correction.right))
+            refuse_errors(screen_text(words, "the correction", Profile.EVIDENCE, project.settings))
+            file = PERSONA if skill.is_package else SKILL_MD
+            text = _with_record(skill.text(file), correction)
+            note = f"Added a correction: {correction.scene}"
+        return save_candidate(project, name, skill.with_files({file: text}), made_by="correct", note=note)
+
+
+def work_file(skill: Skill) -> str:
+    return WORK if skill.is_package else SKILL_MD
+
+
+def second_level_sections(text: str) -> list[Span]:
+    headings = [block for block in parse(text).blocks if block.kind == "heading" and block.level <= 2]
+    ends = [*(heading.start for heading in headings[1:]), len(text)]
+    return [
+        Span(heading.label, heading.end, end)
+        for heading, end in zip(headings, ends, strict=False)
+        if heading.level == 2
+    ]
+
+
+def _with_section(text: str, patch: SectionPatch, path: str) -> str:
+    sections = second_level_sections(text)
+    found = [section for section in sections if _spelling(section.title) == _spelling(patch.title)]
+    if len(found) != 1:
+        problem = "has more than one section" if found else "has no second-level section"
+        titles = ", ".join(repr(section.title) for section in sections) or "none"
+        raise SkillctlError(f"{path} {problem} titled {patch.title!r}", f"Its sections: {titles}.")
+    body = plain(patch.text)
+    own_heading = next(iter(second_level_sections(body)), None)
+    if own_heading and body.lstrip().startswith("## ") and _spelling(own_heading.title) == _spelling(patch.title):
+        body = body[own_heading.start :]
+    return _spliced(text, found[0].start, found[0].end, "\n\n" + body.strip("\n"))
+
+
+def _with_record(text: str, record: CorrectionRecord) -> str:
+    scene, wrong, right = map(markdown.escape, (record.scene, record.wrong, record.right))
+    item = markdown.defused(f"- Scene: {scene}\n  - Wrong: {wrong}\n  - Right: {right}")
+    section = next((span for span in second_level_sections(text) if _CORRECTIONS.match(span.title)), None)
+    if section is None:
+        return _spliced(text, len(text), len(text), f"\n\n## Corrections\n\n{item}")
+    inside = [block for block in parse(text).blocks if section.start <= block.start < section.end]
+    # A rule that closes the section stays below the new record.
+    closing = inside.pop().start if inside and inside[-1].kind == "rule" else section.end
+    gap = "\n" if inside and inside[-1].kind == "list" else "\n\n"
+    return _spliced(text, closing, closing, gap + item)
+
+
+def _spliced(text: str, start: int, end: int, insert: str) -> str:
+    """Put `insert` between what comes before `start` and after `end`, in the file's own line endings."""
+    head, tail = text[:start].rstrip("\r\n"), text[end:]
+    middle = (insert if head else insert.lstrip("\n")) + ("\n\n" if tail else "\n")
+    return head + (middle.replace("\n", "\r\n") if "\r\n" in text else middle) + tail
+
+
+def _spelling(title: str) -> str:
+    return " ".join(re.sub(r"^#+ |[`*]", "", title).split()).casefold()

@@ -1,0 +1,91 @@
+"""Starting a candidate by hand, or from a folder."""
+
+import re
+from pathlib import Path
+
+from skillctl.base import records, yamlio
+from skillctl.base.errors import SkillctlError
+from skillctl.base.templates import fill
+from skillctl.base.trees import DiskTree, Kind, read_folder
+from skillctl.lifecycle.candidate import RECORD, Candidate
+from skillctl.lifecycle.candidates import current_skill, save_candidate
+from skillctl.outside.project import Project
+from skillctl.skills import frontmatter
+from skillctl.skills.meta import Meta, dump_meta
+from skillctl.skills.package import DERIVED, build_package, regenerate, with_meta
+from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
+
+_ORIGINALS = "references/imported"
+# dot-skill keeps raw chats and old copies in these. The first must never enter git, and git replaces the second.
+_NOT_IMPORTED = ("knowledge/", "versions/")
+
+
+def start_skill(project: Project, name: str, description: str | None) -> Candidate:
+    title = name.replace("-", " ").capitalize()
+    meta = Meta(name, description or f"{title}. Use when a task calls for it.")
+    work, persona = (fill("skillctl.upkeep", f"templates/{track}.md", title=title) for track in ("work", "persona"))
+    with project.locked():
+        if current_skill(project, name):
+            raise SkillctlError(f"{name} exists already", f"Edit its files, or use `skillctl correct {name}`.")
+        return save_candidate(project, name, build_package(meta, work, persona), made_by="new", note="Started by hand")
+
+
+def import_skill(project: Project, name: str, folder: Path, description: str | None) -> tuple[Candidate, list[str]]:
+    """A plain skill, a skillctl package or a dot-skill package. Also returns the files that were left out."""
+    files = read_folder(DiskTree(folder.resolve()), "")
+    files.pop(RECORD, None)
+    skill, left_out = Skill(name, files, folder.as_posix()), []
+    if links := [path for path, file in files.items() if file.kind is Kind.LINK]:
+        raise SkillctlError(f"{skill.path_of(links[0])} is a link", "Replace it with the real file.")
+    if skill.is_package and not _is_dot_skill(skill):
+        skill = with_meta(skill, description=description or skill.description)
+    elif skill.is_package:
+        left_out = [path for path in files if path.startswith(_NOT_IMPORTED)]
+        skill = _from_dot_skill(skill.with_files(dict.fromkeys(left_out)), description)
+    elif SKILL_MD in files:
+        skill = _renamed(skill, description)
+    else:
+        raise SkillctlError(f"{folder} holds no skill", f"It needs a {SKILL_MD}, or a {WORK} with a {META}.")
+    note = f"Imported from {folder.resolve().name}"
+    return save_candidate(project, name, skill, made_by="new", note=note), left_out
+
+
+def _is_dot_skill(skill: Skill) -> bool:
+    meta = records.parse(skill.files[META].data, skill.path_of(META)).data
+    return "format" not in meta and not isinstance(meta.get("version"), int)
+
+
+def _from_dot_skill(skill: Skill, description: str | None) -> Skill:
+    """The two tracks stay byte for byte. Files that ours replace are kept under `references/imported/`."""
+    old = records.parse(skill.files[META].data, skill.path_of(META)).data
+    who = skill.name if not isinstance(old.get("name"), str) else old["name"]
+    summary = frontmatter.read(skill.text(SKILL_MD)).get("description") or old.get("summary") or who
+    meta = Meta(
+        skill.name,
+        description or f"{summary}. Use when a task should follow the working practice of {who}.",
+        origin={"kind": "import", "from": "dot-skill", "meta": old},
+    )
+    # Under its own name, the old SKILL.md would go live as a second skill.
+    originals = {
+        f"{_ORIGINALS}/{path.replace(SKILL_MD, 'combined.md')}": skill.files[path]
+        for path in DERIVED
+        if path in skill.files
+    }
+    return regenerate(skill.with_files({**originals, META: dump_meta(meta)}))
+
+
+def _renamed(skill: Skill, description: str | None) -> Skill:
+    """Set the name, and any new description, changing no other line."""
+    text = skill.text(SKILL_MD)
+    header, body = frontmatter.split(text)
+    wanted = {"name": skill.name} | ({"description": description} if description else {})
+    if header is None:
+        return skill.with_files({SKILL_MD: frontmatter.render(wanted, body)})
+    edited, newline = header, "\r\n" if "\r\n" in header else "\n"
+    for key, value in wanted.items():
+        if frontmatter.read(text).get(key) != value:
+            entry = yamlio.dump({key: value}).replace("\n", newline)
+            found = re.search(rf"^{key}[ \t]*:.*\n(?:[ \t].*\n)*", edited, re.MULTILINE)
+            edited = edited[: found.start()] + entry + edited[found.end() :] if found else entry + edited
+    start = text.index("\n") + 1
+    return skill.with_files({SKILL_MD: text[:start] + edited + text[start + len(header) :]})
