@@ -13,6 +13,7 @@ from skillctl.base.trees import Kind, Tree
 from skillctl.skills.hosts import Host, targeted_hosts
 
 _MOST_LINK_HOPS = 8
+_DEEPEST_PATH = 128
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Context:
     """Outside a repository, nothing marks where a skill's surroundings end."""
     shown: Callable[[str], str] = str
     """A path of `tree` as the user should read it."""
+    _existing: dict[str, bool] = field(default_factory=dict, init=False)
 
     @cached_property
     def hosts(self) -> tuple[Host, ...]:
@@ -38,8 +40,15 @@ class Context:
         return any(host.id in ids for host in self.hosts)
 
     def exists(self, path: str) -> bool:
-        if path in self.absent:
+        if path.count("/") > _DEEPEST_PATH:
             return False
+        if path not in self._existing:
+            parent = path.rpartition("/")[0]
+            is_possible = path not in self.absent and (not parent or self.exists(parent))
+            self._existing[path] = is_possible and self._is_in_tree(path)
+        return self._existing[path]
+
+    def _is_in_tree(self, path: str) -> bool:
         try:
             return self.tree.is_folder(path) or bool(self.tree.list(path))
         except (OSError, ValueError, SkillctlError):  # no name that this system allows, or behind a link that leaves

@@ -16,6 +16,7 @@ _OWN_PREFIX = re.compile(_OWN_FOLDER)
 _PATH = re.compile(
     rf"(?<![\w./\\:~$}}>*-])(?:{_OWN_FOLDER})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
 )
+_RELATIVE_LINK = re.compile(r"\][(:](?!\s*(?:https?:|#))")
 _RESOURCE_FOLDERS = ("references/", "scripts/", "assets/")
 
 
@@ -46,11 +47,14 @@ def links(document: Document) -> Iterator[Mention]:
             yield Mention(target, link.start if found < 0 else found, is_link=True)
 
 
-def names(document: Document, *, resources_only: bool) -> Iterator[Mention]:
+def may_name_resources(text: str) -> bool:
+    """False where parsing would find no relative link and no path into a skill's usual folders."""
+    return any(folder in text for folder in _RESOURCE_FOLDERS) or _RELATIVE_LINK.search(text) is not None
+
+
+def names(document: Document) -> Iterator[Mention]:
     """Words that may be paths. Most are not: the caller knows which files there are."""
     text = document.text
-    if resources_only and not any(folder in text for folder in _RESOURCE_FOLDERS):
-        return
     in_link = _Spans([(link.start, link.end) for link in document.links])
     in_code = _Spans([(block.start, block.end) for block in document.code_blocks])
     for match in _PATH.finditer(text):

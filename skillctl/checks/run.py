@@ -91,7 +91,7 @@ def problems_of(skill: Subject) -> list[Problem]:
             problems.append(skill_file.unreadable(error))
         except OSError as error:
             problems.append(skill_file.UNREADABLE.at(skill.path(), 1, f"a file can't be read: {error.strerror}"))
-    skill.forget_graph()
+    skill.forget_document()
     return [_at_the_source(skill, problem) for problem in problems] if skill.is_package else problems
 
 

@@ -11,7 +11,7 @@ from skillctl.base.text import decode
 from skillctl.base.trees import Kind, check_size
 from skillctl.checks.context import Context
 from skillctl.checks.header import Header, read_header
-from skillctl.sections.graph import Graph, build_graph
+from skillctl.sections.blocks import Document, parse
 from skillctl.skills.skill import META, SKILL_MD, WORK
 
 
@@ -60,12 +60,12 @@ class Subject:
         return read_header(self.text)
 
     @cached_property
-    def graph(self) -> Graph:
-        return build_graph(self.text, self.entry)
+    def document(self) -> Document:
+        return parse(self.text)
 
-    def forget_graph(self) -> None:
-        """Only the text and the header are compared between skills, and a library's graphs would fill memory."""
-        vars(self).pop("graph", None)
+    def forget_document(self) -> None:
+        """Only the text and the header are compared between skills, and a library's parses would fill memory."""
+        vars(self).pop("document", None)
 
     def line(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1

@@ -8,8 +8,8 @@ from skillctl.base.findings import Severity
 from skillctl.base.text import counted
 from skillctl.checks.rule import Problem, Rule
 from skillctl.checks.rules.fields import declared_name
-from skillctl.checks.similarity import NearCopy, near_copies
 from skillctl.checks.subject import Subject
+from skillctl.skills.similarity import NearCopy, near_copies
 
 NAME_COLLISION = Rule(
     "name-collision",

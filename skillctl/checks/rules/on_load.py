@@ -31,7 +31,8 @@ _PLUGIN = ".claude-plugin/plugin.json"
 _COMMAND = re.compile(r"!(?<!\S!)`[^`]+`|```!")
 _ANY_COMMAND = re.compile(r"(?<![\w(-])Bash(?:\(:?\*\))?(?![\w(])")
 _POSITIONAL = re.compile(r"\$(?<!\\\$)\d(?!\w)")
-_PRICE = re.compile(r"[.,]\d|/\w|-\$?\d")
+_DECIMALS = re.compile(r"[.,]\d")
+_LOW_PRICE = re.compile(r"\$[0-2](?:[.,]\d|/\w)")  # `$7` stays as it is unless there are eight arguments
 
 
 def check(skill: Subject) -> Iterator[Problem]:
@@ -61,15 +62,16 @@ def _substitutions(skill: Subject) -> Iterator[Problem]:
     takes_arguments = "$ARGUMENTS" in text or not {"argument-hint", "arguments"}.isdisjoint(skill.header.fields)
     for found in _POSITIONAL.finditer(text, skill.header.end):
         before = text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
-        is_literal = "awk" in before or _PRICE.match(text, found.end())
-        if is_literal or (not takes_arguments and _is_code(skill, found.start())):
+        is_literal = "awk" in before or _LOW_PRICE.match(text, found.start())
+        is_price = _DECIMALS.match(text, found.end())
+        if is_literal or (not takes_arguments and not is_price and _is_code(skill, found.start())):
             message = f"Claude Code replaces `{found[0]}` with an argument when the skill is called with some"
             yield SUBSTITUTION.at(skill.path(), skill.line(found.start()), message, identity="")
             return
 
 
 def _is_code(skill: Subject, offset: int) -> bool:
-    document = skill.graph.documents[skill.entry]
+    document = skill.document
     return any(code.start <= offset < code.end for code in document.code_blocks) or any(
         span.start <= offset < span.end and len(span.text) > len("$1") for span in document.code_spans
     )

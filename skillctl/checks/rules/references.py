@@ -51,12 +51,14 @@ _HYPOTHETICAL = re.compile(
 
 
 def check(skill: Subject) -> Iterator[Problem]:
+    if len(skill.files) == 1 and not skill.context.absent and not mentions.may_name_resources(skill.text):
+        return
     files = _Files(skill)
     queue = [file for file in (WORK, PERSONA) if file in skill.files] if skill.is_package else [skill.entry]
     own, seen = set(queue), {*queue, skill.entry}
     for file in queue:
         try:
-            document = skill.graph.documents[file] if file == skill.entry else parse(skill.read(file))
+            document = skill.document if file == skill.entry else parse(skill.read(file))
         except BadInput as error:
             yield unreadable(error, doubtful=True)
             continue
@@ -95,6 +97,12 @@ class _Files:
     def by_lower_case(self) -> dict[str, str]:
         return {path.lower(): path for path in sorted(self.paths)}
 
+    @cached_property
+    def known_names(self) -> set[str]:
+        """A word can only mean one of the skill's files, or a lost one, if it ends in one of these."""
+        lost = (path for path in self.skill.context.absent if layout.is_under(path, self.skill.shelf))
+        return {path.rpartition("/")[2].lower() for path in (*self.paths, *lost)}
+
     def has(self, path: str) -> bool:
         return path in self.paths or any(self.skill.files.get(folder) is Kind.LINK for folder in ancestors(path))
 
@@ -112,8 +120,9 @@ class _Page:
 
     def mentions(self) -> Iterator[Mention]:
         yield from mentions.links(self.document)
-        is_alone = len(self.skill.files) == 1 and not self.skill.context.absent
-        yield from mentions.names(self.document, resources_only=is_alone)
+        for mention in mentions.names(self.document):
+            if mention.is_resource or mention.target.rpartition("/")[2].lower() in self.files.known_names:
+                yield mention
 
     def resolve(self, mention: Mention) -> str | Problem | None:
         """The file that is meant, or what is wrong, or None if this is no file of the skill."""

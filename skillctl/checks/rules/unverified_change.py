@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from skillctl.base.findings import Severity
 from skillctl.checks.rule import Problem, Rule
 from skillctl.checks.subject import Subject
-from skillctl.sections.graph import unverified
+from skillctl.sections.contracts import state_change
+from skillctl.sections.graph import build_graph, unverified
 
 UNVERIFIED = Rule(
     "unverified-change",
@@ -17,7 +18,13 @@ RULES = (UNVERIFIED,)
 
 
 def check(skill: Subject) -> Iterator[Problem]:
-    for section in unverified(skill.graph):
+    """One finding for a skill, at the first such operation: one verifier at the end often serves them all."""
+    if not state_change(skill.text):  # true of most skills, which then need no graph
+        return
+    sections = unverified(build_graph(skill.text))
+    for section in sections[:1]:
         words = section.state_change or ""
         line = section.lines[0] + section.text.count("\n", 0, max(section.text.find(words), 0))
-        yield UNVERIFIED.at(skill.path(), line, f"`{words.replace('`', '')}` changes state, and no step verifies it")
+        more = f", nor {len(sections) - 1} more" if sections[1:] else ""
+        message = f"`{words.replace('`', '')}` changes state, and no step verifies it{more}"
+        yield UNVERIFIED.at(skill.path(), line, message, identity=words)
