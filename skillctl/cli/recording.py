@@ -1,0 +1,107 @@
+"""What `receipt add` and `mine` share: the options that describe a fix, and the account of what was recorded."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from skillctl.base.text import counted
+from skillctl.cli import output
+from skillctl.cli.options import Command
+
+if TYPE_CHECKING:
+    from skillctl.history.changes import Skipped
+    from skillctl.history.record import Recording, Request
+    from skillctl.outside.github import GitHub
+    from skillctl.outside.project import Project
+
+_NAMED = 5
+_EVIDENCE_OPTIONS = (
+    click.option("--correction", metavar="TEXT", help="What was wrong. [default: the commit's or reviewer's words]"),
+    click.option(
+        "--validator",
+        metavar="COMMAND",
+        help="A shell command that must pass on the fixed content. {files} stands for the fixed files.",
+    ),
+    click.option("--limitation", metavar="TEXT", help="What the fix doesn't cover."),
+    click.option(
+        "--max-files", metavar="N", type=click.IntRange(1), default=12, show_default=True, help="Fixed files to record."
+    ),
+    click.option("--dry-run", is_flag=True, help="Show what would be recorded, and write nothing."),
+)
+
+
+def evidence_options(command: Command) -> Command:
+    for option in reversed(_EVIDENCE_OPTIONS):
+        command = option(command)
+    return command
+
+
+def github_of(project: "Project") -> "GitHub":
+    from skillctl.outside.github import require
+
+    return require(project, wait_for_github)
+
+
+def wait_for_github(seconds: float) -> None:
+    output.note(f"GitHub asks for a pause; waiting {seconds:.0f} s.")
+    time.sleep(seconds)
+
+
+def as_json(recording: "Recording") -> dict[str, object]:
+    return {
+        "name": recording.name,
+        "receipts": recording.receipts,
+        "counter_examples": recording.counter_examples,
+        "holdouts": recording.holdouts,
+        "known": recording.known,
+        "skipped": [asdict(item) for item in recording.skipped],
+        "suspects": recording.suspects,
+        "findings": [finding.as_json() for finding in recording.warnings],
+    }
+
+
+def as_text(recording: "Recording", source: str, *, dry_run: bool) -> str:
+    if not recording.items:
+        return f"Nothing new for {recording.name}: {counted(recording.known, 'file')} of {source} recorded already."
+    kinds = {
+        "receipt": recording.receipts,
+        "counter-example": recording.counter_examples,
+        "holdout": recording.holdouts,
+    }
+    lines = [f"{'Would record' if dry_run else 'Recorded'} for {recording.name}, from {source}:"]
+    for kind, files in kinds.items():
+        lines += [f"  {kind:16} {file}" for file in files]
+    return "\n".join(lines)
+
+
+def explain(recording: "Recording", request: "Request") -> None:
+    output.warn(recording.warnings)
+    name_skipped(recording.skipped)
+    if recording.left_over:
+        output.note(f"{counted(recording.left_over, 'more file')} had the fix; --max-files records more.")
+    if recording.suspects:
+        shown = ", ".join(recording.suspects[:_NAMED]) + (", ..." if recording.suspects[_NAMED:] else "")
+        output.note(
+            f"Not used, as the fix may have missed them: {counted(len(recording.suspects), 'file')} ({shown}).\n"
+            "  If one is right as it is, record that with `receipt add --unchanged PATH`."
+        )
+    if recording.receipts and request.validator is None:
+        output.note("No --validator was given, so the receipts say only that each patch replays.")
+    if request.dry_run:
+        return
+    if recording.sides.receipts < 2:
+        output.next_step(f"record this fix once more; a rule for {recording.name} needs two receipts")
+    elif not recording.sides.holdouts:
+        output.next_step(f"record this fix once more, to prove it with; then skillctl distill {recording.name}")
+    else:
+        output.next_step(f"skillctl distill {recording.name}")
+
+
+def name_skipped(skipped: Sequence["Skipped"]) -> None:
+    for item in skipped[:_NAMED]:
+        output.note(f"Skipped {item.path}: {item.reason}.")
+    if skipped[_NAMED:]:
+        output.note(f"Skipped {len(skipped) - _NAMED} more; --format json lists them all.")

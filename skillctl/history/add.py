@@ -1,0 +1,111 @@
+"""`receipt add`: one fix, from a commit, the index or a pull request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from skillctl.base.errors import SkillctlError
+from skillctl.history import reviews
+from skillctl.history.changes import (
+    Change,
+    Origin,
+    Skipped,
+    Unusable,
+    commit_origin,
+    index_origin,
+    is_own_record,
+    read_changes,
+    read_text,
+)
+from skillctl.history.edits import apply_edits
+from skillctl.history.record import Recording, Request, evidence_poor, record
+from skillctl.history.siblings import Sibling
+from skillctl.history.split import rank_of
+from skillctl.outside.github import GitHub
+from skillctl.outside.project import Project
+from skillctl.outside.pulls import Pull
+
+_REASONS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Found:
+    """The edited files of one source, and the others."""
+
+    label: str
+    changes: list[Change]
+    skipped: list[Skipped]
+
+
+def from_commit(project: Project, revision: str, under: Sequence[str]) -> Found:
+    return _from_origin(project, commit_origin(project.git, revision), under)
+
+
+def from_index(project: Project, under: Sequence[str]) -> Found:
+    return _from_origin(project, index_origin(project.git), under)
+
+
+def has_staged_work(project: Project) -> bool:
+    return not all(map(is_own_record, project.git.staged_paths()))
+
+
+def from_pull(project: Project, github: GitHub, number: int, under: Sequence[str], only: Sequence[int] = ()) -> Found:
+    """The answers to its review comments, or to `only` these. Where no review changed anything, all of it."""
+    pull = github.pull(number)
+    if not pull.is_open and pull.merged_at is None:
+        message = "it was closed without a merge, so its changes were not accepted"
+        raise evidence_poor("not-accepted", f"pull request {number}", message, "Name a merged or an open one.")
+    comments = [comment for comment in github.review_comments(number) if reviews.is_request(comment, pull)]
+    if unknown := set(only) - {comment.id for comment in comments}:
+        raise SkillctlError(
+            f"no reviewer's thread in pull request {number} starts with comment {min(unknown)}",
+            "The id is the number after #discussion_r in the link to the thread's first comment.",
+        )
+    comments = [comment for comment in comments if not only or comment.id in only]
+    reviews.fetch_pulls(project, [pull], comments)
+    changes, skipped = reviews.answers(project, pull, comments, under)
+    if changes or skipped or only:
+        return Found(f"the review of pull request {number}", _one_for_each_file(changes, pull), skipped)
+    return _from_origin(project, reviews.whole_pull(project, pull), under)
+
+
+def add_receipts(project: Project, request: Request, found: Found, unchanged: Sequence[str] = ()) -> Recording:
+    if not found.changes:
+        reasons = "".join(f"{item.path}: {item.reason}.\n  " for item in found.skipped[:_REASONS_SHOWN])
+        remedy = f"{reasons}A receipt needs a text file that exists both before and after the fix."
+        raise evidence_poor("no-change", found.label, "there is no edited file to record", remedy)
+    if request.correction is None and not all(change.origin.correction for change in found.changes):
+        remedy = "Say what was wrong, and what is right, with --correction."
+        raise evidence_poor("missing-layer", found.label, "nothing says why this was changed", remedy)
+    changes = sorted(found.changes, key=lambda change: rank_of(change.path))
+    vouched = [_vouched_for(project, path, changes) for path in unchanged]
+    recording = record(project, request, changes, unchanged=vouched)
+    recording.skipped[:0] = found.skipped
+    return recording
+
+
+def _from_origin(project: Project, origin: Origin, under: Sequence[str]) -> Found:
+    return Found(origin.label, *read_changes(project.git, origin, under))
+
+
+def _one_for_each_file(changes: Sequence[Change], pull: Pull) -> list[Change]:
+    """Two comments on one file make one receipt: apart, they would expect two results of the same input."""
+    merged: dict[tuple[str, str], Change] = {}
+    for change in changes:
+        first = merged.setdefault((change.path, change.before), change)
+        edits = tuple(dict.fromkeys(first.edits + change.edits))
+        if edits != first.edits:
+            words = f"{first.origin.correction}\n\n{change.origin.correction}"
+            origin = replace(first.origin, label=f"pull request {pull.number}, review comments", correction=words)
+            after = apply_edits(change.before, edits)
+            merged[change.path, change.before] = replace(first, after=after, edits=edits, origin=origin)
+    return list(merged.values())
+
+
+def _vouched_for(project: Project, path: str, changes: Sequence[Change]) -> Sibling:
+    origin = changes[0].origin
+    if project.git.ask("cat-file", "-t", f"{origin.new}:{path}") != "blob":
+        raise SkillctlError(f"{path} is not a file in {origin.label}", "Give --unchanged a file that git had then.")
+    try:
+        return Sibling(path, read_text(project.git, f"{origin.new}:{path}", path), origin)
+    except Unusable as reason:
+        raise SkillctlError(f"{path} can't be a counter-example: {reason}", "Name another file.") from None

@@ -1,0 +1,148 @@
+"""Files before and after a fix, read from git."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from skillctl.base import layout
+from skillctl.base.errors import BadInput, SkillctlError
+from skillctl.base.limits import MEGABYTE
+from skillctl.base.text import plain
+from skillctl.base.trees import Kind
+from skillctl.history.corrections import correction_from
+from skillctl.history.edits import Edit, edits_between
+from skillctl.history.noise import is_generated, is_machine_path
+from skillctl.outside.git import Git
+
+SNAPSHOT_BYTES = MEGABYTE // 2
+"""Evidence holds whole files, and people review it."""
+_PLAIN_FILES = (Kind.FILE, Kind.EXECUTABLE)
+_NOT_AN_EDIT = {"A": "it is a new file", "D": "it was deleted", "U": "it has a merge conflict"}
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a fix was made. `old` and `new` name commits or trees."""
+
+    old: str
+    new: str
+    label: str
+    correction: str = ""
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    before: str
+    after: str
+    edits: tuple[Edit, ...]
+    origin: Origin
+    old_path: str
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+class Unusable(Exception):
+    """A file that can't be evidence, and why."""
+
+
+@dataclass(frozen=True)
+class Touched:
+    """One entry of a diff."""
+
+    status: str
+    path: str
+    old_path: str
+    old_blob: str
+    new_blob: str
+    is_plain_file: bool
+
+
+def commit_origin(git: Git, revision: str) -> Origin:
+    """A commit against its first parent, so a merge stands for all that it brought in."""
+    commit = git.commit_of(revision)
+    parent = git.resolve(f"{commit}^")
+    if parent is None:
+        raise SkillctlError(
+            f"{revision} has no parent here, so no file has a state before it",
+            "Name a later commit. In a shallow clone, run `git fetch --unshallow` first.",
+        )
+    facts = git.run("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%an%x00%s%x00%b", commit, "--")
+    author, subject, body = facts.decode(errors="replace").split("\0", 2)
+    if subject.startswith("Merge pull request"):  # GitHub puts the title below, and an account's name here
+        subject = body.strip().partition("\n")[0]
+    return Origin(parent, commit, f"commit {commit}", correction_from(subject, author))
+
+
+def index_origin(git: Git) -> Origin:
+    return Origin(git.commit_of("HEAD"), git.text("write-tree"), "staged changes")
+
+
+def touched_files(git: Git, origin: Origin) -> list[Touched]:
+    fields = iter(git.fields("diff-tree", "-r", "-z", "--find-renames", origin.old, origin.new))
+    touched = []
+    for facts in fields:
+        old_mode, new_mode, old_blob, new_blob, status = facts.removeprefix(":").split()
+        old_path = next(fields)
+        path = next(fields) if status.startswith("R") else old_path
+        is_plain_file = old_mode in _PLAIN_FILES and new_mode in _PLAIN_FILES
+        touched.append(Touched(status[0], path, old_path, old_blob, new_blob, is_plain_file))
+    return touched
+
+
+def read_changes(git: Git, origin: Origin, under: Sequence[str] = ()) -> tuple[list[Change], list[Skipped]]:
+    """The edited text files at or below any of `under`, and what else changed there."""
+    changes, skipped = [], []
+    for touched in touched_files(git, origin):
+        if is_own_record(touched.path) or not is_within(touched.path, under):
+            continue
+        try:
+            changes.append(_read_change(git, origin, touched, is_named=touched.path in under))
+        except Unusable as reason:
+            skipped.append(Skipped(touched.path, str(reason)))
+    return changes, skipped
+
+
+def read_text(git: Git, blob: str, path: str) -> str:
+    """A file that can be a snapshot. Raises `Unusable`."""
+    too_large = Unusable(f"it is larger than {SNAPSHOT_BYTES // 1024} KB")
+    try:
+        path.encode()
+        data = git.blob(blob, path)
+        text = data.decode()
+    except BadInput:
+        raise too_large from None
+    except UnicodeError:
+        raise Unusable("it is binary, or not UTF-8") from None
+    if len(data) > SNAPSHOT_BYTES:
+        raise too_large
+    if "\0" in text:
+        raise Unusable("it is binary, or not UTF-8")
+    return text
+
+
+def is_own_record(path: str) -> bool:
+    """Evidence about evidence would teach nothing."""
+    return is_within(path, (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY))
+
+
+def is_within(path: str, folders: Iterable[str]) -> bool:
+    """No folders mean everywhere."""
+    return not folders or any(layout.is_under(path, folder) for folder in folders)
+
+
+def _read_change(git: Git, origin: Origin, touched: Touched, *, is_named: bool) -> Change:
+    if touched.status in _NOT_AN_EDIT:
+        raise Unusable(_NOT_AN_EDIT[touched.status])
+    if not touched.is_plain_file:
+        raise Unusable("it is a link or a submodule")
+    before = read_text(git, touched.old_blob, touched.path)
+    after = read_text(git, touched.new_blob, touched.path)
+    if not is_named and (is_machine_path(touched.path) or is_generated(before)):
+        raise Unusable("it looks generated; name it to record it anyway")
+    if plain(before) == plain(after):
+        raise Unusable("only its name, mode or line endings changed")
+    return Change(touched.path, before, after, tuple(edits_between(before, after)), origin, touched.old_path)

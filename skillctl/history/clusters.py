@@ -1,0 +1,115 @@
+"""Grouping a history's edits into repeated fixes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillctl.base.text import digest
+from skillctl.history.edits import Shape, words_in
+from skillctl.history.likeness import Key, exact_key, loose_keys
+from skillctl.history.sites import Occasion, Site
+
+SWEEP_FILES = 3
+"""This many files with one edit in one commit are no coincidence."""
+_DEDICATED = 0.3
+"""Nor is an edit that makes up this share of its commit."""
+_DOMINANT = 0.7
+_ID_LENGTH = 8
+
+
+@dataclass(frozen=True)
+class Cluster:
+    sites: Sequence[Site]
+
+    @cached_property
+    def by_occasion(self) -> dict[Occasion, list[Site]]:
+        return _by_occasion(self.sites)
+
+    @cached_property
+    def files(self) -> set[tuple[Occasion, str]]:
+        return _files(self.sites)
+
+    @cached_property
+    def id(self) -> str:
+        """Names the edit that was made first, which later history doesn't change."""
+        return _id_of(min(self.sites, key=lambda site: (site.occasion.time, site.path, site.edit.start)).shape)
+
+    @cached_property
+    def aliases(self) -> set[str]:
+        """Every id that this fix could have had, seen through another --since or --path, or before it grew."""
+        return {_id_of(shape) for shape in {site.shape for site in self.sites}}
+
+    @cached_property
+    def core(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The tokens that most of its edits remove, and those that most add."""
+        removed = Counter(token for site in self.sites for token in site.shape.removed)
+        added = Counter(token for site in self.sites for token in site.shape.added)
+        enough = _DOMINANT * len(self.sites)
+        return (
+            frozenset(token for token, count in removed.items() if count >= enough),
+            frozenset(token for token, count in added.items() if count >= enough),
+        )
+
+    @property
+    def words(self) -> set[str]:
+        return set(words_in(self.core[0] | self.core[1]))
+
+
+def cluster_sites(sites: Iterable[Site], fewest_files: int) -> list[Cluster]:
+    """Equal edits belong together. Similar ones join them where people made them on purpose."""
+    equal: dict[Key, list[Site]] = defaultdict(list)
+    similar: dict[tuple[Key, Occasion | None], list[Site]] = defaultdict(list)
+    for site in sites:
+        equal[exact_key(site.shape)].append(site)
+        for key in loose_keys(site.shape):
+            # Lines that only start alike are one fix within one commit, and hardly ever across two.
+            similar[key, site.occasion if site.shape.whole_lines else None].append(site)
+
+    groups = [_deliberate(group) for group in similar.values() if len(group) >= SWEEP_FILES]
+    clusters = []
+    for group in sorted(groups, key=lambda group: -len(_files(group))):
+        if merged := _merge(group, equal):
+            clusters.append(Cluster(merged))
+    clusters += (Cluster(_deliberate(group)) for group in equal.values() if len(group) >= fewest_files)
+    return [cluster for cluster in clusters if len(cluster.files) >= fewest_files]
+
+
+def _merge(group: list[Site], equal: dict[Key, list[Site]]) -> list[Site]:
+    """Take the group's kinds of edit out of `equal`, unless one kind is nearly all of it and can stand alone."""
+    kinds = defaultdict(list)
+    for site in group:
+        if (key := exact_key(site.shape)) in equal:
+            kinds[key].append(site)
+    members = [site for sites in kinds.values() for site in sites]
+    files = len(_files(members))
+    if files < SWEEP_FILES or len(kinds) == 1:
+        return []
+    has_words = any(words_in(site.shape.removed + site.shape.added) for site in members)
+    if has_words and max(map(len, kinds.values())) >= _DOMINANT * len(members):
+        return []
+    return _deliberate([site for key in kinds for site in equal.pop(key)])
+
+
+def _deliberate(sites: list[Site]) -> list[Site]:
+    """Without the edits that a commit about something else happened to make."""
+    return [site for occasion, own in _by_occasion(sites).items() if _is_deliberate(occasion, own) for site in own]
+
+
+def _is_deliberate(occasion: Occasion, sites: list[Site]) -> bool:
+    return len(sites) >= _DEDICATED * occasion.size or len({site.path for site in sites}) >= SWEEP_FILES
+
+
+def _by_occasion(sites: Iterable[Site]) -> dict[Occasion, list[Site]]:
+    grouped = defaultdict(list)
+    for site in sites:
+        grouped[site.occasion].append(site)
+    return grouped
+
+
+def _files(sites: Iterable[Site]) -> set[tuple[Occasion, str]]:
+    return {(site.occasion, site.path) for site in sites}
+
+
+def _id_of(shape: Shape) -> str:
+    return digest("\n".join(exact_key(shape)))[:_ID_LENGTH]

@@ -1,0 +1,84 @@
+"""Files that a fix left alone, and rightly so."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePosixPath
+from posixpath import dirname
+
+from skillctl.base.trees import Kind
+from skillctl.history.changes import Change, Origin, Unusable, is_own_record, read_text, touched_files
+from skillctl.history.noise import is_generated, is_machine_path
+from skillctl.history.split import rank_of
+from skillctl.history.symptoms import symptoms_of
+from skillctl.outside.git import Git, GitTree
+
+_FILES_READ = 300
+_COMFORTABLE_SIZE = 20_000
+
+
+@dataclass(frozen=True)
+class Sibling:
+    path: str
+    content: str
+    origin: Origin
+
+
+@dataclass(frozen=True)
+class Siblings:
+    clear: list[Sibling]
+    """Those that don't need the fix, near misses first."""
+    suspects: list[str]
+    """Those that look as if they do. A sweep often misses some, so they prove nothing either way."""
+
+
+def find_siblings(git: Git, changes: Sequence[Change], fixed_elsewhere: Collection[str] = ()) -> Siblings:
+    """Look among the files of the same kind that the latest change's commit didn't touch."""
+    origin = changes[-1].origin
+    symptoms = symptoms_of(changes)
+    avoided = {touched.path for touched in touched_files(git, origin)} | set(fixed_elsewhere)
+    candidates = [path for path in files_like(git, origin.new, changes) if path not in avoided]
+    nearness, clear, suspects = {}, [], []
+    for path in candidates[:_FILES_READ]:
+        try:
+            content = read_text(git, f"{origin.new}:{path}", path)
+        except Unusable:
+            continue
+        if not content.strip() or is_generated(content):
+            continue
+        if any(symptom.shows_in(content) for symptom in symptoms):
+            suspects.append(path)
+        else:
+            nearness[path] = max((symptom.nearness(content) for symptom in symptoms), default=0)
+            clear.append(Sibling(path, content, origin))
+    clear.sort(key=lambda sibling: (-round(nearness[sibling.path], 1), len(sibling.content) > _COMFORTABLE_SIZE))
+    return Siblings(clear, sorted(suspects))
+
+
+def files_like(git: Git, revision: str, changes: Sequence[Change]) -> list[str]:
+    """People's files with the suffix of a changed file, the closest to one first."""
+    kinds = {kind_of(change.path) for change in changes}
+    homes = {_lineage(dirname(change.path)) for change in changes}
+
+    @cache
+    def steps_to(folder: str) -> int:
+        return min(len(_lineage(folder) ^ home) for home in homes)
+
+    listing = GitTree(git, revision).list()
+    paths = [path for path, kind in listing.items() if kind is not Kind.LINK and kind_of(path) in kinds]
+    return sorted(
+        (path for path in paths if is_evidence_path(path)), key=lambda path: (steps_to(dirname(path)), rank_of(path))
+    )
+
+
+def kind_of(path: str) -> str:
+    """The suffix, or the name of a file such as `Makefile`."""
+    return path.rpartition("/")[2].rpartition(".")[2]
+
+
+def is_evidence_path(path: str) -> bool:
+    return path.isprintable() and not is_machine_path(path) and not is_own_record(path)
+
+
+def _lineage(folder: str) -> frozenset[PurePosixPath]:
+    return frozenset((PurePosixPath(folder), *PurePosixPath(folder).parents))

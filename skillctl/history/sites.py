@@ -1,0 +1,112 @@
+"""Sites: the edits in a history that might be part of a repeated fix, once the noise is gone."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from skillctl.base.progress import Progress
+from skillctl.history.changes import Origin
+from skillctl.history.corrections import correction_from
+from skillctl.history.edits import Edit, Shape, is_small, shape_of
+from skillctl.history.log import Commit, Scope, count_commits, read_commits, reverted_commits
+from skillctl.history.noise import is_bot, noise_in
+from skillctl.history.siblings import is_evidence_path
+from skillctl.outside.git import Git
+
+_SECOND_THOUGHTS_SECONDS = 30 * 24 * 3600
+
+
+@dataclass(eq=False)
+class Occasion:
+    """A commit, or the answer to a review comment."""
+
+    origin: Origin
+    time: int
+    size: int = 0
+    """How many edits it made, apart from noise."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Site:
+    occasion: Occasion
+    path: str
+    old_path: str
+    edit: Edit
+    shape: Shape
+
+
+@dataclass
+class Survey:
+    sites: list[Site] = field(default_factory=list)
+    """Newest first."""
+    read: int = 0
+    """How many commits or review comments."""
+    dropped: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, occasion: Occasion, path: str, old_path: str, edits: Iterable[Edit]) -> None:
+        for edit in edits:
+            if not is_small(edit):
+                occasion.size += max(edit.old.count("\n"), edit.new.count("\n")) // 4
+                continue
+            shape = shape_of(edit)
+            if noise := noise_in(edit, shape):
+                self.dropped[noise] += 1
+            else:
+                occasion.size += 1
+                self.sites.append(Site(occasion, path, old_path, edit, shape))
+
+
+def survey_history(git: Git, scope: Scope, progress: Progress) -> Survey:
+    survey = Survey()
+    if git.resolve("HEAD") is None:
+        return survey
+    survey.read = count_commits(git, scope)
+    reverted = reverted_commits(git)
+    is_peoples = cache(is_evidence_path)
+    huge = []
+    for commit in progress(read_commits(git, scope), "Reading history", survey.read):
+        if commit.id in reverted:
+            survey.dropped["reverted commits"] += 1
+            continue
+        if is_bot(f"{commit.author} {commit.address}"):
+            survey.dropped["commits by bots"] += 1
+            continue
+        if commit.is_huge:
+            huge.append(commit.id[:10])
+        survey.dropped["binary files"] += commit.binary_files
+        occasion = _occasion_of(commit)
+        for diff in commit.files:
+            if is_peoples(diff.path):
+                survey.add(occasion, diff.path, diff.old_path, diff.edits)
+            else:
+                survey.dropped["lock, generated and vendored files"] += 1
+    lasting = list(_lasting(survey.sites))
+    survey.dropped["edits undone or moved"] += len(survey.sites) - len(lasting)
+    survey.sites = lasting
+    if huge:
+        survey.notes.append(f"Only the first files of these huge commits were read: {', '.join(huge)}.")
+    if git.text("rev-parse", "--is-shallow-repository") == "true":
+        survey.notes.append("This clone is shallow, so older fixes are out of sight. Run `git fetch --unshallow`.")
+    return survey
+
+
+def _occasion_of(commit: Commit) -> Occasion:
+    origin = Origin(commit.parent, commit.id, f"commit {commit.id}", correction_from(commit.subject, commit.author))
+    return Occasion(origin, commit.time)
+
+
+def _lasting(sites: list[Site]) -> Iterator[Site]:
+    """Without edits that a later one reversed. A prompt reversal is no fix either, and lines that move are both."""
+    later: dict[tuple[str, str, str], Site] = {}
+    dropped = set()
+    for site in sites:
+        reversal = later.pop((site.path, site.edit.new, site.edit.old), None)
+        if reversal is None:
+            later[site.path, site.edit.old, site.edit.new] = site
+            continue
+        dropped.add(site)
+        if reversal.occasion.time - site.occasion.time < _SECOND_THOUGHTS_SECONDS:
+            dropped.add(reversal)
+    return (site for site in sites if site not in dropped)

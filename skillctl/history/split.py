@@ -1,0 +1,37 @@
+"""Which cases are learned from, and which are held back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skillctl.base.text import digest
+
+_ONE_IN = 3
+_FEWEST_RECEIPTS = 2
+
+
+@dataclass(frozen=True)
+class Sides:
+    """How many cases a skill has on each side already."""
+
+    receipts: int = 0
+    holdouts: int = 0
+
+
+def rank_of(path: str) -> int:
+    """A stable place in a shuffled order."""
+    return int(digest(path)[:12], 16)
+
+
+def held_back(paths: Sequence[str], known: Sides) -> list[bool]:
+    """For each new case, whether it is a holdout. Its path decides, so no other case ever changes sides.
+
+    Where chance leaves a skill without two receipts, or with nothing to prove itself on, new cases fill the gap.
+    """
+    held = [rank_of(path) % _ONE_IN == 0 for path in paths]
+    order = sorted(range(len(paths)), key=lambda position: rank_of(paths[position]))
+    for position in order:
+        if known.receipts + held.count(False) < _FEWEST_RECEIPTS:
+            held[position] = False
+    if order and not known.holdouts and not any(held) and known.receipts + len(paths) > _FEWEST_RECEIPTS:
+        held[order[-1]] = True
+    return held

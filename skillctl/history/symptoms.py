@@ -1,0 +1,108 @@
+"""Whether a file looks as if it needs a fix, judged without the learner.
+
+A file chosen because the learned rule leaves it alone could never fail as a holdout. This test is looser than a
+rule on purpose: a doubtful file only goes unused, while a wrong counter-example would teach the wrong rule.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from skillctl.base.text import lines_of
+from skillctl.history.changes import Change
+from skillctl.history.edits import Edit, Shape, is_small, is_word, shape_of, tokens_of, words_in
+from skillctl.history.likeness import group_alike
+
+Tokens = frozenset[str]
+_USUAL = 0.8
+"""A token belongs to a fix when this share of its edits have it."""
+_KINDS = 40
+"""The commonest kinds of edit that are looked for; a commit with more is not one fix."""
+
+
+@dataclass(frozen=True)
+class Symptom:
+    removed: Tokens
+    added: Tokens
+    kept: Tokens
+    """The words around the change. For inserted lines, those of the neighbouring line."""
+    span: int
+    """How many lines it covers."""
+    inserts_lines: bool
+
+    def shows_in(self, text: str) -> bool:
+        lines = lines_of(text)
+        if self.inserts_lines:
+            places = sum(self._is_place(tokens) for tokens in _windows(lines, 1, self.kept)) if self.kept else 1
+            return places > self._times_inserted(text, lines)
+        clues = frozenset(words_in(self.removed)) or self.kept or self.removed
+        return any(self._is_unfixed(tokens) for tokens in _windows(lines, self.span, clues))
+
+    def nearness(self, text: str) -> float:
+        """From 0 to 1: how much of the fix the most similar line has."""
+        words = frozenset(words_in(self.removed | self.added)) | self.kept
+        wanted = self.removed | words
+        shares = (len(wanted & tokens) / len(wanted) for tokens in _windows(lines_of(text), 1, words or wanted))
+        return max(shares, default=0)
+
+    def _is_place(self, tokens: Tokens) -> bool:
+        return _has_half(tokens, self.kept)
+
+    def _is_unfixed(self, tokens: Tokens) -> bool:
+        words = frozenset(words_in(self.removed))
+        if not (self._is_place(tokens) and _has_half(tokens, words) and self.removed - words <= tokens):
+            return False
+        # Only words show that a fix was made: any line may happen to have its commas and brackets.
+        added_words = frozenset(words_in(self.added))
+        return bool(words) or not (added_words and added_words <= tokens)
+
+    def _times_inserted(self, text: str, lines: list[str]) -> int:
+        words = words_in(self.added)
+        if not words or not all(word in text for word in words):
+            return 0
+        counts = Counter(token for line in lines if any(word in line for word in words) for token in tokens_of(line))
+        return min(counts[word] for word in words)
+
+
+def symptoms_of(changes: Iterable[Change]) -> list[Symptom]:
+    sites = []
+    for change in changes:
+        lines = lines_of(change.before)
+        sites += [(edit, lines) for edit in change.edits if is_small(edit)]
+    shapes = [shape_of(edit) for edit, _ in sites]
+    groups = sorted(group_alike(shapes), key=len, reverse=True)[:_KINDS]
+    found = (_symptom([sites[index] for index in group], [shapes[index] for index in group]) for group in groups)
+    return [symptom for symptom in found if symptom.removed or symptom.added]
+
+
+def _symptom(sites: Sequence[tuple[Edit, list[str]]], shapes: Sequence[Shape]) -> Symptom:
+    removed = _usual([shape.removed for shape in shapes])
+    added = _usual([shape.added for shape in shapes])
+    inserts_lines = not any(edit.old.strip() for edit, _ in sites)
+    if inserts_lines:
+        above = _usual([_words(lines[: edit.start][-1:]) for edit, lines in sites])
+        kept = above or _usual([_words(lines[edit.start : edit.start + 1]) for edit, lines in sites])
+    else:
+        kept = _usual([_words([edit.old]) for edit, _ in sites]) - removed
+    span = min(max(edit.end - edit.start, 1) for edit, _ in sites)
+    return Symptom(removed, added, kept, span, inserts_lines)
+
+
+def _words(lines: Iterable[str]) -> list[str]:
+    return [token for line in lines for token in tokens_of(line) if is_word(token)]
+
+
+def _usual(groups: Sequence[Iterable[str]]) -> Tokens:
+    counts = Counter(token for tokens in groups for token in set(tokens))
+    return frozenset(token for token, count in counts.items() if count >= _USUAL * len(groups))
+
+
+def _has_half(tokens: Tokens, wanted: Tokens) -> bool:
+    return 2 * len(tokens & wanted) >= len(wanted)
+
+
+def _windows(lines: list[str], span: int, clues: Tokens) -> Iterable[Tokens]:
+    """The tokens of every run of `span` lines that has a clue. Most lines have none, and are never split."""
+    hits = {number for clue in clues for number, line in enumerate(lines) if clue in line}
+    starts = {max(hit - back, 0) for hit in hits for back in range(span)} if clues else set(range(len(lines)))
+    return (frozenset(tokens_of("".join(lines[start : start + span]))) for start in starts)
