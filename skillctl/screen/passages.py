@@ -1,0 +1,102 @@
+"""One stretch of text, held to the rules that suit where it came from."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from skillctl.base.findings import Exit, Finding, Severity
+from skillctl.base.text import digest, plain
+from skillctl.screen.agent_logs import find_agent_logs
+from skillctl.screen.dialogue import find_ai_dialogue, find_chat, find_message_list
+from skillctl.screen.hits import SECRET, Hit
+from skillctl.screen.personal import find_personal
+from skillctl.screen.quoting import without_quoted
+from skillctl.screen.reasoning import find_hidden_reasoning, find_reasoning_requests
+from skillctl.screen.secrets import find_secrets
+
+
+class Origin(Enum):
+    PROSE = auto()
+    """What someone wrote into a record: a correction, a limitation, validator output, a comment."""
+    REPOSITORY = auto()
+    """The repository's own text: a snapshot or a patch."""
+    SKILL = auto()
+    OUTBOUND = auto()
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    origin: Origin
+    name: str = "the file"
+    """As a message calls it, such as "the snapshot"."""
+    line_of: Callable[[int], int] = lambda offset: offset + 1
+    """The file's line, from the passage's own 0-based line."""
+
+
+def judge(passage: Passage, path: str) -> list[Finding]:
+    text = plain(passage.text)
+    sensitive = find_secrets(text)
+    if passage.origin in (Origin.PROSE, Origin.REPOSITORY):
+        secrets = list(sensitive)
+        sensitive += [hit for hit in find_personal(text) if not any(_overlap(hit, secret) for secret in secrets)]
+    hits = [*sensitive, *find_private(text, passage.origin)]
+    masked = _masked(text, sensitive)
+    return [
+        Finding(
+            rule=hit.rule.id,
+            severity=Severity.WARNING if _only_warns(hit, passage.origin) else Severity.ERROR,
+            path=path,
+            line=passage.line_of(text.count("\n", 0, hit.start)),
+            message=f"{passage.name} holds {hit.what}",
+            remedy=hit.rule.remedy,
+            code=hit.rule.code,
+            fingerprint=_fingerprint(hit, text, masked),
+        )
+        for hit in hits
+    ]
+
+
+def find_private(text: str, origin: Origin) -> Iterator[Hit]:
+    """Transcripts, agent logs, hidden reasoning and requests for it."""
+    is_prose = origin is Origin.PROSE
+    own_words = text if is_prose else without_quoted(text)
+    logs = list(find_agent_logs(text))
+    yield from logs
+    yield from find_hidden_reasoning(own_words, is_prose=is_prose)
+    yield from find_reasoning_requests(own_words)
+    if origin is Origin.OUTBOUND or logs:
+        return
+    yield from find_chat(own_words, is_prose=is_prose)
+    if origin is not Origin.SKILL:
+        yield from find_ai_dialogue(own_words, is_prose=is_prose)
+        if is_prose or text.lstrip().startswith(("{", "[")):
+            yield from find_message_list(text)
+
+
+def _only_warns(hit: Hit, origin: Origin) -> bool:
+    return origin is Origin.REPOSITORY and hit.rule.code is Exit.SENSITIVE and hit.rule is not SECRET
+
+
+def _overlap(first: Hit, second: Hit) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _masked(text: str, hits: Sequence[Hit]) -> str:
+    characters = list(text) if hits else []
+    for hit in hits:
+        characters[hit.start : hit.end] = "*" * (hit.end - hit.start)
+    return "".join(characters) or text
+
+
+def _fingerprint(hit: Hit, text: str, masked: str) -> str:
+    """Names the rule and the lines, with sensitive values masked, so it follows a line from a receipt into a skill.
+
+    One byte of the value's hash ends a waiver when the value changes, and is too little to confirm a guess.
+    """
+    start = masked.rfind("\n", 0, hit.start) + 1
+    end = masked.find("\n", hit.end)
+    lines = masked[start : end if end >= 0 else None].replace("*", "").split("\n")
+    context = "\n".join(line.lstrip("+- \t").rstrip() for line in lines).strip()
+    check = digest(text[hit.start : hit.end].encode(errors="replace"))[:2]
+    return digest(f"{hit.rule.id}\n{check}\n{context}".encode(errors="replace"))[:16]

@@ -1,0 +1,20 @@
+"""Telling what a file shows as an example, or holds as a string, from what it says itself."""
+
+import re
+
+_QUOTED = re.compile(
+    r"""^[ \t>]*(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n.*?(?:^[ \t>]*(?P=fence)|\Z)
+    | (?P<triple>\"{3}|'{3}) .*? (?:(?P=triple)|\Z)
+    | <(?P<tag>example\w*)> .*? (?:</(?P=tag)>|\Z)
+    | [=(:,][ \t]*` [^`]* `""",
+    re.VERBOSE | re.MULTILINE | re.DOTALL,
+)
+
+
+def without_quoted(text: str) -> str:
+    """Fenced blocks, `<example>` elements and multi-line strings become blanks, so that offsets stay."""
+    return _QUOTED.sub(lambda match: blank(match[0]), text)
+
+
+def blank(text: str) -> str:
+    return "\n".join(" " * len(line) for line in text.split("\n"))

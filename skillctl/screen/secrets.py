@@ -1,0 +1,78 @@
+"""Secrets: what the scanner knows by their shape, and the plain passwords and keys that it leaves alone."""
+
+import re
+from collections.abc import Iterator
+
+from skillctl.screen import scanner
+from skillctl.screen.hits import SECRET, Hit
+
+_PASSWORD = r"password|passwd|passphrase|(?<![a-z])pwd|(?<=_)pass|密码|口令"
+_KEY = r"secret|token|(?:api|access|secret|private|auth|signing|encryption)[ _-]?key|密钥|令牌"
+_ASSIGNMENT = re.compile(
+    rf"""(?: (?P<password>{_PASSWORD}) | {_KEY} )
+    (?: \\?["'] \]? | \*\* | :\ str )?
+    (?P<sign> [ \t]* (?: :=|=>|[=:：]|是|为 ) [ \t]* | \ is:?\  )
+    (?: \\?(?P<quote>["'`]) (?P<quoted>[^\s"'`\\]{{6,200}}) \\?(?P=quote)
+      | (?P<bare>[\w!@\#%^*+/~.$=-]{{6,200}}+) (?![(\[{{<:]) )""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_URL = re.compile(r"://[^\s:/@\"'`]{0,100}:(?P<password>[^\s/\"'`]{3,200})@(?P<host>[\w.-]+)")
+_SHAPES = {
+    # The scanner reports this id only beside its secret half.
+    "an AWS access key id": re.compile(r"A[KS]IA(?<![A-Za-z0-9]{5})[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    "an API key": re.compile(r"sk-(?<![\w-]{4})[A-Za-z0-9_-]{20,}", re.ASCII),
+    "a GitHub token": re.compile(r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}", re.ASCII),
+    "a Slack token": re.compile(r"xox[abprs]-\d{6,}-[A-Za-z0-9-]{10,}"),
+    "a bearer token": re.compile(r"Bearer [A-Za-z0-9_.~+/=-]{24,}"),
+}
+_STAND_IN = re.compile(
+    r"""example|sample|dummy|fake|placeholder|redacted|change.?(me|this|it)|replace|your|xxx|\*\*\*|\.\.\.|…
+    | ^(my|test|mock|some|new|old|wrong|invalid)[\W_]?(pass|secret|token|key|api|db)
+    | ^[$%<\[@/~] | ^\.\.?/ | :// | [{}] | \$\( | %[s(] | ^(.)\4+$""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_USUAL_PASSWORDS = re.compile(r"pass(word|wd)?|pwd|secret|postgres|mysql|root|admin|guest|user|test|foo|bar|token")
+_NAME_IN_CODE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z][a-z0-9]*(_[a-z0-9]+)+")
+
+
+def find_secrets(text: str) -> list[Hit]:
+    """In order, and without overlaps."""
+    merged: list[Hit] = []
+    for hit in sorted([*scanner.scan(text), *_plain_secrets(text)], key=lambda hit: hit.start):
+        if merged and hit.start < merged[-1].end:
+            first = merged.pop()
+            hit = Hit(SECRET, first.start, max(first.end, hit.end), first.what)
+        merged.append(hit)
+    return merged
+
+
+def _plain_secrets(text: str) -> Iterator[Hit]:
+    for match in _ASSIGNMENT.finditer(text):
+        group = "quoted" if match["quoted"] else "bare"
+        value = match[group].rstrip(".") if group == "bare" else match[group]
+        if _STAND_IN.search(match[group]) or (group == "bare" and _NAME_IN_CODE.fullmatch(value)):
+            continue
+        if match["password"] and _is_password(value, is_quoted=group == "quoted"):
+            yield Hit(SECRET, *match.span(group), "a password")
+        elif _is_random(value):
+            yield Hit(SECRET, *match.span(group), "a key or token")
+    for match in _URL.finditer(text):
+        if not _STAND_IN.search(match["password"]) and not _USUAL_PASSWORDS.fullmatch(match["password"].lower()):
+            yield Hit(SECRET, *match.span("password"), "a URL with a password")
+    for what, shape in _SHAPES.items():
+        for match in shape.finditer(text):
+            if _is_random(match[0], digit_runs=1) and not _STAND_IN.search(match[0]):
+                yield Hit(SECRET, *match.span(), what)
+
+
+def _is_password(value: str, *, is_quoted: bool) -> bool:
+    """A single word is a label or a variable far more often than it is a password."""
+    has_letter, has_digit = re.search("[A-Za-z]", value), re.search(r"\d", value)
+    if has_letter and (has_digit or re.search(r"\w[!@#%^&*]", value.rstrip("!*"))):
+        return True
+    is_about_passwords = re.search("pass|pwd", value, re.IGNORECASE)
+    return is_quoted and len(value) >= 8 and not is_about_passwords and not _NAME_IN_CODE.fullmatch(value)
+
+
+def _is_random(value: str, digit_runs: int = 3) -> bool:
+    return len(value) >= 16 and len(set(value)) >= 10 and len(re.findall(r"\d+", value)) >= digit_runs
