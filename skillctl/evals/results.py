@@ -1,5 +1,6 @@
 """What an evaluation found."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -9,6 +10,8 @@ class Outcome(StrEnum):
     FAIL = "fail"
     BLOCKED = "blocked"
     """Could not be run here, which is neither of the others."""
+    SKIPPED = "skipped"
+    """Not paid for, because no result could have proven the skill."""
 
 
 class Verdict(StrEnum):
@@ -35,6 +38,9 @@ class Evaluation:
     cases: tuple[CaseResult, ...] = ()
     gaps: tuple[str, ...] = ()
     """What stands between these results and proof."""
+    notes: tuple[str, ...] = ()
+    comparison: Mapping[str, object] | None = None
+    """The paired test over the prompt cases, as JSON."""
 
     @property
     def passed(self) -> int:
@@ -49,4 +55,21 @@ class Evaluation:
             "total": len(self.cases),
             "cases": [{"id": case.id, "outcome": case.outcome.value, "detail": case.detail} for case in self.cases],
             "gaps": list(self.gaps),
+            "notes": list(self.notes),
+            "comparison": self.comparison,
         }
+
+
+def combined(name: str, parts: Sequence[Evaluation]) -> Evaluation:
+    """One evaluation from those of each kind of case. A failure outranks a case that couldn't run."""
+    verdicts = {part.verdict for part in parts}
+    ranked = (Verdict.NOT_PROVEN, Verdict.BLOCKED, Verdict.PROVEN)
+    return Evaluation(
+        name=name,
+        verdict=next((verdict for verdict in ranked if verdict in verdicts), Verdict.UNEVALUATED),
+        summary="; ".join(part.summary for part in parts) or "no holdouts",
+        cases=tuple(case for part in parts for case in part.cases),
+        gaps=tuple(dict.fromkeys(gap for part in parts for gap in part.gaps)),
+        notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+        comparison=next((part.comparison for part in parts if part.comparison), None),
+    )

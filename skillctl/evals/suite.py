@@ -1,19 +1,141 @@
 """A skill's holdouts, run and judged together."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cache
+from typing import TYPE_CHECKING
+
+from skillctl.base import layout
+from skillctl.base.progress import Progress, silent
 from skillctl.base.trees import Tree
 from skillctl.evals.files import evaluate_files
-from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evidence.cases import is_file_case, parse_file_case
+from skillctl.evals.results import CaseResult, Evaluation, combined
+from skillctl.evals.standard import standard_cases
+from skillctl.evidence.cases import FileCase, is_file_case, parse_file_case
+from skillctl.evidence.prompts import PromptCase, TriggerCase, parse_prompt_case
 from skillctl.evidence.receipts import parse_receipt
 from skillctl.evidence.store import holdout_files, parse_records, receipt_files
-from skillctl.skills.skill import Skill
+from skillctl.llm.failures import NoModel
+from skillctl.outside.project import Project
+from skillctl.skills import frontmatter
+from skillctl.skills.skill import SKILL_MD, Skill, read_skill, skill_names
+
+if TYPE_CHECKING:
+    from skillctl.evals.harness import Harness
+
+OpenHarness = Callable[[], "Harness"]
+"""Called only when a case needs one. Raises `Blocked` with the reason if there is none."""
 
 
-def evaluate(skill: Skill, tree: Tree) -> Evaluation:
-    """Judge `skill` by the evidence that `tree` holds for its name."""
+class Only(StrEnum):
+    """The two halves of the gate: one may run a pull request's code, the other may hold a key."""
+
+    FILES = "files"
+    PROMPTS = "prompts"
+
+
+@dataclass(frozen=True)
+class Suite:
+    files: tuple[FileCase, ...] = ()
+    prompts: tuple[PromptCase, ...] = ()
+    triggers: tuple[TriggerCase, ...] = ()
+    training_inputs: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.files or self.prompts or self.triggers)
+
+
+def load_suite(skill: Skill, tree: Tree) -> Suite:
     holdouts = parse_records(holdout_files(tree, skill.name))
-    cases = [parse_file_case(record) for record in holdouts if is_file_case(record)]
-    if not cases:
-        return Evaluation(skill.name, Verdict.UNEVALUATED, "no holdouts")
-    training = [parse_receipt(record).before for record in parse_records(receipt_files(tree, skill.name))]
-    return evaluate_files(skill, cases, training)
+    files = tuple(parse_file_case(record) for record in holdouts if is_file_case(record))
+    asked = [parse_prompt_case(record) for record in holdouts if not is_file_case(record)] + standard_cases(skill)
+    receipts = parse_records(receipt_files(tree, skill.name)) if files else []
+    return Suite(
+        files=files,
+        prompts=tuple(case for case in asked if isinstance(case, PromptCase)),
+        triggers=tuple(case for case in asked if isinstance(case, TriggerCase)),
+        training_inputs=tuple(parse_receipt(record).before for record in receipts),
+    )
+
+
+def no_harness() -> "Harness":
+    raise NoModel("this command calls no model", "`skillctl eval` runs these cases, and so does the gate.")
+
+
+def evaluate(
+    skill: Skill,
+    tree: Tree,
+    harness: OpenHarness = no_harness,
+    base: Skill | None = None,
+    skills_dir: str = layout.SKILLS,
+) -> Evaluation:
+    """Judge `skill` by the evidence that `tree` holds for its name. Without `harness`, no model is called."""
+    return run_suite(load_suite(skill, tree), skill, base, harness, lambda: library_of(tree, skills_dir))
+
+
+def evaluate_candidate(
+    project: Project,
+    skill: Skill,
+    command: str,
+    progress: Progress = silent,
+    announce: Callable[[str], None] = lambda _: None,
+) -> Evaluation:
+    """`evaluate` with this machine's model or agent, if it has one, against the adopted version, if there is one."""
+
+    @cache
+    def harness() -> "Harness":
+        from skillctl.evals.harness import open_harness
+
+        return open_harness(project, command, progress=progress, announce=announce)
+
+    return evaluate(skill, project.tree, harness, adopted_base(project, skill), project.settings.skills_dir)
+
+
+def adopted_base(project: Project, skill: Skill) -> Skill | None:
+    """The version that `skill` revises. The adopted version itself has none, and is compared with no skill."""
+    adopted = read_skill(project.default_tree(), project.settings.skill_folder(skill.name))
+    return adopted if adopted and adopted.digest != skill.digest else None
+
+
+def run_suite(
+    suite: Suite,
+    skill: Skill,
+    base: Skill | None,
+    harness: OpenHarness,
+    library: Callable[[], dict[str, str]] = dict,
+    only: Only | None = None,
+) -> Evaluation:
+    """`library` gives the descriptions that the skill competes with in trigger cases."""
+    parts = []
+    if suite.files and skill.fix_command and only is not Only.PROMPTS:
+        parts.append(evaluate_files(skill, suite.files, suite.training_inputs))
+    by_hand = () if skill.fix_command else suite.files
+    if (by_hand or suite.prompts or suite.triggers) and only is not Only.FILES:
+        from skillctl.evals import executed
+
+        if by_hand:
+            parts.append(executed.evaluate_edits(skill, by_hand, suite.training_inputs, harness, verify=only is None))
+        if suite.prompts:
+            parts.append(executed.evaluate_prompts(skill, base, suite.prompts, harness))
+        if suite.triggers:
+            parts.append(executed.evaluate_triggers(skill, suite.triggers, harness, library))
+    evaluation = combined(skill.name, parts)
+    return replace(evaluation, cases=tuple(map(_without_secrets, evaluation.cases)))
+
+
+def library_of(tree: Tree, skills_dir: str) -> dict[str, str]:
+    """Each skill's description, by its name."""
+    texts = {name: tree.read(f"{skills_dir}/{name}/{SKILL_MD}") for name in skill_names(tree, skills_dir)}
+    fields = {name: frontmatter.read(text.decode(errors="replace")) for name, text in texts.items()}
+    return {name: str(found["description"]) for name, found in fields.items() if found.get("description")}
+
+
+def _without_secrets(case: CaseResult) -> CaseResult:
+    """A diff, or what a script printed, ends up in logs and pull requests."""
+    if not case.detail:
+        return case
+    from skillctl.screen.boundary import Profile, screen_text
+
+    findings = screen_text(case.detail, case.id, Profile.OUTBOUND)
+    return replace(case, detail=f"details withheld: {findings[0].message}") if findings else case

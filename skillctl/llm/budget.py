@@ -10,10 +10,13 @@ from skillctl.base.text import counted
 from skillctl.llm.config import Limits, Role
 from skillctl.llm.failures import BudgetSpent
 
+BYTES_PER_TOKEN = 3
+"""About right for Chinese, and low for English, which is the safe side."""
+TYPICAL_REPLY_TOKENS = 400
+
 
 def estimate_tokens(text: str) -> int:
-    """One for every three bytes: about right for Chinese, and high for English, which is the safe side."""
-    return len(text.encode()) // 3 + 1
+    return len(text.encode()) // BYTES_PER_TOKEN + 1
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,9 @@ class ReplyCache:
         with FileLock(self.folder / ".lock"):
             write_file(self._path(key), records.dump_json({"format": 1, "text": text}))
 
+    def drop(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
     def _path(self, key: str) -> Path:
         return self.folder / key[:2] / f"{key}.json"
 

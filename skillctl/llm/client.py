@@ -3,10 +3,9 @@
 import base64
 import json
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from threading import Lock, Semaphore
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from skillctl.base.errors import refuse_errors
 from skillctl.base.findings import Finding, Severity
@@ -17,12 +16,11 @@ from skillctl.llm.budget import Budget, Usage, estimate_tokens
 from skillctl.llm.cache import ReplyCache
 from skillctl.llm.config import ModelConfig, Role
 from skillctl.llm.failures import BadReply, ModelBlocked, TooLong
+from skillctl.llm.parallel import Result, in_parallel
 from skillctl.llm.replies import Schema, Unusable, parse_json
 
 if TYPE_CHECKING:
     from skillctl.llm.transport import Completion, Message, Transport
-
-Result = TypeVar("Result")
 
 REPAIRS = 2
 _OUTAGES_BEFORE_GIVING_UP = 4
@@ -46,6 +44,8 @@ class Request:
     images: Sequence[Image] = ()
     sample: str = ""
     """Tells apart requests that are meant to be answered separately, such as the runs of one case."""
+    history: Sequence[tuple[str, str]] = ()
+    """Turns before `message`, each "user" or "assistant" with its text."""
 
 
 class Model:
@@ -81,15 +81,11 @@ class Model:
     def map(
         self, work: Callable[[Item], Result], items: Iterable[Item], label: str = "", progress: Progress = silent
     ) -> list[Result]:
-        """`work` on each item, concurrently. After a failure, calls under way still finish and are cached."""
-        with ThreadPoolExecutor(self.config.limits.concurrency) as pool:
-            futures = [pool.submit(work, item) for item in items]
-            try:
-                for future in progress(futures, label):
-                    future.result()
-            finally:
-                pool.shutdown(cancel_futures=True)
-        return [future.result() for future in futures]
+        return in_parallel(work, items, self.config.limits.concurrency, label, progress)
+
+    def forget(self, request: Request, schema: Schema | None) -> None:
+        """For a reply that was well formed but wrong, and must not be served again."""
+        self._cache.drop(self._key(request, _messages(request, schema)))
 
     def screen(self, text: str, path: str) -> None:
         """Every request is screened anyway. Callers screen their inputs first, to name the file and send nothing."""
@@ -103,10 +99,10 @@ class Model:
                 self._on_blocked(error)
 
     def _ask(self, request: Request, schema: Schema | None, read: Callable[[str], Result]) -> Result:
-        for text in (request.instructions, request.message):
+        for text in (request.instructions, *(text for _, text in request.history), request.message):
             self.screen(text, f"the {request.role}'s prompt")
         messages = _messages(request, schema)
-        key = digest(json.dumps([self.config.endpoint, self.config.names[request.role], messages, request.sample]))
+        key = self._key(request, messages)
         # Equal requests made at once get one reply, or a repeat would see another run than the first did.
         with self._request_locks.setdefault(key, Lock()):
             if (cached := self._cache.get(key)) is not None:
@@ -124,6 +120,9 @@ class Model:
                 raise
             self._cache.put(key, text)
             return result
+
+    def _key(self, request: Request, messages: "list[Message]") -> str:
+        return digest(json.dumps([self.config.endpoint, self.config.names[request.role], messages, request.sample]))
 
     def _ask_until_usable(
         self, request: Request, messages: "list[Message]", schema: Schema | None, read: Callable[[str], Result]
@@ -216,7 +215,8 @@ def _messages(request: Request, schema: Schema | None) -> "list[Message]":
         for image in request.images
     ]
     content = [{"type": "text", "text": text}, *images] if images else text
-    return [{"role": "system", "content": request.instructions}, {"role": "user", "content": content}]
+    turns = [("system", request.instructions), *request.history, ("user", content)]
+    return [{"role": speaker, "content": said} for speaker, said in turns]
 
 
 def _tokens_in(message: "Message") -> int:

@@ -55,16 +55,17 @@ class ModelConfig:
         return not self.key and self.endpoint == OPENAI
 
 
-def read_config(settings: Settings) -> ModelConfig | None:
-    """None unless a model is named: a key alone never causes a call."""
+def read_config(settings: Settings, executor: str = "") -> ModelConfig | None:
+    """None unless a model is named: a key alone never causes a call. `executor` replaces that role's model."""
     section = settings.section("model")
     own = _variable("SKILLCTL_MODEL")
     # The settings name models at the team's endpoint; whoever names their own may well be using another.
     by_role = {} if own else section.get("roles", {})
-    default = own or section.get("name")
+    default = own or section.get("name") or executor
     if not default:
         return None
     names = {role: _variable(f"SKILLCTL_MODEL_{role.name}") or by_role.get(role) or default for role in Role}
+    names[Role.EXECUTOR] = executor or names[Role.EXECUTOR]
     limits = {limit.name: _limit(limit.name, section) for limit in fields(Limits)}
     return ModelConfig(names, _base_url(), _key(), Limits(**limits))
 

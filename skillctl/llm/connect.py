@@ -21,10 +21,10 @@ def why_no_model(settings: Settings) -> NoModel | None:
     return None
 
 
-def open_model(project: Project, command: str, settings: Settings | None = None) -> Model:
+def open_model(project: Project, command: str, settings: Settings | None = None, executor: str = "") -> Model:
     """`command`, such as "study runbook", names the run in the record of whatever blocks it."""
     settings = settings or project.settings
-    config = _usable_config(settings)
+    config = _usable_config(settings, executor)
     return Model(config, open_cache(project), settings, partial(record_blocked, project.root, command))
 
 
@@ -40,8 +40,8 @@ def ping(model: Model) -> None:
         model.json(request, object_of(ok=YES_OR_NO), dict)
 
 
-def _usable_config(settings: Settings) -> ModelConfig:
-    config = read_config(settings)
+def _usable_config(settings: Settings, executor: str = "") -> ModelConfig:
+    config = read_config(settings, executor)
     if config is None:
         raise NoModel(
             "no model is named",

@@ -1,0 +1,155 @@
+"""An agent's command line as the executor. Only the user can name one: never the settings, and never in a workflow."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillctl.base import layout, limits
+from skillctl.base.errors import Blocked, WrongUsage, refuse_errors
+from skillctl.base.settings import Settings
+from skillctl.base.trees import DiskTree, File, Kind
+from skillctl.base.writes import fill_folder
+from skillctl.evals.executors import files_for_executor
+from skillctl.evidence.cases import FileCase
+from skillctl.evidence.prompts import PromptCase
+from skillctl.llm.prompts import prompt
+from skillctl.llm.replies import without_reasoning
+from skillctl.outside.project import Project
+from skillctl.outside.sandbox import sandbox_problem
+from skillctl.screen.boundary import Profile, screen_text
+from skillctl.skills.skill import SKILL_MD, Skill
+
+AGENT_SECONDS = 600
+LOGIN_FILES = "SKILLCTL_AGENT_LOGIN"
+"""Files to copy from the user's home into each fresh one, such as `.codex/auth.json`; separated as in PATH."""
+
+_PLACEHOLDER = "{prompt}"
+_SKILL_FOLDERS = (layout.SKILLS, ".claude/skills")
+# Each would lead the agent back to the user's own skills, or to the repository and its holdouts.
+_DROPPED_VARIABLES = (
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "GEMINI_CLI_HOME",
+    "OPENCODE_CONFIG",
+    "HERMES_HOME",
+    "OPENCLAW_",
+    "XDG_",
+    "GIT_",
+    "SKILLCTL_",
+    "OLDPWD",
+)
+
+
+@dataclass(frozen=True)
+class AgentExecutor:
+    command: Sequence[str]
+    settings: Settings
+    hidden: Sequence[Path] = ()
+    """Folders that hold answers, which look empty to the agent where bubblewrap can run."""
+
+    @property
+    def name(self) -> str:
+        """Not the arguments, which may hold a key."""
+        return Path(self.command[0]).name
+
+    def answer(self, skill: Skill | None, case: PromptCase, run: int) -> str:
+        with self._trial(skill, case.files) as workspace:
+            before = _visible_files(workspace)
+            said = self._run(prompt(__package__, "agent", request=case.prompt), workspace)
+            written = {path: text for path, text in _visible_files(workspace).items() if before.get(path) != text}
+        return said + "".join(f"\n\nThe file {path} now holds:\n{text}" for path, text in written.items())
+
+    def edit(self, skill: Skill, case: FileCase) -> str:
+        with self._trial(skill, {case.path: case.before}) as workspace:
+            self._run(prompt(__package__, "agent-edit", name=skill.name, path=case.path), workspace)
+            file = workspace / case.path
+            return file.read_bytes().decode(errors="replace") if file.is_file() and not file.is_symlink() else ""
+
+    def forget(self, skill: Skill, case: PromptCase) -> None:
+        """Nothing is remembered: an agent's model and settings can change without our knowing."""
+
+    @contextmanager
+    def _trial(self, skill: Skill | None, files: Mapping[str, str]) -> Iterator[Path]:
+        """A workspace with only this skill and these files, beside an empty home."""
+        for path, text in {**files, SKILL_MD: skill.text(SKILL_MD) if skill else ""}.items():
+            refuse_errors(screen_text(text, path, Profile.OUTBOUND, self.settings))
+        with tempfile.TemporaryDirectory(prefix="skillctl-", ignore_cleanup_errors=True) as folder:
+            workspace = Path(folder).resolve() / "work"
+            fill_folder(workspace, {path: File(text.encode()) for path, text in files.items()})
+            fill_folder(workspace.with_name("home"), _login_files())
+            for skills in _SKILL_FOLDERS:
+                if skill:
+                    fill_folder(workspace / skills / skill.name, files_for_executor(skill))
+            yield workspace
+
+    def _run(self, request: str, workspace: Path) -> str:
+        refuse_errors(screen_text(request, "the agent's prompt", Profile.OUTBOUND, self.settings))
+        kept = {name: value for name, value in os.environ.items() if not name.startswith(_DROPPED_VARIABLES)}
+        home = str(workspace.with_name("home"))
+        words = [request if word == _PLACEHOLDER else word for word in self.command]
+        with subprocess.Popen(
+            [*self._blinkers(), *words],
+            cwd=workspace,
+            env=kept | {"HOME": home, "USERPROFILE": home, "PWD": str(workspace)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,  # agents print their reasoning there
+            start_new_session=True,
+        ) as process:
+            try:
+                said, _ = process.communicate(b"" if _PLACEHOLDER in self.command else request.encode(), AGENT_SECONDS)
+            except subprocess.TimeoutExpired:
+                raise Blocked(f"{self.name} was stopped after {AGENT_SECONDS} s", "Make the case smaller.") from None
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+        if process.returncode:
+            raise Blocked(
+                f"{self.name} exited with {process.returncode}",
+                f"Each trial has an empty home. Give the agent its key in the environment, or set {LOGIN_FILES}.",
+            )
+        return without_reasoning(said.decode(errors="replace"))
+
+    def _blinkers(self) -> list[str]:
+        """No sandbox: the agent needs the network. This only keeps the answers out of its sight."""
+        if sandbox_problem():
+            return []
+        masks = [word for folder in self.hidden if folder.is_dir() for word in ("--tmpfs", str(folder.resolve()))]
+        return ["bwrap", "--dev-bind", "/", "/", *masks, "--die-with-parent", "--"]
+
+
+def agent_executor(command: str, project: Project) -> AgentExecutor:
+    if os.environ.get("GITHUB_ACTIONS"):
+        raise WrongUsage(
+            "an agent command can't run in a workflow, where a pull request's skill would steer it",
+            "Run this on your own machine, and let the workflow use a model.",
+        )
+    try:
+        program, *arguments = shlex.split(command)
+    except ValueError:
+        raise WrongUsage("the agent is not a command", "Check its quotes, as in --agent 'claude -p'.") from None
+    found = shutil.which(os.path.expanduser(program))  # noqa: PTH111 - Path would drop a leading ./
+    if found is None:
+        raise Blocked(f"the agent {program} is not installed, or not on PATH", "Install it, or give its full path.")
+    hidden = [project.root / folder for folder in (project.settings.skills_dir, layout.AGENTS, ".git")]
+    return AgentExecutor([str(Path(found).absolute()), *arguments], project.settings, hidden)
+
+
+def _login_files() -> dict[str, File]:
+    names = filter(None, os.environ.get(LOGIN_FILES, "").split(os.pathsep))
+    return {name: File((Path.home() / name).read_bytes()) for name in names}
+
+
+def _visible_files(workspace: Path) -> dict[str, str]:
+    """Small text files outside hidden folders: what an agent delivers besides its last message."""
+    tree = DiskTree(workspace)
+    paths = [path for path, kind in tree.list().items() if kind is not Kind.LINK and not path.startswith(".")]
+    small = {path: tree.read(path) for path in paths if (workspace / path).stat().st_size <= limits.SCRIPT_OUTPUT_BYTES}
+    return {path: data.decode(errors="replace") for path, data in small.items() if b"\0" not in data}

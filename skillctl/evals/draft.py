@@ -1,0 +1,66 @@
+"""First cases for a skill that has none, for a person to review."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from skillctl.base import layout
+from skillctl.base.errors import SkillctlError, refuse_errors
+from skillctl.base.text import plain
+from skillctl.base.writes import write_file
+from skillctl.documents.passages import whole
+from skillctl.documents.read import Document
+from skillctl.evals.executed import is_worked_example
+from skillctl.evals.suite import load_suite
+from skillctl.evals.tasks import write_tasks
+from skillctl.evidence.prompts import PromptCase, TriggerCase, dump_prompt_case, prompt_digest
+from skillctl.llm.client import Model, Request
+from skillctl.llm.config import Role
+from skillctl.llm.prompts import prompt, quoted
+from skillctl.llm.replies import TEXT, list_of, object_of
+from skillctl.outside.project import Project
+from skillctl.screen.boundary import screen_files
+from skillctl.skills.skill import SKILL_MD, Skill
+
+PROMPT_CASES = 10
+TRIGGERS_EACH_WAY = 3
+
+
+def draft_cases(project: Project, model: Model, skill: Skill) -> list[str]:
+    """Writes the cases among the holdouts, and returns their paths."""
+    if load_suite(skill, project.tree):
+        raise SkillctlError(f"{skill.name} has cases already", f"Add more in {layout.HOLDOUTS}/{skill.name}.")
+    text = plain(skill.text(SKILL_MD))
+    model.screen(text, skill.path_of(SKILL_MD))
+    part = whole([Document(f"{skill.name}/{SKILL_MD}", text)])
+    tasks = write_tasks(model, part, PROMPT_CASES, purpose="draft")
+    cases: list[PromptCase | TriggerCase] = [
+        replace(task, source=f"model-drafted from {task.source}")
+        for task in tasks
+        if not is_worked_example(skill, task)
+    ]
+    files = holdout_records(skill.name, [*cases, *_triggers(model, skill)])
+    refuse_errors(screen_files(files, project.settings))
+    write_holdouts(project, files)
+    return list(files)
+
+
+def holdout_records(name: str, cases: Sequence[PromptCase | TriggerCase]) -> dict[str, bytes]:
+    return {f"{layout.HOLDOUTS}/{name}/{case.id}.yaml": dump_prompt_case(case) for case in cases}
+
+
+def write_holdouts(project: Project, files: dict[str, bytes]) -> None:
+    with project.locked():
+        for path, data in files.items():
+            write_file(layout.inside(project.root, path), data)
+
+
+def _triggers(model: Model, skill: Skill) -> list[TriggerCase]:
+    requests = list_of(TEXT, 1, TRIGGERS_EACH_WAY)
+    request = Request(Role.CHALLENGER, prompt(__package__, "draft-triggers"), quoted(skill.text(SKILL_MD)))
+    reply = model.json(request, object_of(should_select=requests, near_misses=requests), dict)
+    return [
+        TriggerCase(f"trigger-{prompt_digest(text)[:10]}", text.strip(), key == "should_select", "model-drafted")
+        for key, texts in reply.items()
+        for text in texts
+        if text.strip()
+    ]

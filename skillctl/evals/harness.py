@@ -1,0 +1,96 @@
+"""Who answers and who judges, and the controls that show they work before anything is scored."""
+
+import os
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from skillctl.base.progress import Item, Progress, silent
+from skillctl.base.settings import Settings
+from skillctl.base.trees import File
+from skillctl.evals.executors import Executor, ModelExecutor
+from skillctl.evals.judge import ControlFailed, broken_assertions
+from skillctl.evidence.prompts import Assertion, PromptCase
+from skillctl.llm.client import Model
+from skillctl.llm.connect import open_model, why_no_model
+from skillctl.llm.failures import NoModel
+from skillctl.llm.parallel import Result, in_parallel
+from skillctl.llm.prompts import prompt
+from skillctl.outside.project import Project
+from skillctl.skills.skill import SKILL_MD, Skill
+
+_AGENTS_AT_ONCE = 4
+_CONTROL = PromptCase("control", "What is the team's mascot?", assertions=(Assertion("contains", "walrus"),))
+
+
+@dataclass(frozen=True)
+class Harness:
+    executor: Executor
+    model: Model | None
+    """An agent needs none for cases that have only assertions."""
+    runs: int = 1
+    progress: Progress = silent
+    announce: Callable[[str], None] = lambda _: None
+    """Told what is about to be spent."""
+    even_if_small: bool = False
+    """Run a suite that has too few cases to prove anything."""
+
+    @classmethod
+    def of(cls, model: Model, runs: int = 1, progress: Progress = silent) -> "Harness":
+        return cls(ModelExecutor(model), model, runs, progress)
+
+    def require_model(self) -> Model:
+        if self.model is None:
+            raise NoModel("rubrics and trigger cases need a model, and none is set", "Set SKILLCTL_MODEL and its key.")
+        return self.model
+
+    def map(self, work: Callable[[Item], Result], items: Iterable[Item], label: str) -> list[Result]:
+        is_model = isinstance(self.executor, ModelExecutor)
+        workers = self.require_model().config.limits.concurrency if is_model else _AGENTS_AT_ONCE
+        return in_parallel(work, items, workers, label, self.progress)
+
+    def try_executor(self) -> None:
+        """The positive control: a question that can be answered only from a skill."""
+        skill = Skill("team-mascot", {SKILL_MD: File(prompt(__package__, "control-skill").encode())})
+        if broken_assertions(_CONTROL.assertions, self.executor.answer(skill, _CONTROL, 0)):
+            self.executor.forget(skill, _CONTROL)
+            error = ControlFailed(
+                f"{self.executor.name} didn't use a control skill that gave it the answer, so nothing was scored",
+                "Use a stronger model, or an agent command that loads skills and prints its answer.",
+            )
+            if self.model:
+                self.model.record(error)
+            raise error
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user asked for on the command line."""
+
+    agent: str = ""
+    model: str = ""
+    runs: int | None = None
+    even_if_small: bool = False
+
+
+def open_harness(
+    project: Project,
+    command: str,
+    choices: Choices | None = None,
+    settings: Settings | None = None,
+    progress: Progress = silent,
+    announce: Callable[[str], None] = lambda _: None,
+) -> Harness:
+    """Raises `NoModel` where there is nothing to execute a case with."""
+    settings, choices = settings or project.settings, choices or Choices()
+    agent = choices.agent or ("" if choices.model else os.environ.get("SKILLCTL_AGENT", "")).strip()
+    executor: Executor
+    if agent:
+        from skillctl.evals.agent import agent_executor
+
+        executor = agent_executor(agent, project)
+        model = None if why_no_model(settings) else open_model(project, command, settings)
+    else:
+        model = open_model(project, command, settings, executor=choices.model)
+        executor = ModelExecutor(model)
+    runs = choices.runs or settings.section("eval").get("runs", 1)
+    return Harness(executor, model, runs, progress, announce, choices.even_if_small)

@@ -1,0 +1,91 @@
+"""Grading one answer: assertions by machine, then rubrics by a model that says only yes or no."""
+
+from collections.abc import Sequence
+
+from skillctl.base.errors import SkillctlError
+from skillctl.evidence.prompts import Assertion, PromptCase, Rubric
+from skillctl.llm.client import Model, Request
+from skillctl.llm.config import Role
+from skillctl.llm.failures import ModelBlocked
+from skillctl.llm.prompts import prompt, quoted
+from skillctl.llm.replies import YES_OR_NO, Schema, list_of, object_of
+
+_REGEX_SECONDS = 2
+_COMPLAINTS = {
+    "contains": "lacks the text",
+    "not_contains": "holds the text",
+    "equals": "is not exactly",
+    "regex": "doesn't match",
+    "not_regex": "matches",
+}
+_CONTROL = PromptCase("control", "On which day does the shop close?", (Rubric("The answer says Monday."),))
+_KNOWN_ANSWERS = {"The shop closes on Monday.": True, "The shop closes on Friday.": False}
+
+
+class ControlFailed(ModelBlocked):
+    """The harness got a question with a known answer wrong, so its scores would mean nothing."""
+
+    kind = "control"
+
+
+def broken_assertions(assertions: Sequence[Assertion], answer: str) -> list[str]:
+    broken = (assertion for assertion in assertions if not _holds(assertion, answer))
+    return [f"the answer {_COMPLAINTS[assertion.kind]} {assertion.value!r}" for assertion in broken]
+
+
+def rubrics_met(model: Model, case: PromptCase, answer: str) -> list[bool]:
+    """The judge never learns which side the answer came from."""
+    return model.json(_request(case, answer), _schema(case), lambda reply: list(reply["met"]))
+
+
+def try_judge(model: Model) -> None:
+    for answer, is_right in _KNOWN_ANSWERS.items():
+        if rubrics_met(model, _CONTROL, answer) != [is_right]:
+            model.forget(_request(_CONTROL, answer), _schema(_CONTROL))
+            mistake = "failed a known right answer" if is_right else "passed a known wrong answer"
+            error = ControlFailed(
+                f"the judge, {model.config.names[Role.JUDGE]}, {mistake}, so nothing was scored",
+                "Name a stronger model in SKILLCTL_MODEL_JUDGE or model.roles.judge.",
+            )
+            model.record(error)
+            raise error
+
+
+def _request(case: PromptCase, answer: str) -> Request:
+    criteria = "\n".join(f"{number}. {rubric.criterion}" for number, rubric in enumerate(case.rubrics, 1))
+    files = "".join(f"\n\n{path}:\n{text}" for path, text in case.files.items())
+    message = prompt(
+        __package__,
+        "judge-answer",
+        request=quoted(case.prompt + files),
+        answer=quoted(answer),
+        rubrics=quoted(criteria),
+    )
+    return Request(Role.JUDGE, prompt(__package__, "judge"), message)
+
+
+def _schema(case: PromptCase) -> Schema:
+    return object_of(met=list_of(YES_OR_NO, len(case.rubrics), len(case.rubrics)))
+
+
+def _holds(assertion: Assertion, answer: str) -> bool:
+    if assertion.kind.endswith("regex"):
+        found = _matches(assertion.value, answer)
+    elif assertion.kind == "equals":
+        found = answer.strip() == assertion.value.strip()
+    else:
+        found = _loose(assertion.value) in _loose(answer)
+    return found != assertion.kind.startswith("not_")
+
+
+def _loose(text: str) -> str:
+    return " ".join(text.casefold().split())
+
+
+def _matches(pattern: str, answer: str) -> bool:
+    import regex  # unlike `re`, it can be given a time limit
+
+    try:
+        return regex.search(pattern, answer, regex.MULTILINE, timeout=_REGEX_SECONDS) is not None
+    except (TimeoutError, regex.error):
+        raise SkillctlError(f"the regex {pattern!r} can't be run within {_REGEX_SECONDS} s", "Simplify it.") from None

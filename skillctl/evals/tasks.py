@@ -1,0 +1,98 @@
+"""Having a model set tasks on a text. Each rubric must quote a passage that the text really holds."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from skillctl.documents.passages import Part
+from skillctl.evidence.prompts import PromptCase, Rubric, prompt_digest
+from skillctl.llm.client import Model, Request
+from skillctl.llm.config import Role
+from skillctl.llm.failures import BadReply
+from skillctl.llm.prompts import prompt, quoted
+from skillctl.llm.replies import TEXT, Unusable, list_of, object_of
+
+BATCH = 5
+_TRIES = 3
+_MOST_RUBRICS = 6
+_SAME_TASK_OVERLAP = 0.9
+
+
+def with_document(part: Part, instructions: str) -> str:
+    """The document comes first and is the same for every role, so that a provider caches it once."""
+    return f"{prompt(__package__, 'document', text=quoted(part.text))}\n\n{instructions}"
+
+
+def write_tasks(
+    model: Model,
+    part: Part,
+    count: int,
+    *,
+    purpose: str,
+    guidance: str = "",
+    seen: Sequence[str] = (),
+    reserved: Collection[str] = (),
+) -> list[PromptCase]:
+    """Up to `count` new tasks; fewer if the model keeps repeating itself or misquoting.
+
+    It is told the requests in `seen`. Those whose digests are in `reserved` are dropped without its knowing.
+    """
+    tasks: list[PromptCase] = []
+    for attempt in range(_TRIES):
+        known = [*seen, *(task.prompt for task in tasks)]
+        missing = count - len(tasks)
+        sizes = [min(BATCH, missing - start) for start in range(0, missing, BATCH)]
+        requests = [
+            (size, _request(part, size, guidance, known, _focus(number, len(sizes)), f"{purpose} {attempt}"))
+            for number, size in enumerate(sizes, 1)
+        ]
+        try:
+            batches = model.map(lambda sized: _ask(model, part, *sized), requests)
+        except BadReply:
+            if not tasks:
+                raise
+            break
+        for task in (task for batch in batches for task in batch):
+            if prompt_digest(task.prompt) not in reserved and not any(_is_same(task.prompt, old) for old in known):
+                tasks.append(task)
+                known.append(task.prompt)
+    return tasks
+
+
+def _focus(number: int, batches: int) -> str:
+    """Batches written at the same time can't see each other, so each is sent to its own stretch of the text."""
+    return prompt(__package__, "tasks-focus", number=number, batches=batches) if batches > 1 else ""
+
+
+def _request(part: Part, size: int, guidance: str, known: Sequence[str], focus: str, sample: str) -> Request:
+    asked = "\n".join(f"- {' '.join(text.split())[:200]}" for text in known)
+    paragraphs = (guidance, asked and prompt(__package__, "tasks-asked", requests=quoted(asked)), focus)
+    message = "\n\n".join(filter(None, (*paragraphs, f"Write {size} new tasks.")))
+    return Request(Role.CHALLENGER, with_document(part, prompt(__package__, "tasks")), message, sample=sample)
+
+
+def _ask(model: Model, part: Part, size: int, request: Request) -> list[PromptCase]:
+    rubric = object_of(quote=TEXT, criterion=TEXT)
+    schema = object_of(tasks=list_of(object_of(request=TEXT, rubrics=list_of(rubric, 1, _MOST_RUBRICS)), 1, size))
+
+    def read(reply: Any) -> list[PromptCase]:
+        tasks = [task for entry in reply["tasks"] if (task := _cited_task(entry, part))]
+        if not tasks:
+            raise Unusable("each quote must be a sentence copied word for word from the document")
+        return tasks
+
+    return model.json(request, schema, read)
+
+
+def _cited_task(entry: Any, part: Part) -> PromptCase | None:
+    request = entry["request"].strip()
+    rubrics = tuple(Rubric(rubric["criterion"].strip(), rubric["quote"].strip()) for rubric in entry["rubrics"])
+    places = [rubric.criterion and part.locate(rubric.quote) for rubric in rubrics]
+    if not request or not all(places):
+        return None
+    return PromptCase(f"task-{prompt_digest(request)[:10]}", request, rubrics, source=places[0] or "")
+
+
+def _is_same(first: str, second: str) -> bool:
+    ours, theirs = (set(re.findall(r"[a-z0-9]+|\w", text.casefold())) for text in (first, second))
+    return len(ours & theirs) >= _SAME_TASK_OVERLAP * len(ours | theirs)

@@ -1,0 +1,98 @@
+"""Running a docket, and what its results mean for the command's exit code."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from skillctl.base.errors import refuse_errors
+from skillctl.base.findings import Exit
+from skillctl.base.progress import Progress
+from skillctl.evals.results import Evaluation, Verdict
+from skillctl.evals.suite import Only, OpenHarness, library_of, run_suite
+from skillctl.evidence.cases import is_file_case
+from skillctl.evidence.store import holdout_files, parse_records
+from skillctl.lifecycle.subjects import Docket, Subject
+from skillctl.llm.config import read_config
+from skillctl.llm.failures import ModelBlocked, NoModel
+from skillctl.outside.project import Project
+
+if TYPE_CHECKING:
+    from skillctl.evals.harness import Choices, Harness
+    from skillctl.llm.budget import Budget
+
+
+@dataclass(frozen=True)
+class Judged:
+    evaluations: list[Evaluation]
+    budget: "Budget | None" = None
+    """What was spent, if a model was used."""
+
+
+def judge_in_hook(docket: Docket, only: Only | None) -> Judged:
+    """Hooks never call a model, nor start an agent."""
+
+    def left_to_the_gate() -> "Harness":
+        # Without a model anywhere, file cases that no script can run fail here as they would there.
+        kind = ModelBlocked if read_config(docket.settings) else NoModel
+        raise kind("hooks never call a model")
+
+    return Judged(_run(docket, left_to_the_gate, only))
+
+
+def judge(
+    project: Project,
+    docket: Docket,
+    only: Only | None,
+    choices: "Choices",
+    progress: Progress,
+    announce: Callable[[str], None],
+) -> Judged:
+    """One harness serves every skill, so that one budget covers the command."""
+    opened: list[Harness] = []
+
+    @cache
+    def harness() -> "Harness":
+        from skillctl.evals.harness import open_harness
+
+        opened.append(open_harness(project, "eval", choices, docket.settings, progress, announce))
+        _screen_cases(docket)
+        return opened[0]
+
+    evaluations = _run(docket, harness, only)
+    return Judged(evaluations, opened[0].model.budget if opened and opened[0].model else None)
+
+
+def exit_code(evaluations: Sequence[Evaluation], *, in_hook: bool) -> Exit:
+    verdicts = {evaluation.verdict for evaluation in evaluations}
+    if Verdict.NOT_PROVEN in verdicts:
+        return Exit.NOT_PROVEN
+    return Exit.BLOCKED if Verdict.BLOCKED in verdicts and not in_hook else Exit.OK
+
+
+def _run(docket: Docket, harness: OpenHarness, only: Only | None) -> list[Evaluation]:
+    library = cache(lambda: library_of(docket.tree, docket.settings.skills_dir))
+    evaluations = [
+        (subject, run_suite(subject.suite, subject.skill, subject.base, harness, library, only))
+        for subject in docket.subjects
+    ]
+    # A skill whose cases all belong to the other half of the gate is that half's to report.
+    return [_required(docket, subject, result) for subject, result in evaluations if result.cases or not subject.suite]
+
+
+def _required(docket: Docket, subject: Subject, evaluation: Evaluation) -> Evaluation:
+    if subject.suite.files or subject.suite.prompts or not docket.settings.section("eval").get("require_holdouts"):
+        return evaluation
+    gap = f"eval.require_holdouts is set; `skillctl eval {evaluation.name} --draft` proposes some"
+    return replace(evaluation, verdict=Verdict.NOT_PROVEN, gaps=(*evaluation.gaps, gap))
+
+
+def _screen_cases(docket: Docket) -> None:
+    """A case that is flagged as private, or holds a secret, stops the command before anything is sent."""
+    from skillctl.screen.boundary import screen_files
+
+    for subject in docket.subjects:
+        records = parse_records(holdout_files(docket.tree, subject.skill.name))
+        sent = [record for record in records if not (is_file_case(record) and subject.skill.fix_command)]
+        findings = screen_files({record.path: record.source for record in sent}, docket.settings)
+        refuse_errors([finding for finding in findings if finding.code in (Exit.SENSITIVE, Exit.PRIVATE)])

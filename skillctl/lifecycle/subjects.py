@@ -1,0 +1,112 @@
+"""What `eval` judges: which skills, in which version, by which cases, and against what."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from skillctl.base.errors import SkillctlError
+from skillctl.base.settings import Settings, load_settings
+from skillctl.base.trees import Tree
+from skillctl.evals.suite import Suite, adopted_base, load_suite
+from skillctl.evidence.prompts import PromptCase, TriggerCase
+from skillctl.evidence.store import skills_touched
+from skillctl.lifecycle.candidates import candidate_names, library_skill, live_candidate
+from skillctl.outside.project import Project
+from skillctl.skills.package import regenerate
+from skillctl.skills.skill import Skill, read_skill, skill_names
+
+Asked = TypeVar("Asked", bound=PromptCase | TriggerCase)
+
+
+@dataclass(frozen=True)
+class Subject:
+    skill: Skill
+    suite: Suite
+    base: Skill | None
+
+
+@dataclass(frozen=True)
+class Docket:
+    subjects: list[Subject]
+    tree: Tree
+    settings: Settings
+
+
+@dataclass(frozen=True)
+class Shard:
+    index: int = 1
+    count: int = 1
+
+    def of(self, names: Sequence[str]) -> list[str]:
+        """Whole skills, because a verdict needs all of a skill's cases."""
+        return sorted(set(names))[self.index - 1 :: self.count]
+
+
+def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Docket:
+    """The candidate where there is one, and otherwise the library's skill."""
+    wanted = names or [*skill_names(project.tree, project.settings.skills_dir), *candidate_names(project)]
+    subjects = []
+    for name in shard.of(wanted):
+        candidate = live_candidate(project, name)
+        skill = candidate.skill and regenerate(candidate.skill) if candidate else library_skill(project, name)
+        if skill:
+            suite = load_suite(skill, project.tree)
+            subjects.append(Subject(skill, suite, adopted_base(project, skill) if suite.prompts else None))
+        elif names:
+            raise _unknown(name)
+    return Docket(subjects, project.tree, project.settings)
+
+
+def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, staged: bool, base: str | None) -> Docket:
+    """What is being committed, or has changed since `base`. Candidates are ignored."""
+    tree: Tree = project.git.index() if staged else project.tree
+    settings = load_settings(tree)
+    if base is None:
+        paths, before = project.git.staged_paths(), None
+    else:
+        paths = project.git.changed_since(base) + project.git.fields("ls-files", "-z", "-o", "--exclude-standard")
+        before = project.git.at(project.git.fork_point(base))
+    base_settings = load_settings(before) if before else settings
+    subjects = []
+    for name in shard.of(names or skills_touched(paths, settings.skills_dir)):
+        skill = read_skill(tree, settings.skill_folder(name))
+        if skill is None:
+            if names:
+                raise _unknown(name)
+            continue  # it is being retired, or only its evidence has come so far
+        suite = load_suite(skill, tree)
+        old = read_skill(before, base_settings.skill_folder(name)) if before else None
+        if before and old:
+            suite = _with_base_cases(suite, load_suite(old, before), _is_loosened(tree, name))
+        subjects.append(Subject(skill, suite, old))
+    return Docket(subjects, tree, _stricter(settings, base_settings))
+
+
+def _with_base_cases(suite: Suite, base: Suite, loosened: bool) -> Suite:
+    """A change can't escape a prompt or trigger case by editing it. `review` does the same for file cases."""
+    if loosened:
+        return suite
+    return replace(suite, prompts=_both(suite.prompts, base.prompts), triggers=_both(suite.triggers, base.triggers))
+
+
+def _both(own: Sequence[Asked], base: Sequence[Asked]) -> tuple[Asked, ...]:
+    taken = {key for case in base for key in (case.id, case.prompt)}
+    return (*base, *(case for case in own if case.id not in taken and case.prompt not in taken))
+
+
+def _is_loosened(tree: Tree, name: str) -> bool:
+    return False
+
+
+def _stricter(own: Settings, base: Settings) -> Settings:
+    """A change can't pick its own judge or lift a cap where the base has settled that."""
+    required = any(settings.section("eval").get("require_holdouts") for settings in (own, base))
+    sections = {
+        "eval": {**own.section("eval"), **base.section("eval"), "require_holdouts": required},
+        "model": base.section("model") or own.section("model"),
+    }
+    return replace(own, values={**own.values, **sections})
+
+
+def _unknown(name: str) -> SkillctlError:
+    return SkillctlError(f"there is no skill or candidate named {name}", "`skillctl status` lists them.")
