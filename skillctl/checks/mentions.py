@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -16,6 +16,7 @@ _OWN_PREFIX = re.compile(_OWN_FOLDER)
 _PATH = re.compile(
     rf"(?<![\w./\\:~$}}>*-])(?:{_OWN_FOLDER})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
 )
+_FEW_WORDS = 30
 _RELATIVE_LINK = re.compile(r"\][(:](?!\s*(?:https?:|#))")
 _RESOURCE_FOLDERS = ("references/", "scripts/", "assets/")
 
@@ -52,18 +53,38 @@ def may_name_resources(text: str) -> bool:
     return any(folder in text for folder in _RESOURCE_FOLDERS) or _RELATIVE_LINK.search(text) is not None
 
 
-def names(document: Document) -> Iterator[Mention]:
-    """Words that may be paths. Most are not: the caller knows which files there are."""
+def names(document: Document, known: Collection[str]) -> Iterator[Mention]:
+    """Words that lead into a skill's usual folders, or that end in one of the `known` lower-case file names."""
     text = document.text
     in_link = _Spans([(link.start, link.end) for link in document.links])
     in_code = _Spans([(block.start, block.end) for block in document.code_blocks])
-    for match in _PATH.finditer(text):
-        if match.start(1) not in in_link:
-            yield Mention(match[1], match.start(1), in_code_block=match.start(1) in in_code)
+    for start, end in _lines_with(text, [*_RESOURCE_FOLDERS, *known]):
+        for match in _PATH.finditer(text, start, end):
+            mention = Mention(match[1], match.start(1), in_code_block=match.start(1) in in_code)
+            if (mention.is_resource or _last_part(match[1]) in known) and mention.start not in in_link:
+                yield mention
     # Only a code span shows where a name with spaces or in another script begins and ends.
     for span in document.code_spans:
-        if "." in span.text and (" " in span.text or not span.text.isascii()) and not _PLACEHOLDER.search(span.text):
+        if (" " in span.text or not span.text.isascii()) and _last_part(span.text) in known:
             yield Mention(span.text, max(span.start, text.find(span.text, span.start, span.end)))
+
+
+def _last_part(path: str) -> str:
+    return path.rpartition("/")[2].lower()
+
+
+def _lines_with(text: str, words: list[str]) -> list[tuple[int, int]]:
+    """Looking for a few words is much quicker than looking for every path."""
+    lowered = text.lower()
+    if len(words) > _FEW_WORDS or len(lowered) != len(text):
+        return [(0, len(text))]
+    lines = set()
+    for word in words:
+        end = 0
+        while (found := lowered.find(word, end)) >= 0:
+            end = text.find("\n", found) + 1 or len(text)
+            lines.add((text.rfind("\n", 0, found) + 1, end))
+    return sorted(lines)
 
 
 @dataclass(frozen=True)

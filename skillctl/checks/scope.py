@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from skillctl.base import layout
@@ -115,6 +115,7 @@ def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Scop
     def in_tree(path: Path) -> str:
         return "/".join(path.relative_to(root).parts)
 
+    @cache
     def shown(path: str) -> str:
         full = root / path
         is_near = here.is_relative_to(home) and full.is_relative_to(home)

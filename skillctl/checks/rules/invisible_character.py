@@ -1,6 +1,7 @@
 """Characters that a model reads and a reviewer can't see."""
 
 import re
+import string
 import unicodedata
 from collections.abc import Iterator
 
@@ -20,7 +21,7 @@ INVISIBLE = Rule(
 RULES = (INVISIBLE,)
 
 _TEXT_SUFFIXES = (".md", ".txt", ".py", ".sh", ".js", ".mjs", ".ts", ".yaml", ".yml", ".json", ".toml")
-_ASCII_CONTROLS = bytes([*range(0x09), *range(0x0E, 0x20), 0x7F])
+_VISIBLE_ASCII = string.printable.encode()
 _RUN = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufe00-\ufe0f\ufeff"
     r"\U000e0000-\U000e007f\U000e0100-\U000e01ef]+"
@@ -44,7 +45,8 @@ def check(skill: Subject) -> Iterator[Problem]:
             text = skill.text if file == skill.entry else skill.read(file)
         except BadInput:
             continue
-        if not text.isascii() or len(text.encode().translate(None, _ASCII_CONTROLS)) < len(text):
+        # Dropping what is plainly visible first is several times quicker than searching all of the text.
+        if _RUN.search(text.encode().translate(None, _VISIBLE_ASCII).decode()):
             yield from _in_text(skill.path(file), text)
 
 

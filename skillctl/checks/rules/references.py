@@ -65,9 +65,10 @@ def check(skill: Subject) -> Iterator[Problem]:
         page = _Page(skill, files, file, document, is_own=file in own)
         reported = set()
         for mention in page.mentions():
-            outcome = page.resolve(mention)
-            if isinstance(outcome, Problem) and (outcome.fix or mention.target not in reported):
-                reported.add(mention.target)
+            outcome = None if mention.target in reported else page.resolve(mention)
+            if isinstance(outcome, Problem):
+                if not outcome.fix:  # each place that can be fixed is a finding of its own
+                    reported.add(mention.target)
                 yield outcome
             elif isinstance(outcome, str) and outcome.lower().endswith(".md") and outcome not in seen:
                 seen.add(outcome)
@@ -101,7 +102,7 @@ class _Files:
     def known_names(self) -> set[str]:
         """A word can only mean one of the skill's files, or a lost one, if it ends in one of these."""
         lost = (path for path in self.skill.context.absent if layout.is_under(path, self.skill.shelf))
-        return {path.rpartition("/")[2].lower() for path in (*self.paths, *lost)}
+        return {path.rpartition("/")[2].lower() for path in (*self.skill.files, *lost)} - {SKILL_MD.lower()}
 
     def has(self, path: str) -> bool:
         return path in self.paths or any(self.skill.files.get(folder) is Kind.LINK for folder in ancestors(path))
@@ -120,9 +121,7 @@ class _Page:
 
     def mentions(self) -> Iterator[Mention]:
         yield from mentions.links(self.document)
-        for mention in mentions.names(self.document):
-            if mention.is_resource or mention.target.rpartition("/")[2].lower() in self.files.known_names:
-                yield mention
+        yield from mentions.names(self.document, self.files.known_names)
 
     def resolve(self, mention: Mention) -> str | Problem | None:
         """The file that is meant, or what is wrong, or None if this is no file of the skill."""
@@ -157,7 +156,7 @@ class _Page:
         return is_elsewhere and not mention.is_link and context.exists(posixpath.join(context.home, path))
 
     def _wrong_case(self, mention: Mention, actual: str) -> Problem | None:
-        if actual.lower() == SKILL_MD.lower() and (not mention.is_link or actual != SKILL_MD):
+        if actual == self.skill.entry != SKILL_MD:  # the file is what needs renaming
             return None
         is_in_doubt = mention.in_code_block and not mention.is_resource
         message = f"`{mention.target}` differs in letter case from the file `{actual}`"

@@ -6,7 +6,6 @@ from skillctl.base.findings import Severity
 from skillctl.checks.rule import Problem, Rule
 from skillctl.checks.subject import Subject
 from skillctl.sections.contracts import state_change
-from skillctl.sections.graph import build_graph, unverified
 
 UNVERIFIED = Rule(
     "unverified-change",
@@ -21,6 +20,8 @@ def check(skill: Subject) -> Iterator[Problem]:
     """One finding for a skill, at the first such operation: one verifier at the end often serves them all."""
     if not state_change(skill.text):  # true of most skills, which then need no graph
         return
+    from skillctl.sections.graph import build_graph, unverified
+
     sections = unverified(build_graph(skill.text))
     for section in sections[:1]:
         words = section.state_change or ""
