@@ -8,17 +8,23 @@ from skillctl.screen.agent_logs import one_of, pair
 from skillctl.screen.hits import TRANSCRIPT, Hit
 
 _PERSON = "user|human|you|me|用户|人类|我"
-_AI = r"assistant|ai|chatgpt|gpt(?:-[\w.]+)?|claude|codex|gemini|copilot|cursor|deepseek|bot|agent|model|(?:AI ?)?助手|助理|模型"
+_AI = (
+    r"assistant|ai|chatgpt|gpt(?:-[\w.]+)?|claude|codex|gemini|copilot|cursor|deepseek|bot|agent|model"
+    r"|(?:AI[ ]?)?助手|助理|模型"
+)
 _CLOCK = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?"
 _DATE = r"\d{1,4}[/.年-]\d{1,2}[/.月-]\d{1,4}日?"
 _TIME = rf"(?:{_DATE},?[ T](?:上午|下午)?)?{_CLOCK}Z?"
 _MARGIN = r"^[ \t>*_/\#\u200e\u200f-]{0,24}+"
 _TURN = re.compile(
-    rf"(?:{_MARGIN}(?:\[?{_TIME}\]? )?|(?<=[.?!] )|(?<=[。？！])|(?<=[:：] )|(?<=：))[\[【<]?(?:(?P<person>{_PERSON})|{_AI})"
-    r"(?: said|说| \([^)\n]{1,30}\))?(?:[*_]{0,2}[:：](?!:)|[\]】>]|[*_]{0,3}[ \t]*$(?=\s+\w))(?=\s*(?P<said>.{0,80}))",
-    re.IGNORECASE | re.MULTILINE,
+    rf"""(?: {_MARGIN} (?:\[?{_TIME}\]?[ ])? | (?<=[.?!:][ ]) | (?<=[。？！：]) )
+    [\[【<]? (?P<speaker> (?P<person>{_PERSON}) | {_AI} ) (?: [ ]said | 说 | [ ]\([^)\n]{{1,30}}\) )?
+    (?: [*_]{{0,2}}[:：](?!:) | [\]】>] | [*_]{{0,3}}[ \t]*$(?=\s+\w) )
+    (?= \s*(?P<said>.{{0,80}}) )""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_NOT_SPEECH = re.compile(r"[*_ ]*(?:$|[{$%<\[|]|[\w./\"'-]+[,;]?$|\w+[(\[]|\w+ [=|])", re.ASCII)
+_HOLE = re.compile(r"[*_ ]*(?:$|[{$%<\[|])")
+_VALUE = re.compile(r"[*_ ]*(?:[\w./\"'-]+[,;]?$|\w+[(\[]|\w+ [=|])", re.ASCII)
 _NAME = r"(?P<name>[^\W\d][\w.'-]{0,24}(?: [^\W\d][\w.'-]{0,24}){0,2})"
 _TIMED_MESSAGES = (
     re.compile(rf"{_MARGIN}\[?{_TIME}\]?(?: -)? <?{_NAME}(?:: |：|> )", re.MULTILINE),
@@ -27,9 +33,10 @@ _TIMED_MESSAGES = (
 )
 _NAMED_MESSAGE = re.compile(rf"{_MARGIN}{_NAME}\**(?:: |：)(?P<said>.+)", re.MULTILINE)
 _NOT_A_NAME = re.compile(
-    r"[A-Z]+$|[a-z].*[._\d-]|(?i:.*\b(?:info|debug|warn(?:ing)?|error|fatal|trace|note|hint|help|in|out|input|output|before|after|good"
-    r"|bad|wrong|right|expected|actual|got|question|answer|problem|fix|reason|why|decision|context|option|pros?|cons?|do"
-    r"|don't|start|end|started|finished|time|date|at|on|step|test|example|result)\b)|问|答|错误|正确|原因|决定|之前|之后"
+    r"[A-Z]+$|[a-z].*[._\d-]|(?i:.*\b(?:info|debug|warn(?:ing)?|error|fatal|trace|note|hint|help|in|out|input|output"
+    r"|before|after|good|bad|wrong|right|expected|actual|got|question|answer|problem|fix|reason|why|decision|context"
+    r"|option|pros?|cons?|do|don't|start|end|started|finished|time|date|at|on|step|test|example|result)\b)"
+    r"|问|答|错误|正确|原因|决定|之前|之后"
 )
 _SPOKEN = re.compile(r"\b(?:I|[Yy]ou|[Ww]e|[Oo][Kk]|[Tt]hanks|[Yy]es|[Hh]i|[Hh]ey|[Ss]ure|please)\b|\?\s|[我你吗吧？]")
 _MESSAGE_LISTS = (
@@ -42,7 +49,7 @@ _EXAMPLE = re.compile(r"example|sample|few.shot|usage|e\.g\.|prompt|template|示
 
 def find_ai_dialogue(text: str, *, is_prose: bool) -> Iterator[Hit]:
     """In prose one exchange is a transcript. A repository's file may show a short one, or one called an example."""
-    turns = [turn for turn in _TURN.finditer(text) if not _NOT_SPEECH.match(turn["said"])]
+    turns = [turn for turn in _TURN.finditer(text) if _is_speech(turn, is_prose=is_prose)]
     answers = sum(bool(first["person"]) and not second["person"] for first, second in pairwise(turns))
     if answers:
         lead_in = text[: turns[0].start()]
@@ -73,6 +80,12 @@ def find_chat(text: str, *, is_prose: bool) -> Iterator[Hit]:
             if _SPOKEN.search(text, hit.start, hit.end + 200):
                 yield hit
                 return
+
+
+def _is_speech(turn: re.Match[str], *, is_prose: bool) -> bool:
+    """`User: {question}` is a template, and `user: deploy` is a setting."""
+    may_be_setting = not is_prose or turn["speaker"].islower()
+    return not _HOLE.match(turn["said"]) and not (may_be_setting and _VALUE.match(turn["said"]))
 
 
 def _spanning(matches: Sequence[re.Match[str]], what: str) -> Hit:

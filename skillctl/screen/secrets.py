@@ -37,8 +37,9 @@ _NAME_IN_CODE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-Z0
 
 def find_secrets(text: str) -> list[Hit]:
     """In order, and without overlaps."""
+    scanned = [hit for hit in scanner.scan(text) if not _is_textbook_example(text, hit)]
     merged: list[Hit] = []
-    for hit in sorted([*scanner.scan(text), *_plain_secrets(text)], key=lambda hit: hit.start):
+    for hit in sorted([*scanned, *_plain_secrets(text)], key=lambda hit: hit.start):
         if merged and hit.start < merged[-1].end:
             first = merged.pop()
             hit = Hit(SECRET, first.start, max(first.end, hit.end), first.what)
@@ -57,12 +58,25 @@ def _plain_secrets(text: str) -> Iterator[Hit]:
         elif _is_random(value):
             yield Hit(SECRET, *match.span(group), "a key or token")
     for match in _URL.finditer(text):
-        if not _STAND_IN.search(match["password"]) and not _USUAL_PASSWORDS.fullmatch(match["password"].lower()):
+        if not _is_example_url(match):
             yield Hit(SECRET, *match.span("password"), "a URL with a password")
     for what, shape in _SHAPES.items():
         for match in shape.finditer(text):
             if _is_random(match[0], digit_runs=1) and not _STAND_IN.search(match[0]):
                 yield Hit(SECRET, *match.span(), what)
+
+
+def _is_textbook_example(text: str, hit: Hit) -> bool:
+    """The scanner takes `Bearer ACCESS_TOKEN` and `user:pass@host` for secrets."""
+    if "curl-auth" in hit.what:
+        return bool(re.fullmatch(r"[A-Z]+(_[A-Z]+)+", text[hit.start : hit.end]))
+    url = _URL.search(text, max(hit.start - 110, 0), hit.end + 100) if "credential-uri" in hit.what else None
+    return url is not None and url.start() < hit.end and hit.start < url.end() and _is_example_url(url)
+
+
+def _is_example_url(url: re.Match[str]) -> bool:
+    is_nowhere = re.fullmatch(r"[^.]+|127\.0\.0\.1|(.+\.)?example\.\w+", url["host"])
+    return bool(_STAND_IN.search(url["password"]) or (is_nowhere and _USUAL_PASSWORDS.fullmatch(url["password"])))
 
 
 def _is_password(value: str, *, is_quoted: bool) -> bool:

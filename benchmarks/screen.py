@@ -1,0 +1,75 @@
+"""False alarms and start-up of `screen`.
+
+python benchmarks/screen.py skills FOLDER       every file below a folder of skills, under the skill profile
+python benchmarks/screen.py source REPOSITORY   every text file at HEAD, judged as a receipt's snapshot is
+python benchmarks/screen.py start SKILL_FOLDER  one skill on a new machine, beside the bare scanner
+"""
+
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from skillctl.base.findings import Severity
+from skillctl.base.trees import DiskTree, Tree
+from skillctl.outside.git import Git
+from skillctl.screen import scanner
+from skillctl.screen.lookout import may_hold_secret
+from skillctl.screen.passages import Origin, Passage, judge
+
+
+def texts(tree: Tree) -> Iterator[tuple[str, str]]:
+    for path in tree.list():
+        data = tree.read(path)
+        if b"\0" not in data:
+            yield path, data.decode(errors="replace")
+
+
+def false_alarms(tree: Tree, origin: Origin) -> None:
+    scanner._scanner()  # with the scanner running, the lookout is bypassed and can be checked against it
+    tally: Counter[str] = Counter()
+    seconds = 0.0
+    for path, text in texts(tree):
+        started = time.process_time()
+        errors = [found for found in judge(Passage(text, origin), path) if found.severity is Severity.ERROR]
+        seconds += time.process_time() - started
+        starts_scanner = may_hold_secret(text.encode())
+        tally.update({"files": 1, "bytes": len(text), "would start the scanner": int(starts_scanner)})
+        tally["missed by the lookout"] += not starts_scanner and any(scanner.scan(text))
+        tally.update({f"refused with {finding.code}" for finding in errors})
+        for finding in errors:
+            print(f"{finding.path}:{finding.line}: {finding.message}")
+    print(dict(tally), f"{seconds:.1f} CPU seconds")
+
+
+def start_up(folder: str) -> None:
+    ours = [sys.executable, "-m", "skillctl", "screen", folder]
+    peer = [sys.executable, "-c", "import kingfisher_sdk, sys; kingfisher_sdk.Scanner().scan_file(sys.argv[1])"]
+    with tempfile.TemporaryDirectory() as cache:
+        for state in ("cold", "warm"):
+            screen, bare = (cpu_seconds(command, cache) for command in (ours, [*peer, f"{folder}/SKILL.md"]))
+            print(f"{state}: screen {screen:.2f} s, the scanner alone {bare:.2f} s, ratio {screen / bare:.2f}")
+
+
+def cpu_seconds(command: list[str], cache: str) -> float:
+    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    subprocess.run(command, env={**os.environ, "XDG_CACHE_HOME": cache}, check=True, capture_output=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+if __name__ == "__main__":
+    match sys.argv[1:]:
+        case ["skills", folder]:
+            false_alarms(DiskTree(Path(folder)), Origin.SKILL)
+        case ["source", *repositories]:
+            for repository in repositories:
+                false_alarms(Git(Path(repository)).at("HEAD"), Origin.REPOSITORY)
+        case ["start", folder]:
+            start_up(folder)
+        case _:
+            sys.exit(__doc__)
