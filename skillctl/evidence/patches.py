@@ -46,14 +46,16 @@ def apply_patch(content: str, patch: str) -> str:
     body = content.removeprefix(BOM)
     newline = "\r\n" if body.count("\r\n") * 2 > body.count("\n") else "\n"
     final_newline = body.endswith("\n") or not body
-    lines = lines_of(body if final_newline else body + newline)
+    saved = lines_of(body)
+    lines = saved if final_newline else [*saved[:-1], saved[-1] + newline]
 
     result: list[str] = []
     done = 0
     for hunk, start in zip(hunks, _place(hunks, lines), strict=True):
         result += lines[done:start]
         done = start + len(hunk.old)
-        result += _rewritten(hunk, lines[start:done], newline)
+        is_exact = "\n" not in body or _knows_line_endings(hunk, saved[start:done])
+        result += _rewritten(hunk, lines[start:done], newline, is_exact=is_exact)
         final_newline = final_newline if hunk.final_newline is None else hunk.final_newline
     text = "".join(result + lines[done:])
     if not final_newline:
@@ -62,6 +64,8 @@ def apply_patch(content: str, patch: str) -> str:
 
 
 def _parse(patch: str) -> list[_Hunk]:
+    if re.search(r"^@@.*\r$", patch, re.MULTILINE):  # git ends no header so: an editor changed every line
+        patch = patch.replace("\r\n", "\n")
     lines = lines_of(patch)
     if lines and not lines[-1].endswith("\n"):
         lines[-1] = lines[-1].removesuffix("\r") + ("\r\n" if "".join(lines[-2:-1]).endswith("\r\n") else "\n")
@@ -99,8 +103,10 @@ def _add_line(hunk: _Hunk, line: str, offset: int) -> None:
     if line in ("\n", "\r\n"):  # a blank context line that lost its space
         hunk.lines.append((" ", line))
     elif line[0] in " +-":
-        is_first_of_its_side = not any(sign in (" ", line[0]) for sign, _ in hunk.lines) if BOM in line else False
-        hunk.lines.append((line[0], line[1:].removeprefix(BOM) if is_first_of_its_side else line[1:]))
+        sign, text = line[0], line[1:]
+        if text.startswith(BOM) and not any(earlier in (" ", sign) for earlier, _ in hunk.lines):
+            text = text.removeprefix(BOM)  # the file's own, which is put back at the end
+        hunk.lines.append((sign, text))
     elif line[0] == "\\" and hunk.lines:
         hunk.final_newline = hunk.lines[-1][0] == "-"
     else:
@@ -142,16 +148,20 @@ def _matches(hunk: _Hunk, lines: list[str], trimmed: list[str]) -> list[int]:
     return [start for start in loose if lines[start : start + len(old)] == old] or loose
 
 
-def _rewritten(hunk: _Hunk, old: list[str], newline: str) -> Iterator[str]:
-    # A patch whose own endings match the file's is exact; any other was retyped, and takes the file's.
-    complete = len(old) - (hunk.final_newline is not None)
-    endings = [(a.endswith("\r\n"), b.endswith("\r\n")) for a, b in zip(old[:complete], hunk.old, strict=False)]
-    is_exact = all(ours == theirs for ours, theirs in endings) and (bool(endings) or (not old and hunk.start == 0))
+def _rewritten(hunk: _Hunk, old: list[str], newline: str, *, is_exact: bool) -> Iterator[str]:
     originals = iter(old)
-    for sign, text in hunk.lines:
-        if sign == "+":
-            yield text if is_exact else text.removesuffix("\n").removesuffix("\r") + newline
+    for index, (sign, text) in enumerate(hunk.lines, 1):
+        if sign == " ":
+            yield next(originals)
+        elif sign == "-":
+            next(originals)
+        elif index == len(hunk.lines) and hunk.final_newline is False:
+            yield text.removesuffix("\n") + newline
         else:
-            original = next(originals)
-            if sign == " ":
-                yield original
+            yield text if is_exact else text.removesuffix("\n").removesuffix("\r") + newline
+
+
+def _knows_line_endings(hunk: _Hunk, old: list[str]) -> bool:
+    """A patch whose endings match the file's is taken at its word. Any other was retyped, and gets the file's."""
+    pairs = [(ours, theirs) for ours, theirs in zip(old, hunk.old, strict=False) if ours.endswith("\n")]
+    return bool(pairs) and all(ours.endswith("\r\n") == theirs.endswith("\r\n") for ours, theirs in pairs)

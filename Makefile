@@ -1,0 +1,33 @@
+# Each target sets up what it needs in .venv.
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(CURDIR)/.tools/services/bin:$(PATH)
+# Without cached bytecode, every command that a test starts takes several times longer.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint docs
+
+demo: .venv/.core
+	sh examples/demo.sh
+
+test: .venv/.dev
+	"$(BIN)/pytest" --quiet --numprocesses auto --dist worksteal
+
+lint: .venv/.dev
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/lint-imports"
+
+docs: .venv/.dev
+	"$(BIN)/python" docs/reference.py > docs/commands.md
+
+.venv/.core: pyproject.toml
+	$(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --editable .
+	touch $@
+
+.venv/.dev: pyproject.toml
+	$(PYTHON) -m venv .venv
+	"$(BIN)/python" -m pip install --quiet --editable '.[dev,documents,serve]'
+	touch $@ .venv/.core

@@ -1,0 +1,40 @@
+import re
+
+import pyromark
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillctl.base import markdown
+
+PIECES = [*"`*_[]()<>!#|\\\n &-+=~.1@a", "<img src=x>", "```", "[a](b)", "&amp;", "1. ", " `x` "]
+HOSTILE = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
+
+
+def tags(text):
+    return set(re.findall(r"<(\w+)", pyromark.html(text, options=pyromark.Options.ENABLE_TABLES)))
+
+
+@given(HOSTILE)
+def test_escaped_text_makes_no_markup(text):
+    assert tags(markdown.escape(text)) <= {"p", "code"}
+    assert tags(f"a {markdown.code(text)}") == {"p", "code"}
+    assert tags(markdown.fence(text)) == {"pre", "code"}
+
+
+@given(HOSTILE)
+def test_a_cell_stays_one_cell(text):
+    page = markdown.table(["a", "b"], [[markdown.code(text), "last"]])
+    assert "<td>last</td>" in pyromark.html(page, options=pyromark.Options.ENABLE_TABLES)
+
+
+def test_ordinary_words_stay_readable():
+    sentence = "Pass `timeout=10` to fetch_user (always)."
+    assert markdown.escape(sentence) == sentence
+
+
+def test_nobody_is_notified():
+    assert markdown.escape("ask @team/owners about #12") == "ask `@team/owners` about `#12`"
+
+
+def test_nothing_runs_on_load():
+    assert markdown.defused("run !`id` and\n```!\nid\n```") == "run ! `id` and\n``` !\nid\n```"

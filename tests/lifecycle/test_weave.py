@@ -1,0 +1,41 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillctl.lifecycle.weave import marks_of, weave_markdown
+
+FIRST = "# T\n\nIntro.\n\n## A\n\n- one\n- two\n\n```\n## no heading\n```\n\n## B\n\nOld words.\n"
+SECOND = "# T\n\nIntro.\n\n## A\n\n- one\n- two\n- three\n\n```\n## no heading\n```\n\n## C\n\nNew words.\n"
+
+
+def regenerated(edited):
+    return weave_markdown(SECOND, edited, marks_of(FIRST))
+
+
+def test_without_edits_the_new_text_wins():
+    assert regenerated(FIRST) == regenerated(FIRST.replace("\n", "\r\n")) == SECOND
+
+
+def test_additions_stay_where_they_were_put():
+    edited = FIRST.replace("- one\n", "- one\n- mine\n").replace("## A", "## Notes\n\nMine.\n\n## A")
+    assert regenerated(edited) == SECOND.replace("- one\n", "- one\n- mine\n").replace(
+        "## A", "## Notes\n\nMine.\n\n## A"
+    )
+
+
+def test_changes_and_removals_last_through_later_versions():
+    once = regenerated(FIRST.replace("Intro.", "My intro.").replace("- two\n", ""))
+    assert once == SECOND.replace("Intro.", "My intro.").replace("- two\n", "")
+    assert weave_markdown(SECOND, once, marks_of(SECOND)) == once
+
+
+def test_a_note_under_a_dropped_heading_keeps_the_heading():
+    assert "## B\n\nMine.\n" in regenerated(FIRST + "\nMine.\n")
+
+
+@given(st.lists(st.tuples(st.integers(0, 20), st.sampled_from(["note {}", "- item {}", "## Title {}", "> {}"]))))
+def test_no_added_line_is_lost(additions):
+    lines = FIRST.split("\n")
+    added = [form.format(number) for number, (_, form) in enumerate(additions)]
+    for line, (position, _) in zip(added, additions, strict=True):
+        lines.insert(position, line)
+    assert set(added) <= set(regenerated("\n".join(lines)).split("\n"))
