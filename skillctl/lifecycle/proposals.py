@@ -13,7 +13,6 @@ from skillctl.outside.github import TOKEN_REMEDY, GitHub, GitHubRefused, connect
 from skillctl.outside.project import Project
 from skillctl.outside.pulls import Pull
 
-DEFAULT_MAX_OPEN = 5
 _BODY_CHARACTERS = 60_000
 
 
@@ -25,8 +24,6 @@ class Proposal:
     body: str
     changes: Changes
     draft: bool = False
-    discovered: bool = False
-    """Nobody asked for it: it was mined. Such proposals are capped, and once closed stay closed."""
 
     @property
     def branch(self) -> str:
@@ -41,6 +38,8 @@ class Outcome(StrEnum):
     UNCHANGED = "unchanged"
     """The default branch holds all of it already."""
     SKIPPED = "skipped"
+    READY = "ready"
+    """Judged, and not sent yet."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +63,7 @@ def folder_changes(base: Tree, folder: str, files: Files) -> dict[str, File | No
 def send(project: Project, proposal: Proposal, base: str, *, automatic: bool = False, gate: str | None = None) -> Sent:
     """Screen, push, and open or update the pull request. `base` is from `branches.refresh`.
 
-    An automatic run respects the cap on open proposals, and doesn't bring back what people closed.
+    An automatic run doesn't bring back what people closed.
     `gate` is a workflow to dispatch on the branch, since the default token's pushes start none.
     """
     with project.locked():
@@ -72,8 +71,8 @@ def send(project: Project, proposal: Proposal, base: str, *, automatic: bool = F
         if not paths:
             return Sent(proposal.name, Outcome.UNCHANGED, notes=(f"{project.default_branch} has all of this already.",))
         github = connect(project)
-        if automatic and github and github.token and (reason := _reason_to_hold_back(project, github, proposal)):
-            return Sent(proposal.name, Outcome.SKIPPED, notes=(reason,))
+        if automatic and github and github.token and (closed := _closed_before(github, proposal)):
+            return Sent(proposal.name, Outcome.SKIPPED, notes=(f"People closed this very proposal: {closed.url}",))
         update = branches.update_branch(project, proposal.branch, base, tree, proposal.title, automatic=automatic)
     notes = [f"Kept {counted(len(update.kept), 'commit')} by others: {'; '.join(update.kept)}"] if update.kept else []
     sent = Sent(
@@ -102,13 +101,14 @@ class Unfinished(Blocked):
 
 def build_tree(project: Project, proposal: Proposal, base: str) -> tuple[str, tuple[str, ...]]:
     """The proposal's tree and the paths where it differs from `base`, once everything has passed the screen."""
-    from skillctl.screen.boundary import screen_files
+    from skillctl.screen.boundary import Profile, screen_files, screen_text
 
     for path in proposal.changes:
         if not stays_inside(path) or any(is_under(path, folder) for folder in PRIVATE):
             raise SkillctlError(f"{path} can't be proposed", "Private folders and outside paths never enter git.")
     files = {path: file.data for path, file in proposal.changes.items() if file}
-    refuse_errors(screen_files(files, project.settings))
+    words = screen_text(f"{proposal.title}\n{proposal.body}", "pull request", Profile.SKILL, project.settings)
+    refuse_errors([*screen_files(files, project.settings), *words])
     tree = branches.write_tree(project.git, base, proposal.changes)
     return tree, tuple(branches.changed_paths(project.git, base, tree))
 
@@ -147,19 +147,12 @@ def _open_pull_of(github: GitHub, proposal: Proposal) -> Pull | None:
     return next(github.pulls("open", proposal.branch), None)
 
 
-def _reason_to_hold_back(project: Project, github: GitHub, proposal: Proposal) -> str | None:
+def _closed_before(github: GitHub, proposal: Proposal) -> Pull | None:
     earlier = list(github.pulls("all", proposal.branch))
     if any(pull.is_open for pull in earlier):
         return None
-    for pull in earlier:
-        if not pull.merged_at and (proposal.discovered or _fingerprint(proposal) in pull.body):
-            return f"People closed this proposal before: {pull.url}"
-    if proposal.discovered:
-        cap = project.settings.section("propose").get("max_open", DEFAULT_MAX_OPEN)
-        count = sum(pull.branch.startswith(branches.PREFIX) and not pull.from_fork for pull in github.pulls("open"))
-        if count >= cap:
-            return f"Open proposals have reached the cap of {cap} (the setting propose.max_open)."
-    return None
+    fingerprint = _fingerprint(proposal)
+    return next((pull for pull in earlier if not pull.merged_at and fingerprint in pull.body), None)
 
 
 def _fingerprint(proposal: Proposal) -> str:

@@ -1,0 +1,139 @@
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from skillctl.base.errors import SkillctlError, WrongUsage
+from skillctl.base.findings import Exit
+from skillctl.base.layout import checked_name
+from skillctl.base.progress import Item
+from skillctl.cli import options, output
+from skillctl.cli.evaluations import describe_evaluation
+from skillctl.cli.proposing import sending_options, sent_json, sent_text, tell
+from skillctl.outside.project import Project, open_project
+
+if TYPE_CHECKING:
+    from skillctl.lifecycle.proposals import Sent
+    from skillctl.lifecycle.propose.run import Choices
+
+
+@dataclass(frozen=True)
+class _Done:
+    sent: "Sent"
+    details: dict[str, object]
+
+
+@click.command("propose")
+@click.argument("name", required=False)
+@click.option("--unproven", is_flag=True, help="Go on without proof, and open a draft that says so.")
+@click.option("--dry-run", is_flag=True, help="Print the pull request, and send nothing.")
+@click.option("--all", "everything", is_flag=True, help="Propose every candidate.")
+@click.option(
+    "--out", metavar="DIR", type=click.Path(file_okay=False, path_type=Path), help="Save here instead of sending."
+)
+@click.option(
+    "--from",
+    "saved",
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Send what --out saved. This runs no script and no model.",
+)
+@sending_options
+@options.output_format()
+def command(
+    name: str | None,
+    unproven: bool,
+    dry_run: bool,
+    everything: bool,
+    out: Path | None,
+    saved: Path | None,
+    automatic: bool,
+    gate: str | None,
+) -> Exit:
+    """Push a skill and its evidence, and open the pull request.
+
+    Takes the candidate, or else the skill as you edited it in place, or else only new evidence. It is screened,
+    checked and evaluated first; exits 54 if it is not proven. Your tracked files and index stay as they are.
+
+    \b
+    Examples:
+      skillctl propose http-timeouts --dry-run
+      skillctl propose http-timeouts
+      skillctl propose release-notes --unproven
+    """
+    from skillctl.lifecycle.branches import refresh
+    from skillctl.lifecycle.candidates import candidate_names
+    from skillctl.lifecycle.propose.run import Choices
+
+    if [name is not None, everything, saved is not None].count(True) != 1:
+        raise WrongUsage(
+            "say what to propose", "Give one of NAME, --all and --from. `skillctl status` lists the names."
+        )
+    if dry_run and out:
+        raise WrongUsage("--dry-run writes nothing, so it doesn't go with --out", "Leave one of them out.")
+    name = None if name is None else checked_name(name)
+    project = open_project()
+    base = refresh(project)
+    choices = Choices(unproven=unproven, dry_run=dry_run, out=out, automatic=automatic, gate=gate)
+    if saved:
+        return _each(sorted(saved.glob("*.json")), partial(_forward, project, base, choices))
+    if name is None:
+        return _each(candidate_names(project), partial(_propose, project, base, choices))
+    done = _propose(project, base, choices, name)
+    preview = f"# {done.details['title']}\n\n{done.details['body']}\n" if dry_run and done.sent.paths else ""
+    output.result(sent_json(done.sent) | done.details, preview + sent_text(done.sent))
+    tell(done.sent)
+    return Exit.OK
+
+
+def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Done:
+    from skillctl.lifecycle import adoption
+    from skillctl.lifecycle.propose import run
+
+    for note in [] if choices.dry_run else adoption.settle(project, name):
+        output.note(note)
+    if skipped := run.left_alone(project, name, base, choices):
+        return _Done(skipped, {})
+    judged = run.judge(project, name, base)
+    output.warn(judged.warnings)
+    if judged.evaluation:
+        output.note(describe_evaluation(judged.evaluation))
+    details: dict[str, object] = {
+        "skills": [judged.evaluation.as_json()] if judged.evaluation else [],
+        "findings": [finding.as_json() for finding in judged.warnings],
+    }
+    if skipped := run.hold_unproven(judged, choices):
+        return _Done(skipped, details)
+    proposal = run.write_up(project, judged, output.progress)
+    details |= {"title": proposal.title, "body": proposal.body}
+    return _Done(run.deliver(project, proposal, base, choices), details)
+
+
+def _forward(project: Project, base: str, choices: "Choices", file: Path) -> _Done:
+    from skillctl.lifecycle.propose import handover, run
+
+    proposal = handover.load_proposal(project, file, base)
+    sent = run.left_alone(project, proposal.name, base, choices) or run.deliver(project, proposal, base, choices)
+    return _Done(sent, {"title": proposal.title, "body": proposal.body})
+
+
+def _each(items: Iterable[Item], work: Callable[[Item], _Done]) -> Exit:
+    """One failure doesn't keep the other proposals back."""
+    results: list[_Done] = []
+    failures: dict[Item, SkillctlError] = {}
+    for item in items:
+        try:
+            results.append(work(item))
+            tell(results[-1].sent)
+        except SkillctlError as error:
+            failures[item] = error
+            output.failure(error, as_json=False)
+    data = {
+        "proposals": [sent_json(done.sent) | done.details for done in results],
+        "failed": [{"name": str(item), "code": int(e.code), "message": e.message} for item, e in failures.items()],
+    }
+    output.result(data, "\n".join(sent_text(done.sent) for done in results) or "Nothing was proposed.")
+    return max((error.code for error in failures.values()), default=Exit.OK)

@@ -1,0 +1,63 @@
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from skillctl.cli import options, output
+from skillctl.outside.project import open_project
+
+if TYPE_CHECKING:
+    from skillctl.lifecycle.status import Standing, Status
+
+
+@click.command("status")
+@click.option("--fetch", is_flag=True, help="Fetch the default branch and the proposals first.")
+@options.output_format()
+def command(fetch: bool) -> None:
+    """Show which skills are candidates, proposed or adopted.
+
+    A candidate that has been merged is retired on the way.
+
+    \b
+    Example:
+      skillctl status --fetch
+    """
+    from skillctl.lifecycle.adoption import settle_all
+    from skillctl.lifecycle.branches import refresh
+    from skillctl.lifecycle.status import read_status
+
+    project = open_project()
+    if fetch:
+        refresh(project)
+    for note in settle_all(project):
+        output.note(note)
+    status = read_status(project)
+    output.result(asdict(status), _as_text(status))
+    waiting = [skill.name for skill in status.skills if skill.state == "candidate" and not skill.outdated]
+    if waiting:
+        output.next_step(f"skillctl propose {waiting[0]}")
+    elif not status.skills:
+        output.next_step(f"skillctl distill {min(status.evidence)}" if status.evidence else "skillctl mine")
+
+
+def _as_text(status: "Status") -> str:
+    rows = [(skill.name, skill.state.value, _version(skill), _remarks(skill)) for skill in status.skills]
+    rows += [(name, "evidence", "", amount) for name, amount in status.evidence.items()]
+    rows += [(branch, "proposed", "", "") for branch in status.other_branches]
+    if not rows:
+        return "No skills yet."
+    width = max(len(row[0]) for row in rows)
+    return "\n".join(f"{name:{width}}  {state:9}  {version:4} {more}".rstrip() for name, state, version, more in rows)
+
+
+def _version(skill: "Standing") -> str:
+    return f"v{skill.version}" if skill.version else ""
+
+
+def _remarks(skill: "Standing") -> str:
+    remarks = [
+        f"on {skill.branch}" if skill.state == "proposed" else "",
+        skill.note,
+        f"v{skill.adopted_version} is adopted" if skill.adopted_version and skill.state != "adopted" else "",
+    ]
+    return "; ".join(filter(None, remarks))

@@ -1,0 +1,182 @@
+"""The wait between a push and a merge, and the tidying up after it. Merges are recognised by content."""
+
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from skillctl.base import layout, records
+from skillctl.base.trees import Tree
+from skillctl.base.writes import private_path, replace_folder, write_file
+from skillctl.lifecycle import branches, versions
+from skillctl.lifecycle.candidate import Base, Candidate, candidate_files
+from skillctl.lifecycle.candidates import (
+    candidate_folder,
+    candidate_names,
+    discard_candidate,
+    is_outdated,
+    load_candidate,
+)
+from skillctl.outside.project import Project
+from skillctl.skills.package import with_meta
+from skillctl.skills.skill import Skill, digest_of, read_skill
+
+DECLINED = f"{layout.LOCAL}/declined"
+"""Evidence that reviewers took out of a proposal. It is kept, and no longer learned from."""
+
+
+@dataclass(frozen=True)
+class Proposed:
+    commit: str
+    digest: str | None
+
+
+def evidence_folders(name: str) -> tuple[str, str]:
+    return f"{layout.RECEIPTS}/{name}", f"{layout.HOLDOUTS}/{name}"
+
+
+def parked_evidence(tree: Tree, name: str) -> dict[str, str]:
+    """Where each pushed file waits, by its path in the repository."""
+    waiting = (path for folder in evidence_folders(name) for path in tree.list(_moved(folder, layout.PROPOSED)))
+    return {layout.AGENTS + path.removeprefix(layout.PROPOSED): path for path in waiting}
+
+
+def park_evidence(project: Project, name: str, pushed: branches.Changes) -> list[str]:
+    """Move pushed evidence that git doesn't track, since it would abort the `git pull` after the merge."""
+    folders = evidence_folders(name)
+    untracked = project.git.fields("ls-files", "-z", "--others", "--", *folders)
+    # A file that was edited after it was read is newer than what was pushed.
+    paths = [path for path in untracked if (file := pushed.get(path)) and file.data == project.tree.read(path)]
+    for path in paths:
+        _move(project, path, _moved(path, layout.PROPOSED))
+    return paths
+
+
+def remember(project: Project, candidate: Candidate, commit: str) -> None:
+    record = {"format": 1, **asdict(Proposed(commit, digest_of(candidate.skill)))}
+    write_file(private_path(project.root, _record_path(candidate.name)), records.dump_json(record))
+
+
+def settle_all(project: Project) -> list[str]:
+    waiting = {folder.name for folder in (project.root / layout.PROPOSED).glob("*/*")}
+    return [note for name in sorted({*candidate_names(project), *waiting}) for note in settle(project, name)]
+
+
+def settle(project: Project, name: str) -> list[str]:
+    """Retire a candidate that was adopted, and drop the waiting copies of merged evidence. Returns what to tell."""
+    with project.locked():
+        candidate = load_candidate(project, name)
+        notes = _settle_candidate(project, candidate) if candidate and is_outdated(project, candidate) else []
+        default = project.default_tree()
+        for path, copy in parked_evidence(project.tree, name).items():
+            if default.list(path) and project.tree.list(path):
+                _remove(project, copy)
+        return notes
+
+
+def _settle_candidate(project: Project, candidate: Candidate) -> list[str]:
+    name, ours = candidate.name, digest_of(candidate.skill)
+    proposed = _read_record(project, name)
+    start, later = _history(project, candidate)
+    if not later:
+        return []
+    digests = [digest_of(skill) for skill in later]
+    if ours in digests or (proposed and proposed.digest == ours and _came_in_edited(project, candidate, start, later)):
+        discard_candidate(project, name)
+        note = f"{name}: the candidate was merged, so it is retired."
+    elif proposed and proposed.digest and proposed.digest == digests[-1]:
+        _restart_from(project, candidate, proposed.digest)
+        note = f"{name}: the last proposal was merged, and the candidate now follows it."
+    else:
+        return []
+    return [note, *(_close(project, name, proposed) if proposed else [])]
+
+
+def _history(project: Project, candidate: Candidate) -> tuple[Skill | None, list[Skill | None]]:
+    """The skill that the candidate started from, and each state that the default branch has had since."""
+    tip, folder = project.default_commit(), project.settings.skill_folder(candidate.name)
+    later: list[Skill | None] = []
+    for commit in project.git.text("rev-list", "--first-parent", tip, "--", folder).split() if tip else ():
+        skill = read_skill(project.git.at(commit), folder)
+        if digest_of(skill) == (candidate.base.digest if candidate.base else None):
+            return skill, later
+        later.insert(0, skill)
+    return None, later
+
+
+def _came_in_edited(project: Project, candidate: Candidate, start: Skill | None, later: list[Skill | None]) -> bool:
+    """Whether a proposal was merged with reviewers' changes."""
+    tip, base = project.git.resolve(_branch(project, candidate.name)), project.default_commit()
+    if tip and base and branches.is_merged(project.git, tip, base):
+        return True
+    # The branch may have been deleted before we saw its end. Most of what the candidate added must then be there.
+    added = _lines(candidate.skill) - _lines(start)
+    alike = (skill for skill in later if _stamp(skill) == _stamp(candidate.skill))
+    return any(2 * len(added & _lines(skill)) > len(added) for skill in alike)
+
+
+def _lines(skill: Skill | None) -> set[bytes]:
+    texts = (file.data for path, file in skill.files.items() if path.endswith(".md")) if skill else ()
+    return {line for text in texts for line in text.splitlines()}
+
+
+def _stamp(skill: Skill | None) -> object:
+    """What tells two people's proposals apart, and what a reviewer has no reason to edit."""
+    return (skill.meta.version, skill.meta.evidence) if skill and skill.is_package else None
+
+
+def _restart_from(project: Project, candidate: Candidate, adopted: str) -> None:
+    base = Base(versions.adopted_versions(project, candidate.name)[-1].number, adopted)
+    version, skill = max(candidate.version, base.version + 1), candidate.skill
+    if skill and skill.is_package and version != candidate.version:
+        skill = with_meta(skill, version=version)
+    files = candidate_files(replace(candidate, skill=skill, version=version, base=base))
+    replace_folder(private_path(project.root, candidate_folder(candidate.name)), files)
+
+
+def _close(project: Project, name: str, proposed: Proposed) -> list[str]:
+    default = project.default_tree()
+    parked = parked_evidence(project.tree, name)
+    declined = [path for path in parked if not default.list(path)]
+    for path in declined:
+        _move(project, parked[path], _moved(path, DECLINED))
+    if project.remote and project.git.resolve(_branch(project, name)) == proposed.commit:
+        # `git pull` doesn't prune, and a fetch brings this back if the branch still exists.
+        project.git.run("update-ref", "-d", _branch(project, name))
+    _remove(project, _record_path(name))
+    return [f"{path} was not merged; it is kept in {DECLINED}." for path in declined]
+
+
+def _read_record(project: Project, name: str) -> Proposed | None:
+    path = _record_path(name)
+    if not project.tree.list(path):
+        return None
+    data = records.load(project.tree.read(path), path, "proposed").data
+    return Proposed(data["commit"], data["digest"])
+
+
+def _record_path(name: str) -> str:
+    return f"{layout.PROPOSED}/{name}.json"
+
+
+def _branch(project: Project, name: str) -> str:
+    return branches.reference(project, f"{branches.PREFIX}{name}")
+
+
+def _moved(path: str, folder: str) -> str:
+    return folder + path.removeprefix(layout.AGENTS)
+
+
+def _move(project: Project, path: str, destination: str) -> None:
+    target = private_path(project.root, destination)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    (project.root / path).replace(target)
+    _remove_if_empty((project.root / path).parent)
+
+
+def _remove(project: Project, path: str) -> None:
+    (project.root / path).unlink()
+    _remove_if_empty((project.root / path).parent)
+
+
+def _remove_if_empty(folder: Path) -> None:
+    if not any(folder.iterdir()) and folder != Path.cwd():
+        folder.rmdir()

@@ -1,0 +1,1 @@
+"""A skill and its evidence, from the work tree to a pull request."""

@@ -1,0 +1,149 @@
+"""What a proposal for one skill holds: the user's own changes, and none that would undo somebody else's."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from skillctl.base import layout
+from skillctl.base.errors import SkillctlError
+from skillctl.base.records import SUFFIXES
+from skillctl.base.text import digest
+from skillctl.base.trees import File, MemoryTree, Tree, placed, read_folder
+from skillctl.lifecycle.adoption import evidence_folders, parked_evidence
+from skillctl.lifecycle.candidate import Candidate
+from skillctl.lifecycle.candidates import candidate_folder, load_candidate
+from skillctl.lifecycle.proposals import folder_changes
+from skillctl.outside.project import Project
+from skillctl.skills.hosts import HOSTS, is_free_for, link_to, project_links
+from skillctl.skills.skill import Skill, digest_of, read_skill
+
+_Changes = dict[str, File | None]
+
+
+@dataclass(frozen=True)
+class Contents:
+    name: str
+    before: Skill | None
+    after: Skill | None
+    candidate: Candidate | None
+    """None for a skill that was written or edited where it lives, and for evidence alone."""
+    changes: Mapping[str, File | None]
+    evidence: Tree
+    """As it will be after the merge, and the user's private holdouts."""
+
+    @property
+    def changes_skill(self) -> bool:
+        return digest_of(self.before) != digest_of(self.after)
+
+
+def gather(project: Project, name: str, commit: str) -> Contents:
+    """Against `commit`, the tip of the default branch."""
+    base, fork = project.git.at(commit), project.git.at(project.git.fork_point(commit))
+    folder = project.settings.skill_folder(name)
+    before, candidate = read_skill(base, folder), load_candidate(project, name)
+    if candidate:
+        _require_same_start(project, candidate, before)
+    after = candidate.skill if candidate else _edited_skill(project, name, before, read_skill(fork, folder))
+
+    changes = _evidence_changes(project, name, base, fork)
+    if not (changes or before or after or any(map(base.list, evidence_folders(name)))):
+        raise SkillctlError(f"there is no candidate, skill or evidence named {name}", "`skillctl status` lists them.")
+    evidence = _merged_evidence(project, name, base, changes)
+    if digest_of(after) != digest_of(before):
+        changes |= folder_changes(base, folder, after.files if after else {})
+    if after or before:
+        changes |= _link_changes(project, name, base, retiring=after is None)
+    return Contents(name, before, after, candidate, changes, evidence)
+
+
+def tracked_skill(project: Project, name: str) -> Skill | None:
+    """The skill in the work tree as `git add` would take it: what .gitignore names stays at home."""
+    folder = project.settings.skill_folder(name)
+    wanted = set(project.git.project_files(folder))
+    files = {
+        path: File(project.tree.read(path), kind) for path, kind in project.tree.list(folder).items() if path in wanted
+    }
+    return read_skill(MemoryTree(files), folder)
+
+
+def _require_same_start(project: Project, candidate: Candidate, adopted: Skill | None) -> None:
+    start = candidate.base.digest if candidate.base else None
+    if digest_of(adopted) not in (start, digest_of(candidate.skill)):
+        name = candidate.name
+        since = f"from version {candidate.base.version}" if candidate.base else "as a new skill"
+        raise SkillctlError(
+            f"{name} has changed on {project.default_branch} since the candidate started {since}",
+            f"Run `git pull`, then make the change again, as with `skillctl distill {name}` or `skillctl correct`. "
+            f"The candidate in {candidate_folder(name)} is then archived; to give it up, delete that folder.",
+        )
+
+
+def _edited_skill(project: Project, name: str, adopted: Skill | None, start: Skill | None) -> Skill | None:
+    """A skill that the work tree merely lacks is not retired: that takes `retire`."""
+    folder = project.settings.skill_folder(name)
+    skill = tracked_skill(project, name)
+    if skill is None and adopted is None and read_skill(project.tree, folder):
+        raise SkillctlError(f"git ignores {folder}", f"`git check-ignore -v {folder}/SKILL.md` shows the rule.")
+    if skill is None or skill.digest in (digest_of(start), digest_of(adopted)):
+        return adopted
+    if digest_of(start) != digest_of(adopted):
+        raise _changed_on_both_sides(project, folder)
+    return skill
+
+
+def _evidence_changes(project: Project, name: str, base: Tree, fork: Tree) -> _Changes:
+    folders = evidence_folders(name)
+    present = {path for folder in folders for path in project.tree.list(folder)}
+    # Left out of a sparse checkout is not deleted, and an editor's backup is not evidence.
+    absent = {entry[2:] for entry in project.git.fields("ls-files", "-t", "-z", "--", *folders) if entry[0] == "S"}
+    ignored = set(project.git.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders))
+    litter = {path for path in ignored if not path.lower().endswith(SUFFIXES)}
+
+    waiting = parked_evidence(project.tree, name)
+    changes: _Changes = {path: _file(project.tree, copy) for path, copy in waiting.items() if not base.list(path)}
+    started, adopted = (_digests(tree, folders) for tree in (fork, base))
+    for path in sorted((present | started.keys()) - absent - litter):
+        file = _file(project.tree, path) if path in present else None
+        ours = digest(file.data) if file else None
+        if ours in (started.get(path), adopted.get(path)):
+            continue
+        if started.get(path) != adopted.get(path):
+            raise _changed_on_both_sides(project, path)
+        changes[path] = file
+    return changes
+
+
+def _merged_evidence(project: Project, name: str, base: Tree, changes: _Changes) -> Tree:
+    files: _Changes = {}
+    for folder in evidence_folders(name):
+        files |= placed(read_folder(base, folder), folder)
+    private = f"{layout.LOCAL}/holdouts/{name}"
+    files |= changes | placed(read_folder(project.tree, private), private)
+    return MemoryTree({path: file for path, file in files.items() if file})
+
+
+def _link_changes(project: Project, name: str, base: Tree, *, retiring: bool) -> _Changes:
+    settings = project.settings
+    if not retiring:
+        links = project_links(project.tree, settings, name)
+        return {path: link for path, link in links.items() if is_free_for(base, path, link)}
+    places = (f"{folder}/{name}" for folder in host_folders(settings.skills_dir))
+    ours = {path: link_to(settings.skill_folder(name), path) for path in places}
+    return {path: None for path, link in ours.items() if path in base.list(path) and base.read(path) == link.data}
+
+
+def host_folders(skills_dir: str) -> set[str]:
+    """Wherever a link to a skill may lie."""
+    return {folder for host in HOSTS.values() for folder in host.project_folders} - {skills_dir}
+
+
+def _digests(tree: Tree, folders: tuple[str, ...]) -> dict[str, str]:
+    return {path: digest(tree.read(path)) for folder in folders for path in tree.list(folder)}
+
+
+def _file(tree: Tree, path: str) -> File:
+    return File(tree.read(path), tree.list(path)[path])
+
+
+def _changed_on_both_sides(project: Project, path: str) -> SkillctlError:
+    branch = project.default_branch
+    return SkillctlError(f"{path} has changed both here and on {branch}", f"Bring in {branch}, then propose again.")

@@ -1,0 +1,149 @@
+"""Screen, check and evaluate a skill, and only then send it."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from skillctl.base import layout
+from skillctl.base.errors import Blocked, NotProven, refuse_errors
+from skillctl.base.findings import Finding
+from skillctl.base.progress import Progress, silent
+from skillctl.base.text import counted
+from skillctl.checks.run import check_candidate
+from skillctl.evals.results import Evaluation, Verdict
+from skillctl.evals.suite import evaluate
+from skillctl.lifecycle import adoption, versions
+from skillctl.lifecycle.branches import WouldOverwrite
+from skillctl.lifecycle.candidates import candidate_folder, load_candidate
+from skillctl.lifecycle.proposals import Outcome, Proposal, Sent, Unfinished, build_tree, send
+from skillctl.lifecycle.propose.body import describe, title_of
+from skillctl.lifecycle.propose.gather import Contents, gather
+from skillctl.lifecycle.propose.handover import save_proposal
+from skillctl.outside.project import Project
+from skillctl.screen.boundary import screen_files
+
+
+@dataclass(frozen=True)
+class Choices:
+    unproven: bool = False
+    dry_run: bool = False
+    out: Path | None = None
+    """Save the proposal in this folder instead of sending it."""
+    automatic: bool = False
+    gate: str | None = None
+
+
+@dataclass(frozen=True)
+class Judged:
+    contents: Contents
+    evaluation: Evaluation | None
+    """None where there is nothing to prove: evidence alone, or a retirement."""
+    warnings: Sequence[Finding]
+
+    @property
+    def is_ready(self) -> bool:
+        return self.evaluation is None or self.evaluation.verdict is Verdict.PROVEN
+
+
+def judge(project: Project, name: str, base: str) -> Judged:
+    contents = gather(project, name, base)
+    files = {path: file.data for path, file in contents.changes.items() if file}
+    findings = [_at_source(project, contents, finding) for finding in screen_files(files, project.settings)]
+    refuse_errors(findings)
+    if contents.after is None or not contents.changes_skill:
+        return Judged(contents, None, findings)
+    checked = check_candidate(contents.after, project.git.at(base), project.settings)
+    findings += [_at_source(project, contents, finding) for finding in checked]
+    refuse_errors(findings)
+    return Judged(contents, evaluate(contents.after, contents.evidence), findings)
+
+
+def hold_unproven(judged: Judged, choices: Choices) -> Sent | None:
+    """None if the proposal may go. Otherwise a person gets an error, and an automatic run moves on."""
+    contents, evaluation = judged.contents, judged.evaluation
+    if evaluation is None or judged.is_ready or choices.unproven:
+        return None
+    name = contents.name
+    draft = f"`skillctl propose {name} --unproven` opens a draft that says so"
+    if evaluation.verdict is Verdict.BLOCKED:
+        raise Blocked(f"the holdouts of {name} can't run here: {evaluation.summary}", f"Nothing was sent. {draft}.")
+    message = f"{name} is not proven: {evaluation.summary}"
+    if not choices.automatic:
+        raise NotProven(message, f"Nothing was sent. Improve it or its holdouts; or {draft}.")
+    # The team listed the documents and paid for the study, so it gets the result even if that is "not shown".
+    is_study = contents.candidate and contents.candidate.made_by == "study"
+    return None if is_study else Sent(name, Outcome.SKIPPED, notes=(message,))
+
+
+def left_alone(project: Project, name: str, base: str, choices: Choices) -> Sent | None:
+    """What an automatic run must not touch."""
+    if not choices.automatic:
+        return None
+    if name in project.settings.pinned:
+        return Sent(name, Outcome.SKIPPED, notes=(f"{name} is pinned in the settings.",))
+    is_gone = not project.git.at(base).is_folder(project.settings.skill_folder(name))
+    if is_gone and versions.adopted_versions(project, name, base):
+        return Sent(name, Outcome.SKIPPED, notes=(f"{name} was retired, and only a person brings it back.",))
+    return None
+
+
+def write_up(project: Project, judged: Judged, progress: Progress = silent) -> Proposal:
+    contents, draft = judged.contents, not judged.is_ready
+    body = describe(project, contents, judged.evaluation, judged.warnings, progress)
+    return Proposal(contents.name, title_of(contents, draft=draft), body, contents.changes, draft)
+
+
+def deliver(project: Project, proposal: Proposal, base: str, choices: Choices) -> Sent:
+    """Send a skill's proposal, and clear the way for the `git pull` that follows its merge."""
+    if choices.dry_run or choices.out:
+        paths = build_tree(project, proposal, base)[1]
+        if choices.out and paths:
+            save_proposal(choices.out, proposal, base)
+        return Sent(proposal.name, Outcome.READY if paths else Outcome.UNCHANGED, draft=proposal.draft, paths=paths)
+    with project.locked():
+        try:
+            sent = send(project, proposal, base, automatic=choices.automatic, gate=choices.gate)
+        except Unfinished as error:
+            error.remedy = " ".join([*_after_push(project, proposal, error.sent), error.remedy])
+            raise
+        except WouldOverwrite as error:
+            if not choices.automatic:
+                raise
+            return Sent(proposal.name, Outcome.SKIPPED, notes=(error.message,))
+        return replace(sent, notes=(*sent.notes, *_after_push(project, proposal, sent)))
+
+
+def _after_push(project: Project, proposal: Proposal, sent: Sent) -> list[str]:
+    if sent.commit is None:
+        return []
+    if candidate := load_candidate(project, proposal.name):
+        adoption.remember(project, candidate, sent.commit)
+    notes = []
+    if moved := adoption.park_evidence(project, proposal.name, proposal.changes):
+        notes.append(
+            f"Moved {counted(len(moved), 'untracked evidence file')} to {layout.PROPOSED}, where distill and eval "
+            "still find them; they would have stopped `git pull` after the merge."
+        )
+    if in_the_way := _uncommitted(project, proposal.name, sent.paths):
+        command = shlex.join(["git", "stash", "-u", "--", *in_the_way])
+        notes.append(f"Your uncommitted copies stay. After the merge, run `{command}` before `git pull`.")
+    return notes
+
+
+def _uncommitted(project: Project, name: str, paths: Sequence[str]) -> list[str]:
+    folders = (project.settings.skill_folder(name), *adoption.evidence_folders(name))
+    places = {next((folder for folder in folders if layout.is_under(path, folder)), path) for path in paths}
+    status = ("status", "--porcelain", "--untracked-files=all", "--")
+    return [place for place in sorted(places) if project.git.run(*status, place, env={"GIT_OPTIONAL_LOCKS": "0"})]
+
+
+def _at_source(project: Project, contents: Contents, finding: Finding) -> Finding:
+    """The finding at the file that the user has to edit."""
+    folders = (project.settings.skill_folder(contents.name), candidate_folder(contents.name))
+    for folder in folders:
+        if contents.after and layout.is_under(finding.path, folder):
+            return replace(finding, path=contents.after.folder + finding.path.removeprefix(folder))
+    if project.tree.list(finding.path):
+        return finding
+    return replace(finding, path=adoption.parked_evidence(project.tree, contents.name).get(finding.path, finding.path))

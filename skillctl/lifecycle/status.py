@@ -1,0 +1,135 @@
+"""Where each skill stands, by what git knows without asking the forge."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from skillctl.base import layout
+from skillctl.base.errors import BadInput
+from skillctl.base.text import counted
+from skillctl.evidence.store import holdout_files, receipt_files, skills_touched
+from skillctl.lifecycle import branches, versions
+from skillctl.lifecycle.candidates import candidate_names, is_outdated, load_candidate
+from skillctl.lifecycle.propose.gather import tracked_skill
+from skillctl.outside.project import Project
+from skillctl.skills.skill import Skill, digest_of, read_skill, skill_names
+
+
+class State(StrEnum):
+    CANDIDATE = "candidate"
+    PROPOSED = "proposed"
+    ADOPTED = "adopted"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The newest version of a skill. An older one may be adopted meanwhile."""
+
+    name: str
+    state: State
+    version: int
+    adopted_version: int | None
+    branch: str | None = None
+    note: str = ""
+    outdated: bool = False
+    """The adopted skill has changed since the candidate started, so `propose` would refuse it."""
+
+
+@dataclass(frozen=True)
+class Status:
+    skills: list[Standing]
+    evidence: dict[str, str]
+    """What there is for each name that has no skill yet."""
+    other_branches: list[str]
+    """Proposals that are not about one skill."""
+
+
+@dataclass(frozen=True)
+class _LocalWork:
+    skill: Skill | None
+    version: int
+    note: str
+    outdated: bool = False
+
+
+def read_status(project: Project) -> Status:
+    skills_dir = project.settings.skills_dir
+    numbers = versions.adopted_numbers(project)
+    adopted = {name: numbers.get(name, 1) for name in skill_names(project.default_tree(), skills_dir)}
+    tips = branches.unmerged_branches(project)
+    others = [name for name in tips if name.startswith("_") or "/" in name]
+
+    # From the oldest state to the newest, each replacing the one before.
+    standings = {name: Standing(name, State.ADOPTED, number, number) for name, number in adopted.items()}
+    for name in tips.keys() - others:
+        standings[name] = _on_branch(project, name, tips[name], numbers.get(name, 0), adopted.get(name))
+    local = {name: _edited(project, name, numbers.get(name, 0) + 1) for name in _edited_in_work_tree(project)}
+    local |= {name: found for name in candidate_names(project) if (found := _candidate(project, name))}
+    for name, work in local.items():
+        if work and not (name in tips and _was_pushed(project, name, work.skill, tips[name])):
+            branch = f"{branches.PREFIX}{name}" if name in tips else None
+            note = work.note or (f"differs from {branch}" if branch else "")
+            standings[name] = Standing(
+                name, State.CANDIDATE, work.version, adopted.get(name), branch, note, work.outdated
+            )
+
+    evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in standings}
+    skills = [standings[name] for name in sorted(standings)]
+    return Status(skills, evidence, [f"{branches.PREFIX}{name}" for name in others])
+
+
+def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted: int | None) -> Standing:
+    folder = project.settings.skill_folder(name)
+    fork = project.git.ask("merge-base", project.default_commit() or tip, tip)
+    skill = read_skill(project.git.at(tip), folder)
+    version, note = last_number + 1, "" if skill else "retires the skill"
+    if fork and digest_of(skill) == digest_of(read_skill(project.git.at(fork), folder)):
+        version, note = last_number, "evidence only"
+    elif skill and skill.is_package:
+        try:
+            version = skill.meta.version
+        except BadInput:
+            note = "its meta.json is unreadable"
+    return Standing(name, State.PROPOSED, version, adopted, f"{branches.PREFIX}{name}", note)
+
+
+def _edited_in_work_tree(project: Project) -> set[str]:
+    """Skills with changes that the default branch lacks, committed or not."""
+    git, skills_dir, base = project.git, project.settings.skills_dir, project.default_commit()
+    if base is None:
+        return set(skill_names(project.tree, skills_dir))
+    paths = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", skills_dir)
+    paths += git.fields("diff", "--name-only", "--no-renames", "-z", git.fork_point(base), "--", skills_dir)
+    return set(skills_touched(paths, skills_dir))
+
+
+def _edited(project: Project, name: str, version: int) -> _LocalWork | None:
+    skill = tracked_skill(project, name)
+    if skill is None or skill.digest == digest_of(read_skill(project.default_tree(), skill.folder)):
+        return None
+    return _LocalWork(skill, version, f"edited in {skill.folder}")
+
+
+def _candidate(project: Project, name: str) -> _LocalWork | None:
+    candidate = load_candidate(project, name)
+    if candidate is None:
+        return None
+    if is_outdated(project, candidate):
+        return _LocalWork(candidate.skill, candidate.version, "outdated: the adopted skill has changed", outdated=True)
+    return _LocalWork(candidate.skill, candidate.version, "" if candidate.skill else "retires the skill")
+
+
+def _was_pushed(project: Project, name: str, skill: Skill | None, tip: str) -> bool:
+    """Reviewers may have added commits since."""
+    folder = project.settings.skill_folder(name)
+    commits = project.git.text("rev-list", "--full-history", f"{project.default_commit()}..{tip}", "--", folder).split()
+    return any(digest_of(read_skill(project.git.at(commit), folder)) == digest_of(skill) for commit in commits)
+
+
+def _names_with_evidence(project: Project) -> list[str]:
+    paths = [*project.tree.list(layout.RECEIPTS), *project.tree.list(layout.HOLDOUTS)]
+    return skills_touched(paths, project.settings.skills_dir)
+
+
+def _evidence(project: Project, name: str) -> str:
+    receipts, holdouts = receipt_files(project.tree, name), holdout_files(project.tree, name)
+    return f"{counted(len(receipts), 'receipt')}, {counted(len(holdouts), 'holdout')}"
