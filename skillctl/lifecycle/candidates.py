@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from skillctl.base import layout
-from skillctl.base.errors import SkillctlError, refuse_errors
+from skillctl.base.errors import BadInput, SkillctlError, refuse_errors
 from skillctl.base.trees import placed
 from skillctl.base.writes import private_path, recover_folder, remove_folder, replace_folder
+from skillctl.checks.direct_edits import direct_edits
 from skillctl.lifecycle import versions
 from skillctl.lifecycle.candidate import Base, Candidate, candidate_files, read_candidate
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
-from skillctl.skills.package import with_meta
+from skillctl.skills.package import stale_files, with_meta
 from skillctl.skills.skill import Skill, digest_of, read_skill
 
 
@@ -43,7 +44,10 @@ def live_candidate(project: Project, name: str) -> Candidate | None:
 def current_skill(project: Project, name: str) -> Skill | None:
     """What the next version starts from: the candidate, the user's own edits, or the adopted skill."""
     candidate = live_candidate(project, name)
-    return (candidate.skill if candidate else None) or _starting_point(project, name)[0]
+    skill = (candidate.skill if candidate else None) or _starting_point(project, name)[0]
+    if skill and stale_files(skill):
+        _refuse_direct_edits(skill)
+    return skill
 
 
 def require_skill(project: Project, name: str) -> Skill:
@@ -89,6 +93,14 @@ def discard_candidate(project: Project, name: str) -> None:
         if candidate := load_candidate(project, name):
             _archive(project, candidate)
             remove_folder(project.root / candidate_folder(name))
+
+
+def _refuse_direct_edits(skill: Skill) -> None:
+    """The next version regenerates the derived files, which would undo an edit made in one."""
+    for file, edit in direct_edits(skill).items():
+        if edit.is_certain:
+            remedy = "Make the edit in work.md, persona.md or meta.json, and run `skillctl check --fix`."
+            raise BadInput(skill.path_of(file), edit.line, "this derived file was edited directly", remedy)
 
 
 def _archive(project: Project, candidate: Candidate) -> None:

@@ -122,3 +122,11 @@ def test_a_dot_skill_package_is_imported_whole(repo, skillctl, combined):
 
     skillctl("correct", "deploy", "--scene", "周五", "--wrong", "发布", "--right", "先问")
     assert "  - Right: 先问\n\n---\n\n## 总原则" in repo.read(f"{CANDIDATE}/persona.md")
+
+
+def test_a_new_version_never_undoes_a_direct_edit_in_silence(repo, skillctl, started):
+    edited = repo.read(f"{CANDIDATE}/SKILL.md") + "\nTyped into the wrong file.\n"
+    repo.write({f"{CANDIDATE}/SKILL.md": edited})
+    run = skillctl("correct", "deploy", "--section", "Verify", "--text", "Test.")
+    assert (run.code, "edited directly" in run.err) == (1, True)
+    assert repo.read(f"{CANDIDATE}/SKILL.md") == edited
