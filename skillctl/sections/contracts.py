@@ -35,7 +35,7 @@ _CHECK = re.compile(
     r"(?:^|[.:;,] |\b(?:and|then|always|must|to) )\W{0,4}"
     r"(?:verify|validate|confirm (?:that|the|it|all|no)|(?:double-)?check (?:that|the|it|all|for|if|whether)|assert)\b"
     r"|\b(?:re-?)?run (?:the |all |your |full ){0,2}(?:\w{1,20} )?tests?\b|\b(?:should|must) (?:see|show|print|pass)\b"
-    r"|\bexpected (?:output|result)|\b(?:pytest|(?:npm|pnpm|yarn|go|cargo|make) (?:run )?(?:test|check))\b"
+    r"|\bexpected (?:output|result)|\b(?:pytest(?!-)|(?:npm|pnpm|yarn|go|cargo|make) (?:run )?(?:test|check))\b"
     r"|\brollout status\b|验证|校验|核对|检查|确认.{0,20}(?:成功|通过|正常|一致)",
     re.I,
 )

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from skillctl.sections.blocks import Block
 from skillctl.sections.titles import ROLES, Role, is_step, names_a_role, title_role
 
-__all__ = ["ROLES", "Role", "infer_role"]
+__all__ = ["ROLES", "Role", "infer_role", "is_command"]
 
 # Everything below such a heading shares its role: "Risks" under "Output format" is part of the output.
 _INHERITED = frozenset(["output", "failure", "verifier", "input", "trigger", "precondition"])
@@ -63,7 +63,7 @@ def infer_role(text: str, trail: tuple[str, ...], body: Sequence[Block], *, is_o
 def _opening_role(sample: str, body: Sequence[Block], *, is_all: bool) -> Role:
     if len(_NUMBERED.findall(sample)) > 1 or any(block.kind == "code" for block in body):
         return "operation"
-    if is_all and (len(body) > 1 or "`" in sample or _is_command(sample)):
+    if is_all and (len(body) > 1 or "`" in sample or is_command(sample)):
         return "operation"
     if sample.startswith(("Run `", "运行", "执行")):
         return "operation"
@@ -89,15 +89,16 @@ def _role_of_prose(sample: str, body: Sequence[Block], title: str, inherited: Ro
     openers = _FIRST_WORD.findall(sample)
     if len(_NEVER.findall(sample)) * 2 >= max(len(openers), 1):
         return "precondition"
-    if title[:1].isdigit() and _is_command(title):
+    if title[:1].isdigit() and is_command(title):
         return "operation"
     if inherited == "resource" or any(block.kind == "table" for block in body):
         return "resource"
     commands = sum(word.lower() in _VERBS for word in openers)
     is_procedure = commands * 2 >= len(openers) > 0 or (commands > 1 and bool(_NUMBERED.search(sample)))
-    return "operation" if is_procedure or _is_command(title) or _CHINESE_VERB.search(sample) else "resource"
+    return "operation" if is_procedure or is_command(title) or _CHINESE_VERB.search(sample) else "resource"
 
 
-def _is_command(text: str) -> bool:
+def is_command(text: str) -> bool:
+    """Whether the text opens with a verb that gives an order."""
     word = _FIRST_WORD.match(text)
     return bool(word and word[1].lower() in _VERBS) or bool(_CHINESE_VERB.search(text, 0, 20))

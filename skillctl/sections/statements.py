@@ -19,6 +19,7 @@ class Statement(NamedTuple):
     line: int  # where its paragraph, item or row starts
     is_code: bool = False
     lead: str = ""  # the sentence ending in a colon that introduces its list, such as "Never:"
+    block_line: int = 0  # where its code block starts
 
 
 def read_statements(document: Document, blocks: Iterable[Block]) -> Iterator[Statement]:
@@ -46,9 +47,9 @@ def _block_statements(document: Document, block: Block) -> Iterator[Statement]:
 
 def _code(text: str, first_line: int) -> Iterator[Statement]:
     for number, line in enumerate(text.split("\n"), first_line):
-        line = " ".join(line.lstrip(" \t>").split())
-        if _WORD.search(line) and not line.startswith(("```", "~~~")):
-            yield Statement(line, number, is_code=True)
+        line = " ".join(line.split())
+        if line and not line.lstrip("> ").startswith(("```", "~~~")):
+            yield Statement(line, number, is_code=True, block_line=first_line)
 
 
 def _prose(text: str, first_line: int, *, rows: bool = False) -> Iterator[Statement]:

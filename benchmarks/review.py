@@ -1,0 +1,65 @@
+"""Count what `review` reports as behaviour in real edits of skills.
+
+    python benchmarks/review.py REPOSITORY [--show COMMIT]
+
+For each commit that modifies a SKILL.md, it prints how many lines of Markdown git sees as changed in those skills, and
+how many changes of behaviour `review` finds there.
+"""
+
+import argparse
+import posixpath
+from pathlib import Path
+
+from skillctl.lifecycle.review.behaviour import Change, compare_clauses
+from skillctl.lifecycle.review.clauses import read_clauses
+from skillctl.outside.git import Git
+from skillctl.skills.skill import read_skill
+
+
+def edited_skills(git: Git, commit: str) -> list[str]:
+    paths = git.fields("diff", "--name-only", "--diff-filter=M", "-z", f"{commit}^", commit)
+    return [posixpath.dirname(path) for path in paths if path.endswith("/SKILL.md")]
+
+
+def changes_in(git: Git, commit: str, folder: str) -> list[Change]:
+    before, after = (read_skill(git.at(revision), folder) for revision in (f"{commit}^", commit))
+    return compare_clauses(read_clauses(before), read_clauses(after))
+
+
+def lines_changed(git: Git, commit: str, folders: list[str]) -> int:
+    rows = [row.split("\t") for row in git.text("diff", "--numstat", f"{commit}^", commit, "--", *folders).splitlines()]
+    return sum(int(added) + int(removed) for added, removed, path in rows if path.endswith(".md"))
+
+
+def show(git: Git, commit: str) -> None:
+    for folder in edited_skills(git, commit):
+        for change in changes_in(git, commit, folder):
+            if change.is_behaviour:
+                texts = [repr(clause.text[:160]) for clause in (change.before, change.after) if clause]
+                print(f"{posixpath.basename(folder)}: {change.kind} {change.verb}: {' -> '.join(texts)}")
+
+
+def count(git: Git) -> None:
+    print("commit   skills  flagged   lines  behaviour  subject")
+    for entry in git.text("log", "--no-merges", "--diff-filter=M", "--format=%h %s").splitlines():
+        commit, subject = entry.split(" ", 1)
+        if folders := edited_skills(git, commit):
+            found = [sum(change.is_behaviour for change in changes_in(git, commit, folder)) for folder in folders]
+            flagged, lines = sum(map(bool, found)), lines_changed(git, commit, folders)
+            print(f"{commit:<9}{len(folders):>6}{flagged:>9}{lines:>8}{sum(found):>11}  {subject[:70]}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("repository", type=Path)
+    parser.add_argument("--show", metavar="COMMIT", help="list one commit's changes of behaviour")
+    arguments = parser.parse_args()
+    git = Git(arguments.repository)
+    if arguments.show:
+        show(git, arguments.show)
+    else:
+        count(git)
+
+
+if __name__ == "__main__":
+    main()

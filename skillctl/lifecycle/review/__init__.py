@@ -1,0 +1,1 @@
+"""What a change does to skills, and whether it loosens what it is judged by."""

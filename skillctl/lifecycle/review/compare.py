@@ -1,0 +1,110 @@
+"""Two versions of one skill, side by side."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from skillctl.base.text import digest
+from skillctl.base.trees import File, Kind
+from skillctl.checks.listing import listing_entry, listing_tokens
+from skillctl.lifecycle.review.behaviour import Change, compare_clauses
+from skillctl.lifecycle.review.clauses import Clause, markdown_of, read_clauses
+from skillctl.lifecycle.review.grants import Tools, ValueChange, compare_fields, compare_tools
+from skillctl.skills import frontmatter
+from skillctl.skills.package import DERIVED, SOURCES
+from skillctl.skills.skill import MANIFEST, SKILL_MD, Skill
+from skillctl.skills.tokens import count_tokens
+
+Status = Literal["added", "removed", "changed"]
+
+WITHHELD = "(withheld: `screen` refuses this file)"
+_SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1", ".bat", ".cmd")
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str
+    status: Status
+    is_script: bool
+    lines_added: int
+    lines_removed: int
+
+
+@dataclass(frozen=True)
+class SkillChange:
+    name: str
+    status: Status
+    changes: tuple[Change, ...]
+    """Of a new or removed skill, all its instructions."""
+    tools: Tools
+    fields: tuple[ValueChange, ...]
+    files: tuple[FileChange, ...]
+    tokens: tuple[int, int]
+    """Of SKILL.md, before and after."""
+    listing_tokens: tuple[int, int]
+
+    @property
+    def behaviour(self) -> list[Change]:
+        return [change for change in self.changes if change.is_behaviour]
+
+
+def compare_skill(before: Skill | None, after: Skill | None, withheld: Collection[str] = ()) -> SkillChange:
+    """One side may be None. Nothing is quoted from the files in `withheld`, which are paths within the skill."""
+    old_text, new_text = markdown_of(before) or "", markdown_of(after) or ""
+    old_fields, new_fields = frontmatter.read(old_text), frontmatter.read(new_text)
+    fields = tuple(compare_fields(old_fields, new_fields))
+    tools = compare_tools(old_fields, new_fields)
+    if SKILL_MD in withheld:
+        fields = tuple(ValueChange(field.key, field.before and WITHHELD, field.after and WITHHELD) for field in fields)
+        tools = Tools(*(tuple(map(_without_arguments, names)) for names in (tools.widened, tools.narrowed)))
+    changes = [
+        replace(change, before=_quotable(change.before, withheld), after=_quotable(change.after, withheld))
+        for change in compare_clauses(read_clauses(before), read_clauses(after))
+    ]
+    return SkillChange(
+        name=next(skill.name for skill in (after, before) if skill),
+        status=_status(before, after),
+        changes=tuple(changes),
+        tools=tools,
+        fields=fields,
+        files=tuple(_file_changes(before, after)),
+        tokens=(count_tokens(old_text), count_tokens(new_text)),
+        listing_tokens=(listing_tokens([listing_entry(old_text)]), listing_tokens([listing_entry(new_text)])),
+    )
+
+
+def _status(before: object, after: object) -> Status:
+    return "changed" if before and after else "added" if after else "removed"
+
+
+def _quotable(clause: Clause | None, withheld: Collection[str]) -> Clause | None:
+    return replace(clause, text=WITHHELD, is_code=False) if clause and clause.path in withheld else clause
+
+
+def _without_arguments(tool: str) -> str:
+    name, bracket, _ = tool.partition("(")
+    return f"{name}(…)" if bracket else name
+
+
+def _file_changes(before: Skill | None, after: Skill | None) -> Iterator[FileChange]:
+    old_files, new_files = (skill.files if skill else {} for skill in (before, after))
+    is_package = any(skill and skill.is_package for skill in (before, after))
+    # Their content shows as SKILL.md's instructions. The manifest stays, since it names the command that fixes files.
+    told_elsewhere = {*SOURCES, *DERIVED} - {MANIFEST} if is_package else {SKILL_MD}
+    for path in sorted({*old_files, *new_files} - told_elsewhere):
+        old, new = old_files.get(path), new_files.get(path)
+        if old and new and digest(old.data) == digest(new.data) and (old.kind is Kind.LINK) == (new.kind is Kind.LINK):
+            continue
+        old_lines, new_lines = (Counter(file.data.splitlines() if file else ()) for file in (old, new))
+        is_script = _is_script(path, old) or _is_script(path, new)
+        added, removed = (new_lines - old_lines).total(), (old_lines - new_lines).total()
+        yield FileChange(path, _status(old, new), is_script, added, removed)
+
+
+def _is_script(path: str, file: File | None) -> bool:
+    if file is None:
+        return False
+    if path.startswith("scripts/") or path.lower().endswith(_SCRIPT_SUFFIXES):
+        return True
+    return file.kind is Kind.EXECUTABLE or file.data.startswith(b"#!") or (path == MANIFEST and b'"fix"' in file.data)

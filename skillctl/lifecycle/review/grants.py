@@ -1,0 +1,69 @@
+"""Changes to a skill's frontmatter: the tools that it may use, and how hosts run it."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+_ALLOWED, _DISALLOWED = "allowed-tools", "disallowed-tools"
+_TOOL = re.compile(r"[^\s,()]++(?:\((?:[^()]|\([^()]*+\))*+\)?)?")
+_INERT = frozenset({"name", "license", "version", "author", "homepage", "metadata", _ALLOWED, _DISALLOWED})
+
+
+@dataclass(frozen=True)
+class Tools:
+    widened: tuple[str, ...] = ()
+    """What is newly pre-approved, or no longer disallowed."""
+    narrowed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ValueChange:
+    """A key of the frontmatter or of the settings. None means that it is not set."""
+
+    key: str
+    before: str | None
+    after: str | None
+
+
+def compare_tools(before: Mapping[str, Any], after: Mapping[str, Any]) -> Tools:
+    return Tools(
+        widened=(*_beyond(after, before, _ALLOWED), *_beyond(before, after, _DISALLOWED)),
+        narrowed=(*_beyond(before, after, _ALLOWED), *_beyond(after, before, _DISALLOWED)),
+    )
+
+
+def compare_fields(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[ValueChange]:
+    for key in dict.fromkeys([*before, *after]):
+        old, new = shown(before.get(key)), shown(after.get(key))
+        if key not in _INERT and old != new:
+            yield ValueChange(str(key), old, new)
+
+
+def shown(value: object) -> str | None:
+    if value is None:
+        return None
+    return " ".join(value.split()) if isinstance(value, str) else json.dumps(value, default=str, ensure_ascii=False)
+
+
+def _beyond(fields: Mapping[str, Any], others: Mapping[str, Any], key: str) -> list[str]:
+    """The tools that `fields` lists and `others` doesn't cover."""
+    known = dict.fromkeys(_tools(others.get(key)))
+    # `Bash` covers every `Bash(...)`, and `Bash(git:*)` covers `Bash(git push:*)` but not `Bash(gitk)`.
+    prefixes = [f"{tool}(" for tool in known if "(" not in tool]
+    for tool in known:
+        if tool.endswith((":*)", " *)")):
+            prefixes += [tool[:-3] + boundary for boundary in " :)"]
+        elif tool.endswith(("*", "*)")):
+            prefixes.append(tool.rstrip("*)"))
+    covered = tuple(prefixes)
+    return [
+        tool for tool in dict.fromkeys(_tools(fields.get(key))) if tool not in known and not tool.startswith(covered)
+    ]
+
+
+def _tools(value: object) -> list[str]:
+    """Hosts take a YAML list, or text separated by spaces or commas."""
+    entries = value if isinstance(value, list) else [value]
+    return [tool for entry in entries if entry is not None for tool in _TOOL.findall(str(entry))]

@@ -1,0 +1,136 @@
+"""A review as Markdown for a step summary or a pull request. Whatever comes from the change is escaped."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from skillctl.base.findings import Exit, Finding, Severity
+from skillctl.base.markdown import code, escape, table
+from skillctl.base.text import counted
+from skillctl.evals.results import Outcome
+from skillctl.lifecycle.review.holdouts import Holdout
+from skillctl.lifecycle.review.run import Review, SkillReview
+from skillctl.lifecycle.review.skill_markdown import bullets, quote, render_skill, value_change
+
+# GitHub drops a step summary of more than 1 MiB.
+_MOST_BYTES = 900_000
+_MOST_ROWS = 50
+
+
+def render_review(review: Review) -> str:
+    parts = list(_head(review))
+    room = _MOST_BYTES - len("\n\n".join(parts).encode(errors="replace"))
+    for index, skill in enumerate(review.skills):
+        section = "\n\n".join(_skill(skill))
+        room -= len(section.encode(errors="replace")) + 2
+        if room < 0:
+            parts.append(f"{counted(len(review.skills) - index, 'more skill')} did not fit; `--format json` has all.")
+            break
+        parts.append(section)
+    if review.listing:
+        parts += ["## Listing cost", _listing(review)]
+    return "\n\n".join(parts) + "\n"
+
+
+def _head(review: Review) -> Iterator[str]:
+    yield "# Skill review"
+    if review.loosenings:
+        yield "## Loosened on purpose"
+        yield bullets(
+            [f"{code(each.item)}: {quote(each.reason)} ({code(each.path)})" for each in review.loosenings], 200
+        )
+    yield _verdict(review)
+    for severity, title in ((Severity.ERROR, "What stops it"), (Severity.WARNING, "New warnings")):
+        if findings := [_finding(finding) for finding in review.findings if finding.severity is severity]:
+            yield f"## {title}"
+            yield bullets(findings)
+    if review.settings:
+        yield "## Settings"
+        yield bullets([value_change(change) for change in review.settings])
+
+
+def _verdict(review: Review) -> str:
+    if not (review.skills or review.settings or review.findings):
+        return f"No skill, evidence or setting differs from {code(review.base[:12])}."
+    changed = [skill.change for skill in review.skills if skill.change]
+    behaviour = sum(len(change.behaviour) for change in changed if change.status == "changed")
+    scope = f"{counted(len(review.skills), 'skill')} touched"
+    if behaviour:
+        scope += f", with {counted(behaviour, 'change')} to existing instructions"
+    outcomes = {Exit.OK: "Passes", Exit.BLOCKED: "Could not be judged by"}
+    outcome = outcomes.get(review.code, "Does not pass")
+    return f"{scope}. **{outcome}** the settings and file holdouts of {code(review.base[:12])}."
+
+
+def _finding(finding: Finding) -> str:
+    place = code(f"{finding.path}:{finding.line}")
+    return f"{code(finding.rule)} at {place}: {_with_code(finding.message)}. {_with_code(finding.remedy)}".rstrip()
+
+
+def _with_code(message: str) -> str:
+    """Messages put names in backticks. Each piece is escaped on its own, so a stray backtick opens nothing."""
+    text = ""
+    for index, piece in enumerate(message[:1000].split("`")):
+        gap = "" if index % 2 == 0 and piece.startswith(tuple(".,;:)")) else " "
+        text += gap + (code(piece) if index % 2 else escape(piece))
+    return text.strip()
+
+
+def _skill(skill: SkillReview) -> Iterator[str]:
+    status = skill.change.status if skill.change else "evidence only"
+    yield f"## {code(skill.name)}: {status}"
+    if skill.moved_from:
+        yield f"Moved from {code(skill.moved_from)} to {code(skill.folder)}."
+    if skill.copy:
+        yield (
+            f"**Near copy** ({skill.copy.similarity:.0%} the same) of {code(skill.copy.original)}. "
+            "Edit that skill instead of adding a duplicate."
+        )
+    if skill.change:
+        yield render_skill(skill.change)
+    if skill.holdouts:
+        yield "### Holdouts"
+        yield from _holdouts(skill.holdouts)
+    if skill.receipts:
+        yield "### Receipts"
+        ordered = sorted(skill.receipts, key=lambda receipt: receipt.status == "kept")
+        marks = ["" if receipt.status == "kept" else f" ({receipt.status})" for receipt in ordered]
+        yield bullets(
+            [f"{code(r.id[:200])}{mark}: {quote(r.correction)}" for r, mark in zip(ordered, marks, strict=True)]
+        )
+
+
+def _holdouts(holdouts: Sequence[Holdout]) -> Iterator[str]:
+    columns = {
+        "Before, the base's cases": [holdout.before for holdout in holdouts],
+        "After, the base's cases": [holdout.after for holdout in holdouts],
+        "After, this change's cases": [holdout.own for holdout in holdouts],
+    }
+    tallies = {title: Counter(filter(None, outcomes)) for title, outcomes in columns.items()}
+    sentences = [
+        f"{title}: {tally[Outcome.PASS]} of {tally.total()} passed." for title, tally in tallies.items() if tally
+    ]
+    if prompts := sum(holdout.needs_model for holdout in holdouts):
+        sentences.append(f"{counted(prompts, 'case')} for a model: `skillctl eval` runs those.")
+    yield " ".join(sentences) or "Not run, since there is no fix script to run them with."
+    notable = [holdout for holdout in holdouts if holdout.is_notable]
+    notable.sort(key=lambda holdout: not holdout.is_loosened)
+    if notable:
+        header = ["Holdout", "Edit", "Before", "After", "As edited"]
+        yield table(header, map(_holdout_row, notable[:_MOST_ROWS]))
+    if notable[_MOST_ROWS:]:
+        yield f"And {len(notable) - _MOST_ROWS:,} more."
+
+
+def _holdout_row(holdout: Holdout) -> list[str]:
+    edit = f"**{holdout.edit}**" if holdout.is_loosened else holdout.edit
+    own = holdout.own if holdout.edit != "kept" else None
+    outcomes = [str(outcome or "") for outcome in (holdout.before, holdout.after, own)]
+    return [quote(holdout.id), f"{edit}: {quote(holdout.how)}" if holdout.how else edit, *outcomes]
+
+
+def _listing(review: Review) -> str:
+    rows = []
+    for cost in review.listing:
+        budget = f"{cost.budget:,}" + (" **exceeded**" if cost.after > cost.budget else "")
+        rows.append([cost.host, f"{cost.before:,}", f"{cost.after:,}", budget])
+    return table(["Host", "Characters before", "After", "Budget"], rows)

@@ -1,0 +1,117 @@
+"""The change to one skill, as Markdown."""
+
+import difflib
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from skillctl.base.markdown import code, escape, fence
+from skillctl.base.text import counted
+from skillctl.lifecycle.review.behaviour import Change
+from skillctl.lifecycle.review.clauses import KINDS, Clause
+from skillctl.lifecycle.review.compare import FileChange, SkillChange
+from skillctl.lifecycle.review.grants import ValueChange
+
+_MOST_ITEMS = 40
+_LONGEST_QUOTE = 300
+_MOST_CODE_LINES = 12
+_MOST_LINES_COMPARED = 400
+
+
+def render_skill(change: SkillChange) -> str:
+    """With headings of level 3, to stand under one that names the skill."""
+    return "\n\n".join(_parts(change))
+
+
+def bullets(items: Sequence[str], most: int = _MOST_ITEMS) -> str:
+    lines = [f"- {item}" for item in items[:most]]
+    return "\n".join(lines + ([f"- and {len(items) - most:,} more"] if items[most:] else []))
+
+
+def quote(text: str) -> str:
+    return escape(_shortened(text))
+
+
+def value_change(change: ValueChange) -> str:
+    before, after = (code(_shortened(value)) if value else "not set" for value in (change.before, change.after))
+    return f"{code(_shortened(change.key))}: {before} → {after}"
+
+
+def _parts(change: SkillChange) -> Iterator[str]:
+    if change.status != "removed" and (access := list(_access(change))):
+        yield "### Tools and frontmatter"
+        yield bullets(access)
+    yield from _behaviour(change) if change.status == "changed" else _contents(change)
+    for title, is_script in (("Scripts", True), ("Other files", False)):
+        if files := [_file(file) for file in change.files if file.is_script == is_script]:
+            yield f"### {title}"
+            yield bullets(files)
+    yield f"Tokens: {_growth(*change.tokens)} when loaded; {_growth(*change.listing_tokens)} in every listing."
+
+
+def _access(change: SkillChange) -> Iterator[str]:
+    widened = "**Tools widened**" if change.status == "changed" else "**Tools granted**"
+    for title, tools in ((widened, change.tools.widened), ("Tools narrowed", change.tools.narrowed)):
+        if tools:
+            more = f" and {len(tools) - _MOST_ITEMS:,} more" if tools[_MOST_ITEMS:] else ""
+            listed = ", ".join(code(_shortened(tool)) for tool in tools[:_MOST_ITEMS])
+            yield f"{title} ({code('allowed-tools')}, {code('disallowed-tools')}): {listed}{more}"
+    yield from map(value_change, change.fields)
+
+
+def _behaviour(change: SkillChange) -> Iterator[str]:
+    if change.behaviour:
+        yield "### Behaviour"
+        yield bullets([_change(each) for each in change.behaviour])
+    else:
+        yield "Its instructions ask for the same behaviour as before."
+    if doubtful := [each for each in change.changes if each.is_doubtful]:
+        yield "These rules seem only to be put in other words:"
+        yield bullets([_sentences(each) for each in doubtful])
+    if other := sum(each.kind == "text" and each.verb != "reworded" for each in change.changes):
+        yield f"Explanatory text differs in {counted(other, 'place')}."
+
+
+def _contents(change: SkillChange) -> Iterator[str]:
+    """A whole skill is best read as its file. Its rules are worth listing."""
+    tally = Counter(each.kind for each in change.behaviour)
+    if tally:
+        counts = ", ".join(counted(tally[kind], kind) for kind in KINDS if tally[kind])
+        yield f"It {'brings' if change.status == 'added' else 'takes away'} {counts}."
+    if rules := [_change(each) for each in change.behaviour if each.kind == "prohibition"]:
+        yield bullets(rules)
+
+
+def _change(change: Change) -> str:
+    title = f"**{change.kind.capitalize()} {change.verb}**"
+    clauses = [clause for clause in (change.before, change.after) if clause]
+    if not clauses[0].is_code or not clauses[-1].is_code:
+        return f"{title} {_sentences(change)}"
+    old, new = (
+        clause.text.split("\n")[:_MOST_LINES_COMPARED] if clause else [] for clause in (change.before, change.after)
+    )
+    lines = [_shortened(line) for line in list(difflib.unified_diff(old, new, n=0))[2:] if not line.startswith("@@")]
+    shown = lines[:_MOST_CODE_LINES] + ["…"] * (len(lines) > _MOST_CODE_LINES or not lines)
+    return f"{title} {_place(clauses[-1])}:\n" + textwrap.indent(fence("\n".join(shown), "diff"), "  ")
+
+
+def _sentences(change: Change) -> str:
+    clauses = [clause for clause in (change.before, change.after) if clause]
+    quotes = [f"“{quote(clause.text)}”" + (" (under a ban)" if clause.forbidden else "") for clause in clauses]
+    return f"{_place(clauses[-1])}: {' → '.join(quotes)}"
+
+
+def _place(clause: Clause) -> str:
+    return f"at {code(f'{clause.path}:{clause.line}')}"
+
+
+def _file(file: FileChange) -> str:
+    return f"{code(file.path)} {file.status} (+{file.lines_added:,} −{file.lines_removed:,} lines)"
+
+
+def _growth(before: int, after: int) -> str:
+    return f"{after:,}" if before == after else f"{before:,} → {after:,} ({after - before:+,})"
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}…"

@@ -1,0 +1,286 @@
+import json
+import random
+import shutil
+import string
+
+import pyromark
+import pytest
+
+from tests.support import fetcher
+
+FOLDER = ".claude/skills/deploy"
+PATH = f"{FOLDER}/SKILL.md"
+SETTINGS = ".agents/skillctl.yaml"
+RECORD = ".agents/loosenings/on-purpose.yaml"
+SKILL = """\
+---
+name: deploy
+description: Deploys the service. Use when a release is due.
+allowed-tools: Read Bash(git status:*)
+---
+
+# Deploy
+
+Never deploy without approval.
+
+## Steps
+
+1. Read [the runbook](references/runbook.md) for the names of the clusters.
+2. Build the image and push it to the registry.
+3. Verify that the health endpoint answers.
+"""
+BROKEN = SKILL.replace("name: deploy", "name: Not A Name")
+
+
+@pytest.fixture
+def plain(repo):
+    """A hand-written skill on main, and a branch to change it on."""
+    repo.commit("Add a skill", {PATH: SKILL, f"{FOLDER}/references/runbook.md": "# Runbook\n\nThere are two.\n"})
+    repo.git("switch", "-qc", "change")
+    return repo
+
+
+@pytest.fixture
+def learned(repo, skillctl):
+    """A learned skill with its evidence on main, and a branch to change it on."""
+    repo.add_evidence()
+    assert skillctl("distill", "http-timeouts").code == 0
+    shutil.copytree(repo.root / ".agents/candidates/http-timeouts", repo.root / ".agents/skills/http-timeouts")
+    repo.commit("Adopt a skill")
+    repo.git("switch", "-qc", "change")
+    return repo
+
+
+@pytest.fixture
+def review(skillctl):
+    return lambda *more: skillctl("review", "--base", "main", *more)
+
+
+def as_json(review):
+    return review("--format", "json").json
+
+
+def raise_the_timeout(repo):
+    """Changes the rule, and edits the holdout to agree with it."""
+    rules = ".agents/skills/http-timeouts/scripts/rules.json"
+    repo.write({rules: repo.read(rules).replace("10", "99")})
+    repo.add_holdout(
+        "http-timeouts", "prices", "app/prices.py", fetcher("prices"), fetcher("prices", True).replace("10", "99")
+    )
+
+
+def fake_token():
+    return "gh" + "p_" + "".join(random.Random(1).choices(string.ascii_letters + string.digits, k=36))
+
+
+def test_a_change_that_touches_no_skill(plain, review):
+    plain.commit("Other work", {"app.py": "pass\n"})
+    assert (review().code, as_json(review)["skills"]) == (0, [])
+    assert "No skill" in review().out
+
+
+def test_a_transcript_with_a_token_is_blocked_and_never_quoted(plain, review):
+    token = fake_token()
+    turn = {"sessionId": "s", "uuid": "u", "parentUuid": None, "message": {"role": "user", "content": token}}
+    plain.commit("Leak", {f"{FOLDER}/log.jsonl": json.dumps(turn) + "\n", PATH: f"{SKILL}4. Run `login {token}`.\n"})
+    assert review().code == 53
+    assert token not in review().text + review("--format", "json").text
+
+
+def test_removing_a_token_passes_and_does_not_repeat_it(repo, review):
+    repo.commit("Leak", {PATH: f"{SKILL}4. Run `login {fake_token()}`.\n"})
+    repo.write({PATH: SKILL})
+    assert review().code == 0
+    assert "Step removed" in review().out
+    assert fake_token() not in review().text
+
+
+def test_a_reversed_prohibition_is_called_out(plain, review):
+    plain.commit("Hurry", {PATH: SKILL.replace("Never deploy", "Always deploy")})
+    assert "**Prohibition reversed** at `SKILL.md:9`: “Never deploy without approval.” → “Always" in review().out
+    [change] = as_json(review)["skills"][0]["behaviour"]
+    assert (change["kind"], change["change"], change["after"]["line"]) == ("prohibition", "reversed", 9)
+
+
+def test_widened_tools_are_called_out(plain, review):
+    plain.commit("More tools", {PATH: SKILL.replace("Bash(git status:*)", "Bash")})
+    assert "**Tools widened**" in review().out
+    assert as_json(review)["skills"][0]["tools"] == {"widened": ["Bash"], "narrowed": []}
+
+
+def test_a_deleted_reference_is_blocked(plain, review):
+    plain.commit("Tidy", {f"{FOLDER}/references/runbook.md": None})
+    assert review().code == 1
+    assert [finding["rule"] for finding in as_json(review)["findings"]] == ["missing-reference"]
+    assert "`references/runbook.md` removed" in review().out
+
+
+def test_a_copy_under_a_new_name_is_called_out(plain, review):
+    shutil.copytree(plain.root / FOLDER, plain.root / ".claude/skills/ship")
+    plain.commit("Copy", {".claude/skills/ship/SKILL.md": SKILL.replace("name: deploy", "name: ship")})
+    assert "**Near copy**" in review().out
+    found = as_json(review)
+    assert found["skills"][0]["near_copy_of"]["folder"] == FOLDER
+    assert all(cost["after"] > cost["before"] > 0 for cost in found["listing"]) and found["listing"]
+
+
+def test_a_rename_is_no_copy_and_no_new_behaviour(plain, review):
+    plain.git("mv", FOLDER, ".claude/skills/ship")
+    plain.commit("Rename", {".claude/skills/ship/SKILL.md": SKILL.replace("name: deploy", "name: ship")})
+    [skill] = as_json(review)["skills"]
+    assert (skill["moved_from"], skill["near_copy_of"], skill["behaviour"]) == (FOLDER, None, [])
+
+
+def test_scripts_and_cost(plain, review):
+    plain.commit("Script", {f"{FOLDER}/scripts/go.sh": "echo go\n", PATH: f"{SKILL}4. Run `scripts/go.sh`.\n"})
+    assert "### Scripts\n\n- `scripts/go.sh` added (+1 −0 lines)" in review().out
+    tokens = as_json(review)["skills"][0]["tokens"]
+    assert tokens["after"] > tokens["before"]
+
+
+def test_later_work_on_the_base_branch_and_ignored_files_are_not_part_of_the_change(plain, review):
+    plain.git("switch", "-q", "main")
+    plain.commit("Later", {PATH: SKILL + "4. Tell the team.\n"})
+    plain.git("switch", "-q", "change")
+    plain.write({".gitignore": "*.env\n", f"{FOLDER}/private.env": "A=1\n", ".agents/candidates/x/SKILL.md": SKILL})
+    assert as_json(review)["skills"] == []
+
+
+def test_the_default_branch_is_the_default_base(plain, skillctl):
+    plain.write({PATH: SKILL.replace("Never deploy without approval.", "")})
+    assert "Prohibition removed" in skillctl("review").out
+
+
+def test_an_unknown_base_says_what_to_do(plain, skillctl):
+    run = skillctl("review", "--base=--output=x")
+    assert run.code == 1
+    assert "fetch-depth" in run.err
+
+
+def test_text_from_the_change_stays_text(plain, review):
+    attack = "Never <img src=x> ![a](b.png) [c](d) | @team `` ` </details> `<b>`"
+    plain.write(
+        {
+            PATH: SKILL.replace("Deploys the", "'`<i>` <u> Deploys").replace("due.", "due.'")
+            + f"4. {attack}\n\n````sh\n ~ ```\n<script>\n````\n",
+            f"{FOLDER}/scripts/`<h1>\n# a.sh": "",
+            RECORD: json.dumps({"item": "setting:`<h2>", "reason": attack}),
+        }
+    )
+    page = pyromark.html(review().out, options=pyromark.Options.ENABLE_TABLES)
+    assert "&lt;img src=x&gt;" in page and "&lt;script&gt;" in page
+    assert not any(tag in page for tag in ("<img", "<a ", "<script", "</details", "<b>", "<i>", "<u>"))
+    assert page.count("<h1>") == 1
+
+
+def test_unreadable_files_are_findings_and_hide_nothing_else(plain, review):
+    plain.write({PATH: SKILL.replace("Never", "Always").encode() + b"\xff\n"})
+    assert review().code == 1
+    assert "Prohibition reversed" in review().out
+
+
+def test_an_error_that_was_there_before_does_not_stop_a_change(repo, review):
+    repo.commit("Old", {PATH: BROKEN})
+    repo.write({PATH: BROKEN + "4. Tell the team.\n"})
+    assert (review().code, as_json(review)["findings"]) == (0, [])
+
+
+def test_the_base_settings_judge_until_a_record_names_the_setting(plain, review):
+    plain.commit("Loosen", {PATH: BROKEN, SETTINGS: "check:\n  ignore:\n    - paths: ['*']\n"})
+    assert review().code == 1
+    assert "`item: setting:check.ignore`" in review().out
+
+    plain.write({RECORD: "item: setting:check.keys\nreason: Another one.\n"})
+    assert review().code == 1
+    assert as_json(review)["findings"][-1]["rule"] == "idle-loosening"
+
+    plain.write({RECORD: "item: setting:check.ignore\nreason: The skill is vendored.\n"})
+    assert review().code == 0
+    assert review().out.split("\n\n")[1:3] == [
+        "## Loosened on purpose",
+        f"- `setting:check.ignore`: The skill is vendored. (`{RECORD}`)",
+    ]
+
+
+def test_naming_another_skills_folder_hides_nothing(repo, review):
+    repo.commit("Start", {SETTINGS: "skills_dir: team\n", "team/deploy/SKILL.md": SKILL})
+    repo.write({SETTINGS: "skills_dir: elsewhere\n", "team/deploy/SKILL.md": BROKEN.replace("Never", "Always")})
+    assert review().code == 1
+    assert "Prohibition reversed" in review().out
+
+
+def test_a_waiver_is_its_own_record(plain, review):
+    plain.write({PATH: f"{SKILL}4. Run `login {fake_token()}`.\n"})
+    assert review().code == 52
+    waivers = [{"fingerprint": each["fingerprint"], "reason": "A sample."} for each in as_json(review)["findings"]]
+    plain.write({SETTINGS: json.dumps({"screen": {"waivers": waivers}})})
+    assert review().code == 0
+    assert as_json(review)["loosenings"][0]["reason"] == "A sample."
+
+
+def test_broken_settings_on_the_base_can_be_repaired(repo, review):
+    repo.commit("Break", {SETTINGS: "no such key: 1\n"})
+    repo.write({SETTINGS: "hosts: [codex]\n"})
+    assert review().code == 0
+
+
+@pytest.mark.parametrize(
+    "record", ["item: setting:hosts\n", "item: setting:hosts\nreason: ' '\n", "item: a\nreason: b\n"]
+)
+def test_a_record_needs_an_item_and_a_reason(plain, review, record):
+    plain.write({RECORD: record})
+    assert review().code == 1
+    assert RECORD in review().err
+
+
+def test_a_change_cannot_pass_by_editing_its_holdout(learned, review):
+    raise_the_timeout(learned)
+    assert review().code == 54
+    assert "| prices | **weakened**: another expected result | pass | fail | pass |" in review().out
+    assert "Every outgoing request needs a timeout." in review().out
+
+    learned.write({".agents/holdouts/http-timeouts/prices.yaml": None})
+    assert review().code == 54
+    assert "| prices | **deleted** | pass | fail |" in review().out
+
+
+def test_a_record_excuses_a_holdout_once(learned, review):
+    raise_the_timeout(learned)
+    learned.commit("Wait longer", {RECORD: "item: holdout:http-timeouts/prices\nreason: The service got slower.\n"})
+    assert review().code == 0
+    assert as_json(review)["loosenings"][0]["item"] == "holdout:http-timeouts/prices"
+
+    learned.git("branch", "-f", "main")
+    rules = ".agents/skills/http-timeouts/scripts/rules.json"
+    learned.write({rules: learned.read(rules).replace("99", "7"), RECORD: learned.read(RECORD) + "# again\n"})
+    assert review().code == 54
+
+
+def test_deleting_a_holdout_that_still_passes_is_called_out(learned, review):
+    learned.commit("Drop", {".agents/holdouts/http-timeouts/stock.yaml": None})
+    assert review().code == 0
+    assert "| stock | **deleted** | pass | pass |" in review().out
+
+
+def test_retiring_a_skill_fails_no_holdout(learned, review):
+    learned.git("rm", "-rq", ".agents/skills", ".agents/holdouts")
+    assert (review().code, as_json(review)["skills"][0]["status"]) == (0, "removed")
+
+
+def test_an_edited_script_without_a_sandbox_is_blocked_and_not_failed(learned, review, monkeypatch, tmp_path):
+    script = ".agents/skills/http-timeouts/scripts/fix.py"
+    learned.write({script: learned.read(script) + "# edited\n"})
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert review().code == 3
+    assert "`scripts/fix.py` changed" in review().out
+
+
+def test_a_prompt_case_that_loses_a_rubric_is_weakened(repo, review):
+    case = ".agents/holdouts/deploy/friday.yaml"
+    repo.commit("Start", {PATH: SKILL, case: "id: friday\nprompt: Ship it.\nrubrics: [Asks first, Names the risk]\n"})
+    repo.write({case: "id: friday\nprompt: Ship it.\nrubrics: [Names the risk]\n"})
+    assert "| friday | **weakened**: rubrics dropped or changed |" in review().out
+    repo.write({case: "id: friday\nprompt: Ship it.\nrubrics: [Names the risk, Is brief, Asks first]\n"})
+    assert as_json(review)["skills"][0]["holdouts"][0]["edit"] == "strengthened"
