@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from skillctl.base import layout
-from skillctl.base.errors import SkillctlError, refuse_errors
+from skillctl.base.errors import SkillctlError
+from skillctl.base.findings import exit_code
 from skillctl.base.text import plain
 from skillctl.base.writes import write_file
 from skillctl.documents.passages import whole
@@ -32,16 +34,19 @@ def draft_cases(project: Project, model: Model, skill: Skill) -> list[str]:
     text = plain(skill.text(SKILL_MD))
     model.screen(text, skill.path_of(SKILL_MD))
     part = whole([Document(f"{skill.name}/{SKILL_MD}", text)])
-    tasks = write_tasks(model, part, PROMPT_CASES, purpose="draft")
-    cases: list[PromptCase | TriggerCase] = [
-        replace(task, source=f"model-drafted from {task.source}")
-        for task in tasks
-        if not is_worked_example(skill, task)
-    ]
-    files = holdout_records(skill.name, [*cases, *_triggers(model, skill)])
-    refuse_errors(screen_files(files, project.settings))
+    tasks = write_tasks(model, part, PROMPT_CASES, purpose="draft", accept=partial(can_be_holdout, project, skill))
+    drafted = [replace(task, source=f"model-drafted from {task.source}") for task in tasks]
+    triggers = [case for case in _triggers(model, skill) if can_be_holdout(project, skill, case)]
+    files = holdout_records(skill.name, [*drafted, *triggers])
     write_holdouts(project, files)
     return list(files)
+
+
+def can_be_holdout(project: Project, skill: Skill, case: PromptCase | TriggerCase) -> bool:
+    """Evidence is screened more strictly than a model's reply: a made-up name or address is enough to stop it."""
+    if isinstance(case, PromptCase) and is_worked_example(skill, case):
+        return False
+    return not exit_code(screen_files(holdout_records(skill.name, [case]), project.settings))
 
 
 def holdout_records(name: str, cases: Sequence[PromptCase | TriggerCase]) -> dict[str, bytes]:

@@ -1,4 +1,4 @@
-"""Grading one answer: assertions by machine, then rubrics by a model that says only yes or no."""
+"""Grading one answer: assertions by machine, then rubrics by a model that says only pass or fail."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,7 @@ from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
 from skillctl.llm.failures import ModelBlocked
 from skillctl.llm.prompts import prompt, quoted
-from skillctl.llm.replies import YES_OR_NO, Schema, list_of, object_of
+from skillctl.llm.replies import Schema, list_of, object_of, one_of
 
 _REGEX_SECONDS = 2
 _COMPLAINTS = {
@@ -35,7 +35,9 @@ def broken_assertions(assertions: Sequence[Assertion], answer: str) -> list[str]
 
 def rubrics_met(model: Model, case: PromptCase, answer: str) -> list[bool]:
     """The judge never learns which side the answer came from."""
-    return model.json(_request(case, answer), _schema(case), lambda reply: list(reply["met"]))
+    return model.json(
+        _request(case, answer), _schema(case), lambda reply: [grade == "pass" for grade in reply["grades"]]
+    )
 
 
 def try_judge(model: Model) -> None:
@@ -65,7 +67,7 @@ def _request(case: PromptCase, answer: str) -> Request:
 
 
 def _schema(case: PromptCase) -> Schema:
-    return object_of(met=list_of(YES_OR_NO, len(case.rubrics), len(case.rubrics)))
+    return object_of(grades=list_of(one_of("pass", "fail"), len(case.rubrics), len(case.rubrics)))
 
 
 def _holds(assertion: Assertion, answer: str) -> bool:

@@ -1,7 +1,7 @@
 """Having a model set tasks on a text. Each rubric must quote a passage that the text really holds."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from skillctl.documents.passages import Part
@@ -31,11 +31,11 @@ def write_tasks(
     purpose: str,
     guidance: str = "",
     seen: Sequence[str] = (),
-    reserved: Collection[str] = (),
+    accept: Callable[[PromptCase], bool] = lambda _: True,
 ) -> list[PromptCase]:
     """Up to `count` new tasks; fewer if the model keeps repeating itself or misquoting.
 
-    It is told the requests in `seen`. Those whose digests are in `reserved` are dropped without its knowing.
+    It is told the requests in `seen`. Tasks that `accept` turns down are dropped without its knowing.
     """
     tasks: list[PromptCase] = []
     for attempt in range(_TRIES):
@@ -53,7 +53,7 @@ def write_tasks(
                 raise
             break
         for task in (task for batch in batches for task in batch):
-            if prompt_digest(task.prompt) not in reserved and not any(_is_same(task.prompt, old) for old in known):
+            if accept(task) and not any(_is_same(task.prompt, old) for old in known):
                 tasks.append(task)
                 known.append(task.prompt)
     return tasks

@@ -3,7 +3,7 @@
 import base64
 import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from threading import Lock, Semaphore
 from typing import TYPE_CHECKING, Any
 
@@ -86,6 +86,10 @@ class Model:
     def forget(self, request: Request, schema: Schema | None) -> None:
         """For a reply that was well formed but wrong, and must not be served again."""
         self._cache.drop(self._key(request, _messages(request, schema)))
+
+    def narrow(self, context_tokens: int) -> None:
+        """Work within a smaller window from now on."""
+        self.config = replace(self.config, limits=replace(self.config.limits, context_tokens=context_tokens))
 
     def screen(self, text: str, path: str) -> None:
         """Every request is screened anyway. Callers screen their inputs first, to name the file and send nothing."""
@@ -203,10 +207,11 @@ class Model:
 
 
 def _messages(request: Request, schema: Schema | None) -> "list[Message]":
-    text = request.message
+    instructions = request.instructions
     if schema is not None:
         # Anthropic's endpoint ignores `response_format`, so the prompt carries the schema too.
-        text += f"\n\nReply with one JSON object that fits this JSON Schema, and nothing else:\n{json.dumps(schema)}"
+        compact = json.dumps(schema, separators=(",", ":"))
+        instructions += f"\n\nReply with one JSON object that fits this JSON Schema:\n{compact}"
     images = [
         {
             "type": "image_url",
@@ -214,8 +219,8 @@ def _messages(request: Request, schema: Schema | None) -> "list[Message]":
         }
         for image in request.images
     ]
-    content = [{"type": "text", "text": text}, *images] if images else text
-    turns = [("system", request.instructions), *request.history, ("user", content)]
+    content = [{"type": "text", "text": request.message}, *images] if images else request.message
+    turns = [("system", instructions), *request.history, ("user", content)]
     return [{"role": speaker, "content": said} for speaker, said in turns]
 
 

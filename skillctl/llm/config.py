@@ -66,8 +66,11 @@ def read_config(settings: Settings, executor: str = "") -> ModelConfig | None:
         return None
     names = {role: _variable(f"SKILLCTL_MODEL_{role.name}") or by_role.get(role) or default for role in Role}
     names[Role.EXECUTOR] = executor or names[Role.EXECUTOR]
-    limits = {limit.name: _limit(limit.name, section) for limit in fields(Limits)}
-    return ModelConfig(names, _base_url(), _key(), Limits(**limits))
+    return ModelConfig(names, _base_url(), _key(), read_limits(settings))
+
+
+def read_limits(settings: Settings) -> Limits:
+    return Limits(**{limit.name: _limit(limit.name, settings.section("model")) for limit in fields(Limits)})
 
 
 def _limit(name: str, section: Mapping[str, int]) -> int:

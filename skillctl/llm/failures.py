@@ -35,6 +35,10 @@ class TooLong(ModelBlocked):
     kind = "too-long"
 
 
+class WindowSmaller(TooLong):
+    """The server's context window is smaller than the settings say."""
+
+
 class BudgetSpent(ModelBlocked):
     kind = "budget"
 

@@ -30,6 +30,10 @@ def list_of(item: Schema, least: int = 0, most: int | None = None) -> Schema:
     return {"type": "array", "items": item, "minItems": least} | ({} if most is None else {"maxItems": most})
 
 
+def one_of(*words: str) -> Schema:
+    return {"type": "string", "enum": list(words)}
+
+
 def without_reasoning(text: str) -> str:
     return _REASONING_WITHOUT_START.sub("", _REASONING.sub("", text)).lstrip("\r\n")
 

@@ -10,7 +10,7 @@ import openai
 
 from skillctl.llm.budget import Usage
 from skillctl.llm.config import ModelConfig
-from skillctl.llm.failures import ModelBlocked, ModelRefused, TooLong
+from skillctl.llm.failures import ModelBlocked, ModelRefused, WindowSmaller
 from skillctl.llm.replies import Schema, Unusable, without_reasoning
 
 Message = Mapping[str, Any]
@@ -76,7 +76,7 @@ class Transport:
         said = said.replace(self._config.key, "[key]") if len(self._config.key) > 7 else said
         message = f"{self._config.endpoint} answered {error.status_code} for {model}: {said[:300]}"
         if error.status_code == 413 or (error.status_code == 400 and _TOO_LONG.search(f"{error.code} {said}")):
-            return TooLong(message, "Set model.context_tokens and model.reply_tokens to what this model takes.")
+            return WindowSmaller(message, "Set model.context_tokens and model.reply_tokens to what this model takes.")
         if _FILTERED.search(str(error.code)):
             return ModelRefused(message, "The provider's content filter stopped it. Reword the text, or change model.")
         if error.status_code in (401, 403):
@@ -143,7 +143,7 @@ def _check_all_was_read(usage: Usage, model: str, messages: Sequence[Message]) -
     texts = [message["content"] for message in messages if isinstance(message["content"], str)]
     size = sum(len(word.encode()) + 1 for text in texts for word in re.findall(r"\w+", text))
     if size > usage.prompt_tokens * _MOST_BYTES_PER_TOKEN:
-        raise TooLong(
+        raise WindowSmaller(
             f"Ollama gave {model} only {usage.prompt_tokens:,} tokens of a longer prompt",
             "Raise OLLAMA_CONTEXT_LENGTH on the server, and set model.context_tokens to the same number.",
         )

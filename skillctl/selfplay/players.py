@@ -1,0 +1,112 @@
+"""The Reasoner and the Judge, and each side's Proposer and Generator.
+
+Nothing on the Reasoner's side is ever given a rubric: its Proposer learns only that a task failed. Otherwise a rubric
+could be copied into a rule, and replay would reward the copy.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from skillctl.documents.passages import Part
+from skillctl.evals.judge import rubrics_met
+from skillctl.evals.tasks import with_document
+from skillctl.evidence.prompts import PromptCase
+from skillctl.llm.client import Model, Request
+from skillctl.llm.config import Role
+from skillctl.llm.prompts import prompt, quoted
+from skillctl.llm.replies import TEXT, Unusable, list_of, object_of
+
+_MOST_RULES = 40
+_MOST_TACTICS = 10
+_MOST_CHANGES = 8
+_CHANGES = object_of(changes=list_of(TEXT, 1, _MOST_CHANGES))
+
+
+@dataclass(frozen=True)
+class Rule:
+    topic: str
+    text: str
+    quote: str
+    place: str
+    """`path:line` of the quote."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    task: PromptCase
+    answer: str
+    met: tuple[bool, ...]
+
+    @property
+    def is_solved(self) -> bool:
+        return all(self.met)
+
+
+@dataclass(frozen=True)
+class Table:
+    """Where one game is played."""
+
+    model: Model
+    part: Part
+    closed_book: bool
+
+    def attempt(self, rules: Sequence[Rule], task: PromptCase) -> Attempt:
+        answer = self._reason(rules, task.prompt)
+        return Attempt(task, answer, tuple(rubrics_met(self.model, task, answer)))
+
+    def improve_rules(self, rules: Sequence[Rule], failures: Sequence[Attempt]) -> tuple[Rule, ...]:
+        cases = (
+            f"Request: {failure.task.prompt}\nAnswer: {self._shortened(failure, failures)}" for failure in failures
+        )
+        changes = self._propose("propose-rules", _bullets(rule.text for rule in rules), cases)
+        current = _bullets(f"[{rule.topic}] {rule.text} (quote: {rule.quote})" for rule in rules)
+        schema = object_of(rules=list_of(object_of(topic=TEXT, quote=TEXT, rule=TEXT), 1, _MOST_RULES))
+        return self.model.json(self._generator("generate-rules", current, changes), schema, self._cited_rules)
+
+    def improve_tactics(self, tactics: Sequence[str], successes: Sequence[Attempt]) -> tuple[str, ...]:
+        cases = (
+            f"Request: {success.task.prompt}\nRubrics:\n{_bullets(rubric.criterion for rubric in success.task.rubrics)}"
+            for success in successes
+        )
+        changes = self._propose("propose-tactics", _bullets(tactics), cases)
+        request = self._generator("generate-tactics", _bullets(tactics), changes)
+        schema = object_of(tactics=list_of(TEXT, 1, _MOST_TACTICS))
+        return self.model.json(request, schema, lambda reply: tuple(reply["tactics"]))
+
+    def _reason(self, rules: Sequence[Rule], request: str) -> str:
+        instructions = prompt(__package__, "reasoner")
+        if rules:
+            skill = quoted(_bullets(f"{rule.text} (source: {rule.quote})" for rule in rules))
+            instructions += f"\n\n{prompt(__package__, 'reasoner-skill', rules=skill)}"
+        instructions = instructions if self.closed_book else with_document(self.part, instructions)
+        return self.model.text(Request(Role.REASONER, instructions, request))
+
+    def _propose(self, name: str, current: str, cases: Iterable[str]) -> str:
+        message = prompt(__package__, "proposer-input", current=quoted(current), cases="\n\n".join(map(quoted, cases)))
+        request = Request(Role.PROPOSER, with_document(self.part, prompt(__package__, name)), message)
+        return self.model.json(request, _CHANGES, lambda reply: _bullets(reply["changes"]))
+
+    def _generator(self, name: str, current: str, changes: str) -> Request:
+        message = prompt(__package__, "generator-input", current=quoted(current), changes=quoted(changes))
+        return Request(Role.GENERATOR, with_document(self.part, prompt(__package__, name)), message)
+
+    def _cited_rules(self, reply: Any) -> tuple[Rule, ...]:
+        rules: dict[str, Rule] = {}
+        for entry in reply["rules"]:
+            topic, text, quote = (" ".join(entry[key].split()) for key in ("topic", "rule", "quote"))
+            if text and (place := self.part.locate(quote)):
+                rules.setdefault(text, Rule(topic, text, quote, place))
+        if not rules:
+            raise Unusable("each quote must be a sentence copied word for word from the document")
+        return tuple(rules.values())
+
+    def _shortened(self, failure: Attempt, failures: Sequence[Attempt]) -> str:
+        """The answers together get about a sixth of the window, which the document shares."""
+        room = self.model.config.limits.context_tokens // 2 // len(failures)
+        answer = failure.answer.encode()
+        return failure.answer if len(answer) <= room else f"{answer[:room].decode(errors='ignore')} [shortened]"
+
+
+def _bullets(items: Iterable[str]) -> str:
+    return "\n".join(f"- {item}" for item in items) or "(none yet)"
