@@ -1,7 +1,7 @@
 """Grouping a history's edits into repeated fixes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ SWEEP_FILES = 3
 _DEDICATED = 0.3
 """Nor is an edit that makes up this share of its commit."""
 _DOMINANT = 0.7
+_SAMPLE = 30
 _ID_LENGTH = 8
 
 
@@ -31,9 +32,19 @@ class Cluster:
         return _files(self.sites)
 
     @cached_property
+    def main(self) -> Occasion:
+        """The commit or review that made most of it."""
+        return max(self.by_occasion, key=lambda occasion: len(_files(self.by_occasion[occasion])))
+
+    @cached_property
+    def first(self) -> Site:
+        """The edit that was made first, which later history doesn't change. Sites come newest first."""
+        earliest = min(reversed(self.by_occasion), key=lambda occasion: occasion.time)
+        return min(self.by_occasion[earliest], key=lambda site: (site.path, site.edit.start))
+
+    @cached_property
     def id(self) -> str:
-        """Names the edit that was made first, which later history doesn't change."""
-        return _id_of(min(self.sites, key=lambda site: (site.occasion.time, site.path, site.edit.start)).shape)
+        return _id_of(self.first.shape)
 
     @cached_property
     def aliases(self) -> set[str]:
@@ -41,17 +52,22 @@ class Cluster:
         return {_id_of(shape) for shape in {site.shape for site in self.sites}}
 
     @cached_property
+    def sample(self) -> Sequence[Site]:
+        """Enough of its edits to judge it by, spread over all of them."""
+        return self.sites[:: max(len(self.sites) // _SAMPLE, 1)]
+
+    @cached_property
     def core(self) -> tuple[frozenset[str], frozenset[str]]:
         """The tokens that most of its edits remove, and those that most add."""
-        removed = Counter(token for site in self.sites for token in site.shape.removed)
-        added = Counter(token for site in self.sites for token in site.shape.added)
-        enough = _DOMINANT * len(self.sites)
+        removed = Counter(token for site in self.sample for token in site.shape.removed)
+        added = Counter(token for site in self.sample for token in site.shape.added)
+        enough = _DOMINANT * len(self.sample)
         return (
             frozenset(token for token, count in removed.items() if count >= enough),
             frozenset(token for token, count in added.items() if count >= enough),
         )
 
-    @property
+    @cached_property
     def words(self) -> set[str]:
         return set(words_in(self.core[0] | self.core[1]))
 
@@ -59,20 +75,30 @@ class Cluster:
 def cluster_sites(sites: Iterable[Site], fewest_files: int) -> list[Cluster]:
     """Equal edits belong together. Similar ones join them where people made them on purpose."""
     equal: dict[Key, list[Site]] = defaultdict(list)
-    similar: dict[tuple[Key, Occasion | None], list[Site]] = defaultdict(list)
+    similar: dict[Key, list[Site]] = defaultdict(list)
     for site in sites:
         equal[exact_key(site.shape)].append(site)
         for key in loose_keys(site.shape):
-            # Lines that only start alike are one fix within one commit, and hardly ever across two.
-            similar[key, site.occasion if site.shape.whole_lines else None].append(site)
+            similar[key].append(site)
 
-    groups = [_deliberate(group) for group in similar.values() if len(group) >= SWEEP_FILES]
+    groups = [part for group in similar.values() if len(group) >= SWEEP_FILES for part in _sweeps_apart(group)]
     clusters = []
     for group in sorted(groups, key=lambda group: -len(_files(group))):
         if merged := _merge(group, equal):
             clusters.append(Cluster(merged))
     clusters += (Cluster(_deliberate(group)) for group in equal.values() if len(group) >= fewest_files)
     return [cluster for cluster in clusters if len(cluster.files) >= fewest_files]
+
+
+def _sweeps_apart(sites: list[Site]) -> Iterator[list[Site]]:
+    """Two sweeps that are only similar are two fixes. Small commits stay together, as one fix that keeps recurring."""
+    recurring = []
+    for occasion, own in _by_occasion(sites).items():
+        if len(own) >= SWEEP_FILES and len(_files(own)) >= SWEEP_FILES:
+            yield own
+        elif _is_deliberate(occasion, own):
+            recurring += own
+    yield recurring
 
 
 def _merge(group: list[Site], equal: dict[Key, list[Site]]) -> list[Site]:
@@ -85,7 +111,7 @@ def _merge(group: list[Site], equal: dict[Key, list[Site]]) -> list[Site]:
     files = len(_files(members))
     if files < SWEEP_FILES or len(kinds) == 1:
         return []
-    has_words = any(words_in(site.shape.removed + site.shape.added) for site in members)
+    has_words = any(site.shape.removed_words or site.shape.added_words for site in members)
     if has_words and max(map(len, kinds.values())) >= _DOMINANT * len(members):
         return []
     return _deliberate([site for key in kinds for site in equal.pop(key)])

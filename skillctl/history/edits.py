@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from difflib import SequenceMatcher
+from typing import NamedTuple
 
 from skillctl.base.text import lines_of
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
+_WORD = re.compile(r"\w")
 
 BLOCK_LINES = 12
 """A longer block that doesn't change line by line is a rewrite, and no repeated fix."""
@@ -15,8 +16,8 @@ LINE_CHARACTERS = 1000
 """Longer lines are data, or minified."""
 
 
-@dataclass(frozen=True, slots=True)
-class Edit:
+# A long history has these by the hundred thousand, and tuples are several times quicker to make than dataclasses.
+class Edit(NamedTuple):
     start: int
     """How many lines of the old file come before it."""
     old: str
@@ -27,8 +28,7 @@ class Edit:
         return self.start + len(lines_of(self.old))
 
 
-@dataclass(frozen=True, slots=True)
-class Shape:
+class Shape(NamedTuple):
     """What an edit does. Whatever it keeps is left out, so `f(a)` to `f(a, x)` and `f(b)` to `f(b, x)` are equal."""
 
     removed: tuple[str, ...]
@@ -36,38 +36,39 @@ class Shape:
     anchor: str
     """The last word before the change, or the first word of whole lines that come or go."""
     whole_lines: bool
+    removed_words: tuple[str, ...]
+    added_words: tuple[str, ...]
 
 
 def tokens_of(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
-def is_word(token: str) -> bool:
-    return token[0].isalnum() or token[0] == "_"
-
-
 def words_in(tokens: Iterable[str]) -> tuple[str, ...]:
-    return tuple(filter(is_word, tokens))
+    return tuple(filter(_WORD.match, tokens))
 
 
 def shape_of(edit: Edit) -> Shape:
     old, new = tokens_of(edit.old), tokens_of(edit.new)
     if not old or not new:
-        first_word = next(filter(is_word, old or new), "")
-        return Shape(tuple(sorted(set(old))), tuple(sorted(set(new))), first_word, whole_lines=True)
+        return _shape(old, new, next(filter(_WORD.match, old or new), ""), whole_lines=True)
     shared = 0
     for before, after in zip(old, new, strict=False):
         if before != after:
             break
         shared += 1
-    removed, added = set(), new[shared:]
+    removed, added = [], new[shared:]
     for token in old[shared:]:
         if token in added:
             added.remove(token)
         else:
-            removed.add(token)
-    anchor = next(filter(is_word, reversed(old[:shared])), "")
-    return Shape(tuple(sorted(removed)), tuple(sorted(set(added))), anchor, whole_lines=False)
+            removed.append(token)
+    return _shape(removed, added, next(filter(_WORD.match, reversed(old[:shared])), ""), whole_lines=False)
+
+
+def _shape(removed: list[str], added: list[str], anchor: str, *, whole_lines: bool) -> Shape:
+    gone, come = tuple(sorted(set(removed))), tuple(sorted(set(added)))
+    return Shape(gone, come, anchor, whole_lines, words_in(gone), words_in(come))
 
 
 def split_hunk(start: int, old: Sequence[str], new: Sequence[str]) -> Iterator[Edit]:
@@ -80,8 +81,9 @@ def split_hunk(start: int, old: Sequence[str], new: Sequence[str]) -> Iterator[E
 
 
 def is_small(edit: Edit) -> bool:
-    lines = max(edit.old.count("\n"), edit.new.count("\n"), 1)
-    return lines <= BLOCK_LINES and max(len(edit.old), len(edit.new)) <= LINE_CHARACTERS
+    _, old, new = edit
+    is_short = len(old) <= LINE_CHARACTERS and len(new) <= LINE_CHARACTERS
+    return is_short and old.count("\n") <= BLOCK_LINES and new.count("\n") <= BLOCK_LINES
 
 
 def edits_between(before: str, after: str) -> list[Edit]:

@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from skillctl.history.edits import Shape, words_in
+from skillctl.history.edits import Shape
 
 Key = tuple[str, ...]
 
 
 def exact_key(shape: Shape) -> Key:
     """The same tokens go and come. Marks alone say too little, so there the word before them counts too."""
-    anchor = "" if words_in(shape.removed + shape.added) else shape.anchor
+    anchor = "" if shape.removed_words or shape.added_words else shape.anchor
     return ("lines" if shape.whole_lines else "tokens", anchor, " ".join(shape.removed), " ".join(shape.added))
 
 
@@ -18,7 +18,7 @@ def loose_keys(shape: Shape) -> list[Key]:
     """The same fix with a part that varies, such as the class in `super(Class, self)`."""
     if shape.whole_lines:
         return [("insert" if shape.added else "delete", shape.anchor)] if shape.anchor else []
-    words_go, words_come = words_in(shape.removed), words_in(shape.added)
+    words_go, words_come = shape.removed_words, shape.added_words
     keys: list[Key] = []
     if words_come or (not words_go and len(shape.added) > 1):
         keys.append(("gain", *shape.added))

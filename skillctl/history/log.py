@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from skillctl.history.edits import Edit, split_hunk
@@ -26,12 +26,14 @@ _REVERTS = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
 class Scope:
     """Which part of the history is read."""
 
-    since: str | None = None
-    paths: Sequence[str] = ()
+    since: int | None
+    """Seconds since 1970."""
+    paths: Sequence[str]
+    excludes: Callable[[str], bool]
 
     @property
     def arguments(self) -> list[str]:
-        since = [f"--since={self.since}"] if self.since else []
+        since = [] if self.since is None else [f"--max-age={self.since}"]
         return ["--no-merges", "--full-history", *since, "HEAD", "--", *(path or "." for path in self.paths)]
 
 

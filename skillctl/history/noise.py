@@ -2,7 +2,8 @@
 
 import re
 
-from skillctl.history.edits import Edit, Shape, words_in
+from skillctl.base.text import lines_of
+from skillctl.history.edits import Edit, Shape
 
 _MACHINE_PATH = re.compile(
     r"""
@@ -20,11 +21,21 @@ _GENERATED = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _GENERATED_WITHIN = 600
+_GENERATED_BLOCK = re.compile(
+    r"\s*(<!--|#|//|/\*).*\b(auto-?generated|do not (manually )?(edit|modify))", re.IGNORECASE
+)
+_BLOCK_REACH = 8
 _BOT = re.compile(
     r"\[bot\]|\b(bot|dependabot|renovate|greenkeeper|github[- ]actions?|crowdin|weblate|transifex)\b", re.IGNORECASE
 )
-_NUMBER = re.compile(r"v?\d\w*|(?=[a-f]*\d)[0-9a-f]{7,}|(alpha|beta|rc|dev|post)\d*", re.IGNORECASE)
+_AUTOMATIC = re.compile(r"(\w+(\(.*?\))?: )?(automated|automatic|auto-?generated?|re-?generated?)\b", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"v?\d\w*|(?=[a-f]*\d)[0-9a-f]{7,}|(alpha|beta|rc|dev|post)\d*|unreleased|(?-i:VERSION|NEXT)", re.IGNORECASE
+)
 _VERSIONED = re.compile(r"\d\.[\dx]|\bv\d|[@^~]\d|version|\b(19|20)\d\d\b|[0-9a-f]{7}", re.IGNORECASE)
+_ASSIGNED_NUMBER = re.compile(r"[=:(,]\s*\d+\s*([,;)}]|$)", re.MULTILINE)
+_WORD = re.compile(r"\w")
+_RULING_MARKS = frozenset("-|#")
 _LAYOUT_MARKS = frozenset("\"'`,;\\()\ufeff")
 
 
@@ -37,16 +48,30 @@ def is_generated(text: str) -> bool:
     return bool(_GENERATED.search(text[:_GENERATED_WITHIN]))
 
 
+def is_in_generated_block(text: str, edit: Edit) -> bool:
+    """Whether a comment close by says that a tool writes these lines."""
+    nearby = lines_of(text)[max(edit.start - _BLOCK_REACH, 0) : edit.end + _BLOCK_REACH]
+    return any(map(_GENERATED_BLOCK.match, [*nearby, edit.new]))
+
+
 def is_bot(author: str) -> bool:
     return bool(_BOT.search(author))
+
+
+def is_automatic(subject: str) -> bool:
+    """A commit that a script made under a person's name."""
+    return bool(_AUTOMATIC.match(subject))
 
 
 def noise_in(edit: Edit, shape: Shape) -> str | None:
     """The kind of noise that an edit is, if any."""
     changed = shape.removed + shape.added
-    words = words_in(changed)
+    words = shape.removed_words + shape.added_words
     if not words:
-        return "formatting" if _LAYOUT_MARKS.issuperset(changed) or shape.whole_lines else None
-    if not shape.whole_lines and all(map(_NUMBER.fullmatch, words)) and _VERSIONED.search(edit.old + edit.new):
-        return "version bumps"
-    return None
+        is_layout = _LAYOUT_MARKS.issuperset(changed) or _RULING_MARKS.issuperset(changed)
+        return "formatting" if is_layout or not _WORD.search(edit.old + edit.new) else None
+    if shape.whole_lines or not all(map(_NUMBER.fullmatch, words)):
+        return None
+    # `retries=3` to `retries=5` is a decision; a release, a year or a count in prose is bookkeeping.
+    is_setting = _ASSIGNED_NUMBER.search(edit.new) and not _VERSIONED.search(edit.old + edit.new)
+    return None if is_setting else "version bumps"

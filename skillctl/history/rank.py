@@ -1,27 +1,91 @@
-"""Which repeated fixes are worth a skill."""
+"""Which repeated fixes promise a useful skill, by signs that are cheap to read."""
 
-import math
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import fsum
+from statistics import fmean
 
 from skillctl.history.clusters import Cluster
-from skillctl.history.edits import words_in
+from skillctl.history.siblings import kind_of
+from skillctl.history.sites import Occasion, Site
+from skillctl.history.today import Today
+from skillctl.history.wording import is_announced
+
+_ENOUGH_FILES = 4
+"""Evidence counts half at this many files, and levels off: 300 files teach no more than 30."""
+_HALF_LIFE_SECONDS = 8 * 365 * 24 * 3600
+_SAME_COMMIT = 0.7
+_WAVERING = 0.4
 
 
-def by_promise(clusters: Iterable[Cluster]) -> list[Cluster]:
-    return sorted(clusters, key=lambda cluster: -evidence(cluster) * regularity(cluster))
+def by_promise(clusters: Sequence[Cluster], today: Today) -> list[tuple[float, Cluster]]:
+    """Best first. Each further fix from one commit counts less, as it is often only a side of the first."""
+    newest = max(cluster.main.time for cluster in clusters)
+    sizes = {cluster.core: len(cluster.files) for cluster in sorted(clusters, key=lambda cluster: len(cluster.files))}
+    scored = []
+    for cluster in clusters:
+        removed, added = cluster.core
+        # A value that goes back and forth is a choice made case by case.
+        wavers = removed and added and 4 * sizes.get((added, removed), 0) >= len(cluster.files)
+        scored.append((_promise(cluster, today, newest) * (_WAVERING if wavers else 1), cluster))
+    seen: Counter[Occasion] = Counter()
+    ranked = []
+    for score, cluster in _best_first(scored):
+        ranked.append((score * _SAME_COMMIT ** seen[cluster.main], cluster))
+        seen[cluster.main] += 1
+    return _best_first(ranked)
 
 
-def evidence(cluster: Cluster) -> float:
-    weight = 0.0
-    for occasion, sites in cluster.by_occasion.items():
-        weight += len({site.path for site in sites}) * len(sites) / occasion.size
-    return math.log2(1 + weight)
+def invented_words(cluster: Cluster, site: Site) -> list[str]:
+    """What an edit brings in of its own. A rule can copy a word from the path, but can't think one up."""
+    at_hand = site.path.lower()
+    return [word for word in site.shape.added_words if word not in cluster.core[1] and word.lower() not in at_hand]
 
 
-def regularity(cluster: Cluster) -> float:
-    removed, added = cluster.core
-    total = 0.0
-    for site in cluster.sites:
-        strays = len(set(words_in(site.shape.added)) - added) + len(set(words_in(site.shape.removed)) - removed)
-        total += 1 / (1 + strays / 4)
-    return total / len(cluster.sites)
+def _best_first(scored: Iterable[tuple[float, Cluster]]) -> list[tuple[float, Cluster]]:
+    return sorted(scored, key=lambda pair: -pair[0])
+
+
+def _promise(cluster: Cluster, today: Today, newest: int) -> float:
+    """Evidence, less what each missing sign costs."""
+    signs_and_costs = (
+        (_regularity(cluster), 1.0),
+        (min(_focus(cluster, cluster.main) / 0.8, 1), 0.4),
+        (_survival(cluster, today), 0.2),
+        (0.5 ** ((newest - cluster.main.time) / _HALF_LIFE_SECONDS), 0.4),
+        (is_announced(cluster), 0.15),
+    )
+    score = _evidence(cluster)
+    for sign, cost in signs_and_costs:
+        score *= 1 - cost * (1 - sign)
+    return score
+
+
+def _focus(cluster: Cluster, occasion: Occasion) -> float:
+    """How much of a commit is this fix."""
+    return len(cluster.by_occasion[occasion]) / occasion.size
+
+
+def _evidence(cluster: Cluster) -> float:
+    weight = fsum(min(2 * _focus(cluster, occasion), 1) for occasion, _ in cluster.files)
+    return weight / (weight + _ENOUGH_FILES)
+
+
+def _regularity(cluster: Cluster) -> float:
+    """1 where every edit is the same."""
+
+    def strays(site: Site) -> float:
+        lost = [word for word in site.shape.removed_words if word not in cluster.core[0]]
+        return len(invented_words(cluster, site)) / 2 + len(lost) / 16
+
+    return fmean(1 / (1 + strays(site)) for site in cluster.sample)
+
+
+def _survival(cluster: Cluster, today: Today) -> float:
+    """Whether the team still writes it this way. Lines change for other reasons too, so a third is plenty."""
+
+    def is_alive(site: Site) -> bool:
+        longest = max(site.edit.new.split("\n"), key=len)
+        return not longest.strip() or today.has_line(kind_of(site.path), longest)
+
+    return min(3 * fmean(map(is_alive, cluster.sample)), 1)

@@ -12,7 +12,7 @@ from skillctl.base.writes import write_file
 from skillctl.evidence.cases import FileCase, dump_file_case
 from skillctl.evidence.receipts import CounterExample, Receipt, Validator, dump_receipt
 from skillctl.history.changes import Change, Skipped
-from skillctl.history.known import Known, content_key, known_evidence
+from skillctl.history.known import KEY_IN_ID, Known, content_key, known_evidence
 from skillctl.history.siblings import Sibling, find_siblings
 from skillctl.history.split import Sides, held_back, rank_of
 from skillctl.history.validator import Validation, replay, run_validator
@@ -125,7 +125,7 @@ def _not_yet_known(changes: Sequence[Change], known: Known, recording: Recording
         earlier = known.inputs.get(content_key(change.before))
         if earlier is None:
             fresh.append(change)
-        elif earlier.after == content_key(change.after):
+        elif content_key(earlier.after) == content_key(change.after):
             recording.known += 1
         else:
             reason = f"{earlier.file} expects another result for the same content; delete that record if it is wrong"
@@ -239,4 +239,4 @@ def _as_holdout(item: Receipt | CounterExample) -> FileCase:
 def _id(path: str, content: str) -> str:
     """Readable, and the same for the same input on every machine, so two people's records merge cleanly."""
     words = re.findall(r"[a-z0-9]+", "/".join(path.lower().split("/")[-2:]))
-    return "-".join([*"-".join(words)[-48:].split("-"), content_key(content)[:8]]).lstrip("-")
+    return "-".join([*"-".join(words)[-48:].split("-"), content_key(content)[:KEY_IN_ID]]).lstrip("-")

@@ -44,7 +44,8 @@ def answers(
     by_commit = defaultdict(list)
     for comment in sorted(comments, key=lambda comment: comment.id):
         by_commit[comment.original_commit].append(comment)
-    found: list[Change] = []
+    commented: list[Change] = []
+    elsewhere: list[Change] = []
     skipped: list[Skipped] = []
     head = git.resolve(pull.head_commit)
     for commit, asked in by_commit.items():
@@ -55,8 +56,9 @@ def answers(
             continue
         later, _ = read_changes(git, Origin(reviewed, head, ""), under)
         for comment in asked:
-            found += _answer(comment, later)
-    return found, skipped
+            for change in _answer(comment, later):
+                (commented if comment.path in (change.path, change.old_path) else elsewhere).append(change)
+    return commented + elsewhere, skipped
 
 
 def whole_pull(project: Project, pull: Pull) -> Origin:

@@ -1,5 +1,6 @@
 """Files that a fix left alone, and rightly so."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -33,8 +34,8 @@ class Siblings:
 
 
 def find_siblings(git: Git, changes: Sequence[Change], fixed_elsewhere: Collection[str] = ()) -> Siblings:
-    """Look among the files of the same kind that the latest change's commit didn't touch."""
-    origin = changes[-1].origin
+    """Look among the files of the same kind that the commit with most of the changes didn't touch."""
+    [(origin, _)] = Counter(change.origin for change in changes).most_common(1)
     symptoms = symptoms_of(changes)
     avoided = {touched.path for touched in touched_files(git, origin)} | set(fixed_elsewhere)
     candidates = [path for path in files_like(git, origin.new, changes) if path not in avoided]

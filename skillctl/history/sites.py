@@ -10,7 +10,7 @@ from skillctl.history.changes import Origin
 from skillctl.history.corrections import correction_from
 from skillctl.history.edits import Edit, Shape, is_small, shape_of
 from skillctl.history.log import Commit, Scope, count_commits, read_commits, reverted_commits
-from skillctl.history.noise import is_bot, noise_in
+from skillctl.history.noise import is_automatic, is_bot, noise_in
 from skillctl.history.siblings import is_evidence_path
 from skillctl.outside.git import Git
 
@@ -23,11 +23,12 @@ class Occasion:
 
     origin: Origin
     time: int
+    is_review: bool = False
     size: int = 0
     """How many edits it made, apart from noise."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Site:
     occasion: Occasion
     path: str
@@ -64,13 +65,13 @@ def survey_history(git: Git, scope: Scope, progress: Progress) -> Survey:
         return survey
     survey.read = count_commits(git, scope)
     reverted = reverted_commits(git)
-    is_peoples = cache(is_evidence_path)
+    is_peoples = cache(lambda path: is_evidence_path(path) and not scope.excludes(path))
     huge = []
     for commit in progress(read_commits(git, scope), "Reading history", survey.read):
         if commit.id in reverted:
             survey.dropped["reverted commits"] += 1
             continue
-        if is_bot(f"{commit.author} {commit.address}"):
+        if is_bot(f"{commit.author} {commit.address}") or is_automatic(commit.subject):
             survey.dropped["commits by bots"] += 1
             continue
         if commit.is_huge:
@@ -81,7 +82,7 @@ def survey_history(git: Git, scope: Scope, progress: Progress) -> Survey:
             if is_peoples(diff.path):
                 survey.add(occasion, diff.path, diff.old_path, diff.edits)
             else:
-                survey.dropped["lock, generated and vendored files"] += 1
+                survey.dropped["lock, generated and excluded files"] += 1
     lasting = list(_lasting(survey.sites))
     survey.dropped["edits undone or moved"] += len(survey.sites) - len(lasting)
     survey.sites = lasting

@@ -5,12 +5,12 @@ rule on purpose: a doubtful file only goes unused, while a wrong counter-example
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from skillctl.base.text import lines_of
 from skillctl.history.changes import Change
-from skillctl.history.edits import Edit, Shape, is_small, is_word, shape_of, tokens_of, words_in
+from skillctl.history.edits import Edit, Shape, is_small, shape_of, tokens_of, words_in
 from skillctl.history.likeness import group_alike
 
 Tokens = frozenset[str]
@@ -31,36 +31,40 @@ class Symptom:
     inserts_lines: bool
 
     def shows_in(self, text: str) -> bool:
-        lines = lines_of(text)
+        """Whether some place has half of the words around the mistake, and of the mistake's own."""
         if self.inserts_lines:
-            places = sum(self._is_place(tokens) for tokens in _windows(lines, 1, self.kept)) if self.kept else 1
-            return places > self._times_inserted(text, lines)
+            places = sum(_has_half(tokens, self.kept) for tokens in _windows(text, 1, self.kept))
+            return (places if self.kept else 1) > self._times_inserted(text)
         clues = frozenset(words_in(self.removed)) or self.kept or self.removed
-        return any(self._is_unfixed(tokens) for tokens in _windows(lines, self.span, clues))
+        return any(self._is_unfixed(tokens) for tokens in _windows(text, self.span, clues))
+
+    def is_cured_by(self, edit: Edit) -> bool:
+        """Whether an edit makes this fix, whatever else it does."""
+        if not self.inserts_lines:
+            return bool(edit.new) and self.shows_in(edit.old) and not self.shows_in(edit.new)
+        return self._times_inserted(edit.new) > self._times_inserted(edit.old)
 
     def nearness(self, text: str) -> float:
         """From 0 to 1: how much of the fix the most similar line has."""
         words = frozenset(words_in(self.removed | self.added)) | self.kept
         wanted = self.removed | words
-        shares = (len(wanted & tokens) / len(wanted) for tokens in _windows(lines_of(text), 1, words or wanted))
+        shares = (len(wanted & tokens) / len(wanted) for tokens in _windows(text, 1, words or wanted))
         return max(shares, default=0)
-
-    def _is_place(self, tokens: Tokens) -> bool:
-        return _has_half(tokens, self.kept)
 
     def _is_unfixed(self, tokens: Tokens) -> bool:
         words = frozenset(words_in(self.removed))
-        if not (self._is_place(tokens) and _has_half(tokens, words) and self.removed - words <= tokens):
+        if not (_has_half(tokens, self.kept) and _has_half(tokens, words) and self.removed - words <= tokens):
             return False
         # Only words show that a fix was made: any line may happen to have its commas and brackets.
         added_words = frozenset(words_in(self.added))
         return bool(words) or not (added_words and added_words <= tokens)
 
-    def _times_inserted(self, text: str, lines: list[str]) -> int:
+    def _times_inserted(self, text: str) -> int:
         words = words_in(self.added)
         if not words or not all(word in text for word in words):
             return 0
-        counts = Counter(token for line in lines if any(word in line for word in words) for token in tokens_of(line))
+        lines = (line for line in lines_of(text) if any(word in line for word in words))
+        counts = Counter(token for line in lines for token in tokens_of(line))
         return min(counts[word] for word in words)
 
 
@@ -89,7 +93,7 @@ def _symptom(sites: Sequence[tuple[Edit, list[str]]], shapes: Sequence[Shape]) -
 
 
 def _words(lines: Iterable[str]) -> list[str]:
-    return [token for line in lines for token in tokens_of(line) if is_word(token)]
+    return [word for line in lines for word in words_in(tokens_of(line))]
 
 
 def _usual(groups: Sequence[Iterable[str]]) -> Tokens:
@@ -101,8 +105,13 @@ def _has_half(tokens: Tokens, wanted: Tokens) -> bool:
     return 2 * len(tokens & wanted) >= len(wanted)
 
 
-def _windows(lines: list[str], span: int, clues: Tokens) -> Iterable[Tokens]:
+def _windows(text: str, span: int, clues: Tokens) -> Iterator[Tokens]:
     """The tokens of every run of `span` lines that has a clue. Most lines have none, and are never split."""
-    hits = {number for clue in clues for number, line in enumerate(lines) if clue in line}
+    present = [clue for clue in clues if clue in text]
+    if clues and not present:
+        return
+    lines = lines_of(text)
+    hits = {number for clue in present for number, line in enumerate(lines) if clue in line}
     starts = {max(hit - back, 0) for hit in hits for back in range(span)} if clues else set(range(len(lines)))
-    return (frozenset(tokens_of("".join(lines[start : start + span]))) for start in starts)
+    for start in starts:
+        yield frozenset(tokens_of("".join(lines[start : start + span])))

@@ -1,0 +1,180 @@
+"""`skillctl mine`."""
+
+import shlex
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from skillctl.base.errors import WrongUsage
+from skillctl.base.layout import checked_name
+from skillctl.base.text import counted
+from skillctl.cli import options, output, recording
+
+if TYPE_CHECKING:
+    from skillctl.history.fixes import Fix
+    from skillctl.history.mine import Mined
+    from skillctl.outside.project import Project
+
+_WIDTH = 110
+_EXAMPLE_LINES = 3
+
+
+@click.command("mine")
+@click.option("--limit", metavar="N", type=click.IntRange(1), default=30, show_default=True, help="Fixes to list.")
+@click.option("--since", metavar="WHEN", help='A date, a revision, or a phrase such as "6 months ago".')
+@click.option("--path", "paths", type=click.Path(path_type=Path), multiple=True, help="Only this file or folder.")
+@click.option("--reviews", is_flag=True, help="Mine the review comments of merged pull requests on GitHub.")
+@click.option("--prove", is_flag=True, help="Put each listed fix through the whole proof. Takes seconds for each.")
+@click.option("--take", "wanted", metavar="ID", help="Record this fix as receipts and holdouts.")
+@click.option("--as", "name", metavar="NAME", help="With --take: the skill's name. [default: made from the fix]")
+@recording.evidence_options
+@click.option("--auto", is_flag=True, help="Take the best proven fixes that were never proposed. For a schedule.")
+@click.option("--max-open", metavar="N", type=click.IntRange(0), help="With --auto: the cap on open proposals.")
+@options.output_format()
+def command(
+    limit: int,
+    since: str | None,
+    paths: tuple[Path, ...],
+    reviews: bool,
+    prove: bool,
+    wanted: str | None,
+    name: str | None,
+    correction: str | None,
+    validator: str | None,
+    limitation: str | None,
+    max_files: int,
+    dry_run: bool,
+    auto: bool,
+    max_open: int | None,
+) -> None:
+    """Find the fixes that your team keeps making, and turn one into evidence.
+
+    Reads the history of HEAD, offline, and writes nothing without --take or --auto.
+
+    \b
+    Examples:
+      skillctl mine
+      skillctl mine --since "1 year ago" --path src --prove
+      skillctl mine --reviews
+      skillctl mine --take 3f9c2a71 --as http-timeouts --validator "ruff check --select S113 {files}"
+    """
+    from skillctl.history import mine as story
+    from skillctl.history.fixes import best_fixes, proven_first
+    from skillctl.history.record import Request
+    from skillctl.history.take import take
+    from skillctl.history.wording import name_for
+    from skillctl.outside.project import open_project
+
+    if wanted is None and {name, correction, validator, limitation} != {None}:
+        raise WrongUsage("--as, --correction, --validator and --limitation describe one fix", "Add --take ID.")
+    if (wanted is not None) + auto + prove > 1 or (max_open is not None and not auto):
+        raise WrongUsage("these options don't go together", "Give one of --prove, --take and --auto [--max-open N].")
+    name = None if name is None else checked_name(name)
+    project = open_project()
+    scope = story.scope_of(project, since, [project.relative(path) for path in paths])
+    if reviews:
+        mined = story.mine_reviews(project, recording.github_of(project), scope, output.progress, team_only=auto)
+    else:
+        mined = story.mine_history(project, scope, output.progress)
+    fixes = best_fixes(project, mined, limit, output.progress) if wanted is None else []
+    for note in mined.survey.notes:
+        output.note(note)
+
+    if wanted is not None:
+        cluster = story.find_cluster(mined, wanted)
+        request = Request(name or name_for(cluster), correction, validator, limitation, max_files, dry_run)
+        recorded = take(project, cluster, request)
+        text = recording.as_text(recorded, f"fix {cluster.id}", dry_run=dry_run)
+        output.result({"id": cluster.id, **recording.as_json(recorded)}, text)
+        recording.explain(recorded, request)
+        return
+    if auto:
+        _take_best(project, mined, fixes, max_open, dry_run=dry_run)
+        return
+    if prove:
+        fixes = proven_first(project, fixes, output.progress)
+    output.result(_listing(mined, fixes), "\n\n".join(map(_as_text, fixes)))
+    output.note(_account(mined, fixes, "review comment" if reviews else "commit"))
+    if best := next((fix for fix in fixes if not fix.recorded_in), None):
+        again = [*["--reviews"] * reviews, *([f"--since={since}"] if since else []), *(f"--path={p}" for p in paths)]
+        output.next_step(shlex.join(["skillctl", "mine", *again, "--take", best.id, "--as", "NAME"]))
+
+
+def _take_best(
+    project: "Project", mined: "Mined", fixes: Sequence["Fix"], max_open: int | None, *, dry_run: bool
+) -> None:
+    from skillctl.history import schedule
+    from skillctl.outside.github import connect
+
+    proposals = schedule.past_proposals(project, connect(project, recording.wait_for_github))
+    cap = schedule.cap_of(project) if max_open is None else max_open
+    taken = list(schedule.take_best(project, fixes, proposals, cap - proposals.open, dry_run=dry_run))
+    entries = [{"id": fix.id, **recording.as_json(recorded)} for fix, recorded in taken]
+    lines = [f"{'Would take' if dry_run else 'Took'} {fix.name}: {_one_line(fix.summary)}" for fix, _ in taken]
+    output.result({"taken": entries, **_listing(mined, fixes)}, "\n".join(lines) or "Nothing new to propose.")
+    recording.name_skipped([item for _, recorded in taken for item in recorded.skipped])
+    output.note(f"Open proposals: {proposals.open} of at most {cap}.")
+    if taken and not dry_run:
+        output.next_step("skillctl distill --all")
+
+
+def _listing(mined: "Mined", fixes: Sequence["Fix"]) -> dict[str, object]:
+    survey = mined.survey
+    return {"fixes": list(map(_as_json, fixes)), "read": survey.read, "dropped": +survey.dropped, "notes": survey.notes}
+
+
+def _as_json(fix: "Fix") -> dict[str, object]:
+    keys = ("id", "summary", "commits", "paths", "before", "after", "name", "reviews")
+    return {key: getattr(fix, key) for key in (*keys, "provable", "proven", "still_needed", "recorded_in")}
+
+
+def _as_text(fix: "Fix") -> str:
+    occasions = counted(len(fix.reviews), "review comment") if fix.reviews else counted(len(fix.commits), "commit")
+    facts = [f"{counted(len(fix.paths), 'file')} in {occasions}", _outlook(fix)]
+    if fix.still_needed:
+        facts.append(f"about {counted(len(fix.still_needed), 'file')} still to fix")
+    if fix.recorded_in:
+        facts.append(f"recorded as {fix.recorded_in}")
+    body = textwrap.indent("\n".join([*_example(fix.before, fix.after), "; ".join(facts)]), " " * (len(fix.id) + 2))
+    return f"{fix.id}  {_one_line(fix.summary)}\n{body}"
+
+
+def _outlook(fix: "Fix") -> str:
+    if fix.proven is not None:
+        return "proven" if fix.proven else "not proven"
+    return "likely provable" if fix.provable else "may need judgement"
+
+
+def _example(before: str, after: str) -> list[str]:
+    """A few lines of each side, cut so that the first difference is in view."""
+    old, new = (textwrap.dedent(side.replace("\r", "")).expandtabs(2).strip("\n") for side in (before, after))
+    same = next((column for column, pair in enumerate(zip(old, new, strict=False)) if len(set(pair)) > 1), 0)
+    cut = same - _WIDTH // 3 if same > _WIDTH * 2 // 3 and "\n" not in old + new else 0
+    shown = []
+    for sign, side in (("-", old), ("+", new)):
+        lines = [f"...{line[cut:]}" if cut else line for line in side.splitlines()]
+        shown += [_clipped(f"{sign} {line}") for line in lines[:_EXAMPLE_LINES]]
+        shown += [f"{sign} ..."] if lines[_EXAMPLE_LINES:] else []
+    return shown
+
+
+def _one_line(text: str) -> str:
+    return _clipped(" ".join(text.split()))
+
+
+def _clipped(line: str) -> str:
+    return line if len(line) <= _WIDTH else f"{line[: _WIDTH - 3]}..."
+
+
+def _account(mined: "Mined", fixes: Sequence["Fix"], unit: str) -> str:
+    read = counted(mined.survey.read, unit)
+    found = (
+        f"\nThe best {len(fixes)} of {len(mined.clusters):,} found in {read}."
+        if fixes
+        else f"No fix repeats in {read}."
+    )
+    dropped = ", ".join(f"{kind} ({count:,})" for kind, count in (+mined.survey.dropped).most_common())
+    return f"{found} Left out: {dropped}." if dropped else found

@@ -1,0 +1,101 @@
+"""The listing of `mine`: repeated fixes, best first."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from skillctl.base.findings import Severity
+from skillctl.base.progress import Progress
+from skillctl.history.clusters import Cluster
+from skillctl.history.isolate import isolated_changes
+from skillctl.history.known import Holders
+from skillctl.history.mine import Mined
+from skillctl.history.outlook import outlook_of
+from skillctl.history.rank import by_promise
+from skillctl.history.take import proves
+from skillctl.history.today import Today
+from skillctl.history.wording import name_for, summary_of, typical_site
+from skillctl.outside.project import Project
+from skillctl.screen.boundary import Profile, screen_text
+
+_FILES_EXAMINED = 6
+_CONTENDERS = 60
+"""This many are examined before any is placed, so that a longer listing starts as a shorter one does."""
+_UNPROVABLE = 0.7
+_STILL_NEEDED = 1.1
+
+
+@dataclass(frozen=True)
+class Fix:
+    cluster: Cluster
+    summary: str
+    before: str
+    after: str
+    provable: bool
+    """Whether the edits are regular enough for a rule, by the look of them."""
+    still_needed: Sequence[str]
+    """Files that have the old form today."""
+    recorded_in: str | None
+    """The skill that has it as evidence already."""
+    score: float
+    proven: bool | None = None
+    """The result of the whole proof, where that was asked for."""
+
+    @property
+    def id(self) -> str:
+        return self.cluster.id
+
+    @property
+    def name(self) -> str:
+        return name_for(self.cluster)
+
+    @property
+    def commits(self) -> list[str]:
+        """The one that made most of it, then newest first."""
+        occasions = (self.cluster.main, *sorted(self.cluster.by_occasion, key=lambda occasion: -occasion.time))
+        return list(dict.fromkeys(occasion.origin.new for occasion in occasions))
+
+    @property
+    def paths(self) -> list[str]:
+        return sorted({site.path for site in self.cluster.sites})
+
+    @property
+    def reviews(self) -> list[str]:
+        return [occasion.origin.label for occasion in self.cluster.by_occasion if occasion.is_review]
+
+
+def best_fixes(project: Project, mined: Mined, limit: int, progress: Progress) -> list[Fix]:
+    if not mined.clusters:
+        return []
+    wanted = max(limit, _CONTENDERS)
+    examined = _examined(project, mined.clusters, Today(project.git, mined.scope.paths), mined.survey.notes)
+    fixes = list(progress(islice(examined, wanted), "Ranking", min(wanted, len(mined.clusters))))
+    fixes[:_CONTENDERS] = sorted(fixes[:_CONTENDERS], key=lambda fix: -fix.score)
+    return fixes[:limit]
+
+
+def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> list[Fix]:
+    judged = [replace(fix, proven=proves(project, fix.cluster)) for fix in progress(fixes, "Proving", len(fixes))]
+    return sorted(judged, key=lambda fix: not fix.proven)
+
+
+def _examined(project: Project, clusters: Sequence[Cluster], today: Today, notes: list[str]) -> Iterator[Fix]:
+    holders = Holders(project.tree)
+    for promise, cluster in by_promise(clusters, today):
+        changes = list(islice(isolated_changes(project.git, cluster, []), _FILES_EXAMINED))
+        if 2 * len(changes) <= min(len(cluster.files), _FILES_EXAMINED):
+            continue  # it is mostly in generated files
+        summary, edit = summary_of(cluster), typical_site(cluster).edit
+        if refusal := _refusal(project, f"{summary}\n{edit.old}\n{edit.new}"):
+            notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
+            continue
+        outlook = outlook_of(cluster, changes, today)
+        score = promise * (1 if outlook.provable else _UNPROVABLE) * (_STILL_NEEDED if outlook.still_needed else 1)
+        holder = holders.skill_with(changes)
+        yield Fix(cluster, summary, edit.old, edit.new, outlook.provable, outlook.still_needed, holder, score)
+
+
+def _refusal(project: Project, text: str) -> str | None:
+    """The listing ends up in logs, so a secret that a commit removed must not come back through it."""
+    findings = screen_text(text, "mine", Profile.OUTBOUND, project.settings)
+    return next((finding.message for finding in findings if finding.severity is Severity.ERROR), None)

@@ -1,0 +1,79 @@
+"""A cluster's files as they were before the fix, and with only the fix made."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from skillctl.history.changes import Change, Skipped, Unusable, read_text
+from skillctl.history.clusters import Cluster
+from skillctl.history.edits import Edit, apply_edits, edits_between, is_small, shape_of
+from skillctl.history.noise import is_generated, is_in_generated_block
+from skillctl.history.sites import Site
+from skillctl.history.split import rank_of
+from skillctl.history.symptoms import Symptom, symptoms_of
+from skillctl.outside.git import Git
+
+_IMPORT = re.compile(r"^\s*(import|from|use|using|#include)\s|\brequire\(", re.MULTILINE)
+_CHOICE = 3
+"""For each file that is wanted, this many are looked at."""
+_COMFORTABLE_SIZE = 30_000
+
+
+def isolated_changes(git: Git, cluster: Cluster, skipped: list[Skipped]) -> Iterator[Change]:
+    """In a stable, shuffled order. Files that can't be evidence are added to `skipped`."""
+    files = defaultdict(list)
+    for site in cluster.sites:
+        files[site.occasion, site.path].append(site)
+    for sites in sorted(files.values(), key=lambda sites: (rank_of(sites[0].path), sites[0].occasion.time)):
+        try:
+            yield _isolated(git, sites)
+        except Unusable as reason:
+            skipped.append(Skipped(sites[0].path, str(reason)))
+
+
+def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[Change], list[Skipped]]:
+    """Files in which nothing else was changed come first: there, no part of the fix can have been cut away."""
+    skipped: list[Skipped] = []
+    changes = list(islice(isolated_changes(git, cluster, skipped), wanted * _CHOICE))
+    symptoms = symptoms_of(changes)
+    graded = []
+    for change in changes:
+        try:
+            accepted = read_text(git, f"{change.origin.new}:{change.path}", change.path)
+        except Unusable as reason:
+            skipped.append(Skipped(change.path, str(reason)))
+            continue
+        rest = edits_between(change.after, accepted)
+        imports = [edit for edit in rest if _is_import_for(edit, cluster)]
+        others = [edit for edit in rest if edit not in imports]
+        if any(_hides_the_fix(edit, symptoms) for edit in others):
+            skipped.append(Skipped(change.path, "the fix can't be told apart from other edits to the same lines"))
+            continue
+        grade = (bool(others), len(change.before) > _COMFORTABLE_SIZE)
+        graded.append((grade, replace(change, after=apply_edits(change.after, imports))))
+    return [change for _, change in sorted(graded, key=lambda pair: pair[0])], skipped
+
+
+def _isolated(git: Git, sites: Sequence[Site]) -> Change:
+    first = sites[0]
+    origin = first.occasion.origin
+    before = read_text(git, f"{origin.old}:{first.old_path}", first.path)
+    edits = tuple(site.edit for site in sites)
+    if is_generated(before) or is_in_generated_block(before, first.edit):
+        raise Unusable("it looks generated")
+    return Change(first.path, before, apply_edits(before, edits), edits, origin, first.old_path)
+
+
+def _is_import_for(edit: Edit, cluster: Cluster) -> bool:
+    """A fix that brings in a name is broken without its import."""
+    if not is_small(edit) or not _IMPORT.search(edit.old + "\n" + edit.new):
+        return False
+    shape = shape_of(edit)
+    return bool(cluster.words & set(shape.removed + shape.added) - {"import", "from", "use", "using", "as"})
+
+
+def _hides_the_fix(edit: Edit, symptoms: Sequence[Symptom]) -> bool:
+    """Leaving such an edit out would record a half-fixed file as right."""
+    return any(symptom.is_cured_by(edit) for symptom in symptoms)

@@ -1,0 +1,60 @@
+"""Whether a rule is likely to be proven for a fix, and where it is still needed, without running the learner.
+
+Learning takes up to seconds for one fix, and a listing weighs dozens.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from posixpath import dirname
+from statistics import fmean
+
+from skillctl.base.text import lines_of
+from skillctl.history.changes import Change
+from skillctl.history.clusters import SWEEP_FILES, Cluster
+from skillctl.history.forms import common_form
+from skillctl.history.rank import invented_words
+from skillctl.history.siblings import kind_of
+from skillctl.history.sites import Site
+from skillctl.history.today import Today
+
+_MOST = 0.75
+_LONGEST_HOLE = 3
+"""Words that an edit may drop beyond those that all drop, such as the class in `super(Class, self)`."""
+
+
+@dataclass(frozen=True)
+class Outlook:
+    provable: bool
+    still_needed: list[str]
+
+
+def outlook_of(cluster: Cluster, changes: Sequence[Change], today: Today) -> Outlook:
+    """`changes` are a sample of the cluster's files."""
+    is_unfixed = _mistake_test(cluster, changes)
+    # Where the old form stays on in files that were fixed, it is right in some places, and only people know which.
+    if fmean(not is_unfixed(change.after) for change in changes) < _MOST:
+        return Outlook(provable=False, still_needed=[])
+    is_uniform = fmean(_conforms(cluster, site) for site in cluster.sample) >= _MOST
+    files = [file for kind in {kind_of(change.path) for change in changes} for file in today.files(kind).items()]
+    if not cluster.core[0]:  # that something is absent says little outside the folders where it was added
+        folders = {dirname(site.path) for site in cluster.sites}
+        files = [(path, text) for path, text in files if dirname(path) in folders]
+    needed = sorted(path for path, text in files if is_unfixed(text))
+    return Outlook(is_uniform and len(changes) >= SWEEP_FILES, needed)
+
+
+def _mistake_test(cluster: Cluster, changes: Sequence[Change]) -> Callable[[str], bool]:
+    edits = [site.edit for site in cluster.sample]
+    old, new = common_form([edit.old for edit in edits]), common_form([edit.new for edit in edits])
+    if any(edit.old.strip() for edit in edits):
+        adds = bool(cluster.core[1])
+        return lambda text: any(not (adds and new.fits(place)) for place in old.places(text))
+    above = common_form(["".join(lines_of(change.before)[: change.edits[0].start][-1:]) for change in changes])
+    return lambda text: not any(new.places(text)) and (any(above.places(text)) or not above.words)
+
+
+def _conforms(cluster: Cluster, site: Site) -> bool:
+    removed, added = cluster.core
+    has_core = removed.issubset(site.shape.removed) and added.issubset(site.shape.added)
+    hole = set(site.shape.removed_words) - removed
+    return has_core and len(hole) <= _LONGEST_HOLE and not invented_words(cluster, site)

@@ -1,0 +1,66 @@
+"""The edits that reviewers asked for, across a repository's merged pull requests."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import UTC, datetime
+from itertools import islice
+
+from skillctl.base.progress import Progress
+from skillctl.history import reviews
+from skillctl.history.changes import is_within
+from skillctl.history.log import Scope
+from skillctl.history.siblings import is_evidence_path
+from skillctl.history.sites import Occasion, Survey
+from skillctl.outside.github import GitHub
+from skillctl.outside.project import Project
+from skillctl.outside.pulls import Pull, ReviewComment
+
+MOST_COMMENTS = 1000
+_TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
+
+
+def survey_reviews(project: Project, github: GitHub, scope: Scope, progress: Progress, *, team_only: bool) -> Survey:
+    """`team_only` is for unattended runs: anyone can comment on a public repository, and the words reach a skill."""
+    since = None if scope.since is None else f"{datetime.fromtimestamp(scope.since, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    comments = list(islice(progress(github.review_comments(since=since), "Reading reviews"), MOST_COMMENTS))
+    survey = Survey(read=len(comments))
+    if len(comments) == MOST_COMMENTS:
+        survey.notes.append(f"Only the newest {MOST_COMMENTS:,} review comments were read.")
+    comments = [c for c in comments if is_within(c.path, scope.paths) and (c.association in _TEAM or not team_only)]
+    pulls = _pulls(github, {comment.pull for comment in comments})
+    asked = defaultdict(list)
+    for comment in comments:
+        pull = pulls[comment.pull]
+        if pull.merged_at and not pull.by_bot and reviews.is_request(comment, pull):
+            asked[pull].append(comment)
+    reviews.fetch_pulls(project, list(asked), [comment for own in asked.values() for comment in own])
+    for pull in progress(asked, "Pairing comments with changes", len(asked)):
+        _add_answers(survey, project, pull, asked[pull], scope)
+    return survey
+
+
+def _add_answers(survey: Survey, project: Project, pull: Pull, comments: list[ReviewComment], scope: Scope) -> None:
+    changes, skipped = reviews.answers(project, pull, comments, scope.paths)
+    survey.notes += sorted({f"Skipped some comments: {item.reason}." for item in skipped})
+    merged = int(datetime.fromisoformat(pull.merged_at or "").timestamp())
+    occasions = {change.origin: Occasion(change.origin, merged, is_review=True) for change in changes}
+    seen = set()
+    for change in changes:
+        # "The same here" under a second file asks for edits that the first comment has found already.
+        edits = [edit for edit in change.edits if (change.path, edit.old, edit.new) not in seen]
+        seen |= {(change.path, edit.old, edit.new) for edit in edits}
+        if is_evidence_path(change.path) and not scope.excludes(change.path):
+            survey.add(occasions[change.origin], change.path, change.old_path, edits)
+
+
+def _pulls(github: GitHub, numbers: Collection[int]) -> dict[int, Pull]:
+    """A page of a hundred costs one request, and pull requests with recent comments are on the first pages."""
+    found: dict[int, Pull] = {}
+    if not numbers:
+        return found
+    for pull in islice(github.pulls(), 100 * len(numbers)):
+        if pull.number in numbers:
+            found[pull.number] = pull
+        if len(found) == len(numbers):
+            break
+    return found | {number: github.pull(number) for number in numbers if number not in found}

@@ -1,0 +1,52 @@
+"""The repository's files as they are now."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from skillctl.base.limits import MEGABYTE
+from skillctl.base.trees import Kind
+from skillctl.history.changes import Unusable, is_within, read_text
+from skillctl.history.noise import is_generated
+from skillctl.history.siblings import is_evidence_path, kind_of
+from skillctl.history.split import rank_of
+from skillctl.outside.git import Git
+
+_BYTES_OF_A_KIND = 16 * MEGABYTE
+
+
+class Today:
+    """The text files of HEAD, read one kind at a time. Of a very large kind, a stable sample stands for all."""
+
+    def __init__(self, git: Git, under: Iterable[str] = ()) -> None:
+        self._git = git
+        self._paths = defaultdict(list)
+        self._texts: dict[str, dict[str, str]] = {}
+        self._lines: dict[str, set[int]] = {}
+        for path, kind in git.at("HEAD").list().items():
+            if kind is not Kind.LINK and is_within(path, under):
+                self._paths[kind_of(path)].append(path)
+
+    def files(self, kind: str) -> dict[str, str]:
+        if kind not in self._texts:
+            self._texts[kind] = self._read(kind)
+        return self._texts[kind]
+
+    def has_line(self, kind: str, line: str) -> bool:
+        if kind not in self._lines:
+            texts = self.files(kind).values()
+            self._lines[kind] = {hash(line.strip()) for text in texts for line in text.split("\n")}
+        return hash(line.strip()) in self._lines[kind]
+
+    def _read(self, kind: str) -> dict[str, str]:
+        texts, room = {}, _BYTES_OF_A_KIND
+        for path in sorted(filter(is_evidence_path, self._paths[kind]), key=rank_of):
+            try:
+                text = read_text(self._git, f"HEAD:{path}", path)
+            except Unusable:
+                continue
+            if not is_generated(text):
+                texts[path] = text
+            room -= len(text)
+            if room < 0:
+                break
+        return texts
