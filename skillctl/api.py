@@ -1,0 +1,102 @@
+"""skillctl from Python. The names in `__all__` are public and stay stable; every other module may change.
+
+Nothing here prints. A failure raises `SkillctlError`, whose `code` is what the command would exit with.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from skillctl.base.errors import SkillctlError
+from skillctl.base.findings import Exit, Finding, Severity, exit_code
+from skillctl.base.layout import checked_name
+from skillctl.base.progress import silent
+from skillctl.checks.session import check_paths
+from skillctl.distill import run
+from skillctl.evals.harness import Choices
+from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
+from skillctl.library.context import Context, build_context
+from skillctl.library.library import open_library, project_library
+from skillctl.lifecycle.candidates import candidate_folder
+from skillctl.lifecycle.judging import judge
+from skillctl.lifecycle.subjects import Shard, current_docket
+from skillctl.outside.project import find_project, open_project
+from skillctl.screen.targets import screen_paths
+
+__all__ = [
+    "CaseResult",
+    "Context",
+    "Distillation",
+    "Evaluation",
+    "Exit",
+    "Finding",
+    "Findings",
+    "Outcome",
+    "Severity",
+    "SkillctlError",
+    "Verdict",
+    "check",
+    "context",
+    "distill",
+    "evaluate",
+    "screen",
+]
+
+
+@dataclass(frozen=True)
+class Findings:
+    checked: int
+    findings: tuple[Finding, ...]
+
+    @property
+    def code(self) -> Exit:
+        return exit_code(self.findings)
+
+
+@dataclass(frozen=True)
+class Distillation:
+    candidate: Path | None
+    """None when the adopted skill already says all that the receipts do."""
+    rules: tuple[str, ...]
+    unexplained: tuple[str, ...]
+    evaluation: Evaluation
+
+
+def screen(path: str | Path, *more: str | Path) -> Findings:
+    """The boundary filter on files and folders, with the settings of the repository that holds the first."""
+    screening = screen_paths([Path(each) for each in (path, *more)], find_project(Path(path)))
+    return Findings(screening.checked, tuple(screening.findings))
+
+
+def check(path: str | Path, *more: str | Path, fix: bool = False) -> Findings:
+    """Validate skills, or folders of skills, in a repository or not."""
+    outcomes = check_paths([Path(each) for each in (path, *more)], fix=fix)
+    findings = (finding for outcome in outcomes for finding in (*outcome.repairs.undone, *outcome.report.findings))
+    return Findings(sum(outcome.report.checked for outcome in outcomes), tuple(findings))
+
+
+def distill(name: str, *, repository: str | Path = ".") -> Distillation:
+    """Learn a candidate from the skill's receipts, and run its holdouts. Refused evidence raises."""
+    project = open_project(Path(repository))
+    distilled = run.distill(project, checked_name(name))
+    return Distillation(
+        candidate=project.root / candidate_folder(name) if distilled.candidate else None,
+        rules=tuple(rule.id for rule in distilled.learned.rules),
+        unexplained=distilled.learned.unexplained,
+        evaluation=distilled.evaluation,
+    )
+
+
+def evaluate(*names: str, repository: str | Path = ".") -> list[Evaluation]:
+    """Run the holdouts of these skills, or of all, on the candidate where there is one."""
+    project = open_project(Path(repository))
+    docket = current_docket(project, [checked_name(name) for name in names], Shard())
+    return judge(project, docket, None, Choices(), silent, lambda _note: None).evaluations
+
+
+def context(
+    task: str, *, budget: int | None = None, repository: str | Path = ".", skills: str | Path | None = None
+) -> Context:
+    """The smallest sufficient context for a task, from a repository's skills or from any folder of `skills`."""
+    library = open_library(skills=Path(skills)) if skills else project_library(open_project(Path(repository)))
+    library.refresh()
+    return build_context(library, task, budget)

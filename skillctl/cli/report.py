@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import click
+
+from skillctl.base import layout
+from skillctl.base.text import counted
+from skillctl.cli import options, output
+from skillctl.outside.project import open_project
+
+_DEFAULT = f"{layout.LOCAL}/report.html"
+
+
+@click.command("report")
+@click.option(
+    "--out", metavar="FILE", type=click.Path(dir_okay=False, path_type=Path), help=f"The page.  [default: {_DEFAULT}]"
+)
+@options.output_format()
+def command(out: Path | None) -> None:
+    """Write one self-contained HTML page about the library.
+
+    It shows each skill's state, evidence, holdout results and cost, self-play curves, and what skills share.
+
+    \b
+    Example:
+      skillctl report --out skills.html
+    """
+    from skillctl.base.writes import private_path, write_file
+    from skillctl.report.gather import survey
+    from skillctl.report.page import render
+
+    project = open_project()
+    found = survey(project, output.progress)
+    with project.locked():
+        page = out.resolve() if out else private_path(project.root, _DEFAULT)
+        write_file(page, render(found).encode(errors="replace"))
+    output.result(
+        {"path": str(page), "skills": len(found.rows)}, f"Wrote {counted(len(found.rows), 'skill')} to {page}"
+    )
+    output.next_step(f"open {page.as_uri()}")

@@ -1,0 +1,80 @@
+"""What the report shows, gathered from the repository. File cases are run now; no model is called."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skillctl.base.errors import BadInput
+from skillctl.base.progress import Progress, silent
+from skillctl.checks.listing import Cost, Entry, listing_costs, listing_entry, listing_tokens
+from skillctl.evals.results import Evaluation
+from skillctl.evals.suite import evaluate
+from skillctl.evidence.receipts import CounterExample, Receipt, parse_receipt
+from skillctl.evidence.store import parse_records, receipt_files
+from skillctl.library.overview import Overview, overview
+from skillctl.lifecycle.candidates import library_skill, live_candidate
+from skillctl.lifecycle.status import Standing, read_status
+from skillctl.outside.project import Project
+from skillctl.report.pictures import Curve, self_play_curves
+from skillctl.skills.skill import SKILL_MD
+from skillctl.skills.tokens import count_tokens
+
+
+@dataclass(frozen=True)
+class Row:
+    standing: Standing
+    origin: str = ""
+    entry: Entry | None = None
+    tokens: int = 0
+    listing_tokens: int = 0
+    receipts: Sequence[str] = ()
+    counter_examples: int = 0
+    evaluation: Evaluation | None = None
+    curves: Sequence[Curve] = ()
+    problem: str = ""
+    """Why the rest is missing."""
+
+
+@dataclass(frozen=True)
+class Survey:
+    title: str
+    commit: str
+    rows: Sequence[Row]
+    costs: Sequence[Cost]
+    library: Overview
+
+
+def survey(project: Project, progress: Progress = silent) -> Survey:
+    standings = read_status(project).skills
+    rows = [_row(project, standing) for standing in progress(standings, "Skills", len(standings))]
+    costs = listing_costs([row.entry for row in rows if row.entry], project.settings)
+    return Survey(project.root.name, project.git.resolve("HEAD") or "", rows, costs, overview(project))
+
+
+def _row(project: Project, standing: Standing) -> Row:
+    """One broken skill is a row that says so, not the end of the report."""
+    try:
+        return _read_row(project, standing)
+    except BadInput as error:
+        return Row(standing, problem=error.message)
+
+
+def _read_row(project: Project, standing: Standing) -> Row:
+    candidate = live_candidate(project, standing.name)
+    skill = (candidate.skill if candidate else None) or library_skill(project, standing.name)
+    if skill is None:
+        return Row(standing, problem=f"only on the branch {standing.branch}")
+    text = skill.text(SKILL_MD)
+    entry = listing_entry(text)
+    evidence = [parse_receipt(record) for record in parse_records(receipt_files(project.tree, skill.name))]
+    origin = skill.meta.origin if skill.is_package else {"kind": "plain"}
+    return Row(
+        standing,
+        origin=origin["kind"],
+        entry=entry,
+        tokens=count_tokens(text),
+        listing_tokens=listing_tokens([entry]),
+        receipts=[f"{item.path}: {item.correction}" for item in evidence if isinstance(item, Receipt)],
+        counter_examples=sum(isinstance(item, CounterExample) for item in evidence),
+        evaluation=evaluate(skill, project.tree),
+        curves=self_play_curves(origin),
+    )
