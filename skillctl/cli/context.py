@@ -1,0 +1,37 @@
+import sys
+from pathlib import Path
+
+import click
+
+from skillctl.base.findings import Exit
+from skillctl.base.text import decode
+from skillctl.cli import options, output, stores
+
+
+@click.command("context")
+@click.argument("task")
+@click.option("--budget", metavar="N", type=click.IntRange(min=1), help="The most tokens to spend. [default: 2200]")
+@click.option("--kind", metavar="LABEL", help="The kind of task, for feedback. By default the best skill's name.")
+@stores.store_and_skills
+@options.output_format()
+def command(task: str, budget: int | None, kind: str | None, store: Path | None, skills: Path | None) -> Exit:
+    """Print the smallest sufficient context for a task.
+
+    Every operation comes with its preconditions, prohibitions and verifier, and with its source lines. Changed skills
+    are taken in first, so this needs no `compress`. A TASK of - is read from stdin.
+
+    \b
+    Examples:
+      skillctl context "merge the quarterly PDFs and check the page count"
+      skillctl context - --budget 1000 < task.md
+    """
+    from skillctl.library.context import build_context
+    from skillctl.library.library import open_library
+
+    text = decode(sys.stdin.buffer.read(), "stdin") if task == "-" else task
+    library = open_library(store, skills, output.progress)
+    library.refresh()
+    output.warn(library.warnings)
+    found = build_context(library, text, budget, kind)
+    output.result(found.as_json(), found.text.rstrip("\n"))
+    return Exit.OK

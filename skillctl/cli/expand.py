@@ -1,0 +1,31 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from skillctl.base.findings import Exit
+from skillctl.base.text import counted
+from skillctl.cli import options, output, stores
+
+
+@click.command("expand")
+@click.option(
+    "--out", metavar="DIR", required=True, type=click.Path(file_okay=False, path_type=Path), help="Where to write."
+)
+@stores.store
+@click.option("--force", is_flag=True, help="Overwrite files that have other content.")
+@options.output_format()
+def command(out: Path, store: Path | None, force: bool) -> Exit:
+    """Rebuild every SKILL.md from the store alone, byte for byte.
+
+    \b
+    Examples:
+      skillctl expand --out /tmp/skills
+      skillctl expand --store /tmp/store --out /tmp/skills
+    """
+    from skillctl.library.expand import expand_all
+    from skillctl.library.library import stored_library
+
+    totals = expand_all(stored_library(store, output.progress), out, force=force, progress=output.progress)
+    output.result(asdict(totals), f"Wrote {counted(totals.skills, 'skill')} to {out}.")
+    return Exit.OK

@@ -1,0 +1,142 @@
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from skillctl.base.errors import WrongUsage
+from skillctl.base.findings import Exit
+from skillctl.base.text import counted, decode
+from skillctl.cli import options, output, stores
+from skillctl.cli.proposing import sent_json, sent_text, tell
+
+_MOST_NAMES = 20
+
+
+@click.group("macro", invoke_without_command=True)
+@options.output_format()
+@click.pass_context
+def command(context: click.Context) -> Exit:
+    """List and show shared routines, or change one in every skill.
+
+    \b
+    Examples:
+      skillctl macro list
+      skillctl macro show 4faedb3ce7 --level contract
+      skillctl macro edit 4faedb3ce7
+    """
+    return Exit.OK if context.invoked_subcommand else _list(None, None)
+
+
+@command.command("list")
+@stores.store_and_skills
+@options.output_format()
+def list_command(store: Path | None, skills: Path | None) -> Exit:
+    """List the routines, those that save most tokens first."""
+    return _list(store, skills)
+
+
+@command.command("show")
+@click.argument("macro")
+@click.option(
+    "--level",
+    type=click.Choice(["name", "contract", "outline", "source"]),
+    default="source",
+    help="How much to show. [default: source]",
+)
+@click.option("--skill", metavar="FOLDER", help="Fill the slots as this skill does.")
+@stores.store_and_skills
+@options.output_format()
+def show_command(macro: str, level: str, skill: str | None, store: Path | None, skills: Path | None) -> Exit:
+    """Print a routine, with {{slot1}} and so on where its copies differ."""
+    from skillctl.library.expand import expand_one, find_macro
+    from skillctl.library.levels import Level
+    from skillctl.library.library import open_library
+    from skillctl.library.overview import routine
+
+    library = open_library(store, skills, output.progress)
+    library.refresh(settle=True)
+    found = library.read(lambda database: routine(database, find_macro(database, macro)))
+    text = library.read(lambda database: expand_one(database, macro, skill, Level[level.upper()]))
+    output.result(asdict(found) | {"level": level, "text": text}, text)
+    more = ", ..." if len(found.skills) > _MOST_NAMES else ""
+    output.note(f"Used by {counted(len(found.skills), 'skill')}: {', '.join(found.skills[:_MOST_NAMES])}{more}")
+    return Exit.OK
+
+
+@command.command("edit")
+@click.argument("macro")
+@click.option("--from", "source", metavar="FILE", type=click.File("rb"), help="The new text; - reads stdin.")
+@click.option("--dry-run", is_flag=True, help="Print the pull request, and send nothing.")
+@click.option("--unproven", is_flag=True, help="Go on though holdouts fail or can't run, and open a draft.")
+@options.output_format()
+def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: bool) -> Exit:
+    """Change a routine in every skill that uses it, as one pull request.
+
+    Opens your editor unless --from is given. Pinned skills are left out. Exits 54 if a skill's holdouts fail.
+
+    \b
+    Example:
+      skillctl macro show 4faedb3ce7 > routine.md
+      skillctl macro edit 4faedb3ce7 --from routine.md
+    """
+    from skillctl.cli.evaluations import describe_evaluation
+    from skillctl.lifecycle import branches
+    from skillctl.lifecycle.proposals import Outcome, Sent, build_tree, send
+    from skillctl.outside.project import open_project
+    from skillctl.upkeep import macros
+
+    if source is None and not sys.stdin.isatty():
+        raise WrongUsage("there is no terminal to edit in", "Give the new text with --from FILE.")
+    project = open_project()
+    base = branches.refresh(project)
+    adopted = macros.adopted_macro(project, base, macro, output.progress)
+    if source is None:
+        text = _edited(project.root, adopted.macro.id, adopted.macro.template.text)
+    else:
+        text = decode(source.read(), str(getattr(source, "name", "stdin")))
+    edit = macros.edit_macro(project, adopted, text)
+    evaluations = macros.prove(project, edit, output.progress, output.note)
+    for line in [
+        *map(describe_evaluation, evaluations),
+        *(f"{name}: pinned, so left as it is" for name in edit.pinned),
+    ]:
+        output.note(line)
+    proposal = macros.write_up(edit, evaluations, unproven=unproven)
+    if dry_run:
+        sent = Sent(proposal.name, Outcome.READY, draft=proposal.draft, paths=build_tree(project, proposal, base)[1])
+    else:
+        sent = send(project, proposal, base)
+    details = {"skills": [e.as_json() for e in evaluations], "pinned": edit.pinned, "body": proposal.body}
+    preview = f"# {proposal.title}\n\n{proposal.body}\n" if dry_run else ""
+    output.result(sent_json(sent) | details, preview + sent_text(sent))
+    tell(sent)
+    return Exit.OK
+
+
+def _list(store: Path | None, skills: Path | None) -> Exit:
+    from skillctl.library.library import open_library
+    from skillctl.library.overview import routines
+
+    library = open_library(store, skills, output.progress)
+    library.refresh(settle=True)
+    output.warn(library.warnings)
+    found, evidence = library.read(routines), library.evidence()
+    rows = [f"{r.id}  {len(r.skills):6,}  {r.tokens_saved:12,}  {evidence.risk(r.id):4.2f}  {r.title}" for r in found]
+    table = "\n".join(["id          skills  tokens saved  risk  title", *rows])
+    data = [asdict(routine) | {"risk": evidence.risk(routine.id)} for routine in found]
+    output.result({"macros": data}, table if found else "The skills share no routine.")
+    return Exit.OK
+
+
+def _edited(root: Path, macro: str, text: str) -> str:
+    """The draft is a file that stays, so that a refused change is not lost."""
+    from skillctl.base import layout
+    from skillctl.base.writes import private_path, write_file
+
+    draft = private_path(root, f"{layout.LOCAL}/macros/{macro}.md")
+    write_file(draft, f"{text}\n".encode())
+    click.edit(filename=str(draft))
+    output.note(f"Your text stays in {draft}; pass it to --from to try again.")
+    return decode(draft.read_bytes(), str(draft))

@@ -1,0 +1,35 @@
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from skillctl.base.errors import SkillctlError
+from skillctl.base.findings import Exit
+from skillctl.cli import options, stores
+
+
+@click.command("serve")
+@stores.store_and_skills
+@options.output_format()
+def command(store: Path | None, skills: Path | None) -> Exit:
+    """Serve the library to agents over MCP, on stdio.
+
+    The tools are context, expand and feedback. Your agent host starts this command; it needs the extra `serve`.
+
+    \b
+    Examples:
+      claude mcp add skillctl -- skillctl serve
+      skillctl serve --skills ~/skills --store ~/skills-store
+    """
+    if find_spec("mcp") is None:
+        remedy = "Install skillctl again with the extra `serve`, such as `pip install '.[serve]'` in its checkout."
+        raise SkillctlError("the MCP SDK is not installed", remedy)
+
+    from skillctl.library.library import open_library
+    from skillctl.server.tools import create_server
+    from skillctl.server.watcher import Watcher
+
+    watcher = Watcher(open_library(store, skills))
+    watcher.start()
+    create_server(watcher).run("stdio")
+    return Exit.OK

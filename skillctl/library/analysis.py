@@ -1,0 +1,127 @@
+"""One skill, reduced to what compression and the index need. This is the work that a build spreads over the cores."""
+
+import hashlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from skillctl.base import limits
+from skillctl.library import slots, sources
+from skillctl.library.sources import Encoding
+from skillctl.sections.graph import Graph, build_graph, unverified
+from skillctl.skills import frontmatter
+from skillctl.skills.tokens import count_tokens
+
+Link = tuple[str, int, int]
+"""An edge other than plain order: its kind, and the indexes of its two sections."""
+
+
+class Node(NamedTuple):
+    """A section. Sections of one shape are linked to one prototype, across all skills."""
+
+    start: int
+    end: int
+    role: str
+    tokens: int
+    shape: int
+    named_shape: int
+    """The shape when the words of the skill's own name count as values too."""
+    is_unverified: bool
+    """It changes state, and no verifier is in reach."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    folder: str
+    stamp: str
+    data: bytes
+    """Bytes, since a large library's text takes twice the memory as `str`."""
+    tokens: int
+    name: str = ""
+    description: str = ""
+    headings: str = ""
+    nodes: tuple[Node, ...] = ()
+    links: tuple[Link, ...] = ()
+    problem: str = ""
+    """Why the skill is only stored, and neither compressed nor searched."""
+
+    @property
+    def text(self) -> str:
+        return sources.decode(self.data)[0]
+
+    @property
+    def encoding(self) -> Encoding:
+        return sources.decode(self.data)[1]
+
+
+class Unreadable(NamedTuple):
+    folder: str
+    reason: str
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def analyse_file(root: Path, folder: str) -> Analysis | Unreadable:
+    try:
+        if (root / folder / sources.SKILL_MD).stat().st_size > limits.FILE_BYTES:
+            return Unreadable(folder, f"it is larger than {limits.FILE_BYTES // limits.MEGABYTE} MB")
+        data, stamp = sources.read(root, folder)
+    except OSError as error:
+        return Unreadable(folder, error.strerror or "it can't be read")
+    return analyse(folder, data, stamp)
+
+
+def analyse(folder: str, data: bytes, stamp: str = "") -> Analysis:
+    text, _ = sources.decode(data)
+    tokens = count_tokens(text)
+    if problem := _problem(data):
+        return Analysis(folder, stamp, data, tokens, problem=problem)
+    graph = build_graph(text)
+    name, description = _summary(graph, folder)
+    headings = "\n".join(dict.fromkeys(title for section in graph.sections for title in section.trail))
+    links = tuple((edge.kind, edge.source, edge.target) for edge in graph.edges if edge.kind != "order")
+    return Analysis(folder, stamp, data, tokens, name, description, headings, _nodes(graph, name), links)
+
+
+def masked(text: str, name: str) -> slots.Masked:
+    """A section's text, cut as for its `named_shape`; without a name, as for its `shape`."""
+    return slots.mask(text, slots.identifier_spans(text) + slots.name_spans(text, slots.name_words(name)))
+
+
+def _problem(data: bytes) -> str:
+    if len(data) > limits.MARKDOWN_BYTES:
+        return f"it is larger than {limits.MARKDOWN_BYTES // limits.MEGABYTE} MB"
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return "it is not UTF-8 text"
+    return ""
+
+
+def _summary(graph: Graph, folder: str) -> tuple[str, str]:
+    opening = graph.sections[0].text if graph.sections else ""
+    fields = frontmatter.read(opening)
+    name, description = fields.get("name"), fields.get("description")
+    # Frontmatter that is broken or absent still says, in its first lines, what the skill is for.
+    summary = (
+        name if isinstance(name, str) else folder.rpartition("/")[2],
+        description if isinstance(description, str) else opening[:1024],
+    )
+    return summary[0][:128].encode(errors="replace").decode(), summary[1].encode(errors="replace").decode()
+
+
+def _nodes(graph: Graph, name: str) -> tuple[Node, ...]:
+    words = slots.name_words(name)
+    unchecked = {section.index for section in unverified(graph)}
+    nodes = []
+    for section in graph.sections:
+        text = section.text
+        identifiers, names = slots.identifier_spans(text), slots.name_spans(text, words)
+        shape = slots.shape(slots.mask(text, identifiers))
+        named_shape = slots.shape(slots.mask(text, identifiers + names)) if names else shape
+        nodes.append(
+            Node(*section.span, section.role, count_tokens(text), shape, named_shape, section.index in unchecked)
+        )
+    return tuple(nodes)

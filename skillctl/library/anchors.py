@@ -1,0 +1,60 @@
+"""A task as weighted terms, whole and cut into its sub-goals."""
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+from skillctl.library.index import BODY, SUMMARY, Index
+from skillctl.library.terms import terms
+
+_LONGEST_TASK = 20_000
+_MOST_TERMS = 48
+_GOAL_END = re.compile(r"\n|[.!?;](?=\s)|[。！？；]|\b(?:and then|then|after that|afterwards|finally)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Anchors:
+    boosts: dict[str, float]
+    """For the search engine, which adds each term's rarity itself."""
+    weights: dict[str, float]
+    """Boost times rarity."""
+    phrases: dict[tuple[str, str], float]
+    goals: tuple[frozenset[str], ...]
+    unknown: float
+    """The weight that the task's words would have which no skill uses."""
+
+
+def anchor(task: str, index: Index) -> Anchors:
+    text = task[:_LONGEST_TASK].encode(errors="replace").decode()
+    words = terms(text)
+    counts = Counter(words)
+    known = {term: found for term in counts if (found := index.frequency(BODY, term))}
+    boosts = {term: math.sqrt(counts[term]) * topicality(index, term, found) for term, found in known.items()}
+    every = {term: boosts[term] * rarity(index, found) for term, found in known.items()}
+    weights = {term: every[term] for term in sorted(every, key=every.__getitem__, reverse=True)[:_MOST_TERMS]}
+    phrases = {(a, b): min(every[a], every[b]) for a, b in pairwise(words) if a in every and b in every}
+    goals = (frozenset(weights.keys() & terms(goal)) for goal in _GOAL_END.split(text))
+    unknown = sum(term.isalpha() for term in counts.keys() - known) * topicality(index, "", 0) * rarity(index, 0)
+    return Anchors(
+        {term: boosts[term] for term in weights}, weights, phrases, tuple(dict.fromkeys(filter(None, goals))), unknown
+    )
+
+
+def weight(index: Index, term: str) -> float:
+    found = index.frequency(BODY, term)
+    return topicality(index, term, found) * rarity(index, found)
+
+
+def rarity(index: Index, found: int) -> float:
+    """BM25's inverse document frequency."""
+    return math.log(1 + (index.size - found + 0.5) / (found + 0.5))
+
+
+def topicality(index: Index, term: str, found: int) -> float:
+    """How often skills that use a word put it in their name or description: often for "pdf", seldom for "following".
+
+    A long task is mostly words of the second sort, and many of those are rare, so rarity alone is misled.
+    """
+    return math.sqrt((index.frequency(SUMMARY, term) + 0.5) / (found + 2))

@@ -1,0 +1,68 @@
+"""Getting text back out of the store: every file, one skill, or one macro."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from skillctl.base import layout
+from skillctl.base.errors import SkillctlError, WrongUsage
+from skillctl.base.progress import Progress, silent
+from skillctl.base.text import counted
+from skillctl.library.database import Database, Totals
+from skillctl.library.levels import Level, render_macro
+from skillctl.library.macro import Macro
+from skillctl.library.sources import SKILL_MD
+from skillctl.library.store import Store
+
+
+def expand_all(store: Store, out: Path, *, force: bool = False, progress: Progress = silent) -> Totals:
+    """Write every SKILL.md below `out`, byte for byte, from the database alone."""
+    with store.opened() as database:
+        database.connection.execute("BEGIN")  # one state of the store, whatever is built meanwhile
+        totals = database.totals()
+        # This first pass also proves every checksum, so that a damaged store writes nothing.
+        differing = [path for path, data in _files(database, out) if path.exists() and path.read_bytes() != data]
+        if differing and not force:
+            message = f"this would overwrite {counted(len(differing), 'file')} with other content, first {differing[0]}"
+            raise SkillctlError(message, "Name an empty folder, or add --force.")
+        out.mkdir(parents=True, exist_ok=True)
+        for path, data in progress(_files(database, out), "Expanding", totals.skills):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+    return totals
+
+
+def expand_one(database: Database, macro: str | None, skill: str | None, level: Level) -> str:
+    """A whole skill; a macro with markers in its slots; or, given both, the macro as that skill has it."""
+    if skill is not None and not database.has_skill(skill):
+        raise SkillctlError(f"the library has no skill {skill!r}", "Name its folder as `ranking` does.")
+    if macro is None:
+        if skill is None:
+            raise WrongUsage("there is nothing to expand", "Name a macro, a skill, or both.")
+        return database.skill(skill).data.decode(errors="replace")
+    found = find_macro(database, macro)
+    if skill is None:
+        return render_macro(found, level)
+    use = next((use for use in database.skill(skill).uses if use.macro == found.id), None)
+    if use is None:
+        raise SkillctlError(
+            f"{skill} does not use macro {found.id}", f"`skillctl macro show {found.id}` says who does."
+        )
+    return render_macro(found, level, use.values)
+
+
+def find_macro(database: Database, start: str) -> Macro:
+    """By its id, or the start of it."""
+    wanted = start.strip().lower()
+    matching = [identity for identity in database.macro_ids() if wanted and identity.startswith(wanted)]
+    if len(matching) != 1:
+        problem = f"{len(matching)} macros start with {start!r}" if matching else f"there is no macro {start!r}"
+        raise SkillctlError(problem, "`skillctl macro list` gives their ids.")
+    return database.macro(matching[0])
+
+
+def _files(database: Database, out: Path) -> Iterator[tuple[Path, bytes]]:
+    for folder in database.stamps():
+        # A store may come from someone else.
+        if ".git" in folder.lower().split("/"):
+            raise SkillctlError(f"the store names a file in git's own folder: {folder}", "Build it again.")
+        yield layout.inside(out, f"{folder}/{SKILL_MD}"), database.skill(folder).data

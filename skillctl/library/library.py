@@ -1,0 +1,158 @@
+"""A folder of skills together with its store, which is kept in step with it."""
+
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from skillctl.base import layout
+from skillctl.base.errors import SkillctlError
+from skillctl.base.findings import Finding, Severity
+from skillctl.base.progress import Progress, silent
+from skillctl.base.text import digest
+from skillctl.base.writes import private_path
+from skillctl.library import rezip, sources
+from skillctl.library.build import RELEASE, build
+from skillctl.library.database import Damaged, Database
+from skillctl.library.feedback import Evidence, load_evidence
+from skillctl.library.store import Store
+from skillctl.outside.project import Project, find_project
+
+Result = TypeVar("Result")
+
+# Beyond this many changed skills, and this share of them, mining afresh is about as quick.
+_FEW_CHANGES = 50
+_LARGE_SHARE = 0.2
+_QUICK_TO_MINE = 500
+
+
+@dataclass
+class Library:
+    store: Store
+    root: Path | None
+    """The skills folder. Without one, the store is used as it is."""
+    project: Project | None = None
+    """The repository, if these are its skills."""
+    progress: Progress = silent
+    listing: sources.Listing = field(default_factory=sources.Listing)
+    """What the last refresh saw."""
+    warnings: list[Finding] = field(default_factory=list)
+
+    def evidence(self) -> Evidence:
+        return load_evidence(self.project.tree) if self.project else Evidence()
+
+    def read(self, reader: Callable[[Database], Result]) -> Result:
+        """Run `reader` on the store, which is built first if it is missing, and again if it is damaged."""
+        with self.store.locked():
+            if self.root is not None:
+                if self.store.is_sealed():
+                    with suppress(Damaged), self.store.opened() as database:
+                        return reader(database)
+                self._rebuild(self.root, sources.scan(self.root))
+            with self.store.opened() as database:
+                return reader(database)
+
+    def refresh(self, *, settle: bool = False, full: bool = False) -> None:
+        """Take in skills that came, changed or went.
+
+        With `settle`, also apply splits and retirements, and mine a small library afresh after any change: then the
+        macros depend only on the skills and the evidence, and not on the order in which they arrived.
+        """
+        if self.root is None:
+            return
+        listing = sources.scan(self.root)  # before the lock, so that a server's polling holds up no request
+        with self.store.locked():
+            with suppress(Damaged):
+                if not full and self.store.is_sealed() and self._patch(self.root, listing, settle=settle):
+                    return
+            self._rebuild(self.root, listing)
+
+    def require_project(self, what: str) -> Project:
+        if self.project is None:
+            remedy = "Run it inside the repository that holds the skills, without --skills."
+            raise SkillctlError(f"{what} needs a repository", remedy)
+        return self.project
+
+    def _patch(self, root: Path, listing: sources.Listing, *, settle: bool) -> bool:
+        """Update the store in place, unless it had better be built afresh."""
+        demoted = self.evidence().demoted
+        with self.store.opened() as database:
+            stored = database.stamps()
+            is_current = (database.fact("release"), database.fact("root")) == (RELEASE, str(root))
+            is_patched, was_demoted = database.fact("patched"), database.fact("demoted")
+        changed = [folder for folder, stamp in listing.stamps.items() if stored.get(folder) != stamp]
+        gone = stored.keys() - listing.stamps.keys()
+        if not is_current or len(changed) + len(gone) > max(_FEW_CHANGES, _LARGE_SHARE * len(stored)):
+            return False
+        is_small = len(listing.stamps) <= _QUICK_TO_MINE
+        if settle and (was_demoted != demoted.key or (is_small and (changed or gone or is_patched))):
+            return False
+        self._note(listing, rezip.update(self.store, root, changed, gone, demoted) if changed or gone else [])
+        return True
+
+    def _rebuild(self, root: Path, listing: sources.Listing) -> None:
+        with suppress(Damaged):
+            if self.store.file.is_file():
+                with self.store.opened():  # refuses to overwrite a newer release's store
+                    pass
+        self._note(listing, build(self.store, root, listing.stamps, self.evidence().demoted, self.progress))
+
+    def _note(self, listing: sources.Listing, warnings: Iterable[Finding]) -> None:
+        with self.store.opened() as database:
+            problems = database.problems()
+        self.listing = listing
+        self.warnings = [*listing.warnings, *warnings]
+        for folder, problem in problems.items():
+            path = str(Path(self.root or "", folder, sources.SKILL_MD))
+            message = f"stored, but neither compressed nor searched: {problem}"
+            remedy = "Save it as UTF-8, and move long material into references."
+            self.warnings.append(Finding("not-searched", Severity.WARNING, path, 1, message, remedy))
+
+
+def open_library(store: Path | None = None, skills: Path | None = None, progress: Progress = silent) -> Library:
+    """By default the repository's skills, with a store in its cache. A store alone remembers its skills folder."""
+    project = find_project()
+    if skills is not None and not skills.is_dir():
+        raise SkillctlError(f"{skills} is not a folder", "Give --skills a folder that holds skills, at any depth.")
+    if skills is None and store is not None and (remembered := _remembered_root(Store(store))):
+        if not remembered.is_dir():
+            return Library(Store(store), None, None, progress)
+        skills = remembered
+    if skills is None:
+        if project is None:
+            raise SkillctlError("this is not a git repository", "Change to one, or name a folder with --skills.")
+        return project_library(project, store, progress)
+    root = skills.resolve()
+    if project is not None and root == (project.root / project.settings.skills_dir).resolve():
+        return project_library(project, store, progress)
+    return Library(Store(store or _user_cache(root)), root, None, progress)
+
+
+def project_library(project: Project, store: Path | None = None, progress: Progress = silent) -> Library:
+    root = layout.inside(project.root, project.settings.skills_dir).resolve()
+    return Library(Store(store or private_path(project.root, f"{layout.CACHE}/library")), root, project, progress)
+
+
+def _remembered_root(store: Store) -> Path | None:
+    with suppress(Damaged):
+        if store.file.is_file():
+            with store.opened() as database:
+                return Path(str(database.fact("root")))
+    return None
+
+
+def _user_cache(root: Path) -> Path:
+    from platformdirs import user_cache_path
+
+    return user_cache_path("skillctl") / "libraries" / digest(os.fsencode(root))[:16]
+
+
+def stored_library(folder: Path | None, progress: Progress = silent) -> Store:
+    """That store, or the repository's, as the last build left it. The repository's is a cache, and is built if lost."""
+    if folder is not None:
+        return Store(folder)
+    library = open_library(progress=progress)
+    library.read(Database.totals)
+    return library.store

@@ -1,0 +1,75 @@
+"""What people want to know of a library: its shared routines, near-duplicate skills, and drifted copies."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from skillctl.library.database import Database, Totals
+from skillctl.library.drift import Drift, find_drift
+from skillctl.library.library import project_library
+from skillctl.library.macro import Macro
+from skillctl.outside.project import Project
+from skillctl.skills.similarity import near_copies
+from skillctl.skills.tokens import count_tokens
+
+
+@dataclass(frozen=True)
+class Routine:
+    id: str
+    title: str
+    roles: tuple[str, ...]
+    skills: tuple[str, ...]
+    slots: int
+    tokens_saved: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Duplicates:
+    skills: tuple[str, ...]
+    similarity: float
+    """Of the least similar to the first."""
+
+
+@dataclass(frozen=True)
+class Overview:
+    totals: Totals
+    routines: tuple[Routine, ...]
+    duplicates: tuple[Duplicates, ...]
+    drift: tuple[Drift, ...]
+
+
+def overview(project: Project) -> Overview:
+    """Of the skills in the work tree. Only the cache is written."""
+    library = project_library(project)
+    library.refresh(settle=True)
+    return library.read(read_overview)
+
+
+def read_overview(database: Database) -> Overview:
+    unsearched = database.problems()
+    skills = [database.skill(folder) for folder in database.stamps() if folder not in unsearched]
+    duplicates = _duplicates({skill.folder: skill.text for skill in skills})
+    return Overview(database.totals(), routines(database), duplicates, tuple(find_drift(skills)))
+
+
+def routines(database: Database) -> tuple[Routine, ...]:
+    """Those that save most first."""
+    found = (routine(database, database.macro(identity)) for identity in database.macro_ids())
+    return tuple(sorted(found, key=lambda entry: (-entry.tokens_saved, entry.id)))
+
+
+def routine(database: Database, macro: Macro) -> Routine:
+    users = database.users(macro.id)
+    uses = [use for folder in users for use in database.skill(folder).uses if use.macro == macro.id]
+    template = macro.template
+    saved = sum(count_tokens(template.fill(use.values)) - count_tokens(use.reference) for use in uses)
+    saved -= count_tokens(template.text)
+    return Routine(macro.id, macro.title, macro.roles, tuple(users), template.slots, saved, template.text)
+
+
+def _duplicates(texts: dict[str, str]) -> tuple[Duplicates, ...]:
+    copies: dict[str, dict[str, float]] = defaultdict(dict)
+    for found in near_copies(texts):
+        copies[found.original][found.copy] = found.similarity
+    groups = (Duplicates((original, *others), min(others.values())) for original, others in copies.items())
+    return tuple(sorted(groups, key=lambda group: (-len(group.skills), group.skills)))

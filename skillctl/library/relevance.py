@@ -1,0 +1,59 @@
+"""Which of the ranked skills a context should draw on, and how sure that is of each."""
+
+from collections.abc import Sequence
+
+from skillctl.library.anchors import Anchors
+from skillctl.library.ranking import Hit, score
+from skillctl.library.terms import terms
+
+# The more of a task's terms a skill's name and description have (0, 1, 2, more), the smaller the share of the task's
+# weight that its text must cover.
+_COVERAGE_NEEDED = (0.6, 0.5, 0.1, 0.0)
+_NO_COINCIDENCE = 4  # terms in the text, which count like one in the description
+
+_MOST_SKILLS = 5
+_BACKGROUND_RANK = 10
+_SMALL_LIBRARY_BACKGROUND = 0.35
+_STANDS_OUT = 0.2
+_SHARPNESS = 8
+_MAIN_GOAL = 0.3  # of the task's weight
+
+
+def is_relevant(hit: Hit, anchors: Anchors) -> bool:
+    """Some skill always ranks first, but one or two words in common are not relevance."""
+    covered = sum(anchors.weights[term] for term in sorted(hit.terms))
+    name = set(terms(hit.skill.name))
+    announced = len(anchors.weights.keys() & {*name, *terms(hit.skill.description)})
+    is_named = bool(name) and name <= anchors.weights.keys()
+    signs = announced + is_named + (len(hit.terms) >= _NO_COINCIDENCE)
+    needed = _COVERAGE_NEEDED[min(signs, len(_COVERAGE_NEEDED) - 1)]
+    return covered >= needed * (sum(anchors.weights.values()) + anchors.unknown)
+
+
+def contributors(hits: Sequence[Hit], anchors: Anchors) -> list[tuple[Hit, float]]:
+    """The best skill, the best for each main sub-goal, and those that stand out; each with a confidence up to 1."""
+    confidence = dict.fromkeys(_leaders(hits, anchors), 1.0)
+    # What a skill scores by chance differs from task to task; the tenth best shows it.
+    background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
+    for rank, hit in enumerate(hits[:_MOST_SKILLS]):
+        if hit.score - background > _STANDS_OUT * (1 - background):
+            confidence.setdefault(rank, ((hit.score - background) / (1 - background)) ** _SHARPNESS)
+    distinct: dict[str, tuple[Hit, float]] = {}
+    for rank, sure in confidence.items():
+        distinct.setdefault(hits[rank].skill.text, (hits[rank], sure))
+    return list(distinct.values())
+
+
+def _leaders(hits: Sequence[Hit], anchors: Anchors) -> list[int]:
+    """A sub-goal gets a skill of its own when that serves it twice as well as those chosen so far."""
+    leaders = [0]
+    for terms_of_goal in anchors.goals:
+        goal = {term: anchors.weights[term] for term in sorted(terms_of_goal)}
+        if sum(goal.values()) < _MAIN_GOAL * sum(anchors.weights.values()):
+            continue
+        strengths = [max((score(matches, goal) for matches in hit.sections), default=0) for hit in hits]
+        # The first that is about as good as any, since the ranking knows more than one section does.
+        best = next(rank for rank, strength in enumerate(strengths) if strength >= 0.75 * max(strengths))
+        if strengths[best] > 2 * max(strengths[rank] for rank in leaders):
+            leaders.append(best)
+    return leaders

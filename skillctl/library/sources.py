@@ -1,0 +1,102 @@
+"""Finding and reading the SKILL.md files below a folder, at any depth."""
+
+import os
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skillctl.base import layout, limits
+from skillctl.base.findings import Finding, Severity
+from skillctl.base.text import BOM, plain
+
+SKILL_MD = "SKILL.md"
+_SKIPPED = frozenset({".git", ".venv", "node_modules", "__pycache__"})
+_PRIVATE = tuple(f"/{folder}" for folder in layout.PRIVATE)
+_CLOCK_TICK_NS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Listing:
+    stamps: dict[str, str] = field(default_factory=dict)
+    """By the skill's folder, relative to the root; the root itself is `.`."""
+    shelves: dict[str, str] = field(default_factory=dict)
+    """Stamps of the folders that hold skills, by absolute path. They change when a skill comes or goes."""
+    warnings: list[Finding] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """What an editor added to a text. It is set aside, so that copies match however they were saved."""
+
+    bom: bool = False
+    crlf: bool = False
+
+    def restore(self, text: str) -> bytes:
+        saved = text.replace("\n", "\r\n") if self.crlf else text
+        return (BOM + saved if self.bom else saved).encode(errors="surrogateescape")
+
+
+def decode(data: bytes) -> tuple[str, Encoding]:
+    """Any bytes as text from which the encoding restores exactly them."""
+    saved = data.decode(errors="surrogateescape")
+    encoding = Encoding(saved.startswith(BOM), "\r\n" in saved)
+    if encoding.restore(text := plain(saved)) == data:
+        return text, encoding
+    return saved.removeprefix(BOM), Encoding(encoding.bom)  # its line endings are mixed
+
+
+def scan(root: Path) -> Listing:
+    listing = Listing()
+    if root.is_dir():
+        _visit(str(root), ".", 0, listing)
+    return listing
+
+
+def stamp(path: str | Path) -> str:
+    """Changes whenever the file does, even if its size and modification time are put back."""
+    try:
+        status = os.lstat(path)
+    except OSError:
+        return "absent"
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def read(root: Path, folder: str) -> tuple[bytes, str]:
+    """A skill's bytes, and the stamp under which they may be trusted."""
+    path = root / folder / SKILL_MD
+    seen = stamp(path)
+    with path.open("rb") as stream:
+        # A second write within one tick of the file system's clock would leave the stamp as it is.
+        is_settled = time.time_ns() - os.fstat(stream.fileno()).st_ctime_ns > _CLOCK_TICK_NS
+        return stream.read(), seen if is_settled else ""
+
+
+def left_out(path: str, reason: str, remedy: str) -> Finding:
+    return Finding("left-out", Severity.WARNING, path, 1, f"left out of the library: {reason}", remedy)
+
+
+def _visit(path: str, folder: str, depth: int, listing: Listing) -> None:
+    try:
+        with os.scandir(path) as found:
+            entries = list(found)
+    except OSError as error:
+        listing.warnings.append(left_out(path, error.strerror or "unreadable", "Check the folder's permissions."))
+        return
+    for entry in entries:
+        if entry.is_symlink():
+            if entry.name == SKILL_MD or Path(entry.path, SKILL_MD).exists():
+                listing.warnings.append(left_out(entry.path, "it is a link", "Point --skills at the real folder."))
+        elif entry.is_dir():
+            if entry.name not in _SKIPPED and not entry.path.endswith(_PRIVATE) and depth < limits.FOLDER_DEPTH:
+                _visit(entry.path, f"{folder}/{entry.name}" if depth else entry.name, depth + 1, listing)
+        elif entry.name == SKILL_MD and entry.is_file():
+            _add(entry.path, folder, listing)
+    if folder not in listing.stamps:
+        listing.shelves[path] = stamp(path)
+
+
+def _add(path: str, folder: str, listing: Listing) -> None:
+    if folder.isprintable():
+        listing.stamps[folder] = stamp(path)
+    else:
+        listing.warnings.append(left_out(path, "its folder's name is not printable text", "Rename the folder."))

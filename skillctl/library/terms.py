@@ -1,0 +1,38 @@
+"""Text as search terms. The index and the ranking must cut it in the same way."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
+
+_UNSPACED_SCRIPT = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_LONGEST_WORD_BYTES = 40
+
+
+@cache
+def analyzer() -> TextAnalyzer:
+    stopwords = Path(__file__).with_name("stopwords.txt").read_text(encoding="utf-8").split()
+    return (
+        TextAnalyzerBuilder(Tokenizer.simple())
+        .filter(Filter.remove_long(_LONGEST_WORD_BYTES))
+        .filter(Filter.lowercase())
+        .filter(Filter.custom_stopword(stopwords))
+        .filter(Filter.ascii_fold())
+        .filter(Filter.stemmer("english"))
+        .build()
+    )
+
+
+def spaced(text: str) -> str:
+    """Chinese, Japanese and Korean as overlapping pairs of characters, which stand in for words."""
+    return text if text.isascii() else _UNSPACED_SCRIPT.sub(_pairs, text)
+
+
+def terms(text: str) -> list[str]:
+    return analyzer().analyze(spaced(text))
+
+
+def _pairs(run: re.Match[str]) -> str:
+    characters = run[0]
+    return f" {' '.join(characters[start : start + 2] for start in range(max(len(characters) - 1, 1)))} "

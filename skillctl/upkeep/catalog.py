@@ -1,0 +1,79 @@
+"""Keeping `.agents/library/README.md` current: in the work tree, or by pull request."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from skillctl.base import layout
+from skillctl.base.progress import Progress, silent
+from skillctl.base.settings import load_settings
+from skillctl.base.text import counted, digest
+from skillctl.base.trees import File, Kind
+from skillctl.base.writes import fill_folder, write_file
+from skillctl.library import feedback
+from skillctl.library.catalog import CATALOG, is_wanted, render_catalog
+from skillctl.library.database import Totals
+from skillctl.library.library import Library
+from skillctl.library.overview import read_overview
+from skillctl.library.sources import SKILL_MD
+from skillctl.library.store import Store
+from skillctl.lifecycle import branches
+from skillctl.lifecycle.proposals import Outcome, Proposal, Sent, send
+from skillctl.outside.project import Project
+
+_PROPOSAL = "_library"
+
+
+def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
+    """Whether the catalog in the work tree was out of date."""
+    overview = library.read(read_overview)
+    if not is_wanted(overview, project.tree):
+        return False
+    text = render_catalog(overview, library.evidence(), project.settings.pinned)
+    is_stale = not project.tree.list(CATALOG) or digest(project.tree.read(CATALOG)) != digest(text)
+    if is_stale and write:
+        with project.locked():
+            write_file(layout.inside(project.root, CATALOG), text.encode())
+    return is_stale
+
+
+def propose_catalog(
+    project: Project, *, automatic: bool, gate: str | None, progress: Progress = silent
+) -> tuple[Totals, Sent]:
+    """One pull request, if the catalog of the adopted skills differs from the adopted catalog."""
+    base = branches.refresh(project)
+    tree = project.git.at(base)
+    with adopted_library(project, base, progress) as library:
+        overview = library.read(read_overview)
+        text = render_catalog(overview, library.evidence(), load_settings(tree).pinned)
+    totals = overview.totals
+    if not is_wanted(overview, tree):
+        return totals, Sent(_PROPOSAL, Outcome.UNCHANGED, notes=("The adopted skills share nothing yet.",))
+    found = (
+        f"{counted(len(overview.routines), 'shared routine')}, "
+        f"{counted(len(overview.duplicates), 'group')} of near-duplicates and "
+        f"{counted(len(overview.drift), 'drifted copy', 'drifted copies')}"
+    )
+    summary = (
+        f"{counted(totals.skills, 'skill')} have {found}. This changes only `{CATALOG}`, shown below, and no skill."
+    )
+    proposal = Proposal(
+        _PROPOSAL, "Update the library's catalog", f"{summary}\n\n{text}", {CATALOG: File(text.encode())}
+    )
+    return totals, send(project, proposal, base, automatic=automatic, gate=gate)
+
+
+@contextmanager
+def adopted_library(project: Project, base: str, progress: Progress = silent) -> Iterator[Library]:
+    """The skills and evidence of a commit, compressed afresh, so that nothing uncommitted reaches a pull request."""
+    tree = project.git.at(base)
+    skills_dir = load_settings(tree).skills_dir
+    skills = {path: kind for path, kind in tree.list(skills_dir).items() if path.rpartition("/")[2] == SKILL_MD}
+    wanted = [path for path, kind in (skills | tree.list(feedback.FOLDER)).items() if kind is not Kind.LINK]
+    with TemporaryDirectory(prefix="skillctl-") as scratch:
+        checkout = Path(scratch, "checkout").resolve()
+        fill_folder(checkout, {path: File(tree.read(path)) for path in wanted})
+        library = Library(Store(Path(scratch, "store")), checkout / skills_dir, Project(checkout), progress)
+        library.refresh()
+        yield library
