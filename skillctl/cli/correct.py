@@ -1,13 +1,19 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from skillctl.base.errors import WrongUsage
 from skillctl.base.findings import Exit
-from skillctl.cli import options
+from skillctl.cli import options, output
 from skillctl.outside.project import open_project
+
+if TYPE_CHECKING:
+    from skillctl.upkeep.correct import CorrectionRecord, SectionPatch
 
 
 @click.command("correct")
 @options.skill_name
+@click.argument("feedback", required=False)
 @click.option("--section", metavar="TITLE", help="The second-level section of work.md to replace.")
 @click.option("--text", metavar="TEXT", help="That section's new Markdown.")
 @click.option("--scene", metavar="TEXT", help="The situation in which the agent went wrong.")
@@ -15,12 +21,22 @@ from skillctl.outside.project import open_project
 @click.option("--right", metavar="TEXT", help="What it should do.")
 @options.output_format()
 def command(
-    name: str, section: str | None, text: str | None, scene: str | None, wrong: str | None, right: str | None
+    name: str,
+    feedback: str | None,
+    section: str | None,
+    text: str | None,
+    scene: str | None,
+    wrong: str | None,
+    right: str | None,
 ) -> Exit:
     """Correct a skill, as its next version, and rerun its holdouts.
 
+    A model files FEEDBACK, in plain words, as a section patch or a correction record. With no model it is recorded
+    as it is.
+
     \b
     Examples:
+      skillctl correct deploy "Run the smoke test before the switch, not after"
       skillctl correct deploy --section Verify --text "Run the smoke test."
       skillctl correct deploy --scene "On Fridays" --wrong "Deploys" --right "Asks first"
     """
@@ -28,11 +44,27 @@ def command(
     from skillctl.upkeep.correct import CorrectionRecord, SectionPatch, correct
 
     correction: SectionPatch | CorrectionRecord
-    if section and text and not (scene or wrong or right):
+    if feedback and feedback.strip() and not (section or text or scene or wrong or right):
+        correction = _routed(name, feedback)
+    elif section and text and not (feedback or scene or wrong or right):
         correction = SectionPatch(section, text)
-    elif scene and wrong and right and not (section or text):
+    elif scene and wrong and right and not (feedback or section or text):
         correction = CorrectionRecord(scene, wrong, right)
     else:
-        raise WrongUsage("say what to correct", "Give --section with --text, or --scene with --wrong and --right.")
+        raise WrongUsage(
+            "say what to correct", "Give plain words, --section with --text, or --scene with --wrong and --right."
+        )
     project = open_project()
     return rerun_holdouts(project, correct(project, name, correction))
+
+
+def _routed(name: str, feedback: str) -> "SectionPatch | CorrectionRecord":
+    from skillctl.lifecycle.candidates import require_skill
+    from skillctl.llm.connect import optional_model
+    from skillctl.upkeep.routing import route
+
+    project = open_project()
+    model = optional_model(project, f"correct {name}")
+    correction = route(model, require_skill(project, name), feedback, project.settings)
+    output.note(model.budget.summary() if model else "No model is set, so the words are recorded as they are.")
+    return correction

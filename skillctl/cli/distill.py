@@ -37,7 +37,7 @@ def command(name: str | None, every: bool) -> Exit:
     project = open_project()
     if not name:
         return _distill_all(project)
-    distilled = distill(project, checked_name(name))
+    distilled = distill(project, checked_name(name), output.note)
     output.warn(distilled.warnings)
     output.result(_as_json(name, distilled), _as_text(name, distilled))
     if distilled.doubt:
@@ -57,7 +57,7 @@ def _distill_all(project: Project) -> Exit:
     done, code = {}, Exit.OK
     for name in skills_with_new_evidence(project):
         try:
-            done[name] = distill(project, checked_name(name))
+            done[name] = distill(project, checked_name(name), output.note)
         except SkillctlError as error:
             output.note(f"{name} was not distilled:")
             output.failure(error, as_json=False)
@@ -78,6 +78,7 @@ def _as_json(name: str, distilled: "Distilled") -> dict[str, object]:
         "version": candidate.version if candidate else None,
         "rules": [{"id": rule.id, "receipts": list(rule.receipts)} for rule in distilled.learned.rules],
         "unexplained": list(distilled.learned.unexplained),
+        "by_model": distilled.model_fix and ("script" if distilled.model_fix.script else "rules"),
         "unsettled_file": distilled.doubt.path if distilled.doubt else None,
         "skills": [distilled.evaluation.as_json()],
         "findings": [finding.as_json() for finding in distilled.warnings],
@@ -91,6 +92,8 @@ def _as_text(name: str, distilled: "Distilled") -> str:
     learned, candidate = distilled.learned, distilled.candidate
     lines = [f"Learned {counted(len(learned.rules), 'rule')}."]
     lines += [f"  {rule.id} ({counted(len(rule.receipts), 'receipt')}): {describe(rule)}" for rule in learned.rules]
+    if distilled.model_fix and distilled.model_fix.script:
+        lines = ["A model wrote scripts/fix.py, which reproduces every receipt. It runs only in the sandbox."]
     if learned.unexplained:
         lines.append(f"No rule explains all of: {', '.join(learned.unexplained)}. Their guidance is unproven.")
     if candidate:

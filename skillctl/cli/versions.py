@@ -4,7 +4,7 @@ from skillctl.base.findings import Exit
 from skillctl.cli import output
 from skillctl.cli.evaluations import describe_evaluation, proof_code
 from skillctl.evals.results import Verdict
-from skillctl.evals.suite import evaluate
+from skillctl.evals.suite import evaluate_candidate
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import candidate_folder
 from skillctl.outside.project import Project
@@ -20,7 +20,9 @@ def candidate_line(candidate: Candidate) -> str:
 
 def rerun_holdouts(project: Project, candidate: Candidate) -> Exit:
     assert candidate.skill is not None
-    evaluation = evaluate(candidate.skill, project.tree)
+    evaluation = evaluate_candidate(
+        project, candidate.skill, f"{candidate.made_by} {candidate.name}", output.progress, output.note
+    )
     output.result(
         {**candidate_json(candidate), "skills": [evaluation.as_json()]},
         f"{candidate_line(candidate)}\n{describe_evaluation(evaluation)}",

@@ -8,6 +8,7 @@ from typing import Any
 from skillctl.base import records
 from skillctl.base.trees import File, Kind
 from skillctl.distill import guidance
+from skillctl.distill.model import has_model_script
 from skillctl.evals.scripts import LEARNED_FIX, RULES, RUNTIME, has_own_runtime
 from skillctl.evidence.receipts import CounterExample, Receipt, evidence_digests
 from skillctl.lifecycle.weave import mark, marks_of, weave, weave_markdown
@@ -28,18 +29,22 @@ def assemble(
     learned: Sequence[Rule],
     evidence: Sequence[Receipt | CounterExample],
     unexplained: Sequence[Receipt],
+    script: str = "",
 ) -> Skill:
+    """`script`, which a model wrote, takes the place of rules."""
     receipts = [item for item in evidence if isinstance(item, Receipt)]
     description = guidance.description(receipts)
     skill = start or build_package(Meta(name, description, origin={"kind": "receipts"}), "", "")
     last = _last_marks(skill)
     rules = _with_manual_rules(skill, learned, last.get(RULES, ()))
     texts = {
-        WORK: guidance.work_track(name, rules, receipts, unexplained),
+        WORK: guidance.work_track(name, rules, receipts, unexplained, is_scripted=bool(script)),
         PERSONA: guidance.persona_track(receipts, [item for item in evidence if isinstance(item, CounterExample)]),
     }
     marks = {RULES: list(map(_rule_mark, learned)), "description": [mark(description)]}
     skill, fix = _with_script(skill, rules)
+    if script:
+        skill, fix = skill.with_files({RULES: None, RUNTIME: File(script.encode(), Kind.EXECUTABLE)}), LEARNED_FIX
     if not skill.is_package:
         return _into_plain_skill(skill, "\n".join(texts.values()), fix, last, marks)
 
@@ -56,7 +61,9 @@ def assemble(
 
 
 def has_manual_script(skill: Skill) -> bool:
-    return (bool(skill.fix_command) or RUNTIME in skill.files) and not has_own_runtime(skill)
+    return (bool(skill.fix_command) or RUNTIME in skill.files) and not (
+        has_own_runtime(skill) or has_model_script(skill)
+    )
 
 
 def _with_script(skill: Skill, rules: Sequence[Rule]) -> tuple[Skill, str | None]:

@@ -20,13 +20,21 @@ _LISTED = 8
 _GIST_LENGTH = 600
 
 
-def work_track(name: str, rules: Sequence[Rule], receipts: Sequence[Receipt], unexplained: Sequence[Receipt]) -> str:
+def work_track(
+    name: str,
+    rules: Sequence[Rule],
+    receipts: Sequence[Receipt],
+    unexplained: Sequence[Receipt],
+    *,
+    is_scripted: bool = False,
+) -> str:
+    template, examples = ("scripted", receipts) if is_scripted else ("unexplained", unexplained)
     text = _fill(
         "work",
         title=name.replace("-", " ").capitalize(),
-        steps=_fill("steps-with-script" if rules else "steps-by-hand"),
+        steps=_fill("steps-with-script" if rules or is_scripted else "steps-by-hand"),
         rules="\n\n".join(_rule_section(rule, receipts) for rule in rules),
-        unexplained="\n\n".join(map(_unexplained_section, unexplained[:_LISTED])),
+        unexplained="\n\n".join(_receipt_section(template, receipt) for receipt in examples[:_LISTED]),
         validators=_bullets(markdown.code(receipt.validator.command) for receipt in receipts),
     )
     return markdown.defused(text) + "\n"
@@ -67,9 +75,9 @@ def _rule_section(rule: Rule, receipts: Sequence[Receipt]) -> str:
     )
 
 
-def _unexplained_section(receipt: Receipt) -> str:
+def _receipt_section(template: str, receipt: Receipt) -> str:
     return _fill(
-        "unexplained",
+        template,
         id=markdown.escape(receipt.id),
         correction=markdown.escape(receipt.correction),
         example=_example(receipt, receipt.after),

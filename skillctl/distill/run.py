@@ -1,23 +1,26 @@
 """Receipts become a candidate: screen, learn, assemble, and only then look at the holdouts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from skillctl.base import layout
-from skillctl.base.errors import BadInput, refuse_errors
+from skillctl.base.errors import BadInput, Blocked, refuse_errors
 from skillctl.base.findings import Exit, Finding, Severity
 from skillctl.base.text import counted
 from skillctl.distill.assemble import assemble, has_manual_script
+from skillctl.distill.model import TRIES, Evidence, Fix, ask_for_fix, earlier_fix
 from skillctl.evals.results import Evaluation
-from skillctl.evals.suite import evaluate
+from skillctl.evals.suite import evaluate, evaluate_candidate
 from skillctl.evals.sweep import files_in_scope
 from skillctl.evidence.receipts import CounterExample, Receipt, evidence_digests, parse_receipt
 from skillctl.evidence.store import parse_records, receipt_files, skills_touched
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import current_skill, live_candidate, save_candidate
 from skillctl.lifecycle.versions import adopted_versions
+from skillctl.llm.config import Role
+from skillctl.llm.connect import optional_model
 from skillctl.outside.project import Project
 from skillctl.rules.doubts import Doubt, settling_file
 from skillctl.rules.examples import Example
@@ -37,25 +40,40 @@ class Distilled:
     evaluation: Evaluation
     warnings: Sequence[Finding]
     doubt: Doubt | None
+    model_fix: Fix | None = None
 
 
-def distill(project: Project, name: str) -> Distilled:
+def distill(project: Project, name: str, announce: Callable[[str], None] = lambda _: None) -> Distilled:
     evidence, warnings = read_evidence(project, name)
     learned = learn([_example(item) for item in evidence])
+    fix, blocked = None, None
+    try:
+        fix = _model_fix(project, name, evidence, learned, announce) if learned.unexplained else None
+    except Blocked as error:
+        blocked = error  # what the learner found is still saved
+    learned = Learned(fix.rules, ()) if fix else learned
     receipts = [item for item in evidence if isinstance(item, Receipt)]
     unexplained = [receipt for receipt in receipts if receipt.id in learned.unexplained]
     with project.locked():
-        skill = assemble(name, current_skill(project, name), learned.rules, evidence, unexplained)
+        skill = assemble(
+            name, current_skill(project, name), learned.rules, evidence, unexplained, fix.script if fix else ""
+        )
         candidate = None
         if live_candidate(project, name) or not _is_adopted(project, skill):
             note = f"Distilled from {counted(len(receipts), 'receipt')}"
             candidate = save_candidate(project, name, skill, made_by="distill", note=note, redo=True)
             skill = candidate.skill or skill
+    if blocked:
+        raise Blocked(f"{blocked}; {name} has only what could be learned without a model", blocked.remedy)
     if has_manual_script(skill):
         message = "the skill's own script was kept, so the learned rules may not be what runs"
         warnings.append(Finding("manual-script", Severity.WARNING, skill.path_of("manifest.json"), 1, message))
     doubt = settling_file(learned, _files_like(project, name, receipts))
-    return Distilled(candidate, learned, evaluate(skill, project.tree), warnings, doubt)
+    if skill.fix_command:
+        evaluation = evaluate_candidate(project, skill, f"distill {name}", announce=announce)
+    else:
+        evaluation = evaluate(skill, project.tree)  # prose alone is never what distilling set out to prove
+    return Distilled(candidate, learned, evaluation, warnings, doubt, fix)
 
 
 def skills_with_new_evidence(project: Project) -> list[str]:
@@ -78,6 +96,24 @@ def read_evidence(project: Project, name: str) -> tuple[list[Receipt | CounterEx
         folder = f"{layout.RECEIPTS}/{name}"
         refuse_errors([Finding("too-few-receipts", Severity.ERROR, folder, 1, message, remedy, Exit.EVIDENCE_POOR)])
     return evidence, findings
+
+
+def _model_fix(
+    project: Project, name: str, evidence: Evidence, learned: Learned, announce: Callable[[str], None]
+) -> Fix | None:
+    start = current_skill(project, name)
+    if start and has_manual_script(start):
+        return None
+    if fix := earlier_fix(start, evidence):
+        return fix
+    model = optional_model(project, f"distill {name}")
+    if model is None:
+        return None
+    announce(f"No rule explains every receipt. Asking {model.config.names[Role.WRITER]}, in up to {2 * TRIES} tries.")
+    try:
+        return ask_for_fix(model, evidence, learned)
+    finally:
+        announce(model.budget.summary())
 
 
 def _example(item: Receipt | CounterExample) -> Example:

@@ -72,7 +72,7 @@ class AgentExecutor:
             file = workspace / case.path
             return file.read_bytes().decode(errors="replace") if file.is_file() and not file.is_symlink() else ""
 
-    def forget(self, skill: Skill, case: PromptCase) -> None:
+    def forget(self, skill: Skill, case: PromptCase, run: int) -> None:
         """Nothing is remembered: an agent's model and settings can change without our knowing."""
 
     @contextmanager

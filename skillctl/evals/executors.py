@@ -31,8 +31,8 @@ class Executor(Protocol):
     def edit(self, skill: Skill, case: FileCase) -> str:
         """The case's file after the skill is applied to it."""
 
-    def forget(self, skill: Skill, case: PromptCase) -> None:
-        """Drop a remembered first answer, so that the next run asks again."""
+    def forget(self, skill: Skill, case: PromptCase, run: int) -> None:
+        """Drop a remembered answer, so that the next run asks again."""
 
 
 def files_for_executor(skill: Skill) -> dict[str, File]:
@@ -55,8 +55,8 @@ class ModelExecutor:
     def answer(self, skill: Skill | None, case: PromptCase, run: int) -> str:
         return self.model.text(self._request(skill, case, run))
 
-    def forget(self, skill: Skill, case: PromptCase) -> None:
-        self.model.forget(self._request(skill, case, 0), None)
+    def forget(self, skill: Skill, case: PromptCase, run: int) -> None:
+        self.model.forget(self._request(skill, case, run), None)
 
     def edit(self, skill: Skill, case: FileCase) -> str:
         before = plain(case.before)

@@ -19,6 +19,8 @@ from skillctl.outside.project import Project
 from skillctl.skills.skill import SKILL_MD, Skill
 
 _AGENTS_AT_ONCE = 4
+_CONTROL_TRIES = 3
+"""Answers are sampled, so one miss doesn't show a broken harness; and the answer can't be guessed."""
 _CONTROL = PromptCase("control", "What is the team's mascot?", assertions=(Assertion("contains", "walrus"),))
 
 
@@ -51,15 +53,18 @@ class Harness:
     def try_executor(self) -> None:
         """The positive control: a question that can be answered only from a skill."""
         skill = Skill("team-mascot", {SKILL_MD: File(prompt(__package__, "control-skill").encode())})
-        if broken_assertions(_CONTROL.assertions, self.executor.answer(skill, _CONTROL, 0)):
-            self.executor.forget(skill, _CONTROL)
-            error = ControlFailed(
-                f"{self.executor.name} didn't use a control skill that gave it the answer, so nothing was scored",
-                "Use a stronger model, or an agent command that loads skills and prints its answer.",
-            )
-            if self.model:
-                self.model.record(error)
-            raise error
+        answers = (self.executor.answer(skill, _CONTROL, run) for run in range(_CONTROL_TRIES))
+        if any(not broken_assertions(_CONTROL.assertions, answer) for answer in answers):
+            return
+        for run in range(_CONTROL_TRIES):
+            self.executor.forget(skill, _CONTROL, run)
+        error = ControlFailed(
+            f"{self.executor.name} didn't use a control skill that gave it the answer, so nothing was scored",
+            "Use a stronger model, or an agent command that loads skills and prints its answer.",
+        )
+        if self.model:
+            self.model.record(error)
+        raise error
 
 
 @dataclass(frozen=True)

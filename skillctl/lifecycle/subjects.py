@@ -11,6 +11,7 @@ from skillctl.evals.suite import Suite, adopted_base, load_suite
 from skillctl.evidence.prompts import PromptCase, TriggerCase
 from skillctl.evidence.store import skills_touched
 from skillctl.lifecycle.candidates import candidate_names, library_skill, live_candidate
+from skillctl.lifecycle.review.loosenings import Loosening, added_loosenings, holdout_item, loosened_settings
 from skillctl.outside.project import Project
 from skillctl.skills.package import regenerate
 from skillctl.skills.skill import Skill, read_skill, skill_names
@@ -67,6 +68,7 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
         paths = project.git.changed_since(base) + project.git.fields("ls-files", "-z", "-o", "--exclude-standard")
         before = project.git.at(project.git.fork_point(base))
     base_settings = load_settings(before) if before else settings
+    loosenings = added_loosenings(before, tree) if before else []
     subjects = []
     for name in shard.of(names or skills_touched(paths, settings.skills_dir)):
         skill = read_skill(tree, settings.skill_folder(name))
@@ -77,25 +79,21 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
         suite = load_suite(skill, tree)
         old = read_skill(before, base_settings.skill_folder(name)) if before else None
         if before and old:
-            suite = _with_base_cases(suite, load_suite(old, before), _is_loosened(tree, name))
+            suite = _with_base_cases(name, suite, load_suite(old, before), loosenings)
         subjects.append(Subject(skill, suite, old))
-    return Docket(subjects, tree, _stricter(settings, base_settings))
+    return Docket(subjects, tree, _stricter(settings, loosened_settings(base_settings, settings, loosenings)))
 
 
-def _with_base_cases(suite: Suite, base: Suite, loosened: bool) -> Suite:
+def _with_base_cases(name: str, suite: Suite, base: Suite, loosenings: Sequence[Loosening]) -> Suite:
     """A change can't escape a prompt or trigger case by editing it. `review` does the same for file cases."""
-    if loosened:
-        return suite
-    return replace(suite, prompts=_both(suite.prompts, base.prompts), triggers=_both(suite.triggers, base.triggers))
+    loosened = {loosening.item for loosening in loosenings}
 
+    def both(own: Sequence[Asked], earlier: Sequence[Asked]) -> tuple[Asked, ...]:
+        binding = [case for case in earlier if holdout_item(name, case.id) not in loosened]
+        ids, requests = {case.id for case in binding}, {case.prompt for case in binding}
+        return (*binding, *(case for case in own if case.id not in ids and case.prompt not in requests))
 
-def _both(own: Sequence[Asked], base: Sequence[Asked]) -> tuple[Asked, ...]:
-    taken = {key for case in base for key in (case.id, case.prompt)}
-    return (*base, *(case for case in own if case.id not in taken and case.prompt not in taken))
-
-
-def _is_loosened(tree: Tree, name: str) -> bool:
-    return False
+    return replace(suite, prompts=both(suite.prompts, base.prompts), triggers=both(suite.triggers, base.triggers))
 
 
 def _stricter(own: Settings, base: Settings) -> Settings:

@@ -106,12 +106,11 @@ def skills_to_study(project: Project) -> list[str]:
     return [name for name in sorted(names) if name not in project.settings.pinned and _is_behind(project, name)]
 
 
-def plan_for(project: Project, **chosen: int | None) -> Plan:
+def plan_for(project: Project, **chosen: Any) -> Plan:
     """The command line wins over the settings."""
-    values: dict[str, Any] = {
-        key: value for key, value in project.settings.section("study").items() if key != "documents"
-    }
-    return Plan(**values | {key: value for key, value in chosen.items() if value is not None})
+    values = {**project.settings.section("study"), **{key: value for key, value in chosen.items() if value is not None}}
+    values.pop("documents", None)
+    return Plan(**values)
 
 
 def _is_behind(project: Project, name: str) -> bool:

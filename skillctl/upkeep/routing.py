@@ -1,0 +1,46 @@
+"""Feedback in plain words becomes a section patch, if it is about how to do the job, or else a correction record."""
+
+from typing import Any
+
+from skillctl.base import markdown
+from skillctl.base.errors import refuse_errors
+from skillctl.base.settings import Settings
+from skillctl.base.text import plain
+from skillctl.llm.client import Model, Request
+from skillctl.llm.config import Role
+from skillctl.llm.prompts import prompt, quoted
+from skillctl.llm.replies import TEXT, Unusable, object_of, one_of
+from skillctl.screen.boundary import Profile, screen_text
+from skillctl.sections.blocks import parse
+from skillctl.skills.skill import Skill
+from skillctl.upkeep.correct import CorrectionRecord, SectionPatch, second_level_sections, work_file
+
+_SCHEMA = object_of(kind=one_of("section", "record"), section=TEXT, text=TEXT, scene=TEXT, wrong=TEXT, right=TEXT)
+
+
+def route(model: Model | None, skill: Skill, feedback: str, settings: Settings) -> SectionPatch | CorrectionRecord:
+    """Without a model, the words are recorded as they are."""
+    refuse_errors(screen_text(feedback, "the correction", Profile.EVIDENCE, settings))
+    if model is None:
+        return CorrectionRecord("Wherever this applies", "Not following this correction", feedback)
+    work = plain(skill.text(work_file(skill)))
+    model.screen(work, skill.path_of(work_file(skill)))
+    titles = [section.title for section in second_level_sections(work)]
+    request = Request(Role.WRITER, prompt(__package__, "route", work=quoted(work)), f"Feedback:\n{quoted(feedback)}")
+    return model.json(request, _SCHEMA, lambda reply: _read(reply, titles))
+
+
+def _read(reply: Any, titles: list[str]) -> SectionPatch | CorrectionRecord:
+    if reply["kind"] == "record":
+        fields = [reply[key].strip() for key in ("scene", "wrong", "right")]
+        if not all(fields):
+            raise Unusable("a record needs a scene, a wrong and a right")
+        return CorrectionRecord(*fields)
+    title = reply["section"].lstrip("# ").strip()
+    if titles.count(title) != 1:
+        choices = ", ".join(repr(title) for title in titles if titles.count(title) == 1)
+        raise Unusable(f"the section must be one of {choices}" if choices else "the kind must be record")
+    text = reply["text"].strip().removeprefix(f"## {title}\n").strip()
+    if not text or any(block.kind == "heading" and block.level <= 2 for block in parse(text).blocks):
+        raise Unusable("the text must be that one section's new body, with no first- or second-level heading")
+    return SectionPatch(title, markdown.defused(text))
