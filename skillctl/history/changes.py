@@ -124,6 +124,15 @@ def read_text(git: Git, blob: str, path: str) -> str:
     return text
 
 
+def kind_of(path: str) -> str:
+    """The suffix, or the name of a file such as `Makefile`."""
+    return path.rpartition("/")[2].rpartition(".")[2]
+
+
+def is_evidence_path(path: str) -> bool:
+    return path.isprintable() and not is_machine_path(path) and not is_own_record(path)
+
+
 def is_own_record(path: str) -> bool:
     """Evidence about evidence would teach nothing."""
     return is_within(path, (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY))

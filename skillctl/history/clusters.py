@@ -7,6 +7,7 @@ from functools import cached_property
 
 from skillctl.base.text import digest
 from skillctl.history.edits import Shape, words_in
+from skillctl.history.forms import Form, common_form
 from skillctl.history.likeness import Key, exact_key, loose_keys
 from skillctl.history.sites import Occasion, Site
 
@@ -38,8 +39,8 @@ class Cluster:
 
     @cached_property
     def first(self) -> Site:
-        """The edit that was made first, which later history doesn't change. Sites come newest first."""
-        earliest = min(reversed(self.by_occasion), key=lambda occasion: occasion.time)
+        """The edit that was made first, which later history doesn't change."""
+        earliest = min(self.by_occasion, key=lambda occasion: (occasion.time, occasion.order))
         return min(self.by_occasion[earliest], key=lambda site: (site.path, site.edit.start))
 
     @cached_property
@@ -66,6 +67,12 @@ class Cluster:
             frozenset(token for token, count in removed.items() if count >= enough),
             frozenset(token for token, count in added.items() if count >= enough),
         )
+
+    @cached_property
+    def forms(self) -> tuple[Form, Form]:
+        """What its lines have in common before the fix, and after."""
+        edits = [site.edit for site in self.sample]
+        return common_form([edit.old for edit in edits]), common_form([edit.new for edit in edits])
 
     @cached_property
     def words(self) -> set[str]:

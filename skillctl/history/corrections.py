@@ -8,6 +8,7 @@ _SOMEONE = "someone"
 _CODE = re.compile(r"(```.*?```|`[^`\n]*`)", re.DOTALL)
 _ADDRESS = re.compile(r"<?(?<![\w.+-])[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}\b>?", re.IGNORECASE)
 _MENTION = re.compile(r"(?<![\w@/])@[a-z\d][a-z\d-]*(?![\w/(-]|\.\w)", re.IGNORECASE)
+_GREETING = re.compile(r"\A(\s*@[a-z\d-]+[,:]?\s)+", re.IGNORECASE)
 _TRAILER = re.compile(r"\b[a-z]+(-[a-z]+){0,3}-by:.*", re.IGNORECASE)
 _PULL_NUMBER = re.compile(r"\s?\(#\d+\)$")
 _SUGGESTION = re.compile(r"^(`{3,})suggestion.*?\n(.*?)^\1", re.DOTALL | re.MULTILINE)
@@ -15,7 +16,7 @@ _SUGGESTION = re.compile(r"^(`{3,})suggestion.*?\n(.*?)^\1", re.DOTALL | re.MULT
 
 def correction_from(text: str, author: str = "") -> str:
     """Mentions inside code are kept, as they are decorators and package scopes there."""
-    text = _ADDRESS.sub(_SOMEONE, _TRAILER.sub("", plain(text)))
+    text = _ADDRESS.sub(_SOMEONE, _TRAILER.sub("", _GREETING.sub("", plain(text))))
     if " " in author.strip():  # a one-word name, such as "test", is too often an ordinary word
         text = text.replace(author, _SOMEONE)
     pieces = _CODE.split(text)

@@ -6,6 +6,7 @@ from itertools import islice
 
 from skillctl.base.findings import Severity
 from skillctl.base.progress import Progress
+from skillctl.history.changes import Change
 from skillctl.history.clusters import Cluster
 from skillctl.history.isolate import isolated_changes
 from skillctl.history.known import Holders
@@ -22,12 +23,13 @@ _FILES_EXAMINED = 6
 _CONTENDERS = 60
 """This many are examined before any is placed, so that a longer listing starts as a shorter one does."""
 _UNPROVABLE = 0.7
-_STILL_NEEDED = 1.1
+_MOST_FOR_NEED = 0.2
 
 
 @dataclass(frozen=True)
 class Fix:
     cluster: Cluster
+    sample: Sequence[Change]
     summary: str
     before: str
     after: str
@@ -52,8 +54,8 @@ class Fix:
     @property
     def commits(self) -> list[str]:
         """The one that made most of it, then newest first."""
-        occasions = (self.cluster.main, *sorted(self.cluster.by_occasion, key=lambda occasion: -occasion.time))
-        return list(dict.fromkeys(occasion.origin.new for occasion in occasions))
+        newest_first = sorted(self.cluster.by_occasion, key=lambda occasion: (-occasion.time, -occasion.order))
+        return list(dict.fromkeys(occasion.origin.new for occasion in (self.cluster.main, *newest_first)))
 
     @property
     def paths(self) -> list[str]:
@@ -90,9 +92,14 @@ def _examined(project: Project, clusters: Sequence[Cluster], today: Today, notes
             notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
             continue
         outlook = outlook_of(cluster, changes, today)
-        score = promise * (1 if outlook.provable else _UNPROVABLE) * (_STILL_NEEDED if outlook.still_needed else 1)
+        score = promise * (1 if outlook.provable else _UNPROVABLE) * _need(len(outlook.still_needed))
         holder = holders.skill_with(changes)
-        yield Fix(cluster, summary, edit.old, edit.new, outlook.provable, outlook.still_needed, holder, score)
+        yield Fix(cluster, changes, summary, edit.old, edit.new, outlook.provable, outlook.still_needed, holder, score)
+
+
+def _need(files: int) -> float:
+    """Half of the bonus at two files."""
+    return 1 + _MOST_FOR_NEED * files / (files + 2)
 
 
 def _refusal(project: Project, text: str) -> str | None:

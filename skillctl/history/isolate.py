@@ -34,10 +34,11 @@ def isolated_changes(git: Git, cluster: Cluster, skipped: list[Skipped]) -> Iter
 
 
 def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[Change], list[Skipped]]:
-    """Files in which nothing else was changed come first: there, no part of the fix can have been cut away."""
+    """Best are typical edits, made in one go, in files with no other edits among which part of the fix could hide."""
     skipped: list[Skipped] = []
     changes = list(islice(isolated_changes(git, cluster, skipped), wanted * _CHOICE))
     symptoms = symptoms_of(changes)
+    old_form, new_form = cluster.forms
     graded = []
     for change in changes:
         try:
@@ -51,7 +52,13 @@ def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[Change]
         if any(_hides_the_fix(edit, symptoms) for edit in others):
             skipped.append(Skipped(change.path, "the fix can't be told apart from other edits to the same lines"))
             continue
-        grade = (bool(others), len(change.before) > _COMFORTABLE_SIZE)
+        is_typical = all(old_form.fits(edit.old) and new_form.fits(edit.new) for edit in change.edits)
+        grade = (
+            not is_typical,
+            change.origin != cluster.main.origin,
+            bool(others),
+            len(change.before) > _COMFORTABLE_SIZE,
+        )
         graded.append((grade, replace(change, after=apply_edits(change.after, imports))))
     return [change for _, change in sorted(graded, key=lambda pair: pair[0])], skipped
 

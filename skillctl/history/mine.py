@@ -26,6 +26,9 @@ class Mined:
 
 
 def scope_of(project: Project, since: str | None, paths: Sequence[str]) -> Scope:
+    for path in paths:
+        if not project.git.ask("rev-list", "-1", "HEAD", "--", path or "."):
+            raise SkillctlError(f"no commit touches {path or 'any file'}", "Check the spelling of --path.")
     excluded = GitIgnoreSpec.from_lines(project.settings.section("mine").get("exclude", ()))
     return Scope(None if since is None else _moment(project, since), paths, excluded.match_file)
 

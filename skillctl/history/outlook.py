@@ -3,21 +3,23 @@
 Learning takes up to seconds for one fix, and a listing weighs dozens.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from posixpath import dirname
 from statistics import fmean
 
 from skillctl.base.text import lines_of
-from skillctl.history.changes import Change
+from skillctl.history.changes import Change, kind_of
 from skillctl.history.clusters import SWEEP_FILES, Cluster
 from skillctl.history.forms import common_form
 from skillctl.history.rank import invented_words
-from skillctl.history.siblings import kind_of
 from skillctl.history.sites import Site
 from skillctl.history.today import Today
 
 _MOST = 0.75
+_FEW = 4
+_KEY = re.compile(r"""\s*(["']?[\w-]+["']?:)""")
 _LONGEST_HOLE = 3
 """Words that an edit may drop beyond those that all drop, such as the class in `super(Class, self)`."""
 
@@ -40,17 +42,34 @@ def outlook_of(cluster: Cluster, changes: Sequence[Change], today: Today) -> Out
         folders = {dirname(site.path) for site in cluster.sites}
         files = [(path, text) for path, text in files if dirname(path) in folders]
     needed = sorted(path for path, text in files if is_unfixed(text))
-    return Outlook(is_uniform and len(changes) >= SWEEP_FILES, needed)
+    return Outlook(is_uniform and len({change.before for change in changes}) >= SWEEP_FILES, needed)
 
 
 def _mistake_test(cluster: Cluster, changes: Sequence[Change]) -> Callable[[str], bool]:
-    edits = [site.edit for site in cluster.sample]
-    old, new = common_form([edit.old for edit in edits]), common_form([edit.new for edit in edits])
-    if any(edit.old.strip() for edit in edits):
-        adds = bool(cluster.core[1])
-        return lambda text: any(not (adds and new.fits(place)) for place in old.places(text))
+    old, new = cluster.forms
+    mistakes = {site.edit.old.strip() for site in cluster.sample}
+    if not any(mistakes):
+        return _absence_test(cluster, changes)
+    # Where only a few lines recur, the form says too much: removing one import is no case against all imports.
+    is_literal = _FEW * len(mistakes) <= len(cluster.sample)
+
+    def is_mistake(place: str) -> bool:
+        is_fixed = bool(cluster.core[1]) and new.fits(place)
+        return not is_fixed and (place.strip() in mistakes or not is_literal)
+
+    return lambda text: any(map(is_mistake, old.places(text)))
+
+
+def _absence_test(cluster: Cluster, changes: Sequence[Change]) -> Callable[[str], bool]:
     above = common_form(["".join(lines_of(change.before)[: change.edits[0].start][-1:]) for change in changes])
-    return lambda text: not any(new.places(text)) and (any(above.places(text)) or not above.words)
+    key = _KEY.match(cluster.sample[0].edit.new)
+
+    def is_absent(text: str) -> bool:
+        # A key that has another value is not missing.
+        is_present = key[1] in text if key else any(cluster.forms[1].places(text))
+        return not is_present and (any(above.places(text)) or not above.words)
+
+    return is_absent
 
 
 def _conforms(cluster: Cluster, site: Site) -> bool:

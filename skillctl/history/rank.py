@@ -5,29 +5,27 @@ from collections.abc import Iterable, Sequence
 from math import fsum
 from statistics import fmean
 
+from skillctl.history.changes import kind_of
 from skillctl.history.clusters import Cluster
-from skillctl.history.siblings import kind_of
+from skillctl.history.edits import Shape
 from skillctl.history.sites import Occasion, Site
 from skillctl.history.today import Today
 from skillctl.history.wording import is_announced
+
+Swap = tuple[tuple[str, ...], tuple[str, ...]]
+"""The tokens that an edit removes, and those that it adds."""
 
 _ENOUGH_FILES = 4
 """Evidence counts half at this many files, and levels off: 300 files teach no more than 30."""
 _HALF_LIFE_SECONDS = 8 * 365 * 24 * 3600
 _SAME_COMMIT = 0.7
-_WAVERING = 0.4
 
 
 def by_promise(clusters: Sequence[Cluster], today: Today) -> list[tuple[float, Cluster]]:
     """Best first. Each further fix from one commit counts less, as it is often only a side of the first."""
     newest = max(cluster.main.time for cluster in clusters)
-    sizes = {cluster.core: len(cluster.files) for cluster in sorted(clusters, key=lambda cluster: len(cluster.files))}
-    scored = []
-    for cluster in clusters:
-        removed, added = cluster.core
-        # A value that goes back and forth is a choice made case by case.
-        wavers = removed and added and 4 * sizes.get((added, removed), 0) >= len(cluster.files)
-        scored.append((_promise(cluster, today, newest) * (_WAVERING if wavers else 1), cluster))
+    made = Counter((site.shape.removed, site.shape.added) for cluster in clusters for site in cluster.sites)
+    scored = [(_promise(cluster, today, newest, made), cluster) for cluster in clusters]
     seen: Counter[Occasion] = Counter()
     ranked = []
     for score, cluster in _best_first(scored):
@@ -46,10 +44,11 @@ def _best_first(scored: Iterable[tuple[float, Cluster]]) -> list[tuple[float, Cl
     return sorted(scored, key=lambda pair: -pair[0])
 
 
-def _promise(cluster: Cluster, today: Today, newest: int) -> float:
+def _promise(cluster: Cluster, today: Today, newest: int, made: Counter[Swap]) -> float:
     """Evidence, less what each missing sign costs."""
     signs_and_costs = (
         (_regularity(cluster), 1.0),
+        (_steadiness(cluster, made), 0.6),
         (min(_focus(cluster, cluster.main) / 0.8, 1), 0.4),
         (_survival(cluster, today), 0.2),
         (0.5 ** ((newest - cluster.main.time) / _HALF_LIFE_SECONDS), 0.4),
@@ -79,6 +78,16 @@ def _regularity(cluster: Cluster) -> float:
         return len(invented_words(cluster, site)) / 2 + len(lost) / 16
 
     return fmean(1 / (1 + strays(site)) for site in cluster.sample)
+
+
+def _steadiness(cluster: Cluster, made: Counter[Swap]) -> float:
+    """A value that goes back and forth is a choice made case by case, and no mistake."""
+
+    def wavers(shape: Shape) -> bool:
+        is_swap = bool(shape.removed_words and shape.added_words)
+        return is_swap and 4 * made[shape.added, shape.removed] >= made[shape.removed, shape.added]
+
+    return fmean(not wavers(site.shape) for site in cluster.sample)
 
 
 def _survival(cluster: Cluster, today: Today) -> float:

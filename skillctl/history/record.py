@@ -13,7 +13,7 @@ from skillctl.evidence.cases import FileCase, dump_file_case
 from skillctl.evidence.receipts import CounterExample, Receipt, Validator, dump_receipt
 from skillctl.history.changes import Change, Skipped
 from skillctl.history.known import KEY_IN_ID, Known, content_key, known_evidence
-from skillctl.history.siblings import Sibling, find_siblings
+from skillctl.history.siblings import Sibling, find_siblings, second_opinion
 from skillctl.history.split import Sides, held_back, rank_of
 from skillctl.history.validator import Validation, replay, run_validator
 from skillctl.outside.project import Project
@@ -97,7 +97,9 @@ def record(
         recording.items += map(_as_counter_example, _unused(unchanged, used))
         if receipts:
             siblings = find_siblings(project.git, changes, also_fixed)
-            recording.suspects = [path for path in siblings.suspects if path not in {s.path for s in unchanged}]
+            if request.validator is not None:
+                siblings = second_opinion(project.git, siblings, request.validator, changes)
+            recording.suspects = sorted({s.path for s in siblings.suspects} - {s.path for s in unchanged})
             _add_unchanged_files(project, siblings.clear, used, recording)
         _write(project, recording, dry_run=request.dry_run)
     return recording

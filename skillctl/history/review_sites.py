@@ -7,9 +7,8 @@ from itertools import islice
 
 from skillctl.base.progress import Progress
 from skillctl.history import reviews
-from skillctl.history.changes import is_within
+from skillctl.history.changes import is_evidence_path, is_within
 from skillctl.history.log import Scope
-from skillctl.history.siblings import is_evidence_path
 from skillctl.history.sites import Occasion, Survey
 from skillctl.outside.github import GitHub
 from skillctl.outside.project import Project
@@ -43,7 +42,8 @@ def _add_answers(survey: Survey, project: Project, pull: Pull, comments: list[Re
     changes, skipped = reviews.answers(project, pull, comments, scope.paths)
     survey.notes += sorted({f"Skipped some comments: {item.reason}." for item in skipped})
     merged = int(datetime.fromisoformat(pull.merged_at or "").timestamp())
-    occasions = {change.origin: Occasion(change.origin, merged, is_review=True) for change in changes}
+    origins = dict.fromkeys(change.origin for change in changes)
+    occasions = {origin: Occasion(origin, merged, order, is_review=True) for order, origin in enumerate(origins)}
     seen = set()
     for change in changes:
         # "The same here" under a second file asks for edits that the first comment has found already.

@@ -5,15 +5,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from skillctl.history.fixes import Fix
+from skillctl.history.known import Holders
 from skillctl.history.record import Recording, Request
+from skillctl.history.reviews import fetch_pulls
 from skillctl.history.take import proves, take
 from skillctl.lifecycle.branches import PREFIX, unmerged_branches
 from skillctl.outside.github import GitHub
 from skillctl.outside.project import Project
 from skillctl.skills.skill import skill_names
 
-_MAX_OPEN = 5
-_SHORT_COMMIT = 7
+_MAX_OPEN = 3
 _AUTOMATIC_NAME = re.compile(r"-[0-9a-f]{8}$")
 
 
@@ -22,24 +23,26 @@ class Proposals:
     open: int
     names: set[str]
     """Of every skill that was ever proposed, as far as that is known."""
-    closed_by_hand: list[str]
-    """The bodies of closed proposals for which a person chose the name."""
+    evidence: list[Holders]
+    """Of unmerged proposals for which a person chose the name, as only their receipts say which fix they were."""
 
 
 def cap_of(project: Project) -> int:
-    return int(project.settings.section("propose").get("max_open", _MAX_OPEN))
+    return int(project.settings.section("mine").get("max_open", _MAX_OPEN))
 
 
 def past_proposals(project: Project, github: GitHub | None) -> Proposals:
     """Without GitHub only the remote's branches tell, and a proposal counts as open until its branch is gone."""
     adopted = set(skill_names(project.tree, project.settings.skills_dir))
     if github is None:
-        waiting = set(unmerged_branches(project))
-        return Proposals(len(waiting), waiting | adopted, [])
+        waiting = unmerged_branches(project)
+        return Proposals(len(waiting), set(waiting) | adopted, _evidence_in(project, waiting.values()))
     pulls = [pull for pull in github.pulls() if pull.branch.startswith(PREFIX) and not pull.from_fork]
     names = {pull.branch.removeprefix(PREFIX) for pull in pulls}
-    bodies = [pull.body for pull in pulls if not pull.merged_at and not _AUTOMATIC_NAME.search(pull.branch)]
-    return Proposals(sum(pull.is_open for pull in pulls), names | adopted, bodies)
+    hand_named = [pull for pull in pulls if not pull.merged_at and not _AUTOMATIC_NAME.search(pull.branch)]
+    fetch_pulls(project, hand_named)
+    evidence = _evidence_in(project, [pull.head_commit for pull in hand_named])
+    return Proposals(sum(pull.is_open for pull in pulls), names | adopted, evidence)
 
 
 def take_best(
@@ -57,4 +60,8 @@ def take_best(
 def _was_proposed(fix: Fix, proposals: Proposals) -> bool:
     if any(name.rpartition("-")[2] in fix.cluster.aliases for name in proposals.names):
         return True
-    return any(commit[:_SHORT_COMMIT] in body for body in proposals.closed_by_hand for commit in fix.commits)
+    return any(holders.skill_with(fix.sample) for holders in proposals.evidence)
+
+
+def _evidence_in(project: Project, commits: Iterable[str]) -> list[Holders]:
+    return [Holders(project.git.at(commit)) for commit in commits if project.git.resolve(commit)]

@@ -8,13 +8,15 @@ from pathlib import PurePosixPath
 from posixpath import dirname
 
 from skillctl.base.trees import Kind
-from skillctl.history.changes import Change, Origin, Unusable, is_own_record, read_text, touched_files
-from skillctl.history.noise import is_generated, is_machine_path
+from skillctl.history.changes import Change, Origin, Unusable, is_evidence_path, kind_of, read_text, touched_files
+from skillctl.history.noise import is_generated
 from skillctl.history.split import rank_of
 from skillctl.history.symptoms import symptoms_of
+from skillctl.history.validator import passing_files
 from skillctl.outside.git import Git, GitTree
 
 _FILES_READ = 300
+_SUSPECTS_VALIDATED = 6
 _COMFORTABLE_SIZE = 20_000
 
 
@@ -29,7 +31,7 @@ class Sibling:
 class Siblings:
     clear: list[Sibling]
     """Those that don't need the fix, near misses first."""
-    suspects: list[str]
+    suspects: list[Sibling]
     """Those that look as if they do. A sweep often misses some, so they prove nothing either way."""
 
 
@@ -48,12 +50,23 @@ def find_siblings(git: Git, changes: Sequence[Change], fixed_elsewhere: Collecti
         if not content.strip() or is_generated(content):
             continue
         if any(symptom.shows_in(content) for symptom in symptoms):
-            suspects.append(path)
+            suspects.append(Sibling(path, content, origin))
         else:
             nearness[path] = max((symptom.nearness(content) for symptom in symptoms), default=0)
             clear.append(Sibling(path, content, origin))
     clear.sort(key=lambda sibling: (-round(nearness[sibling.path], 1), len(sibling.content) > _COMFORTABLE_SIZE))
-    return Siblings(clear, sorted(suspects))
+    return Siblings(clear, suspects)
+
+
+def second_opinion(git: Git, siblings: Siblings, validator: str, changes: Sequence[Change]) -> Siblings:
+    """A suspect that passes the user's validator is right as it is, and the best near miss that there can be."""
+    asked = siblings.suspects[:_SUSPECTS_VALIDATED]
+    if not asked:
+        return siblings
+    control = next(change for change in changes if change.origin == asked[0].origin)
+    passing = passing_files(git, validator, control, [sibling.path for sibling in asked])
+    cleared = [sibling for sibling in asked if sibling.path in passing]
+    return Siblings(cleared + siblings.clear, [sibling for sibling in siblings.suspects if sibling not in cleared])
 
 
 def files_like(git: Git, revision: str, changes: Sequence[Change]) -> list[str]:
@@ -70,15 +83,6 @@ def files_like(git: Git, revision: str, changes: Sequence[Change]) -> list[str]:
     return sorted(
         (path for path in paths if is_evidence_path(path)), key=lambda path: (steps_to(dirname(path)), rank_of(path))
     )
-
-
-def kind_of(path: str) -> str:
-    """The suffix, or the name of a file such as `Makefile`."""
-    return path.rpartition("/")[2].rpartition(".")[2]
-
-
-def is_evidence_path(path: str) -> bool:
-    return path.isprintable() and not is_machine_path(path) and not is_own_record(path)
 
 
 def _lineage(folder: str) -> frozenset[PurePosixPath]:

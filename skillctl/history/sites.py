@@ -6,12 +6,11 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from skillctl.base.progress import Progress
-from skillctl.history.changes import Origin
+from skillctl.history.changes import Origin, is_evidence_path
 from skillctl.history.corrections import correction_from
 from skillctl.history.edits import Edit, Shape, is_small, shape_of
 from skillctl.history.log import Commit, Scope, count_commits, read_commits, reverted_commits
 from skillctl.history.noise import is_automatic, is_bot, noise_in
-from skillctl.history.siblings import is_evidence_path
 from skillctl.outside.git import Git
 
 _SECOND_THOUGHTS_SECONDS = 30 * 24 * 3600
@@ -23,6 +22,8 @@ class Occasion:
 
     origin: Origin
     time: int
+    order: int
+    """Higher is later, for those within one second."""
     is_review: bool = False
     size: int = 0
     """How many edits it made, apart from noise."""
@@ -67,7 +68,7 @@ def survey_history(git: Git, scope: Scope, progress: Progress) -> Survey:
     reverted = reverted_commits(git)
     is_peoples = cache(lambda path: is_evidence_path(path) and not scope.excludes(path))
     huge = []
-    for commit in progress(read_commits(git, scope), "Reading history", survey.read):
+    for age, commit in enumerate(progress(read_commits(git, scope), "Reading history", survey.read)):
         if commit.id in reverted:
             survey.dropped["reverted commits"] += 1
             continue
@@ -77,7 +78,7 @@ def survey_history(git: Git, scope: Scope, progress: Progress) -> Survey:
         if commit.is_huge:
             huge.append(commit.id[:10])
         survey.dropped["binary files"] += commit.binary_files
-        occasion = _occasion_of(commit)
+        occasion = Occasion(_origin_of(commit), commit.time, order=-age)
         for diff in commit.files:
             if is_peoples(diff.path):
                 survey.add(occasion, diff.path, diff.old_path, diff.edits)
@@ -93,9 +94,8 @@ def survey_history(git: Git, scope: Scope, progress: Progress) -> Survey:
     return survey
 
 
-def _occasion_of(commit: Commit) -> Occasion:
-    origin = Origin(commit.parent, commit.id, f"commit {commit.id}", correction_from(commit.subject, commit.author))
-    return Occasion(origin, commit.time)
+def _origin_of(commit: Commit) -> Origin:
+    return Origin(commit.parent, commit.id, f"commit {commit.id}", correction_from(commit.subject, commit.author))
 
 
 def _lasting(sites: list[Site]) -> Iterator[Site]:

@@ -55,8 +55,8 @@ class Symptom:
         words = frozenset(words_in(self.removed))
         if not (_has_half(tokens, self.kept) and _has_half(tokens, words) and self.removed - words <= tokens):
             return False
-        # Only words show that a fix was made: any line may happen to have its commas and brackets.
-        added_words = frozenset(words_in(self.added))
+        # Only names show that a fix was made: any line may have its commas, and `timeout=120` is a timeout too.
+        added_words = frozenset(word for word in words_in(self.added) if not word.isdecimal())
         return bool(words) or not (added_words and added_words <= tokens)
 
     def _times_inserted(self, text: str) -> int:

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 from skillctl.base.limits import MEGABYTE
 from skillctl.base.trees import Kind
-from skillctl.history.changes import Unusable, is_within, read_text
+from skillctl.history.changes import Unusable, is_evidence_path, is_within, kind_of, read_text
 from skillctl.history.noise import is_generated
-from skillctl.history.siblings import is_evidence_path, kind_of
 from skillctl.history.split import rank_of
 from skillctl.outside.git import Git
 

@@ -36,13 +36,24 @@ class Validation:
 
 def run_validator(git: Git, command: str, changes: Sequence[Change]) -> Validation:
     """Run a shell command where the files are as `changes`, which share an origin, left them."""
-    paths = [f"./{change.path}" if change.path.startswith("-") else change.path for change in changes]
     with _fixed_tree(git, changes) as folder:
-        status, output = _run(command.replace(FILES, shlex.join(paths)), folder)
+        status, output = _run(command, [change.path for change in changes], folder)
         lines = _readable(output, folder, git.root)
     ending = f"no result after {VALIDATOR_SECONDS} seconds" if status is None else f"exit status {status}"
     excerpt = "\n".join([*lines[-_EXCERPT_LINES:], f"({ending})"]) if lines else f"No output, {ending}."
     return Validation(_without_places(command, git.root), excerpt, passed=status == 0)
+
+
+def passing_files(git: Git, command: str, change: Change, paths: Sequence[str]) -> list[str]:
+    """Those of `paths` that the validator finds right, provided that it can see the mistake in `change` at all."""
+    if FILES not in command or not paths:
+        return []
+    with _checkout(git, change.origin.new) as folder:
+        inside(folder, change.path).write_bytes(change.before.encode())
+        if _run(command, [change.path], folder)[0] == 0:
+            return []
+        inside(folder, change.path).write_bytes(change.after.encode())
+        return [path for path in paths if _run(command, [path], folder)[0] == 0]
 
 
 def replay(change: Change) -> Validation:
@@ -64,6 +75,14 @@ def _fixed_tree(git: Git, changes: Sequence[Change]) -> Iterator[Path]:
     if _work_tree_matches(git, revision, changes):
         yield git.root
         return
+    with _checkout(git, revision) as folder:
+        for change in changes:
+            inside(folder, change.path).write_bytes(change.after.encode())
+        yield folder
+
+
+@contextlib.contextmanager
+def _checkout(git: Git, revision: str) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="skillctl-") as scratch:
         folder = Path(scratch).resolve() / git.root.name
         git.run("worktree", "add", "--detach", "--no-checkout", str(folder), "HEAD")
@@ -72,8 +91,6 @@ def _fixed_tree(git: Git, changes: Sequence[Change]) -> Iterator[Path]:
             # Inside a hook, these variables would otherwise name the user's own index.
             where = {"GIT_DIR": str(own), "GIT_WORK_TREE": str(folder), "GIT_INDEX_FILE": str(own / "index")}
             Git(folder).run("read-tree", "--reset", "-u", revision, env=where)
-            for change in changes:
-                inside(folder, change.path).write_bytes(change.after.encode())
             yield folder
         finally:
             git.ask("worktree", "remove", "--force", str(folder))
@@ -86,10 +103,11 @@ def _work_tree_matches(git: Git, revision: str, changes: Sequence[Change]) -> bo
     return all(git.blob(f"{revision}:{change.path}", change.path) == change.after.encode() for change in changes)
 
 
-def _run(command: str, folder: Path) -> tuple[int | None, str]:
+def _run(command: str, paths: Sequence[str], folder: Path) -> tuple[int | None, str]:
+    arguments = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
-            command,
+            command.replace(FILES, arguments),
             shell=True,
             cwd=folder,
             env={**os.environ, "NO_COLOR": "1", "PWD": str(folder)},

@@ -237,3 +237,22 @@ def test_bad_input_is_explained(repo, add, args, code, said):
     run = add(*args)
     assert (run.code, stored(repo)) == (code, {})
     assert said in run.err
+
+
+@pytest.mark.parametrize(
+    ("validator", "suspects"),
+    [
+        ("! grep -h requests.get {files} | grep -qvE 'timeout|stream'", ["app/missed.py"]),
+        ("cat {files}", ["app/feed.py", "app/missed.py"]),
+    ],
+)
+def test_a_validator_that_sees_the_mistake_can_clear_a_suspect(repo, add, validator, suspects):
+    sweep(repo, THREE, others={"app/feed.py": "requests.get(url, stream=True)\n", "app/missed.py": fetcher("missed")})
+    assert add("--validator", validator, "--format", "json").json["suspects"] == suspects
+
+
+@pytest.mark.parametrize("names", [THREE, MANY])
+def test_a_commit_becomes_a_proven_skill(repo, add, skillctl, names):
+    sweep(repo, names, others={"app/missed.py": fetcher("missed"), "app/slow.py": "requests.get(u, timeout=120)\n"})
+    assert add("--format", "json").json["suspects"] == ["app/missed.py"]
+    assert skillctl("distill", NAME).code == 0
