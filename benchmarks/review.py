@@ -1,19 +1,26 @@
 """Count what `review` reports as behaviour in real edits of skills.
 
-    python benchmarks/review.py REPOSITORY [--show COMMIT]
+    python benchmarks/review.py REPOSITORY [--show COMMIT] [--library LIBRARY]
 
 For each commit that modifies a SKILL.md, it prints how many lines of Markdown git sees as changed in those skills, and
-how many changes of behaviour `review` finds there.
+how many changes of behaviour `review` finds there. In each skill of a LIBRARY it also turns the first "Never" or
+"Do not" that opens a sentence into "Always", and counts how often `review` reports that as a reversal.
 """
 
 import argparse
 import posixpath
+import re
+from collections import Counter
 from pathlib import Path
 
+from skillctl.base.trees import DiskTree
 from skillctl.lifecycle.review.behaviour import Change, compare_clauses
 from skillctl.lifecycle.review.clauses import read_clauses
 from skillctl.outside.git import Git
-from skillctl.skills.skill import read_skill
+from skillctl.sections.blocks import parse
+from skillctl.skills.skill import SKILL_MD, read_skill
+
+BAN = re.compile(r"(?:^|[.-] |\*\*)((?:Never|NEVER|Do not|Do NOT|DO NOT|Don't) )", re.MULTILINE)
 
 
 def edited_skills(git: Git, commit: str) -> list[str]:
@@ -49,16 +56,37 @@ def count(git: Git) -> None:
             print(f"{commit:<9}{len(folders):>6}{flagged:>9}{lines:>8}{sum(found):>11}  {subject[:70]}")
 
 
+def reverse_prohibitions(library: Path) -> None:
+    outcomes: Counter[str] = Counter()
+    seen = set()
+    for file in sorted(library.rglob(SKILL_MD)):
+        skill = read_skill(DiskTree(library), file.parent.relative_to(library).as_posix())
+        text = skill.text(SKILL_MD) if skill else ""
+        prose = (block for block in parse(text).blocks if block.kind in ("paragraph", "list", "quote"))
+        found = next(filter(None, (BAN.search(text, block.start, block.end) for block in prose)), None)
+        # Skills made from one template would count one sentence hundreds of times.
+        if skill and found and (opening := text[found.start(1) : found.end() + 30]) not in seen:
+            seen.add(opening)
+            edited = skill.with_files({SKILL_MD: f"{text[: found.start(1)]}Always {text[found.end() :]}"})
+            verbs = {c.verb for c in compare_clauses(read_clauses(skill), read_clauses(edited)) if c.is_behaviour}
+            outcome = "reversed" if "reversed" in verbs else "another change" if verbs else "missed"
+            outcomes[outcome] += 1
+    print(f"{outcomes.total()} prohibitions reversed:", ", ".join(f"{n} {what}" for what, n in outcomes.most_common()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--show", metavar="COMMIT", help="list one commit's changes of behaviour")
+    parser.add_argument("--library", type=Path, help="a folder of skills in which to reverse prohibitions")
     arguments = parser.parse_args()
     git = Git(arguments.repository)
     if arguments.show:
         show(git, arguments.show)
     else:
         count(git)
+    if arguments.library:
+        reverse_prohibitions(arguments.library)
 
 
 if __name__ == "__main__":

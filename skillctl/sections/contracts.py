@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from skillctl.sections.blocks import Document
@@ -40,21 +40,21 @@ _CHECK = re.compile(
     re.I,
 )
 _CHANGING_COMMAND = re.compile(
-    r"\b(?:git (?:push|merge|rebase|reset --hard|clean -\w{1,4}|branch -D)|rm -[rf]{1,2}"
+    r"\b(?:git (?:push|merge|rebase|reset --hard|clean -\w{1,4}|branch -D)|rm -f?rf?"
     r"|kubectl (?:apply|delete|scale|patch)|terraform (?:apply|destroy)|helm (?:install|upgrade|uninstall)"
     r"|(?:npm|cargo|pnpm|yarn) publish|twine upload|docker push|gh (?:pr merge|release create|repo delete)"
     r"|(?:DROP|TRUNCATE|ALTER) (?:TABLE|DATABASE)|DELETE FROM|make deploy|deploy\.(?:sh|py))\b"
 )
-# Looking for these first is faster than the pattern, and rules out most sections.
-_COMMAND_HINTS = (
-    *("git ", "gh ", "rm -", "kubectl", "terraform", "helm ", "docker", "twine"),
-    *("publish", "deploy", "TABLE", "DATABASE", "DELETE"),
+# Trying the pattern only where one of these stands is several times faster than searching with it.
+_COMMAND_STARTS = (
+    *("git ", "gh ", "rm -", "kubectl ", "terraform ", "helm ", "docker ", "twine ", "make deploy", "deploy."),
+    *("npm p", "pnpm p", "yarn p", "cargo p", "DROP ", "TRUNCATE ", "ALTER ", "DELETE "),
 )
 # A verb counts where it gives an order: in a numbered step or after "Then". Elsewhere it mostly describes a command.
 _CHANGING_STEP = re.compile(
-    r"(?:\n(?:[ \t]{0,3}\d{1,2}[.)] |#{1,6} Step \d{1,2}: |Then |(?=Deploy ))|\. Then )\**"
+    r"\n(?:(?:[ \t]{0,3}\d{1,2}[.)] |#{1,6} Step \d{1,2}: |Then |(?=Deploy ))\**"
     r"((?i:deploy|publish|delete|drop|overwrite|migrate|uninstall|destroy|purge|restart) [\w`][^\s*]{0,30})"
-    r"|(?:\n\d{1,2}[.、] ?|然后)(部署|发布|删除|覆盖|迁移|重启)"
+    r"|(?:\d{1,2}[.、] ?|然后)(部署|发布|删除|覆盖|迁移|重启))"
 )
 
 
@@ -96,10 +96,19 @@ def is_check(sentence: str) -> bool:
 
 
 def state_change(text: str) -> str | None:
-    if any(hint in text for hint in _COMMAND_HINTS) and (command := _CHANGING_COMMAND.search(text)):
+    commands = (_CHANGING_COMMAND.match(text, at) for hint in _COMMAND_STARTS for at in _occurrences(text, hint))
+    if command := min(filter(None, commands), key=re.Match.start, default=None):
         return command[0]
-    step = _CHANGING_STEP.search("\n" + text)
+    # A pattern that starts with one fixed character is searched for much faster.
+    step = _CHANGING_STEP.search("\n" + text.replace(". Then ", "\nThen ").replace("然后", "\n然后"))
     return step[1] or step[2] if step else None
+
+
+def _occurrences(text: str, word: str) -> Iterator[int]:
+    position = text.find(word)
+    while position >= 0:
+        yield position
+        position = text.find(word, position + 1)
 
 
 def _unique(names: Iterable[str]) -> tuple[str, ...]:

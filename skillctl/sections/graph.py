@@ -10,12 +10,14 @@ from urllib.parse import unquote
 
 from skillctl.sections.blocks import Document, parse
 from skillctl.sections.edges import Edge, Outline, follow_ups, link
-from skillctl.sections.roles import Role, infer_role
+from skillctl.sections.roles import Role, infer_role, is_command
 from skillctl.sections.section import Section
 from skillctl.sections.split import Piece, split
+from skillctl.sections.titles import is_step, title_role
 
 _MARKDOWN_PATH = re.compile(r"(?<![\w./:-])[\w./-]{1,200}\.md\b", re.ASCII | re.IGNORECASE)
 _CHECKED_WITHIN = 4  # sections
+_FEW_OPERATIONS = 4
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,9 @@ def closure(graph: Graph, section: Section) -> tuple[Section, ...]:
 def unverified(graph: Graph) -> tuple[Section, ...]:
     """Operations that change state, with no verifier and no check in their own text or just after it."""
     changing = [section for section in graph.sections if section.changes_state and not section.checks]
+    # In a manual of many commands, most are shown and not ordered.
+    if sum(section.role == "operation" for section in graph.sections) > _FEW_OPERATIONS:
+        changing = [section for section in changing if _is_ordered(section)]
     if not changing:
         return ()
     verified = {edge.source for edge in follow_ups(Outline(graph.sections), "verifier")}
@@ -88,6 +93,11 @@ def unverified(graph: Graph) -> tuple[Section, ...]:
         if section.index not in verified
         and not any(later.checks for later in graph.sections[section.index + 1 : section.index + _CHECKED_WITHIN])
     )
+
+
+def _is_ordered(section: Section) -> bool:
+    is_titled_so = any(map(is_step, section.trail)) or title_role(section.title) == "operation"
+    return is_titled_so or is_command(section.title) or "\n1. " in section.text
 
 
 def _sections(document: Document, path: str, first_index: int) -> Iterator[Section]:

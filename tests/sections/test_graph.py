@@ -237,3 +237,9 @@ def test_hostile_repetition_is_read_whole(unit):
     assert "".join(section.text for section in graph.sections) == text
     assert not unverified(graph)
     assert not any(section.guards or section.outputs for section in graph.sections)
+
+
+def test_a_manual_that_only_shows_a_command_orders_no_change():
+    topics = "".join(f"## Topic {number}\n\n```sql\nSELECT {number};\n```\n\n" for number in range(5))
+    assert unverified(build_graph(f"# SQL\n\n{topics}## Tables\n\n```sql\nDROP TABLE t;\n```\n")) == ()
+    assert unverified(build_graph(f"# SQL\n\n{topics}## Step 1\n\n```sql\nDROP TABLE t;\n```\n")) != ()

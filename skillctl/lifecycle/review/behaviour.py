@@ -131,22 +131,26 @@ def _verb(before: Clause, after: Clause, kind: Kind) -> Verb:
         return "reworded" if code_tokens(before.text) == code_tokens(after.text) else "changed"
     old, new = before.wording, after.wording
     lost, gained = old.terms - new.terms, new.terms - old.terms
-    if old.is_negative != new.is_negative or _is_swapped(before, after):
-        return "reversed" if likeness(old.terms, new.terms) >= _SAME_RULE or not (lost and gained) else "changed"
     is_rule = kind in ("prohibition", "precondition", "verifier")
-    has_new_exception = bool(gained) and new.conditions > old.conditions
+    has_new_exception = bool(gained) and new.conditions > old.conditions and new.negations == old.negations
+    if _is_opposite(before, after) and not has_new_exception:
+        return "reversed" if likeness(old.terms, new.terms) >= _SAME_RULE or not (lost and gained) else "changed"
     if is_rule and (new.is_hedged > old.is_hedged or has_new_exception):
         return "weakened"
     if not _same_literals(before, after) or any(map(is_weighty, lost | gained)) or has_new_exception:
         return "changed"
     # "Never deploy" is not "never deploy on Fridays". Words that replace others are more often a rewording.
-    if kind in ("prohibition", "precondition") and (bool(lost) != bool(gained) or old.is_hedged != new.is_hedged):
+    is_cut_or_extended = bool(lost or gained) and (old.words < new.words or new.words < old.words)
+    if kind in ("prohibition", "precondition") and (is_cut_or_extended or old.is_hedged != new.is_hedged):
         return "changed"
     return "changed" if is_rule and likeness(old.terms, new.terms) < _SAME_RULE else "reworded"
 
 
-def _is_swapped(before: Clause, after: Clause) -> bool:
-    (old_first, old_then), (new_first, new_then) = before.wording.order, after.wording.order
+def _is_opposite(before: Clause, after: Clause) -> bool:
+    old, new = before.wording, after.wording
+    if old.is_negative != new.is_negative or (old.words == new.words and old.negations != new.negations):
+        return True
+    (old_first, old_then), (new_first, new_then) = old.order, new.order
     kept = len(old_first & new_first) + len(old_then & new_then)
     return len(old_first & new_then) + len(old_then & new_first) > kept
 

@@ -100,8 +100,10 @@ def _clauses(section: Section) -> Iterator[Clause]:
         if statement.is_code:
             code.append(statement)
         elif not statement.text.startswith("<!-- Generated from") and not _FORBIDS_A_LIST.fullmatch(statement.text):
-            forbidden = under_a_ban or bool(_FORBIDS_A_LIST.fullmatch(statement.lead))
-            for text in _SECOND_RULE.split(statement.text):
+            forbidden = under_a_ban or bool(_FORBIDS_A_LIST.fullmatch(statement.lead[-100:]))
+            forbidden = forbidden and not statement.text.lower().startswith("always")
+            is_conditional = statement.text.startswith(("If ", "When ", "Unless "))
+            for text in [statement.text] if is_conditional else _SECOND_RULE.split(statement.text):
                 kind = "prohibition" if forbidden else _kind(text, section)
                 yield Clause(kind, text, section.path, statement.line, forbidden=forbidden)
     yield from _code_clauses(section, code)

@@ -10,8 +10,7 @@ from skillctl.base.trees import File, Kind
 from skillctl.checks.listing import listing_entry, listing_tokens
 from skillctl.lifecycle.review.behaviour import Change, compare_clauses
 from skillctl.lifecycle.review.clauses import Clause, markdown_of, read_clauses
-from skillctl.lifecycle.review.grants import Tools, ValueChange, compare_fields, compare_tools
-from skillctl.skills import frontmatter
+from skillctl.lifecycle.review.grants import Tools, ValueChange, compare_fields, compare_tools, read_fields
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import MANIFEST, SKILL_MD, Skill
 from skillctl.skills.tokens import count_tokens
@@ -52,7 +51,7 @@ class SkillChange:
 def compare_skill(before: Skill | None, after: Skill | None, withheld: Collection[str] = ()) -> SkillChange:
     """One side may be None. Nothing is quoted from the files in `withheld`, which are paths within the skill."""
     old_text, new_text = markdown_of(before) or "", markdown_of(after) or ""
-    old_fields, new_fields = frontmatter.read(old_text), frontmatter.read(new_text)
+    old_fields, new_fields = read_fields(old_text), read_fields(new_text)
     fields = tuple(compare_fields(old_fields, new_fields))
     tools = compare_tools(old_fields, new_fields)
     if SKILL_MD in withheld:

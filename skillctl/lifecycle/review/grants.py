@@ -6,8 +6,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from skillctl.checks.header import read_header
+
 _ALLOWED, _DISALLOWED = "allowed-tools", "disallowed-tools"
 _TOOL = re.compile(r"[^\s,()]++(?:\((?:[^()]|\([^()]*+\))*+\)?)?")
+_LINE = re.compile(r"^([\w-]++):(.*+(?:\n[ -].*+)*+)", re.MULTILINE)
 _INERT = frozenset({"name", "license", "version", "author", "homepage", "metadata", _ALLOWED, _DISALLOWED})
 
 
@@ -27,6 +30,14 @@ class ValueChange:
     after: str | None
 
 
+def read_fields(text: str) -> dict[str, Any]:
+    """Some hosts read broken YAML line by line, so it must not hide a key from the review."""
+    header = read_header(text)
+    if header.error:
+        return {key: value.replace("- ", " ") for key, value in _LINE.findall(text, header.start, header.end)}
+    return {str(key): field.value for key, field in header.fields.items()}
+
+
 def compare_tools(before: Mapping[str, Any], after: Mapping[str, Any]) -> Tools:
     return Tools(
         widened=(*_beyond(after, before, _ALLOWED), *_beyond(before, after, _DISALLOWED)),
@@ -38,13 +49,17 @@ def compare_fields(before: Mapping[str, Any], after: Mapping[str, Any]) -> Itera
     for key in dict.fromkeys([*before, *after]):
         old, new = shown(before.get(key)), shown(after.get(key))
         if key not in _INERT and old != new:
-            yield ValueChange(str(key), old, new)
+            yield ValueChange(key, old, new)
 
 
 def shown(value: object) -> str | None:
     if value is None:
         return None
-    return " ".join(value.split()) if isinstance(value, str) else json.dumps(value, default=str, ensure_ascii=False)
+    return (
+        " ".join(value.split())
+        if isinstance(value, str)
+        else json.dumps(value, default=str, skipkeys=True, ensure_ascii=False)
+    )
 
 
 def _beyond(fields: Mapping[str, Any], others: Mapping[str, Any], key: str) -> list[str]:

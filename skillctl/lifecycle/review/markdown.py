@@ -54,8 +54,15 @@ def _verdict(review: Review) -> str:
     changed = [skill.change for skill in review.skills if skill.change]
     behaviour = sum(len(change.behaviour) for change in changed if change.status == "changed")
     scope = f"{counted(len(review.skills), 'skill')} touched"
-    if behaviour:
-        scope += f", with {counted(behaviour, 'change')} to existing instructions"
+    news = {
+        "changed instruction": behaviour,
+        "newly allowed tool": sum(len(change.tools.widened) for change in changed if change.status != "removed"),
+        "changed script": sum(file.is_script for change in changed for file in change.files),
+        "loosened holdout": sum(holdout.is_loosened for skill in review.skills for holdout in skill.holdouts),
+        "copied skill": sum(skill.copy is not None for skill in review.skills),
+    }
+    if any(news.values()):
+        scope += ": " + ", ".join(counted(number, noun) for noun, number in news.items() if number)
     outcomes = {Exit.OK: "Passes", Exit.BLOCKED: "Could not be judged by"}
     outcome = outcomes.get(review.code, "Does not pass")
     return f"{scope}. **{outcome}** the settings and file holdouts of {code(review.base[:12])}."

@@ -72,6 +72,9 @@ def review(project: Project, revision: str, progress: Progress = silent) -> Revi
     excused = {loosening.item for loosening in loosenings}
     for pair, skill in zip(pairs, skills, strict=True):
         items |= {holdout_item(pair.old_name, holdout.id) for holdout in skill.holdouts}
+        if pair.before and any(file.startswith("evals/") for file in pair.before.files):
+            # `eval` knows the cases that a skill carries itself.
+            items |= {item for item in excused if item.startswith(holdout_item(pair.old_name, ""))}
         findings += [finding for item, finding in holdout_findings(pair, skill.holdouts) if item not in excused]
     findings += _idle(loosenings, items)
     findings.sort(key=lambda finding: finding.severity is not Severity.ERROR)

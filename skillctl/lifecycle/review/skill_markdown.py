@@ -64,7 +64,7 @@ def _behaviour(change: SkillChange) -> Iterator[str]:
         yield "### Behaviour"
         yield bullets([_change(each) for each in change.behaviour])
     else:
-        yield "Its instructions ask for the same behaviour as before."
+        yield "No change of behaviour was found in its instructions."
     if doubtful := [each for each in change.changes if each.is_doubtful]:
         yield "These rules seem only to be put in other words:"
         yield bullets([_sentences(each) for each in doubtful])

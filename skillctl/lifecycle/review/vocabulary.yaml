@@ -10,7 +10,8 @@ filler: >-
   required requires shall should simply so some such suite sure than that the their them then there these they this
   those to try under unless until up us use used using very via we were was what when whenever where whether which
   while who will with without would you your allowed permitted important critical following finally afterwards command
-  proceed step
+  proceed step though although however together like matter matters double rather instead own except again already
+  available inside within across else either still even thus therefore able way kind type well really
 
 # The first word of a line stands for the others.
 synonyms:
@@ -18,14 +19,15 @@ synonyms:
   - verify check confirm validate
   - approve approval signoff permission consent authorization authorize
   - delete remove erase deletion removal
-  - create generate produce
+  - create generate produce write build draft
   - modify change edit alter update
   - deploy deployment ship rollout
   - start begin
   - stop halt abort
   - show display print
   - tell notify inform
-  - write save store
+  - save store
+  - automatically auto
   - read open load
   - fetch download retrieve
   - find locate search
@@ -42,10 +44,20 @@ synonyms:
   - documentation docs
   - error exception
   - backup back
+  - keep retain preserve maintain
+  - add append insert
+  - list enumerate
+  - identify determine detect
+  - provide supply
+  - ask request prompt
+  - different another other
+  - replace substitute swap
+  - inspect examine review
+  - problem issue
 
 # Gaining or losing one of these changes a sentence, however much else stays the same.
 weighty: >-
-  approve verify delete create modify deploy stop write send upload publish push merge commit overwrite force drop
+  approve verify delete create modify deploy stop save send upload publish push merge commit overwrite force drop
   archive restart enable disable encrypt decrypt include exclude allow deny accept reject increase decrease pass fail
   production staging main master public private true false sudo root secret password token backup automatically
   manually one two three four five ten

@@ -14,13 +14,18 @@ _NEGATION = re.compile(
 )
 _ABSENCE = re.compile(r"\b(?:without|skip(?:s|ping|ped)?|bypass(?:ing|ed)?|omit(?:ted)?)\b|未经|没有|跳过|不经")
 # "Never deploy before approval" says what "never deploy without approval" says.
-_GATE = re.compile(r"\b(?:unless|until|before|prior to)\b|除非")
+_BEFORE = re.compile(r"\b(?:before|prior to)\b")
+_UNLESS = re.compile(r"\b(?:unless|until|except)\b|除非")
+# "Use tabs, not spaces" is no prohibition of its main verb.
+_CONTRAST = re.compile(r"(?:,|\b(?:but|though)|[-–—]) not\b")
+_NEGATED_CONDITION = re.compile(r"\b(?:if|when) [^,.;]{0,80}?(?:\b(?:not|no)\b|n't\b)")
 _EXCEPTION = re.compile(r"\b(?:unless|except|if|when(?:ever)?)\b|除非|除了|如果")
 _HEDGE = re.compile(
     r"\b(?:may(?! not)|might|could|try to|prefer(?:ably)?|ideally|consider|optionally|usually|generally|avoid"
     r"|feel free|(?:if|where|when) possible)\b|尽量|建议|最好|避免"
 )
 _SEQUENCE = re.compile(r"\b(before|prior to|after|once|without|unless|until|only (?:with|if|when))\b")
+_FORCE = ("do", "must", "always")
 _LINK = re.compile(r"\]\([^()\s]{0,500}\)")
 _NUMBER_OR_ADDRESS = re.compile(r"https?://[^\s)>\]`|]+[\w/]|(?<![\w.])\d+(?:\.\d+)*|(?<![\w-])--[a-z][\w-]*")
 _CODE = re.compile(r"`([^`]{1,500})`")
@@ -32,10 +37,13 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ly|es|(?<!s)s)$")
 class Wording:
     terms: frozenset[str]
     """Stems of the words that matter."""
+    words: frozenset[str]
+    """Stems of all words but those of negation and force."""
     literals: frozenset[str]
     """Numbers, addresses, flags and code, which no rewording alters."""
     is_negative: bool
     """False for "never deploy without approval", where two negations cancel."""
+    negations: int
     is_hedged: bool
     conditions: int
     order: tuple[frozenset[str], frozenset[str]]
@@ -45,14 +53,19 @@ class Wording:
 def read_wording(sentence: str, *, forbidden: bool = False) -> Wording:
     """`forbidden` says that the sentence stands in a list of what not to do."""
     text = sentence.lower().replace("’", "'").replace("\\", "")
-    prose = _CODE.sub(" ", text)
+    # "If you haven't tested it" and "unless you have tested it" are one condition.
+    prose = _NEGATED_CONDITION.sub(" without ", _CONTRAST.sub(" ", _CODE.sub(" ", text)))
+    negations = len(_NEGATION.findall(text)) or int(forbidden)
     is_negated = forbidden or bool(_NEGATION.search(prose))
-    is_cancelled = bool(_ABSENCE.search(prose) or (is_negated and _GATE.search(prose)))
+    is_cancelled = bool(_ABSENCE.search(prose) or _UNLESS.search(prose) or (is_negated and _BEFORE.search(prose)))
     literals = _NUMBER_OR_ADDRESS.findall(text) + [code.strip() for code in _CODE.findall(sentence)]
+    words = frozenset(_stem(word) for word in _WORD.findall(_NEGATION.sub(" ", text)) if word not in _FORCE)
     return Wording(
-        terms=_terms(text),
+        terms=_terms(text) or words,
+        words=words,
         literals=frozenset(literals),
         is_negative=is_negated != is_cancelled,
+        negations=negations,
         is_hedged=bool(_HEDGE.search(prose)),
         conditions=len(_EXCEPTION.findall(prose)) + len(_ABSENCE.findall(prose)),
         order=_order(text, is_negated=is_negated),
@@ -72,7 +85,7 @@ def _order(text: str, *, is_negated: bool) -> tuple[frozenset[str], frozenset[st
     if not marker:
         return frozenset(), frozenset()
     main, dependent = text[: marker.start()], text[marker.end() :]
-    if not _terms(main):  # "Before deploying, get approval"
+    if not _terms(main) or main.rstrip().endswith(":"):  # "Before deploying, get approval"
         dependent, _, main = dependent.partition(",")
     main_is_first = marker[1] in ("before", "prior to") and not is_negated
     return (_terms(main), _terms(dependent)) if main_is_first else (_terms(dependent), _terms(main))

@@ -79,6 +79,11 @@ def test_rewording_is_no_change(before, after):
         ("Never:\n\n- Force a push", "Always:\n\n- Force a push", "prohibition reversed"),
         ("### Don'ts\n\n- Force a push", "### Do's\n\n- Force a push", "prohibition reversed"),
         ("Back up the table before migrating.", "Back up the table after migrating.", "precondition reversed"),
+        ("### Don'ts\n\n- Don't force a push", "### Don'ts\n\n- Always force a push", "prohibition reversed"),
+        ("Do not merge until it is reviewed.", "Merge until it is reviewed.", "prohibition reversed"),
+        ("Never log keys, which are not ours.", "Log keys, which are not ours.", "prohibition reversed"),
+        ("Do not skip this.", "Skip this.", "prohibition reversed"),
+        ("Never force a push.", "Never force a push unless it is late.", "prohibition weakened"),
         ("Run the tests.", "Skip the tests.", "verifier reversed"),
         ("Verify the checksum.", "Optionally verify the checksum.", "verifier weakened"),
         ("Wait 30 seconds.", "Wait 3 seconds.", "step changed"),
@@ -145,3 +150,12 @@ def test_allowed_tools(before, after, widened, narrowed):
 
 def test_a_tool_that_is_no_longer_disallowed_widens():
     assert compare_tools({"disallowed-tools": "Write Edit"}, {"disallowed-tools": "Edit"}).widened == ("Write",)
+
+
+@pytest.mark.parametrize(
+    "fault", ["description: Lints SQL. Trigger: any", "description: a\n\tstray: [", "2024-01-01: {2024-01-02: x}"]
+)
+def test_broken_or_odd_frontmatter_hides_no_tool(fault):
+    texts = (f"---\nallowed-tools:\n  - {tool}\n{fault}\n---\n" for tool in ("Read", "Bash"))
+    before, after = (Skill("a", {"SKILL.md": File(text.encode())}) for text in texts)
+    assert compare_skill(before, after).tools.widened == ("Bash",)
