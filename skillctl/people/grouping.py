@@ -1,0 +1,90 @@
+"""Grouping advice that says the same thing, and noticing where it says the opposite."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from skillctl.library.terms import terms
+from skillctl.people.advice import Advice
+from skillctl.people.rules import Rule, distinct
+
+_LIKENESS = 0.5
+_FEWEST_SHARED = 2
+_MOST_RULES = 40
+_GROUPS_PER_TERM = 200
+"""A term that more groups have tells them apart too little to be worth a look-up."""
+_CLAUSE = re.compile(r"[,;，；]| because | but | so | since |因为|否则")
+_NEGATION = re.compile(
+    r"\b(?:never|not|no|don't|shouldn't|mustn't|can't|avoid|without|instead of|rather than|over)\b"
+    r"|而不是|不要|不能|不应该?|不用|绝不|禁止|避免|别",
+)
+_ADVISING = re.compile(
+    r"\b(?:always|should|must|please|prefer|needs?|make sure|use|generally|usually|in general|better|we|you|let's)\b"
+    r"|一定要|务必|必须|应该|建议|尽量|最好|记得|需要|请"
+)
+
+Stance = Mapping[str, bool]
+"""A sentence's terms, each with whether the sentence is for it."""
+
+
+@dataclass
+class _Group:
+    stance: Stance
+    members: list[Advice]
+    opposed: list["_Group"] = field(default_factory=list)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return distinct(advice.source for advice in self.members)
+
+    @property
+    def wording(self) -> Advice:
+        """The earliest that is a principle, so that new material seldom changes a rule's text."""
+        return max(self.members, key=lambda advice: advice.is_general)
+
+
+def group_advice(advice: Iterable[Advice]) -> list[Rule]:
+    """Recurring advice first, then principles that were stated once, then other single remarks."""
+    groups: list[_Group] = []
+    by_term: dict[str, list[int]] = defaultdict(list)
+    stance_of = cache(_stance)
+    for item in advice:
+        stance = stance_of(item.text)
+        shared = Counter(index for term in stance for index in by_term[term][:_GROUPS_PER_TERM])
+        alike = [groups[index] for index, count in shared.most_common() if _is_alike(stance, groups[index], count)]
+        if agreeing := [group for group in alike if not _is_opposite(stance, group.stance)]:
+            agreeing[0].members.append(item)
+        elif len(stance) >= _FEWEST_SHARED:
+            groups.append(_Group(stance, [item], alike))
+            for other in alike:
+                other.opposed.append(groups[-1])
+            for term in stance:
+                by_term[term].append(len(groups) - 1)
+    groups.sort(key=lambda group: (len(group.sources), group.wording.is_general), reverse=True)
+    return [_rule(group) for group in groups[:_MOST_RULES]]
+
+
+def _stance(sentence: str) -> Stance:
+    stance: dict[str, bool] = {}
+    for clause in _CLAUSE.split(sentence.lower()):
+        # Each negation turns the rest of its clause: "never call it without a timeout" is for timeouts.
+        for turns, part in enumerate(_NEGATION.split(clause)):
+            for term in terms(_ADVISING.sub(" ", part)):
+                stance.setdefault(term, turns % 2 == 0)
+    return stance
+
+
+def _is_alike(stance: Stance, group: _Group, shared: int) -> bool:
+    return shared >= _FEWEST_SHARED and shared**2 >= _LIKENESS**2 * len(stance) * len(group.stance)
+
+
+def _is_opposite(first: Stance, second: Stance) -> bool:
+    shared = first.keys() & second.keys()
+    return 2 * sum(first[term] != second[term] for term in shared) > len(shared)
+
+
+def _rule(group: _Group) -> Rule:
+    against = distinct(source for other in group.opposed for source in other.sources if source not in group.sources)
+    return Rule(group.wording.section, group.wording.text, group.sources, against, is_verbatim=True)

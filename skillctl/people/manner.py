@@ -1,0 +1,29 @@
+"""Habits of expression that can be counted, with no model."""
+
+import re
+from collections.abc import Sequence
+
+from skillctl.people.rules import Rule, Section
+from skillctl.people.store import Trace
+
+_FEWEST_TRACES = 3
+_SHARE = 0.25
+_HABITS = {
+    "Give the reason along with the point.": r"\b(because|since|otherwise|so that)\b|因为|否则|不然",
+    "Put a doubt as a question.": r"\?(\s|$)|？",
+    "Make requests politely.": r"\b(please|could you|would you)\b|请|麻烦",
+    "Name the exact code that a point is about.": r"`[^`\n]+`|\w\(\)",
+    "Mark a small point as a nit.": r"\bnit\b",
+    "Say how sure you are.": r"\b(I think|I suspect|probably|not sure|maybe)\b|可能|我觉得|不确定",
+}
+
+
+def habits(traces: Sequence[Trace]) -> list[Rule]:
+    """Those that show in a quarter of the traces or more."""
+    rules = []
+    for text, pattern in _HABITS.items():
+        shows = re.compile(pattern, re.IGNORECASE).search
+        sources = tuple(trace.id for trace in traces if shows(trace.text))
+        if len(sources) >= max(_FEWEST_TRACES, _SHARE * len(traces)):
+            rules.append(Rule(Section.MANNER, text, sources))
+    return rules

@@ -1,0 +1,132 @@
+"""What never becomes a trace: secrets, other people's names and details, sensitive traits, and AI transcripts."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from skillctl.base.errors import Refused
+from skillctl.base.findings import Exit, Finding, Severity
+from skillctl.screen.agent_logs import find_agent_logs
+from skillctl.screen.dialogue import find_ai_dialogue, find_message_list
+from skillctl.screen.hits import TRANSCRIPT, Hit, Rule
+from skillctl.screen.passages import Origin, find_private
+from skillctl.screen.redaction import Redacted, redact
+
+PLACEHOLDER = re.compile(r"\[(?:secret|email-address|home-path|session-id|name|number|street-address|personal)\]")
+SENSITIVE_TRAIT = re.compile(
+    r"""\b(?: pregnan\w+ | miscarriage | (?:sick|maternity|paternity|medical)\ leave | diagnosed\ with | therapist
+        | in\ (?:therapy|rehab|hospital) | cancer | diabet\w+ | depress(?:ed|ion) | adhd | autis\w+ | bipolar | hiv
+        | disability | divorc(?:e|ing) | salary | gay | lesbian | bisexual | transgender | muslim | jewish | catholic
+        | hindu | atheist | religion | ethnicity | republican | democrat | visa\ status | criminal\ record
+        | date\ of\ birth | born\ on | is\ (?:a\ )?christian )\b
+    | 怀孕|流产|病假|产假|确诊|抑郁|癌症|住院|残疾|离婚|工资|薪资|同性恋|宗教|信教|党员|犯罪记录|出生日期""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+_NAME, _NUMBER, _STREET, _PERSONAL = (
+    Rule(rule, Exit.SENSITIVE, "", "") for rule in ("name", "number", "street-address", "personal")
+)
+_DETAILS = (
+    (_NAME, re.compile(r"@(?<![\w`.]@)(?:[一-鿿]{2,3}|[A-Za-z_][\w.-]*+(?![(/`]))", re.ASCII)),
+    (_NAME, re.compile(r"\b(?:(?:Mrs?|Ms|Dr|Prof)\.? [A-Z]\w+(?: [A-Z]\w+)?|[A-Z]\w+ [A-Z]\w+(?= [<(]\S+@))")),
+    # Phones, cards and identity numbers. Dates, versions and lists of small numbers have other shapes.
+    (
+        _NUMBER,
+        re.compile(
+            r"""(?<![\w.-]) (?: \+\d[\d ().-]{7,18}\d | \(\d{2,4}\)[ ]?\d{3,4}[ .-]?\d{3,4} | \d{3}[ .-]\d{2,4}[ .-]\d{4}
+            | 0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4} | \d{4}(?:[ -]\d{4}){3} | \d{10,18}[\dXx]? | 555-\d{4}
+            | [A-Z]{2}\d\d(?:[ ]?[A-Z0-9]{4}){3,7}[ ]?\d{0,3} ) (?!\w)""",
+            re.VERBOSE | re.ASCII,
+        ),
+    ),
+    (
+        _STREET,
+        re.compile(
+            r"\b\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way|Terrace|Court)\b"
+            r"|[一-鿿]{2,8}[路街巷]\d+号\w{0,12}"
+        ),
+    ),
+)
+_INTRODUCED = re.compile(
+    r"\b(?i:ask|asked|tell|told|thanks|thank you|ping|cc|call|contact|e-?mail|customer|client|patient|hi|dear),?"
+    r" ([A-Z][a-z]+(?: [A-Z][a-z]+)?)\b(?!\()"
+)
+_SENTENCE = re.compile(r"(?:[^.!?。！？\n]|[.!?](?=\w))+")
+_WORD = re.compile(r"[^\W\d_一-鿿][^\W_一-鿿]*(?:[._-][^\W_一-鿿]+)*")
+_CHINESE_NAME = re.compile(r"[一-鿿]{2,4}")
+_ALSO_WORDS = frozenset(
+    """will mark may bill max page grant chase drew art rob pat ray sue long young short good best small case field
+    the and for with not all any one new use via van von der del team dev test bot admin user root support build ops
+    git github code data read check low set can man lock line string time run""".split()  # noqa: SIM905
+)
+_SMALL_GROUP = 500
+
+
+@dataclass(frozen=True)
+class Roster:
+    """The names of everyone else in the sources."""
+
+    words: frozenset[str]
+    full_names: frozenset[str]
+    chinese: frozenset[str]
+
+    @classmethod
+    def of(cls, others: Iterable[str], own: Collection[str]) -> "Roster":
+        names = {name.casefold() for name in others if "@" not in name.lstrip("@")} - set(own)
+        words = {word for name in names for word in _WORD.findall(name) if len(word) > 2}
+        full_names = {" ".join(_WORD.findall(name)[:2]) for name in names if " " in name}
+        chinese = {part for name in names for part in _CHINESE_NAME.findall(name)}
+        given_names = {name[1:] for name in chinese if len(name) == 3}
+        return cls(frozenset(words - _ALSO_WORDS), frozenset(full_names), frozenset(chinese | given_names))
+
+    def find(self, text: str) -> Iterator[Hit]:
+        # Among thousands of names, many are ordinary words too, so there a lone name needs its capital.
+        any_case = len(self.words) <= _SMALL_GROUP
+        last, last_start = "", 0
+        for match in _WORD.finditer(text):
+            word = match[0].casefold()
+            if f"{last} {word}" in self.full_names:
+                yield Hit(_NAME, last_start, match.end(), "")
+            elif word in self.words and (any_case or match[0][0].isupper()):
+                yield Hit(_NAME, *match.span(), "")
+            last, last_start = word, match.start()
+        if self.chinese and not text.isascii():
+            for start in range(len(text)):
+                yield from (
+                    Hit(_NAME, start, start + n, "") for n in (4, 3, 2) if text[start : start + n] in self.chinese
+                )
+
+
+def clean(text: str, roster: Roster) -> Redacted:
+    hits = [*_sensitive_sentences(text), *roster.find(text)]
+    hits += [Hit(rule, *match.span(), "") for rule, shape in _DETAILS for match in shape.finditer(text)]
+    hits += [Hit(_NAME, *match.span(1), "") for match in _INTRODUCED.finditer(text)]
+    return redact(text, hits)
+
+
+def is_from_an_ai(text: str) -> bool:
+    """Whether a message is a pasted log, conversation or reasoning of a model, or asks for that reasoning."""
+    return any(find_private(text, Origin.OUTBOUND)) or any(find_ai_dialogue(text, is_prose=True))
+
+
+def require_no_agent_log(sample: str, path: str) -> None:
+    if any(find_agent_logs(sample)) or any(find_message_list(sample)) or re.search(r'"sender":\s*"assistant"', sample):
+        raise ai_transcript(path)
+    require_no_ai_transcript(sample, path)
+
+
+def require_no_ai_transcript(document: str, path: str) -> None:
+    if any(find_private(document, Origin.OUTBOUND)) or any(find_ai_dialogue(document, is_prose=False)):
+        raise ai_transcript(path)
+
+
+def ai_transcript(path: str) -> Refused:
+    message = "this is an AI agent's transcript, or holds hidden reasoning"
+    return Refused([Finding(TRANSCRIPT.id, Severity.ERROR, path, 1, message, "Leave it out.", TRANSCRIPT.code)])
+
+
+def _sensitive_sentences(text: str) -> Iterator[Hit]:
+    if SENSITIVE_TRAIT.search(text):
+        for sentence in _SENTENCE.finditer(text):
+            if SENSITIVE_TRAIT.search(sentence[0]):
+                yield Hit(_PERSONAL, sentence.end() - len(sentence[0].lstrip()), sentence.end(), "")

@@ -1,0 +1,31 @@
+"""Screenshots, read by a vision model. A picture can't be redacted first, so it is sent only at the user's word."""
+
+from pathlib import Path
+from typing import Any
+
+from skillctl.base.trees import check_size
+from skillctl.llm.client import Image, Model, Request
+from skillctl.llm.config import Role
+from skillctl.llm.prompts import prompt
+from skillctl.llm.replies import TEXT, YES_OR_NO, list_of, object_of
+from skillctl.people.messages import UNNAMED, Message, day_of, names_of, without_quotes
+from skillctl.people.privacy import ai_transcript
+
+MEDIA_TYPES = {".png": "image/png", ".jpg": "image/jpeg", ".jpeg": "image/jpeg", ".webp": "image/webp"}
+_SCHEMA = object_of(is_ai_conversation=YES_OR_NO, messages=list_of(object_of(author=TEXT, date=TEXT, text=TEXT)))
+
+
+def transcribe(file: Path, model: Model) -> list[Message]:
+    check_size(str(file), file.stat().st_size)
+    image = Image(file.read_bytes(), MEDIA_TYPES[file.suffix.lower()])
+    request = Request(Role.WRITER, prompt("skillctl.people", "screenshot"), "Transcribe this screenshot.", [image])
+    reply: dict[str, Any] = model.json(request, _SCHEMA, dict)
+    model.forget(request, _SCHEMA)  # the reply holds other people's words, and isn't redacted yet
+    if reply["is_ai_conversation"]:
+        raise ai_transcript(str(file))
+    return [
+        Message(
+            names_of(item["author"]) or (UNNAMED,), without_quotes(item["text"]), item["date"], day_of(item["date"])
+        )
+        for item in reply["messages"]
+    ]

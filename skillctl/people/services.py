@@ -1,0 +1,51 @@
+"""The outside services that a person's material may need, and when they may be used."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from ipaddress import ip_address
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from skillctl.base.errors import BadInput, Blocked
+from skillctl.llm.client import Model
+from skillctl.llm.connect import open_model, why_no_model
+from skillctl.outside.github import connect
+from skillctl.outside.project import Project
+from skillctl.outside.pulls import ReviewComment
+
+
+@dataclass(frozen=True)
+class Services:
+    project: Project
+    with_reviews: bool = True
+    allow_remote_model: bool = False
+    announce: Callable[[str], None] = lambda _: None
+
+    def review_comments(self, repository: Path) -> list[ReviewComment]:
+        github = connect(Project(repository.resolve())) if self.with_reviews else None
+        if github is None:
+            return []
+        self.announce(f"Reading the review comments of {github.repository}.")
+        try:
+            return list(github.review_comments())
+        except Blocked as error:
+            error.remedy = f"{error.remedy} With --no-reviews, only commits are read.".strip()
+            raise
+
+    def vision(self, picture: Path) -> Model:
+        """A picture can't be redacted before it is sent, so it leaves the machine only at the user's word."""
+        if missing := why_no_model(self.project.settings):
+            raise BadInput(str(picture), 1, f"a screenshot needs a vision model, but {missing}", missing.remedy)
+        model = open_model(self.project, "person collect")
+        if not self.allow_remote_model and not is_on_this_machine(model):
+            message = f"a screenshot can't be redacted before it goes to {model.config.endpoint}"
+            raise BadInput(str(picture), 1, message, "Look it over for secrets, then add --allow-remote-model.")
+        return model
+
+
+def is_on_this_machine(model: Model) -> bool:
+    host = urlsplit(model.config.base_url).hostname or ""
+    try:
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False

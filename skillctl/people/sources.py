@@ -1,0 +1,126 @@
+"""From the paths that the user names to sources, each with the reader for its format."""
+
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+from skillctl.base.errors import BadInput, Refused, SkillctlError
+from skillctl.documents.read import SUFFIXES as DOCUMENT_SUFFIXES
+from skillctl.people.messages import Message, Reading
+from skillctl.people.privacy import require_no_agent_log
+from skillctl.people.readers import (
+    commits,
+    documents,
+    feishu,
+    mail,
+    reviews,
+    screenshots,
+    slack,
+    subtitles,
+    whatsapp,
+)
+from skillctl.people.services import Services
+
+_SAMPLE_BYTES = 64 * 1024
+_FIRST_LINES = 8
+_MAIL_HEADERS = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?From:.*@", re.IGNORECASE)
+_KNOWN = (
+    "Known: a git repository, GitHub review comments, a Slack export, Feishu JSON or text, mbox, eml, WhatsApp text, "
+    "VTT, SRT, Markdown, text, HTML, PDF, .docx, and screenshots."
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    format: str
+    read: Callable[[Reading], Iterable[Message]]
+    """Called once to learn who speaks, and again for the text."""
+
+
+def find_sources(path: Path, services: Services) -> Iterator[Source | SkillctlError]:
+    """A file that is refused, or of unknown format, is given as its error, as the rest can still be read."""
+    try:
+        yield from _sources_at(path, services)
+    except (BadInput, Refused) as error:
+        yield error
+
+
+def _sources_at(path: Path, services: Services) -> Iterator[Source | SkillctlError]:
+    if not path.is_dir():
+        yield from _in_zip(path) if path.suffix.lower() == ".zip" else [_file_source(path, services)]
+    elif commits.is_repository(path):
+        yield Source(path, "commits", partial(commits.read, path))
+        if comments := services.review_comments(path):
+            yield Source(path, "reviews", partial(reviews.read_comments, comments))
+    elif slack.is_export(path):
+        yield Source(path, "slack", partial(slack.read_export, path))
+    else:
+        for entry in sorted(path.iterdir()):
+            if not entry.name.startswith(".") and not entry.is_symlink():
+                yield from find_sources(entry, services)
+
+
+def _file_source(file: Path, services: Services) -> Source:
+    suffix = file.suffix.lower()
+    if suffix in screenshots.MEDIA_TYPES:
+        transcribed = cache(lambda: screenshots.transcribe(file, services.vision(file)))
+        return Source(file, "screenshot", lambda _: transcribed())
+    with file.open("rb") as stream:
+        sample = stream.read(_SAMPLE_BYTES).decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
+    known = _recognised(sample, suffix)
+    if known is None:
+        require_no_agent_log(sample, str(file))
+        cause = "the file is not UTF-8 text, nor of a known format" if "\0" in sample else "the format is unknown"
+        raise BadInput(str(file), 1, cause if sample.strip() else "the file is empty", _KNOWN)
+    return Source(file, known[0], partial(known[1], file))
+
+
+def _recognised(sample: str, suffix: str) -> tuple[str, Callable[[Path, Reading], Iterable[Message]]] | None:
+    """By content first, as exports are often renamed."""
+    lines = [line.strip() for line in sample.split("\n") if line.strip()][:_FIRST_LINES]
+    if re.match(r"From \S+ .*\n[\w-]+:", sample):
+        return "mail", mail.read_mbox
+    if suffix == ".eml" or (suffix not in DOCUMENT_SUFFIXES and _MAIL_HEADERS.match(sample)):
+        return "mail", mail.read_eml
+    if re.match(r"\s*(WEBVTT|\d+\s*\n[\d:,.]+ --> )", sample):
+        return "subtitles", subtitles.read
+    if any(map(whatsapp.HEAD.fullmatch, lines[:3])):
+        return "whatsapp", whatsapp.read
+    if re.match(r'\s*(\[\s*)?\{\s*"', sample):
+        return _recognised_json(sample)
+    shapes = feishu.TEXT_SHAPES[:1] if suffix == ".md" else feishu.TEXT_SHAPES
+    if any(shape.fullmatch(line) for shape in shapes for line in lines[: 1 if suffix == ".md" else None]):
+        return "feishu", feishu.read_text
+    return ("document", documents.read) if suffix in DOCUMENT_SUFFIXES else None
+
+
+def _recognised_json(sample: str) -> tuple[str, Callable[[Path, Reading], Iterable[Message]]] | None:
+    if '"diff_hunk"' in sample:
+        return "reviews", reviews.read_saved
+    if re.search(r'"ts"\s*:\s*"\d+\.\d+"', sample):
+        return "slack", slack.read_day
+    is_from_an_ai = re.search(r'"(role|sender|from)"\s*:\s*"(assistant|gpt)"|"parentUuid"', sample)
+    return ("feishu", feishu.read_json) if feishu.AUTHOR_KEY.search(sample) and not is_from_an_ai else None
+
+
+def _in_zip(file: Path) -> list[Source]:
+    """Read in place: nothing is unpacked to disk."""
+    try:
+        root = zipfile.Path(file)
+    except zipfile.BadZipFile:
+        raise BadInput(str(file), 1, "the zip file is damaged", "Download it again.") from None
+    entries = list(root.iterdir())
+    for folder in (root, *(entry for entry in entries if entry.is_dir())):
+        if slack.is_export(folder):
+            return [Source(file, "slack", partial(slack.read_export, folder))]
+    chats = [entry for entry in entries if re.fullmatch(r"_chat\.txt|.*WhatsApp.*\.txt", entry.name)]
+    if not chats:
+        if (log := root / "conversations.json").exists():
+            with log.open("rb") as stream:
+                require_no_agent_log(stream.read(_SAMPLE_BYTES).decode(errors="replace"), str(file))
+        raise BadInput(str(file), 1, "the format is unknown: this is no Slack or WhatsApp export", "Unpack it first.")
+    return [Source(file, "whatsapp", partial(whatsapp.read, chat)) for chat in chats]
