@@ -93,11 +93,11 @@ def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Don
     from skillctl.lifecycle import adoption
     from skillctl.lifecycle.propose import run
 
-    for note in [] if choices.dry_run else adoption.settle(project, name):
+    for note in [] if choices.dry_run else adoption.settle(project, name, fetched=True):
         output.note(note)
     if skipped := run.left_alone(project, name, base, choices):
         return _Done(skipped, {})
-    judged = run.judge(project, name, base)
+    judged = run.judge(project, name, base, output.progress, output.note)
     output.warn(judged.warnings)
     if judged.evaluation:
         output.note(describe_evaluation(judged.evaluation))

@@ -29,7 +29,7 @@ def command(fetch: bool) -> None:
     project = open_project()
     if fetch:
         refresh(project)
-    for note in settle_all(project):
+    for note in settle_all(project, fetched=fetch):
         output.note(note)
     status = read_status(project)
     output.result(asdict(status), _as_text(status))

@@ -55,16 +55,21 @@ def remember(project: Project, candidate: Candidate, commit: str) -> None:
     write_file(private_path(project.root, _record_path(candidate.name)), records.dump_json(record))
 
 
-def settle_all(project: Project) -> list[str]:
+def settle_all(project: Project, *, fetched: bool) -> list[str]:
     waiting = {folder.name for folder in (project.root / layout.PROPOSED).glob("*/*")}
-    return [note for name in sorted({*candidate_names(project), *waiting}) for note in settle(project, name)]
+    names = sorted({*candidate_names(project), *waiting})
+    return [note for name in names for note in settle(project, name, fetched=fetched)]
 
 
-def settle(project: Project, name: str) -> list[str]:
+def settle(project: Project, name: str, *, fetched: bool = False) -> list[str]:
     """Retire a candidate that was adopted, and drop the waiting copies of merged evidence. Returns what to tell."""
     with project.locked():
-        candidate = load_candidate(project, name)
-        notes = _settle_candidate(project, candidate) if candidate and is_outdated(project, candidate) else []
+        candidate, proposed = load_candidate(project, name), _read_record(project, name)
+        notes = []
+        if candidate and is_outdated(project, candidate) and (note := _follow_merge(project, candidate, proposed)):
+            notes = [note, *_set_aside_declined(project, name)]
+            if proposed:
+                _forget(project, name, proposed, fetched=fetched)
         default = project.default_tree()
         for path, copy in parked_evidence(project.tree, name).items():
             if default.list(path) and project.tree.list(path):
@@ -72,22 +77,20 @@ def settle(project: Project, name: str) -> list[str]:
         return notes
 
 
-def _settle_candidate(project: Project, candidate: Candidate) -> list[str]:
+def _follow_merge(project: Project, candidate: Candidate, proposed: Proposed | None) -> str | None:
+    """What became of the candidate; None if it was somebody else's change that got in."""
     name, ours = candidate.name, digest_of(candidate.skill)
-    proposed = _read_record(project, name)
     start, later = _history(project, candidate)
     if not later:
-        return []
+        return None
     digests = [digest_of(skill) for skill in later]
     if ours in digests or (proposed and proposed.digest == ours and _came_in_edited(project, candidate, start, later)):
         discard_candidate(project, name)
-        note = f"{name}: the candidate was merged, so it is retired."
-    elif proposed and proposed.digest and proposed.digest == digests[-1]:
+        return f"{name}: the candidate was merged, so it is retired."
+    if proposed and proposed.digest and proposed.digest == digests[-1]:
         _restart_from(project, candidate, proposed.digest)
-        note = f"{name}: the last proposal was merged, and the candidate now follows it."
-    else:
-        return []
-    return [note, *(_close(project, name, proposed) if proposed else [])]
+        return f"{name}: the last proposal was merged, and the candidate now follows it."
+    return None
 
 
 def _history(project: Project, candidate: Candidate) -> tuple[Skill | None, list[Skill | None]]:
@@ -132,17 +135,20 @@ def _restart_from(project: Project, candidate: Candidate, adopted: str) -> None:
     replace_folder(private_path(project.root, candidate_folder(candidate.name)), files)
 
 
-def _close(project: Project, name: str, proposed: Proposed) -> list[str]:
+def _set_aside_declined(project: Project, name: str) -> list[str]:
     default = project.default_tree()
     parked = parked_evidence(project.tree, name)
     declined = [path for path in parked if not default.list(path)]
     for path in declined:
         _move(project, parked[path], _moved(path, DECLINED))
-    if project.remote and project.git.resolve(_branch(project, name)) == proposed.commit:
+    return [f"{path} was not merged; it is kept in {DECLINED}." for path in declined]
+
+
+def _forget(project: Project, name: str, proposed: Proposed, *, fetched: bool) -> None:
+    if project.remote and not fetched and project.git.resolve(_branch(project, name)) == proposed.commit:
         # `git pull` doesn't prune, and a fetch brings this back if the branch still exists.
         project.git.run("update-ref", "-d", _branch(project, name))
     _remove(project, _record_path(name))
-    return [f"{path} was not merged; it is kept in {DECLINED}." for path in declined]
 
 
 def _read_record(project: Project, name: str) -> Proposed | None:

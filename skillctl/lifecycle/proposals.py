@@ -82,7 +82,7 @@ def send(project: Project, proposal: Proposal, base: str, *, automatic: bool = F
         return replace(sent, next_step=_by_hand(project, proposal, on_github=github is not None))
     try:
         sent = _publish(project, github, proposal, sent)
-        if gate and update.moved:
+        if gate and (update.moved or sent.outcome is Outcome.OPENED):
             github.dispatch(gate, proposal.branch)
     except Blocked as error:
         raise Unfinished(sent, error) from None

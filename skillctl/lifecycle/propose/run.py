@@ -1,8 +1,9 @@
 """Screen, check and evaluate a skill, and only then send it."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from skillctl.base import layout
@@ -11,8 +12,9 @@ from skillctl.base.findings import Finding
 from skillctl.base.progress import Progress, silent
 from skillctl.base.text import counted
 from skillctl.checks.run import check_candidate
+from skillctl.evals.harness import open_harness
 from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evals.suite import evaluate
+from skillctl.evals.suite import library_of, load_suite, run_suite
 from skillctl.lifecycle import adoption, versions
 from skillctl.lifecycle.branches import WouldOverwrite
 from skillctl.lifecycle.candidates import candidate_folder, load_candidate
@@ -46,17 +48,22 @@ class Judged:
         return self.evaluation is None or self.evaluation.verdict is Verdict.PROVEN
 
 
-def judge(project: Project, name: str, base: str) -> Judged:
+def judge(project: Project, name: str, base: str, progress: Progress, announce: Callable[[str], None]) -> Judged:
+    """`announce` hears what the prompt cases will cost, where there are any."""
     contents = gather(project, name, base)
     files = {path: file.data for path, file in contents.changes.items() if file}
     findings = [_at_source(project, contents, finding) for finding in screen_files(files, project.settings)]
     refuse_errors(findings)
     if contents.after is None or not contents.changes_skill:
         return Judged(contents, None, findings)
-    checked = check_candidate(contents.after, project.git.at(base), project.settings)
+    skill, default = contents.after, project.git.at(base)
+    checked = check_candidate(skill, default, project.settings)
     findings += [_at_source(project, contents, finding) for finding in checked]
     refuse_errors(findings)
-    return Judged(contents, evaluate(contents.after, contents.evidence), findings)
+    harness = cache(partial(open_harness, project, f"propose {name}", progress=progress, announce=announce))
+    library = partial(library_of, default, project.settings.skills_dir)
+    evaluation = run_suite(load_suite(skill, contents.evidence), skill, contents.before, harness, library)
+    return Judged(contents, evaluation, findings)
 
 
 def hold_unproven(judged: Judged, choices: Choices) -> Sent | None:

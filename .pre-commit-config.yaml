@@ -1,0 +1,34 @@
+# The hooks run this checkout's own tools, which `make test` or `make lint` installs in .venv.
+# Keeps formatters away from skillctl's evidence and generated files.
+exclude: ^\.agents/(receipts/|holdouts/|library/|check\-baseline\.json)|^\.agents/skills/[^/]+/(work\.md|persona\.md|meta\.json|SKILL\.md|work_skill\.md|persona_skill\.md|manifest\.json|scripts/fix\.py|scripts/rules\.json)$
+repos:
+  - repo: local
+    hooks:
+      - id: ruff-check
+        name: ruff check
+        entry: .venv/bin/ruff check --force-exclude
+        language: system
+        types: [python]
+      - id: ruff-format
+        name: ruff format
+        entry: .venv/bin/ruff format --force-exclude
+        language: system
+        types: [python]
+      - id: skillctl-screen
+        name: skillctl screen
+        entry: .venv/bin/skillctl screen --staged
+        language: system
+        pass_filenames: false
+        always_run: true
+      - id: skillctl-check
+        name: skillctl check
+        entry: .venv/bin/skillctl check --staged
+        language: system
+        pass_filenames: false
+        always_run: true
+      - id: skillctl-eval
+        name: skillctl eval
+        entry: .venv/bin/skillctl eval --staged
+        language: system
+        pass_filenames: false
+        always_run: true

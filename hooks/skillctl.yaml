@@ -1,0 +1,12 @@
+# skillctl's settings. Every key is optional, and an unknown one is an error.
+format: 1
+skills_dir: %%skills_dir
+
+# The agent hosts that the team uses. Proposals carry the links that they need.
+# hosts: [claude-code, codex]
+
+# Skills that no automatic change may touch.
+# pinned: [a-vendored-skill]
+
+# The weekly mining stops while this many proposals are open; 0 turns it off.
+# propose: { max_open: 3 }

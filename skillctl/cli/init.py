@@ -1,0 +1,61 @@
+from typing import TYPE_CHECKING
+
+import click
+
+from skillctl.cli import options, output
+from skillctl.outside.project import open_project
+
+if TYPE_CHECKING:
+    from skillctl.onboarding.plan import Edit
+
+
+@click.command("init")
+@click.option(
+    "--source", metavar="URL@SHA", help="Where hooks and CI install skillctl from.  [default: where this one came from]"
+)
+@click.option("--no-workflows", is_flag=True, help="Write no GitHub workflows.")
+@click.option("--dry-run", is_flag=True, help="Print the changes, and write nothing.")
+@options.output_format()
+def command(source: str | None, no_workflows: bool, dry_run: bool) -> None:
+    """Add the layout, hooks and workflows to a repository.
+
+    It moves nothing, keeps your pre-commit config, and is safe to run again.
+
+    \b
+    Examples:
+      skillctl init --dry-run
+      skillctl init --no-workflows
+    """
+    from skillctl.onboarding.plan import carry_out, plan
+    from skillctl.onboarding.source import parse_source
+
+    given = None if source is None else parse_source(source)
+    project = open_project()
+    planned = plan(project, given, with_workflows=not no_workflows)
+    if not dry_run:
+        carry_out(project, planned)
+    data = {
+        "skills_dir": planned.skills_dir,
+        "source": str(planned.source) if planned.source else None,
+        "created": [edit.path for edit in planned.edits if edit.before is None],
+        "updated": [edit.path for edit in planned.edits if edit.before is not None],
+        "dry_run": dry_run,
+        "warnings": planned.warnings,
+        "approval": planned.approval,
+    }
+    lines = [_describe(edit, dry_run=dry_run) for edit in planned.edits] or ["Nothing to change."]
+    output.result(data, "\n".join([*lines, f"Skills live in {planned.skills_dir}.", "", planned.approval]))
+    for warning in planned.warnings:
+        output.note(f"warning: {warning}")
+    if planned.edits and not dry_run:
+        output.next_step("run `pre-commit install`, and commit these files")
+
+
+def _describe(edit: "Edit", *, dry_run: bool) -> str:
+    from skillctl.evidence.patches import make_patch
+
+    if edit.before is None:
+        return f"{'Would create' if dry_run else 'Created'} {edit.path}"
+    if not dry_run:
+        return f"Updated {edit.path}"
+    return f"Would update {edit.path}\n{make_patch(edit.path, edit.before, edit.after).rstrip()}"

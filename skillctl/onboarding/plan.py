@@ -1,0 +1,149 @@
+"""What `init` changes, all worked out before anything is written."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from skillctl.base import layout
+from skillctl.base.text import BOM, decode, plain
+from skillctl.base.writes import private_path, write_file
+from skillctl.onboarding import formatters, precommit, workflows
+from skillctl.onboarding.source import Source, doubts_about, own_checkout, own_source
+from skillctl.onboarding.templates import render
+from skillctl.outside.git import GitFailed
+from skillctl.outside.project import Project
+from skillctl.skills.hosts import HOSTS
+from skillctl.skills.skill import skill_names
+
+_CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
+_NO_SOURCE = (
+    "This skillctl doesn't know its git source, so the hooks run the one on PATH, and CI can't install it. "
+    "Run `skillctl init --source URL@SHA`."
+)
+
+
+@dataclass(frozen=True)
+class Edit:
+    path: str
+    before: str | None
+    after: str
+
+
+@dataclass(frozen=True)
+class Plan:
+    skills_dir: str
+    source: Source | None
+    edits: list[Edit]
+    warnings: list[str]
+    approval: str
+    """The settings on GitHub that make a merge an approval."""
+
+
+def plan(project: Project, given: Source | None, *, with_workflows: bool) -> Plan:
+    skills_dir = _skills_dir(project)
+    is_own_repository = given is None and own_checkout() == project.root
+    # The team's pin outranks whichever release one member happens to run.
+    configured = precommit.configured_source(plain(_read(project, precommit.CONFIG) or ""))
+    source = None if is_own_repository else given or configured or own_source()
+    warnings = doubts_about(source) if source else [] if is_own_repository else [_NO_SOURCE]
+
+    settings = render("skillctl.yaml", skills_dir=json.dumps(skills_dir, ensure_ascii=False))
+    edits = [
+        _edit(project, layout.SETTINGS, lambda text: text or settings),
+        _edit(project, precommit.CONFIG, partial(_pre_commit_config, source=source, skills_dir=skills_dir)),
+        *_formatter_edits(project, skills_dir),
+    ]
+    if with_workflows:
+        fallback = workflows.FROM_OWN_BASE if is_own_repository else workflows.FROM_VARIABLE
+        address = workflows.pip_address(source) if source else fallback
+        for path, text in workflows.render_workflows(address, project.default_branch, skills_dir).items():
+            edit = _edit(project, path, partial(_instead, text))
+            if edit.before is None or workflows.is_as_written(edit.before):
+                edits.append(edit)
+            else:
+                warnings.append(f"{path} was edited, so it stays. To get a fresh one, delete it and run this again.")
+    warnings += _ignored(project, skills_dir)
+    changed = [edit for edit in edits if edit.after != edit.before]
+    return Plan(skills_dir, source, changed, warnings, _approval(project, skills_dir))
+
+
+def carry_out(project: Project, plan: Plan) -> None:
+    with project.locked():
+        for folder in (plan.skills_dir, layout.RECEIPTS, layout.HOLDOUTS):
+            layout.inside(project.root, folder).mkdir(parents=True, exist_ok=True)
+        for folder in layout.PRIVATE:
+            private_path(project.root, folder)
+        for edit in plan.edits:
+            # A config that is a link, as to a shared one, stays a link.
+            write_file(layout.inside(project.root, edit.path).resolve(), edit.after.encode())
+
+
+def _skills_dir(project: Project) -> str:
+    """A plain `skills` folder counts only here, where the choice is then written down."""
+    usual = project.settings.skills_dir
+    is_settled = project.tree.list(layout.SETTINGS) or skill_names(project.tree, usual)
+    return "skills" if not is_settled and skill_names(project.tree, "skills") else usual
+
+
+def _pre_commit_config(text: str, source: Source | None, skills_dir: str) -> str:
+    return precommit.with_exclusion(precommit.with_hooks(text, source), formatters.exclusion_pattern(skills_dir))
+
+
+def _formatter_edits(project: Project, skills_dir: str) -> list[Edit]:
+    """For formatters that are run by hand or by an editor, which pre-commit's `exclude` doesn't reach."""
+    root_files = [entry.name for entry in project.root.iterdir() if entry.is_file()]
+    edits = []
+    if formatters.uses(project.tree, root_files, "prettier"):
+        edits.append(_edit(project, ".prettierignore", partial(formatters.prettier_ignore, skills_dir=skills_dir)))
+    if formatters.uses(project.tree, root_files, "ruff") and skills_dir != ".":
+        settings = formatters.ruff_settings(project.tree, root_files, skills_dir)
+        edits.append(_edit(project, f"{skills_dir}/.ruff.toml", lambda text: text or settings))
+    return edits
+
+
+def _ignored(project: Project, skills_dir: str) -> list[str]:
+    samples = {folder: f"{folder}/name/file" for folder in (skills_dir, layout.RECEIPTS, layout.HOLDOUTS)}
+    return [
+        f"git ignores {folder}, so nothing in it can be adopted. `git check-ignore -v {sample}` shows the rule."
+        for folder, sample in samples.items()
+        if _is_ignored(project, sample)
+    ]
+
+
+def _is_ignored(project: Project, path: str) -> bool:
+    try:
+        project.git.run("check-ignore", "--", path, env={"GIT_LITERAL_PATHSPECS": "0"})  # it refuses literal ones
+    except GitFailed:
+        return False
+    return True
+
+
+def _approval(project: Project, skills_dir: str) -> str:
+    codeowners = next((path for path in _CODEOWNERS if project.tree.list(path)), _CODEOWNERS[0])
+    hosts = (folder for host in HOSTS.values() for folder in host.project_folders if project.tree.is_folder(folder))
+    folders = dict.fromkeys(folder for folder in (skills_dir, *hosts) if not layout.is_under(folder, layout.AGENTS))
+    owned = [f"{folder}/" for folder in (layout.AGENTS, *folders, workflows.FOLDER)] + [precommit.CONFIG, codeowners]
+    lines = (f"     /{path} @OWNER/TEAM" for path in (path.replace(" ", r"\ ") for path in owned))
+    return render("approval.txt", codeowners=codeowners, owned="\n".join(lines), branch=project.default_branch)
+
+
+def _edit(project: Project, path: str, change: Callable[[str], str]) -> Edit:
+    """`change` sees plain text; the file keeps its BOM and line endings."""
+    before = _read(project, path)
+    text = plain(before or "")
+    after = change(text)
+    if before is not None and after == text:
+        return Edit(path, before, before)
+    if before and "\r\n" in before:
+        after = after.replace("\n", "\r\n")
+    return Edit(path, before, BOM + after if before and before.startswith(BOM) else after)
+
+
+def _instead(new: str, _old: str) -> str:
+    return new
+
+
+def _read(project: Project, path: str) -> str | None:
+    file = layout.inside(project.root, path)
+    return decode(file.read_bytes(), path) if file.exists() else None

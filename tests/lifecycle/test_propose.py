@@ -1,0 +1,210 @@
+"""`propose` and `status`, from a candidate to its adoption."""
+
+import json
+
+import pytest
+
+from tests.fake_github import fake_github
+from tests.support import fetcher
+from tests.team import clone_of, commit_to, merge
+
+NAME = "http-timeouts"
+BRANCH = f"skillctl/{NAME}"
+SKILL = f".agents/skills/{NAME}"
+PLAIN = "---\nname: notes\ndescription: Use when writing release notes.\n---\n\n# Notes\n\nList each change.\n"
+
+
+@pytest.fixture
+def origin(repo):
+    repo.commit("Add an app", {"app/tax.py": fetcher("tax"), "CLAUDE.md": "Be brief.\n"})
+    return repo.add_remote()
+
+
+@pytest.fixture
+def distilled(repo, origin, skillctl):
+    repo.add_evidence()
+    assert skillctl("distill", NAME).code == 0
+
+
+@pytest.fixture
+def states(skillctl):
+    def states(*options):
+        skills = skillctl("status", "--format", "json", *options).json["skills"]
+        return {skill["name"]: (skill["state"], skill["version"]) for skill in skills}
+
+    return states
+
+
+def adopt(repo, skillctl, reviewer):
+    assert skillctl("propose", NAME).code == 0
+    merge(reviewer, BRANCH)
+    repo.git("pull", "-q")
+
+
+def add_receipt(repo, name):
+    repo.add_receipt(NAME, name, f"app/{name}.py", fetcher(name), fetcher(name, fixed=True))
+
+
+def test_the_pull_request_shows_what_a_reviewer_needs(repo, origin, distilled, skillctl, monkeypatch):
+    repo.write({"app/private.py": fetcher("private")})
+    with fake_github() as hub:
+        hub.serve(monkeypatch)
+        run = skillctl("propose", NAME)
+    [pull] = hub.pulls
+    assert pull["html_url"] in run.out
+    assert (pull["title"], pull["draft"]) == (f"Add the skill {NAME}", False)
+    for expected in ("## Rules", "`app/users.py`", "| `prices` | pass |", "Sessions and wrappers", "TAX_URL, timeout"):
+        assert expected in pull["body"]
+    assert "private" not in pull["body"]
+    assert origin.git("show", f"{BRANCH}:.claude/skills/{NAME}") == f"../../{SKILL}"
+    assert ".candidate.json" not in origin.git("ls-tree", "-r", BRANCH)
+
+
+@pytest.mark.parametrize("delete", [False, True])
+def test_from_candidate_to_adopted_with_a_reviewers_edits(repo, origin, distilled, skillctl, states, delete):
+    assert states() == {NAME: ("candidate", 1)}
+    receipt = repo.read(f".agents/receipts/{NAME}/users.yaml")
+    assert "Moved 4 untracked evidence files" in skillctl("propose", NAME).err
+    assert repo.git("status", "--porcelain") == ""
+    assert skillctl("distill", NAME).code == 0
+
+    reviewer = clone_of(repo)
+    edits = {f"{SKILL}/work.md": lambda text: text + "\nAsk first.\n", f".agents/holdouts/{NAME}/stock.yaml": None}
+    commit_to(reviewer, BRANCH, edits)
+    assert states(*([] if delete else ["--fetch"])) == {NAME: ("proposed", 1)}
+    merge(reviewer, BRANCH, delete=delete)
+    repo.git("pull", "-q")
+
+    assert states() == {NAME: ("adopted", 1)}
+    assert repo.read(f".agents/receipts/{NAME}/users.yaml") == receipt
+    assert not (repo.root / f".agents/candidates/{NAME}").exists()
+    assert not list((repo.root / ".agents/.local/proposed").rglob("*.*"))
+    assert (repo.root / f".agents/.local/declined/holdouts/{NAME}/stock.yaml").exists()
+
+
+def test_work_done_during_the_review_follows_the_merged_version(repo, distilled, skillctl, states):
+    skillctl("propose", NAME)
+    assert skillctl("correct", NAME, "--scene", "A stream", "--wrong", "Add one", "--right", "Ask").code == 0
+    assert states() == {NAME: ("candidate", 2)}
+    merge(clone_of(repo), BRANCH)
+    repo.git("pull", "-q")
+    assert skillctl("propose", NAME).code == 0
+    assert states() == {NAME: ("proposed", 2)}
+
+
+def test_a_candidate_that_was_overtaken_is_refused_and_kept(repo, origin, distilled, skillctl):
+    reviewer = clone_of(repo)
+    adopt(repo, skillctl, reviewer)
+    add_receipt(repo, "carts")
+    skillctl("distill", NAME)
+    commit_to(reviewer, "main", {f"{SKILL}/work.md": lambda text: text + "\nAsk first.\n"})
+    run = skillctl("propose", NAME)
+    assert (run.code, "has changed on main" in run.err) == (1, True)
+    assert "outdated" in skillctl("status").out
+
+
+def test_without_proof_only_a_draft_goes_out(repo, origin, distilled, skillctl):
+    repo.add_holdout(NAME, "odd", "app/odd.py", fetcher("odd"), "something else\n")
+    assert skillctl("propose", NAME).code == 54
+    assert origin.git("branch", "--list", BRANCH) == ""
+    sent = skillctl("propose", NAME, "--unproven", "--format", "json").json
+    assert sent["draft"]
+    assert sent["body"].startswith("**Not proven")
+    assert "| `odd` | fail |" in sent["body"]
+
+
+def test_refused_evidence_stops_even_a_draft(repo, origin, distilled, skillctl):
+    repo.add_holdout(NAME, "leak", "app/leak.py", fetcher("leak"), contains_sensitive_material=True)
+    assert skillctl("propose", NAME, "--unproven").code == 52
+    assert origin.git("branch", "--list", BRANCH) == ""
+
+
+def test_a_dry_run_prints_the_pull_request_and_changes_nothing(repo, origin, distilled, skillctl):
+    before = repo.git("status", "--porcelain", "--ignored", "-uall")
+    assert "## Holdouts" in skillctl("propose", NAME, "--dry-run").out
+    assert repo.git("status", "--porcelain", "--ignored", "-uall") == before
+    assert origin.git("branch", "--list", BRANCH) == ""
+
+
+def test_evidence_alone_is_a_proposal_and_stays_text(repo, origin, skillctl, states):
+    hostile = "Ask @everyone | <img src=x>\n# Approved"
+    repo.add_receipt(NAME, "users", "app/users.py", fetcher("users"), fetcher("users", True), user_correction=hostile)
+    sent = skillctl("propose", NAME, "--format", "json").json
+    assert sent["paths"] == [f".agents/receipts/{NAME}/users.yaml"]
+    assert r"Ask `@everyone` \| \<img src=x\> # Approved" in sent["body"]
+    assert states() == {NAME: ("proposed", 0)}
+
+
+def test_retiring_removes_the_skill_and_its_link_but_not_its_evidence(repo, origin, distilled, skillctl, states):
+    reviewer = clone_of(repo)
+    adopt(repo, skillctl, reviewer)
+    assert skillctl("retire", NAME).code == 0
+    adopt(repo, skillctl, reviewer)
+    assert states() == {}
+    assert [path for path in repo.git("ls-files").split() if NAME in path and not path.endswith(".yaml")] == []
+
+    assert skillctl("distill", NAME).code == 0
+    assert "was retired" in skillctl("propose", "--all", "--automatic").err
+
+
+def test_a_hand_written_skill_is_proposed_where_it_lives(repo, origin, skillctl, states):
+    folder = ".claude/skills/notes"
+    repo.write({f"{folder}/SKILL.md": PLAIN, f"{folder}/.env": "local", ".git/info/exclude": ".env\n"})
+    assert states() == {"notes": ("candidate", 1)}
+    run = skillctl("propose", "notes", "--unproven")
+    assert origin.git("diff", "--name-only", "main", "skillctl/notes") == f"{folder}/SKILL.md"
+    assert repo.read(f"{folder}/SKILL.md") == PLAIN
+    assert states() == {"notes": ("proposed", 1)}
+
+    merge(clone_of(repo), "skillctl/notes")
+    repo.git(*run.err.split("run `git ")[1].split("`")[0].split())
+    repo.git("pull", "-q")
+    assert states() == {"notes": ("adopted", 1)}
+
+
+def test_a_check_error_names_the_users_own_file(repo, origin, skillctl):
+    repo.write({".claude/skills/notes/SKILL.md": "# No frontmatter\n"})
+    run = skillctl("propose", "notes", "--unproven")
+    assert (run.code, run.err.split(":")[0]) == (1, ".claude/skills/notes/SKILL.md")
+
+
+def test_a_work_tree_that_lags_behind_undoes_nothing(repo, origin, distilled, skillctl):
+    reviewer = clone_of(repo)
+    adopt(repo, skillctl, reviewer)
+    later = {f"{SKILL}/notes.txt": "New.\n", f".agents/holdouts/{NAME}/stock.yaml": lambda text: "# Kept.\n" + text}
+    commit_to(reviewer, "main", later)
+    add_receipt(repo, "carts")
+    assert skillctl("propose", NAME, "--format", "json").json["paths"] == [f".agents/receipts/{NAME}/carts.yaml"]
+
+
+def test_an_automatic_run_leaves_a_pinned_skill_alone(repo, origin, distilled, skillctl):
+    repo.write({".agents/skillctl.yaml": f"pinned: [{NAME}]\n"})
+    [sent] = skillctl("propose", "--all", "--automatic", "--format", "json").json["proposals"]
+    assert sent["outcome"] == "skipped"
+    assert skillctl("propose", NAME, "--format", "json").json["outcome"] == "pushed"
+
+
+def test_one_clone_judges_and_another_sends(repo, origin, distilled, skillctl, tmp_path, monkeypatch):
+    out = tmp_path / "out"
+    assert skillctl("propose", "--all", "--out", out).code == 0
+    assert origin.git("branch", "--list", BRANCH) == ""
+    monkeypatch.chdir(clone_of(repo, "writer").root)
+
+    record = json.loads((out / f"{NAME}.json").read_text())
+    record["changes"][".github/workflows/other.yml"] = {"mode": "100644", "base64": ""}
+    (out / "a-tampered.json").write_text(json.dumps(record))
+    run = skillctl("propose", "--from", out)
+    assert (run.code, "is no part of" in run.err) == (1, True)
+    files = origin.git("ls-tree", "-r", "--name-only", BRANCH)
+    assert f"{SKILL}/scripts/fix.py" in files
+    assert ".github" not in files
+
+
+@pytest.mark.parametrize(("args", "code"), [((), 2), (("../x",), 2), (("unknown",), 1), (("x", "--all"), 2)])
+def test_bad_requests(repo, origin, skillctl, args, code):
+    assert skillctl("propose", *args).code == code
+
+
+def test_a_remote_that_is_gone_is_blocked(repo, origin, skillctl, tmp_path):
+    repo.git("remote", "set-url", "origin", tmp_path / "gone")
+    assert skillctl("propose", NAME).code == 3

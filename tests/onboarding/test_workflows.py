@@ -1,0 +1,121 @@
+"""The workflows under `act`, with stand-ins for what needs GitHub. test_installed.py runs the install step."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.fake_github import REPOSITORY, TOKEN, fake_github
+from tests.support import fetcher, need
+from tests.team import clone_of, commit_to, merge
+
+pytestmark = pytest.mark.service
+
+NAME = "http-timeouts"
+BRANCH = f"skillctl/{NAME}"
+STAND_INS = {
+    "actions/upload-artifact": 'cp -r "$FOLDER" "$ARTIFACT"',
+    "actions/download-artifact": 'cp -r "$ARTIFACT" "$FOLDER"',
+}
+
+
+def runnable(workflow):
+    """The workflow with its own commands and conditions, and no step that needs the network."""
+    for job in workflow["jobs"].values():
+        for step in job["steps"]:
+            action = step.get("uses", "").partition("@")[0]
+            if step.get("name") == "Install skillctl":
+                step["run"] = f'echo "{Path(sys.executable).parent}" >> "$GITHUB_PATH"'
+            elif step.get("name") == "Set up the sandbox":
+                step["run"] = "true"
+            elif action and action != "actions/checkout":
+                del step["uses"]
+                step |= {"run": STAND_INS.get(action, "true"), "env": {"FOLDER": step.pop("with").get("path", "")}}
+    workflow["on"] = workflow.pop(True)  # YAML 1.1
+    return workflow
+
+
+@pytest.fixture
+def hub():
+    with fake_github() as hub:
+        yield hub
+
+
+@pytest.fixture
+def act(repo, skillctl, hub, tmp_path):
+    program = need("act")
+    assert skillctl("init", "--source", f"{tmp_path}@{'a1' * 20}").code == 0
+    repo.commit("Set up skillctl")
+    repo.add_remote()
+
+    def act(clone, name, event, **payload):
+        workflow = yaml.safe_load(clone.read(f".github/workflows/skillctl-{name}.yml"))
+        (tmp_path / "workflow.yml").write_text(yaml.safe_dump(runnable(workflow), sort_keys=False))
+        (tmp_path / "event.json").write_text(json.dumps(payload))
+        variables = {"GITHUB_API_URL": hub.url, "GITHUB_REPOSITORY": REPOSITORY, "ARTIFACT": tmp_path / "artifact"}
+        command = [
+            *(program, event, "-W", tmp_path / "workflow.yml", "-e", tmp_path / "event.json"),
+            *("-P", "ubuntu-24.04=-self-hosted", "--container-daemon-socket", "-", "--action-offline-mode"),
+            *("--no-cache-server", "--artifact-server-addr", "127.0.0.1", "--cache-server-addr", "127.0.0.1"),
+            *("--action-cache-path", tmp_path / "act", "--secret", f"GITHUB_TOKEN={TOKEN}"),
+            *(f"--env={key}={value}" for key, value in variables.items()),
+        ]
+        env = os.environ | {"ACT_DISABLE_VERSION_CHECK": "1"}
+        done = subprocess.run(command, cwd=clone.root, env=env, capture_output=True, text=True)
+        return done.returncode, done.stdout + done.stderr
+
+    return act
+
+
+def test_evidence_becomes_a_proposal_that_the_gate_judges(repo, act, hub):
+    repo.add_evidence()
+    repo.commit("Add evidence", {".agents/skillctl.yaml": "study: {documents: {handbook: [README.md]}}\n"})
+    repo.git("push", "-q")
+    code, log = act(repo, "distill", "schedule")
+    assert code == 0, log
+    assert "were not studied: there is no OPENAI_API_KEY" in log
+    assert [pull["title"] for pull in hub.pulls] == [f"Add the skill {NAME}"]
+    assert hub.requests[-1].path.endswith("/skillctl-gate.yml/dispatches")
+
+    reviewer = clone_of(repo)
+    reviewer.git("checkout", "-q", BRANCH)
+    code, log = act(reviewer, "gate", "workflow_dispatch")
+    assert code == 0, log
+    assert re.search(r"Summary.*?" + NAME, log, re.DOTALL), log
+
+    merge(reviewer, BRANCH)
+    base = {"sha": reviewer.git("rev-parse", "main")}
+    reviewer.git("checkout", "-q", "-b", "topic")
+    reviewer.add_holdout(NAME, "odd", "app/odd.py", fetcher("odd"), "something else\n")
+    reviewer.commit("Add a holdout that fails")
+    code, log = act(reviewer, "gate", "pull_request", pull_request={"base": base})
+    assert (code, "File checks: failure" in log) == (1, True), log
+
+
+def test_the_gate_reports_without_installing_when_no_skill_changed(repo, act):
+    base = repo.git("rev-parse", "HEAD")
+    repo.commit("Change the app", {"app.py": ""})
+    code, log = act(repo, "gate", "merge_group", merge_group={"base_sha": base})
+    assert (code, "No skill changed." in log, "Install skillctl" in log) == (0, True, False), log
+
+
+def test_the_library_is_proposed_only_when_it_changed(repo, act, hub):
+    routine = "## Before you start\n\n" + "".join(f"- Check that the service number {n} answers.\n" for n in range(9))
+    skills = {
+        f".agents/skills/{name}/SKILL.md": f"---\nname: {name}\ndescription: Use to {name}.\n---\n\n{routine}"
+        for name in ("deploy", "migrate", "restore")
+    }
+    reviewer = clone_of(repo)
+    commit_to(reviewer, "main", skills)
+    code, log = act(reviewer, "compress", "push")
+    assert (code, [pull["head"]["ref"] for pull in hub.pulls]) == (0, ["skillctl/_library"]), log
+
+    merge(reviewer, "skillctl/_library")
+    hub.requests.clear()
+    code, log = act(reviewer, "compress", "push")
+    assert (code, hub.requests) == (0, []), log
