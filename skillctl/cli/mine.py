@@ -172,7 +172,7 @@ def _clipped(line: str) -> str:
 def _account(mined: "Mined", fixes: Sequence["Fix"], unit: str) -> str:
     read = counted(mined.survey.read, unit)
     found = (
-        f"\nThe best {len(fixes)} of {len(mined.clusters):,} found in {read}."
+        f"\nThe best {len(fixes)} of {len(mined.clusters):,} repeated edits in {read}."
         if fixes
         else f"No fix repeats in {read}."
     )

@@ -16,7 +16,8 @@ from skillctl.history.changes import (
     read_changes,
     read_text,
 )
-from skillctl.history.edits import apply_edits
+from skillctl.history.edits import apply_edits, is_small, shape_of
+from skillctl.history.noise import VERSION_BUMPS, noise_in
 from skillctl.history.record import Recording, Request, evidence_poor, record
 from skillctl.history.siblings import Sibling
 from skillctl.history.split import rank_of
@@ -71,7 +72,8 @@ def from_pull(project: Project, github: GitHub, number: int, under: Sequence[str
 def add_receipts(project: Project, request: Request, found: Found, unchanged: Sequence[str] = ()) -> Recording:
     if not found.changes:
         reasons = "".join(f"{item.path}: {item.reason}.\n  " for item in found.skipped[:_REASONS_SHOWN])
-        remedy = f"{reasons}A receipt needs a text file that exists both before and after the fix."
+        need = "A receipt needs a text file that exists both before and after the fix."
+        remedy = f"{reasons}{need}" if reasons else "Check that this is the right source, and any PATH that you gave."
         raise evidence_poor("no-change", found.label, "there is no edited file to record", remedy)
     if request.correction is None and not all(change.origin.correction for change in found.changes):
         remedy = "Say what was wrong, and what is right, with --correction."
@@ -84,7 +86,16 @@ def add_receipts(project: Project, request: Request, found: Found, unchanged: Se
 
 
 def _from_origin(project: Project, origin: Origin, under: Sequence[str]) -> Found:
-    return Found(origin.label, *read_changes(project.git, origin, under))
+    changes, skipped = read_changes(project.git, origin, under)
+    bumps = [change for change in changes if change.path not in under and _only_bumps_a_version(change)]
+    if len(bumps) == len(changes):  # then that is the fix
+        return Found(origin.label, changes, skipped)
+    skipped += [Skipped(change.path, "it only has a new version; name it to record it anyway") for change in bumps]
+    return Found(origin.label, [change for change in changes if change not in bumps], skipped)
+
+
+def _only_bumps_a_version(change: Change) -> bool:
+    return all(is_small(edit) and noise_in(edit, shape_of(edit)) == VERSION_BUMPS for edit in change.edits)
 
 
 def _one_for_each_file(changes: Sequence[Change], pull: Pull) -> list[Change]:

@@ -110,12 +110,11 @@ def read_text(git: Git, blob: str, path: str) -> str:
     """A file that can be a snapshot. Raises `Unusable`."""
     too_large = Unusable(f"it is larger than {SNAPSHOT_BYTES // 1024} KB")
     try:
-        path.encode()
         data = git.blob(blob, path)
         text = data.decode()
     except BadInput:
         raise too_large from None
-    except UnicodeError:
+    except UnicodeDecodeError:
         raise Unusable("it is binary, or not UTF-8") from None
     if len(data) > SNAPSHOT_BYTES:
         raise too_large
@@ -146,6 +145,8 @@ def is_within(path: str, folders: Iterable[str]) -> bool:
 def _read_change(git: Git, origin: Origin, touched: Touched, *, is_named: bool) -> Change:
     if touched.status in _NOT_AN_EDIT:
         raise Unusable(_NOT_AN_EDIT[touched.status])
+    if not touched.path.isprintable():
+        raise Unusable("its name has a control character, or is not UTF-8")
     if not touched.is_plain_file:
         raise Unusable("it is a link or a submodule")
     before = read_text(git, touched.old_blob, touched.path)

@@ -13,7 +13,7 @@ from skillctl.history.sites import Occasion, Site
 
 SWEEP_FILES = 3
 """This many files with one edit in one commit are no coincidence."""
-_DEDICATED = 0.3
+_DEDICATED = 0.2
 """Nor is an edit that makes up this share of its commit."""
 _DOMINANT = 0.7
 _SAMPLE = 30
@@ -36,6 +36,10 @@ class Cluster:
     def main(self) -> Occasion:
         """The commit or review that made most of it."""
         return max(self.by_occasion, key=lambda occasion: len(_files(self.by_occasion[occasion])))
+
+    def focus(self, occasion: Occasion) -> float:
+        """How much of a commit is this fix."""
+        return len(self.by_occasion[occasion]) / occasion.size
 
     @cached_property
     def first(self) -> Site:
@@ -93,7 +97,9 @@ def cluster_sites(sites: Iterable[Site], fewest_files: int) -> list[Cluster]:
     for group in sorted(groups, key=lambda group: -len(_files(group))):
         if merged := _merge(group, equal):
             clusters.append(Cluster(merged))
-    clusters += (Cluster(_deliberate(group)) for group in equal.values() if len(group) >= fewest_files)
+    for group in equal.values():
+        if len(group) >= fewest_files:
+            clusters.append(Cluster(group if _is_distinctive(group[0].shape) else _deliberate(group)))
     return [cluster for cluster in clusters if len(cluster.files) >= fewest_files]
 
 
@@ -131,6 +137,11 @@ def _deliberate(sites: list[Site]) -> list[Site]:
 
 def _is_deliberate(occasion: Occasion, sites: list[Site]) -> bool:
     return len(sites) >= _DEDICATED * occasion.size or len({site.path for site in sites}) >= SWEEP_FILES
+
+
+def _is_distinctive(shape: Shape) -> bool:
+    """Such an edit is the same fix wherever it turns up. Whole lines, such as imports, recur by chance."""
+    return not shape.whole_lines and len(shape.removed_words + shape.added_words) > 1
 
 
 def _by_occasion(sites: Iterable[Site]) -> dict[Occasion, list[Site]]:

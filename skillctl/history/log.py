@@ -102,7 +102,9 @@ def _read_files(commit: Commit, lines: list[bytes]) -> None:
         if not hunks:
             commit.binary_files += b"\nBinary files " in head
             continue
-        old_name, new_name = head.split(b"\n")[-2:]
+        *_, facts, old_name, new_name = head.split(b"\n")
+        if facts.endswith(b" 120000"):
+            continue  # a link
         if not old_name.startswith(b"--- a/") or not new_name.startswith(b"+++ b/"):
             continue  # git quotes a name with a control character in it
         diff = FileDiff(_path(old_name), _path(new_name))

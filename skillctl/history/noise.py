@@ -5,6 +5,8 @@ import re
 from skillctl.base.text import lines_of
 from skillctl.history.edits import Edit, Shape
 
+VERSION_BUMPS = "version bumps"
+
 _MACHINE_PATH = re.compile(
     r"""
     (^|/)(node_modules|vendor|vendored|third[_-]party|dist|__snapshots__|snapshots|__generated__|generated)/
@@ -29,6 +31,7 @@ _BOT = re.compile(
     r"\[bot\]|\b(bot|dependabot|renovate|greenkeeper|github[- ]actions?|crowdin|weblate|transifex)\b", re.IGNORECASE
 )
 _AUTOMATIC = re.compile(r"(\w+(\(.*?\))?: )?(automated|automatic|auto-?generated?|re-?generated?)\b", re.IGNORECASE)
+_FORMATTING = re.compile(r"(\w+(\(.*?\))?: )?((re-?)?format|(apply|run) (black|prettier|\w*fmt))\b", re.IGNORECASE)
 _NUMBER = re.compile(
     r"v?\d\w*|(?=[a-f]*\d)[0-9a-f]{7,}|(alpha|beta|rc|dev|post)\d*|unreleased|(?-i:VERSION|NEXT)", re.IGNORECASE
 )
@@ -63,15 +66,19 @@ def is_automatic(subject: str) -> bool:
     return bool(_AUTOMATIC.match(subject))
 
 
-def noise_in(edit: Edit, shape: Shape) -> str | None:
-    """The kind of noise that an edit is, if any."""
+def is_about_formatting(subject: str) -> bool:
+    return bool(_FORMATTING.match(subject))
+
+
+def noise_in(edit: Edit, shape: Shape, *, while_formatting: bool = False) -> str | None:
+    """The kind of noise that an edit is, if any. In a commit about formatting, only a change of words is more."""
     changed = shape.removed + shape.added
     words = shape.removed_words + shape.added_words
     if not words:
-        is_layout = _LAYOUT_MARKS.issuperset(changed) or _RULING_MARKS.issuperset(changed)
+        is_layout = while_formatting or _LAYOUT_MARKS.issuperset(changed) or _RULING_MARKS.issuperset(changed)
         return "formatting" if is_layout or not _WORD.search(edit.old + edit.new) else None
     if shape.whole_lines or not all(map(_NUMBER.fullmatch, words)):
         return None
     # `retries=3` to `retries=5` is a decision; a release, a year or a count in prose is bookkeeping.
     is_setting = _ASSIGNED_NUMBER.search(edit.new) and not _VERSIONED.search(edit.old + edit.new)
-    return None if is_setting else "version bumps"
+    return None if is_setting else VERSION_BUMPS

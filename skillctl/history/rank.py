@@ -48,8 +48,8 @@ def _promise(cluster: Cluster, today: Today, newest: int, made: Counter[Swap]) -
     """Evidence, less what each missing sign costs."""
     signs_and_costs = (
         (_regularity(cluster), 1.0),
-        (_steadiness(cluster, made), 0.6),
-        (min(_focus(cluster, cluster.main) / 0.8, 1), 0.4),
+        (_steadiness(cluster, made), 0.85),
+        (min(cluster.focus(cluster.main) / 0.8, 1), 0.4),
         (_survival(cluster, today), 0.2),
         (0.5 ** ((newest - cluster.main.time) / _HALF_LIFE_SECONDS), 0.4),
         (is_announced(cluster), 0.15),
@@ -60,13 +60,8 @@ def _promise(cluster: Cluster, today: Today, newest: int, made: Counter[Swap]) -
     return score
 
 
-def _focus(cluster: Cluster, occasion: Occasion) -> float:
-    """How much of a commit is this fix."""
-    return len(cluster.by_occasion[occasion]) / occasion.size
-
-
 def _evidence(cluster: Cluster) -> float:
-    weight = fsum(min(2 * _focus(cluster, occasion), 1) for occasion, _ in cluster.files)
+    weight = fsum(min(2 * cluster.focus(occasion), 1) for occasion, _ in cluster.files)
     return weight / (weight + _ENOUGH_FILES)
 
 

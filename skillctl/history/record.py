@@ -14,7 +14,7 @@ from skillctl.evidence.receipts import CounterExample, Receipt, Validator, dump_
 from skillctl.history.changes import Change, Skipped
 from skillctl.history.known import KEY_IN_ID, Known, content_key, known_evidence
 from skillctl.history.siblings import Sibling, find_siblings, second_opinion
-from skillctl.history.split import Sides, held_back, rank_of
+from skillctl.history.split import Sides, balanced, held_back, rank_of
 from skillctl.history.validator import Validation, replay, run_validator
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
@@ -78,13 +78,14 @@ def record(
     unchanged: Sequence[Sibling] = (),
     also_fixed: Collection[str] = (),
 ) -> Recording:
-    """Record the first `max_files` of `changes`. `unchanged` are counter-examples that the user vouches for."""
+    """Record `max_files` of `changes`, which come best first. The user vouches that `unchanged` need no fix."""
     recording = Recording(request.name)
     with project.locked():
         known = known_evidence(project.tree, request.name)
         distinct = _without_repeats(changes)
-        recording.left_over = len(distinct[request.max_files :])
-        fresh = _not_yet_known(distinct[: request.max_files], known, recording)
+        chosen = [distinct[position] for position in balanced([c.path for c in distinct], request.max_files)]
+        recording.left_over = len(distinct) - len(chosen)
+        fresh = _not_yet_known(chosen, known, recording)
         receipts = _validated_receipts(project, request, fresh, recording)
         if request.skips_refused:
             receipts = [receipt for receipt in receipts if _passes_screen(project, receipt, recording)]

@@ -22,12 +22,23 @@ def rank_of(path: str) -> int:
     return int(digest(path)[:12], 16)
 
 
+def balanced(paths: Sequence[str], most: int) -> list[int]:
+    """The positions of at most `most` cases, earlier ones first, with each side getting its share where it can."""
+    room = {True: most // _ONE_IN, False: most - most // _ONE_IN}
+    chosen: list[int] = []
+    spare: list[int] = []
+    for position, path in enumerate(paths):
+        room[_is_held(path)] -= 1
+        (chosen if room[_is_held(path)] >= 0 else spare).append(position)
+    return sorted((chosen + spare)[:most])
+
+
 def held_back(paths: Sequence[str], known: Sides) -> list[bool]:
     """For each new case, whether it is a holdout. Its path decides, so no other case ever changes sides.
 
     Where chance leaves a skill without two receipts, or with nothing to prove itself on, new cases fill the gap.
     """
-    held = [rank_of(path) % _ONE_IN == 0 for path in paths]
+    held = [_is_held(path) for path in paths]
     order = sorted(range(len(paths)), key=lambda position: rank_of(paths[position]))
     for position in order:
         if known.receipts + held.count(False) < _FEWEST_RECEIPTS:
@@ -35,3 +46,7 @@ def held_back(paths: Sequence[str], known: Sides) -> list[bool]:
     if order and not known.holdouts and not any(held) and known.receipts + len(paths) > _FEWEST_RECEIPTS:
         held[order[-1]] = True
     return held
+
+
+def _is_held(path: str) -> bool:
+    return rank_of(path) % _ONE_IN == 0

@@ -16,6 +16,8 @@ from skillctl.history.likeness import group_alike
 Tokens = frozenset[str]
 _USUAL = 0.8
 """A token belongs to a fix when this share of its edits have it."""
+_MINOR = 0.1
+"""A kind of edit with less than this share of the commonest is something else that the commit did."""
 _KINDS = 40
 """The commonest kinds of edit that are looked for; a commit with more is not one fix."""
 
@@ -75,6 +77,7 @@ def symptoms_of(changes: Iterable[Change]) -> list[Symptom]:
         sites += [(edit, lines) for edit in change.edits if is_small(edit)]
     shapes = [shape_of(edit) for edit, _ in sites]
     groups = sorted(group_alike(shapes), key=len, reverse=True)[:_KINDS]
+    groups = [group for group in groups if len(group) >= _MINOR * len(groups[0])]
     found = (_symptom([sites[index] for index in group], [shapes[index] for index in group]) for group in groups)
     return [symptom for symptom in found if symptom.removed or symptom.added]
 

@@ -13,6 +13,7 @@ _NAME_WORDS = 3
 _PLAIN_WORD = re.compile(r"[a-z]{1,16}\d?|\d{1,4}")
 """Anything else could be part of a secret, and a name becomes a branch."""
 _STEM = 5
+_MOSTLY = 0.8
 _PIECE = re.compile(r"\w+|\s+|.")
 
 
@@ -39,6 +40,8 @@ def summary_of(cluster: Cluster) -> str:
         return said
     old, new = map(_quoted, differing_parts(typical_site(cluster).edit))
     described = f"Replace {old} with {new}" if old and new else f"Add {new}" if new else f"Remove {old}"
+    if said and cluster.focus(cluster.main) > _MOSTLY:
+        return f"{said} ({described[0].lower()}{described[1:]})"
     return f"{described} ({said})" if said else described
 
 

@@ -31,6 +31,14 @@ def test_a_fix_that_recurs_over_time_is_one_fix(repo, mine):
     assert sorted(fix["commits"]) == sorted(commits)
 
 
+def test_a_fix_that_rides_along_with_other_work_is_found(repo, mine):
+    repo.commit("Add", {f"app/{name}.py": fetcher(name) for name in NAMES} | {"notes.txt": "a\n" * 9})
+    for name in NAMES[:3]:
+        notes = "".join(f"{name[::-1]}_{line}\n" for line in "abcdefghi")
+        repo.commit(f"Work on {name}", {f"app/{name}.py": fetcher(name, fixed=True), "notes.txt": notes})
+    assert [fix["paths"] for fix in mine()["fixes"]] == [["app/orders.py", "app/prices.py", "app/users.py"]]
+
+
 @pytest.mark.parametrize(
     ("before", "after"),
     [
@@ -167,7 +175,7 @@ def test_a_removed_secret_is_never_shown(repo, skillctl):
 
 def test_a_vague_subject_is_not_passed_off_as_the_correction(repo, mine):
     sweep(repo, NAMES, "Update dependencies")
-    assert mine()["fixes"][0]["summary"] == "Add `, timeout=10` (Update dependencies)"
+    assert mine()["fixes"][0]["summary"] == "Update dependencies (add `, timeout=10`)"
 
 
 def test_prove_runs_the_whole_proof(repo, mine):

@@ -256,3 +256,10 @@ def test_a_commit_becomes_a_proven_skill(repo, add, skillctl, names):
     sweep(repo, names, others={"app/missed.py": fetcher("missed"), "app/slow.py": "requests.get(u, timeout=120)\n"})
     assert add("--format", "json").json["suspects"] == ["app/missed.py"]
     assert skillctl("distill", NAME).code == 0
+
+
+def test_a_version_bump_beside_the_fix_is_left_out(repo, add):
+    repo.commit("Add", {"app/users.py": fetcher("users"), "pyproject.toml": 'version = "1.0.0"\n'})
+    repo.commit("Add a timeout", {"app/users.py": fetcher("users", True), "pyproject.toml": 'version = "1.0.1"\n'})
+    assert "Skipped pyproject.toml" in add().err
+    assert list(fixed_files(repo)) == ["app/users.py"]

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillctl.history.split import Sides, held_back
+from skillctl.history.split import Sides, balanced, held_back
 
 paths = st.lists(st.from_regex(r"[a-z]{1,6}\.py", fullmatch=True), unique=True, min_size=3, max_size=12)
 
@@ -32,3 +32,9 @@ def test_files_that_come_one_at_a_time_fill_both_sides(paths):
         sides += held_back([path], known)
         known = Sides(sides.count(False), sides.count(True))
     assert known == Sides(receipts=2, holdouts=1)
+
+
+def test_a_large_sweep_is_sampled_from_both_sides():
+    paths = [f"file{number}.py" for number in range(60)]
+    chosen = [paths[position] for position in balanced(paths, 12)]
+    assert sorted(held_back(chosen, Sides())) == [False] * 8 + [True] * 4
