@@ -15,6 +15,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Severity
 from skillctl.base.trees import DiskTree, Tree
 from skillctl.outside.git import Git
@@ -25,7 +26,10 @@ from skillctl.screen.passages import Origin, Passage, judge
 
 def texts(tree: Tree) -> Iterator[tuple[str, str]]:
     for path in tree.list():
-        data = tree.read(path)
+        try:
+            data = tree.read(path)
+        except SkillctlError:  # too large, or missing from a partial clone
+            continue
         if b"\0" not in data:
             yield path, data.decode(errors="replace")
 

@@ -23,14 +23,23 @@ def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.VERBOSE | re.IGNORECASE)
 
 
+# A commit message describes one change, where "use X" and "it should never be NULL" are no advice. Only these are.
 _PRINCIPLE = _cue(
-    r"""(?:^|[,;:]\ ) (?:please\ )? (?:always|never|prefer)\ (?!mind)
-    | \b (?:should|must)\ (?:always|never|generally|usually|typically)\b
-    | \b (?:in\ general|as\ a\ rule|generally|usually|typically|normally) \b .* \b (?:should|prefer|better|best)\b
-    | \b we\ (?:generally|usually|typically|normally)\ (?:prefer|avoid|try|discourage)\b
-    | \b (?:good|bad|best)\ (?:practice|habit)\b | \b rule\ of\ thumb\b | \b lesson\ (?:is|here|learn)
-    | \b I\ (?:always|never|believe|own|maintain)\b | \b I(?:'m|\ am)\ responsible\b
-    | 一定要|务必|必须|永远不|千万|绝不|一律|禁止|原则|教训|我负责"""
+    r"""^(?:please\ )? (?:always|never)\ (?!mind|\w+s\b)[a-z]
+    | ^(?:(?:in|when|for|as)\ [^,]{3,40},\ )? it(?:'s|\ is)\ (?:generally\ |usually\ |always\ |considered\ )? (?:an?\ )?
+        (?: (?:good|bad|best)\ (?:practice|habit|idea) | better | safer )\ (?:not\ )? to\ (?!be\b|see\b) (?:\S+\ ){2}
+    | ^(?:(?:in\ general|as\ a\ rule|normally|generally),?\ )? (?:we|you)\ (?:(?:generally|usually|typically|would)\ )?
+        (?: prefer | try\ (?:hard\ )?to\ avoid | discourage | (?<=ly\ )avoid
+          | should\ (?:avoid|prefer|(?:always|never|generally)(?!\ (?:see|be|have|need|get|end|find)\b)) ) \b
+    | ^(?:in\ general|as\ a\ rule),?\ (?:\S+\ ){1,5} should\b
+    | ^(?!assuming)\w+ing\ .*\ is\ (?:\w+\ )? (?:an?\ )? (?:bad\ (?:practice|habit|idea)|anti-?pattern|error-prone|dangerous)\b
+    | ^our\ (?:usual\ |coding\ )? (?:style|convention|guidelines?|practice)\b .* \b(?:is\ to|says?|states?|recommends?)\b
+    | \b rule\ of\ thumb\b | \b lesson\ (?:is|learn)
+    | 一定要|务必|永远不|千万|绝不|一律|原则上|教训"""
+)
+_RULE_IN_CONVERSATION = _cue(
+    r"""(?:^|[,;:]\ ) (?:please\ )? (?:always|never|prefer)\ (?!mind) | \b (?:should|must|I|we)\ (?:always|never)\b
+    | \b I\ (?:own|maintain)\b | \b I(?:'m|\ am)\ responsible\b | 必须|禁止|我负责"""
 )
 _REQUEST = _cue(
     r"""^(?:please|avoid|don't|do\ not|make\ sure|remember\ to|be\ sure|consider|let's|use|add|keep|check|handle|log
@@ -40,24 +49,30 @@ _REQUEST = _cue(
 )
 # Out of its conversation, a sentence that points at something else says nothing.
 _POINTS_ELSEWHERE = _cue(
-    r"""^(?:it|they|which|both|either|otherwise|then|instead|same|the\ (?:latter|former|other|rest))\b
-        (?!(?:'s|\ is)\ (?:\w+\ ){0,3}(?:better|best|practice|habit|safer|idea)\ (?:\w+\ ){0,2}to\b)
-    | \b(?:this|these|those|here|above|below|such|now|anymore|latter|former|previous|anyway|(?:do|does|doing)\ so)\b
-    | ^that\b | \bthat\ (?:case|way|one)\b | \bthat[.,] | \b(?:happen|trigger|matter|reach|hit|be\ (?:ok|fine|null))\b
-    | [:：]$ | \[\d\] | \b[0-9a-f]{7,40}\b | https?:// | 上面|下面|这个|那个|这样|那样"""
+    r"""^(?:it(?!(?:'s|\ is)\ (?:\w+\ ){1,5}to\b)|they|that|which|both|either|otherwise|then|instead|same|even|whereas)\b
+    | \b(?:this|these|those|here|above|below|now|anymore|latter|former|previous|anyway|(?:do|does|doing)\ (?:so|that))\b
+    | \bthat\ (?:case|way|one)\b | \bthat[.,]
+    | [:：]$ | \[\d\] | \(\d\) | \b[0-9a-f]{7,40}\b | https?:// | 上面|下面|那个|这样|那样"""
 )
+_OBJECT_ELSEWHERE = _cue(
+    r"""\b(?:to|always|never|avoid|prefer)\ (?: (?:\w+\ ){0,3} (?:it|them|one) | (?:\w+\ )?the )\b
+    | \b(?:such|also|again|step\ \d|get\ into)\b"""
+)
+_CONCESSION = _cue(r"^.*,\ (?:but|so|and)\ (?=it(?:'s|\ is)\ (?:\w+\ ){0,3}(?:practice|habit)\ )")
 _CHAT = _cue(
     r"\b(?:lunch|dinner|coffee|weekend|birthday|tomorrow|today|tonight|lgtm|thanks)\b|吃饭|周末|明天|今天|谢谢"
 )
 _LEAD_IN = _cue(
     r"""^(?: (?: \[name\] | nit | minor | note | btw | also | and | but | so | however | hey | hi | again | ok
-               | i\ think | imo | imho | note\ that | as\ a\ reminder | reminder | likewise | though )
+               | i\ think | imo | imho | note\ that | as\ a\ reminder | reminder | likewise | though | still
+               | plus | furthermore | e\.g\. | i\.e\. )
              (?: \s*[,:，：]\s* | \s+ ) | \[name\] | (?:另外|还有|但是|我觉得)[，,]? )+"""
 )
 _LOCAL_WORD = re.compile(r"这里的?|,? here\b(?=[,.?]|$)")
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)|^#+ .*?$", re.DOTALL | re.MULTILINE)
-_HARD_WRAP = re.compile(r"(?<=[^\n]{45})\n(?![ \t]*(?:[-*•]|\d+[.)])? *(?:\n|$)|[ \t]*(?:[-*•]|\d+[.)]) )[ \t]*")
-_SENTENCE_BREAK = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!vs\.)(?<=[.!?])\s+|(?<=[。！？；])|\n")
+_HARD_WRAP = re.compile(r"(?<=[^\n]{40})\n(?![ \t]*(?:[-*•]|\d+[.)])? *(?:\n|$)|[ \t]*(?:[-*•]|\d+[.)]) )[ \t]*")
+_SENTENCE_BREAK = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])(?!(?<=etc\.) [a-z])\s+|(?<=[。！？；])|\n")
+_FIRST_LETTER = re.compile(r"^[a-z](?=[a-z']*,? )")
 _BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
 _SECTIONS = (
     (Section.RESPONSIBILITIES, _cue(r"\bI\ (?:own|maintain)\b|\bI(?:'m|\ am)\ responsible|我负责")),
@@ -77,25 +92,23 @@ _FEWEST_WORDS, _MOST_WORDS = 4, 45
 
 
 def advice_in(trace: Trace, *, mental_models: bool = False) -> Iterator[Advice]:
+    is_commit = trace.kind == "commits"
     for sentence in _sentences(trace.text):
         is_belief = mental_models and bool(_BELIEF.search(sentence))
-        is_general = is_belief or bool(_PRINCIPLE.search(sentence))
-        # In a commit message, "Use X" and "it should Y" describe that one change.
-        is_request = trace.kind != "commits" and _REQUEST.search(sentence)
-        if (is_general or is_request) and _stands_alone(sentence, trace):
+        if is_commit:
+            is_general = is_advice = bool(_PRINCIPLE.search(sentence)) and not _OBJECT_ELSEWHERE.search(sentence)
+        else:
+            is_general = is_belief or any(cue.search(sentence) for cue in (_PRINCIPLE, _RULE_IN_CONVERSATION))
+            is_advice = is_general or bool(_REQUEST.search(sentence))
+        if is_advice and _stands_alone(sentence, trace):
             section = Section.MENTAL_MODELS if is_belief else _section_of(sentence, trace)
-            yield Advice(
-                sentence[0].upper() + sentence[1:] if sentence.split()[0].isalpha() else sentence,
-                trace.id,
-                section,
-                is_general,
-            )
+            yield Advice(_FIRST_LETTER.sub(lambda letter: letter[0].upper(), sentence), trace.id, section, is_general)
 
 
 def _sentences(text: str) -> Iterator[str]:
     for piece in _SENTENCE_BREAK.split(_HARD_WRAP.sub(" ", _CODE_BLOCK.sub("\n", text))):
         sentence = _LEAD_IN.sub("", _BULLET.sub("", piece.replace("’", "'")).strip())
-        yield " ".join(_LOCAL_WORD.sub("", sentence).split())
+        yield _CONCESSION.sub("", " ".join(_LOCAL_WORD.sub("", sentence).split()))
 
 
 def _stands_alone(sentence: str, trace: Trace) -> bool:

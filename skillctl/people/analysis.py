@@ -42,7 +42,7 @@ def analyse(
 ) -> Analysis:
     room = min(_PART_TOKENS, model.config.limits.context_tokens // 3)
     parts = list(_parts(traces, room))
-    passes = {"analyse": [section for section in Section if section is not Section.MENTAL_MODELS]}
+    passes: dict[str, list[Section]] = {"analyse": [one for one in Section if one is not Section.MENTAL_MODELS]}
     if dossier.preset is Preset.PUBLIC_FIGURE:
         passes["research"] = [Section.MENTAL_MODELS]
     jobs = [(task, part) for task in passes for part in parts]

@@ -45,7 +45,8 @@ class Proof:
         rows = [(side, f"{passed} of {len(self.both.cases)}") for side, passed in self.scores.items()]
         return (
             "**Local result.** The cases are private, so the gate can't run them again.\n\n"
-            f"{markdown.table(('With', 'Raised the point'), rows)}\n\nBoth tracks: {markdown.escape(self.both.summary)}."
+            f"{markdown.table(('With', 'Raised the point'), rows)}\n\n"
+            f"Both tracks: {markdown.escape(self.both.summary)}."
         )
 
     def as_json(self) -> dict[str, object]:

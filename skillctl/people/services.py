@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from skillctl.base.errors import BadInput, Blocked
+from skillctl.llm.cache import ReplyCache
 from skillctl.llm.client import Model
 from skillctl.llm.connect import open_model, why_no_model
 from skillctl.outside.github import connect
@@ -40,7 +41,17 @@ class Services:
         if not self.allow_remote_model and not is_on_this_machine(model):
             message = f"a screenshot can't be redacted before it goes to {model.config.endpoint}"
             raise BadInput(str(picture), 1, message, "Look it over for secrets, then add --allow-remote-model.")
-        return model
+        return Model(model.config, _NoCache(self.project.root), self.project.settings, model.record)
+
+
+class _NoCache(ReplyCache):
+    """A transcription holds other people's words and isn't redacted yet, so it is never stored."""
+
+    def get(self, key: str) -> None:
+        return None
+
+    def put(self, key: str, text: str) -> None:
+        pass
 
 
 def is_on_this_machine(model: Model) -> bool:

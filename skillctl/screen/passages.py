@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import islice
 
 from skillctl.base.findings import Exit, Finding, Severity
 from skillctl.base.text import digest, plain
@@ -65,13 +66,17 @@ def find_private(text: str, origin: Origin) -> Iterator[Hit]:
     yield from logs
     yield from find_hidden_reasoning(own_words, is_prose=is_prose)
     yield from find_reasoning_requests(own_words)
-    if origin is Origin.OUTBOUND or logs:
-        return
-    yield from find_chat(own_words, is_prose=is_prose)
+    if origin is not Origin.OUTBOUND and not logs:
+        yield from islice(_conversations(text, own_words, origin), 1)  # one chat may have several shapes
+
+
+def _conversations(text: str, own_words: str, origin: Origin) -> Iterator[Hit]:
+    is_prose = origin is Origin.PROSE
     if origin is not Origin.SKILL:
         yield from find_ai_dialogue(own_words, is_prose=is_prose)
         if is_prose or text.lstrip().startswith(("{", "[")):
             yield from find_message_list(text)
+    yield from find_chat(own_words, is_prose=is_prose)
 
 
 def _only_warns(hit: Hit, origin: Origin) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,13 +13,15 @@ if TYPE_CHECKING:
     from kingfisher_sdk import Scanner
 
 _LOOKOUT_BYTES = 1024 * 1024
-"""Past this, starting the scanner is quicker than looking out for it."""
+_LOOKOUT_TEXTS = 5000
+"""Past either, starting the scanner is quicker than looking out for it."""
+_texts_seen = count()
 
 
 def scan(text: str) -> Iterator[Hit]:
     data = text.encode(errors="replace").replace(b"\0", b" ")  # NULs would make it guess at UTF-16
-    is_running = _scanner.cache_info().currsize
-    if not is_running and len(data) < _LOOKOUT_BYTES and not may_hold_secret(data):
+    is_bulk = len(data) > _LOOKOUT_BYTES or next(_texts_seen) > _LOOKOUT_TEXTS
+    if not is_bulk and not _scanner.cache_info().currsize and not may_hold_secret(data):
         return
     findings = sorted((f for f in _scanner().scan(data) if f.visible), key=lambda f: f.location["start_offset"])
     offset = position = 0  # the same place, in bytes and in characters

@@ -31,7 +31,9 @@ _STAND_IN = re.compile(
     | ^[$%<\[@/~] | ^\.\.?/ | :// | [{}] | \$\( | %[s(] | ^(.)\4+$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_USUAL_PASSWORDS = re.compile(r"pass(word|wd)?|pwd|secret|postgres|mysql|root|admin|guest|user|test|foo|bar|token")
+_USUAL_PASSWORDS = re.compile(
+    r"([a-z]+_)?(pass(word|wd)?|pwd|secret|postgres|mysql|root|admin|guest|test|bar|token)\d?"
+)
 _NAME_IN_CODE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z][a-z0-9]*(_[a-z0-9]+)+")
 
 
@@ -76,7 +78,8 @@ def _is_textbook_example(text: str, hit: Hit) -> bool:
 
 def _is_example_url(url: re.Match[str]) -> bool:
     is_nowhere = re.fullmatch(r"[^.]+|127\.0\.0\.1|(.+\.)?example\.\w+", url["host"])
-    return bool(_STAND_IN.search(url["password"]) or (is_nowhere and _USUAL_PASSWORDS.fullmatch(url["password"])))
+    is_usual = is_nowhere and _USUAL_PASSWORDS.fullmatch(url["password"])
+    return bool(is_usual or re.match(r"://user(name)?:pass(word)?@", url[0]) or _STAND_IN.search(url["password"]))
 
 
 def _is_password(value: str, *, is_quoted: bool) -> bool:

@@ -10,7 +10,7 @@ from skillctl.people.messages import Message, Reading, names_of, without_quotes
 _START = "\x01"
 _FORMAT = "--format=%x01%aN%x00%aE%x00%an%x00%ae%x00%aI%n%B"
 _TRAILER = re.compile(r"^(?:[A-Za-z-]+-(?:by|to|id)|cc): *([^<\n]*).*\n?", re.IGNORECASE | re.MULTILINE)
-_INDENTED = re.compile(r"^(?:\t| {4}).*\n?", re.MULTILINE)
+_INDENTED = re.compile(r"(?<=\n\n)(?:(?:\t| {2,})(?![ \t]|[-*] |\d\. ).*\n?)+")
 
 
 def is_repository(folder: Path) -> bool:

@@ -20,7 +20,8 @@ from skillctl.people.messages import UNNAMED, Message, Reading, day_of, names_of
 _REPLIES = EmailReplyParser(languages=["en", "de", "fr", "es", "it", "nl", "pl", "ja", "zh"])
 _END_OF_OWN_TEXT = re.compile(
     r"""^[ \t]* (?: --[ ]?$ | _{20,} | -+[ ]? (?:original\ message|forwarded\ message|原始邮件|转发的?邮件)
-        | begin\ forwarded\ message | (?:from:|发件人[:：]) .+ \n (?:.+\n){0,2}? (?:sent|date|to|发送时间|日期|收件人)[:：]
+        | begin\ forwarded\ message
+        | (?:from:|发件人[:：]) .+ \n (?:.+\n){0,2}? (?:sent|date|to|发送时间|日期|收件人)[:：]
         | sent\ from\ my\  | (?:(?:best|kind)\ regards|regards|best|cheers|sincerely),?$ | diff\ --git\  )""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
@@ -74,7 +75,7 @@ def _body(source: bytes, reading: Reading) -> str:
             return ""
         # Clients label GBK text as GB2312, and leave UTF-8 unlabelled.
         charset = part.get_content_charset("utf-8").replace("gb2312", "gb18030")
-        text = bytes(part.get_payload(decode=True)).decode(charset, errors="replace")  # type: ignore[arg-type]
+        text = bytes(part.get_payload(decode=True)).decode(charset, errors="replace")
     except (LookupError, ValueError, HeaderParseError):
         reading.skipped["unreadable mail"] += 1
         return ""
@@ -83,7 +84,7 @@ def _body(source: bytes, reading: Reading) -> str:
 
 def _own_words(body: str) -> str:
     """Below an "On … wrote:" line, text is the author's only where `>` marks what isn't."""
-    kept = []
+    kept: list[str] = []
     for reply in _REPLIES.read(_END_OF_OWN_TEXT.split(body, maxsplit=1)[0]).replies:
         above, *below = _ATTRIBUTION.split(reply.full_body)
         for text, follows_attribution in [(above, bool(reply.headers)), *((text, True) for text in below)]:

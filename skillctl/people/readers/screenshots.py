@@ -20,7 +20,6 @@ def transcribe(file: Path, model: Model) -> list[Message]:
     image = Image(file.read_bytes(), MEDIA_TYPES[file.suffix.lower()])
     request = Request(Role.WRITER, prompt("skillctl.people", "screenshot"), "Transcribe this screenshot.", [image])
     reply: dict[str, Any] = model.json(request, _SCHEMA, dict)
-    model.forget(request, _SCHEMA)  # the reply holds other people's words, and isn't redacted yet
     if reply["is_ai_conversation"]:
         raise ai_transcript(str(file))
     return [

@@ -39,7 +39,7 @@ def _turns(file: Path) -> Iterator[tuple[str, str, str]]:
         raise BadInput(str(file), 1, "this is not valid WebVTT or SRT", "Export it again.") from None
     has_voices = "<v " in source or "<v." in source
     speaker = UNNAMED
-    for caption in captions:
+    for caption in captions.captions:
         text, done = caption.raw_text.replace("&gt;&gt;", ">>"), 0
         speaker = UNNAMED if has_voices else speaker  # a voice ends with its cue
         for mark in _SPEAKER.finditer(text):

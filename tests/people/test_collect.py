@@ -1,0 +1,166 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillctl.base import records
+from skillctl.people.privacy import Roster, clean
+from tests.fake_github import fake_github
+from tests.people import exports
+from tests.people.exports import EXPORTS, OTHER, write
+from tests.screen.planted import CLAUDE_LOG, TOKEN
+
+SAID = "Always set a timeout & retry once, 一定要加超时."
+REPLY = "Never write any tests at all."
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_each_format_gives_only_the_persons_own_words_once(tmp_path, collect, traces, export):
+    source = export(tmp_path, SAID, REPLY)
+    assert collect(source).code == 0
+    assert [trace.text for trace in traces()] == [SAID]
+    assert traces()[0].day == ("" if export in (exports.vtt, exports.srt, exports.document) else "2025-04-04")
+    if source.is_file() and source.suffix not in (".zip", ".mbox"):
+        source.write_bytes(b"\xef\xbb\xbf" + source.read_bytes().replace(b"\r\n", b"\n").replace(b"\n", b"\r\n"))
+    again = collect(source, "--format", "json").json
+    assert (again["kept"], again["skipped"]["already collected"]) == ({}, 1)
+
+
+def test_stored_traces_fit_their_schema_and_stay_out_of_git(repo, tmp_path, collect):
+    collect(exports.reviews(tmp_path, SAID, REPLY))
+    (batch,) = repo.root.glob(".agents/.local/people/api-review/*.jsonl")
+    assert records.load(batch.read_bytes(), "trace.json", "trace").data["change"].endswith("requests.get(url)")
+    assert repo.git("status", "--porcelain") == ""
+
+
+def test_commits_and_reviews_join_under_several_names(repo, monkeypatch, collect, traces):
+    repo.commit(f"Add a timeout\n\nAs {OTHER} saw, it hung.\n\n    some output\n\nAcked-by: {OTHER} <s@example.com>")
+    repo.add_remote()
+    with fake_github() as hub:
+        hub.serve(monkeypatch)
+        hub.add_comment(1, SAID, "app.py")
+        hub.add_comment(1, REPLY, "app.py", user={"login": "someone-else"})
+        assert collect(".", "--author", "TESTER@example.com", author="@reviewer").code == 0
+    assert [trace.text for trace in traces()] == ["Add a timeout\n\nAs [name] saw, it hung.", "Start", SAID]
+
+
+def test_slack_markup_and_edits(tmp_path, collect, traces):
+    text = (
+        "<@U02|second> <!here> see <https://example.com/a|the guide> in <#C1|dev>: a &lt; b\n&gt;&gt;&gt; all\nquoted"
+    )
+    edit = {"subtype": "message_changed", "message": {"user": "U01", "text": text, "ts": "1743760000.000200"}}
+    collect(write(tmp_path / "2025-04-04.json", json.dumps([edit])), author="U01")
+    assert traces()[0].text == "[name]  see the guide in #dev: a < b"
+
+
+def test_feishu_api_items(tmp_path, collect, traces):
+    post = {
+        "title": "",
+        "content": [
+            [{"tag": "at", "user_id": "@_user_1"}, {"tag": "text", "text": "先问评审员"}],
+            [{"text": "再上线"}],
+        ],
+    }
+    item = {"sender": {"id": "ou_1", "sender_type": "user"}, "create_time": "1743760000000"}
+    items = [
+        {**item, "msg_type": "post", "body": {"content": json.dumps(post)}, "mentions": [{"name": "评审员"}]},
+        {**item, "msg_type": "image", "body": {"content": '{"image_key": "k"}'}},
+    ]
+    collect(write(tmp_path / "api.json", json.dumps({"code": 0, "data": {"items": items}})), author="ou_1")
+    assert [trace.text for trace in traces()] == ["[name] 先问[name]\n再上线"]
+
+
+@pytest.mark.parametrize(
+    ("head", "day"),
+    [
+        ("[2025/4/13 下午3:04:05]", "2025-04-13"),
+        ("13-04-25 15.04 -", "2025-04-13"),
+        ("4/13/2025, 3:04 p. m. -", "2025-04-13"),
+        ("[03/04/2025, 15:04]", ""),
+    ],
+)
+def test_whatsapp_dates_and_messages_of_several_lines(tmp_path, collect, traces, head, day):
+    run = collect(write(tmp_path / "chat.txt", f"{head} Reviewer: One\n\nNote: two\n"))
+    assert [(trace.text, trace.day) for trace in traces()] == [("One\n\nNote: two", day)]
+    assert ("day first or month first" in run.err) == (not day)
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        "-----Original Message-----\nFrom: x",
+        "From: Second Speaker\nSent: Friday\nTo: Reviewer\n",
+        "---------- Forwarded message ---------",
+        "On Fri, 4 Apr 2025, Second Speaker wrote:\n",
+        "在 2025年4月4日，同事 写道：",
+        "发件人：同事\n发送时间：周五",
+    ],
+)
+def test_mail_that_is_quoted_without_marks_is_left_out(tmp_path, collect, traces, below):
+    text = f"{SAID}\n- one\n- two\n\n{below}\n{REPLY}\n"
+    collect(write(tmp_path / "a.eml", exports.mail("评审 <reviewer@example.com>", text)), author="评审")
+    assert [trace.text for trace in traces()] == [f"{SAID}\n- one\n- two"]
+
+
+def test_an_absent_author_or_unknown_format_names_the_cause_and_writes_nothing(repo, tmp_path, collect):
+    chat, table = exports.feishu_text(tmp_path, SAID, REPLY), write(tmp_path / "table.csv", "a,b\n")
+    run = collect(chat, table, author="Nobody")
+    assert run.code == 1
+    assert f"no messages by Nobody. Authors found: {OTHER} (1), Reviewer (1)" in run.err
+    assert "table.csv:1: error unreadable: the format is unknown" in run.err
+    minutes = write(tmp_path / "minutes.md", "Host: shall we?\nGuest: yes\nHost: ok\nGuest: I agree\n")
+    assert "several people speak here" in collect(minutes).err
+    assert "cut short" in collect(write(tmp_path / "cut.json", '[{"sender": "Reviewer", "text": "a')).err
+    assert not (repo.root / ".agents").exists()
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("session.jsonl", CLAUDE_LOG),
+        ("chat.md", "User: Why does it hang?\nAssistant: It has no timeout."),
+        ("chat.json", json.dumps([{"role": "user", "content": "Why?"}, {"role": "assistant", "content": "So."}])),
+        ("chat.txt", "2025-04-04 09:00 Reviewer: Why?\n2025-04-04 09:01 Assistant: No timeout."),
+    ],
+)
+def test_an_ai_transcript_is_refused_alone_and_skipped_in_company(repo, tmp_path, collect, traces, file, text):
+    log = write(tmp_path / file, text)
+    assert collect(log).code == 53
+    assert not (repo.root / ".agents").exists()
+    run = collect(log, exports.vtt(tmp_path, SAID, REPLY))
+    assert (run.code, len(traces())) == (0, 1)
+    assert "warning transcript" in run.err
+
+
+def test_each_person_needs_their_own_consent(repo, tmp_path, skillctl, collect, traces):
+    chat = exports.feishu_text(tmp_path, SAID, REPLY)
+    assert skillctl("person", "collect", "api-review", chat, "--author", "Reviewer").code == 52
+    assert collect(chat, consent="TBD").code == 52
+    assert not (repo.root / ".agents").exists()
+    assert collect(chat).code == collect(chat, consent="").code == 0
+    assert collect(chat, "--retain-until", "2999-01-01", consent="").code == 52
+    assert collect(chat, author=OTHER, consent="").code == 52
+    assert collect(chat, author=OTHER).code == 0
+    assert [trace.person for trace in traces()] == ["person-1", "person-2"]
+
+
+def test_a_screenshot_needs_a_model_and_its_transcription_is_never_cached(repo, tmp_path, request, collect, traces):
+    picture = write(tmp_path / "chat.png", "pixels")
+    assert "needs a vision model" in collect(picture).err
+    server = request.getfixturevalue("model_server")
+    said = [{"author": OTHER, "date": "", "text": REPLY}, {"author": "Reviewer", "date": "", "text": f"Hi {OTHER}"}]
+    server.replies({"is_ai_conversation": False, "messages": said})
+    assert collect(picture).code == 0
+    assert ([trace.text for trace in traces()], len(server.calls)) == (["Hi [name]"], 1)
+    assert not any(REPLY in file.read_text() for file in (repo.root / ".agents").rglob("*") if file.is_file())
+
+
+@given(st.text(), st.sampled_from([TOKEN, OTHER, "second@example.com", "+1 202 555 0143", "13800138000"]), st.text())
+def test_details_are_removed_whatever_surrounds_them(before, detail, after):
+    assert detail not in clean(f"{before} ; {detail} ; {after}", Roster.of([OTHER], ())).text
+
+
+def test_technical_text_is_left_alone():
+    text = "Use `@cache` in 3.11.2 since 2025-04-04; mark it, and retry after 100-1000 ms."
+    assert clean(text, Roster.of(["Mark Speaker"], ())).text == text
