@@ -1,20 +1,32 @@
-"""Cutting documents into parts that fit a model, and finding a quoted passage in them."""
+"""Cutting documents into parts that fit a model, and those into numbered passages that it can cite.
+
+A model cites by number and skillctl supplies the words, so a quote is never misremembered or made up.
+"""
 
 import re
-import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from skillctl.documents.read import Document
 
-SHORTEST_QUOTE_BYTES = 12
-"""Less than a few words can be found anywhere, and supports nothing."""
-
 _BREAKS = ("\n#", "\n\n", "\n", "。", ". ", " ")
-# What a model changes without meaning to when it copies: spacing, the style of quotes and dashes, emphasis.
-_IGNORED = re.compile(r"[\s*_`'\"‘’“”|\\\u00ad]")
-_DASHES = str.maketrans("‐‑–—", "----")
+_PASSAGE = re.compile(
+    r"""\S.{0,600}?(?:
+        (?<=\w\w[.!?])(?=\s) | (?<=[。！？])       # the end of a sentence, but not of "1." or "e.g."
+      | (?=\n[ \t]*(?:\n|[-*+|#]|\d+[.)]\ )|\s*\Z)  # of a paragraph, a list item or a row
+    ) | \S.{0,599}(?=\s) | \S.{0,599}""",
+    re.VERBOSE | re.DOTALL,
+)
+_MARKER = re.compile(r" ?\[p\d+\]")
+
+
+@dataclass(frozen=True)
+class Passage:
+    number: int
+    text: str
+    place: str
+    """`path:line`."""
 
 
 @dataclass(frozen=True)
@@ -27,23 +39,6 @@ class Excerpt:
     def label(self) -> str:
         last_line = self.first_line + self.text.rstrip("\n").count("\n")
         return f"{self.path}:{self.first_line}-{last_line}"
-
-    def line_of(self, quote: str) -> int | None:
-        wanted = _squeezed(quote).strip(".。")
-        if len(wanted.encode()) < SHORTEST_QUOTE_BYTES:
-            return None
-        position = "".join(self._squeezed_lines).find(wanted)
-        if position < 0:
-            return None
-        for number, line in enumerate(self._squeezed_lines, self.first_line):
-            position -= len(line)
-            if position < 0:
-                return number
-        return None
-
-    @cached_property
-    def _squeezed_lines(self) -> list[str]:
-        return [_squeezed(line) for line in self.text.split("\n")]
 
 
 @dataclass(frozen=True)
@@ -58,12 +53,39 @@ class Part:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(excerpt.text.strip("\n") for excerpt in self.excerpts)
+        """With a marker such as [p7] before each passage."""
+        return self._numbered[0]
 
-    def locate(self, quote: str) -> str | None:
-        """`path:line` of a passage, or None if the part doesn't hold it."""
-        lines = ((excerpt.path, excerpt.line_of(quote)) for excerpt in self.excerpts)
-        return next((f"{path}:{line}" for path, line in lines if line), None)
+    @property
+    def passages(self) -> list[Passage]:
+        return self._numbered[1]
+
+    def holds(self, quote: str) -> bool:
+        """However its lines are wrapped by now."""
+        return bool(quote.strip()) and "".join(quote.split()) in self._without_spaces
+
+    @cached_property
+    def _without_spaces(self) -> str:
+        return "".join(word for excerpt in self.excerpts for word in excerpt.text.split())
+
+    @cached_property
+    def _numbered(self) -> tuple[str, list[Passage]]:
+        pieces: list[str] = []
+        passages: list[Passage] = []
+        for excerpt in self.excerpts:
+            line, done = excerpt.first_line, 0
+            for found in _PASSAGE.finditer(excerpt.text):
+                before = excerpt.text[done : found.start()]
+                line, done = line + before.count("\n"), found.start()
+                passages.append(Passage(len(passages) + 1, " ".join(found[0].split()), f"{excerpt.path}:{line}"))
+                pieces += [before, f"[p{len(passages)}] "]
+            pieces.append(excerpt.text[done:].rstrip("\n") + "\n\n")
+        return "".join(pieces).strip("\n"), passages
+
+
+def without_markers(text: str) -> str:
+    """A model's sentence as it reads away from the numbered text."""
+    return _MARKER.sub("", text).strip()
 
 
 def whole(documents: Sequence[Document]) -> Part:
@@ -71,7 +93,7 @@ def whole(documents: Sequence[Document]) -> Part:
 
 
 def split_into_parts(documents: Sequence[Document], most_bytes: int) -> list[Part]:
-    """Every character is in exactly one part. Cuts fall before a heading where they can, then between paragraphs."""
+    """All the text is in exactly one part. Cuts fall before a heading where they can, then between paragraphs."""
     groups: list[list[Excerpt]] = []
     room = 0
     for excerpt in (excerpt for document in documents for excerpt in _excerpts(document, most_bytes)):
@@ -81,7 +103,7 @@ def split_into_parts(documents: Sequence[Document], most_bytes: int) -> list[Par
             room = most_bytes
         groups[-1].append(excerpt)
         room -= size
-    return [Part(tuple(group)) for group in groups]
+    return [Part(tuple(group)) for group in groups if any(excerpt.text.strip() for excerpt in group)]
 
 
 def _excerpts(document: Document, most_bytes: int) -> Iterator[Excerpt]:
@@ -102,7 +124,3 @@ def _best_cut(text: str, target: int) -> int:
         if near := [cut for cut in cuts if abs(cut - target) <= target // 3]:
             return min(near, key=lambda cut: abs(cut - target))
     return max(target, 1)
-
-
-def _squeezed(text: str) -> str:
-    return _IGNORED.sub("", unicodedata.normalize("NFKC", text).casefold()).translate(_DASHES)

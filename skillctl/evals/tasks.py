@@ -1,26 +1,35 @@
-"""Having a model set tasks on a text. Each rubric must quote a passage that the text really holds."""
+"""Having a model set tasks on a text. Each rubric cites a passage of it."""
 
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from skillctl.documents.passages import Part
+from skillctl.documents.passages import Part, Passage, without_markers
 from skillctl.evidence.prompts import PromptCase, Rubric, prompt_digest
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
 from skillctl.llm.failures import BadReply
 from skillctl.llm.prompts import prompt, quoted
-from skillctl.llm.replies import TEXT, Unusable, list_of, object_of
+from skillctl.llm.replies import TEXT, Schema, Unusable, list_of, object_of
 
 BATCH = 5
 _TRIES = 3
-_MOST_RUBRICS = 6
+_MOST_RUBRICS = 4
 _SAME_TASK_OVERLAP = 0.9
 
 
 def with_document(part: Part, instructions: str) -> str:
     """The document comes first and is the same for every role, so that a provider caches it once."""
     return f"{prompt(__package__, 'document', text=quoted(part.text))}\n\n{instructions}"
+
+
+def citation(part: Part) -> Schema:
+    """The number of a passage that exists. A reply that cites any other is sent back for repair."""
+    return {"type": "integer", "minimum": 1, "maximum": len(part.passages)}
+
+
+def cited_passage(part: Part, entry: Any) -> Passage:
+    return part.passages[int(entry["passage"]) - 1]
 
 
 def write_tasks(
@@ -33,7 +42,7 @@ def write_tasks(
     seen: Sequence[str] = (),
     accept: Callable[[PromptCase], bool] = lambda _: True,
 ) -> list[PromptCase]:
-    """Up to `count` new tasks; fewer if the model keeps repeating itself or misquoting.
+    """Up to `count` new tasks; fewer if the model keeps repeating itself.
 
     It is told the requests in `seen`. Tasks that `accept` turns down are dropped without its knowing.
     """
@@ -72,25 +81,18 @@ def _request(part: Part, size: int, guidance: str, known: Sequence[str], focus: 
 
 
 def _ask(model: Model, part: Part, size: int, request: Request) -> list[PromptCase]:
-    rubric = object_of(quote=TEXT, criterion=TEXT)
+    rubric = object_of(passage=citation(part), criterion=TEXT)
     schema = object_of(tasks=list_of(object_of(request=TEXT, rubrics=list_of(rubric, 1, _MOST_RUBRICS)), 1, size))
-
-    def read(reply: Any) -> list[PromptCase]:
-        tasks = [task for entry in reply["tasks"] if (task := _cited_task(entry, part))]
-        if not tasks:
-            raise Unusable("each quote must be a sentence copied word for word from the document")
-        return tasks
-
-    return model.json(request, schema, read)
+    return model.json(request, schema, lambda reply: [_task(entry, part) for entry in reply["tasks"]])
 
 
-def _cited_task(entry: Any, part: Part) -> PromptCase | None:
-    request = entry["request"].strip()
-    rubrics = tuple(Rubric(rubric["criterion"].strip(), rubric["quote"].strip()) for rubric in entry["rubrics"])
-    places = [rubric.criterion and part.locate(rubric.quote) for rubric in rubrics]
-    if not request or not all(places):
-        return None
-    return PromptCase(f"task-{prompt_digest(request)[:10]}", request, rubrics, source=places[0] or "")
+def _task(entry: Any, part: Part) -> PromptCase:
+    request = without_markers(entry["request"])
+    cited = {without_markers(rubric["criterion"]): cited_passage(part, rubric) for rubric in entry["rubrics"]}
+    if not request or not all(cited):
+        raise Unusable("a request or a criterion is empty")
+    rubrics = tuple(Rubric(criterion, passage.text) for criterion, passage in cited.items())
+    return PromptCase(f"task-{prompt_digest(request)[:10]}", request, rubrics, source=next(iter(cited.values())).place)
 
 
 def _is_same(first: str, second: str) -> bool:

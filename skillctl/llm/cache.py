@@ -29,10 +29,10 @@ class ReplyCache:
     def put(self, key: str, text: str) -> None:
         from filelock import FileLock
 
-        self.prepare()
         self.folder.mkdir(parents=True, exist_ok=True)
         # Two runs, such as two shards, may be given the same reply at once.
         with FileLock(self.folder / ".lock"):
+            self.prepare()
             write_file(self._path(key), records.dump_json({"format": 1, "text": text}))
 
     def drop(self, key: str) -> None:

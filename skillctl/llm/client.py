@@ -122,7 +122,8 @@ class Model:
             except ModelBlocked as error:
                 self.record(error)
                 raise
-            self._cache.put(key, text)
+            with self._lock:
+                self._cache.put(key, text)
             return result
 
     def _key(self, request: Request, messages: "list[Message]") -> str:

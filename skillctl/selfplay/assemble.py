@@ -121,7 +121,7 @@ def _copies(games: Sequence[Game]) -> Iterator[tuple[str, str, str]]:
 def _rules(rules: Sequence[Rule]) -> str:
     by_topic: dict[str, list[str]] = {}
     for rule in rules:
-        item = f"- {inline(rule.text)}\n  > {inline(rule.quote)} ({markdown.escape(rule.place)})"
+        item = f"- {inline(rule.text)}\n  > {inline(rule.passage.text)} ({markdown.escape(rule.passage.place)})"
         by_topic.setdefault(inline(rule.topic) or "Rules", []).append(item)
     return "\n\n".join(f"## {topic}\n\n" + "\n".join(items) for topic, items in by_topic.items())
 

@@ -59,4 +59,4 @@ def fresh_holdouts(
 
 
 def _rests_on(case: PromptCase, documents: Part) -> bool:
-    return bool(case.rubrics) and all(documents.locate(rubric.quote) for rubric in case.rubrics)
+    return bool(case.rubrics) and all(documents.holds(rubric.quote) for rubric in case.rubrics)

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from skillctl.documents.passages import Part
+from skillctl.documents.passages import Part, Passage, without_markers
 from skillctl.evals.judge import rubrics_met
-from skillctl.evals.tasks import with_document
+from skillctl.evals.tasks import citation, cited_passage, with_document
 from skillctl.evidence.prompts import PromptCase
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
@@ -19,17 +19,15 @@ from skillctl.llm.replies import TEXT, Unusable, list_of, object_of
 
 _MOST_RULES = 40
 _MOST_TACTICS = 10
-_MOST_CHANGES = 8
-_CHANGES = object_of(changes=list_of(TEXT, 1, _MOST_CHANGES))
+_NEW_PER_CASE = 2
+"""A list grows only as fast as its evidence."""
 
 
 @dataclass(frozen=True)
 class Rule:
     topic: str
     text: str
-    quote: str
-    place: str
-    """`path:line` of the quote."""
+    passage: Passage
 
 
 @dataclass(frozen=True)
@@ -60,8 +58,9 @@ class Table:
             f"Request: {failure.task.prompt}\nAnswer: {self._shortened(failure, failures)}" for failure in failures
         )
         changes = self._propose("propose-rules", _bullets(rule.text for rule in rules), cases)
-        current = _bullets(f"[{rule.topic}] {rule.text} (quote: {rule.quote})" for rule in rules)
-        schema = object_of(rules=list_of(object_of(topic=TEXT, quote=TEXT, rule=TEXT), 1, _MOST_RULES))
+        current = _bullets(f"[{rule.topic}] {rule.text} (passage {rule.passage.number})" for rule in rules)
+        most = min(_MOST_RULES, len(rules) + _NEW_PER_CASE * (len(failures) + 1))
+        schema = object_of(rules=list_of(object_of(topic=TEXT, passage=citation(self.part), rule=TEXT), 1, most))
         return self.model.json(self._generator("generate-rules", current, changes), schema, self._cited_rules)
 
     def improve_tactics(self, tactics: Sequence[str], successes: Sequence[Attempt]) -> tuple[str, ...]:
@@ -71,21 +70,23 @@ class Table:
         )
         changes = self._propose("propose-tactics", _bullets(tactics), cases)
         request = self._generator("generate-tactics", _bullets(tactics), changes)
-        schema = object_of(tactics=list_of(TEXT, 1, _MOST_TACTICS))
+        schema = object_of(tactics=list_of(TEXT, 1, min(_MOST_TACTICS, len(tactics) + _NEW_PER_CASE * len(successes))))
         return self.model.json(request, schema, lambda reply: tuple(reply["tactics"]))
 
     def _reason(self, rules: Sequence[Rule], request: str) -> str:
         instructions = prompt(__package__, "reasoner")
         if rules:
-            skill = quoted(_bullets(f"{rule.text} (source: {rule.quote})" for rule in rules))
+            skill = quoted(_bullets(f"{rule.text} (source: {rule.passage.text})" for rule in rules))
             instructions += f"\n\n{prompt(__package__, 'reasoner-skill', rules=skill)}"
         instructions = instructions if self.closed_book else with_document(self.part, instructions)
         return self.model.text(Request(Role.REASONER, instructions, request))
 
     def _propose(self, name: str, current: str, cases: Iterable[str]) -> str:
-        message = prompt(__package__, "proposer-input", current=quoted(current), cases="\n\n".join(map(quoted, cases)))
+        shown = list(map(quoted, cases))
+        message = prompt(__package__, "proposer-input", current=quoted(current), cases="\n\n".join(shown))
+        schema = object_of(changes=list_of(TEXT, 1, _NEW_PER_CASE * len(shown) + 1))
         request = Request(Role.PROPOSER, with_document(self.part, prompt(__package__, name)), message)
-        return self.model.json(request, _CHANGES, lambda reply: _bullets(reply["changes"]))
+        return self.model.json(request, schema, lambda reply: _bullets(reply["changes"]))
 
     def _generator(self, name: str, current: str, changes: str) -> Request:
         message = prompt(__package__, "generator-input", current=quoted(current), changes=quoted(changes))
@@ -94,11 +95,10 @@ class Table:
     def _cited_rules(self, reply: Any) -> tuple[Rule, ...]:
         rules: dict[str, Rule] = {}
         for entry in reply["rules"]:
-            topic, text, quote = (" ".join(entry[key].split()) for key in ("topic", "rule", "quote"))
-            if text and (place := self.part.locate(quote)):
-                rules.setdefault(text, Rule(topic, text, quote, place))
-        if not rules:
-            raise Unusable("each quote must be a sentence copied word for word from the document")
+            topic, text = (" ".join(without_markers(entry[key]).split()) for key in ("topic", "rule"))
+            if not text:
+                raise Unusable("a rule is empty")
+            rules.setdefault(text, Rule(topic, text, cited_passage(self.part, entry)))
         return tuple(rules.values())
 
     def _shortened(self, failure: Attempt, failures: Sequence[Attempt]) -> str:

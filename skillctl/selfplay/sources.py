@@ -8,7 +8,6 @@ from skillctl.base.errors import SkillctlError, WrongUsage, refuse_errors
 from skillctl.base.findings import Exit, Finding, Severity
 from skillctl.base.text import digest
 from skillctl.base.trees import DiskTree
-from skillctl.documents.passages import SHORTEST_QUOTE_BYTES
 from skillctl.documents.read import SUFFIXES, Document, read_document
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import Profile, screen_text
@@ -30,7 +29,7 @@ def screen_sources(project: Project, documents: Sequence[Document]) -> list[Find
     for document in documents:
         findings += screen_text(document.text, document.path, Profile.OUTBOUND, project.settings)
         findings += [Finding("not-read", Severity.WARNING, document.path, 1, gap) for gap in document.gaps]
-    if sum(len(document.text.strip().encode()) for document in documents) < SHORTEST_QUOTE_BYTES:
+    if not any(document.text.strip() for document in documents):
         message, remedy = "there is no text to study", "Name a document that has some."
         findings.append(Finding("no-text", Severity.ERROR, documents[0].path, 1, message, remedy, Exit.EVIDENCE_POOR))
     refuse_errors(findings)

@@ -66,7 +66,7 @@ def study(project: Project, name: str, documents: Sequence[Document], plan: Plan
     )
     warnings = list(holdouts.outdated(existing, whole(documents)))
     if (count := len(existing) + len(fresh)) < plan.holdouts:
-        message = f"the model set only {count} of the {plan.holdouts} holdouts; the rest were repeats or misquoted"
+        message = f"the model set only {count} of the {plan.holdouts} holdouts; the rest were repeats, or were refused"
         warnings.append(Finding("few-holdouts", Severity.WARNING, f"{layout.HOLDOUTS}/{name}", 1, message))
     findings = [f"{warning.path}: {warning.message}." for warning in warnings]
     records = holdout_records(name, fresh)

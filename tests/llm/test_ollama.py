@@ -1,0 +1,63 @@
+"""A real small model. It shows that the protocol works, not that a skill helps."""
+
+import os
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+from skillctl.evals.executors import ModelExecutor
+from skillctl.evidence.prompts import PromptCase
+from skillctl.llm.client import Request
+from skillctl.llm.config import Role
+from skillctl.llm.connect import open_model
+from skillctl.llm.failures import BadReply, WindowSmaller
+from skillctl.llm.replies import object_of, one_of
+
+HOME = Path(__file__).parents[2] / ".tools" / "ollama"
+WINDOW = 256
+
+
+@pytest.fixture
+def ollama(monkeypatch):
+    if not (HOME / "smol.ready").exists():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs Ollama; .ci/ollama installs it")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    settings = {"HOST": f"127.0.0.1:{port}", "NO_CLOUD": "1", "MODELS": HOME / "models", "CONTEXT_LENGTH": WINDOW}
+    environment = os.environ | {f"OLLAMA_{name}": str(value) for name, value in settings.items()}
+    with subprocess.Popen([HOME / "env/bin/ollama", "serve"], env=environment, stderr=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None and not is_listening(port):
+                time.sleep(0.1)
+            monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{port}/v1")
+            monkeypatch.setenv("SKILLCTL_MODEL", "smol")
+            yield
+        finally:
+            server.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.mark.service
+def test_a_real_model(repo, ollama, monkeypatch):
+    monkeypatch.setenv("SKILLCTL_REPLY_TOKENS", "60")
+    model = open_model(repo.project, "a test")
+    # The judge's role is the one that is asked at temperature 0.
+    request = Request(Role.JUDGE, "The team's mascot is a walrus.", "What is the team's mascot?")
+    schema = object_of(mascot=one_of("otter", "walrus", "badger"))
+    assert model.json(request, schema, dict) == model.json(request, schema, dict) == {"mascot": "walrus"}
+    assert (model.budget.total.calls, model.budget.total.cache_hits) == (1, 1)
+    assert model.budget.total.prompt_tokens > 30
+
+    monkeypatch.setenv("SKILLCTL_REPLY_TOKENS", "2")
+    model = open_model(repo.project, "a test")
+    with pytest.raises(BadReply, match="cut off"):
+        model.json(Request(Role.JUDGE, "Name a mascot.", "Go on."), schema, dict)
+    with pytest.raises(WindowSmaller):
+        ModelExecutor(model).answer(None, PromptCase("long", "a walrus swims " * WINDOW), 0)
