@@ -1,0 +1,143 @@
+"""Each command that writes, with a repository in which it has something to write."""
+
+import shutil
+
+from tests.support import fetcher, run_skillctl
+
+NAME = "http-timeouts"
+ROUTINE = """
+## Release
+
+1. Make sure that the work tree is clean and that the branch is up to date with its remote.
+2. Run `make release` to build the archive, sign it and upload it to the artifact store.
+3. Verify that `make smoke` passes against the uploaded archive before you announce anything.
+4. Post the version and a link to the changelog in the team's channel, and close the ticket.
+"""
+
+
+def must(*args):
+    run = run_skillctl(*args)
+    assert run.code == 0, run.text
+    return run
+
+
+def with_a_sweep(repo):
+    names = ("users", "orders", "prices", "stock")
+    repo.commit("Add clients", {f"app/{name}.py": fetcher(name) for name in names} | {"app/empty.py": "LIMIT = 3\n"})
+    repo.commit("Give requests a timeout", {f"app/{name}.py": fetcher(name, fixed=True) for name in names})
+
+
+def with_a_candidate(repo):
+    repo.add_evidence()
+    must("distill", NAME)
+
+
+def with_a_package(repo):
+    with_a_candidate(repo)
+    candidate = repo.root / ".agents/candidates" / NAME
+    shutil.copytree(candidate, repo.root / ".agents/skills" / NAME, ignore=shutil.ignore_patterns(".*"))
+    repo.commit("Adopt", {f"app/{name}.py": fetcher(name) for name in "abc"})
+    must("correct", NAME, "--scene", "Streams", "--wrong", "Adds one", "--right", "Asks")
+
+
+def with_a_library(repo, names=("web", "api", "worker", "billing")):
+    header = "---\nname: {0}\ndescription: Releases the {0} service.\n---\n\n# {0}\n"
+    repo.commit("Add skills", {f".agents/skills/{name}/SKILL.md": header.format(name) + ROUTINE for name in names})
+
+
+def receipt_add(repo):
+    with_a_sweep(repo)
+    return ["receipt", "add", NAME, "--commit", "HEAD"]
+
+
+def mine_take(repo):
+    with_a_sweep(repo)
+    return ["mine", "--take", must("mine", "--format", "json").json["fixes"][0]["id"], "--as", NAME]
+
+
+def distill(repo):
+    with_a_candidate(repo)
+    repo.add_receipt(NAME, "carts", "app/carts.py", fetcher("carts"), fetcher("carts", fixed=True))
+    return ["distill", NAME]
+
+
+def new(repo):
+    return ["new", "deploy"]
+
+
+def correct(repo):
+    with_a_package(repo)
+    return ["correct", NAME, "--section", "Verify", "--text", "Run the tests."]
+
+
+def rollback(repo):
+    with_a_package(repo)
+    return ["rollback", NAME, "--to", "1"]
+
+
+def retire(repo):
+    with_a_package(repo)
+    return ["retire", NAME]
+
+
+def apply(repo):
+    with_a_package(repo)
+    return ["apply", NAME, "app"]
+
+
+def apply_wrong(repo):
+    with_a_package(repo)
+    must("apply", NAME, "app")
+    return ["apply", NAME, "app/a.py", "app/b.py", "--wrong"]
+
+
+def check_fix(repo):
+    with_a_package(repo)
+    work = f".agents/skills/{NAME}/work.md"
+    repo.write(
+        {work: repo.read(work) + "\nMore.\n", ".agents/skills/a/SKILL.md": "---\nname: a\ndescription: A: b\n---\nC.\n"}
+    )
+    return ["check", "--fix"]
+
+
+def propose(repo):
+    repo.add_remote()
+    with_a_candidate(repo)
+    return ["propose", NAME]
+
+
+def init(repo):
+    repo.write({".pre-commit-config.yaml": "# Ours\nrepos: []\n"})
+    return ["init", "--source", f"https://example.com/skillctl.git@{'a' * 40}"]
+
+
+def install(repo):
+    with_a_library(repo)
+    return ["install", "--to", "../installed"]
+
+
+def compress(repo):
+    with_a_library(repo)
+    must("compress")
+    with_a_library(repo, ("search", "mail"))
+    return ["compress"]
+
+
+def expand(repo):
+    with_a_library(repo)
+    must("compress")
+    return ["expand", "--out", "../expanded"]
+
+
+def report(repo):
+    with_a_library(repo)
+    return ["report", "--out", "../report.html"]
+
+
+SCENARIOS = {
+    scenario.__name__.replace("_", "-"): scenario
+    for scenario in (
+        *(receipt_add, mine_take, distill, new, correct, rollback, retire, apply, apply_wrong),
+        *(check_fix, propose, init, install, compress, expand, report),
+    )
+}
