@@ -9,4 +9,4 @@ skills_dir: ".agents/skills"
 # pinned: [a-vendored-skill]
 
 # The weekly mining stops while this many proposals are open; 0 turns it off.
-# propose: { max_open: 3 }
+# mine: { max_open: 3 }

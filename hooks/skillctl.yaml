@@ -1,7 +1,7 @@
 # skillctl's settings. Every key is optional, and an unknown one is an error.
 format: 1
 skills_dir: %%skills_dir
-
+%%default_branch
 # The agent hosts that the team uses. Proposals carry the links that they need.
 # hosts: [claude-code, codex]
 
@@ -9,4 +9,4 @@ skills_dir: %%skills_dir
 # pinned: [a-vendored-skill]
 
 # The weekly mining stops while this many proposals are open; 0 turns it off.
-# propose: { max_open: 3 }
+# mine: { max_open: 3 }

@@ -13,6 +13,7 @@ from skillctl.base.progress import Item
 from skillctl.cli import options, output
 from skillctl.cli.evaluations import describe_evaluation
 from skillctl.cli.proposing import sending_options, sent_json, sent_text, tell
+from skillctl.cli.recording import wait_for_github
 from skillctl.outside.project import Project, open_project
 
 if TYPE_CHECKING:
@@ -77,7 +78,7 @@ def command(
     name = None if name is None else checked_name(name)
     project = open_project()
     base = refresh(project)
-    choices = Choices(unproven=unproven, dry_run=dry_run, out=out, automatic=automatic, gate=gate)
+    choices = Choices(unproven=unproven, dry_run=dry_run, out=out, automatic=automatic, gate=gate, wait=wait_for_github)
     if saved:
         return _each(sorted(saved.glob("*.json")), partial(_forward, project, base, choices))
     if name is None:

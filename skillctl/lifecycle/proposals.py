@@ -1,5 +1,7 @@
 """Any set of paths as a branch and one pull request. Nothing here merges."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -60,7 +62,15 @@ def folder_changes(base: Tree, folder: str, files: Files) -> dict[str, File | No
     return {**dict.fromkeys(base.list(folder)), **placed(files, folder)}
 
 
-def send(project: Project, proposal: Proposal, base: str, *, automatic: bool = False, gate: str | None = None) -> Sent:
+def send(
+    project: Project,
+    proposal: Proposal,
+    base: str,
+    *,
+    automatic: bool = False,
+    gate: str | None = None,
+    wait: Callable[[float], None] = time.sleep,
+) -> Sent:
     """Screen, push, and open or update the pull request. `base` is from `branches.refresh`.
 
     An automatic run doesn't bring back what people closed.
@@ -70,7 +80,7 @@ def send(project: Project, proposal: Proposal, base: str, *, automatic: bool = F
         tree, paths = build_tree(project, proposal, base)
         if not paths:
             return Sent(proposal.name, Outcome.UNCHANGED, notes=(f"{project.default_branch} has all of this already.",))
-        github = connect(project)
+        github = connect(project, wait)
         if automatic and github and github.token and (closed := _closed_before(github, proposal)):
             return Sent(proposal.name, Outcome.SKIPPED, notes=(f"People closed this very proposal: {closed.url}",))
         update = branches.update_branch(project, proposal.branch, base, tree, proposal.title, automatic=automatic)

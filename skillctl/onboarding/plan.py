@@ -48,9 +48,8 @@ def plan(project: Project, given: Source | None, *, with_workflows: bool) -> Pla
     source = None if is_own_repository else given or configured or own_source()
     warnings = doubts_about(source) if source else [] if is_own_repository else [_NO_SOURCE]
 
-    settings = render("skillctl.yaml", skills_dir=json.dumps(skills_dir, ensure_ascii=False))
     edits = [
-        _edit(project, layout.SETTINGS, lambda text: text or settings),
+        _edit(project, layout.SETTINGS, lambda text: text or _first_settings(project, skills_dir)),
         _edit(project, precommit.CONFIG, partial(_pre_commit_config, source=source, skills_dir=skills_dir)),
         *_formatter_edits(project, skills_dir),
     ]
@@ -84,6 +83,13 @@ def _skills_dir(project: Project) -> str:
     usual = project.settings.skills_dir
     is_settled = project.tree.list(layout.SETTINGS) or skill_names(project.tree, usual)
     return "skills" if not is_settled and skill_names(project.tree, "skills") else usual
+
+
+def _first_settings(project: Project, skills_dir: str) -> str:
+    folder, branch = (json.dumps(name, ensure_ascii=False) for name in (skills_dir, project.default_branch))
+    # A checkout in CI doesn't know the remote's HEAD, and would go by the customary names.
+    line = "" if project.default_branch in ("main", "master") else f"default_branch: {branch}\n"
+    return render("skillctl.yaml", skills_dir=folder, default_branch=line)
 
 
 def _pre_commit_config(text: str, source: Source | None, skills_dir: str) -> str:

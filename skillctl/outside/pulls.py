@@ -53,7 +53,7 @@ class ReviewComment:
 
 def parse_pull(data: Any) -> Pull:
     with _expecting("a pull request"):
-        head, base = data["head"], data["base"]
+        head, base = data.get("head") or {}, data.get("base") or {}
         author, by_bot = _author(data)
         return Pull(
             number=int(data["number"]),
@@ -67,9 +67,9 @@ def parse_pull(data: Any) -> Pull:
             draft=bool(data.get("draft")),
             merged_at=data.get("merged_at"),
             updated_at=data.get("updated_at") or "",
-            branch=head["ref"],
+            branch=head.get("ref") or "",
             head_commit=head.get("sha") or "",
-            base_branch=base["ref"],
+            base_branch=base.get("ref") or "",
             base_commit=base.get("sha") or "",
             # A deleted fork is null.
             from_fork=(head.get("repo") or {}).get("full_name") != (base.get("repo") or {}).get("full_name"),

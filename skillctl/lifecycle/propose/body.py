@@ -16,6 +16,8 @@ from skillctl.evals.sweep import files_in_scope, sweep
 from skillctl.evidence.receipts import CounterExample, Receipt, parse_receipt
 from skillctl.evidence.store import parse_records, receipt_files
 from skillctl.lifecycle.propose.gather import Contents
+from skillctl.lifecycle.review.compare import compare_skill
+from skillctl.lifecycle.review.skill_markdown import render_skill
 from skillctl.outside.project import Project
 from skillctl.rules.describe import describe as describe_rule
 from skillctl.rules.describe import limits
@@ -44,13 +46,14 @@ def describe(
     project: Project, contents: Contents, evaluation: Evaluation | None, warnings: Sequence[Finding], progress: Progress
 ) -> str:
     skill = contents.after if contents.changes_skill else None
-    rules = _rules_of(skill)
+    rules, is_revision = _rules_of(skill), skill is not None and contents.before is not None
     evidence = [parse_receipt(record) for record in parse_records(receipt_files(contents.evidence, contents.name))]
     sections = {
         "Rules": "\n".join(f"- {code(rule.id)}: {describe_rule(rule)}" for rule in rules),
         "Holdouts": _holdouts(contents, evaluation) if evaluation else "",
         "Limits": _limits(rules, evidence) if skill else "",
         "What the fix would change today": _impact(project, skill, progress) if skill and skill.fix_command else "",
+        "What changes for an agent": render_skill(compare_skill(contents.before, skill)).strip() if is_revision else "",
         "Evidence": _evidence(contents, evidence),
         "How it was made": contents.candidate.report.strip() if contents.candidate else "",
         "Warnings": _bullets([f"{code(item.rule)}: {escape(item.message)}" for item in warnings]),
@@ -87,7 +90,7 @@ def _holdouts(contents: Contents, evaluation: Evaluation) -> str:
     failures = [case for case in cases if case.outcome is not Outcome.PASS and case.detail][:_DIFFS]
     parts = [
         _table(("Case", "Outcome"), [(code(case.id), case.outcome.value) for case in cases]),
-        _bullets([escape(gap) for gap in evaluation.gaps]),
+        _bullets([escape(remark) for remark in (*evaluation.gaps, *evaluation.notes)]),
         *(f"{code(case.id)}:\n\n{_excerpt(case.detail)}" for case in failures),
     ]
     return "\n\n".join(filter(None, parts))

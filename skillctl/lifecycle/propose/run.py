@@ -1,6 +1,7 @@
 """Screen, check and evaluate a skill, and only then send it."""
 
 import shlex
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -34,6 +35,8 @@ class Choices:
     """Save the proposal in this folder instead of sending it."""
     automatic: bool = False
     gate: str | None = None
+    wait: Callable[[float], None] = time.sleep
+    """Sits out a rate limit."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,7 @@ def deliver(project: Project, proposal: Proposal, base: str, choices: Choices) -
         return Sent(proposal.name, Outcome.READY if paths else Outcome.UNCHANGED, draft=proposal.draft, paths=paths)
     with project.locked():
         try:
-            sent = send(project, proposal, base, automatic=choices.automatic, gate=choices.gate)
+            sent = send(project, proposal, base, automatic=choices.automatic, gate=choices.gate, wait=choices.wait)
         except Unfinished as error:
             error.remedy = " ".join([*_after_push(project, proposal, error.sent), error.remedy])
             raise
