@@ -33,10 +33,8 @@ class Form:
         """The lines that fit. A form without a word would fit nearly anywhere, so it has no places."""
         if not self.words or not all(word in text for word in self.words):
             return
-        clue, lines = max(self.words, key=len), lines_of(text)
-        hits = (number for number, line in enumerate(lines) if clue in line)
-        for start in sorted({max(hit - back, 0) for hit in hits for back in range(self.span)}):
-            window = "".join(lines[start : start + self.span])
+        rarest = min(self.words, key=text.count)
+        for window in _windows_with(rarest, text, self.span):
             if all(word in window for word in self.words) and self.fits(window):
                 yield window
 
@@ -56,6 +54,19 @@ def common_form(texts: Sequence[str]) -> Form:
             runs.append([token])
     span = min(len(lines_of(text)) for text in texts)
     return Form(tuple(map(_spelled, runs)), words_in(sorted(usual)), max(span, 1))
+
+
+def _windows_with(word: str, text: str, span: int) -> Iterator[str]:
+    """The runs of `span` lines that have the word. Searching spares splitting a whole repository into lines."""
+    position = text.find(word)
+    while position >= 0:
+        start = end = position
+        for _ in range(span):
+            start = max(text.rfind("\n", 0, start), 0)
+            end = text.find("\n", end) + 1 or len(text)
+        lines = lines_of(text[start:end].removeprefix("\n"))
+        yield from ("".join(lines[first : first + span]) for first in range(max(len(lines) - span, 0) + 1))
+        position = text.find(word, text.find("\n", position) + 1 or len(text))
 
 
 def _tokens(text: str) -> list[str]:

@@ -38,3 +38,9 @@ def test_a_form_keeps_what_is_common_and_its_order():
     form = common_form([f"super({name}, self).{name.lower()}()\n" for name in ("Cart", "Order", "User")])
     assert form.fits("    super(Stock, self).close()\n")
     assert not form.fits("    super().__init__(self, stock)\n")
+
+
+def test_a_form_of_two_lines_is_found_anywhere_in_a_file():
+    form = common_form([f"for {name} in {name}s:\n    yield {name}\n" for name in ("cart", "order", "user")])
+    loop = "for x in y:\n  yield x"
+    assert [place.strip() for place in form.places(f"{loop}\nyield 1\n\n{loop}")] == [loop, loop]
