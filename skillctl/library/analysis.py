@@ -17,15 +17,14 @@ Link = tuple[str, int, int]
 
 
 class Node(NamedTuple):
-    """A section. Sections of one shape are linked to one prototype, across all skills."""
+    """A section. Sections that share a shape are linked to one prototype, across all skills."""
 
     start: int
     end: int
     role: str
     tokens: int
-    shape: int
-    named_shape: int
-    """The shape when the words of the skill's own name count as values too."""
+    shapes: tuple[int, ...]
+    """One for each guess at the skill's subject."""
     is_unverified: bool
     """It changes state, and no verifier is in reach."""
 
@@ -85,11 +84,6 @@ def analyse(folder: str, data: bytes, stamp: str = "") -> Analysis:
     return Analysis(folder, stamp, data, tokens, name, description, headings, _nodes(graph, name), links)
 
 
-def masked(text: str, name: str) -> slots.Masked:
-    """A section's text, cut as for its `named_shape`; without a name, as for its `shape`."""
-    return slots.mask(text, slots.identifier_spans(text) + slots.name_spans(text, slots.name_words(name)))
-
-
 def _problem(data: bytes) -> str:
     if len(data) > limits.MARKDOWN_BYTES:
         return f"it is larger than {limits.MARKDOWN_BYTES // limits.MEGABYTE} MB"
@@ -113,15 +107,14 @@ def _summary(graph: Graph, folder: str) -> tuple[str, str]:
 
 
 def _nodes(graph: Graph, name: str) -> tuple[Node, ...]:
-    words = slots.name_words(name)
     unchecked = {section.index for section in unverified(graph)}
-    nodes = []
-    for section in graph.sections:
-        text = section.text
-        identifiers, names = slots.identifier_spans(text), slots.name_spans(text, words)
-        shape = slots.shape(slots.mask(text, identifiers))
-        named_shape = slots.shape(slots.mask(text, identifiers + names)) if names else shape
-        nodes.append(
-            Node(*section.span, section.role, count_tokens(text), shape, named_shape, section.index in unchecked)
+    return tuple(
+        Node(
+            *section.span,
+            section.role,
+            count_tokens(section.text),
+            slots.shapes(section.text, name),
+            section.index in unchecked,
         )
-    return tuple(nodes)
+        for section in graph.sections
+    )

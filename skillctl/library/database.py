@@ -186,4 +186,4 @@ def _residual_shapes(skill: Analysis, uses: Sequence[Use]) -> set[int]:
     covered = {index for use in uses for index in use.sections}
     free = (node for index, node in enumerate(skill.nodes) if index not in covered)
     buffered = [node for node in free if node.tokens >= _FEWEST_BUFFERED_TOKENS and not node.is_unverified]
-    return {shape for node in buffered for shape in (node.shape, node.named_shape)}
+    return {shape for node in buffered for shape in node.shapes}

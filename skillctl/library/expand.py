@@ -7,6 +7,7 @@ from skillctl.base import layout
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.progress import Progress, silent
 from skillctl.base.text import counted
+from skillctl.base.writes import write_file
 from skillctl.library.database import Database, Totals
 from skillctl.library.levels import Level, render_macro
 from skillctl.library.macro import Macro
@@ -26,8 +27,7 @@ def expand_all(store: Store, out: Path, *, force: bool = False, progress: Progre
             raise SkillctlError(message, "Name an empty folder, or add --force.")
         out.mkdir(parents=True, exist_ok=True)
         for path, data in progress(_files(database, out), "Expanding", totals.skills):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(data)
+            write_file(path, data)
     return totals
 
 

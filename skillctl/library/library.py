@@ -26,6 +26,8 @@ Result = TypeVar("Result")
 _FEW_CHANGES = 50
 _LARGE_SHARE = 0.2
 _QUICK_TO_MINE = 500
+# The index counts replaced skills until its segments merge, which would skew the ranking of so few.
+_TOO_FEW_TO_PATCH = 100
 
 
 @dataclass
@@ -85,6 +87,8 @@ class Library:
         changed = [folder for folder, stamp in listing.stamps.items() if stored.get(folder) != stamp]
         gone = stored.keys() - listing.stamps.keys()
         if not is_current or len(changed) + len(gone) > max(_FEW_CHANGES, _LARGE_SHARE * len(stored)):
+            return False
+        if (changed or gone) and len(stored) < _TOO_FEW_TO_PATCH:
             return False
         is_small = len(listing.stamps) <= _QUICK_TO_MINE
         if settle and (was_demoted != demoted.key or (is_small and (changed or gone or is_patched))):

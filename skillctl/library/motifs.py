@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skillctl.base.progress import Progress, silent
 from skillctl.library import slots
-from skillctl.library.analysis import Analysis, Link, masked
+from skillctl.library.analysis import Analysis, Link
 from skillctl.library.macro import MIN_SUPPORT, Macro, Use, macro_id
 from skillctl.library.repeats import Place, Repeat, Row, maximal_repeats, prototype_rows, support
 from skillctl.library.templates import Template, Values, generalise
@@ -25,8 +25,8 @@ _RISK = 4  # for each verifier that lies outside the macro
 _MOST_IN_SLOTS = 0.5  # of the text; beyond that, copies share a layout and not a routine
 _ROUNDS = 8
 
-Copy = list[tuple[str, str]]
-"""The sections of one place, each with the skill's name if that counts as a value in it."""
+Copy = tuple[tuple[str, str, int], ...]
+"""The sections of one place, each as the arguments of `slots.masked`."""
 
 
 @dataclass(frozen=True)
@@ -89,12 +89,14 @@ def interface(skill: Analysis, first: int, length: int) -> tuple[tuple[str, ...]
 def copy_at(skill: Analysis, first: int, shapes: Sequence[int]) -> Copy:
     text = skill.text
     nodes = zip(skill.nodes[first:], shapes, strict=False)
-    return [(text[node.start : node.end], "" if shape == node.shape else skill.name) for node, shape in nodes]
+    subjects = ((node, node.shapes.index(shape)) for node, shape in nodes)
+    # Without the name where it plays no part, equal copies are equal, and are masked once.
+    return tuple((text[node.start : node.end], skill.name if subject else "", subject) for node, subject in subjects)
 
 
 def mask_copy(copy: Copy) -> slots.Masked:
     """The sections as one text, without the white space after the last: that stays with the skill."""
-    parts = [part for text, name in copy for part in masked(text, name)[:-1]]
+    parts = [part for section in copy for part in slots.masked(*section)[:-1]]
     return parts[:-1]
 
 
@@ -184,20 +186,22 @@ def _weakest_joint(skills: Sequence[Analysis], repeat: Repeat) -> int:
 
 def _fit(copies: list[Copy]) -> tuple[str, Template, list[Values]] | None:
     """A title, the template and each copy's values, if the macro still pays once its slots are counted."""
-    masks = {key: mask_copy(list(key)) for key in dict.fromkeys(map(tuple, copies))}
-    template, values = generalise([masks[tuple(copy)] for copy in copies])
+    masks = {copy: mask_copy(copy) for copy in set(copies)}
+    template, values = generalise([masks[copy] for copy in copies])
     body = count_tokens(template.text)
     in_slots = sum(count_tokens("|".join(("", *row))) for row in values)
-    before = sum(count_tokens(text) for copy in copies for text, _ in copy)
+    before = sum(count_tokens(template.fill(row)) for row in values)
     if in_slots > _MOST_IN_SLOTS * before or before <= body + in_slots + _REFERENCE * len(copies):
         return None
-    return _title(template.text), template, values
+    return _title(template), template, values
 
 
-def _title(text: str) -> str:
-    headings = [block.label for block in parse(text).blocks if block.kind == "heading"]
-    words = (headings[0] if headings else text.strip("-\n ")).split()
-    return " ".join(words[:10])[:80]
+def _title(template: Template) -> str:
+    """The first heading that has words of its own, or else the first words."""
+    text = template.fill(["…"] * template.slots)
+    headings = (block.label for block in parse(text).blocks if block.kind == "heading")
+    title = next((label for label in headings if any(map(str.isalpha, label))), text.strip("-\n "))
+    return " ".join(title.split()[:10])[:80]
 
 
 def _accept(

@@ -22,13 +22,13 @@ class Repeat(NamedTuple):
 
 
 def prototype_rows(skills: Sequence[Analysis]) -> list[Row]:
-    """Link each section to the prototype that more skills share: that of its shape, or of its named shape."""
+    """Link each section to the prototype that most skills share, among those of its shapes."""
     support: Counter[int] = Counter()
     for skill in skills:
-        support.update({shape for node in skill.nodes for shape in (node.shape, node.named_shape)})
+        support.update({shape for node in skill.nodes for shape in node.shapes})
     rows = []
     for skill in skills:
-        shapes = [max(node.shape, node.named_shape, key=support.__getitem__) for node in skill.nodes]
+        shapes = [max(node.shapes, key=support.__getitem__) for node in skill.nodes]
         repeats = Counter(shapes)
         rows.append(
             [

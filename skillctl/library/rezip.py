@@ -53,7 +53,7 @@ def _assimilate(database: Database, fresh: Sequence[Analysis], demoted: Demoted)
 
 
 def _reuse(database: Database, skill: Analysis) -> list[Use]:
-    shapes = {shape for node in skill.nodes for shape in (node.shape, node.named_shape)}
+    shapes = {shape for node in skill.nodes for shape in node.shapes}
     uses = []
     free = set(range(len(skill.nodes)))
     for macro in sorted(database.macros_starting_with(shapes), key=lambda macro: (-len(macro.shapes), macro.id)):
@@ -66,7 +66,7 @@ def _reuse(database: Database, skill: Analysis) -> list[Use]:
 
 def _match(skill: Analysis, first: int, macro: Macro) -> Use | None:
     nodes = zip(skill.nodes[first:], macro.shapes, strict=False)
-    if any(shape not in (node.shape, node.named_shape) or node.is_unverified for node, shape in nodes):
+    if any(shape not in node.shapes or node.is_unverified for node, shape in nodes):
         return None
     if interface(skill, first, len(macro.shapes)) != (macro.roles, macro.links):
         return None

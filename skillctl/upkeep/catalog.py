@@ -27,6 +27,9 @@ _PROPOSAL = "_library"
 
 def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
     """Whether the catalog in the work tree was out of date."""
+    verified = library.store.folder / "catalog.verified"
+    if verified.is_file() and verified.read_bytes() == _fingerprint(library, project):
+        return False
     overview = library.read(read_overview)
     if not is_wanted(overview, project.tree):
         return False
@@ -35,7 +38,19 @@ def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
     if is_stale and write:
         with project.locked():
             write_file(layout.inside(project.root, CATALOG), text.encode())
+    if write or not is_stale:
+        fingerprint = _fingerprint(library, project)
+        with library.store.locked():
+            write_file(verified, fingerprint)
     return is_stale
+
+
+def _fingerprint(library: Library, project: Project) -> bytes:
+    """Of the catalog and all that it is made from. Comparing every section of a large library takes seconds."""
+    catalog = project.tree.read(CATALOG) if project.tree.list(CATALOG) else b""
+    built = library.read(lambda database: database.fact("index"))
+    stamps = sorted(library.listing.stamps.items())
+    return digest(repr((catalog, built, stamps, library.evidence().demoted.key, project.settings.pinned))).encode()
 
 
 def propose_catalog(

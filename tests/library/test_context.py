@@ -1,0 +1,121 @@
+import shutil
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillctl.library.context import NOTHING, build_context
+from skillctl.library.library import Library
+from skillctl.library.store import Store
+from skillctl.sections.graph import build_graph, closure
+from skillctl.skills.tokens import count_tokens
+from tests.library.samples import CSV, ROUTINE, deployer, sample_files, write
+
+HEADERS = "normalize the headers of a CSV file"
+
+
+def test_an_operation_comes_with_its_guard_and_verifier_and_little_else(loose):
+    found = loose.json("context", HEADERS)
+    assert found["ranking"][0] == "clean-csv"
+    assert [section["role"] for section in found["sections"]] == ["precondition", "operation", "verifier"]
+    assert "Never overwrite" in found["text"] and "row count" in found["text"] and "pivot" not in found["text"]
+    assert found["tokens"] == count_tokens(found["text"]) < count_tokens(CSV)
+    assert "=== clean-csv/SKILL.md\n[lines 6-21]" in found["text"]
+
+
+def test_each_sub_goal_gets_its_skill(loose):
+    found = loose.json("context", "Normalize the CSV headers, then make thumbnails of the photos")
+    assert {section["skill"] for section in found["sections"]} == {"clean-csv", "resize-photos"}
+
+
+def test_when_no_operation_fits_the_whole_skill_comes_with_a_notice(loose):
+    found = loose.json("context", HEADERS, "--budget", 20)
+    assert found["budget_exceeded"] and "budget of 20 tokens was exceeded" in found["text"]
+    assert CSV in found["text"]
+
+
+def test_a_numbered_step_brings_the_steps_before_it(loose):
+    steps = "## Step 1: Stop the writers\n\nRun `pause`.\n\n## Step 2: Vacuum the tables\n\nRun `vacuum`.\n"
+    loose.write({"db/SKILL.md": f"---\nname: db\ndescription: Vacuums database tables.\n---\n\n{steps}"})
+    assert steps.strip() in loose.json("context", "vacuum the tables")["text"]
+
+
+@pytest.mark.parametrize(
+    "task", ["bake a sourdough loaf", "the of and", "?!", "keep my tomato plants watered in summer"]
+)
+def test_nothing_relevant_is_said(loose, task):
+    found = loose.json("context", task)
+    assert (found["text"], found["ranking"], found["sections"]) == (NOTHING, [], [])
+
+
+@pytest.mark.parametrize(
+    "noise", ['AND NOT "(', "folder:resize* ^9 ~2 [a TO z]", "'; DROP TABLE skills; --", "\0\ud800"]
+)
+def test_a_task_is_never_query_syntax(loose, noise):
+    assert loose.json("context", f"{HEADERS} {noise}")["ranking"][0] == "clean-csv"
+
+
+def test_stdin_gives_the_same_answer_however_it_was_saved(loose):
+    assert loose.json("context", "-", stdin=f"\ufeff{HEADERS}\r\n") == loose.json("context", HEADERS)
+    assert loose.run("context", "-", stdin=" \n").code == 2
+
+
+def test_chinese(loose):
+    skill = "---\nname: backup\ndescription: 备份生产数据库\n---\n\n"
+    skill += "## 前置条件\n\n禁止在白天运行。\n\n## 操作步骤\n\n导出数据库。\n"
+    loose.write({"backup/SKILL.md": skill})
+    assert "禁止在白天运行" in loose.json("context", "请帮我备份一下数据库")["text"]
+
+
+def test_parent_folders_do_not_count(loose):
+    before = loose.json("context", "deploy a service")["ranking"]
+    (loose.skills / "deploy-service").mkdir()
+    shutil.move(loose.skills / before[-1], loose.skills / "deploy-service")
+    assert [folder.rpartition("/")[2] for folder in loose.json("context", "deploy a service")["ranking"]] == before
+
+
+def test_a_routine_that_two_skills_share_is_given_once(loose):
+    routine = ROUTINE.format(service="shop", seconds=5)
+    loose.write({f"deploy-{name}/SKILL.md": deployer(name, routine=routine) for name in ("orders", "billing")})
+    found = loose.json("context", "roll out orders and billing, with their baskets and invoices")
+    assert {"deploy-orders", "deploy-billing"} <= {section["skill"] for section in found["sections"]}
+    assert found["text"].count("kubectl apply -f deploy/shop.yaml") == 1 and "the same as" in found["text"]
+
+
+def test_a_repository_needs_no_compress_and_sets_the_budget(team, skillctl, monkeypatch):
+    team.commit("Settings", {".agents/skillctl.yaml": "library:\n  budget: 900\n"})
+    monkeypatch.chdir(team.root / ".agents/skills/clean-csv")
+    found = skillctl("context", HEADERS, "--format", "json").json
+    assert (found["ranking"][0], found["budget"]) == ("clean-csv", 900)
+    assert team.git("status", "--porcelain") == ""
+
+
+def test_a_repository_without_skills(repo, skillctl):
+    assert skillctl("context", HEADERS).out == NOTHING
+    assert skillctl("compress", "--format", "json").json["skills"] == 0
+    assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    root = tmp_path_factory.mktemp("library")
+    write(root / "skills", sample_files())
+    built = Library(Store(root / "store"), root / "skills")
+    built.refresh()
+    return built
+
+
+WORDS = st.sampled_from(sorted(set(" ".join(sample_files().values()).split())))
+
+
+@given(st.sampled_from(["deploy orders", "CSV headers", "pivot table"]), st.lists(WORDS), st.integers(1, 700))
+def test_any_context_is_closed_cited_and_within_its_budget(library, subject, words, budget):
+    found = build_context(library, " ".join([subject, *words]), budget)
+    assert found.tokens == count_tokens(found.text)
+    assert found.tokens <= budget or found.budget_exceeded or found.text == NOTHING
+    cited = {(section.skill, section.lines) for section in found.sections}
+    for skill, lines in cited:
+        graph = build_graph((library.root / skill / "SKILL.md").read_text())
+        (section,) = (section for section in graph.sections if section.lines == lines)
+        assert section.text.strip() in found.text
+        assert {(skill, needed.lines) for needed in closure(graph, section)} <= cited

@@ -1,0 +1,152 @@
+import os
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from skillctl.library import workers
+from skillctl.library.database import Database
+from skillctl.library.library import open_library
+from tests.library.samples import CSV, PHOTOS, deployer, read
+
+TASK = "normalize the headers of a CSV file"
+
+pytestmark = pytest.mark.usefixtures("patching")
+
+# Dies, with no clean-up, when it is about to call the named function.
+KILLED_AT = """
+import os, signal, sys
+from skillctl.cli.main import run
+from skillctl.library import library
+from skillctl.library.database import Database
+from skillctl.library.store import Store
+library._TOO_FEW_TO_PATCH = 0
+setattr(*{"add_skill": (Database, "add_skill"), "seal": (Store, "seal")}[sys.argv[1]],
+        lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+run(sys.argv[2:])
+"""
+
+
+def refreshed(loose):
+    """The users of each macro, after taking in changes without mining afresh."""
+    library = open_library(loose.store, loose.skills)
+    library.refresh()
+    return library.read(lambda database: [database.users(macro) for macro in database.macro_ids()])
+
+
+def test_a_new_skill_reuses_a_macro(loose):
+    refreshed(loose)
+    loose.write({"deploy-mailer/SKILL.md": deployer("mailer", 7)})
+    assert refreshed(loose) == [["deploy-billing", "deploy-mailer", "deploy-orders", "deploy-search"]]
+    assert open_library(loose.store).read(lambda database: database.fact("patched"))
+    assert loose.expanded() == read(loose.skills)
+
+
+def test_a_routine_waits_for_support_and_dissolves_without_it(loose):
+    for name in ("deploy-billing", "deploy-search"):
+        shutil.rmtree(loose.skills / name)
+    assert refreshed(loose) == []
+    loose.write({"deploy-mailer/SKILL.md": deployer("mailer")})
+    assert refreshed(loose) == [["deploy-mailer", "deploy-orders"]]
+    shutil.rmtree(loose.skills / "deploy-orders")
+    assert refreshed(loose) == []
+    assert loose.expanded() == read(loose.skills)
+
+
+def test_context_notices_an_edit_that_keeps_size_and_time(loose):
+    loose.json("context", TASK)
+    path = loose.skills / "clean-csv/SKILL.md"
+    status = path.stat()
+    path.write_text(CSV.replace("lower case", "UPPER CASE"))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert "UPPER CASE" in loose.json("context", TASK)["text"]
+    shutil.rmtree(path.parent)
+    assert "clean-csv" not in loose.json("context", TASK)["ranking"]
+
+
+@pytest.mark.parametrize("pattern", ["library.db", "library.seal", "*/meta.json", "*/*.idx", "*/*.store"])
+@pytest.mark.parametrize("damage", ["garbage", "emptied", "removed"])
+def test_a_damaged_store_rebuilds_itself(loose, pattern, damage):
+    expected = loose.json("context", TASK)
+    (path,) = loose.store.glob(pattern)
+    if damage == "removed":
+        path.unlink()
+    else:
+        path.write_bytes(b"?" * path.stat().st_size if damage == "garbage" else b"")
+    assert loose.json("context", TASK) == expected
+
+
+def test_damage_that_the_seal_misses_is_caught_by_checksums(loose, skillctl):
+    expected = loose.json("context", TASK)
+    path = loose.store / "library.db"
+    status = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"Never overwrite", b"Often overwrite"))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    refused = skillctl("expand", "--store", loose.store, "--out", "out")
+    assert refused.code == 1 and "damaged" in refused.err and not os.path.exists("out")  # noqa: PTH110
+    assert loose.json("context", TASK) == expected
+
+
+def test_a_newer_store_is_left_alone(loose):
+    loose.json("compress")
+    with closing(sqlite3.connect(loose.store / "library.db")) as connection:
+        connection.execute("PRAGMA user_version = 2")
+    done = loose.run("compress")
+    assert done.code == 1 and "Upgrade" in done.err
+
+
+@pytest.mark.parametrize(
+    ("command", "moment", "is_new"),
+    [(["compress"], "add_skill", False), (["compress"], "seal", True), (["context", TASK], "add_skill", False)],
+)
+def test_a_killed_build_leaves_the_old_store_or_the_new(loose, command, moment, is_new):
+    loose.json("compress")
+    old = read(loose.skills)
+    loose.write({"clean-csv/SKILL.md": PHOTOS})
+    arguments = [moment, *command, "--skills", loose.skills, "--store", loose.store]
+    assert subprocess.run([sys.executable, "-c", KILLED_AT, *arguments]).returncode == -signal.SIGKILL
+    assert loose.expanded() == (read(loose.skills) if is_new else old)
+    loose.write(old)
+    assert loose.json("context", TASK)["ranking"][0] == "clean-csv"
+    assert len(list(loose.store.glob("skillctl-index-*"))) == 1
+
+
+def test_two_builds_at_once(loose):
+    command = [sys.executable, "-m", "skillctl", "compress", "--full", "--skills", loose.skills, "--store", loose.store]
+    builds = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(2)]
+    assert [build.wait() for build in builds] == [0, 0]
+    assert loose.expanded() == read(loose.skills)
+
+
+def test_workers_give_the_same_store(loose, monkeypatch):
+    alone = loose.json("macro", "list")
+    monkeypatch.setattr(workers, "_WORTH_PROCESSES", 1)
+    loose.json("compress", "--full")
+    assert loose.json("macro", "list") == alone
+
+
+def test_a_store_remembers_its_skills_and_outlives_them(loose, skillctl):
+    loose.json("compress")
+    loose.write({"deploy-mailer/SKILL.md": deployer("mailer")})
+    assert skillctl("compress", "--store", loose.store, "--format", "json").json["skills"] == 6
+    shutil.rmtree(loose.skills)
+    assert "clean-csv/SKILL.md" in skillctl("context", TASK, "--store", loose.store).out
+    assert open_library(loose.store).read(Database.totals).skills == 6
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["compress"], "not a git repository"),
+        (["compress", "--skills", "nowhere"], "not a folder"),
+        (["compress", "--skills", "skills", "--store", "skills/clean-csv/SKILL.md"], "is a file"),
+        (["expand", "--store", "nowhere", "--out", "out"], "no store"),
+    ],
+)
+def test_wrong_places_are_explained(loose, skillctl, arguments, said):
+    done = skillctl(*arguments)
+    assert done.code == 1 and said in done.err

@@ -1,0 +1,45 @@
+import pytest
+
+from tests.fake_github import fake_github
+from tests.library.samples import PHOTOS, deployer, sample_files
+
+SKILLS = ".agents/skills"
+CATALOG = ".agents/library/README.md"
+
+
+@pytest.fixture
+def team(repo):
+    repo.commit("Add skills", sample_files(f"{SKILLS}/") | {f"{SKILLS}/resize-photos/scripts/shrink.sh": "true\n"})
+    return repo
+
+
+def test_compress_writes_only_the_catalog_and_only_for_real_changes(team, skillctl):
+    assert skillctl("compress", "--check").code == 1
+    assert team.git("status", "--porcelain") == ""
+    assert skillctl("compress").code == 0
+    assert team.git("status", "--porcelain", "-uall") == f"?? {CATALOG}"
+    assert "kubectl apply" in team.read(CATALOG) and "resize-photos" not in team.read(CATALOG)
+    team.commit("Unrelated", {f"{SKILLS}/resize-photos/SKILL.md": PHOTOS + "3. Strip the metadata.\n"})
+    assert skillctl("compress", "--check").code == 0
+    team.write({f"{SKILLS}/deploy-mailer/SKILL.md": deployer("mailer")})
+    assert skillctl("compress", "--check").code == 1
+
+
+def test_one_pull_request_from_adopted_skills_and_none_once_it_is_merged(team, skillctl, monkeypatch):
+    origin = team.add_remote()
+    team.write({f"{SKILLS}/deploy-mailer/SKILL.md": deployer("mailer")})
+    with fake_github() as hub:
+        hub.serve(monkeypatch)
+        outcomes = [skillctl("compress", "--propose", "--format", "json").json["proposal"]["outcome"] for _ in range(2)]
+        assert outcomes == ["opened", "updated"] and len(hub.pulls) == 1
+        assert origin.git("diff", "--name-only", "main", "skillctl/_library") == CATALOG
+        assert "mailer" not in origin.git("show", f"skillctl/_library:{CATALOG}")
+        assert not (team.root / CATALOG).exists()
+        origin.git("update-ref", "refs/heads/main", "skillctl/_library")
+        assert skillctl("compress", "--propose", "--format", "json").json["proposal"]["outcome"] == "unchanged"
+
+
+def test_a_library_that_shares_nothing_proposes_nothing(repo, skillctl):
+    repo.commit("Add a skill", {f"{SKILLS}/resize-photos/SKILL.md": PHOTOS})
+    assert skillctl("compress", "--propose").code == 0
+    assert repo.git("branch", "--list", "skillctl/*") == ""
