@@ -36,9 +36,6 @@ class Context:
     def hosts(self) -> tuple[Host, ...]:
         return targeted_hosts(self.settings)
 
-    def targets(self, *ids: str) -> bool:
-        return any(host.id in ids for host in self.hosts)
-
     def exists(self, path: str) -> bool:
         if path.count("/") > _DEEPEST_PATH:
             return False

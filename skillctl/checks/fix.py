@@ -89,7 +89,7 @@ def _edit(path: Path, edits: list[Edit]) -> list[Edit]:
 
 
 def _regenerate(root: Path, subject: Subject, repairs: Repairs) -> None:
-    skill = package.read_records(subject)
+    skill = subject.records
     edits, fresh = direct_edits(skill), derive(skill)
     stale = stale_files(skill)
     # Kept even where no edit is seen: the same edit in SKILL.md and its track looks like an earlier source.

@@ -16,7 +16,7 @@ from skillctl.checks.discovery import Found, find_skills
 from skillctl.checks.listing import Entry, entry_of
 from skillctl.checks.policy import Policy
 from skillctl.checks.rule import Problem, Regenerate
-from skillctl.checks.rules import duplicates, listing_budget, placement, skill_file
+from skillctl.checks.rules import duplicates, listing_budget, package, placement, skill_file
 from skillctl.checks.scope import Scope, tree_scope
 from skillctl.checks.subject import Subject
 from skillctl.skills.skill import Skill
@@ -63,9 +63,11 @@ def check_scope(scope: Scope, progress: Progress = silent) -> Report:
     problems = [problem for skill in progress(chosen, "Checking") for problem in problems_of(skill)]
     problems += _problems_between(scope, found, chosen)
     findings = [finding for finding in map(Policy(scope.context).judge, problems) if finding]
-    findings.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
     kept = without_baseline(findings, scope.baseline)
-    return Report(len(chosen), kept, len(findings) - len(kept), [entry_of(skill.header) for skill in chosen])
+    baselined = len(findings) - len(kept)
+    kept += [finding for skill in chosen for finding in package.person_findings(skill)]
+    kept.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
+    return Report(len(chosen), kept, baselined, [entry_of(skill.header) for skill in chosen])
 
 
 def chosen_skills(scope: Scope, found: Found) -> list[Subject]:

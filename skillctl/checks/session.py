@@ -41,9 +41,11 @@ def check_change(project: Project, scope: Scope, *, fix: bool = False, progress:
 def update_baseline(project: Project, progress: Progress = silent) -> Report:
     """Excuse everything that the repository's skills have now, and nothing that they no longer have."""
     report = check_scope(library_scope(project), progress)
+    excusable = [finding for finding in report.findings if finding.fingerprint]
     with project.locked():
-        write_file(layout.inside(project.root, BASELINE), dump_baseline(report.findings))
-    return report
+        write_file(layout.inside(project.root, BASELINE), dump_baseline(excusable))
+    rest = [finding for finding in report.findings if not finding.fingerprint]
+    return replace(report, findings=rest, baselined=len(excusable))
 
 
 def _repair(root: Path, scope: Scope) -> Repairs:

@@ -8,11 +8,12 @@ from functools import cached_property
 from skillctl.base import limits
 from skillctl.base.errors import BadInput
 from skillctl.base.text import decode
-from skillctl.base.trees import Kind, check_size
+from skillctl.base.trees import File, Kind, check_size
 from skillctl.checks.context import Context
 from skillctl.checks.header import Header, read_header
 from skillctl.sections.blocks import Document, parse
-from skillctl.skills.skill import META, SKILL_MD, WORK
+from skillctl.skills.package import DERIVED, SOURCES
+from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +63,13 @@ class Subject:
     @cached_property
     def document(self) -> Document:
         return parse(self.text)
+
+    @cached_property
+    def records(self) -> Skill:
+        """The skill with only a package's sources and derived files."""
+        present = [file for file in (*SOURCES, *DERIVED) if self.files.get(file, Kind.LINK) is not Kind.LINK]
+        files = {file: File(self.context.tree.read(self.path(file))) for file in present}
+        return Skill(self.folder_name, files, self.folder)
 
     def forget_document(self) -> None:
         """Only the text and the header are compared between skills, and a library's parses would fill memory."""

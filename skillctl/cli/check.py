@@ -78,8 +78,8 @@ def _update_baseline() -> Exit:
     from skillctl.outside.project import open_project
 
     report = update_baseline(open_project(), output.progress)
-    output.note(f"{BASELINE} now excuses {counted(len(report.findings), 'finding')}.")
-    code = print_findings([], report.checked, "skill", more={"baselined": len(report.findings)})
+    output.note(f"{BASELINE} now excuses {counted(report.baselined, 'finding')}.")
+    code = print_findings(report.findings, report.checked, "skill", more={"baselined": report.baselined})
     output.next_step("commit the baseline")
     return code
 

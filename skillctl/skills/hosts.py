@@ -28,6 +28,11 @@ class Host:
     skips_hidden_folders: bool = False
     follows_project_links: bool = True
     """Whether a link in a repository may lead out of the folder that it searches."""
+    follows_file_links: bool = True
+    reads_bom: bool = True
+    forgives_yaml: bool = False
+    """Whether it still reads a value that lacks the quotes YAML needs."""
+    needs_matching_name: bool = False
     keys: frozenset[str] = frozenset()
     """Frontmatter keys that it reads beyond the specification's."""
     listed_characters: int | None = None
@@ -63,6 +68,9 @@ _OTHERS = (
         depth=6,
         looks_inside_skills=True,
         skips_hidden_folders=True,
+        follows_file_links=False,
+        reads_bom=False,
+        forgives_yaml=True,
         listed_characters=1024,
         listing_share=0.02,
     ),
@@ -73,6 +81,7 @@ _OTHERS = (
         user_folders=(layout.SKILLS, ".cursor/skills", ".claude/skills", ".codex/skills"),
         signs=(".cursor",),
         looks_inside_skills=True,
+        needs_matching_name=True,
         keys=frozenset({"paths", "disable-model-invocation"}),
     ),
     Host(
@@ -82,6 +91,7 @@ _OTHERS = (
         user_folders=(layout.SKILLS, ".claude/skills", ".copilot/skills"),
         signs=(".copilot", ".github/copilot-instructions.md"),
         depth=1,  # its docs show no deeper layout
+        needs_matching_name=True,
         keys=frozenset({"argument-hint", "user-invocable", "disable-model-invocation", "context"}),
         listed_characters=1024,
     ),
@@ -92,6 +102,8 @@ _OTHERS = (
         user_folders=(layout.SKILLS, ".gemini/skills"),
         signs=(".gemini", "GEMINI.md"),
         depth=1,
+        reads_bom=False,
+        forgives_yaml=True,
     ),
     Host(
         "opencode",
@@ -109,6 +121,7 @@ _OTHERS = (
         signs=(".openclaw",),
         depth=6,
         follows_project_links=False,
+        forgives_yaml=True,
         keys=frozenset(_OPENCLAW_KEYS.split()),
         listing_characters=18_000,
         listing_skills=150,
@@ -120,6 +133,8 @@ _OTHERS = (
         user_folders=(".hermes/skills",),
         signs=(".hermes",),
         looks_inside_skills=True,
+        reads_bom=False,
+        forgives_yaml=True,
         keys=frozenset({"platforms", "environments"}),
         listed_characters=60,
     ),
@@ -133,7 +148,7 @@ def targeted_hosts(settings: Settings) -> tuple[Host, ...]:
 
 
 def hosts_in_use(tree: Tree) -> tuple[Host, ...]:
-    """The hosts that have left a sign in a repository or a home folder."""
+    """The hosts that have left a sign in a repository."""
     return tuple(host for host in HOSTS.values() if any(tree.is_folder(sign) or tree.list(sign) for sign in host.signs))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from skillctl.base.findings import Severity
 from skillctl.checks.rule import Problem, Rule
 from skillctl.checks.subject import Subject
+from skillctl.skills.hosts import CLAUDE_CODE
 
 RUNS_ON_LOAD = Rule(
     "runs-on-load",
@@ -36,7 +37,7 @@ _LOW_PRICE = re.compile(r"\$[0-2](?:[.,]\d|/\w)")  # `$7` stays as it is unless 
 
 
 def check(skill: Subject) -> Iterator[Problem]:
-    if not skill.context.targets("claude-code"):
+    if CLAUDE_CODE not in skill.context.hosts:
         return
     path, header = skill.path(), skill.header
     for command in _COMMAND.finditer(skill.text, header.end):

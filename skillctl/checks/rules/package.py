@@ -2,19 +2,24 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from skillctl.base.errors import BadInput
-from skillctl.base.findings import Severity
-from skillctl.base.trees import File, Kind
+from skillctl.base.findings import Finding, Severity
+from skillctl.base.trees import read_folder
 from skillctl.checks.direct_edits import direct_edits, has_conflict
 from skillctl.checks.rule import Problem, Regenerate, Rule
+from skillctl.checks.rules.references import MISSING
 from skillctl.checks.subject import Subject
 from skillctl.sections.blocks import parse
-from skillctl.skills.package import DERIVED, SOURCES, stale_files
+from skillctl.skills.package import stale_files
 from skillctl.skills.skill import MANIFEST, META, PERSONA, WORK, Skill
 
 PACKAGE_SCHEMA = Rule(
-    "package-schema", Severity.ERROR, "A package's meta.json or manifest.json breaks its schema", "Correct the file."
+    "package-schema",
+    Severity.ERROR,
+    "A package's meta.json, manifest.json or rules.json breaks its schema",
+    "Correct the file.",
 )
 STALE = Rule(
     "stale-derived",
@@ -36,6 +41,7 @@ MERGE_CONFLICT = Rule(
 )
 RULES = (PACKAGE_SCHEMA, STALE, EDITED, MERGE_CONFLICT)
 
+_LEARNED_RULES = "scripts/rules.json"
 _CONFLICT_START = re.compile(r"^<{7} ", re.MULTILINE)
 
 
@@ -43,20 +49,42 @@ def check(subject: Subject) -> Iterator[Problem]:
     try:
         conflicts = list(_conflicts(subject))
         yield from conflicts
-        if subject.is_package and not conflicts:
-            yield from _derived_files(subject, read_records(subject))
-        elif MANIFEST in subject.files and not subject.is_package:
-            _ = read_records(subject).fix_command
+        found = [] if conflicts or not subject.is_package else list(_derived_files(subject, subject.records))
+        yield from found
+        if MANIFEST in subject.files and not conflicts and not found:
+            yield from _fix_files(subject)
     except BadInput as error:
-        found = error.finding
-        yield PACKAGE_SCHEMA.at(found.path, found.line, found.message, remedy=found.remedy)
+        fault = error.finding
+        yield PACKAGE_SCHEMA.at(fault.path, fault.line, fault.message, remedy=fault.remedy)
 
 
-def read_records(subject: Subject) -> Skill:
-    """The skill with only its sources and derived files."""
-    present = [file for file in (*SOURCES, *DERIVED) if subject.files.get(file, Kind.LINK) is not Kind.LINK]
-    files = {file: File(subject.context.tree.read(subject.path(file))) for file in present}
-    return Skill(subject.folder_name, files, subject.folder)
+def person_findings(subject: Subject) -> list[Finding]:
+    """What a package drawn from a person must record. No setting, comment or baseline has a say in these."""
+    if not subject.is_package:
+        return []
+    from skillctl.skills.presets import is_person, preset_findings
+
+    try:
+        if not is_person(subject.records):
+            return []
+        whole = Skill(subject.folder_name, read_folder(subject.context.tree, subject.folder), subject.folder)
+        findings = preset_findings(whole, subject.folder)
+    except (BadInput, OSError):
+        return []  # `check` has reported the file
+    return [replace(finding, path=subject.context.shown(finding.path)) for finding in findings]
+
+
+def _fix_files(subject: Subject) -> Iterator[Problem]:
+    """The script that the manifest names is there, and the rules of a learned one can be run."""
+    command = subject.records.fix_command
+    for word in command:
+        if word.removeprefix("./").startswith("scripts/") and word.removeprefix("./") not in subject.files:
+            yield MISSING.at(subject.path(MANIFEST), 1, f"`fix` runs `{word}`, which is not in the skill")
+    if _LEARNED_RULES in subject.files and subject.is_package and subject.records.meta.origin["kind"] == "receipts":
+        from skillctl.rules.language import load_rules
+
+        path = subject.path(_LEARNED_RULES)
+        load_rules(subject.context.tree.read(path), path)
 
 
 def _conflicts(subject: Subject) -> Iterator[Problem]:
@@ -76,6 +104,8 @@ def _conflicts(subject: Subject) -> Iterator[Problem]:
 
 
 def _derived_files(subject: Subject, skill: Skill) -> Iterator[Problem]:
+    if not skill.is_package:
+        raise BadInput(subject.path(META), 1, "work.md or meta.json is a link", "Replace it with the real file.")
     stale = stale_files(skill)
     edits = direct_edits(skill) if stale else {}
     for file in stale:

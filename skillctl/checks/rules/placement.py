@@ -23,7 +23,7 @@ TOO_DEEP = Rule(
     "too-deep",
     Severity.WARNING,
     "Skills lie deeper than a targeted host looks",
-    "Move them up, or run `skillctl install`, which links them for Claude Code.",
+    "Move them directly into the skills folder.",
 )
 NOT_A_SKILL = Rule(
     "not-a-skill",
@@ -47,7 +47,7 @@ def check(skill: Subject) -> Iterator[Problem]:
             message = f"this file is inside another skill, and goes live as a skill of its own in {curious}"
             yield NESTED.at(skill.path(file), 1, message, identity="")
     between = _between(skill)
-    aside = next((folder for folder in between if _SET_ASIDE.fullmatch(folder)), None)
+    aside = set_aside_in(skill)
     reaching = [
         host.title
         for host in hosts
@@ -63,7 +63,7 @@ def check_depth(skills: Iterable[Subject]) -> Iterator[Problem]:
     reported = set()
     for skill in skills:
         between = _between(skill)
-        if not between or not _is_searched(skill.context, skill.shelf) or any(map(_SET_ASIDE.fullmatch, between)):
+        if not between or not _is_searched(skill.context, skill.shelf) or set_aside_in(skill):
             continue
         blind = ", ".join(host.title for host in skill.context.hosts if host.depth <= len(between))
         if blind and (skill.shelf, between[0]) not in reported:
@@ -85,12 +85,17 @@ def check_strays(context: Context, found: Found, is_wanted: Callable[[str], bool
             yield NOT_A_SKILL.at(path, 1, "this link leads to no skill in the repository")
 
 
+def set_aside_in(skill: Subject) -> str | None:
+    """The name of the folder by which someone meant to keep this skill out of use."""
+    return next(filter(_SET_ASIDE.fullmatch, _between(skill)), None)
+
+
 def _between(skill: Subject) -> list[str]:
     return skill.folder.removeprefix(skill.shelf).strip("/").split("/")[:-1]
 
 
 def _is_searched(context: Context, shelf: str) -> bool:
-    return any(shelf == posixpath.join(context.home, name) for host in context.hosts for name in host.project_folders)
+    return any(shelf == posixpath.join(context.home, name) for name in layout.USUAL_SKILLS_DIRS)
 
 
 def _top_folder(path: str, shelves: list[str]) -> str | None:

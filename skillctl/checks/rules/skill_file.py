@@ -31,8 +31,6 @@ LINKED_FILE = Rule(
 )
 RULES = (UNREADABLE, FILE_CASE, BYTE_ORDER_MARK, LINKED_FILE)
 
-_BLIND_AFTER_BOM = ("codex", "gemini", "hermes")
-
 
 def check(skill: Subject) -> Iterator[Problem]:
     path, context = skill.path(), skill.context
@@ -43,9 +41,9 @@ def check(skill: Subject) -> Iterator[Problem]:
         yield unreadable(skill.source)
     if skill.text.startswith(BOM):
         message = "the file starts with a byte order mark (BOM); some hosts, such as Codex, drop the skill"
-        is_harmed = bool(context.settings.hosts) and context.targets(*_BLIND_AFTER_BOM)
+        is_harmed = bool(context.settings.hosts) and not all(host.reads_bom for host in context.hosts)
         yield BYTE_ORDER_MARK.at(path, 1, message, fix=Edit(0, 1, ""), doubtful=not is_harmed)
-    if skill.files.get(skill.entry) is Kind.LINK and context.targets("codex"):
+    if skill.files.get(skill.entry) is Kind.LINK and not all(host.follows_file_links for host in context.hosts):
         yield LINKED_FILE.at(path, 1, "the file is a symbolic link, which Codex skips")
 
 

@@ -1,0 +1,90 @@
+"""`skillctl doctor`"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from skillctl.base.findings import Exit
+from skillctl.cli import options, output
+
+if TYPE_CHECKING:
+    from skillctl.hosts.sight import Sight
+
+_MOST_NAMED = 8
+
+
+@click.command("doctor")
+@click.option("--offline", is_flag=True, help="Don't call GitHub or the model.")
+@options.output_format()
+def command(offline: bool) -> Exit:
+    """Show which hosts see which skills, and what works here.
+
+    Tries the sandbox, the GitHub token and the model, each once. Exits 1 if a host that the settings name misses a
+    skill, and 3 if a token or a model is set up but fails.
+
+    \b
+    Examples:
+      skillctl doctor
+      skillctl doctor --offline --format json
+    """
+    from skillctl.base.settings import Settings
+    from skillctl.hosts.services import State, diagnose
+    from skillctl.hosts.sight import sights
+    from skillctl.outside.project import find_project
+    from skillctl.skills.hosts import targeted_hosts
+
+    project = find_project()
+    settings = project.settings if project else Settings()
+    hosts = sights(project, list(targeted_hosts(settings)))
+    services = diagnose(project, offline=offline)
+    lines = ["Hosts", *(line for sight in hosts for line in _host_lines(sight)), "", "Set-up"]
+    for service in services:
+        lines.append(f"  {service.name:12} {service.state}: {service.message}")
+        if service.remedy:
+            lines.append(f"  {'':12} {service.remedy}")
+    data = {"hosts": list(map(_host_json, hosts)), "services": list(map(asdict, services))}
+    output.result(data, "\n".join(lines))
+    is_missed = any(sight.missed for sight in hosts)
+    if is_missed:
+        output.next_step("`skillctl install` adds missing links, and `skillctl check` explains broken skills")
+    if any(service.state is State.BROKEN for service in services):
+        return Exit.BLOCKED
+    return Exit.FAILED if is_missed and settings.hosts else Exit.OK
+
+
+def _host_lines(sight: "Sight") -> Iterator[str]:
+    by_scope, by_reason = defaultdict(list), defaultdict(list)
+    for skill in sight.seen:
+        by_scope[skill.scope].append(skill.name)
+    for name, reason in sight.missed.items():
+        by_reason[reason].append(name)
+    facts = [f"sees {_some(names)} ({scope})" for scope, names in by_scope.items()] or ["sees no skill"]
+    facts += [f"misses {_some(names)}: {reason}" for reason, names in by_reason.items()]
+    facts += [
+        f"finds different skills named {name}: {_some(list(map(str, paths)))}" for name, paths in sight.rivals.items()
+    ]
+    if sight.cost and sight.cost.is_over:
+        cost = sight.cost
+        facts.append(
+            f"is over its listing budget of {cost.budget:,}: {cost.skills:,} skills, {cost.characters:,} characters"
+        )
+    for position, fact in enumerate(facts):
+        yield f"  {'' if position else sight.host.title:12} {fact}"
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _host_json(sight: "Sight") -> dict[str, object]:
+    return {
+        "host": sight.host.id,
+        "skills": [{"name": skill.name, "scope": skill.scope, "path": str(skill.path)} for skill in sight.seen],
+        "missed": [{"name": name, "reason": reason} for name, reason in sight.missed.items()],
+        "collisions": [{"name": name, "paths": list(map(str, paths))} for name, paths in sight.rivals.items()],
+        "listing": sight.cost and {"characters": sight.cost.characters, "budget": sight.cost.budget},
+    }

@@ -1,0 +1,175 @@
+"""`install`: links skills for a repository's hosts, or copies them for a user."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from skillctl.base.errors import SkillctlError, WrongUsage
+from skillctl.base.trees import read_folder
+from skillctl.base.writes import remove_folder, replace_folder
+from skillctl.hosts.copies import Installed, plan_copies
+from skillctl.hosts.links import plan_links
+from skillctl.hosts.payload import TRACKS, Payload, payload_of
+from skillctl.hosts.shelf import offered_skills
+from skillctl.hosts.steps import Action, Step
+from skillctl.lifecycle.candidates import candidate_names, load_candidate
+from skillctl.outside.github import split_address
+from skillctl.outside.project import Project
+from skillctl.skills.hosts import HOSTS, Host, targeted_hosts
+from skillctl.skills.presets import is_local_only
+from skillctl.skills.skill import SKILL_MD, Skill
+
+
+@dataclass(frozen=True)
+class Request:
+    names: tuple[str, ...] = ()
+    """Empty for all."""
+    hosts: tuple[str, ...] = ()
+    user: bool = False
+    to: Path | None = None
+    track: str | None = None
+    candidate: bool = False
+    remove: bool = False
+    force: bool = False
+
+    @property
+    def is_copy(self) -> bool:
+        return self.user or self.to is not None
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: list[Step]
+    notes: list[str] = field(default_factory=list)
+
+
+def plan_install(project: Project, request: Request) -> Plan:
+    if request.to and (request.user or request.hosts):
+        raise WrongUsage("--to names the folder itself", "Leave out --user and --host.")
+    if (request.track or request.candidate) and not request.is_copy:
+        raise WrongUsage("a link shows the whole skill, as the work tree has it", "Add --user or --to DIR for a copy.")
+    if request.candidate and not request.names:
+        raise WrongUsage("a candidate is unreviewed, so it is installed only by name", "Name it.")
+    return _plan_copies(project, request) if request.is_copy else _plan_links(project, request)
+
+
+def carry_out(steps: Iterable[Step]) -> None:
+    for step in steps:
+        if not step.is_change:
+            continue
+        if step.path.is_symlink():
+            step.path.unlink()
+        if step.action is Action.REMOVE:
+            remove_folder(step.path)
+        elif step.link:
+            step.path.parent.mkdir(parents=True, exist_ok=True)
+            step.path.symlink_to(os.fsdecode(step.link.data), target_is_directory=True)
+        else:
+            replace_folder(step.path, step.files)
+
+
+def _plan_links(project: Project, request: Request) -> Plan:
+    settings = project.settings
+    hosts = [HOSTS[name] for name in request.hosts] or list(targeted_hosts(settings))
+    offered = {} if request.remove else offered_skills(project.tree, settings)
+    wanted = {name: skill.folder for name, skill in offered.items() if name in (request.names or offered)}
+    steps = list(plan_links(project, hosts, wanted, request.names or None, remove=request.remove))
+    _require_known(project, request, [*wanted, *(step.name for step in steps)], f"in {settings.skills_dir}")
+    unreached = [
+        f"{host.title} follows no link out of its own folder, so it can't see {settings.skills_dir}; use --user."
+        for host in hosts
+        if wanted and not host.follows_project_links and settings.skills_dir not in host.project_folders
+    ]
+    return Plan(steps, unreached)
+
+
+def _plan_copies(project: Project, request: Request) -> Plan:
+    tree = project.default_tree()
+    adopted = offered_skills(tree, project.settings)
+    candidates = candidate_names(project)
+
+    def is_unwanted(copy: Installed) -> bool:
+        if request.names and copy.skill not in request.names:
+            return False
+        if request.remove:
+            return request.track in (None, copy.track)
+        return copy.skill not in adopted and not (copy.is_candidate and copy.skill in candidates)
+
+    if request.remove:
+        skills = []
+    elif request.candidate:
+        skills = [_candidate(project, name) for name in request.names]
+    else:
+        names = [name for name in adopted if name in (request.names or adopted)]
+        skills = [Skill(name, read_folder(tree, adopted[name].folder)) for name in names]
+    payloads, notes = _payloads(skills, request)
+    repository = _identity(project)
+    folders = [request.to.expanduser().absolute()] if request.to else _user_folders(project, request)
+    for skill in filter(is_local_only, skills):
+        if any(folder.resolve().is_relative_to(project.root) for folder in folders):
+            raise SkillctlError(f"{skill.name} is private, and never goes into the repository", "Use --user.")
+    steps = [
+        step
+        for folder in folders
+        for step in plan_copies(folder, repository, payloads, is_unwanted, force=request.force)
+    ]
+    known = [*(skill.name for skill in skills), *(step.name for step in steps)]
+    _require_known(project, request, known, f"on {project.default_branch}")
+    return Plan(steps, notes)
+
+
+def _payloads(skills: list[Skill], request: Request) -> tuple[list[Payload], list[str]]:
+    payloads, notes = [], []
+    for skill in skills:
+        if request.track and TRACKS[request.track] not in skill.files:
+            if request.names:
+                raise SkillctlError(f"{skill.name} is a plain skill, which has no tracks", "Leave out --track.")
+            notes.append(f"{skill.name} is a plain skill, which has no tracks; it was left out.")
+            continue
+        payload = payload_of(skill, request.track, is_candidate=request.candidate)
+        notes += [
+            f"{skill.name}/{link} is a link that leaves the skill; it was left out." for link in payload.lost_links
+        ]
+        if SKILL_MD in payload.files:
+            payloads.append(payload)
+    return payloads, notes
+
+
+def _candidate(project: Project, name: str) -> Skill:
+    candidate = load_candidate(project, name) if name in candidate_names(project) else None
+    if candidate is None or candidate.skill is None:
+        raise SkillctlError(f"there is no candidate named {name} to install", "`skillctl status` lists them.")
+    return candidate.skill
+
+
+def _require_known(project: Project, request: Request, known: list[str], where: str) -> None:
+    for name in () if request.remove else request.names:
+        if name not in known:
+            if name in candidate_names(project):
+                remedy = "It is only a candidate. To try it, add --candidate with --user or --to DIR."
+            else:
+                remedy = "`skillctl status` lists the skills."
+            raise SkillctlError(f"there is no skill named {name} {where}", remedy)
+
+
+def _user_folders(project: Project, request: Request) -> list[Path]:
+    """The fewest that reach the hosts that are named, or else those that the home folder shows signs of."""
+    home = Path.home()
+    named = [HOSTS[name] for name in request.hosts or project.settings.hosts]
+    in_use = [host for host in HOSTS.values() if any((home / sign).exists() for sign in host.signs)]
+    hosts: Iterable[Host] = named or in_use or HOSTS.values()
+    folders: list[str] = []
+    for host in hosts:
+        if set(folders).isdisjoint(host.user_folders):
+            folders.append(host.user_folders[0])
+    return list(dict.fromkeys((home / folder).resolve() for folder in folders))
+
+
+def _identity(project: Project) -> str:
+    """The same in every clone, by SSH or HTTPS, and without any token that the address holds."""
+    address = project.git.ask("config", f"remote.{project.remote}.url") if project.remote else None
+    host, path = split_address(address or "")
+    if host:
+        return f"{host}/{path.strip('/').removesuffix('.git')}".lower()
+    return os.path.normpath(project.root / path)

@@ -1,0 +1,128 @@
+"""Which skills a host finds on this machine, and why it misses others."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from skillctl.base import limits
+from skillctl.base.settings import Settings
+from skillctl.base.text import BOM
+from skillctl.checks.header import read_header
+from skillctl.checks.listing import Cost, Entry, entry_of, listing_costs
+from skillctl.hosts.shelf import offered_skills
+from skillctl.outside.project import Project
+from skillctl.skills.hosts import Host
+from skillctl.skills.skill import SKILL_MD
+
+
+@dataclass(frozen=True)
+class Seen:
+    name: str
+    scope: str
+    """`project` or `user`."""
+    path: Path
+
+
+@dataclass(frozen=True)
+class Sight:
+    host: Host
+    seen: list[Seen]
+    missed: dict[str, str]
+    """The repository's skills that it doesn't load, each with the reason."""
+    rivals: dict[str, list[Path]]
+    """Names that it finds on different skills."""
+    cost: Cost | None
+
+
+@dataclass(frozen=True)
+class _Page:
+    text: str
+    entry: Entry
+    is_valid_yaml: bool
+
+
+def sights(project: Project | None, hosts: list[Host]) -> list[Sight]:
+    settings = project.settings if project else Settings()
+    offered = offered_skills(project.tree, settings) if project else {}
+    own = {name: (project.root / skill.folder).resolve() for name, skill in offered.items() if project}
+    read = cache(_read_page)
+    found = []
+    for host in hosts:
+        seen, dropped = [], {}
+        entries: dict[str, Entry] = {}
+        variants: dict[str, dict[str, Path]] = defaultdict(dict)
+        for scope, folder in _skill_folders(host, project):
+            page = read(folder.resolve())
+            if reason := _why_dropped(host, folder, page):
+                dropped[folder.resolve()] = reason
+                continue
+            name = page.entry.name or folder.name
+            seen.append(Seen(name, scope, folder))
+            entries.setdefault(name, page.entry)
+            variants[name].setdefault(page.text, folder)
+        reached = {skill.path.resolve() for skill in seen}
+        unsearched = "it is in no folder that this host searches"
+        missed = {name: dropped.get(path, unsearched) for name, path in own.items() if path not in reached}
+        rivals = {name: list(texts.values()) for name, texts in variants.items() if len(texts) > 1}
+        costs = listing_costs(entries.values(), Settings(hosts=(host.id,), values=settings.values))
+        found.append(Sight(host, seen, missed, rivals, next(iter(costs), None)))
+    return found
+
+
+def _skill_folders(host: Host, project: Project | None) -> Iterator[tuple[str, Path]]:
+    roots = [("project", project.root / folder) for folder in host.project_folders if project]
+    roots += [("user", Path.home() / folder) for folder in host.user_folders]
+    visited: set[Path] = set()
+    for scope, root in roots:
+        fence = root.resolve() if scope == "project" and not host.follows_project_links else None
+        yield from ((scope, folder) for folder in _search(host, root, host.depth, fence, visited))
+
+
+def _search(host: Host, folder: Path, depth: int, fence: Path | None, visited: set[Path]) -> Iterator[Path]:
+    for name in _names(folder) if depth else ():
+        child = folder / name
+        if not _names(child) or (host.skips_hidden_folders and name.startswith(".")):
+            continue
+        real = child.resolve()
+        if real in visited or (fence and not real.is_relative_to(fence)):
+            continue
+        visited.add(real)
+        is_skill = SKILL_MD in _names(child)
+        if is_skill:
+            yield child
+        if host.looks_inside_skills or not is_skill:
+            yield from _search(host, child, depth - 1, fence, visited)
+
+
+def _names(folder: Path) -> list[str]:
+    """Empty for a file, a dead link, or a folder that can't be read."""
+    try:
+        return sorted(entry.name for entry in folder.iterdir())
+    except OSError:
+        return []
+
+
+def _read_page(folder: Path) -> _Page:
+    try:
+        with (folder / SKILL_MD).open("rb") as stream:
+            text = stream.read(limits.MARKDOWN_BYTES).decode(errors="replace")
+    except OSError:
+        text = ""
+    header = read_header(text)
+    return _Page(text, entry_of(header), header.error is None and not header.unquoted)
+
+
+def _why_dropped(host: Host, folder: Path, page: _Page) -> str | None:
+    if not page.text:
+        return "its SKILL.md is empty or unreadable"
+    if page.text.startswith(BOM) and not host.reads_bom:
+        return "its SKILL.md starts with a byte order mark"
+    if (folder / SKILL_MD).is_symlink() and not host.follows_file_links:
+        return "its SKILL.md is a link"
+    if not page.entry.description or not (page.is_valid_yaml or host.forgives_yaml):
+        return "its description can't be read"
+    if host.needs_matching_name and page.entry.name != folder.name:
+        return "its name is not its folder's"
+    return None
