@@ -36,7 +36,7 @@ For completion, add one line to your shell's start-up file:
 | 52 | Sensitive material |
 | 53 | A private transcript, or hidden reasoning or a request for it |
 | 54 | Not proven. The candidate stays for inspection |
-| 130, 141 | Stopped by Ctrl-C, or by a closed pipe |
+| 130 | Stopped by Ctrl-C |
 
 Where several apply, 53 beats 52 beats 51. After those three, nothing was written or sent.
 """

@@ -1,6 +1,6 @@
 """The `skillctl` command: finds a subcommand, runs it, and turns any failure into a message and an exit code."""
 
-import os
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -23,7 +23,6 @@ GROUPS = {
     "Library": ("compress", "expand", "context", "feedback", "macro", "serve", "report"),
 }
 _INTERRUPTED = 130
-_BROKEN_PIPE = 141
 
 
 class Commands(click.Group):
@@ -35,6 +34,14 @@ class Commands(click.Group):
             return None
         command: click.Command = import_module(f"skillctl.cli.{cmd_name}").command
         return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand:  # click suggests only among commands that are loaded
+            raise click.NoSuchCommand(args[0], possibilities=self.list_commands(ctx), ctx=ctx) from None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, names in GROUPS.items():
@@ -69,10 +76,6 @@ def run(args: Sequence[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         output.note("Stopped.")
         return _INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes stdout again at exit, and would complain there.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _BROKEN_PIPE
     except OSError as error:
         cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
         output.failure(SkillctlError(cause), as_json=wants_json)
@@ -83,4 +86,6 @@ def run(args: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for what the terminal can't show
     sys.exit(run(sys.argv[1:]))

@@ -75,7 +75,8 @@ def _say(text: str, *, err: bool = False, colour: str | None = None) -> None:
     text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.removesuffix("\n"))
     if os.environ.get("GITHUB_ACTIONS"):
         text = _WORKFLOW_COMMAND.sub(r"\1\2 ", text)
-    click.secho(text, err=err, fg=None if os.environ.get("NO_COLOR") else colour)
+    is_coloured = colour and not os.environ.get("NO_COLOR")
+    click.echo(click.style(text, fg=colour) if is_coloured else text, err=err)
 
 
 def _as_json(data: Mapping[str, object]) -> str:
