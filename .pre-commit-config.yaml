@@ -32,3 +32,4 @@ repos:
         language: system
         pass_filenames: false
         always_run: true
+        verbose: true

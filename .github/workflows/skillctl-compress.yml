@@ -1,4 +1,4 @@
-# Written by `skillctl init` (2e7707163258), which updates it for as long as nobody edits it.
+# Written by `skillctl init` (651fe25f9786), which updates it for as long as nobody edits it.
 name: skillctl compress
 
 on:
@@ -42,7 +42,7 @@ jobs:
           persist-credentials: true # to push
       - name: Install skillctl
         env:
-          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.sha }}
+          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
         # -I keeps Python from importing anything out of the checkout.
         run: |
           python3 -I -m venv "$RUNNER_TEMP/skillctl"

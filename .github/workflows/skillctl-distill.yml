@@ -1,4 +1,4 @@
-# Written by `skillctl init` (00e66052316d), which updates it for as long as nobody edits it.
+# Written by `skillctl init` (32e58fdaf0a5), which updates it for as long as nobody edits it.
 name: skillctl distill
 
 on:
@@ -52,7 +52,7 @@ jobs:
           persist-credentials: true # to fetch
       - name: Install skillctl
         env:
-          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.sha }}
+          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
         # -I keeps Python from importing anything out of the checkout.
         run: |
           python3 -I -m venv "$RUNNER_TEMP/skillctl"
@@ -154,7 +154,7 @@ jobs:
           persist-credentials: true # to push
       - name: Install skillctl
         env:
-          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.sha }}
+          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
         # -I keeps Python from importing anything out of the checkout.
         run: |
           python3 -I -m venv "$RUNNER_TEMP/skillctl"

@@ -1,4 +1,4 @@
-# Written by `skillctl init` (a4d917e6bf39), which updates it for as long as nobody edits it.
+# Written by `skillctl init` (30723d32e217), which updates it for as long as nobody edits it.
 name: skillctl gate
 
 # No `paths:` filter: a required check that never starts would block the merge.
@@ -52,7 +52,7 @@ jobs:
           persist-credentials: false
       - name: Install skillctl
         env:
-          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.sha }}
+          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
         # -I keeps Python from importing anything out of the checkout.
         run: |
           python3 -I -m venv "$RUNNER_TEMP/skillctl"
@@ -97,7 +97,7 @@ jobs:
           persist-credentials: false
       - name: Install skillctl
         env:
-          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.sha }}
+          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
         # -I keeps Python from importing anything out of the checkout.
         run: |
           python3 -I -m venv "$RUNNER_TEMP/skillctl"

@@ -94,6 +94,7 @@ def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Don
     from skillctl.lifecycle import adoption
     from skillctl.lifecycle.propose import run
 
+    checked_name(name)  # a candidate's folder may have been made by hand
     for note in [] if choices.dry_run else adoption.settle(project, name, fetched=True):
         output.note(note)
     if skipped := run.left_alone(project, name, base, choices):

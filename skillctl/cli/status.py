@@ -1,3 +1,4 @@
+import shlex
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -35,7 +36,7 @@ def command(fetch: bool) -> None:
     output.result(asdict(status), _as_text(status))
     waiting = [skill.name for skill in status.skills if skill.state == "candidate" and not skill.outdated]
     if waiting:
-        output.next_step(f"skillctl propose {waiting[0]}")
+        output.next_step(f"skillctl propose {shlex.quote(waiting[0])}")
     elif not status.skills:
         output.next_step(f"skillctl distill {min(status.evidence)}" if status.evidence else "skillctl mine")
 

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from skillctl.base import layout, records
+from skillctl.base.errors import BadInput
 from skillctl.base.trees import Tree
 from skillctl.base.writes import private_path, replace_folder, write_file
 from skillctl.lifecycle import branches, versions
@@ -57,8 +58,13 @@ def remember(project: Project, candidate: Candidate, commit: str) -> None:
 
 def settle_all(project: Project, *, fetched: bool) -> list[str]:
     waiting = {folder.name for folder in (project.root / layout.PROPOSED).glob("*/*")}
-    names = sorted({*candidate_names(project), *waiting})
-    return [note for name in names for note in settle(project, name, fetched=fetched)]
+    notes = []
+    for name in sorted({*candidate_names(project), *waiting}):
+        try:
+            notes += settle(project, name, fetched=fetched)
+        except BadInput as error:
+            notes.append(str(error.finding))  # one broken candidate must not hide the others
+    return notes
 
 
 def settle(project: Project, name: str, *, fetched: bool = False) -> list[str]:

@@ -48,7 +48,10 @@ def refresh(project: Project) -> str:
     """Fetch the default branch and the proposals, and return the commit that a proposal is cut from."""
     git, default = project.git, project.default_branch
     if project.remote is None:
-        return git.commit_of(f"refs/heads/{default}")
+        commit = git.resolve(reference(project, default))
+        if commit is None:
+            raise SkillctlError(f"the default branch, {default}, has no commit yet", "Make a first commit on it.")
+        return commit
     # A pattern may match nothing, which a plain name may not; --prune forgets branches deleted on merge.
     refspecs = [f"+refs/heads/{name}:{reference(project, name)}" for name in (default, f"{PREFIX}*")]
     try:

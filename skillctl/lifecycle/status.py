@@ -110,7 +110,10 @@ def _edited(project: Project, name: str, version: int) -> _LocalWork | None:
 
 
 def _candidate(project: Project, name: str) -> _LocalWork | None:
-    candidate = load_candidate(project, name)
+    try:
+        candidate = load_candidate(project, name)
+    except BadInput:
+        return _LocalWork(None, 0, "unreadable")
     if candidate is None:
         return None
     if is_outdated(project, candidate):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from skillctl.base import layout
+from skillctl.base.errors import BadInput
 from skillctl.base.text import BOM, decode, plain
 from skillctl.base.writes import private_path, write_file
 from skillctl.onboarding import formatters, precommit, workflows
@@ -152,4 +153,7 @@ def _instead(new: str, _old: str) -> str:
 
 def _read(project: Project, path: str) -> str | None:
     file = layout.inside(project.root, path)
-    return decode(file.read_bytes(), path) if file.exists() else None
+    text = decode(file.read_bytes(), path) if file.exists() else None
+    if text and "\r" in plain(text):
+        raise BadInput(path, 1, "lines end with a bare carriage return", "Save the file with LF or CRLF line endings.")
+    return text

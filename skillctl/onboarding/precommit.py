@@ -71,6 +71,7 @@ def _entry(source: Source | None) -> dict[str, Any]:
         {"id": _PREFIX + name, "name": f"skillctl {name}", "entry": f"skillctl {name} --staged", **local}
         for name in COMMANDS
     ]
+    hooks[COMMANDS.index("eval")]["verbose"] = True  # shows its warning of cases that it left to the gate
     return {"repo": "local", "hooks": hooks}
 
 

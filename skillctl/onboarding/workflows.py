@@ -15,7 +15,10 @@ NAMES = ("skillctl-gate.yml", "skillctl-distill.yml", "skillctl-compress.yml")
 
 FROM_VARIABLE = "${{ vars.SKILLCTL_SOURCE }}"
 # In skillctl's own repository, the job with the key must not run the pull request's skillctl.
-FROM_OWN_BASE = "git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.sha }}"
+FROM_OWN_BASE = (
+    "git+file://localhost${{ github.workspace }}"
+    "@${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}"
+)
 
 _CHECKOUT = "actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1"
 _CACHE = "55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0"

@@ -205,6 +205,18 @@ def test_bad_requests(repo, origin, skillctl, args, code):
     assert skillctl("propose", *args).code == code
 
 
+def test_a_broken_candidate_hides_no_other(repo, skillctl, states):
+    repo.write({".agents/candidates/notes/SKILL.md": PLAIN, ".agents/candidates/broken/.candidate.json": "{"})
+    assert states() == {"broken": ("candidate", 0), "notes": ("candidate", 1)}
+    assert ".agents/candidates/broken/.candidate.json:1" in skillctl("status").err
+
+
+def test_a_revision_is_described_by_what_it_changes(repo, distilled, skillctl):
+    adopt(repo, skillctl, clone_of(repo))
+    skillctl("correct", NAME, "--scene", "A stream", "--wrong", "Add one", "--right", "Never add one to a stream.")
+    assert "Prohibition added" in skillctl("propose", NAME, "--dry-run").out
+
+
 def test_a_remote_that_is_gone_is_blocked(repo, origin, skillctl, tmp_path):
     repo.git("remote", "set-url", "origin", tmp_path / "gone")
     assert skillctl("propose", NAME).code == 3

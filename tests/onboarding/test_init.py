@@ -95,7 +95,9 @@ def test_a_config_keeps_its_bom_and_line_endings(repo, skillctl):
     assert repo.read(CONFIG).count("\n") == repo.read(CONFIG).count("\r\n") > 4
 
 
-@pytest.mark.parametrize("config", ["repos: [\n", "- repo: meta\n", "repos: text\n", b"\xff\xfe"])
+@pytest.mark.parametrize(
+    "config", ["repos: [\n", "- repo: meta\n", "repos: text\n", "repos:\r- repo: meta\r", b"\xff\xfe"]
+)
 def test_an_unreadable_config_stops_everything(repo, skillctl, config):
     repo.commit("Add a config", {CONFIG: config})
     run = skillctl("init", "--source", SOURCE)
@@ -118,6 +120,13 @@ def test_without_a_source_nothing_installs_by_name_and_one_can_be_given_later(re
     assert [entry["repo"] for entry in yaml.safe_load(repo.read(CONFIG))["repos"]] == ["local"]
     skillctl("init", "--source", SOURCE)
     assert [entry["repo"] for entry in yaml.safe_load(repo.read(CONFIG))["repos"]] == ["file:///srv/skillctl"]
+
+
+def test_an_unusual_default_branch_is_written_down_for_ci(repo, skillctl):
+    repo.git("branch", "-m", "develop")
+    skillctl("init", "--source", SOURCE)
+    assert repo.project.settings.default_branch == "develop"
+    assert "origin/develop" in repo.read(GATE)
 
 
 def test_ignored_evidence_is_pointed_out(repo, skillctl):
