@@ -208,7 +208,7 @@ def _why_untested(built: "Built") -> str:
 def _conclude(built: "Built") -> Exit:
     name, comparison = built.candidate.name, built.proof.both if built.proof else None
     if built.preset == "relationship":
-        output.next_step(f"skillctl install --user {name}")
+        output.next_step(f"skillctl install {name} --user --candidate")
     else:
         output.next_step(f"skillctl propose {name}" + ("" if comparison and comparison.proven else " --unproven"))
     if comparison is None or comparison.proven:

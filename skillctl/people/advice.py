@@ -17,6 +17,8 @@ class Advice:
     section: Section
     is_general: bool
     """It is worded as a principle, and not as a request about one change."""
+    must_recur: bool = False
+    """Said once, it may only be the title of a change."""
 
 
 def _cue(pattern: str) -> re.Pattern[str]:
@@ -32,8 +34,11 @@ _PRINCIPLE = _cue(
         (?: prefer | try\ (?:hard\ )?to\ avoid | discourage | (?<=ly\ )avoid
           | should\ (?:avoid|prefer|(?:always|never|generally)(?!\ (?:see|be|have|need|get|end|find)\b)) ) \b
     | ^(?:in\ general|as\ a\ rule),?\ (?:\S+\ ){1,5} should\b
-    | ^(?!assuming)\w+ing\ .*\ is\ (?:\w+\ )? (?:an?\ )? (?:bad\ (?:practice|habit|idea)|anti-?pattern|error-prone|dangerous)\b
-    | ^our\ (?:usual\ |coding\ )? (?:style|convention|guidelines?|practice)\b .* \b(?:is\ to|says?|states?|recommends?)\b
+    | ^every\ (?:\w+\ ){1,3} (?:must|needs)\b
+    | ^(?!assuming)\w+ing\ .*\ is\ (?:\w+\ )? (?:an?\ )?
+        (?:bad\ (?:practice|habit|idea)|anti-?pattern|error-prone|dangerous)\b
+    | ^our\ (?:usual\ |coding\ )? (?:style|convention|guidelines?|practice)\b
+        .* \b(?:is\ to|says?|states?|recommends?)\b
     | \b rule\ of\ thumb\b | \b lesson\ (?:is|learn)
     | 一定要|务必|永远不|千万|绝不|一律|原则上|教训"""
 )
@@ -49,7 +54,7 @@ _REQUEST = _cue(
 )
 # Out of its conversation, a sentence that points at something else says nothing.
 _POINTS_ELSEWHERE = _cue(
-    r"""^(?:it(?!(?:'s|\ is)\ (?:\w+\ ){1,5}to\b)|they|that|which|both|either|otherwise|then|instead|same|even|whereas)\b
+    r"""^(?:it(?!(?:'s|\ is)\ (?:\w+\ ){1,5}to\b)|they|that|which|both|either|otherwise|then|instead|same|even)\b
     | \b(?:this|these|those|here|above|below|now|anymore|latter|former|previous|anyway|(?:do|does|doing)\ (?:so|that))\b
     | \bthat\ (?:case|way|one)\b | \bthat[.,]
     | [:：]$ | \[\d\] | \(\d\) | \b[0-9a-f]{7,40}\b | https?:// | 上面|下面|那个|这样|那样"""
@@ -102,7 +107,8 @@ def advice_in(trace: Trace, *, mental_models: bool = False) -> Iterator[Advice]:
             is_advice = is_general or bool(_REQUEST.search(sentence))
         if is_advice and _stands_alone(sentence, trace):
             section = Section.MENTAL_MODELS if is_belief else _section_of(sentence, trace)
-            yield Advice(_FIRST_LETTER.sub(lambda letter: letter[0].upper(), sentence), trace.id, section, is_general)
+            text = _FIRST_LETTER.sub(lambda letter: letter[0].upper(), sentence)
+            yield Advice(text, trace.id, section, is_general, must_recur=is_commit and text[-1] not in ".。!！")
 
 
 def _sentences(text: str) -> Iterator[str]:

@@ -130,6 +130,8 @@ def _nobody_found(terms: Terms, survey: _Survey) -> SkillctlError:
     faults = [finding for error in survey.left_out for finding in error.findings]
     if any(isinstance(error, Refused) for error in survey.left_out):
         return Refused(faults)
+    if faults and not survey.authors:
+        return survey.left_out[0] if len(faults) == 1 else Refused(faults)
     totals: Counter[str] = Counter()
     for names, count in survey.authors.items():
         totals[redact(names[0]).text] += count

@@ -22,6 +22,7 @@ _NEGATION = re.compile(
 )
 _ADVISING = re.compile(
     r"\b(?:always|should|must|please|prefer|needs?|make sure|use|generally|usually|in general|better|we|you|let's)\b"
+    r"|\b(?:it's|good (?:practice|habit|idea)|try to|otherwise)\b|\s\([^()]*\)"
     r"|一定要|务必|必须|应该|建议|尽量|最好|记得|需要|请"
 )
 
@@ -62,6 +63,7 @@ def group_advice(advice: Iterable[Advice]) -> list[Rule]:
                 other.opposed.append(groups[-1])
             for term in stance:
                 by_term[term].append(len(groups) - 1)
+    groups = [group for group in groups if len(group.sources) > 1 or not group.wording.must_recur]
     groups.sort(key=lambda group: (len(group.sources), group.wording.is_general), reverse=True)
     return [_rule(group) for group in groups[:_MOST_RULES]]
 

@@ -28,7 +28,16 @@ _NAME, _NUMBER, _STREET, _PERSONAL = (
 )
 _DETAILS = (
     (_NAME, re.compile(r"@(?<![\w`.]@)(?:[一-鿿]{2,3}|[A-Za-z_][\w.-]*+(?![(/`]))", re.ASCII)),
-    (_NAME, re.compile(r"\b(?:(?:Mrs?|Ms|Dr|Prof)\.? [A-Z]\w+(?: [A-Z]\w+)?|[A-Z]\w+ [A-Z]\w+(?= [<(]\S+@))")),
+    (_NAME, re.compile(r"\b(?:Mrs?|Ms|Dr|Prof)\.? [A-Z]\w+(?: [A-Z]\w+)?")),
+    # Someone who never speaks in the sources is known by the detail that follows their name.
+    (
+        _NAME,
+        re.compile(
+            r"""\b[A-Z][a-z]+(?:[ ][A-Z][a-z]+)? (?= ['’]s[ ](?:phone|mobile|cell|number|e-?mail|home|address)\b
+            | [ ]lives\b | ,?[ ](?:at[ ]|on[ ]|[<(]) (?:\+\d|\(?\d{3}\)?[ .-]\d{3}|[\w.+-]{1,64}@\w) )""",
+            re.VERBOSE,
+        ),
+    ),
     # Phones, cards and identity numbers. Dates, versions and lists of small numbers have other shapes.
     (
         _NUMBER,

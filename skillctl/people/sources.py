@@ -70,8 +70,9 @@ def _file_source(file: Path, services: Services) -> Source:
         transcribed = cache(lambda: screenshots.transcribe(file, services.vision(file)))
         return Source(file, "screenshot", lambda _: transcribed())
     with file.open("rb") as stream:
-        sample = stream.read(_SAMPLE_BYTES).decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
-    known = _recognised(sample, suffix)
+        sample = stream.read(_SAMPLE_BYTES).decode("utf-8-sig", errors="replace")
+    sample = re.sub(r"\r\n?", "\n", sample)
+    known = _recognised(sample, suffix) if sample.strip() else None
     if known is None:
         require_no_agent_log(sample, str(file))
         cause = "the file is not UTF-8 text, nor of a known format" if "\0" in sample else "the format is unknown"

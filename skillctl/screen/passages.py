@@ -13,7 +13,7 @@ from skillctl.screen.hits import SECRET, Hit
 from skillctl.screen.personal import find_personal
 from skillctl.screen.quoting import without_quoted
 from skillctl.screen.reasoning import find_hidden_reasoning, find_reasoning_requests
-from skillctl.screen.secrets import find_secrets
+from skillctl.screen.secrets import find_secrets, is_likely_a_sample
 
 
 class Origin(Enum):
@@ -46,7 +46,7 @@ def judge(passage: Passage, path: str) -> list[Finding]:
     return [
         Finding(
             rule=hit.rule.id,
-            severity=Severity.WARNING if _only_warns(hit, passage.origin) else Severity.ERROR,
+            severity=Severity.WARNING if _only_warns(hit, text, passage.origin) else Severity.ERROR,
             path=path,
             line=passage.line_of(text.count("\n", 0, hit.start)),
             message=f"{passage.name} holds {hit.what}",
@@ -79,8 +79,10 @@ def _conversations(text: str, own_words: str, origin: Origin) -> Iterator[Hit]:
     yield from find_chat(own_words, is_prose=is_prose)
 
 
-def _only_warns(hit: Hit, origin: Origin) -> bool:
-    return origin is Origin.REPOSITORY and hit.rule.code is Exit.SENSITIVE and hit.rule is not SECRET
+def _only_warns(hit: Hit, text: str, origin: Origin) -> bool:
+    if origin is not Origin.REPOSITORY or hit.rule.code is not Exit.SENSITIVE:
+        return False
+    return hit.rule is not SECRET or is_likely_a_sample(hit, text)
 
 
 def _overlap(first: Hit, second: Hit) -> bool:

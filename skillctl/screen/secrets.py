@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from skillctl.screen import scanner
 from skillctl.screen.hits import SECRET, Hit
+from skillctl.screen.personal import EMAIL_ADDRESS
 
 _PASSWORD = r"password|passwd|passphrase|(?<![a-z])pwd|(?<=_)pass|密码|口令"
 _KEY = r"secret|token|(?:api|access|secret|private|auth|signing|encryption)[ _-]?key|密钥|令牌"
@@ -12,7 +13,7 @@ _ASSIGNMENT = re.compile(
     rf"""(?: (?P<password>{_PASSWORD}) | {_KEY} )
     (?: \\?["'] \]? | \*\* | :\ str )?
     (?P<sign> [ \t]* (?: :=|=>|[=:：]|是|为 ) [ \t]* | \ is:?\  )
-    (?: \\?(?P<quote>["'`]) (?P<quoted>[^\s"'`\\]{{6,200}}) \\?(?P=quote)
+    (?: \\?(?P<quote>["'`]) (?P<quoted>[^\s"'`\\][^\n"'`\\]{{5,200}}) \\?(?P=quote)
       | (?P<bare>[\w!@\#%^*+/~.$=-]{{6,200}}+) (?![(\[{{<:]) )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
@@ -35,6 +36,11 @@ _USUAL_PASSWORDS = re.compile(
     r"([a-z]+_)?(pass(word|wd)?|pwd|secret|postgres|mysql|root|admin|guest|test|bar|token)\d?"
 )
 _NAME_IN_CODE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z][a-z0-9]*(_[a-z0-9]+)+")
+_PASSPHRASE = re.compile(r"[a-z0-9]+( [a-z0-9]+){2,}")
+_LOG_LINE = re.compile(r"\d:\d\d:\d\d\b.*\b(INFO|DEBUG)\b.*: $")
+_EXAMPLE_SITE = re.compile(r"\b(https?|ftps?)://[^\s/]+@([\w-]+\.)*example\.(com|org|net)\b")
+_PLAIN_PASSWORD = "a password"
+_URL_PASSWORD = "a URL with a password"
 
 
 def find_secrets(text: str) -> list[Hit]:
@@ -49,19 +55,33 @@ def find_secrets(text: str) -> list[Hit]:
     return merged
 
 
+def is_likely_a_sample(hit: Hit, text: str) -> bool:
+    """What manuals and tests are full of: a log line, an address in a password's place, a login at example.com."""
+    before = text[max(hit.start - 120, 0) : hit.start].rpartition("\n")[2]
+    if hit.what == _PLAIN_PASSWORD:
+        return bool(_LOG_LINE.search(before) or EMAIL_ADDRESS.fullmatch(text, hit.start, hit.end))
+    is_url = hit.what == _URL_PASSWORD or "credential-uri" in hit.what
+    return is_url and any(
+        match.start() < len(before) + hit.end - hit.start and len(before) < match.end()
+        for match in _EXAMPLE_SITE.finditer(before + text[hit.start : hit.end + 120])
+    )
+
+
 def _plain_secrets(text: str) -> Iterator[Hit]:
     for match in _ASSIGNMENT.finditer(text):
         group = "quoted" if match["quoted"] else "bare"
         value = match[group].rstrip(".") if group == "bare" else match[group]
         if _STAND_IN.search(match[group]) or (group == "bare" and _NAME_IN_CODE.fullmatch(value)):
             continue
+        if " " in value and not (match["password"] and "=" in match["sign"] and _PASSPHRASE.fullmatch(value)):
+            continue
         if match["password"] and _is_password(value, is_quoted=group == "quoted"):
-            yield Hit(SECRET, *match.span(group), "a password")
+            yield Hit(SECRET, *match.span(group), _PLAIN_PASSWORD)
         elif _is_random(value):
             yield Hit(SECRET, *match.span(group), "a key or token")
     for match in _URL.finditer(text):
         if not _is_example_url(match):
-            yield Hit(SECRET, *match.span("password"), "a URL with a password")
+            yield Hit(SECRET, *match.span("password"), _URL_PASSWORD)
     for what, shape in _SHAPES.items():
         for match in shape.finditer(text):
             if _is_random(match[0], digit_runs=1) and not _STAND_IN.search(match[0]):
@@ -87,7 +107,7 @@ def _is_password(value: str, *, is_quoted: bool) -> bool:
     has_letter, has_digit = re.search("[A-Za-z]", value), re.search(r"\d", value)
     if has_letter and (has_digit or re.search(r"\w[!@#%^&*]", value.rstrip("!*"))):
         return True
-    is_about_passwords = re.search("pass|pwd", value, re.IGNORECASE)
+    is_about_passwords = re.search("(?<!secret)pass|pwd", value, re.IGNORECASE)
     return is_quoted and len(value) >= 8 and not is_about_passwords and not _NAME_IN_CODE.fullmatch(value)
 
 

@@ -109,7 +109,7 @@ def _quotations(skill: Skill, folder: str) -> Iterator[Finding]:
 
 def _stays_local(folder: str) -> Iterator[Finding]:
     if not any(f"/{private}/" in f"/{folder}" for private in layout.PRIVATE):
-        remedy = "Keep it as a candidate, and use it through `skillctl install --user`."
+        remedy = "Keep it as a candidate, and use it through `skillctl install NAME --user --candidate`."
         yield _error("local-only", f"{folder}/{META}", "a relationship skill is never proposed or committed", remedy)
 
 

@@ -1,11 +1,13 @@
 import json
 import re
+import shutil
 from datetime import date
 
 import pytest
 
 from skillctl.lifecycle.candidates import load_candidate
 from skillctl.skills.presets import preset_findings
+from tests.fake_github import fake_github
 from tests.people import exports
 from tests.people.exports import EXPORTS, OTHER, review, write
 from tests.screen.planted import DATABASE_URL, TOKEN
@@ -127,7 +129,7 @@ def test_much_material_goes_in_parts_that_are_merged(repo, tmp_path, monkeypatch
     assert rules(repo) == ["- Give each outgoing call a timeout. (sources: ID, ID, ID, ID, ID and 25 more)"]
 
 
-def test_kept_back_reviews_prove_it_locally(repo, tmp_path, skillctl, collect, model_server):
+def test_kept_back_reviews_prove_it_locally(repo, tmp_path, monkeypatch, skillctl, collect, model_server):
     model_server.script = scripted
     comments = [review(number, ADVICE, hunk=f"@@\n+get(url_{number})") for number in range(32)]
     collect(write(tmp_path / "comments.json", json.dumps(comments)))
@@ -137,7 +139,11 @@ def test_kept_back_reviews_prove_it_locally(repo, tmp_path, skillctl, collect, m
     assert run.code == 0
     assert (proof["no_skill"], proof["work_track"], proof["both_tracks"]) == (0, len(kept_back), len(kept_back))
     assert not any(case in call.text for case in kept_back for call in model_server.calls)
-    assert "**Local result.**" in load_candidate(repo.project, "api-review").report
+    repo.add_remote()
+    with fake_github() as hub:
+        hub.serve(monkeypatch)
+        assert skillctl("propose", "api-review").code == 0
+    assert "**Local result.**" in hub.pulls[0]["body"] and "url_" not in hub.pulls[0]["body"]
 
 
 def test_nothing_planted_reaches_the_package_the_branch_the_logs_or_the_model(
@@ -195,6 +201,10 @@ def test_a_relationship_stays_on_this_machine(repo, tmp_path, monkeypatch, skill
     assert skillctl("person", "build", "api-review", "--allow-remote-model").code == 0 and model_server.calls
     assert skillctl("propose", "api-review", "--unproven").code == 52
     assert remote.git("branch", "--list", "skillctl/*") == ""
+    assert skillctl("install", "api-review", "--candidate", "--to", tmp_path / "mine").code == 0
+    shutil.copytree(tmp_path / "mine" / "api-review", repo.root / ".agents/skills/api-review")
+    repo.git("add", "-A")
+    assert skillctl("check", "--staged").code == 52
 
 
 def test_forget_removes_what_is_local_and_prepares_the_rest(repo, tmp_path, skillctl, collect, model_server):

@@ -161,6 +161,18 @@ def test_details_are_removed_whatever_surrounds_them(before, detail, after):
     assert detail not in clean(f"{before} ; {detail} ; {after}", Roster.of([OTHER], ())).text
 
 
+def test_a_name_beside_a_detail_goes_too_though_its_owner_never_speaks():
+    text = "Third Party's phone is off, so try Fourth Party at 202-555-0143."
+    assert clean(text, Roster.of((), ())).text == "[name]'s phone is off, so try [name] at [number]."
+
+
 def test_technical_text_is_left_alone():
     text = "Use `@cache` in 3.11.2 since 2025-04-04; mark it, and retry after 100-1000 ms."
     assert clean(text, Roster.of(["Mark Speaker"], ())).text == text
+
+
+def test_subtitles_with_trailing_spaces_are_read_and_an_empty_file_is_named(tmp_path, collect, traces):
+    assert "the file is empty" in collect(write(tmp_path / "chat.txt", "")).err
+    subtitles = exports.srt(tmp_path, SAID, REPLY)
+    collect(write(subtitles, subtitles.read_text().replace("\n", "  \r")))
+    assert [trace.text for trace in traces()] == [SAID]

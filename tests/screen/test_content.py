@@ -28,6 +28,8 @@ def code(text, origin=Origin.PROSE):
         base64.b64encode(f"key {NPM_TOKEN} ".encode()).decode(),
         f'password = "{PASSWORD}"',
         'password = "hunter2"',
+        'password = "correct horse battery staple"',
+        'password = "SuperSecretPassword"',
         'db_password: "correct-horse-battery-staple"',
         '{"password": "Winter2024!"}',
         "export DB_PASSWORD=w1nterIsHere",
@@ -55,6 +57,7 @@ def test_secrets_are_refused_everywhere(text, origin):
         'password = "<your password>"',
         'password = "changeme"',
         'password: "password"',
+        'password: "Mot de 8 lettres"',
         "password: Optional[str] = None",
         "The password is required.",
         "token: ${{ secrets.GITHUB_TOKEN }}",
@@ -181,3 +184,15 @@ def test_a_token_is_found_on_its_line_and_redacted_whatever_surrounds_it(before,
     assert before.count("\n") + 2 in [finding.line for finding in findings]
     assert NPM_TOKEN not in repr(findings)
     assert f"{before}\n[secret]" in redact(text).text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2025-04-04 09:01:00 [console] INFO: Console password: 4f1a9c07be52",
+        'login(password="someone@mail.test")',
+        "https://me:" + "Zx81kqpw@www.example.com/index.html",
+    ],
+)
+def test_what_manuals_and_tests_show_only_warns_in_the_repositorys_text(text):
+    assert (code(text), code(text, Origin.SKILL), code(text, Origin.REPOSITORY)) == (52, 52, 0)

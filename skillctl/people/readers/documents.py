@@ -31,5 +31,5 @@ def read(file: Path, reading: Reading) -> Iterator[Message]:
             "Export the chat from its application, or start each message as in `2030-01-31 09:00 Name: text`.",
         )
     for paragraph in re.split(r"\n\s*\n", _BYLINE.sub("", text)):
-        if not re.fullmatch(r"#+ .*", paragraph):
+        if not re.fullmatch(r"(#+ .*)?", paragraph.strip()):
             yield Message(names, paragraph.strip())

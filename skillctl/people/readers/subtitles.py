@@ -32,7 +32,7 @@ def read(file: Path, reading: Reading) -> Iterator[Message]:
 
 def _turns(file: Path) -> Iterator[tuple[str, str, str]]:
     """Speaker, time and words. A cue that names nobody goes on with the last speaker."""
-    source = "\n".join(text_lines(file)).lstrip()
+    source = "\n".join(line.rstrip() for line in text_lines(file)).lstrip()
     try:
         captions = webvtt.from_buffer(io.StringIO(source), format="vtt" if source.startswith("WEBVTT") else "srt")
     except (MalformedFileError, MalformedCaptionError, ValueError):
