@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.fake_github import fake_github
+from tests.scripted_model import ScriptedModel, port_cases, ports_skill
 from tests.support import fetcher
 from tests.team import clone_of, commit_to, merge
 
@@ -111,6 +112,19 @@ def test_without_proof_only_a_draft_goes_out(repo, origin, distilled, skillctl):
     assert sent["draft"]
     assert sent["body"].startswith("**Not proven")
     assert "| `odd` | fail |" in sent["body"]
+
+
+def test_prompt_cases_need_a_model_and_private_ones_stay_at_home(repo, origin, skillctl, model_server, monkeypatch):
+    model_server.script = ScriptedModel()
+    private = {path.replace(".agents/", ".agents/.local/"): text for path, text in port_cases(6).items()}
+    repo.write(ports_skill(6) | private)
+    with monkeypatch.context() as without:
+        without.delenv("SKILLCTL_MODEL")
+        assert skillctl("propose", "ports").code == 3
+    sent = skillctl("propose", "ports", "--format", "json").json
+    assert sent["body"].startswith("**Proven")
+    assert "6 of 6 passed. Some are private" in sent["body"]
+    assert not [path for path in sent["paths"] if "holdouts" in path]
 
 
 def test_refused_evidence_stops_even_a_draft(repo, origin, distilled, skillctl):

@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from tests.fake_github import REPOSITORY, TOKEN, fake_github
+from tests.scripted_model import ScriptedModel, port_cases, ports_skill
 from tests.support import fetcher, need
 from tests.team import clone_of, commit_to, merge
 
@@ -53,7 +54,7 @@ def act(repo, skillctl, hub, tmp_path):
     repo.commit("Set up skillctl")
     repo.add_remote()
 
-    def act(clone, name, event, **payload):
+    def act(clone, name, event, *options, **payload):
         workflow = yaml.safe_load(clone.read(f".github/workflows/skillctl-{name}.yml"))
         (tmp_path / "workflow.yml").write_text(yaml.safe_dump(runnable(workflow), sort_keys=False))
         (tmp_path / "event.json").write_text(json.dumps(payload))
@@ -64,6 +65,7 @@ def act(repo, skillctl, hub, tmp_path):
             *("--no-cache-server", "--artifact-server-addr", "127.0.0.1", "--cache-server-addr", "127.0.0.1"),
             *("--action-cache-path", tmp_path / "act", "--secret", f"GITHUB_TOKEN={TOKEN}"),
             *(f"--env={key}={value}" for key, value in variables.items()),
+            *options,
         ]
         env = os.environ | {"ACT_DISABLE_VERSION_CHECK": "1"}
         done = subprocess.run(command, cwd=clone.root, env=env, capture_output=True, text=True)
@@ -95,6 +97,19 @@ def test_evidence_becomes_a_proposal_that_the_gate_judges(repo, act, hub):
     reviewer.commit("Add a holdout that fails")
     code, log = act(reviewer, "gate", "pull_request", pull_request={"base": base})
     assert (code, "File checks: failure" in log) == (1, True), log
+
+
+def test_only_the_job_with_the_key_reaches_the_model_in_shards(repo, act, model_server, monkeypatch):
+    model_server.script = ScriptedModel()
+    given = {"OPENAI_API_KEY": "--secret", "OPENAI_BASE_URL": "--var", "SKILLCTL_MODEL": "--var"}
+    options = [f"{flag}={name}={os.environ[name]}" for name, flag in given.items()]
+    for name in given:
+        monkeypatch.delenv(name)
+    repo.commit("Add a skill", ports_skill(6) | port_cases(6))
+    code, log = act(repo, "gate", "workflow_dispatch", *options, '--var=SKILLCTL_SHARDS=["1/2", "2/2"]')
+    assert code == 0, log
+    [verdict] = [line for line in log.splitlines() if "ports: proven" in line]
+    assert "Run the prompt cases" in verdict
 
 
 def test_the_gate_reports_without_installing_when_no_skill_changed(repo, act):
