@@ -10,7 +10,7 @@ from skillctl.cli import options, output, stores
 
 @click.command("context")
 @click.argument("task")
-@click.option("--budget", metavar="N", type=click.IntRange(min=1), help="The most tokens to spend. [default: 2200]")
+@click.option("--budget", metavar="N", type=click.IntRange(min=1), help="The most tokens to spend. [default: 2300]")
 @click.option("--kind", metavar="LABEL", help="The kind of task, for feedback. By default the best skill's name.")
 @stores.store_and_skills
 @options.output_format()

@@ -1,6 +1,8 @@
 """Building a store from nothing."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -21,7 +23,7 @@ def build(store: Store, root: Path, folders: Iterable[str], demoted: Demoted, pr
     ordered = sorted(folders)
     skills: list[Analysis] = []
     warnings = []
-    with store.replaced() as database:
+    with _without_full_collections(), store.replaced() as database:
         with mapper(len(ordered)) as map_all, index.writing(store.index_path(database)) as writer:
             for skill in progress(map_all(partial(analyse_file, root), ordered), "Reading skills", len(ordered)):
                 if isinstance(skill, Unreadable):
@@ -36,6 +38,17 @@ def build(store: Store, root: Path, folders: Iterable[str], demoted: Demoted, pr
             database.add_skill(skill, mined.uses[skill.folder])
         database.set_facts(release=RELEASE, root=str(root), demoted=demoted.key, patched=False)
     return warnings
+
+
+@contextmanager
+def _without_full_collections() -> Iterator[None]:
+    """A build keeps millions of small tuples, and the collector would walk them again and again."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(thresholds[0], thresholds[1], 1_000_000)  # young garbage is still collected
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def unreadable(root: Path, skill: Unreadable) -> Finding:

@@ -15,7 +15,7 @@ from skillctl.library.ranking import rank
 from skillctl.library.relevance import contributors, is_relevant
 from skillctl.skills.tokens import count_tokens
 
-DEFAULT_BUDGET = 2200
+DEFAULT_BUDGET = 2300
 NOTHING = "No skill in the library is relevant to this task.\n"
 _RANKED = 10
 _IN_FULL = Method()

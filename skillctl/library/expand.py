@@ -7,7 +7,6 @@ from skillctl.base import layout
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.progress import Progress, silent
 from skillctl.base.text import counted
-from skillctl.base.writes import write_file
 from skillctl.library.database import Database, Totals
 from skillctl.library.levels import Level, render_macro
 from skillctl.library.macro import Macro
@@ -27,7 +26,7 @@ def expand_all(store: Store, out: Path, *, force: bool = False, progress: Progre
             raise SkillctlError(message, "Name an empty folder, or add --force.")
         out.mkdir(parents=True, exist_ok=True)
         for path, data in progress(_files(database, out), "Expanding", totals.skills):
-            write_file(path, data)
+            _write(path, data)
     return totals
 
 
@@ -58,6 +57,18 @@ def find_macro(database: Database, start: str) -> Macro:
         problem = f"{len(matching)} macros start with {start!r}" if matching else f"there is no macro {start!r}"
         raise SkillctlError(problem, "`skillctl macro list` gives their ids.")
     return database.macro(matching[0])
+
+
+def _write(path: Path, data: bytes) -> None:
+    """Whole or not at all. Unlike `write_file` it doesn't wait for the disk, which would take minutes for a library."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.skillctl-new")
+    try:
+        draft.unlink(missing_ok=True)
+        draft.write_bytes(data)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _files(database: Database, out: Path) -> Iterator[tuple[Path, bytes]]:

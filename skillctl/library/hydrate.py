@@ -3,9 +3,9 @@
 Sections enter only together with their closure, so that no operation is ever without its guards and verifiers.
 """
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from skillctl.library.anchors import Anchors
 from skillctl.library.excerpts import Excerpt, render
@@ -13,14 +13,15 @@ from skillctl.library.levels import Level, contract
 from skillctl.library.ranking import Hit, Matches, score
 from skillctl.sections.graph import build_graph, closure
 from skillctl.sections.section import Section
+from skillctl.sections.titles import is_step
 from skillctl.skills.tokens import count_tokens
 
 _NEARLY_AS_GOOD = 0.5  # of the skill's best operation
 _CONTENDER = 0.9  # of the best skill's score
-_LEAST_ALLOWANCE = 0.11  # of the budget
+_ALLOWANCE = 0.28  # of the budget, times the confidence, for a skill that is not among the surest
+_SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as the best to get more
 _WORTH_ADDING = 0.04  # of the first anchor's score
 _ALREADY_SAID = 0.8  # what is left of a term's weight once a chosen section has it
-_STEP = re.compile(r"(?:step|phase|stage)\s*\d|\d+[.):]|第.{1,3}步|步骤", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -83,10 +84,10 @@ def hydrate(
     confidence = [sure for _, sure in skills]
     for skill in range(1, len(skills)):
         if not plan.excerpts[skill].chosen and not (confidence[skill] == 1 and _seed(plan, skill, anchors)):
-            _sample(plan, skill, anchors, budget * max(confidence[skill] / sum(confidence), _LEAST_ALLOWANCE))
+            _sample(plan, skill, anchors, budget * _ALLOWANCE * confidence[skill])
     _raise_levels(plan, floor)
     _repair(plan, 0, _steps_before)
-    _cover(plan, anchors, confidence)
+    _cover(plan, anchors, [sure**_SHARPNESS for sure in confidence])
     for skill, sure in enumerate(confidence):
         if sure == 1:
             _repair(plan, skill, _steps_before)
@@ -116,13 +117,14 @@ def _seed(plan: _Plan, skill: int, anchors: Anchors) -> bool:
 
 
 def _sample(plan: _Plan, skill: int, anchors: Anchors, allowance: float) -> bool:
-    """Of a skill that may be relevant, add the operation that says most for its tokens."""
+    """Of a skill that may be relevant, add one of its better operations: the one that says most for its tokens."""
     scores = _operations(plan, skill, anchors)
     sections = plan.excerpts[skill].graph.sections
     sizes = {index: plan.size(skill, plan.unit(skill, [sections[index]])) for index in scores}
     fitting = [index for index in scores if sizes[index] <= allowance]
-    fitting.sort(key=lambda index: (-scores[index] / max(sizes[index], 1), sizes[index]))
-    return any(plan.add(skill, [sections[index]]) for index in fitting)
+    good = [index for index in fitting if scores[index] >= _NEARLY_AS_GOOD * max(map(scores.__getitem__, fitting))]
+    good.sort(key=lambda index: (-scores[index] / max(sizes[index], 1), sizes[index]))
+    return any(plan.add(skill, [sections[index]]) for index in good)
 
 
 def _cover(plan: _Plan, anchors: Anchors, confidence: Sequence[float]) -> None:
@@ -178,7 +180,7 @@ def _scaffold(excerpt: Excerpt) -> list[Section]:
     """Forward, the remaining steps, failures and outputs; backward, what the skill is for and the resources named."""
     sections = excerpt.graph.sections
     later: list[Section] = []
-    for before, section in zip(sections, sections[1:], strict=False):  # noqa: RUF007
+    for before, section in pairwise(sections):
         is_reached = before.index in excerpt.chosen or later[-1:] == [before]
         if is_reached and before.role == "operation" and (section.continues or _are_steps(before, section)):
             later.append(section)
@@ -194,7 +196,8 @@ def _scaffold(excerpt: Excerpt) -> list[Section]:
 
 
 def _are_steps(before: Section, after: Section) -> bool:
-    return before.trail[:-1] == after.trail[:-1] and bool(_STEP.match(before.title) and _STEP.match(after.title))
+    is_numbered = all(is_step(section.title) or section.title[:1].isdigit() for section in (before, after))
+    return is_numbered and before.trail[:-1] == after.trail[:-1]
 
 
 def _repair(plan: _Plan, skill: int, wanted: Callable[[Excerpt], list[Section]]) -> None:

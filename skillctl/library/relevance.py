@@ -15,7 +15,6 @@ _MOST_SKILLS = 5
 _BACKGROUND_RANK = 10
 _SMALL_LIBRARY_BACKGROUND = 0.35
 _STANDS_OUT = 0.2
-_SHARPNESS = 8
 _MAIN_GOAL = 0.3  # of the task's weight
 
 
@@ -37,7 +36,7 @@ def contributors(hits: Sequence[Hit], anchors: Anchors) -> list[tuple[Hit, float
     background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
     for rank, hit in enumerate(hits[:_MOST_SKILLS]):
         if hit.score - background > _STANDS_OUT * (1 - background):
-            confidence.setdefault(rank, ((hit.score - background) / (1 - background)) ** _SHARPNESS)
+            confidence.setdefault(rank, (hit.score - background) / (1 - background))
     distinct: dict[str, tuple[Hit, float]] = {}
     for rank, sure in confidence.items():
         distinct.setdefault(hits[rank].skill.text, (hits[rank], sure))

@@ -7,6 +7,7 @@ import hashlib
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 
 Span = tuple[int, int]
 Words = tuple[str, ...]
@@ -20,6 +21,7 @@ _IDENTIFIER = re.compile(
     """,
     re.VERBOSE | re.ASCII | re.IGNORECASE,
 )
+_WORDS_IN_LOWER_CASE = re.sub(rb"\W", b" ", bytes(range(256)).lower())
 _JOINERS = ("", " ", "-")
 NEVER_A_NAME = frozenset({"no", "not", "never", "always", "must", "only", "before", "after", "without"})
 
@@ -36,33 +38,40 @@ def subjects(name: str) -> tuple[Words, ...]:
 
 
 def identifier_spans(text: str) -> list[Span]:
-    return [match.span() for match in _IDENTIFIER.finditer(text)]
+    return list(_identifier_spans(text))
 
 
 def name_spans(text: str, words: Words) -> list[Span]:
     """Where a skill speaks of its own subject, as `zoho-books` does in "Zoho Books" and "ZohoBooks"."""
-    return [match.span() for match in _name_pattern(words).finditer(text)] if words else []
+    # Searching bytes is several times faster than compiling a pattern for each skill. One character is one byte here.
+    spaced = f" {text} ".encode("ascii", "replace").translate(_WORDS_IN_LOWER_CASE)
+    spans = []
+    for spelling in _spellings(words):
+        start = spaced.find(spelling)
+        while start >= 0:
+            spans.append((start, start + len(spelling) - 2))
+            start = spaced.find(spelling, start + 1)
+    return spans
 
 
 def subject_spans(text: str, name: str) -> list[list[Span]]:
     """For each of the name's `subjects`, where the text has it."""
     choices = subjects(name)
     found = [(span, text[span[0] : span[1]].lower()) for span in name_spans(text, choices[-1])]
+    if not found:
+        return [[] for _ in choices]
     others = [set(choices[-1]).difference(words) for words in choices[1:]]
     return [[], *([span for span, word in found if word not in excluded] for excluded in others)]
 
 
 def shapes(text: str, name: str) -> tuple[int, ...]:
     """The text's shape for each of the name's `subjects`."""
-    identifiers = identifier_spans(text)
-    choices = [tuple(spans) for spans in subject_spans(text, name)]
-    distinct = {spans: shape(mask(text, (*identifiers, *spans))) for spans in set(choices)}
-    return tuple(distinct[spans] for spans in choices)
+    return tuple(_shape_with(text, tuple(spans)) for spans in subject_spans(text, name))
 
 
 def masked(text: str, name: str, subject: int) -> Masked:
     """The text, cut as for that one of its `shapes`."""
-    return mask(text, identifier_spans(text) + subject_spans(text, name)[subject])
+    return mask(text, identifier_spans(text) + (subject_spans(text, name)[subject] if subject else []))
 
 
 def mask(text: str, spans: Iterable[Span]) -> Masked:
@@ -74,7 +83,7 @@ def mask(text: str, spans: Iterable[Span]) -> Masked:
         else:
             cuts += (start, end)
     cuts += (len(text.rstrip()), len(text), len(text))
-    return [text[start:end] for start, end in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007 - a list is faster
+    return [text[start:end] for start, end in pairwise(cuts)]
 
 
 def shape(masked: Masked) -> int:
@@ -83,7 +92,19 @@ def shape(masked: Masked) -> int:
     return int.from_bytes(hashlib.blake2b(fixed, digest_size=8).digest(), signed=True)
 
 
+# Skills made from one template have many sections in common, and a skill's subjects often give the same spans.
+@lru_cache(maxsize=4096)
+def _shape_with(text: str, names: tuple[Span, ...]) -> int:
+    return shape(mask(text, _identifier_spans(text) + names))
+
+
+@lru_cache(maxsize=4096)
+def _identifier_spans(text: str) -> tuple[Span, ...]:
+    return tuple(match.span() for match in _IDENTIFIER.finditer(text))
+
+
 @lru_cache(maxsize=256)
-def _name_pattern(words: Words) -> re.Pattern[str]:
-    longest_first = "|".join(sorted(words, key=len, reverse=True))
-    return re.compile(rf"\b(?:{longest_first})++\b", re.ASCII | re.IGNORECASE)
+def _spellings(words: Words) -> tuple[bytes, ...]:
+    """Each word, and each two or three run together, between spaces."""
+    joined = {"".join(words[first : first + length]) for first in range(len(words)) for length in (1, 2, 3)}
+    return tuple(f" {spelling} ".encode() for spelling in sorted(joined))
