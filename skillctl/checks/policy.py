@@ -23,7 +23,8 @@ class Policy:
 
     def judge(self, problem: Problem) -> Finding | None:
         rule = problem.rule
-        chosen = self.context.settings.section("check").get("rules", {}).get(rule.id, rule.severity)
+        severities = self.context.settings.section("check").get("rules") or {}
+        chosen = severities.get(rule.id, rule.severity)
         if chosen in ("off", False):  # YAML reads a bare `off` as false
             return None
         severity = Severity.WARNING if problem.doubtful and rule.severity is Severity.ERROR else Severity(chosen)
@@ -39,7 +40,7 @@ class Policy:
 
     @cached_property
     def _ignores(self) -> list[tuple[list[str], Callable[[str], bool]]]:
-        entries = self.context.settings.section("check").get("ignore", ())
+        entries = self.context.settings.section("check").get("ignore") or ()
         return [(entry.get("rules", []), _matcher(entry["paths"])) for entry in entries]
 
     def _is_silenced(self, problem: Problem) -> bool:

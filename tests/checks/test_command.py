@@ -46,6 +46,7 @@ def test_no_skills_and_wrong_usage(repo):
     ("settings", "expected"),
     [
         ("rules: {missing-reference: off, unknown-key: error}", ["error unknown-key"]),
+        ("rules: , ignore: , keys: ", ["warning unknown-key", "error missing-reference"]),
         ("rules: {missing-reference: warning}, keys: [owner]", ["warning missing-reference"]),
         ("ignore: [{paths: [deploy/], rules: [unknown-key]}]", ["error missing-reference"]),
         (f"ignore: [{{paths: [{SKILLS}/deploy]}}]", []),

@@ -34,6 +34,13 @@ def test_quoting_keeps_the_text_and_is_idempotent(repo, value):
     assert repo.read(PATH) == fixed
 
 
+def test_no_break_spaces_from_a_web_page(repo):
+    repo.write({PATH: skill_md("on-call").replace(": ", ":\xa0")})
+    assert "no-break space" in check().json["findings"][0]["message"]
+    assert found("--fix") == []
+    assert repo.read(PATH) == skill_md("on-call")
+
+
 def test_a_value_over_several_lines_and_a_nested_one(repo):
     header = "metadata:\n  note: also: this\n"
     repo.write(skill("on-call", description="Pages you.\n  Trigger: an alert", header=header))

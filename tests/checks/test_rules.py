@@ -17,6 +17,7 @@ PATH = f"{SKILLS}/deploy/SKILL.md"
         ("---\nname: deploy\n", "error frontmatter"),
         ("\n" + skill_md("deploy"), "error frontmatter"),
         (skill_md("deploy").encode("utf-16"), "error unreadable"),
+        (skill_md("deploy").replace("\n", "\r"), "error frontmatter"),
         ("---\n- a\n---\n", "error invalid-yaml"),
         (skill_md("deploy", header="description: again\n"), "error invalid-yaml"),
         (skill_md("deploy", header="  license: MIT\n"), "error invalid-yaml"),
@@ -87,6 +88,12 @@ def test_what_is_fine_gives_none(repo, text):
 def test_references_resolve_in_every_usual_spelling(repo):
     body = "[a](my%20notes.md) [b](./scripts/) `${CLAUDE_SKILL_DIR}/scripts/run.py`. Run scripts/test.sh at the root.\n"
     repo.write(skill("deploy", body, files={"my notes.md": "", "scripts/run.py": ""}) | {"scripts/test.sh": ""})
+    assert found() == []
+
+
+def test_a_path_in_a_named_neighbour_or_in_an_example(repo):
+    body = "See the `auth` skill's `references/keys.md`.\n\nA `scripts/tidy.py` would help.\n"
+    repo.write(skill("deploy", body) | skill("auth", files={"references/keys.md": ""}))
     assert found() == []
 
 

@@ -48,6 +48,8 @@ def check_names(chosen: Sequence[Subject], others: Sequence[Subject]) -> Iterato
 
 
 def check_copies(chosen: Sequence[Subject], others: Sequence[Subject]) -> Iterator[Problem]:
+    if len(chosen) + len(others) < 2:
+        return
     # The earlier of two counts as the original, so candidates come last, and `deploy` before `deploy-v2`.
     skills = {skill.folder: skill for skill in sorted((*others, *chosen), key=_seniority)}
     texts = {folder: skill.text for folder, skill in skills.items()}

@@ -109,7 +109,7 @@ def _is_valid(name: str) -> bool:
 
 def _keys(skill: Subject) -> Iterator[Problem]:
     context = skill.context
-    allowed = context.settings.section("check").get("keys", ())
+    allowed = context.settings.section("check").get("keys") or ()
     unknown = [
         field
         for key, field in skill.header.fields.items()

@@ -25,6 +25,7 @@ LOST_TEXT = Rule("lost-text", Severity.ERROR, "YAML reads a value as something o
 RULES = (FRONTMATTER, INVALID_YAML, LOST_TEXT)
 
 _COMMENT = re.compile(r"([ \t]+)#([^\r\n]*[^\s])")
+_ODD_SPACE = re.compile(r"^ *+(?:[\w-]++:)?(\xa0++)", re.MULTILINE)
 _ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*(\\[0abefrvNLP_]|\\t(?=[a-z]))")
 _PROSE_KEYS = frozenset({"description", "when_to_use", "compatibility", "argument-hint", "short-description"})
 
@@ -33,7 +34,10 @@ def check(skill: Subject) -> Iterator[Problem]:
     if isinstance(skill.source, BadInput):
         return
     path, header = skill.path(), skill.header
-    if not header.start:
+    if skill.text.startswith("---\r") and not header.start:
+        remedy = "Save the file with LF or CRLF line ends."
+        yield FRONTMATTER.at(path, 1, "the lines end in a bare carriage return", remedy=remedy)
+    elif not header.start:
         yield FRONTMATTER.at(path, 1, "the file has no frontmatter")
     elif not header.end:
         yield FRONTMATTER.at(path, 1, "the frontmatter has no closing `---`")
@@ -41,7 +45,12 @@ def check(skill: Subject) -> Iterator[Problem]:
         message = "blank space comes before the opening `---`, so hosts see no frontmatter"
         remedy = "Remove it; `skillctl check --fix` does that."
         yield FRONTMATTER.at(path, 1, message, remedy=remedy, fix=Edit(*header.blank_before, ""))
-    if header.error:
+    if header.error and (space := _ODD_SPACE.search(skill.text, header.start, header.end)):
+        message = "a no-break space stands where YAML needs a plain one"
+        remedy = "Replace it; `skillctl check --fix` does that."
+        fix = Edit(*space.span(1), " " * len(space[1]))
+        yield INVALID_YAML.at(path, skill.line(space.start()), message, remedy=remedy, fix=fix)
+    elif header.error:
         yield INVALID_YAML.at(path, *header.error)
     for value in header.unquoted:
         message = f"the value of `{value.key}` is not valid YAML without quotes"

@@ -40,6 +40,8 @@ OUTSIDE = Rule(
 RULES = (MISSING, WRONG_CASE, OUTSIDE)
 
 _ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
+_NEARBY = 200
+_QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
 _SPECIMEN_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
 _READ_IT = re.compile(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
 _RUN_IT = re.compile(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
@@ -138,7 +140,7 @@ class _Page:
         reasons = (self.skill.context.absent.get(posixpath.normpath(self.skill.path(path))) for path in options)
         reason = next(filter(None, reasons), None)
         actual = next(filter(None, (self.files.by_lower_case.get(path.lower()) for path in inside)), None)
-        if not (mention.is_link or mention.is_resource or reason or actual) or self._is_the_projects(mention):
+        if not mention.is_link and (not (mention.is_resource or reason or actual) or self._is_the_projects(mention)):
             return None
         if actual:
             return self._wrong_case(mention, actual)
@@ -152,8 +154,8 @@ class _Page:
         """An agent works in the repository's root, so `scripts/test.sh` may well mean the file there."""
         context = self.skill.context
         path = posixpath.normpath(mention.target)
-        is_elsewhere = layout.stays_inside(path) and self.skill.folder != context.home
-        return is_elsewhere and not mention.is_link and context.exists(posixpath.join(context.home, path))
+        is_elsewhere = not layout.is_under(path, "..") and self.skill.folder != context.home
+        return is_elsewhere and context.exists(posixpath.join(context.home, path))
 
     def _wrong_case(self, mention: Mention, actual: str) -> Problem | None:
         if actual == self.skill.entry != SKILL_MD:  # the file is what needs renaming
@@ -183,17 +185,19 @@ class _Page:
         is_a_word = not re.search(r"[./]", mention.target)  # as in `[title](url)`
         if is_specimen or is_a_word:
             return None
-        context = self.skill.context
-        from_root = posixpath.join(context.home, posixpath.normpath(mention.target))
-        if layout.stays_inside(from_root) and layout.stays_inside(mention.target) and context.exists(from_root):
+        if self._is_the_projects(mention):
             return self._problem(OUTSIDE, mention, f"`{mention.target}` is in the repository, not in the skill")
-        is_in_doubt = not self.is_own or self._is_in_an_example(mention)
+        is_a_route = "." not in posixpath.basename(mention.target) and not mention.target.endswith("/")
+        is_in_doubt = not self.is_own or is_a_route or self._is_in_an_example(mention)
         return self._problem(MISSING, mention, f"`{mention.target}` {state}", doubtful=is_in_doubt)
 
     def _missing_name(self, mention: Mention) -> Problem | None:
         """Words are weaker than links: a path may be an example, or a file of the project that the agent works on."""
         before = self._line_before(mention)
-        if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before):
+        after = self.document.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
+        if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before) or " would " in after:
+            return None
+        if self._is_a_neighbours(mention):
             return None
         folder = mention.target.removeprefix("./").partition("/")[0]
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block
@@ -203,11 +207,18 @@ class _Page:
         )
         return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=not is_certain)
 
+    def _is_a_neighbours(self, mention: Mention) -> bool:
+        """As in "the `deploy` skill's `references/hosts.md`"."""
+        nearby = self.document.text[max(0, mention.start - _NEARBY) : mention.start + _NEARBY]
+        beside = posixpath.dirname(self.skill.folder)
+        paths = (posixpath.join(beside, name, mention.target) for name in _QUOTED_NAME.findall(nearby))
+        return any(map(self.skill.context.exists, paths))
+
     def _is_in_an_example(self, mention: Mention) -> bool:
         return re.search(r"\be\.g\.|\bfor example\b|\bexample\W*:", self._line_before(mention), re.I) is not None
 
     def _line_before(self, mention: Mention) -> str:
-        return self.document.text[max(0, mention.start - 120) : mention.start].rpartition("\n")[2]
+        return self.document.text[max(0, mention.start - _NEARBY) : mention.start].rpartition("\n")[2]
 
     def _problem(
         self, rule: Rule, mention: Mention, message: str, *, fix: Edit | None = None, doubtful: bool = False
