@@ -2,7 +2,7 @@
 
 import os
 import re
-from pathlib import Path, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from skillctl.base.errors import SkillctlError, WrongUsage
 
@@ -21,6 +21,8 @@ PROPOSED = f"{LOCAL}/proposed"
 
 PRIVATE = (CANDIDATES, LOCAL)
 """Folders that never enter git."""
+_NEVER_LINKED = (RECEIPTS, HOLDOUTS, LIBRARY, *PRIVATE)
+"""Whole folders are replaced and removed in these, so a link that a branch brings could aim that at anything."""
 
 USUAL_SKILLS_DIRS = (
     SKILLS,
@@ -55,11 +57,18 @@ def stays_inside(path: str) -> bool:
 
 
 def inside(root: Path, path: str) -> Path:
-    """`root / path`, unless links or `..` lead out of `root`."""
-    target = root / path
-    if not Path(os.path.realpath(target)).is_relative_to(os.path.realpath(root)):
-        raise SkillctlError(f"{path} leads outside {root}", "Replace the link with the real file or folder.")
-    return target
+    """`root / path`, unless links or `..` lead out of `root`, into `.git`, or away from skillctl's own folders."""
+    remedy = "Replace the link with the real file or folder."
+    real_root, real = Path(os.path.realpath(root)), Path(os.path.realpath(root / path))
+    if not real.is_relative_to(real_root) or ".git" in map(str.lower, real.relative_to(real_root).parts):
+        raise SkillctlError(f"{path} leads outside {root}", remedy)
+    if any(part.is_symlink() for part in (real, *real.parents)):  # only a loop outlasts `realpath`
+        raise SkillctlError(f"{path} is a link that leads back to itself", remedy)
+    if any(is_under(path, folder) for folder in _NEVER_LINKED):
+        for part in (*reversed(PurePosixPath(path).parents[:-1]), PurePosixPath(path)):
+            if (root / part).is_symlink():
+                raise SkillctlError(f"{part} is a link, and skillctl keeps nothing behind one", remedy)
+    return root / path
 
 
 def shipped(name: str) -> Path:

@@ -1,6 +1,7 @@
 """Stored records: YAML or JSON, with a format number and a schema."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
 
 SUFFIXES = (".yaml", ".yml", ".json")
+_CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,9 @@ class Record:
 
 def parse(source: bytes, path: str) -> Record:
     """Read a record without judging its content. The path's suffix says whether it is JSON."""
+    if conflict := _CONFLICT.search(source):
+        line = source.count(b"\n", 0, conflict.start()) + 1
+        raise BadInput(path, line, "the file has an unresolved merge conflict", "Keep one side, and drop the markers.")
     value = _parse_json(source, path) if path.lower().endswith(".json") else yamlio.parse(source, path)[0]
     if not isinstance(value, dict | None):
         raise BadInput(path, 1, "expected keys and values at the top level", "Put one record in each file.")

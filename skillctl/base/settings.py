@@ -1,12 +1,20 @@
 """A repository's settings, `.agents/skillctl.yaml`."""
 
+import os
+import posixpath
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 from typing import Any
 
 from skillctl.base import layout
+from skillctl.base.errors import BadInput
 from skillctl.base.trees import Kind, Tree
+
+_MISNAMED = f"{layout.AGENTS}/skillctl.yml"
+# What git would read as an option, a refspec or a revision.
+_NOT_IN_A_BRANCH = re.compile(r"^[-+]|[\x00-\x20~^:?*\[\\]|\.\.|@\{")
 
 
 @dataclass(frozen=True)
@@ -30,8 +38,9 @@ class Settings:
 def load_settings(tree: Tree) -> Settings:
     """The settings as `tree` has them, so that a hook reads the staged ones and the gate the base branch's."""
     values = _read(tree)
+    named = values.get("skills_dir")
     return Settings(
-        skills_dir=PurePosixPath(values.get("skills_dir") or _usual_skills_dir(tree)).as_posix(),
+        skills_dir=_followed(tree, PureWindowsPath(named).as_posix()) if named else _usual_skills_dir(tree),
         default_branch=values.get("default_branch"),
         hosts=tuple(values.get("hosts") or ()),
         pinned=tuple(values.get("pinned") or ()),
@@ -41,13 +50,36 @@ def load_settings(tree: Tree) -> Settings:
 
 def _usual_skills_dir(tree: Tree) -> str:
     present = [folder for folder in layout.USUAL_SKILLS_DIRS if tree.is_folder(folder)]
+    if not present:
+        present = [real for folder in layout.USUAL_SKILLS_DIRS if (real := _followed(tree, folder)) != folder]
     if len(present) > 1:  # the others may hold nothing but `install`'s links to the real one
         present.sort(key=lambda folder: set(tree.list(folder).values()) <= {Kind.LINK})
     return next(iter(present), layout.SKILLS)
 
 
+def _followed(tree: Tree, folder: str) -> str:
+    """The folder in the repository that `folder` links to, if it does: git knows its files only by that path."""
+    if tree.is_folder(folder) or tree.list(folder) != {folder: Kind.LINK}:
+        return folder
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(folder), os.fsdecode(tree.read(folder))))
+    return target if _may_hold_skills(target) and tree.is_folder(target) else folder
+
+
+def _may_hold_skills(folder: str) -> bool:
+    """Hosts load, and `install` copies, all that is in it."""
+    path = PureWindowsPath(folder).as_posix().lower()
+    apart = (layout.RECEIPTS, layout.HOLDOUTS, *layout.PRIVATE)
+    overlaps = any(layout.is_under(path, other) or layout.is_under(other, path) for other in apart)
+    return layout.stays_inside(folder) and not overlaps
+
+
 def _read(tree: Tree) -> dict[str, Any]:
-    if layout.SETTINGS not in tree.list(layout.SETTINGS):
+    kind = tree.list(layout.SETTINGS).get(layout.SETTINGS)
+    if kind is Kind.LINK:
+        raise BadInput(layout.SETTINGS, 1, "the settings can't be a link", "Replace it with the real file.")
+    if kind is None:
+        if tree.list(_MISNAMED):
+            raise BadInput(_MISNAMED, 1, "settings are not read under this name", f"Rename it to {layout.SETTINGS}.")
         return {}
     from skillctl.base import records  # PyYAML and jsonschema load only where there are settings
 
@@ -55,6 +87,9 @@ def _read(tree: Tree) -> dict[str, Any]:
     # A key whose every entry is commented out reads as null.
     filled = {key: value for key, value in record.data.items() if value is not None}
     record = records.validate(replace(record, data=filled), "settings")
-    if "skills_dir" in record.data and not layout.stays_inside(record.data["skills_dir"]):
-        raise record.error("skills_dir is not a folder inside the repository", "Use a relative path.", "skills_dir")
+    if not _may_hold_skills(record.data.get("skills_dir", layout.SKILLS)):
+        message = "skills_dir is not a folder inside the repository, apart from evidence and private data"
+        raise record.error(message, "Use a relative path, such as .claude/skills.", "skills_dir")
+    if _NOT_IN_A_BRANCH.search(record.data.get("default_branch", "")):
+        raise record.error("default_branch is not a branch's name", "Give a name such as main.", "default_branch")
     return record.data

@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -53,8 +53,9 @@ class DiskTree:
         start = self.root / under
         if under and start.is_symlink():
             return {under: Kind.LINK}
-        if not inside(self.root, under).exists():
+        if not start.exists():
             return {}
+        inside(self.root, under)
         return dict(sorted(self._walk(under, 0))) if start.is_dir() else {under: _kind(start.lstat().st_mode)}
 
     def read(self, path: str) -> bytes:
@@ -101,11 +102,20 @@ class MemoryTree:
 def read_folder(tree: Tree, folder: str) -> dict[str, File]:
     """The files below `folder`, by their path from it."""
     prefix = f"{folder}/" if folder else ""
-    return {
-        path.removeprefix(prefix): File(tree.read(path), kind)
-        for path, kind in tree.list(folder).items()
-        if path != folder
-    }
+    kinds = {path: kind for path, kind in tree.list(folder).items() if path != folder}
+    return {path.removeprefix(prefix): File(data, kinds[path]) for path, data in read_all(tree, kinds, folder).items()}
+
+
+def read_all(tree: Tree, paths: Collection[str], folder: str) -> dict[str, bytes]:
+    """Files that are needed together, within the limits for one folder."""
+    files, size = {}, 0
+    for path in paths:
+        files[path] = tree.read(path)
+        size += len(files[path])
+        if len(paths) > limits.FOLDER_FILES or size > limits.FOLDER_BYTES:
+            bounds = f"{limits.FOLDER_FILES:,} files or {limits.FOLDER_BYTES // limits.MEGABYTE} MB"
+            raise BadInput(folder or ".", 1, f"the folder holds more than {bounds}", "Keep what is bulky elsewhere.")
+    return files
 
 
 def placed(files: Files, folder: str) -> dict[str, File]:

@@ -2,10 +2,14 @@
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from skillctl.base.layout import PRIVATE, inside, is_under
+from skillctl.base.text import digest
 from skillctl.base.trees import Files, Kind
+
+_LONGEST_NAME = 240  # bytes; file systems allow 255, and a draft's name is longer than its file's
 
 
 def write_file(path: Path, data: bytes) -> None:
@@ -49,7 +53,7 @@ def replace_folder(folder: Path, files: Files) -> None:
         fill_folder(draft, files)
         if folder.exists():
             folder.rename(old)
-        draft.rename(folder)
+        _put_in_place(draft, folder)
     finally:
         recover_folder(folder)
         for leftover in (old, draft):
@@ -60,14 +64,22 @@ def recover_folder(folder: Path) -> None:
     """Finish a swap that stopped between its renames: only then do both halves exist, and the new one is whole."""
     draft, old = _beside(folder, "new"), _beside(folder, "old")
     if not folder.exists() and old.exists() and draft.exists():
-        draft.rename(folder)
+        _put_in_place(draft, folder)
+
+
+def recover_folders(parent: Path) -> None:
+    """`recover_folder` for a reader that is about to list `parent`."""
+    for draft in parent.glob(_beside(Path("*"), "new").name):
+        recover_folder(parent / draft.stem.removeprefix("."))
 
 
 def remove_folder(folder: Path) -> None:
-    """Remove a folder so that it is never seen half empty."""
+    """Remove a folder so that it is never seen half empty, and the copies of it that killed runs left."""
+    recover_folder(folder)
+    for role in ("old", "new", "gone"):
+        shutil.rmtree(_beside(folder, role), ignore_errors=True)
     if folder.exists():
         trash = _beside(folder, "gone")
-        shutil.rmtree(trash, ignore_errors=True)
         folder.rename(trash)
         shutil.rmtree(trash)
 
@@ -75,12 +87,23 @@ def remove_folder(folder: Path) -> None:
 def private_path(root: Path, path: str) -> Path:
     """A path under `candidates/` or `.local/`, with the `.gitignore` that keeps that folder out of git in place."""
     folder = next(folder for folder in PRIVATE if is_under(path, folder))
-    ignore = inside(root, folder) / ".gitignore"
-    if not ignore.exists():
-        write_file(ignore, b"*\n")
-    return inside(root, path)
+    target, ignore = inside(root, path), inside(root, f"{folder}/.gitignore")
+    if not ignore.exists() or ignore.read_bytes().strip() != b"*":
+        # A run that holds no lock may be writing the same file.
+        with suppress(FileExistsError, FileNotFoundError):
+            write_file(ignore, b"*\n")
+    return target
+
+
+def _put_in_place(draft: Path, folder: Path) -> None:
+    try:
+        draft.rename(folder)
+    except FileNotFoundError:
+        if not folder.exists():  # or else a reader, who holds no lock, has finished the swap
+            raise
 
 
 def _beside(path: Path, role: str) -> Path:
     # A fixed name lets a rerun clear what a killed run left.
-    return path.with_name(f".{path.name}.skillctl-{role}")
+    name = path.name if len(os.fsencode(path.name)) <= _LONGEST_NAME else digest(os.fsencode(path.name))
+    return path.with_name(f".{name}.skillctl-{role}")

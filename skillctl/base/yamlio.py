@@ -27,8 +27,8 @@ def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
     except yaml.reader.ReaderError as error:
         line = len(source[: error.position + 1].splitlines())
         raise BadInput(path, line, f"invalid YAML: {error.reason}", "Save the file as UTF-8 text.") from None
-    except ValueError:
-        raise BadInput(path, 1, "invalid YAML: a number can't be read", "Put it in quotes.") from None
+    except (ValueError, LookupError):  # PyYAML's answers to `0x_` and to `!!bool perhaps`
+        raise BadInput(path, 1, "invalid YAML: a number or a tagged value can't be read", "Put it in quotes.") from None
 
 
 def dump(value: object, *, quote_all: bool = False) -> str:
@@ -101,5 +101,7 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=style)
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda _, node: node.value)
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: loader.construct_scalar(node))
+for _tag in ("binary", "set", "omap", "pairs"):  # JSON, and so a schema, has nothing for these
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda loader, node: loader.construct_undefined(node))
 _Dumper.add_representer(str, _represent_text)

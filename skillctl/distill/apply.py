@@ -32,9 +32,10 @@ def write_edits(project: Project, name: str, edits: Sequence[Edit]) -> None:
     """Each file's earlier content is kept, so that `record_wrong_edits` can bring it back."""
     with project.locked():
         for edit in edits:
-            if project.tree.read(edit.path) != edit.before:
+            if project.tree.read(edit.path) not in (edit.before, edit.after):
                 raise SkillctlError(f"{edit.path} changed while it was being fixed", "Run the command again.")
-            write_file(private_path(project.root, _undo_path(name, edit.path, edit.after)), edit.before)
+            undo = private_path(project.root, _undo_path(name, edit.path, edit.after))
+            write_file(undo, digest(edit.before).encode() + b"\n" + edit.before)
             write_file(project.root / edit.path, edit.after)
 
 
@@ -55,9 +56,10 @@ def record_wrong_edits(project: Project, skill: Skill, paths: Sequence[str]) -> 
 
 def _before_the_fix(project: Project, skill: Skill, path: str) -> bytes:
     current = project.tree.read(path)
-    kept = project.root / _undo_path(skill.name, path, current)
-    if kept.exists():
-        return kept.read_bytes()
+    undo = layout.inside(project.root, _undo_path(skill.name, path, current))
+    checksum, _, kept = (undo.read_bytes() if undo.is_file() else b"").partition(b"\n")
+    if checksum == digest(kept).encode():  # a damaged copy must not replace the user's file
+        return kept
     if any(edit.after != edit.before for edit in sweep(project, skill, [path])):
         return current
     raise SkillctlError(

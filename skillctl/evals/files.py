@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 from skillctl.base.text import counted, plain
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
@@ -16,19 +17,20 @@ from skillctl.skills.skill import Skill
 def evaluate_files(skill: Skill, cases: Sequence[FileCase], training_inputs: Collection[str]) -> Evaluation:
     """`training_inputs` are the snapshots of the skill's receipts and counter-examples."""
     rules = learned_rules(skill)  # a broken rules.json is unreadable input, not a row of failed cases
+    hung = Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        runs = list(pool.map(lambda case: run_file_case(skill, case), cases))
+        runs = list(pool.map(lambda case: run_file_case(skill, case, hung), cases))
     results = tuple(result for result, _ in runs)
     failed = [result for result in results if result.outcome is Outcome.FAIL]
     blocked = [result for result in results if result.outcome is Outcome.BLOCKED]
 
     gaps = [f"{counted(len(failed), 'holdout')} failed"] if failed else []
     gaps += suite_gaps(cases, training_inputs)
-    if not blocked:
+    if not blocked and not hung.is_set():
         exercised = {rule for _, fired in runs for rule in fired}
         gaps += [f"no holdout exercises the rule {rule.id}" for rule in rules if rule.id not in exercised]
     verdict = Verdict.NOT_PROVEN if gaps else Verdict.BLOCKED if blocked else Verdict.PROVEN
-    passed = len(results) - len(failed) - len(blocked)
+    passed = sum(result.outcome is Outcome.PASS for result in results)
     summary = f"script passed {passed} of {len(results)}; use by an agent untested"
     if blocked:
         summary = f"{len(blocked)} of {len(results)} could not run; script passed {passed}"
@@ -37,14 +39,18 @@ def evaluate_files(skill: Skill, cases: Sequence[FileCase], training_inputs: Col
     return Evaluation(skill.name, verdict, summary, results, tuple(gaps))
 
 
-def run_file_case(skill: Skill, case: FileCase) -> tuple[CaseResult, list[str]]:
-    """The result, and the learned rules that fired."""
+def run_file_case(skill: Skill, case: FileCase, hung: Event | None = None) -> tuple[CaseResult, list[str]]:
+    """The result, and the learned rules that fired. Cases that share `hung` don't each wait out the time limit."""
+    if hung and hung.is_set():
+        return CaseResult(case.id, Outcome.SKIPPED, "not run, since another case ran out of time"), []
     if not skill.fix_command:
         return CaseResult(case.id, Outcome.FAIL, "the skill has no fix script"), []
     try:
         run = run_fix(skill, {case.path: case.before.encode()}, case.verify)
     except NoSandbox as error:
         return CaseResult(case.id, Outcome.BLOCKED, f"{error.message}\n{error.remedy}"), []
+    if hung and run.hung:
+        hung.set()
     detail = run.failure or difference(case, run.files[case.path].decode(errors="replace"))
     return CaseResult(case.id, Outcome.FAIL if detail else Outcome.PASS, detail), run.fired.get(case.path, [])
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillctl.base.errors import SkillctlError
-from skillctl.base.trees import DiskTree, File, Kind
+from skillctl.base.errors import BadInput, SkillctlError
+from skillctl.base.trees import DiskTree, File, Kind, read_all
 from skillctl.base.writes import fill_folder
 from skillctl.outside import sandbox
 from skillctl.rules.language import Rule, load_rules
@@ -31,6 +31,7 @@ class FixRun:
     """By path, the learned rules that changed the file."""
     notes: Mapping[str, list[str]] = field(default_factory=dict)
     """By path, why learned rules left something alone."""
+    hung: bool = False
 
 
 def learned_rules(skill: Skill) -> tuple[Rule, ...]:
@@ -53,19 +54,23 @@ def run_fix(skill: Skill, files: Mapping[str, bytes], verify: str = "") -> FixRu
         else:
             ended = sandbox.run_confined([*_command(skill, home), *names], workspace, [home])
         if ended.failure:
-            return FixRun(files, f"the script {ended.failure}".replace(f"{home}/", ""))
+            return FixRun(files, f"the script {ended.failure}".replace(f"{home}/", ""), hung=ended.code is None)
 
         tree = DiskTree(workspace)
-        kinds = tree.list()
-        if lost := [path for path in files if kinds.get(path, Kind.LINK) is Kind.LINK]:
-            return FixRun(files, f"the script removed {lost[0]}")
-        after = {path: tree.read(path) for path in files}
-        unverified = verify and sandbox.run_confined(["sh", "-c", verify], workspace).failure
+        try:
+            kinds = tree.list()
+            if lost := [path for path in files if kinds.get(path, Kind.LINK) is Kind.LINK]:
+                return FixRun(files, f"the script removed {lost[0]}")
+            after = read_all(tree, files, "")
+        except BadInput as error:
+            return FixRun(files, f"the script wrote too much: {error}")
+        verified = sandbox.run_confined(["sh", "-c", verify], workspace) if verify else ended
         return FixRun(
             after,
-            f"the verify command {unverified}" if unverified else "",
+            f"the verify command {verified.failure}" if verified.failure else "",
             {report["path"].removeprefix("./"): report["fired"] for report in reports},
             {report["path"].removeprefix("./"): report["notes"] for report in reports},
+            hung=verified.code is None,
         )
 
 

@@ -1,6 +1,7 @@
 """What a skill's fix would change across a repository. Nothing is written here."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from skillctl.base import layout, limits
@@ -11,7 +12,9 @@ from skillctl.evidence.patches import make_patch
 from skillctl.outside.project import Project
 from skillctl.skills.skill import Skill
 
-_BATCH = 200
+# One run of the script gets one batch, and has to end within its time limit.
+_BATCH_FILES = 200
+_BATCH_BYTES = limits.MEGABYTE
 
 
 @dataclass(frozen=True)
@@ -32,25 +35,24 @@ def files_in_scope(project: Project, name: str, paths: Sequence[str] = ("",)) ->
     from pathspec import GitIgnoreSpec
 
     scope = project.settings.section("apply").get(name, {})
-    wanted = GitIgnoreSpec.from_lines(scope.get("paths", ["*"]))
-    excepted = GitIgnoreSpec.from_lines(scope.get("except", []))
+    try:
+        wanted = GitIgnoreSpec.from_lines(scope.get("paths", ["*"]))
+        excepted = GitIgnoreSpec.from_lines(scope.get("except", []))
+    except (ValueError, re.error) as error:
+        message = f"{layout.SETTINGS}: a pattern under apply.{name} can't be read: {error}"
+        raise SkillctlError(message, "Write it as in .gitignore.") from None
     folders = [path or "." for path in paths if project.tree.is_folder(path)]
     found = {*paths, *(project.git.project_files(*folders) if folders else ())}
     return sorted(
         path
         for path in found
-        if _is_fixable(project, path) and wanted.match_file(path) and not excepted.match_file(path)
+        if _is_fixable(project, name, path) and wanted.match_file(path) and not excepted.match_file(path)
     )
 
 
 def sweep(project: Project, skill: Skill, paths: Sequence[str], progress: Progress = silent) -> Iterator[Edit]:
     """The files that the fix changes or has a note on."""
-    starts = range(0, len(paths), _BATCH)
-    for start in progress(starts, "Fixing", len(starts)):
-        contents = ((path, project.tree.read(path)) for path in paths[start : start + _BATCH])
-        batch = {path: data for path, data in contents if b"\0" not in data}
-        if not batch:
-            continue
+    for batch in _batches(project, progress(paths, "Fixing", len(paths))):
         run = run_fix(skill, batch)
         if run.failure:
             raise SkillctlError(f"{skill.name}: {run.failure}", f"Run `skillctl eval {skill.name}` to look into it.")
@@ -59,9 +61,21 @@ def sweep(project: Project, skill: Skill, paths: Sequence[str], progress: Progre
                 yield Edit(path, before, run.files[path], tuple(run.notes.get(path, ())))
 
 
-def _is_fixable(project: Project, path: str) -> bool:
+def _batches(project: Project, paths: Iterable[str]) -> Iterator[dict[str, bytes]]:
+    batch: dict[str, bytes] = {}
+    for path in paths:
+        if b"\0" not in (data := project.tree.read(path)):
+            batch[path] = data
+        if len(batch) == _BATCH_FILES or sum(map(len, batch.values())) > _BATCH_BYTES:
+            yield batch
+            batch = {}
+    if batch:
+        yield batch
+
+
+def _is_fixable(project: Project, name: str, path: str) -> bool:
     """Evidence and the skill's own examples show the mistake on purpose."""
-    ours = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE)
+    ours = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE, project.settings.skill_folder(name))
     if not layout.stays_inside(path) or any(layout.is_under(path, folder) for folder in ours):
         return False
     if layout.is_under(path, project.settings.skills_dir):

@@ -4,15 +4,19 @@ A typed patch may have bare `@@` headers, wrong counts, other line endings than 
 `git apply` refuses each of those.
 """
 
-import difflib
 import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from skillctl.base.diffs import unified_hunks
 from skillctl.base.text import BOM, lines_of
 
 _NO_NEWLINE = "\\ No newline at end of file\n"
 _OLD_RANGE = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))?")
+_MOST_LINES_COMPARED = 5_000_000
 
 
 class PatchError(ValueError):
@@ -35,9 +39,40 @@ class _Hunk:
         return [text for sign, text in self.lines if sign != "+"]
 
 
+class _Snapshot:
+    """A file's lines, searched without their trailing spaces."""
+
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self._trimmed = [line.rstrip() for line in lines]
+        self._work = 0
+
+    def has(self, wanted: list[str], start: int) -> bool:
+        return 0 <= start <= len(self.lines) and self._trimmed[start : start + len(wanted)] == wanted
+
+    def find(self, wanted: list[str], offset: int) -> list[int]:
+        """Every start of `wanted`, looking only where its rarest line is."""
+        rarest = min(range(len(wanted)), key=lambda index: len(self._places[wanted[index]]), default=0)
+        places = self._places[wanted[rarest]] if wanted else range(len(self.lines) + 1)
+        self._work += len(places) * (len(wanted) + 1)
+        if self._work > _MOST_LINES_COMPARED:
+            raise PatchError("the hunks fit too many places to try; give them their line numbers", offset)
+        return [place - rarest for place in places if self.has(wanted, place - rarest)]
+
+    @cached_property
+    def _places(self) -> defaultdict[str, list[int]]:
+        places = defaultdict(list)
+        for number, line in enumerate(self._trimmed):
+            places[line].append(number)
+        return places
+
+
 def make_patch(path: str, before: str, after: str, context: int = 3) -> str:
-    diff = difflib.unified_diff(lines_of(before), lines_of(after), f"a/{path}", f"b/{path}", n=context)
-    return "".join(line if line.endswith("\n") else f"{line}\n{_NO_NEWLINE}" for line in diff)
+    if before == after:
+        return ""
+    hunks = unified_hunks(lines_of(before), lines_of(after), context)
+    body = "".join(line if line.endswith("\n") else f"{line}\n{_NO_NEWLINE}" for line in hunks)
+    return f"--- a/{path}\n+++ b/{path}\n{body}"
 
 
 def apply_patch(content: str, patch: str) -> str:
@@ -51,10 +86,11 @@ def apply_patch(content: str, patch: str) -> str:
 
     result: list[str] = []
     done = 0
+    is_one_line = "\n" not in body
     for hunk, start in zip(hunks, _place(hunks, lines), strict=True):
         result += lines[done:start]
         done = start + len(hunk.old)
-        is_exact = "\n" not in body or _knows_line_endings(hunk, saved[start:done])
+        is_exact = is_one_line or _knows_line_endings(hunk, saved[start:done])
         result += _rewritten(hunk, lines[start:done], newline, is_exact=is_exact)
         final_newline = final_newline if hunk.final_newline is None else hunk.final_newline
     text = "".join(result + lines[done:])
@@ -115,37 +151,32 @@ def _add_line(hunk: _Hunk, line: str, offset: int) -> None:
 
 def _place(hunks: list[_Hunk], lines: list[str]) -> list[int]:
     """Where each hunk starts. The answer is certain when packing them to the top and to the bottom agree."""
-    trimmed = [line.rstrip() for line in lines]
-    options = [_matches(hunk, lines, trimmed) for hunk in hunks]
+    snapshot = _Snapshot(lines)
+    options = [_matches(hunk, snapshot) for hunk in hunks]
     earliest, floor = [], 0
     for hunk, starts in zip(hunks, options, strict=True):
-        start = next((start for start in starts if start >= floor), None)
-        if start is None:
+        if not starts or starts[-1] < floor:
             raise PatchError("the patch doesn't apply: this hunk's lines are not in the snapshot", hunk.offset)
-        earliest.append(start)
-        floor = start + len(hunk.old)
+        earliest.append(starts[bisect_left(starts, floor)])
+        floor = earliest[-1] + len(hunk.old)
     ceiling = len(lines)
     for hunk, starts, first in reversed(list(zip(hunks, options, earliest, strict=True))):
-        ceiling = max(start for start in starts if start + len(hunk.old) <= ceiling)
+        ceiling = starts[bisect_right(starts, ceiling - len(hunk.old)) - 1]
         if ceiling != first:
             places = f"line {first + 1} and line {ceiling + 1}"
             raise PatchError(f"this hunk fits both {places} of the snapshot; give it more context", hunk.offset)
     return earliest
 
 
-def _matches(hunk: _Hunk, lines: list[str], trimmed: list[str]) -> list[int]:
+def _matches(hunk: _Hunk, snapshot: _Snapshot) -> list[int]:
     old = hunk.old
     wanted = [line.rstrip() for line in old]
-    if hunk.start is not None and hunk.start <= len(lines) and trimmed[hunk.start : hunk.start + len(old)] == wanted:
+    if hunk.start is not None and snapshot.has(wanted, hunk.start):
         return [hunk.start]
-    loose = [
-        start
-        for start in range(len(lines) - len(old) + 1)
-        if trimmed[start : start + min(len(old), 1)] == wanted[:1] and trimmed[start : start + len(old)] == wanted
-    ]
+    loose = snapshot.find(wanted, hunk.offset)
     if loose and (claimed := hunk.start) is not None:
         return [min(loose, key=lambda start: abs(start - claimed))]
-    return [start for start in loose if lines[start : start + len(old)] == old] or loose
+    return [start for start in loose if snapshot.lines[start : start + len(old)] == old] or loose
 
 
 def _rewritten(hunk: _Hunk, old: list[str], newline: str, *, is_exact: bool) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from skillctl.base import layout, records
 from skillctl.base.errors import BadInput
 from skillctl.base.records import Record
-from skillctl.base.trees import Kind, Tree
+from skillctl.base.trees import Kind, Tree, read_all
 
 
 def receipt_files(tree: Tree, name: str) -> dict[str, bytes]:
@@ -45,4 +45,4 @@ def _files(tree: Tree, *folders: str) -> dict[str, bytes]:
             file = PurePosixPath(path)
             if file.suffix.lower() in records.SUFFIXES and not file.name.startswith("."):
                 found.setdefault(path.removeprefix(folder), path)
-    return {found[name]: tree.read(found[name]) for name in sorted(found)}
+    return read_all(tree, [found[name] for name in sorted(found)], folders[0])

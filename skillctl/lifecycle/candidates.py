@@ -5,7 +5,7 @@ from dataclasses import replace
 from skillctl.base import layout
 from skillctl.base.errors import BadInput, SkillctlError, refuse_errors
 from skillctl.base.trees import placed
-from skillctl.base.writes import private_path, recover_folder, remove_folder, replace_folder
+from skillctl.base.writes import private_path, recover_folder, recover_folders, remove_folder, replace_folder
 from skillctl.checks.direct_edits import direct_edits
 from skillctl.lifecycle import versions
 from skillctl.lifecycle.candidate import Base, Candidate, candidate_files, read_candidate
@@ -20,8 +20,12 @@ def candidate_folder(name: str) -> str:
 
 
 def candidate_names(project: Project) -> list[str]:
-    folders = (project.root / layout.CANDIDATES).glob("*")
-    return sorted(folder.name for folder in folders if folder.is_dir() and not folder.name.startswith("."))
+    if not (project.root / layout.CANDIDATES).exists():
+        return []
+    parent = layout.inside(project.root, layout.CANDIDATES)
+    recover_folders(parent)
+    names = (folder.name for folder in parent.glob("[!.]*"))
+    return sorted(name for name in names if project.tree.is_folder(candidate_folder(name)))
 
 
 def load_candidate(project: Project, name: str) -> Candidate | None:
@@ -45,8 +49,8 @@ def current_skill(project: Project, name: str) -> Skill | None:
     """What the next version starts from: the candidate, the user's own edits, or the adopted skill."""
     candidate = live_candidate(project, name)
     skill = (candidate.skill if candidate else None) or _starting_point(project, name)[0]
-    if skill and stale_files(skill):
-        _refuse_direct_edits(skill)
+    if skill:
+        refuse_direct_edits(skill)
     return skill
 
 
@@ -92,11 +96,13 @@ def discard_candidate(project: Project, name: str) -> None:
     with project.locked():
         if candidate := load_candidate(project, name):
             _archive(project, candidate)
-            remove_folder(project.root / candidate_folder(name))
+            remove_folder(private_path(project.root, candidate_folder(name)))
 
 
-def _refuse_direct_edits(skill: Skill) -> None:
+def refuse_direct_edits(skill: Skill) -> None:
     """The next version regenerates the derived files, which would undo an edit made in one."""
+    if not stale_files(skill):
+        return
     for file, edit in direct_edits(skill).items():
         if edit.is_certain:
             remedy = "Make the edit in work.md, persona.md or meta.json, and run `skillctl check --fix`."

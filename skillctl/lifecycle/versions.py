@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from skillctl.base import layout
 from skillctl.base.errors import BadInput
 from skillctl.base.trees import Tree
+from skillctl.base.writes import recover_folder, recover_folders
 from skillctl.lifecycle.candidate import read_candidate
+from skillctl.outside.git import GitTree
 from skillctl.outside.project import Project
 from skillctl.skills.meta import load_meta
 from skillctl.skills.skill import META, WORK, Skill, digest_of, read_skill
@@ -26,6 +28,7 @@ def all_versions(project: Project, name: str) -> list[Version]:
     """Oldest first. Numbers are provisional until merged, so two versions may share one."""
     versions = adopted_versions(project, name)
     adopted = {version.number: version for version in versions}
+    recover_folder(project.root / layout.CANDIDATES / name)
     folders = {archive_folder(name, number): "unproposed" for number in archived_numbers(project, name)}
     for folder, state in (folders | {f"{layout.CANDIDATES}/{name}": "candidate"}).items():
         if candidate := read_candidate(project.tree, folder, name):
@@ -46,7 +49,7 @@ def adopted_versions(project: Project, name: str, commit: str | None = None) -> 
     number = 0
     for entry in log:
         change, date, subject = entry.split(" ", 2)
-        tree = project.git.at(change)
+        tree = GitTree(project.git, change)
         number = _package_version(tree, folder) or number + 1
         versions[number] = Version(number, "adopted" if tree.is_folder(folder) else "retired", subject, change, date)
     return sorted(versions.values(), key=lambda version: version.number)
@@ -82,6 +85,7 @@ def read_version(project: Project, name: str, version: Version) -> Skill | None:
 
 def archived_numbers(project: Project, name: str) -> list[int]:
     folder = project.root / layout.VERSIONS / name
+    recover_folders(folder)
     return sorted(int(entry.name) for entry in folder.glob("[0-9]*") if entry.name.isdecimal())
 
 

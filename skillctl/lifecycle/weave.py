@@ -4,6 +4,7 @@ Only short digests of what was generated last time are kept. They are enough to 
 added, changed or removed. A changed block is one removed and one added.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -33,11 +34,11 @@ def marks_of(markdown: str) -> list[str]:
 
 def weave_markdown(generated: str, current: str, last_marks: Collection[str]) -> str:
     """`generated`, with the edits that turned the last generated text into `current`."""
-    new, old = _sections(generated), _sections(current)
+    new, old, last = _sections(generated), _sections(current), frozenset(last_marks)
     woven = {
-        heading: weave(new.get(heading, []), old.get(heading, []), last_marks, lambda block: block.key)
+        heading: weave(new.get(heading, []), old.get(heading, []), last, lambda block: block.key)
         for heading in {*new, *old}
-        if heading in old or not {block.key for block in new[heading]} <= set(last_marks)
+        if heading in old or not {block.key for block in new[heading]} <= last
     }
     order = _interleave(list(new), list(old), lambda heading: heading not in new, lambda heading: heading)
     blocks: list[_Block] = []
@@ -60,15 +61,17 @@ def _interleave(
     generated: Sequence[Item], current: Sequence[Item], is_manual: Callable[[Item], bool], key: Callable[[Item], str]
 ) -> list[Item]:
     """Each manual item goes after the nearest one before it that is still there."""
-    result = list(generated)
-    position = 0
+    keys = list(map(key, generated))
+    following: dict[str | None, list[Item]] = {name: [] for name in (None, *keys)}
+    anchor = None
     for item in current:
-        keys = list(map(key, result))
         if is_manual(item):
-            result.insert(position, item)
-            position += 1
-        elif key(item) in keys:
-            position = keys.index(key(item)) + 1
+            following[anchor].append(item)
+        elif key(item) in following:
+            anchor = key(item)
+    result = following[None]
+    for name, item in zip(keys, generated, strict=True):
+        result += [item, *following.pop(name, ())]
     return result
 
 
@@ -81,12 +84,12 @@ def _sections(markdown: str) -> dict[str, list[_Block]]:
     starts = {0: "paragraph"} | {text.rfind("\n", 0, start) + 1: kind for start, kind in sorted(kinds.items())}
     sections: dict[str, list[_Block]] = {}
     heading = ""
+    repeats: Counter[str] = Counter()
     for start, end in pairwise([*starts, len(text)]):
         source = text[start:end].strip("\n")
         if starts[start] == "heading":
-            heading = source
-            while heading in sections:
-                heading += "'"
+            heading = f"{source}'{repeats[source]}" if repeats[source] else source
+            repeats[source] += 1
         if source.strip():
             sections.setdefault(heading, []).append(_Block(mark(heading + source), source, starts[start] == "list"))
     return sections

@@ -16,6 +16,8 @@ from skillctl.base.trees import Kind, check_size
 
 # Paths are names, never patterns; and nothing may wait for a password that nobody can type.
 _ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0"}
+# Against a user's own settings that would change what we parse.
+_SETTINGS = ("core.quotePath=false", "log.showSignature=false", "log.follow=false", "log.showRoot=true")
 
 
 class GitFailed(Blocked):
@@ -67,7 +69,7 @@ class Git:
         except ImportError:
             raise Blocked("git is not installed, or not on PATH", "Install git.") from None
         launch: Any = Launcher(self.root).execute
-        command = ["git", "-c", "core.quotePath=false", *args]
+        command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
         return launch(command, istream=subprocess.PIPE, as_process=True, env={**_ENVIRONMENT, **(env or {})})
 
     def resolve(self, revision: str) -> str | None:

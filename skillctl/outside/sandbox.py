@@ -82,6 +82,8 @@ def run_trusted(command: Sequence[str], workspace: Path) -> Ended:
             )
         except OSError as error:
             return Ended(127, f"{command[0]}: {error.strerror}")
+        except ValueError:
+            return Ended(127, "the command holds a NUL character")
         try:
             code: int | None = process.wait(limits.SCRIPT_SECONDS)
         except subprocess.TimeoutExpired:

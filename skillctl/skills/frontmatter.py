@@ -26,13 +26,13 @@ def read(text: str) -> dict[str, Any]:
 
 
 def render(fields: Mapping[str, object], body: str) -> str:
-    entries = (_entry(key, value) for key, value in fields.items())
+    entries = (entry(key, value) for key, value in fields.items())
     return f"---\n{''.join(entries)}---\n\n{body}"
 
 
-def _entry(key: str, value: object) -> str:
-    entry = yamlio.dump({key: value})
-    if "---" in entry:
+def entry(key: str, value: object) -> str:
+    lines = yamlio.dump({key: value})
+    if "---" in lines:
         # The reference validator ends the block at any `---`, even inside a value.
-        entry = yamlio.dump({key: value}, quote_all=True).replace("---", "--\\x2d")
-    return entry
+        lines = yamlio.dump({key: value}, quote_all=True).replace("---", "--\\x2d")
+    return lines

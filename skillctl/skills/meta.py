@@ -1,7 +1,7 @@
 """A package's `meta.json`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from skillctl.base import records
@@ -20,7 +20,8 @@ class Meta:
 
 
 def load_meta(data: bytes, path: str) -> Meta:
-    return Meta(**records.load(data, path, "meta").data)
+    meta = Meta(**records.load(data, path, "meta").data)
+    return replace(meta, version=int(meta.version))  # to JSON Schema, 2.0 is an integer
 
 
 def dump_meta(meta: Meta) -> bytes:

@@ -79,6 +79,8 @@ def _with_section(text: str, patch: SectionPatch, path: str) -> str:
     own_heading = next(iter(second_level_sections(body)), None)
     if own_heading and body.lstrip().startswith("## ") and _spelling(own_heading.title) == _spelling(patch.title):
         body = body[own_heading.start :]
+    if parse(f"{body}\n\n## The next section\n").blocks[-1].kind != "heading":
+        raise SkillctlError("the new text would swallow the sections after it", "Close its code fence or comment.")
     return _spliced(text, found[0].start, found[0].end, "\n\n" + body.strip("\n"))
 
 

@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
-from skillctl.base import records, yamlio
+from skillctl.base import records
 from skillctl.base.errors import SkillctlError
 from skillctl.base.templates import fill
 from skillctl.base.trees import DiskTree, Kind, read_folder
 from skillctl.lifecycle.candidate import RECORD, Candidate
-from skillctl.lifecycle.candidates import current_skill, save_candidate
+from skillctl.lifecycle.candidates import current_skill, refuse_direct_edits, save_candidate
 from skillctl.outside.project import Project
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
@@ -38,6 +38,7 @@ def import_skill(project: Project, name: str, folder: Path, description: str | N
     if links := [path for path, file in files.items() if file.kind is Kind.LINK]:
         raise SkillctlError(f"{skill.path_of(links[0])} is a link", "Replace it with the real file.")
     if skill.is_package and not _is_dot_skill(skill):
+        refuse_direct_edits(skill)
         skill = with_meta(skill, description=description or skill.description)
     elif skill.is_package:
         left_out = [path for path in files if path.startswith(_NOT_IMPORTED)]
@@ -84,8 +85,8 @@ def _renamed(skill: Skill, description: str | None) -> Skill:
     edited, newline = header, "\r\n" if "\r\n" in header else "\n"
     for key, value in wanted.items():
         if frontmatter.read(text).get(key) != value:
-            entry = yamlio.dump({key: value}).replace("\n", newline)
-            found = re.search(rf"^{key}[ \t]*:.*\n(?:[ \t].*\n)*", edited, re.MULTILINE)
+            entry = frontmatter.entry(key, value).replace("\n", newline)
+            found = re.search(rf"""^["']?{key}["']?[ \t]*:.*\n(?:(?:\r?\n)*[ \t].*\n)*""", edited, re.MULTILINE)
             edited = edited[: found.start()] + entry + edited[found.end() :] if found else entry + edited
     start = text.index("\n") + 1
     return skill.with_files({SKILL_MD: text[:start] + edited + text[start + len(header) :]})

@@ -45,6 +45,16 @@ def with_a_library(repo, names=("web", "api", "worker", "billing")):
     repo.commit("Add skills", {f".agents/skills/{name}/SKILL.md": header.format(name) + ROUTINE for name in names})
 
 
+def with_a_macro(repo):
+    with_a_library(repo)
+    return must("macro", "list", "--format", "json").json["macros"][0]["id"]
+
+
+def collecting(repo, *messages):
+    repo.write({"../chat.txt": "".join(f"2025-04-04 09:00 Reviewer: {text}\n" for text in messages)})
+    return ["person", "collect", "api-review", "../chat.txt", "--author", "Reviewer", "--consent", "Agreed by mail."]
+
+
 def receipt_add(repo):
     with_a_sweep(repo)
     return ["receipt", "add", NAME, "--commit", "HEAD"]
@@ -134,10 +144,47 @@ def report(repo):
     return ["report", "--out", "../report.html"]
 
 
+def project_install(repo):
+    with_a_library(repo)
+    return ["install", "--host", "claude-code"]
+
+
+def update_baseline(repo):
+    repo.write({".agents/skills/a/SKILL.md": "---\nname: other\ndescription: A.\n---\nC.\n"})
+    return ["check", "--update-baseline"]
+
+
+def feedback(repo):
+    return ["feedback", with_a_macro(repo), "--expanded"]
+
+
+def macro_edit(repo):
+    macro = with_a_macro(repo)
+    repo.add_remote()
+    repo.write({"../routine.md": must("macro", "show", macro).out.replace("close the ticket", "close the issue")})
+    return ["macro", "edit", macro, "--from", "../routine.md"]
+
+
+def person_collect(repo):
+    must(*collecting(repo, "Always set a timeout on outgoing requests.", "Never send a request without a timeout."))
+    return collecting(repo, "Prefer small functions over long ones.", "Never log a password.")
+
+
+def person_build(repo):
+    must(*person_collect(repo))
+    return ["person", "build", "api-review"]
+
+
+def person_forget(repo):
+    must(*person_build(repo))
+    return ["person", "forget", "api-review", "--yes"]
+
+
 SCENARIOS = {
     scenario.__name__.replace("_", "-"): scenario
     for scenario in (
         *(receipt_add, mine_take, distill, new, correct, rollback, retire, apply, apply_wrong),
-        *(check_fix, propose, init, install, compress, expand, report),
+        *(check_fix, update_baseline, propose, init, install, project_install, compress, expand, report),
+        *(feedback, macro_edit, person_collect, person_build, person_forget),
     )
 }

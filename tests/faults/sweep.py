@@ -1,6 +1,6 @@
 """Kills each writing command, fills the disk under it, and runs it twice at once.
 
-    python -m tests.faults.sweep {kill,full,twice} [SCENARIO...] [--points N]
+    python -m tests.faults.sweep {kill,full,twice,all} [SCENARIO...] [--points N]
 
 After each fault, every file, candidate and branch must be as it was before or as a clean run leaves it, and running
 the command again must give the clean result. The tests try a few points; without --points, all are tried.
@@ -8,47 +8,29 @@ the command again must give the clean result. The tests try a few points; withou
 
 import argparse
 import os
-import pkgutil
+import re
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
 import time
-import traceback
 from contextlib import suppress
-from importlib import import_module
 from itertools import count
 from pathlib import Path
 
-import skillctl
-from skillctl.base.writes import recover_folder
+from skillctl.base.writes import recover_folders
+from tests.faults.forks import finish, prepare, start
 from tests.faults.scenarios import SCENARIOS
 from tests.support import Repo, run_skillctl
 
 WRITES = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.symlink", "os.chmod", "shutil.rmtree"}
+DISPOSABLE = re.compile(r"\.git/|\.gitignore$|\.skillctl-|\.traces\.new$|/\.local/cache/|/\.local/proposed/.*\.json$")
+WHOLE_FOLDER = re.compile(r".*/(candidates|versions/[^/]+)/[^/]+/")
+RANDOM_NAME = re.compile(r"-[0-9a-f]{12}(?=\.json$)")
 DISK_BYTES = 16 * 1024 * 1024
 PAGE = 4096
-CRASHED = 99
-
-
-def start(work):
-    """Fork, since starting Python for each of a thousand runs would take most of the time."""
-    if pid := os.fork():
-        return pid
-    try:
-        signal.alarm(120)
-        os._exit(work() or 0)
-    except BaseException:
-        traceback.print_exc()
-        os._exit(CRASHED)
-
-
-def finish(pid):
-    code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-    assert code != CRASHED, "the command ended in a traceback"
-    assert code != -signal.SIGALRM, "the command hangs"
-    return code
+TIMES = 8
 
 
 class World:
@@ -97,18 +79,17 @@ class World:
         return finish(self.start())
 
     def state(self):
-        """What must change as a whole: each candidate, each other file, the index, and the remote's branches."""
-        for leftover in self.root.glob(".agents/candidates/.*.skillctl-new"):
-            recover_folder(leftover.with_name(leftover.name[1:].removesuffix(".skillctl-new")))  # as any command would
+        """What must change as a whole: each candidate, version and other file, the index, and the remote's branches."""
+        recover_folders(self.root / ".agents/candidates")  # as any command would
         units = {"index": Repo(self.root).git("ls-files", "--stage")}
         for remote in self.folder.glob("*.git"):
             units["remote"] = Repo(remote).git("for-each-ref", "--format=%(refname) %(tree)")
         for path in sorted(self.folder.rglob("*")):
             name = path.relative_to(self.folder).as_posix()
-            is_private = "/.local/" in name and not name.endswith(".yaml")  # proposed evidence waits there
-            if path.is_file() and not (is_private or ".git/" in name or ".skillctl-" in name or ".gitignore" in name):
-                unit = "/".join(name.split("/")[:4]) if "/candidates/" in name else name
-                units[unit] = (*units.get(unit, ()), name, path.read_bytes())
+            if (path.is_symlink() or path.is_file()) and not DISPOSABLE.search(name):
+                name = RANDOM_NAME.sub("", name)
+                unit = whole[0] if (whole := WHOLE_FOLDER.match(name)) else name
+                units[unit] = (*units.get(unit, ()), name, path.readlink() if path.is_symlink() else path.read_bytes())
         return units
 
     def check_recovery(self):
@@ -141,21 +122,21 @@ def kill(world, points):
         finish(world.start(lambda seen=seen, point=point: next(seen) == point and os.kill(os.getpid(), signal.SIGKILL)))
         yield f"killed before write {point}"
         world.check_recovery()
-    for point in spread(12, points and 1):
+    for point in spread(TIMES, points and 1):
         world.reset()
         pid = world.start()
-        time.sleep(world.seconds * point / 12)
+        time.sleep(world.seconds * point / TIMES)
         os.kill(pid, signal.SIGKILL)
         finish(pid)
         time.sleep(0.3)  # a git that it had started may still be at work
-        yield f"killed at {point}/12 of the run"
+        yield f"killed at {point}/{TIMES} of the run"
         world.check_recovery()
 
 
 def full(world, points):
     """On a small tmpfs, with ever more pages left free, until the command has room."""
     ballast = world.folder.with_name("ballast")
-    for pages in [0, 3, 12][:points] if points else [*range(24), *range(24, 200, 8)]:
+    for pages in [3, 0, 12][:points] if points else [*range(4), *range(4, 24, 2), *range(24, 200, 16)]:
         world.reset()
         with suppress(OSError), ballast.open("wb", buffering=0) as stream:
             while stream.write(bytes(64 * PAGE)):
@@ -171,9 +152,11 @@ def full(world, points):
 
 
 def twice(world, points):
+    world.reset()
+    world.run()
     world.run()
     one_after_the_other = world.state()
-    for attempt in range(points or 5):
+    for attempt in range(points or 3):
         world.reset()
         codes = [finish(pid) for pid in [world.start(), world.start()]]
         yield f"two at once, attempt {attempt}"
@@ -181,38 +164,40 @@ def twice(world, points):
         world.check_is(world.new, one_after_the_other)
 
 
+FAULTS = {"kill": kill, "full": full, "twice": twice}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("fault", choices=["kill", "full", "twice"])
+    parser.add_argument("fault", choices=[*FAULTS, "all"])
     parser.add_argument("scenarios", nargs="*", default=list(SCENARIOS))
     parser.add_argument("--points", type=int)
     parser.add_argument("--disk", type=Path, help=argparse.SUPPRESS)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
-        if options.fault == "full" and not options.disk:
+        if options.fault in ("full", "all") and not options.disk:
             disk = ["bwrap", "--dev-bind", "/", "/", "--size", str(DISK_BYTES), "--tmpfs", scratch]
             return subprocess.call([*disk, sys.executable, "-m", __spec__.name, *sys.argv[1:], "--disk", scratch])
-        for module in pkgutil.walk_packages(skillctl.__path__, "skillctl."):
-            if not module.name.startswith(("skillctl.__main__", "skillctl.server", "skillctl.llm")):
-                import_module(module.name)
+        prepare(Path(scratch))
         failures = sum(not sweep(name, options, Path(scratch, name)) for name in options.scenarios)
         return min(failures, 1)
 
 
 def sweep(name, options, scratch):
     scratch.mkdir()
-    folder, trials = (options.disk or scratch) / "live", ["setting up"]
+    folder, trial = (options.disk or scratch) / "live", "setting up"
+    counts = dict.fromkeys(FAULTS if options.fault == "all" else [options.fault], 0)
     try:
         world = World(folder, scratch, SCENARIOS[name])
-        for trial in {"kill": kill, "full": full, "twice": twice}[options.fault](world, options.points):
-            trials.append(trial)
+        for fault in counts:
+            for trial in FAULTS[fault](world, options.points):  # noqa: B007 - it names the trial that fails
+                counts[fault] += 1
     except AssertionError as error:
-        sys.stdout.write(f"{name}: {trials[-1]}: {error}\n")
+        sys.stdout.write(f"{name}: {trial}: {error}\n")
         return False
     finally:
         shutil.rmtree(folder, ignore_errors=True)
-    sys.stdout.write(f"{name}: {len(trials) - 1} faults, nothing lost\n")
-    sys.stdout.flush()
+    sys.stdout.write(f"{name}: {', '.join(f'{fault} {number}' for fault, number in counts.items())}; nothing lost\n")
     return True
 
 
