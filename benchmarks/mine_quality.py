@@ -10,35 +10,40 @@ its commit and at least half of its paths.
 
 import argparse
 import json
-import shutil
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
+from skillctl.base.errors import Refused
+from skillctl.base.progress import silent
+from skillctl.distill.run import distill
+from skillctl.evals.results import Verdict
+from skillctl.history.fixes import Fix, best_fixes
+from skillctl.history.mine import mine_history, scope_of
+from skillctl.history.record import Request
+from skillctl.history.take import take
+from skillctl.outside.project import Project
+
 LIMITS = (10, 20, 30, 50, 100)
 
 
-def skillctl(folder: Path, *args: str) -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run([sys.executable, "-m", "skillctl", *args], cwd=folder, capture_output=True, check=False)
-
-
-def place_of(family: dict[str, Any], fixes: list[dict[str, Any]]) -> int | None:
+def place_of(family: dict[str, Any], fixes: list[Fix]) -> int | None:
     paths = {*family["train"], *family["holdout"]}
     for place, fix in enumerate(fixes, 1):
-        if family["commit"] in fix["commits"] and 2 * len(paths.intersection(fix["paths"])) >= len(paths):
+        if family["commit"] in fix.commits and 2 * len(paths.intersection(fix.paths)) >= len(paths):
             return place
     return None
 
 
-def ends_proven(folder: Path, fix: dict[str, Any]) -> bool:
-    taken = skillctl(folder, "mine", "--take", fix["id"], "--as", "mined")
-    proven = taken.returncode == 0 and skillctl(folder, "distill", "mined").returncode == 0
-    shutil.rmtree(folder / ".agents/receipts/mined", ignore_errors=True)
-    shutil.rmtree(folder / ".agents/holdouts/mined", ignore_errors=True)
-    shutil.rmtree(folder / ".agents/candidates/mined", ignore_errors=True)
-    return proven
+def ends_proven(project: Project, fix: Fix) -> bool:
+    """What `mine --take` and `distill` do, without reading the history again for each fix."""
+    try:
+        take(project, fix.cluster, Request(fix.name))
+        return distill(project, fix.name).evaluation.verdict is Verdict.PROVEN
+    except Refused:
+        return False
 
 
 def brief(text: str) -> str:
@@ -58,15 +63,15 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
             subprocess.run(["git", "clone", "--quiet", "--shared", clone, folder], check=True)
-            listing = skillctl(folder, "mine", "--limit", str(max(LIMITS)), "--format", "json")
-            listing.check_returncode()
-            fixes = json.loads(listing.stdout)["fixes"]
-            proven = [ends_proven(folder, fix) for fix in fixes[: args.distill]]
+            project = Project(folder.resolve())
+            mined = mine_history(project, scope_of(project, None, ()), silent)
+            fixes = best_fixes(project, mined, max(LIMITS), silent)
+            proven = [ends_proven(project, fix) for fix in fixes[: args.distill]]
         outcomes += proven
         print(f"\n{clone}: {sum(proven)} of {len(proven)} proven")
         for place, fix in enumerate(fixes[:10]):
             verdict = "" if place >= len(proven) else "proven" if proven[place] else "unproven"
-            print(f"{fix['id']} {verdict:8} {brief(fix['summary'])} | {brief(fix['before'])} | {brief(fix['after'])}")
+            print(f"{fix.id} {verdict:8} {brief(fix.summary)} | {brief(fix.before)} | {brief(fix.after)}")
         own = [family for family in families if family["repo"].replace("/", "+") in clone.parts]
         places |= {family["id"]: place_of(family, fixes) for family in own}
         sys.stdout.flush()

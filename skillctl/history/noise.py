@@ -30,8 +30,11 @@ _BLOCK_REACH = 8
 _BOT = re.compile(
     r"\[bot\]|\b(bot|dependabot|renovate|greenkeeper|github[- ]actions?|crowdin|weblate|transifex)\b", re.IGNORECASE
 )
-_AUTOMATIC = re.compile(r"(\w+(\(.*?\))?: )?(automated|automatic|auto-?generated?|re-?generated?)\b", re.IGNORECASE)
-_FORMATTING = re.compile(r"(\w+(\(.*?\))?: )?((re-?)?format|(apply|run) (black|prettier|\w*fmt))\b", re.IGNORECASE)
+_PREFIX = r"(\w+(\(.*?\))?: )?"  # as in "chore(docs): "
+_AUTOMATIC = re.compile(
+    _PREFIX + r"(automat(ed|ic) (\w+ )?(update|commit|sync|build|release)|(auto|re)-?generated?\b)", re.IGNORECASE
+)
+_FORMATTING = re.compile(_PREFIX + r"((re-?)?format|(apply|run) (black|prettier|\w*fmt))\b", re.IGNORECASE)
 _NUMBER = re.compile(
     r"v?\d\w*|(?=[a-f]*\d)[0-9a-f]{7,}|(alpha|beta|rc|dev|post)\d*|unreleased|(?-i:VERSION|NEXT)", re.IGNORECASE
 )

@@ -209,7 +209,8 @@ def _write(project: Project, recording: Recording, *, dry_run: bool) -> None:
     recording.warnings = findings
     targets = {layout.inside(project.root, path): data for path, data in files.items()}
     if not dry_run:
-        for target, data in targets.items():
+        # The fixed files go last, so that running again after a crash still finds something new, and finishes.
+        for target, data in reversed(targets.items()):
             write_file(target, data)
 
 

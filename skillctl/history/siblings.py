@@ -39,6 +39,8 @@ def find_siblings(git: Git, changes: Sequence[Change], fixed_elsewhere: Collecti
     """Look among the files of the same kind that the commit with most of the changes didn't touch."""
     [(origin, _)] = Counter(change.origin for change in changes).most_common(1)
     symptoms = symptoms_of(changes)
+    if not symptoms:  # a rewrite, or a change of white space: nothing tells which files need it
+        return Siblings([], [])
     avoided = {touched.path for touched in touched_files(git, origin)} | set(fixed_elsewhere)
     candidates = [path for path in files_like(git, origin.new, changes) if path not in avoided]
     nearness, clear, suspects = {}, [], []
@@ -52,7 +54,7 @@ def find_siblings(git: Git, changes: Sequence[Change], fixed_elsewhere: Collecti
         if any(symptom.shows_in(content) for symptom in symptoms):
             suspects.append(Sibling(path, content, origin))
         else:
-            nearness[path] = max((symptom.nearness(content) for symptom in symptoms), default=0)
+            nearness[path] = max(symptom.nearness(content) for symptom in symptoms)
             clear.append(Sibling(path, content, origin))
     clear.sort(key=lambda sibling: (-round(nearness[sibling.path], 1), len(sibling.content) > _COMFORTABLE_SIZE))
     return Siblings(clear, suspects)

@@ -263,3 +263,10 @@ def test_a_version_bump_beside_the_fix_is_left_out(repo, add):
     repo.commit("Add a timeout", {"app/users.py": fetcher("users", True), "pyproject.toml": 'version = "1.0.1"\n'})
     assert "Skipped pyproject.toml" in add().err
     assert list(fixed_files(repo)) == ["app/users.py"]
+
+
+def test_no_sibling_is_called_right_where_that_cannot_be_judged(repo, add):
+    repo.commit("Add", {f"{name}.txt": f"{name} \n" for name in [*THREE, "missed"]})
+    repo.commit("Drop trailing spaces", {f"{name}.txt": f"{name}\n" for name in THREE})
+    assert add().code == 0
+    assert counter_examples(repo) + unchanged_holdouts(repo) == []
