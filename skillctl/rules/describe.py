@@ -10,6 +10,7 @@ KINDS = {
     "word": "one word",
     "name": "a name, which may hold dots, dashes and slashes",
     "space": "white space",
+    "assignment": "an assignment operator",
     "operand": "a name or literal with any calls and indexes after it",
     "string": "the text within the quotes",
     "item": "one item or argument",
@@ -124,13 +125,15 @@ def _action(rule: Rule) -> str:
     which = "each" if rule.only == "all" else f"the {rule.only}"
     whole_line = rule.match.startswith("«^»") and rule.match.endswith(("«$»", "«:nested»", "\n"))
     shown = _shown(rule.match)
-    target = f"{which} line {_code(shown.removesuffix(chr(10)))}" if whole_line else f"{which} {_code(shown)}"
+    target = f"{which} line " + _code(shown.removesuffix("\n")) if whole_line else f"{which} {_code(shown)}"
     target += " and the lines under it" if "«:nested»" in rule.match else ""
     if not whole_line and rule.match.startswith(("«^»", "«top»")):
         target += " at the start of " + ("a line" if rule.match.startswith("«^»") else "the file")
     elif not whole_line and rule.match.endswith(("«$»", "«bottom»")):
         target += " at the end of " + ("a line" if rule.match.endswith("«$»") else "the file")
     added = _code(_shown(rule.replace.replace("«match»", "", 1)).strip("\n"))
+    if rule.match.startswith("«top»") and rule.match.endswith("«$»"):
+        target = f"the file's opening {_code(shown)}"
     if rule.match in ("«top»", "«bottom»"):
         return f"Add {added} at the {rule.match.strip('«»')} of the file."
     if rule.replace.startswith("«match»"):
@@ -145,10 +148,10 @@ def _guard(guard: Guard) -> str:
         return REGIONS[guard.pattern]
     if guard.place == "path":
         return "the path matches " + _either([_code(glob) for glob in guard.pattern.split("|")])
-    spelled = re.sub(r"«:(number|word|space)»", r"‹\1›", guard.pattern)
+    spelled = re.sub(r"«:(number|word|space|assignment)»", r"‹\1›", guard.pattern)
     if _shown(spelled):
         return PLACES[guard.place].format(_code(_shown(spelled)))
-    return PLACES[guard.place].format("the end of the line" if "«$»" in spelled else "the start of the line")
+    return "it ends its line" if "«$»" in spelled else "it starts its line"
 
 
 def _either(options: Sequence[str]) -> str:

@@ -16,7 +16,7 @@ class Doubt:
 
 
 def settling_file(learned: Learned, files: Iterable[tuple[str, str]]) -> Doubt | None:
-    """Of the (path, text) pairs, the one whose answer leaves the fewest hypotheses standing; the shortest if several."""
+    """Of the (path, text) pairs, the shortest whose answer leaves the fewest hypotheses standing."""
     if not learned.rivals:
         return None
     best: tuple[tuple[int, int, str], Doubt] | None = None

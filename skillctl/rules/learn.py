@@ -6,19 +6,22 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from skillctl.rules.examples import Example
-from skillctl.rules.runtime.document import Document, Meter, OutOfTime
+from skillctl.rules.runtime.document import Document, OutOfTime
 from skillctl.rules.runtime.rewrite import apply_rules, clean, settle
 from skillctl.rules.runtime.syntax import Rule, Unsure
+from skillctl.rules.search.budget import Budget
 from skillctl.rules.search.cases import Case
-from skillctl.rules.search.drafts import drafts
-from skillctl.rules.search.hypotheses import Hypothesis, Trial, add_guards, try_draft
-from skillctl.rules.search.trust import is_trustworthy, leaves_lines_half_done, name_rule
+from skillctl.rules.search.groups import trials
+from skillctl.rules.search.hypotheses import Hypothesis, add_guards
+from skillctl.rules.search.trials import Trial
+from skillctl.rules.search.trust import is_trustworthy, misses_part_of_the_fix, name_rule
 
-MOST_RULES = 12
+MOST_RULES = 24
 MOST_RIVALS = 6
-# Work is counted in the meter's steps, so the result doesn't depend on the machine.
-MOST_STEPS = 2_000_000
-STEPS_PER_STAGE = 300_000
+MOST_STEPS = 800_000
+STEPS_TO_DRAFT = 250_000
+STEPS_TO_GUARD = 150_000
+STEPS_PER_HYPOTHESIS = 50_000
 
 
 @dataclass(frozen=True)
@@ -36,73 +39,78 @@ class Learned:
 def learn(examples: Sequence[Example], *, seconds: float = 6) -> Learned:
     """Rules that make the examples' edits and no others. `seconds` of CPU time is only a safety net."""
     ordered = sorted(examples, key=lambda example: (example.path, example.before, example.after, example.id))
-    meter = Meter(seconds)
+    budget = Budget(seconds)
     cases = [
-        Case(example.id, Document(example.path, clean(example.before), meter), clean(example.after), example.hint)
+        Case(example.id, Document(example.path, clean(example.before), budget), clean(example.after), example.hint)
         for example in ordered
         if "\0" not in example.before + example.after
     ]
-    choices: list[list[Rule]] = []
-    with suppress(OutOfTime):
-        for tied in _cover(cases):
-            choices.append(tied)
-    choices = _without_half_fixes(choices, cases)
+    choices = _cover(cases, budget)
     rules = _finish([tied[0] for tied in choices], ordered)
     results = _results(rules, ordered)
-    unexplained = [e.id for e, result in zip(ordered, results, strict=True) if result != clean(e.after)]
+    unexplained = [
+        example.id
+        for example, result in zip(ordered, results, strict=True)
+        # Rules keep line endings, so they never explain a change of those alone.
+        if result != clean(example.after) or (example.before != example.after and result == clean(example.before))
+    ]
     return Learned(rules, tuple(sorted(unexplained)), tuple(_rivals(rules, choices, ordered, results)))
 
 
-def _cover(originals: Sequence[Case]) -> Iterator[list[Rule]]:
+def _cover(originals: Sequence[Case], budget: Budget) -> list[list[Rule]]:
     """For each rule in turn: the likeliest, followed by those that explain the same edits."""
-    cases, rules = list(originals), list[Rule]()
-    while len(rules) < MOST_RULES and not all(case.solved for case in cases):
-        if cases[0].document.meter.steps > MOST_STEPS:
-            return
-        for tied in _ranked_hypotheses(cases, originals, rules):
-            edited = _apply_safely([*rules, tied[0]], originals)
-            if edited is not None and edited != [case.document.text for case in cases]:
+    cases, choices = list(originals), list[list[Rule]]()
+    with suppress(OutOfTime):
+        with budget.allowing(MOST_STEPS):
+            while len(choices) < MOST_RULES:
+                if not _choose_more(choices, cases, originals, budget):
+                    break
+        if misses_part_of_the_fix(cases, originals):
+            return []
+    return choices
+
+
+def _choose_more(choices: list[list[Rule]], cases: list[Case], originals: Sequence[Case], budget: Budget) -> bool:
+    """Add the best rule to `choices` and apply it to `cases`. Rules for different single files share one search."""
+
+    def merit(trial: Trial) -> tuple[int, int]:
+        return trial.files, trial.progress
+
+    searched, count = list(cases), len(choices)
+    rules = [tied[0] for tied in choices]
+    trusted = [trial for trial in trials(searched, budget, STEPS_TO_DRAFT) if is_trustworthy(trial, originals, rules)]
+    limit = budget.steps + STEPS_TO_GUARD
+    for (files, _), equals in groupby(sorted(trusted, key=merit, reverse=True), key=merit):
+        current = [trial for trial in equals if all(site.case in cases for site in trial.wanted)]
+        tied = _likeliest(current, searched, budget, limit)
+        while tied and not (texts := _apply_safely([*(earlier[0] for earlier in choices), tied[0]], originals)):
+            tied = tied[1:]
+        if tied and texts and texts != [case.document.text for case in cases]:
+            choices.append(tied)
+            cases[:] = [case.advanced_to(text) for case, text in zip(cases, texts, strict=True)]
+            if files > 1:
                 break
-        else:
-            return
-        rules.append(tied[0])
-        cases = [
-            case if text == case.document.text else replace(case, document=replace(case.document, text=text))
-            for case, text in zip(cases, edited, strict=True)
-        ]
-        yield tied
+    return len(choices) > count
 
 
-def _ranked_hypotheses(cases: Sequence[Case], originals: Sequence[Case], rules: Sequence[Rule]) -> Iterator[list[Rule]]:
-    """Most files helped first, then most explained, then likeliest."""
-    meter = cases[0].document.meter
-    drafted = drafts(cases, meter.steps + STEPS_PER_STAGE)
-    limit = meter.steps + STEPS_PER_STAGE
-    trials = [trial for draft in drafted if meter.steps < limit and (trial := try_draft(draft, cases))]
-    trials = [trial for trial in trials if is_trustworthy(trial, cases, originals, rules)]
-    trials.sort(key=lambda trial: trial.merit, reverse=True)
-    limit = meter.steps + STEPS_PER_STAGE
-    for _, equals in groupby(trials, key=lambda trial: trial.merit):
-        tied = [hypothesis.rule for hypothesis in _guard_cheapest(list(equals), cases, limit)]
-        yield from (tied[skipped:] for skipped in range(len(tied)))
-
-
-def _guard_cheapest(trials: Sequence[Trial], cases: Sequence[Case], limit: int) -> list[Hypothesis]:
+def _likeliest(equals: Sequence[Trial], cases: Sequence[Case], budget: Budget, limit: int) -> list[Rule]:
+    """Guarded rules for trials that explain as much as each other, likeliest first."""
     found: list[Hypothesis] = []
-    for trial in trials:
+    for trial in equals:
         # Guards only add to a draft's cost, and the drafts come cheapest first.
-        enough = len(found) > MOST_RIVALS and trial.draft.cost > min(hypothesis.cost for hypothesis in found)
-        if enough or cases[0].document.meter.steps > limit:
+        has_enough = len(found) > MOST_RIVALS and trial.draft.cost > found[0].cost
+        if has_enough or budget.steps > limit:
             break
-        if hypothesis := add_guards(trial, cases):
-            found.append(hypothesis)
-    return sorted(found, key=lambda hypothesis: hypothesis.cost)[: MOST_RIVALS + 1]
+        with budget.allowing(STEPS_PER_HYPOTHESIS):
+            found += filter(None, [add_guards(trial, cases)])
+        found.sort(key=lambda hypothesis: hypothesis.cost)
+    return [hypothesis.rule for hypothesis in found[: MOST_RIVALS + 1]]
 
 
 def _apply_safely(rules: Sequence[Rule], cases: Sequence[Case]) -> list[str] | None:
     """Each case's text after the rules. None if together they touch a file that is right, or can't settle."""
     try:
-        if any(settle(rules, replace(case.document, text=case.goal))[1] for case in cases):
+        if any(settle(rules, case.fixed_document)[1] for case in cases):
             return None
         return [case.goal if case.solved else settle(rules, case.document)[0] for case in cases]
     except OutOfTime:
@@ -111,23 +119,14 @@ def _apply_safely(rules: Sequence[Rule], cases: Sequence[Case]) -> list[str] | N
         return None
 
 
-def _without_half_fixes(choices: list[list[Rule]], cases: Sequence[Case]) -> list[list[Rule]]:
-    """Drop each rule that begins edits which the other rules don't finish."""
-    while True:
-        rules = [tied[0] for tied in choices]
-        culprit = next((index for index in range(len(rules)) if leaves_lines_half_done(index, rules, cases)), None)
-        if culprit is None:
-            return choices
-        choices = choices[:culprit] + choices[culprit + 1 :]
-
-
 def _finish(rules: Sequence[Rule], examples: Sequence[Example]) -> tuple[Rule, ...]:
     """Give each rule its id, and the receipts that it edits."""
     named: list[Rule] = []
     for rule in rules:
         named.append(replace(rule, id=name_rule(rule, taken=[other.id for other in named])))
     fired = [(example.id, apply_rules(named, example.path, example.before).fired) for example in examples]
-    return tuple(replace(rule, receipts=tuple(sorted(id for id, ids in fired if rule.id in ids))) for rule in named)
+    receipts = {rule.id: sorted(receipt for receipt, rule_ids in fired if rule.id in rule_ids) for rule in named}
+    return tuple(replace(rule, receipts=tuple(receipts[rule.id])) for rule in named)
 
 
 def _results(rules: Sequence[Rule], examples: Sequence[Example]) -> list[str]:

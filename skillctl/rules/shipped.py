@@ -9,6 +9,8 @@ from importlib.resources import files
 # Each module comes after those that it imports.
 MODULES = ("syntax", "document", "matching", "filters", "templates", "guards", "rewrite", "reading", "script")
 HEADER = '''#!/usr/bin/env python3
+# ruff: noqa
+# fmt: off
 """Usage: fix.py [--report] FILE...
 
 Edits files in place by the rules in rules.json, which lies beside this script. Run it from the repository's root.

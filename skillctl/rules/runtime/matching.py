@@ -20,6 +20,7 @@ RUNS = {
     "word": re.compile(f"{LETTER}+"),
     "name": re.compile(f"{LETTER}+(?:[./-]{LETTER}+)*"),
     "space": re.compile(r"[ \t]+"),
+    "assignment": re.compile(r" *(?:[-+*/%|&^?:]{0,2}=(?![=>~])|\+\+|--)"),
 }
 KINDS = (*RUNS, "operand", "string", "item", "text", "line", "block", "nested")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -37,6 +38,9 @@ class Match:
 def find(pattern: str, document: Document, span: tuple[int, int], known: Mapping[str, str]) -> Iterator[Match]:
     """The matches that start within `span`, left to right, overlapping ones too. `known` holds earlier values."""
     parts = parse(pattern)
+    # Most files lack some piece of a pattern's text, and looking for that is far quicker than matching.
+    if span == (0, len(document.text)) and not all(part in document.text for part in parts if isinstance(part, str)):
+        return
     for start in _starts(parts, document, *span):
         holes = {"indent": document.indent(start), **known}
         end = _match_parts(parts, document, start, holes)

@@ -36,7 +36,7 @@ def read_rules(record: Any) -> tuple[Rule, ...]:
 
 
 def _read_rule(entry: dict[str, Any]) -> Rule:
-    fields = dict(entry, receipts=tuple(entry.get("receipts", ())))
+    fields: dict[str, Any] = dict(entry, receipts=tuple(entry.get("receipts", ())))
     for key in ("when", "unless"):
         fields[key] = tuple(Guard(*pair) for guard in entry.get(key, ()) for pair in guard.items())
     fields["values"] = tuple(

@@ -1,7 +1,7 @@
 """An example in the middle of learning: what is still to be changed, and whether an edit helps."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -26,7 +26,7 @@ class Change:
     whole_lines: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
     """`document` is the file as the rules so far leave it, and `goal` is what it should become."""
 
@@ -34,7 +34,8 @@ class Case:
     document: Document
     goal: str
     hint: str
-    _gains: dict[tuple[int, int, str], int] = field(default_factory=dict, compare=False, init=False)
+    _wanted: dict[tuple[int, int, str], bool] = field(default_factory=dict, init=False)
+    _distances: dict[str, int] = field(default_factory=dict, init=False)
 
     @property
     def solved(self) -> bool:
@@ -46,7 +47,7 @@ class Case:
         if self.solved:
             return []
         old, new = _lines(self.document.text), _lines(self.goal)
-        self.document.meter.tick(len(old) + len(new))
+        self.document.meter.tick((len(old) + len(new)) // 2)
         old_at, new_at = _offsets(old), _offsets(new)
         return [(old_at[a], old_at[b], new_at[c], new_at[d]) for a, b, c, d in gaps(old, new)]
 
@@ -62,30 +63,68 @@ class Case:
                 position += len(old)
         return changes
 
+    def advanced_to(self, text: str) -> "Case":
+        return self if text == self.document.text else replace(self, document=replace(self.document, text=text))
+
     def slides(self, change: Change) -> list[Change]:
         """Every way to spell a change of whole lines: a diff can put a blank line before or after them alike."""
         return [change, *self._slide(change, up=True), *self._slide(change, up=False)]
 
-    def gain(self, start: int, end: int, replacement: str) -> int:
-        """By how many tokens an edit brings the text closer to the goal. Zero if it isn't part of the real fix."""
+    def wants(self, start: int, end: int, replacement: str) -> bool:
+        """Whether an edit is part of the real fix: it lies on a shortest way from the text to the goal."""
         key = (start, end, replacement)
-        if key not in self._gains:
-            self._gains[key] = self._measure_gain(start, end, replacement)
-        return self._gains[key]
+        if key not in self._wanted:
+            self._wanted[key] = self._is_on_the_way(start, end, replacement)
+        return self._wanted[key]
 
-    def _measure_gain(self, start: int, end: int, replacement: str) -> int:
+    def progress(self, edits: Sequence[tuple[int, int, str]]) -> tuple[int, int]:
+        """How many tokens closer to the goal the edits bring the text, and how many leave their lines finished."""
+        text, result, position, spans = self.document.text, "", 0, []
+        for start, end, replacement in edits:
+            result += text[position:start]
+            spans.append((len(result), len(result) + len(replacement)))
+            result += replacement
+            position = end
+        edited = replace(self.document, text=result + text[position:])
+        finished = sum(
+            (start == end and text[edit[1] - 1] == "\n")
+            or {edited.line(start), edited.line(max(start, end - 1))} <= self._goal_lines
+            for edit, (start, end) in zip(edits, spans, strict=True)
+        )
+        if edited.text not in self._distances:
+            self._distances[edited.text] = self.advanced_to(edited.text).distance
+        return self.distance - self._distances[edited.text], finished
+
+    @cached_property
+    def distance(self) -> int:
+        """How many tokens must still be deleted and inserted."""
+        total = 0
+        for start, end, goal_start, goal_end in self.hunks:
+            old, new = tokenize(self.document.text[start:end]), tokenize(self.goal[goal_start:goal_end])
+            self.document.meter.tick((len(old) + len(new)) // 4)
+            total += distance(old, new)
+        return total
+
+    @cached_property
+    def fixed_document(self) -> Document:
+        return replace(self.document, text=self.goal)
+
+    @cached_property
+    def _goal_lines(self) -> frozenset[str]:
+        return frozenset(self.goal.split("\n"))
+
+    def _is_on_the_way(self, start: int, end: int, replacement: str) -> bool:
         surroundings = self._surroundings(start, end)
         if surroundings is None:
-            return 0
+            return False
         text, (low, high, goal_low, goal_high) = self.document.text, surroundings
         goal = self.goal[goal_low:goal_high]
         old, edited, wanted = map(tokenize, (text[low:high], text[low:start] + replacement + text[end:high], goal))
-        self.document.meter.tick(len(old) + len(wanted))
+        self.document.meter.tick((len(old) + len(wanted)) // 2)
         gain = distance(old, wanted) - distance(edited, wanted)
         effort = distance(old, edited)
         # Two neighbouring edits can share tokens by chance, which makes each look like a small detour.
-        on_the_way = gain == effort or (2 * gain > effort and replacement in goal)
-        return gain if on_the_way else 0
+        return gain == effort or (2 * gain > effort and replacement in goal)
 
     def _surroundings(self, start: int, end: int) -> Gap | None:
         """The whole lines around a span, widened to the hunks that it touches, in the text and in the goal."""

@@ -5,15 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from os.path import commonprefix
 from pathlib import PurePosixPath
 
-from skillctl.rules.runtime.document import Document
-from skillctl.rules.runtime.matching import Match
 from skillctl.rules.runtime.syntax import Guard, Listing, Rule, Slot, escape, parse, slots
-from skillctl.rules.search.costs import DISTINCTIVE_LETTERS, literal_text, strength
+from skillctl.rules.search.costs import DISTINCTIVE_LENGTH, literal_text, strength
 from skillctl.rules.search.drafts import Draft
 from skillctl.rules.search.tokens import is_word, stems, tokenize, words
+from skillctl.rules.search.trials import Site
 
 SUFFIX_FAMILIES = (
     (".md", ".mdx", ".markdown"),
@@ -25,19 +23,10 @@ SUFFIX_FAMILIES = (
     (".css", ".scss", ".less"),
 )
 KEY = re.compile(r"""[^\w\n]*[\w.-]+["']?(?: ?[:=](?!/))?""")
+ANNOTATION = re.compile(r"//|#|@|/\*|<!--")
+INDENTED_LAST_LINE = re.compile(r"\n(?:«indent»)?(?:[ \t]|«\w*:space»)[^\n]*\Z")
 CONTEXT_TOKENS = 6
 MOST_SAMPLES = 12
-
-
-@dataclass(frozen=True)
-class Site:
-    """A place where a draft matches. `gain` is zero where it must not edit; `fixed` marks a file after its fix."""
-
-    case_id: str
-    document: Document
-    match: Match
-    gain: int
-    fixed: bool
 
 
 @dataclass(frozen=True)
@@ -50,15 +39,16 @@ class Condition:
     cautious: bool = False
 
 
-def conditions(draft: Draft, good: Sequence[Site], bad: Sequence[Site], hint: str) -> Iterator[Condition]:
+def conditions(draft: Draft, good: Sequence[Site], bad: Sequence[Site]) -> Iterator[Condition]:
     """Candidates only: the caller tests each against every site."""
+    hint = " ".join(dict.fromkeys(site.case.hint for site in good))
     named = stems(hint)
     yield from _regions(good[0])
     yield from _paths(draft, good, bad, hint)
     yield from _parents(good[0], named)
-    yield from _already_present(draft)
-    yield from _already_a_number(draft.rule)
+    yield from _precautions(draft.rule)
     if bad:
+        yield from _already_present(draft)
         yield from _neighbours(good, named)
         yield from _companions(draft.rule, good[0], named)
         yield from _exceptions(draft.rule, bad, named)
@@ -71,35 +61,36 @@ def _regions(site: Site) -> Iterator[Condition]:
 
 
 def _paths(draft: Draft, good: Sequence[Site], bad: Sequence[Site], hint: str) -> Iterator[Condition]:
-    paths = [PurePosixPath(site.document.path) for site in good]
-    suffixes = {kin for path in paths for kin in next((f for f in SUFFIX_FAMILIES if path.suffix in f), [path.suffix])}
-    if all(suffixes) and len({path.suffix for path in paths}) <= 2:
-        has_holes = any(slot.kind for slot in slots(draft.rule.match))
-        is_plain = strength(draft.rule.match) >= DISTINCTIVE_LETTERS and not has_holes and not draft.frame.inserts
-        globs = "|".join("*" + _glob(suffix) for suffix in sorted(suffixes))
-        yield Condition(Guard("path", globs), 0.4, cautious=not is_plain)
-    named, folders = stems(hint), paths[0].parts[:-1]
-    several = len(set(paths)) > 1
-    for depth, folder in enumerate(folders):
+    paths = sorted({PurePosixPath(site.document.path) for site in good})
+    named = stems(hint)
+    yield from _file_types(draft, paths)
+    for depth, folder in enumerate(paths[0].parts[:-1]):
         glob = f"{_glob(folder)}/*" if depth == 0 else f"*/{_glob(folder)}/*"
-        cost = 0.5 if stems(folder) <= named else 1.2 if several else 2.5
+        cost = 0.5 if stems(folder) <= named else 1.2 if len(paths) > 1 else 2.5
         yield Condition(Guard("path", glob), cost + depth / 100, cautious=f"{folder}/" in hint.split())
-    ending = commonprefix([path.name[::-1] for path in paths])[::-1]
-    opening = commonprefix([path.name for path in paths])
-    if several and opening == ending == paths[0].name:
-        yield Condition(Guard("path", f"*/{_glob(ending)}"), 0.5)
-    elif several:
-        yield from (Condition(Guard("path", "*" + _glob(tail)), 0.9) for tail in re.findall(r"[._-]\w+\.\w+$", ending))
-        yield from (Condition(Guard("path", f"*/{_glob(head)}*"), 1.0) for head in re.findall(r"^\w+?[_-]", opening))
-    spared = [PurePosixPath(site.document.path) for site in bad if not site.fixed]
-    for glob in _commonest(
-        f"*/{_glob(path.name)}" for path in {*spared} if [p.name for p in {*spared}].count(path.name) > 1
-    ):
-        yield Condition(Guard("path", glob), 1.3, negated=True)
+    if len(paths) > 1:
+        name = paths[0].name
+        yield Condition(Guard("path", f"*/{_glob(name)}"), 0.5)
+        yield from (
+            Condition(Guard("path", "*" + _glob(tail)), 0.9) for tail in re.findall(r"[._-][^._-]+\.\w+$", name)
+        )
+        yield from (Condition(Guard("path", f"*/{_glob(head)}*"), 1.0) for head in re.findall(r"^\w+?[_-]", name))
+    spared = {PurePosixPath(site.document.path) for site in bad if site.case.solved}
     for folder in _commonest(folder for path in spared for folder in path.parts[:-1]):
         yield Condition(Guard("path", f"*/{_glob(folder)}/*"), 1.0 if stems(folder) <= named else 2.0, negated=True)
     # The last resort: the fix is right in general, and a person spared this one file.
     yield from (Condition(Guard("path", _glob(path)), 2.4, negated=True) for path in _commonest(map(str, spared)))
+
+
+def _file_types(draft: Draft, paths: Sequence[PurePosixPath]) -> Iterator[Condition]:
+    """Only a distinctive piece of plain text, such as an address, means the same in every type of file."""
+    seen = {path.suffix for path in paths}
+    if all(seen) and len(seen) <= 2:
+        suffixes = seen.union(*(family for family in SUFFIX_FAMILIES if seen.intersection(family)))
+        has_holes = any(slot.kind for slot in slots(draft.rule.match))
+        is_plain = strength(draft.rule.match) > DISTINCTIVE_LENGTH and not has_holes and not draft.frame.inserts
+        globs = "|".join("*" + _glob(suffix) for suffix in sorted(suffixes))
+        yield Condition(Guard("path", globs), 0.4, cautious=not is_plain)
 
 
 def _glob(text: str) -> str:
@@ -140,12 +131,16 @@ def _already_present(draft: Draft) -> Iterator[Condition]:
         opening = content.partition("«")[0]
         tests = [_key(opening), re.split(r" +(?:#|//)", opening)[0].rstrip(" ,;")]
         tests += [content] if not rule.values else []
+        # A comment or annotation belongs to one statement, so another in the same block says nothing.
+        cost = 0.6 if ANNOTATION.match(content) and "«^»" in rule.match else 0.1
         for rank, test in enumerate(filter(None, tests)):
-            yield Condition(Guard(place, margin + test), 0.1 + rank / 100, negated=True)
+            yield Condition(Guard(place, margin + test), cost + rank / 100, negated=True)
         if not rule.values:
-            yield Condition(Guard("file", content), 0.3, negated=True)
+            yield Condition(Guard("file", content), cost + 0.2, negated=True)
     if rule.replace.startswith("«match»") and not rule.values:
-        yield Condition(Guard("after", rule.replace.removeprefix("«match»")), 0.4, negated=True)
+        yield Condition(Guard("after", rule.replace.removeprefix("«match»")), 0.2, negated=True)
+    elif not rule.values:
+        yield Condition(Guard("before", rule.replace.removesuffix("«match»")), 0.2, negated=True)
 
 
 def _already_written(rule: Rule) -> Iterator[Condition]:
@@ -166,10 +161,26 @@ def _already_written(rule: Rule) -> Iterator[Condition]:
             yield from (Condition(Guard("line", mark), 0.1, negated=True) for mark in marks[:1])
 
 
-def _already_a_number(rule: Rule) -> Iterator[Condition]:
-    """A rule that puts a number in place of any value repairs values that aren't numbers."""
+def _precautions(rule: Rule) -> Iterator[Condition]:
+    """Exceptions that hold in any language, and that a few examples seldom show."""
+    exceptions = []
     if rule.match.endswith("«:line»«$»") and re.search(r"[:= ]\d+$", rule.replace):
-        yield Condition(Guard("line", rule.match.replace("«:line»«$»", "«:number»«$»")), 0.0, True, cautious=True)
+        # A number in place of any value repairs the values that aren't numbers.
+        exceptions.append(Guard("line", rule.match.replace("«:line»«$»", "«:number»«$»")))
+    if rule.match.endswith("]") and rule.replace.endswith(")"):
+        # An index can be assigned to, and a call can't.
+        exceptions.append(Guard("after", "«:assignment»"))
+    if rule.match[-1].isdigit() and rule.replace[-1:].isdigit():
+        # Version 2 is not version 2.1.
+        exceptions.append(Guard("after", ".«:number»"))
+    if INDENTED_LAST_LINE.search(rule.match) and "\n" not in rule.replace and "«match»" not in rule.replace:
+        # A block that is folded into one line must end with the match, or the rest of it would be orphaned.
+        exceptions += [Guard("after", f"{gap}«indent»«:space»") for gap in ("\n", "\n\n")]
+        yield Condition(Guard("after", "«$»"), 0.0, cautious=True)
+    yield from (Condition(guard, 0.0, negated=True, cautious=True) for guard in exceptions)
+    if re.match(r"[\w-]+: ", rule.match):
+        # A key at the margin is not a nested key of the same name, nor the end of a longer one.
+        yield Condition(Guard("before", "«^»"), 0.0, cautious=True)
 
 
 def _context(site: Site, side: str) -> list[str]:
@@ -205,6 +216,8 @@ def _neighbours(good: Sequence[Site], named: frozenset[str]) -> Iterator[Conditi
             pattern = _spell_context(columns[:length], side)
             if pattern is None:
                 break
+            if length > 1 and not literal_text(pattern).strip():
+                continue
             unnamed = [word for word in words(literal_text(pattern)) if not stems(word) & named]
             yield Condition(Guard(side, pattern), 0.6 + 0.02 * length + 0.3 * len(unnamed) + 0.3 * ("\n" in pattern))
     yield Condition(Guard("before", "«^»«indent»"), 0.6)
@@ -218,8 +231,8 @@ def _companions(rule: Rule, site: Site, named: frozenset[str]) -> Iterator[Condi
     written = set(words(literal_text(rule.replace)))
     for word in dict.fromkeys(words(site.document.text)):
         if len(word) > 3 and (word in written or word.lower().removesuffix("s") in named):
-            yield Condition(Guard("block", word), 1.5)
-            yield Condition(Guard("file", word), 1.0 if word in written else 1.4)
+            yield Condition(Guard("block", word), 1.9)
+            yield Condition(Guard("file", word), 1.0 if word in written else 1.8)
 
 
 def _exceptions(rule: Rule, bad: Sequence[Site], named: frozenset[str]) -> Iterator[Condition]:

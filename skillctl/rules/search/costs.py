@@ -1,11 +1,14 @@
 """How likely a pattern is to be what a person meant, among those that explain the same edits. Lower is likelier."""
 
+import re
 from collections import Counter
 
 from skillctl.rules.runtime.syntax import Rule, parse, slots
-from skillctl.rules.search.tokens import stems, words
+from skillctl.rules.search.tokens import stems, unbalanced, words
 
-DISTINCTIVE_LETTERS = 8
+DISTINCTIVE_LENGTH = 7
+# That a line starts with anything, or ends with some name, says nothing about the place.
+OPEN_END = re.compile(r"^«\^»(?:«indent»)?«\w*:(?:item|text|line|block)»|:(?:name|operand)»«\$»$")
 
 
 def literal_text(pattern: str) -> str:
@@ -13,22 +16,38 @@ def literal_text(pattern: str) -> str:
     return " ".join(part for part in parse(pattern) if isinstance(part, str))
 
 
-def strength(pattern: str) -> float:
-    """Roughly how many letters a file must hold by chance to match. Two marks count as one letter."""
+def strength(pattern: str) -> int:
+    """Roughly how many characters a file must hold by chance to match."""
     text = literal_text(pattern)
-    letters = sum(min(len(word), 12) for word in words(text) if not word.isdigit())
-    marks = sum(not character.isalpha() and not character.isspace() for character in text)
-    return letters + marks / 2
+    return sum(min(len(word), 12) for word in words(text)) + len(re.findall(r"[^\w\s,;]", text))
 
 
-def pattern_cost(rule: Rule, hint: frozenset[str]) -> float:
+def pattern_cost(rule: Rule, hint: frozenset[str], files: int) -> float:
     """A pattern should be distinctive, and no longer than that takes. The correction's words belong in it."""
-    literal_words = words(literal_text(rule.match))
-    weakness = 0.0 if rule.match.startswith("«top»") or rule.match.endswith("«bottom»") else 0.2
-    cost = weakness * max(DISTINCTIVE_LETTERS - strength(rule.match), 0)
-    named = [word for word in literal_words if len(word) > 2 and stems(word) & hint]
-    cost += 0.15 * (len(literal_words) - len(named)) - 0.15 * min(len(named), 3)
-    cost += 0.1 * sum(bool(slot.kind) for slot in slots(rule.match) if slot.kind != "nested")
-    uses = Counter(slot.name for slot in slots(rule.match) if len(slot.name) == 1 and slot.name.isalpha())
+    text = literal_text(rule.match)
+    is_placed = rule.match.startswith("«top»") or rule.match.endswith("«bottom»")
+    enough = DISTINCTIVE_LENGTH if files > 1 or "«^»" in rule.match else DISTINCTIVE_LENGTH + 3
+    cost = 0.0 if is_placed else 0.2 * max(enough - strength(rule.match), 0)
+    if "«match»" in rule.replace:
+        # An inserted line tends to go next to one like itself.
+        hint |= stems(literal_text(rule.replace))
+    named = {word for word in words(text) if len(word) > 2 and word.lower().removesuffix("s") in hint}
+    cost += 0.15 * sum(word not in named for word in words(text)) - 0.15 * min(len(named), 3)
+    cost += 0.02 * len(re.findall(r"[^\w\s]", text)) + 0.1 * text.count("\n")
+    # A pattern that stops inside a string also matches the start of longer ones.
+    if text[-1:].isalnum() and (text.count('"') % 2 or text.count("'") % 2):
+        cost += 0.3
+    closed_unopened, _ = unbalanced(text)
+    return cost + 0.3 * closed_unopened + _hole_cost(rule)
+
+
+def _hole_cost(rule: Rule) -> float:
+    holes = [slot for slot in slots(rule.match) if slot.kind and slot.kind != "nested"]
+    cost = 0.1 * len(holes)
+    if "«match»" not in rule.replace:
+        # What a wide hole without a name holds is thrown away unseen.
+        cost += 0.3 * sum(not hole.name and hole.kind in ("text", "block") for hole in holes)
+    cost += 0.4 * len(OPEN_END.findall(rule.match))
+    uses = Counter(slot.name for slot in slots(rule.match))
     # That two places held the same text in every example is rarely chance.
-    return cost - 0.8 * sum(count > 1 for count in uses.values())
+    return cost - 0.8 * any(hole.name and uses[hole.name] > 1 for hole in holes)

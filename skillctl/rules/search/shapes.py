@@ -1,5 +1,6 @@
 """What several windows share, as a pattern: text where they agree, and holes where they differ or only copy."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,6 +10,9 @@ from skillctl.rules.search.tokens import gaps, is_word, stems, tokenize, tokeniz
 from skillctl.rules.search.windows import INDENT, Frame, Window
 
 MOST_HOLES = 6
+LONGEST_STRETCH = 200
+BEFORE_VARIABLE = re.compile(r"(?:[(\[,=] ?|: )$")
+AFTER_VARIABLE = re.compile(r"[)\],;]| =>")
 KEY_SEPARATORS = (":", "=")
 
 
@@ -31,14 +35,20 @@ def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float
     """Ways to generalise the windows, each with a cost for how far it goes beyond the evidence or falls short of it."""
     olds, news = tuple(window.old for window in group), tuple(window.new for window in group)
     exact = _align(olds, tokenize)
-    options = [(exact, 0.0)]
+    hint = stems(" ".join(window.case.hint for window in group))
     if frame.inserts or not any(news):
-        options += [(_join_holes(exact), -0.1), (_free_value(exact), 0.2)]
+        is_proven_anchor = frame.inserts and len(group) > 1
+        options = [(exact, 0.0), (_join_holes(exact), -0.1), (_free_value(exact), 0.1 if is_proven_anchor else -0.2)]
     else:
         copied = _free_copies(exact, news)
-        hint = stems(" ".join(window.case.hint for window in group))
-        options += [(copied, -0.3), (_free_copied_words(copied, news, hint), -0.2), (_join_holes(exact), 0.2)]
-        options += [(_free_value(exact), 1.0)]
+        # Listed from the most general: a shape that frees nothing more than the one before it is skipped.
+        loosest = _free_copied_words(copied, news, hint)
+        extra = 0.0 if loosest == copied else 0.6
+        options = [(loosest, 0.0), (copied, extra), (exact, extra + 0.4), (_join_holes(exact), 0.4)]
+        if _repairs_a_number(group, hint):
+            options.append((_free_value(exact), -1.2))
+        elif any(piece.is_hole for piece in exact):
+            options.append((_free_value(exact), 0.4))
     if len(group) > 1 and all(len(words(old)) <= 2 for old in olds):
         options.append((_align(olds, tokenize_finely), 1.0))
     seen = set()
@@ -46,6 +56,13 @@ def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float
         if shape not in seen and sum(piece.is_hole for piece in shape) <= MOST_HOLES:
             seen.add(shape)
             yield shape, cost
+
+
+def _repairs_a_number(group: Sequence[Window], hint: frozenset[str]) -> bool:
+    """Whether a number replaces a word that the correction doesn't name: then any other word is as wrong."""
+    old, new = words(group[0].old)[-1:], words(group[0].new)[-1:]
+    is_repair = bool(old and new) and old[0].isalpha() and new[0].isdigit() and group[0].new.endswith(new[0])
+    return is_repair and len(group) == 1 and not stems(old[0]) & hint
 
 
 def _align(olds: tuple[str, ...], split: Callable[[str], list[str]]) -> Shape:
@@ -98,10 +115,13 @@ def _join_holes(shape: Shape) -> Shape:
 def _free_value(shape: Shape) -> Shape:
     """In `key: value`, any value."""
     for index, piece in enumerate(shape):
+        if piece.is_hole:
+            break
         if piece.literal in KEY_SEPARATORS and any(is_word(before.literal) for before in shape[:index]):
             start = index + 1 + (index + 1 < len(shape) and shape[index + 1].literal == " ")
             value = _hole(shape[start:]) if shape[start:] else None
-            return (*shape[:start], value) if value and "\n" not in "".join(value.texts) else shape
+            is_value = value and "\n" not in "".join(value.texts) and not value.texts[0].startswith((":", "=", "//"))
+            return (*shape[:start], value) if value and is_value else shape
     return shape
 
 
@@ -127,7 +147,7 @@ def _stretch_ends(shape: Shape, start: int) -> Iterator[int]:
     if not (first.is_hole or before in CLOSERS or (is_word(first.literal) and start and before not in (".", INDENT))):
         return
     ends, depth, has_hole = [], 0, False
-    for end in range(start + 1, len(shape) + 1):
+    for end in range(start + 1, min(len(shape), start + LONGEST_STRETCH) + 1):
         last, after = shape[end - 1], shape[end].literal if end < len(shape) else ""
         depth += (last.literal in CLOSERS) - (last.literal in CLOSERS.values())
         if depth < 0:
@@ -141,6 +161,8 @@ def _stretch_ends(shape: Shape, start: int) -> Iterator[int]:
         is_number = end == start + 1 and first.literal.isdigit() and before != "." and after != "."
         if fills_brackets or between_holes or is_operand or is_number:
             ends.append(end)
+        if not (first.is_hole or before in CLOSERS or _is_operand([*shape[start:end], first])):
+            break
     yield from reversed(ends)
 
 
@@ -159,16 +181,14 @@ def _is_operand(pieces: Sequence[Piece]) -> bool:
 
 
 def _free_copied_words(shape: Shape, news: Sequence[str], hint: frozenset[str]) -> Shape:
-    """Make holes of the inner words that the edit carries over, unless the correction names them."""
+    """Make holes of the variables that the edit carries over, unless the correction names them."""
     freed = list(shape)
-    for index in range(1, len(shape) - 1):
-        word, neighbours = shape[index].literal, (shape[index - 1], shape[index + 1])
-        if (
-            not is_word(word)
-            or stems(word) & hint
-            or any(n.is_hole or n.literal in f".-/@{INDENT}" for n in neighbours)
-        ):
+    spelled = [piece.literal or "x" for piece in shape]
+    for index, piece in enumerate(shape):
+        if not is_word(piece.literal) or stems(piece.literal) & hint:
             continue
-        if all(word in words(new) for new in news):
-            freed[index] = Piece(shape[index].texts, is_hole=True)
+        before, after = "".join(spelled[max(index - 3, 0) : index]), "".join(spelled[index + 1 : index + 4])
+        stands_alone = BEFORE_VARIABLE.search(before) and AFTER_VARIABLE.match(after)
+        if stands_alone and all(piece.literal in words(new) for new in news):
+            freed[index] = Piece(piece.texts, is_hole=True)
     return tuple(freed)

@@ -75,6 +75,8 @@ def _may_be_chance(text: str, slot: str, window: Window) -> bool:
     """One word of a single edit is found elsewhere all too easily. The whole value of a key is not."""
     if slot == "step":
         return True
+    if slot in PATH_RANGES and len(words(text)) > 1 and text not in window.old:
+        return False
     is_whole_value = re.search(rf"""[:=] ?["']?{re.escape(text)}["']?,?$""", window.new, re.MULTILINE)
     return not (is_whole_value and text not in window.case.hint and text not in window.old and not text.isdigit())
 

@@ -1,15 +1,18 @@
 """Tells a fix from an edit that only happened to be in the same commit, or that takes understanding."""
 
+import re
 from collections.abc import Collection, Sequence
 
+from skillctl.rules.runtime.document import Document
 from skillctl.rules.runtime.filters import word_parts
-from skillctl.rules.runtime.rewrite import apply_rules
-from skillctl.rules.runtime.syntax import Rule
-from skillctl.rules.search.cases import Case
+from skillctl.rules.runtime.matching import CLOSERS
+from skillctl.rules.runtime.syntax import Rule, slots
+from skillctl.rules.search.cases import Case, Change
 from skillctl.rules.search.costs import literal_text
-from skillctl.rules.search.hypotheses import Trial
 from skillctl.rules.search.tokens import stems, words
+from skillctl.rules.search.trials import Trial
 
+PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
 MOST_UNSUPPORTED_WORDS = 6
 MOST_UNSUPPORTED_HUNKS = 3
 
@@ -21,21 +24,52 @@ def changed_words(rule: Rule) -> tuple[list[str], list[str]]:
     return removed, [word for word in new if word not in old or "«match»" in rule.replace]
 
 
-def is_trustworthy(trial: Trial, cases: Sequence[Case], originals: Sequence[Case], rules: Sequence[Rule]) -> bool:
+def is_trustworthy(trial: Trial, originals: Sequence[Case], rules: Sequence[Rule]) -> bool:
     """An edit that recurs across files is trusted. One that rests on a single file needs a reason."""
-    if trial.merit[0] > 1:
+    if _takes_understanding(trial, originals) or _unbalances_brackets(trial):
+        return False
+    if trial.files > 1:
         return True
-    index = next(index for index, case in enumerate(cases) if case.id == trial.good[0].case_id)
-    case, original = cases[index], originals[index]
+    case = trial.wanted[0].case
+    original = next(original for original in originals if original.id == case.id)
     removed, added = changed_words(trial.draft.rule)
     peers = [other for other in originals if other is not original and not other.solved and other.hint == case.hint]
     if not peers:
-        return len(original.hunks) <= MOST_UNSUPPORTED_HUNKS or len(trial.good) > 1 or _is_named(removed + added, case)
+        return (
+            len(original.hunks) <= MOST_UNSUPPORTED_HUNKS or len(trial.wanted) > 1 or _is_named(removed + added, case)
+        )
     if len(added) > MOST_UNSUPPORTED_WORDS:
         return False
     is_akin = any(_are_akin(trial.draft.rule, rule) for rule in rules)
-    is_whole_fix = case.document.text == original.document.text and len(trial.good) >= len(case.hunks)
+    is_whole_fix = case.document.text == original.document.text and len(trial.wanted) >= len(case.hunks)
     return is_akin or _is_named(removed + added, case) or (is_whole_fix and not trial.draft.frame.inserts)
+
+
+def _takes_understanding(trial: Trial, originals: Sequence[Case]) -> bool:
+    """Whether it changes a word in some sentences that the same fix left in others, with no phrase to tell by."""
+    removed, _ = changed_words(trial.draft.rule)
+    edited = [case for case in originals if not case.solved]
+    if len(set(removed)) != 1 or not all(case.document.path.endswith(PROSE_SUFFIXES) for case in edited):
+        return False
+    in_a_sentence = re.compile(rf"(?<=\s){re.escape(removed[0])}(?= \w)")
+
+    def count(document: Document) -> int:
+        return sum("prose" in document.regions(found.start()) for found in in_a_sentence.finditer(document.text))
+
+    left = sum(count(case.fixed_document) for case in edited)
+    has_phrase = len(words(literal_text(trial.draft.rule.match))) > 1 and trial.files == len(edited)
+    return len(edited) > 1 and 0 < left < sum(count(case.document) for case in edited) and not has_phrase
+
+
+def _unbalances_brackets(trial: Trial) -> bool:
+    """Whether it makes one half of an edit to a pair of brackets."""
+
+    def balance(text: str) -> list[int]:
+        return [text.count(opener) - text.count(closer) for opener, closer in CLOSERS.items()]
+
+    site = trial.wanted[0]
+    changes_balance = balance(site.document.text[site.match.start : site.match.end]) != balance(site.written)
+    return changes_balance and balance(site.document.text) == balance(site.case.goal)
 
 
 def _is_named(changed: Sequence[str], case: Case) -> bool:
@@ -45,24 +79,24 @@ def _is_named(changed: Sequence[str], case: Case) -> bool:
 
 
 def _are_akin(rule: Rule, other: Rule) -> bool:
-    """Whether two rules remove or add the same word, as two spellings of one mistake do."""
+    """Whether two rules remove or add the same word or part of the path, as two spellings of one mistake do."""
+    if {slot for slot in slots(rule.replace) if slot.name.startswith("path")} & set(slots(other.replace)):
+        return True
     sides = zip(changed_words(rule), changed_words(other), strict=True)
     return any(len(stem) > 2 for own, others in sides for stem in stems(" ".join(own)) & stems(" ".join(others)))
 
 
-def leaves_lines_half_done(index: int, rules: Sequence[Rule], cases: Sequence[Case]) -> bool:
-    """Whether many lines that one rule writes are still not right after all the rules."""
-    right = wrong = 0
-    for case in cases:
-        path, text = case.document.path, case.document.text
-        if case.solved:
-            continue
-        result = apply_rules(rules, path, text).text
-        without = apply_rules([*rules[:index], *rules[index + 1 :]], path, text).text
-        written = set(result.split("\n")) - set(without.split("\n"))
-        right += len(written & set(case.goal.split("\n")))
-        wrong += len(written - set(case.goal.split("\n")))
-    return 2 * wrong > right
+def misses_part_of_the_fix(cases: Sequence[Case], originals: Sequence[Case]) -> bool:
+    """Whether every edited file still needs much the same further edit, so that the rules would always half-fix."""
+    edited = [case for case, original in zip(cases, originals, strict=True) if case is not original]
+    leftovers = [{word for change in case.changes for word in _changed(case, change)} for case in edited]
+    if len(leftovers) < 2 or not all(leftovers):
+        return False
+    return 2 * len(set.intersection(*leftovers)) >= max(min(map(len, leftovers)), 3)
+
+
+def _changed(case: Case, change: Change) -> list[str]:
+    return words(case.document.text[change.start : change.end] + " " + change.new)
 
 
 def name_rule(rule: Rule, taken: Collection[str]) -> str:

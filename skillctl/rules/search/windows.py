@@ -117,10 +117,12 @@ LINE_FRAME = Frame("line", 0.3, "«^»%«$»")
 EDIT_FRAMES: dict[Frame, tuple[Widen, ...]] = {
     Frame("tight", 0.0): (),
     Frame("name", 0.0): (NAME_LEFT, NAME_RIGHT),
-    Frame("marks", 0.2): (MARK_LEFT, MARK_RIGHT),
+    Frame("marks", 0.0): (MARK_LEFT, MARK_RIGHT),
+    Frame("mark after", 0.05): (MARK_RIGHT,),
     Frame("word before", 0.1): (WORD_LEFT,),
     Frame("word after", 0.2): (WORD_RIGHT,),
-    Frame("word and mark", 0.2): (WORD_LEFT, MARK_RIGHT),
+    Frame("words", 0.2): (WORD_LEFT, WORD_RIGHT),
+    Frame("word and mark", 0.15): (WORD_LEFT, MARK_RIGHT),
     Frame("brackets", 0.1): (_balance,),
     Frame("operand", 0.1): (_balance, OPERAND_LEFT),
     Frame("call", 0.1): (_enclose, NAME_LEFT),
@@ -133,6 +135,7 @@ DELETE_LINES = Frame("delete lines", 0.1, "«^»%\n")
 DELETE_ENTRY = Frame("delete entry", 0.0, "«^»%«:nested»\n")
 AFTER_SIBLING = Frame("after sibling", 0.0, "«^»%«$»«:nested»", "«match»%")
 AFTER_LINE = Frame("after line", 0.1, "«^»%«$»", "«match»%")
+AFTER_OPENING = Frame("after opening line", 0.0, "«top»%«$»", "«match»%")
 END_OF_PARENT = Frame("end of parent", 0.3, "«^»%«$»«:nested»", "«match»%")
 BEFORE_LINE = Frame("before line", 0.5, "«^»%«$»", "%«match»")
 TOP = Frame("top", 0.0, "«top»%", "«match»%")
@@ -229,6 +232,8 @@ def _insertions(case: Case, change: Change) -> Iterator[tuple[Frame, Window]]:
         return
     trailing = "\n" + change.new.removesuffix("\n")
     yield AFTER_LINE, _window(case, above, position - 1, trailing, inserts=True)
+    if above == 0 and document.text.startswith(("---\n", "+++\n", "#!", "<?")):
+        yield AFTER_OPENING, _window(case, above, position - 1, trailing, inserts=True)
     depth = len(change.new.lstrip("\n")) - len(change.new.lstrip())
     for line in [above, *document.parents(above)]:
         if document.nested_end(line) == position - 1:

@@ -34,7 +34,7 @@ def write_template(news: tuple[str, ...], sources: Iterable[Source], meter: Mete
     tokens = [_tokens_by_offset(new) for new in news]
     goal = tuple(map(len, news))
     start: Positions = (0,) * len(news)
-    queue, seen, pushed = [(0.0, 0, start, Template())], set(), 0
+    queue, seen, pushed = [(0.0, 0, start, Template())], set[Positions](), 0
     while queue and len(seen) < MOST_STATES:
         price, _, positions, template = heapq.heappop(queue)
         if positions == goal:

@@ -1,0 +1,89 @@
+"""Tries a draft on every example: where it would edit, and how much of each fix that would make."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from skillctl.rules.runtime.document import Document, OutOfTime
+from skillctl.rules.runtime.matching import Match, find
+from skillctl.rules.runtime.syntax import Rule, Unsure
+from skillctl.rules.runtime.templates import render
+from skillctl.rules.search.cases import Case
+from skillctl.rules.search.drafts import Draft
+
+MOST_MATCHES = 1000
+LEAST_FINISHED = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    """A place where a draft would write something. It is `wanted` if the real fix does so too."""
+
+    case: Case
+    document: Document
+    match: Match
+    written: str
+    wanted: bool
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A draft with all its sites. `progress` counts the tokens of the fixes that its wanted sites explain."""
+
+    draft: Draft
+    sites: tuple[Site, ...]
+    progress: int
+
+    @property
+    def wanted(self) -> list[Site]:
+        return [site for site in self.sites if site.wanted]
+
+    @property
+    def files(self) -> int:
+        return len({site.case.id for site in self.wanted})
+
+    @property
+    def is_precise(self) -> bool:
+        """Whether its unwanted sites are few, or lie in files that guards on the path could spare."""
+        unwanted = [site for site in self.sites if not site.wanted and not site.case.solved]
+        return len(unwanted) <= len(self.wanted)
+
+
+def try_draft(draft: Draft, cases: Sequence[Case]) -> Trial | None:
+    """None if the draft helps nowhere, matches nearly everywhere, or leaves most of its lines half done."""
+    sites: list[Site] = []
+    progress = finished = 0
+    for case in cases:
+        found = find_sites(draft.rule, case, case.document)
+        if len(found) == MOST_MATCHES:
+            return None
+        sites += found
+        edits = [(site.match.start, site.match.end, site.written) for site in found if site.wanted]
+        if edits:
+            gained, done = case.progress(edits)
+            progress, finished = progress + gained, finished + done
+    trial = Trial(draft, tuple(sites), progress)
+    wanted = len(trial.wanted)
+    is_hopeless = len(sites) > 20 + 10 * wanted or finished < LEAST_FINISHED * wanted
+    return trial if progress > 0 and not is_hopeless else None
+
+
+def find_sites(rule: Rule, case: Case, document: Document) -> list[Site]:
+    """The rule's sites in the case's own document, or in its goal, where none is wanted."""
+    sites: list[Site] = []
+    edited_until = 0
+    for match in islice(find(rule.match, document, (0, len(document.text)), {}), MOST_MATCHES):
+        if match.start < edited_until:
+            continue
+        try:
+            written = render(rule.replace, document, match, rule.values)
+        except OutOfTime:
+            raise
+        except Unsure:
+            sites.append(Site(case, document, match, "", wanted=False))
+            continue
+        if written != document.text[match.start : match.end]:
+            wanted = document is case.document and case.wants(match.start, match.end, written)
+            sites.append(Site(case, document, match, written, wanted))
+            edited_until = match.end if wanted else edited_until
+    return sites
