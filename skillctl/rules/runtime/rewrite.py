@@ -97,7 +97,7 @@ def _restore(original: str, edited: str) -> str:
     if len(set(endings)) < 2:
         return bom + edited.replace("\n", endings[0] if endings else "\n")
     lines, restored = edited.split("\n"), []
-    for _, old_start, _, start, end in SequenceMatcher(None, clean(original).split("\n"), lines).get_opcodes():
+    for _, old_start, old_end, start, end in SequenceMatcher(None, clean(original).split("\n"), lines).get_opcodes():
         for offset, line in enumerate(lines[start:end]):
-            restored += [line, endings[min(old_start + offset, len(endings) - 1)]]
+            restored += [line, endings[min(old_start + offset, max(old_end - 1, 0), len(endings) - 1)]]
     return bom + "".join(restored[:-1])

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
-from skillctl.rules.runtime.syntax import Rule, parse, slots
+from skillctl.rules.runtime.syntax import Listing, Rule, parse, slots
 from skillctl.rules.search.tokens import stems, unbalanced, words
 
 DISTINCTIVE_LENGTH = 7
+HOLE_IN_OPEN_BRACKET = re.compile(r"[(\[][^)\]]*«[a-z]\b[^)\]]*$")
 # That a line starts with anything, or ends with some name, says nothing about the place.
 OPEN_END = re.compile(r"^«\^»(?:«indent»)?«\w*:(?:item|text|line|block)»|:(?:name|operand)»«\$»$")
 
@@ -37,7 +38,10 @@ def pattern_cost(rule: Rule, hint: frozenset[str], files: int) -> float:
     # A pattern that stops inside a string also matches the start of longer ones.
     if text[-1:].isalnum() and (text.count('"') % 2 or text.count("'") % 2):
         cost += 0.3
-    closed_unopened, _ = unbalanced(text)
+    closed_unopened, left_open = unbalanced(text)
+    if left_open and HOLE_IN_OPEN_BRACKET.search(rule.match):
+        # A hole in brackets that the pattern never closes may hold only the start of what is there.
+        cost += 0.6
     return cost + 0.3 * closed_unopened + _hole_cost(rule)
 
 
@@ -47,6 +51,9 @@ def _hole_cost(rule: Rule) -> float:
     if "«match»" not in rule.replace:
         # What a wide hole without a name holds is thrown away unseen.
         cost += 0.3 * sum(not hole.name and hole.kind in ("text", "block") for hole in holes)
+    if len(holes) > 1 and any(isinstance(value, Listing) for value in rule.values):
+        # The other holes are probably items of the same list.
+        cost += 0.8
     cost += 0.4 * len(OPEN_END.findall(rule.match))
     uses = Counter(slot.name for slot in slots(rule.match))
     # That two places held the same text in every example is rarely chance.

@@ -80,7 +80,8 @@ def _has_anchor(frame: Frame, pattern: Pattern) -> bool:
 
 def _assemble(frame: Frame, pattern: Pattern, template: Template, group: Sequence[Window]) -> Rule:
     """Put pattern and template in their frame, and tidy them for a reader."""
-    at_margin = "«^»" in frame.pattern and not any(window.case.document.indent(window.start) for window in group)
+    starts_a_line = frame.pattern.startswith(("«^»", "«top»"))
+    at_margin = starts_a_line and not any(window.case.document.indent(window.start) for window in group)
 
     def indented(text: str) -> str:
         return text.replace(INDENT, "" if at_margin else "«indent»")

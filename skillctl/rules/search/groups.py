@@ -41,7 +41,10 @@ def trials(cases: Sequence[Case], budget: Budget, steps: int) -> list[Trial]:
     def grow_groups(frame: Frame, waiting: list[Window]) -> Iterator[None]:
         while waiting:
             group, failures = [waiting.pop(0)], 0
-            try_group(frame, group)
+            # The same text in a second file is evidence for that very text, which a seed alone would lack.
+            twins = [window for window in waiting if (window.old, window.new) == (group[0].old, group[0].new)]
+            if not (twins and try_group(frame, [*group, twins[0]])):
+                try_group(frame, group)
             for partner in _partners(group[0], waiting):
                 if any(trial.is_precise for trial in try_group(frame, [*group, partner])):
                     group.append(partner)

@@ -8,7 +8,8 @@ from skillctl.rules.runtime.document import OutOfTime
 from skillctl.rules.runtime.guards import holds
 from skillctl.rules.runtime.syntax import Rule, Unsure
 from skillctl.rules.search.cases import Case
-from skillctl.rules.search.conditions import Condition, conditions
+from skillctl.rules.search.conditions.condition import Condition
+from skillctl.rules.search.conditions.offer import conditions
 from skillctl.rules.search.trials import Site, Trial, find_sites
 
 MOST_GUARDS = 6

@@ -43,7 +43,7 @@ def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float
         copied = _free_copies(exact, news)
         # Listed from the most general: a shape that frees nothing more than the one before it is skipped.
         loosest = _free_copied_words(copied, news, hint)
-        extra = 0.0 if loosest == copied else 0.6
+        extra = 0.0 if loosest == copied else 0.9
         options = [(loosest, 0.0), (copied, extra), (exact, extra + 0.4), (_join_holes(exact), 0.4)]
         if _repairs_a_number(group, hint):
             options.append((_free_value(exact), -1.2))
@@ -91,12 +91,16 @@ def _partners(seed: tuple[str, ...], other: tuple[str, ...]) -> dict[int, int]:
     return partners
 
 
-def _with_depths(tokens: Sequence[str]) -> list[tuple[str, int]]:
-    keyed, depth = [], 0
+def _with_depths(tokens: Sequence[str]) -> list[tuple[str, int, str]]:
+    """Each token with its depth in brackets and the quote that it is in, so that only like places align."""
+    paired_quotes = {quote for quote in "\"'" if tokens.count(quote) % 2 == 0}
+    keyed, depth, quote = [], 0, ""
     for token in tokens:
         depth -= token in CLOSERS.values()
-        keyed.append((token, depth))
+        keyed.append((token, depth, quote))
         depth += token in CLOSERS
+        if token in paired_quotes and quote in ("", token):
+            quote = "" if quote else token
     return keyed
 
 

@@ -109,6 +109,8 @@ def name_rule(rule: Rule, taken: Collection[str]) -> str:
     removed, added = map(slug, changed_words(rule))
     if removed and added and removed != added:
         name = f"{removed}-to-{added}"
+    elif added.isdigit():
+        name = f"set-{slug(words(literal_text(rule.replace)))}"
     elif bool(removed) != bool(added):
         name = f"remove-{removed}" if removed else f"add-{added}"
     else:

@@ -1,0 +1,81 @@
+"""Guards that follow from the rule itself: the fix is already there, or would break something."""
+
+import re
+from collections.abc import Iterator
+
+from skillctl.rules.runtime.syntax import Guard, Listing, Rule, Slot, parse
+from skillctl.rules.search.conditions.condition import Condition, leading_key
+from skillctl.rules.search.costs import literal_text
+from skillctl.rules.search.drafts import Draft
+from skillctl.rules.search.tokens import words
+
+ANNOTATION = re.compile(r"//|#|@|/\*|<!--")
+INDENTED_LAST_LINE = re.compile(r"\n(?:«indent»)?(?:[ \t]|«\w*:space»)[^\n]*\Z")
+
+
+def already_present(draft: Draft) -> Iterator[Condition]:
+    """What a file that needs no fix would have: the added key, else the added line. The widest test is cheapest."""
+    rule = draft.rule
+    if not draft.frame.inserts:
+        yield from _already_written(rule)
+        return
+    lines = [line for line in rule.replace.replace("«match»", "").split("\n") if words(literal_text(line))]
+    for line in lines[:1]:
+        content = re.sub(r"^(«indent»|«step»|\s)*", "", line)
+        is_child = draft.rule.replace.startswith("«match»") and line.removeprefix("«indent»") != content
+        is_sibling = not is_child and line.removeprefix("«indent»") == content
+        margin = "«^»«indent»" if is_sibling and line != content else "«^»" if is_sibling else ""
+        place = "inside" if is_child else "file" if rule.match.endswith("«bottom»") else "block"
+        opening = content.partition("«")[0]
+        tests = [leading_key(opening), re.split(r" +(?:#|//)", opening)[0].rstrip(" ,;")]
+        tests += [content] if not rule.values else []
+        # A comment or annotation belongs to one statement, so another in the same block says nothing.
+        cost = 0.6 if ANNOTATION.match(content) and "«^»" in rule.match else 0.1
+        for rank, test in enumerate(filter(None, tests)):
+            yield Condition(Guard(place, margin + test), cost + rank / 100, negated=True)
+        if not rule.values:
+            yield Condition(Guard("file", content), cost + 0.2, negated=True)
+    if rule.replace.startswith("«match»") and not rule.values:
+        yield Condition(Guard("after", rule.replace.removeprefix("«match»")), 0.2, negated=True)
+    elif not rule.values:
+        yield Condition(Guard("before", rule.replace.removesuffix("«match»")), 0.2, negated=True)
+
+
+def _already_written(rule: Rule) -> Iterator[Condition]:
+    known = set(words(literal_text(rule.match)))
+    for part in parse(rule.replace):
+        if isinstance(part, Slot) and part.name.startswith("path"):
+            spelled = "|".join([part.name, *part.filters])
+            yield Condition(Guard("line", f"«{spelled}»"), 0.2, negated=True)
+        elif isinstance(part, str):
+            added = [word for word in words(part) if word not in known]
+            for rank, word in enumerate(added[:2]):
+                for place in ("line", "inside"):
+                    yield Condition(Guard(place, word), 0.2 + rank / 100, negated=True)
+    for value in rule.values:
+        if isinstance(value, Listing) and not value.sort:
+            opening = literal_text(rule.replace.partition(f"«{value.name}")[0])
+            marks = [mark for mark in opening if mark in "[({" and mark not in rule.match]
+            yield from (Condition(Guard("line", mark), 0.1, negated=True) for mark in marks[:1])
+
+
+def precautions(rule: Rule) -> Iterator[Condition]:
+    """Exceptions that hold in any language, and that a few examples seldom show."""
+    exceptions = []
+    if rule.match.endswith("«:line»«$»") and re.search(r"[:= ]\d+$", rule.replace):
+        # A number in place of any value repairs the values that aren't numbers.
+        exceptions.append(Guard("line", rule.match.replace("«:line»«$»", "«:number»«$»")))
+    if rule.match.endswith("]") and rule.replace.endswith(")"):
+        # An index can be assigned to, and a call can't.
+        exceptions.append(Guard("after", "«:assignment»"))
+    if rule.match[-1].isdigit() and rule.replace[-1:].isdigit():
+        # Version 2 is not version 2.1.
+        exceptions.append(Guard("after", ".«:number»"))
+    if INDENTED_LAST_LINE.search(rule.match) and "\n" not in rule.replace and "«match»" not in rule.replace:
+        # A block that is folded into one line must end with the match, or the rest of it would be orphaned.
+        exceptions += [Guard("after", f"{gap}«indent»«:space»") for gap in ("\n", "\n\n")]
+        yield Condition(Guard("after", "«$»"), 0.0, cautious=True)
+    yield from (Condition(guard, 0.0, negated=True, cautious=True) for guard in exceptions)
+    if re.match(r"[\w-]+: ", rule.match):
+        # A key at the margin is not a nested key of the same name, nor the end of a longer one.
+        yield Condition(Guard("before", "«^»"), 0.0, cautious=True)

@@ -1,0 +1,73 @@
+"""Guards on where a match is: its path, its region and the lines that it is nested under."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import PurePosixPath
+
+from skillctl.rules.runtime.syntax import Guard, escape, slots
+from skillctl.rules.search.conditions.condition import Condition, commonest, leading_key
+from skillctl.rules.search.costs import DISTINCTIVE_LENGTH, strength
+from skillctl.rules.search.drafts import Draft
+from skillctl.rules.search.tokens import stems
+from skillctl.rules.search.trials import Site
+
+SUFFIX_FAMILIES = (
+    (".md", ".mdx", ".markdown"),
+    (".yml", ".yaml"),
+    (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"),
+    (".py", ".pyi"),
+    (".c", ".h", ".cc", ".cpp", ".hpp"),
+    (".sh", ".bash", ".zsh"),
+    (".css", ".scss", ".less"),
+)
+
+
+def regions(site: Site) -> Iterator[Condition]:
+    for region in site.document.regions(site.match.start):
+        yield Condition(Guard("region", region), 0.5, cautious=region == "frontmatter")
+    yield Condition(Guard("file", "«top»---\n"), 0.7, negated=True)
+
+
+def path_scopes(draft: Draft, good: Sequence[Site], bad: Sequence[Site], hint: str) -> Iterator[Condition]:
+    paths = sorted({PurePosixPath(site.document.path) for site in good})
+    named = stems(hint)
+    yield from _file_types(draft, paths)
+    for depth, folder in enumerate(paths[0].parts[:-1]):
+        glob = f"{_glob(folder)}/*" if depth == 0 else f"*/{_glob(folder)}/*"
+        cost = 0.5 if stems(folder) <= named else 1.2 if len(paths) > 1 else 2.5
+        yield Condition(Guard("path", glob), cost + depth / 100, cautious=f"{folder}/" in hint.split())
+    if len(paths) > 1:
+        name = paths[0].name
+        yield Condition(Guard("path", f"*/{_glob(name)}"), 0.5)
+        yield from (
+            Condition(Guard("path", "*" + _glob(tail)), 0.9) for tail in re.findall(r"[._-][^._-]+\.\w+$", name)
+        )
+        yield from (Condition(Guard("path", f"*/{_glob(head)}*"), 1.0) for head in re.findall(r"^\w+?[_-]", name))
+    spared = {PurePosixPath(site.document.path) for site in bad if site.case.solved}
+    for folder in commonest(folder for path in spared for folder in path.parts[:-1]):
+        yield Condition(Guard("path", f"*/{_glob(folder)}/*"), 1.0 if stems(folder) <= named else 2.0, negated=True)
+    # The last resort: the fix is right in general, and a person spared this one file.
+    yield from (Condition(Guard("path", _glob(path)), 2.4, negated=True) for path in commonest(map(str, spared)))
+
+
+def _file_types(draft: Draft, paths: Sequence[PurePosixPath]) -> Iterator[Condition]:
+    """Only a distinctive piece of plain text, such as an address, means the same in every type of file."""
+    seen = {path.suffix for path in paths}
+    if all(seen) and len(seen) <= 2:
+        suffixes = seen.union(*(family for family in SUFFIX_FAMILIES if seen.intersection(family)))
+        has_holes = any(slot.kind for slot in slots(draft.rule.match))
+        is_plain = strength(draft.rule.match) > DISTINCTIVE_LENGTH and not has_holes and not draft.frame.inserts
+        globs = "|".join("*" + _glob(suffix) for suffix in sorted(suffixes))
+        yield Condition(Guard("path", globs), 0.4, cautious=not is_plain)
+
+
+def _glob(text: str) -> str:
+    return re.sub(r"[*?\[]", r"[\g<0>]", text).replace("|", "?")
+
+
+def parents(site: Site, named: frozenset[str]) -> Iterator[Condition]:
+    for height, parent in enumerate(islice(site.document.parents(site.match.start), 3)):
+        if key := leading_key(site.document.line(parent)):
+            is_named = stems(key) <= named and key.endswith((":", "="))
+            yield Condition(Guard("under", escape(key)), 0.9 + height / 10, cautious=is_named)

@@ -1,0 +1,88 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from skillctl.rules.apply import apply_rules
+from skillctl.rules.describe import describe
+from skillctl.rules.doubts import settling_file
+from skillctl.rules.examples import Example
+from skillctl.rules.language import dump_rules, load_rules
+from skillctl.rules.learn import learn
+
+FIXES = sorted(Path(__file__).with_name("fixes").glob("*.yaml"))
+
+
+def examples(*pairs, hint="", suffix=".py"):
+    return [Example(f"r{n}", f"f{n}{suffix}", before, after, hint) for n, (before, after) in enumerate(pairs)]
+
+
+@pytest.mark.parametrize("file", FIXES, ids=lambda file: file.stem)
+def test_a_fix_carries_over_to_files_it_never_saw(file):
+    """A new regression case is a new file under fixes/. A file without `after` must stay unchanged."""
+    fix = yaml.safe_load(file.read_bytes())
+    learned = learn(
+        [
+            Example(e["path"], e["path"], e["before"], e.get("after", e["before"]), e.get("hint", fix["hint"]))
+            for e in fix["learn"]
+        ]
+    )
+    rules = load_rules(dump_rules(learned.rules), "rules.json")
+    assert (rules, learned.unexplained) == (learned.rules, ())
+    for case in fix["learn"] + fix["check"]:
+        result = apply_rules(rules, case["path"], case["before"]).text
+        assert result == case.get("after", case["before"]), [describe(rule) for rule in rules]
+
+
+def test_an_unrelated_edit_is_named_and_not_learned():
+    learned = learn(
+        examples(
+            ("import urllib2\n\nx = 1\n", "import urllib3\n\nx = 1\n"),
+            ("import urllib2\n\nlimit = 5\n", "import urllib3\n\nlimit = cap * 2\n"),
+        )
+    )
+    assert [rule.receipts for rule in learned.rules] == [("r0", "r1")]
+    assert learned.unexplained == ("r1",)
+
+
+def test_text_that_takes_understanding_gives_no_rule():
+    learned = learn(
+        examples(
+            ("def a():\n    pass\n", '"""Reads the ledger and sums each open account."""\ndef a():\n    pass\n'),
+            ("def b():\n    pass\n", '"""Sends one reminder for every overdue invoice."""\ndef b():\n    pass\n'),
+        )
+    )
+    assert (learned.rules, learned.unexplained) == ((), ("r0", "r1"))
+
+
+def test_a_word_changed_in_only_some_sentences_gives_no_rule():
+    pairs = [
+        ("Ask acme for help.\nRun acme build now.\n", "Ask Acme for help.\nRun acme build now.\n"),
+        ("We like acme a lot.\nType acme test here.\n", "We like Acme a lot.\nType acme test here.\n"),
+    ]
+    assert learn(examples(*pairs, suffix=".md")).rules == ()
+
+
+def test_a_change_of_line_endings_alone_is_unexplained():
+    assert learn(examples(("a\r\n", "a\n"))).unexplained == ("r0",)
+
+
+def test_many_receipts_give_one_rule():
+    body = "".join(f"value_{n} = compute({n})\n" for n in range(200))
+    pairs = [(f"{body}warn(m{n})\n", f"{body}warning(m{n})\n") for n in range(60)]
+    learned = learn(examples(*pairs))
+    assert ([len(rule.receipts) for rule in learned.rules], learned.unexplained) == ([60], ())
+
+
+def test_running_out_of_time_names_every_receipt():
+    learned = learn(examples(("a = 1\n", "a = 2\n")), seconds=-1)
+    assert (learned.rules, learned.unexplained) == ((), ("r0",))
+
+
+def test_the_settling_file_is_one_that_hypotheses_disagree_on():
+    learned = learn(examples(("db.fetch_all(q)\n", "db.rows(q)\n"), ("x = db.fetch_all(r)\n", "x = db.rows(r)\n")))
+    agreed = [("same.py", "db.fetch_all(z)\n"), ("none.py", "pass\n")]
+    assert settling_file(learned, agreed) is None
+    doubt = settling_file(learned, [*agreed, ("other.py", "api.fetch_all(z)\n")])
+    assert doubt.path == "other.py"
+    assert set(doubt.answers) == {"api.fetch_all(z)\n", "api.rows(z)\n"}

@@ -1,0 +1,90 @@
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skillctl.rules.apply import apply_rules
+from skillctl.rules.describe import describe
+from skillctl.rules.examples import Example
+from skillctl.rules.language import dump_rules, load_rules
+from skillctl.rules.learn import learn
+from skillctl.rules.shipped import runtime_source
+
+EDITS = [
+    ("old_call({0})", "new_call({0})"),
+    ("fetch({0}, {1})", "fetch({1}).using({0})"),
+    ("legacy: {0}", None),
+    ("runner: {0}", "runner: {0}\nretries: 3"),
+]
+VALUES = st.sampled_from(["a", "row_count", "x.y", "f(1, 2)", "'«s»'", "42", "größe"])
+FILLER = st.lists(st.sampled_from(["", "begin()", "  note = [1]", "# 说明", "end"]), max_size=3)
+NOISE = st.lists(st.sampled_from([*"ab(){}[],:'\"«»#% \t", "\n", "\n", "\n  ", "---\n", "key", "12"]), max_size=25)
+
+
+@st.composite
+def sweeps(draw):
+    """One edit made in several files, and a counter-example."""
+    old, new = draw(st.sampled_from(EDITS))
+    made = [Example("counter", "src/other.py", "keep(1)\n", "keep(1)\n")]
+    for number in range(draw(st.integers(2, 3))):
+        above, below, values = draw(FILLER), ["end", *draw(FILLER), ""], (draw(VALUES), draw(VALUES))
+        before = "\n".join([*above, old.format(*values), *below])
+        after = "\n".join([*above, *([new.format(*values)] if new else []), *below])
+        made.append(Example(f"r{number}", f"src/f{number}.py", before, after))
+    return made
+
+
+@st.composite
+def arbitrary_edits(draw):
+    old, new = "".join(draw(NOISE)[:5]), "".join(draw(NOISE)[:5])
+    made = []
+    for number in range(draw(st.integers(1, 3))):
+        head, tail = "".join(draw(NOISE)), "".join(draw(NOISE))
+        made.append(Example(f"r{number}", f"f{number}.md", head + old + tail, head + new + tail))
+    return made
+
+
+def as_windows_saves_it(text):
+    return "\ufeff" + text.replace("\n", "\r\n")
+
+
+@settings(max_examples=15)
+@given(sweeps())
+def test_a_sweep_is_explained_whatever_its_order_and_line_endings(examples):
+    learned = learn(examples)
+    saved = [replace(e, before=as_windows_saves_it(e.before), after=as_windows_saves_it(e.after)) for e in examples]
+    assert learned.unexplained == ()
+    assert learn(saved[::-1]) == learned
+    assert [apply_rules(learned.rules, e.path, e.before).text for e in saved] == [e.after for e in saved]
+
+
+@settings(max_examples=80)
+@given(arbitrary_edits(), NOISE)
+def test_rules_reproduce_what_they_claim_and_are_idempotent(examples, other):
+    learned = learn(examples)
+    rules = load_rules(dump_rules(learned.rules), "rules.json")
+    assert all(rule.receipts and "\n" not in describe(rule) for rule in rules)
+    for example in examples:
+        is_reproduced = apply_rules(rules, example.path, example.before).text == example.after
+        assert is_reproduced == (example.id not in learned.unexplained)
+        assert apply_rules(rules, example.path, example.after).text == example.after
+        once = apply_rules(rules, example.path, example.before + "".join(other)).text
+        assert apply_rules(rules, example.path, once).text == once
+
+
+@settings(max_examples=8)
+@given(sweeps(), NOISE)
+def test_the_shipped_script_agrees_with_apply(examples, other):
+    rules = learn(examples).rules
+    texts = {f"{e.id}.py": e.before + as_windows_saves_it(e.before) + "".join(other) for e in examples}
+    with tempfile.TemporaryDirectory() as folder:
+        files = {"fix.py": runtime_source(), "rules.json": dump_rules(rules)}
+        for name, content in (files | {name: text.encode() for name, text in texts.items()}).items():
+            Path(folder, name).write_bytes(content)
+        subprocess.run([sys.executable, "-I", "fix.py", *texts], cwd=folder, check=True)
+        for name, text in texts.items():
+            assert Path(folder, name).read_bytes().decode() == apply_rules(rules, name, text).text
