@@ -18,7 +18,10 @@ if TYPE_CHECKING:
     from skillctl.people.build import Built
 
 _allow_remote_model = click.option(
-    "--allow-remote-model", is_flag=True, help="Let screenshots, or a relationship's traces, leave this machine."
+    "--allow-remote-model",
+    is_flag=True,
+    envvar="SKILLCTL_ALLOW_REMOTE_MODEL",
+    help="Let screenshots, or a relationship's traces, leave this machine.",
 )
 
 

@@ -50,7 +50,8 @@ _REQUEST = _cue(
     r"""^(?:please|avoid|don't|do\ not|make\ sure|remember\ to|be\ sure|consider|let's|use|add|keep|check|handle|log
         |write|set|ask|run|test|validate|return|wrap|close|include|document|every|(?:can|could)\ (?:you|we))\b
     | \b (?:should(?:n't)?|must|needs?\ (?:an?|to)|ought\ to|better\ to|prefer|please|make\ sure|I'd\ rather) \b
-    | 应该|应当|建议|不要|不能|别(?![人的处])|避免|尽量|最好|记得|请|需要|要加|要有|要先|要写"""
+    | 应该|应当|建议|不要|不能|避免|尽量|最好|记得|需要|要[加有先写]
+    | (?<![特区级分识类个])别(?![人的处名]) | (?<![申邀])请(?![求假])"""
 )
 # Out of its conversation, a sentence that points at something else says nothing.
 _POINTS_ELSEWHERE = _cue(

@@ -24,7 +24,6 @@ from skillctl.people.manner import habits
 from skillctl.people.proof import Proof, keep_back, prove, save_cases
 from skillctl.people.render import render
 from skillctl.people.rules import WORK_SECTIONS, Rule
-from skillctl.people.services import is_on_this_machine
 from skillctl.people.store import Dossier, Trace
 from skillctl.skills.presets import Preset, is_person
 
@@ -62,7 +61,7 @@ def build(
     _require_own_name(project, name)
     model = optional_model(project, f"person build {name}")
     is_private = dossier.preset is Preset.RELATIONSHIP
-    if model and is_private and not allow_remote_model and not is_on_this_machine(model):
+    if model and is_private and not allow_remote_model and not model.config.is_on_this_machine:
         announce(f"Nothing is sent to {model.config.endpoint}: a relationship takes --allow-remote-model for that.")
         model = None
 

@@ -18,12 +18,12 @@ _GROUPS_PER_TERM = 200
 _CLAUSE = re.compile(r"[,;，；]| because | but | so | since |因为|否则")
 _NEGATION = re.compile(
     r"\b(?:never|not|no|don't|shouldn't|mustn't|can't|avoid|without|instead of|rather than|over)\b"
-    r"|而不是|不要|不能|不应该?|不用|绝不|禁止|避免|别",
+    r"|而不是|不要|不能|不应该?|不用|绝不|禁止|避免|(?<![特区级分识类个])别(?![人的处名])",
 )
 _ADVISING = re.compile(
     r"\b(?:always|should|must|please|prefer|needs?|make sure|use|generally|usually|in general|better|we|you|let's)\b"
     r"|\b(?:it's|good (?:practice|habit|idea)|try to|otherwise)\b|\s\([^()]*\)"
-    r"|一定要|务必|必须|应该|建议|尽量|最好|记得|需要|请"
+    r"|一定要|务必|必须|应该|建议|尽量|最好|记得|需要|请(?!求)"
 )
 
 Stance = Mapping[str, bool]

@@ -11,7 +11,7 @@ _SHARE = 0.25
 _HABITS = {
     "Give the reason along with the point.": r"\b(because|since|otherwise|so that)\b|因为|否则|不然",
     "Put a doubt as a question.": r"\?(\s|$)|？",
-    "Make requests politely.": r"\b(please|could you|would you)\b|请|麻烦",
+    "Make requests politely.": r"\b(please|could you|would you)\b|(?<![申邀])请(?![求假])|麻烦",
     "Name the exact code that a point is about.": r"`[^`\n]+`|\w\(\)",
     "Mark a small point as a nit.": r"\bnit\b",
     "Say how sure you are.": r"\b(I think|I suspect|probably|not sure|maybe)\b|可能|我觉得|不确定",

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from ipaddress import ip_address
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from skillctl.base.errors import BadInput, Blocked
 from skillctl.llm.cache import ReplyCache
@@ -38,7 +36,7 @@ class Services:
         if missing := why_no_model(self.project.settings):
             raise BadInput(str(picture), 1, f"a screenshot needs a vision model, but {missing}", missing.remedy)
         model = open_model(self.project, "person collect")
-        if not self.allow_remote_model and not is_on_this_machine(model):
+        if not self.allow_remote_model and not model.config.is_on_this_machine:
             message = f"a screenshot can't be redacted before it goes to {model.config.endpoint}"
             raise BadInput(str(picture), 1, message, "Look it over for secrets, then add --allow-remote-model.")
         return Model(model.config, _NoCache(self.project.root), self.project.settings, model.record)
@@ -52,11 +50,3 @@ class _NoCache(ReplyCache):
 
     def put(self, key: str, text: str) -> None:
         pass
-
-
-def is_on_this_machine(model: Model) -> bool:
-    host = urlsplit(model.config.base_url).hostname or ""
-    try:
-        return host == "localhost" or ip_address(host).is_loopback
-    except ValueError:
-        return False

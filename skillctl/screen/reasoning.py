@@ -57,7 +57,7 @@ _SUBJECT = re.compile(r"reasoning|think|thought|cot\b|monologue|scratchpad|思�
 _DENIAL = re.compile(
     r"\b(?:not|never|no|nor|without|avoid\w*|refus\w+|reject\w*|forbid\w*|prevent\w*|block\w*|cannot|instead of"
     r"|rather than|attempts?|tries|try to|asks?|asking|requests?|whether)\b|n['’]t\b"
-    r"|不|勿|别|禁止|严禁|拒绝|避免|无需|防止|没有|试图",
+    r"|不|勿|(?<![特区级分识类个])别|禁止|严禁|拒绝|避免|无需|防止|没有|试图",
     re.IGNORECASE,
 )
 _CLAUSE_BREAK = re.compile(

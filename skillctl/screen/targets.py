@@ -69,6 +69,8 @@ def screen_since(project: Project, revision: str, progress: Progress = silent) -
 
 
 def _screen_changes(changed: Sequence[str], tree: Tree, progress: Progress) -> Screening:
+    if not _may_touch_skills(changed, tree):
+        return Screening(0, [])
     settings = load_settings(tree)
     folders = [f for f in (layout.AGENTS, settings.skills_dir) if any(layout.is_under(path, f) for path in changed)]
     present = {path for folder in folders for path in tree.list(folder)}
@@ -76,6 +78,14 @@ def _screen_changes(changed: Sequence[str], tree: Tree, progress: Progress) -> S
     private = [path for path in paths if any(layout.is_under(path, folder) for folder in layout.PRIVATE)]
     screening = _screen([_Target(path, tree, path) for path in paths], settings, progress)
     return Screening(screening.checked, [*map(_private_folder, private), *screening.findings])
+
+
+def _may_touch_skills(changed: Sequence[str], tree: Tree) -> bool:
+    """Most commits don't, and validating the settings would be most of what the hook costs them."""
+    if any(layout.is_under(path, folder) for path in changed for folder in (layout.AGENTS, *layout.USUAL_SKILLS_DIRS)):
+        return True
+    # Without NULs, the key is found in UTF-16 too.
+    return bool(tree.list(layout.SETTINGS)) and b"skills_dir" in tree.read(layout.SETTINGS).replace(b"\0", b"")
 
 
 def _screen(targets: Sequence[_Target], settings: Settings, progress: Progress) -> Screening:

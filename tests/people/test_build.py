@@ -84,7 +84,7 @@ def test_a_commit_gives_its_principles_and_not_its_description(repo, skillctl, c
 
 
 def test_small_talk_makes_no_skill(repo, tmp_path, skillctl, collect):
-    collect(chat(tmp_path, "Good morning"))
+    collect(chat(tmp_path, "Good morning", "那次的请求特别慢，级别很高。"))
     assert skillctl("person", "build", "api-review").code == 51
     assert not (repo.root / CANDIDATE).exists()
 
@@ -194,7 +194,7 @@ def test_a_public_figure_needs_addresses_and_is_quoted_briefly(repo, tmp_path, s
 
 def test_a_relationship_stays_on_this_machine(repo, tmp_path, monkeypatch, skillctl, collect, model_server):
     remote = repo.add_remote()
-    monkeypatch.setattr("skillctl.people.build.is_on_this_machine", lambda model: False)
+    monkeypatch.setattr("skillctl.llm.config.ModelConfig.is_on_this_machine", False)
     model_server.script = scripted
     collect(chat(tmp_path, ADVICE), "--preset", "relationship")
     assert (skillctl("person", "build", "api-review").code, model_server.calls) == (0, [])

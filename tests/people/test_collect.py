@@ -151,7 +151,9 @@ def test_a_screenshot_needs_a_model_and_its_transcription_is_never_cached(repo, 
     server = request.getfixturevalue("model_server")
     said = [{"author": OTHER, "date": "", "text": REPLY}, {"author": "Reviewer", "date": "", "text": f"Hi {OTHER}"}]
     server.replies({"is_ai_conversation": False, "messages": said})
-    assert collect(picture).code == 0
+    request.getfixturevalue("monkeypatch").setattr("skillctl.llm.config.ModelConfig.is_on_this_machine", False)
+    assert (collect(picture).code, server.calls) == (1, [])
+    assert collect(picture, "--allow-remote-model").code == 0
     assert ([trace.text for trace in traces()], len(server.calls)) == (["Hi [name]"], 1)
     assert not any(REPLY in file.read_text() for file in (repo.root / ".agents").rglob("*") if file.is_file())
 

@@ -159,3 +159,10 @@ def test_a_waiver_covers_one_value_in_snapshot_and_patch(repo, skillctl):
     assert skillctl("screen").code == 0
     add_receipt(repo, f'password = "{PASSWORD}7"\n')
     assert skillctl("screen").code == 52
+
+
+def test_the_hook_covers_a_skills_folder_that_the_settings_name(repo, skillctl):
+    repo.commit("Settings", {".agents/skillctl.yaml": "skills_dir: team/skills\n"})
+    repo.write({"team/skills/a/SKILL.md": TOKEN})
+    repo.git("add", "-A")
+    assert skillctl("screen", "--staged").code == 52
