@@ -1,5 +1,6 @@
 """The `skillctl` command: finds a subcommand, runs it, and turns any failure into a message and an exit code."""
 
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -88,4 +89,8 @@ def run(args: Sequence[str]) -> int:
 def main() -> NoReturn:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for what the terminal can't show
-    sys.exit(run(sys.argv[1:]))
+    # Commands are short and make few cycles; collecting while importing and at exit was a seventh of a hook's time.
+    gc.set_threshold(100_000)
+    code = run(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
