@@ -24,7 +24,9 @@ class Forgotten:
 
 def require_known(project: Project, name: str) -> None:
     """A mistyped name must not cost another kind of skill its candidate."""
-    if not (project.root / folder_of(name)).exists() and not _is_person_skill(project, name):
+    folder = project.root / folder_of(name)
+    is_half_removed = any(folder.parent.glob(f".{name}.skillctl-*"))
+    if not folder.exists() and not is_half_removed and not _is_person_skill(project, name):
         raise SkillctlError(f"nothing is held about {name}", "For another kind of skill, use `skillctl retire`.")
 
 
@@ -38,9 +40,10 @@ def forget(project: Project, name: str) -> Forgotten:
             folders += [holdout_folder(name), f"{layout.VERSIONS}/{name}", candidate_folder(name)]
         removed = []
         for folder in [*folders, folder_of(name)]:  # the dossier last, so that a run that is cut short can be repeated
-            if (path := layout.inside(project.root, folder)).exists():
-                remove_folder(path)
+            path = layout.inside(project.root, folder)
+            if path.exists():
                 removed.append(folder)
+            remove_folder(path)  # also clears what a killed run left beside it
         retires = owns_skill and library_skill(project, name) is not None
         if retires:
             save_candidate(project, name, None, made_by="retire", note="Removed, as the person is to be forgotten")

@@ -228,3 +228,11 @@ def test_forget_spares_other_kinds_of_skill(repo, skillctl):
     skillctl("new", "api-review", "--description", "Reviews. Use when reviewing.")
     assert skillctl("person", "forget", "api-review", "--yes").code == 1
     assert (repo.root / CANDIDATE).is_dir()
+
+
+def test_forget_finishes_what_a_killed_run_left(repo, tmp_path, skillctl, collect):
+    collect(chat(tmp_path, ADVICE))
+    people = repo.root / ".agents/.local/people"
+    (people / "api-review").rename(people / ".api-review.skillctl-gone")
+    assert skillctl("person", "forget", "api-review", "--yes").code == 0
+    assert list(people.iterdir()) == []
