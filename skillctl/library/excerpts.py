@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from skillctl.library import sources
-from skillctl.library.database import Stored
+from skillctl.library.database import Damaged, Stored
 from skillctl.library.levels import Level, summary
 from skillctl.library.macro import Use
-from skillctl.sections.graph import Graph
+from skillctl.sections.graph import Graph, build_graph
 from skillctl.sections.section import Section
 
 _SHORTEST_WORTH_A_REFERENCE = 120  # characters
@@ -44,6 +44,13 @@ class Excerpt:
 
     def lines(self, use: Use) -> tuple[int, int]:
         return self.graph.sections[use.sections[0]].lines[0], self.graph.sections[use.sections[-1]].lines[1]
+
+
+def empty_excerpt(skill: Stored) -> Excerpt:
+    graph = build_graph(skill.text)
+    if tuple(section.span[1] for section in graph.sections) != skill.ends:
+        raise Damaged("another release cut its skills into other sections")
+    return Excerpt(skill, graph)
 
 
 def render(excerpts: Sequence[Excerpt], *, macros: bool = True) -> list[str]:

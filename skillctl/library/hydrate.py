@@ -5,15 +5,16 @@ Sections enter only together with their closure, so that no operation is ever wi
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from heapq import nlargest
+from itertools import islice
 
+from skillctl.library import scaffold
 from skillctl.library.anchors import Anchors
-from skillctl.library.excerpts import Excerpt, render
+from skillctl.library.excerpts import Excerpt, empty_excerpt, render
 from skillctl.library.levels import Level, contract
 from skillctl.library.ranking import Hit, Matches, score
-from skillctl.sections.graph import build_graph, closure
+from skillctl.sections.graph import closure
 from skillctl.sections.section import Section
-from skillctl.sections.titles import is_step
 from skillctl.skills.tokens import count_tokens
 
 _NEARLY_AS_GOOD = 0.5  # of the skill's best operation
@@ -21,6 +22,8 @@ _CONTENDER = 0.9  # of the best skill's score
 _ALLOWANCE = 0.28  # of the budget, times the confidence, for a skill that is not among the surest
 _SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as the best to get more
 _WORTH_ADDING = 0.04  # of the first anchor's score
+_LEAST_TRIED = 64
+_SMALL_SECTION = 30  # tokens
 _ALREADY_SAID = 0.8  # what is left of a term's weight once a chosen section has it
 
 
@@ -39,10 +42,12 @@ class _Plan:
 
     def __init__(self, hits: Sequence[Hit], budget: int, method: Method) -> None:
         self.hits = hits
-        self.excerpts = [Excerpt(hit.skill, build_graph(hit.skill.text)) for hit in hits]
+        self.excerpts = [empty_excerpt(hit.skill) for hit in hits]
         self.budget = budget
         self.method = method
         self.tokens = 0
+        self.most_tried = max(_LEAST_TRIED, budget // _SMALL_SECTION)
+        """In each phase. A skill may have thousands of sections, and few of them fit."""
         self._sizes = [[count_tokens(section.text) for section in e.graph.sections] for e in self.excerpts]
 
     def unit(self, skill: int, sections: Iterable[Section]) -> set[int]:
@@ -86,12 +91,12 @@ def hydrate(
         if not plan.excerpts[skill].chosen and not (confidence[skill] == 1 and _seed(plan, skill, anchors)):
             _sample(plan, skill, anchors, budget * _ALLOWANCE * confidence[skill])
     _raise_levels(plan, floor)
-    _repair(plan, 0, _steps_before)
+    _repair(plan, 0, scaffold.steps_before)
     _cover(plan, anchors, [sure**_SHARPNESS for sure in confidence])
     for skill, sure in enumerate(confidence):
         if sure == 1:
-            _repair(plan, skill, _steps_before)
-            _repair(plan, skill, _scaffold)
+            _repair(plan, skill, scaffold.steps_before)
+            _repair(plan, skill, scaffold.surroundings)
     _raise_levels(plan, floor)
     return [excerpt for excerpt in plan.excerpts if excerpt.chosen]
 
@@ -101,11 +106,12 @@ def _whole(excerpt: Excerpt) -> Excerpt:
 
 
 def _operations(plan: _Plan, skill: int, anchors: Anchors) -> dict[int, float]:
-    """Scores by section index. In a skill of pure guidance, its other sections stand in."""
+    """Scores by section index, best first. In a skill of pure guidance, its other sections stand in."""
     sections = plan.excerpts[skill].graph.sections
     operations = [section for section in sections if section.role == "operation"]
     candidates = operations or [section for section in sections if not section.is_frontmatter] or sections
-    return {section.index: score(plan.hits[skill].sections[section.index], anchors.weights) for section in candidates}
+    scores = {section.index: score(plan.hits[skill].sections[section.index], anchors.weights) for section in candidates}
+    return {index: scores[index] for index in nlargest(plan.most_tried, scores, key=scores.__getitem__)}
 
 
 def _seed(plan: _Plan, skill: int, anchors: Anchors) -> bool:
@@ -113,7 +119,7 @@ def _seed(plan: _Plan, skill: int, anchors: Anchors) -> bool:
     scores = _operations(plan, skill, anchors)
     good = [index for index in scores if scores[index] >= _NEARLY_AS_GOOD * max(scores.values())]
     sections = plan.excerpts[skill].graph.sections
-    return any(plan.add(skill, [sections[index]]) for index in sorted(good, key=scores.__getitem__, reverse=True))
+    return any(plan.add(skill, [sections[index]]) for index in good)
 
 
 def _sample(plan: _Plan, skill: int, anchors: Anchors, allowance: float) -> bool:
@@ -127,32 +133,34 @@ def _sample(plan: _Plan, skill: int, anchors: Anchors, allowance: float) -> bool
     return any(plan.add(skill, [sections[index]]) for index in good)
 
 
-def _cover(plan: _Plan, anchors: Anchors, confidence: Sequence[float]) -> None:
+def _cover(plan: _Plan, anchors: Anchors, priority: Sequence[float]) -> None:
     """Add the section that says most of what is still unsaid, until none says enough."""
-    open_ = [
-        (skill, section)
+    unsaid = _unsaid(plan, anchors)
+
+    def gain(place: tuple[int, int]) -> float:
+        skill, index = place
+        return priority[skill] * _gain(plan.hits[skill].sections[index], unsaid, anchors)
+
+    places = (
+        (skill, section.index)
         for skill, excerpt in enumerate(plan.excerpts)
         for section in excerpt.graph.sections
-        if excerpt.chosen and not section.is_frontmatter and plan.hits[skill].sections[section.index]
-    ]
+        if excerpt.chosen and not section.is_frontmatter
+    )
     least = _WORTH_ADDING * max(score(matches, anchors.weights) for matches in plan.hits[0].sections)
-    while open_ := [(skill, section) for skill, section in open_ if section.index not in plan.excerpts[skill].chosen]:
-        unsaid = _unsaid(plan, anchors)
-        gains = [confidence[skill] * _gain(plan.hits[skill].sections[s.index], unsaid, anchors) for skill, s in open_]
-        tried = set()
-        for position in sorted(range(len(open_)), key=gains.__getitem__, reverse=True):
-            if gains[position] < least:
-                return
-            tried.add(position)
-            if plan.add(open_[position][0], [open_[position][1]]):
-                break
-        open_ = [entry for position, entry in enumerate(open_) if position not in tried]
+    untried = [place for place in nlargest(plan.most_tried, places, key=gain) if gain(place) >= least]
+    while untried and gain(untried[0]) >= least:
+        skill, index = untried.pop(0)
+        excerpt = plan.excerpts[skill]
+        if index not in excerpt.chosen and plan.add(skill, [excerpt.graph.sections[index]]):
+            unsaid = _unsaid(plan, anchors)
+            untried.sort(key=gain, reverse=True)
 
 
 def _gain(matches: Matches, unsaid: dict[str, float], anchors: Anchors) -> float:
     """A word or two that were said already, such as the skill's subject, are no reason to add a section."""
-    is_new = any(unsaid[term] == anchors.weights[term] for term in matches)
-    return score(matches, unsaid) if is_new or len(matches) > 2 else 0
+    has_reason = len(matches) > 2 or any(unsaid[term] == anchors.weights[term] for term in matches)
+    return score(matches, unsaid) if has_reason else 0
 
 
 def _unsaid(plan: _Plan, anchors: Anchors) -> dict[str, float]:
@@ -164,47 +172,11 @@ def _unsaid(plan: _Plan, anchors: Anchors) -> dict[str, float]:
     return weights
 
 
-def _steps_before(excerpt: Excerpt) -> list[Section]:
-    """What a chosen operation goes on from: the earlier steps of its procedure, nearest first."""
-    found = []
-    for section in excerpt.sections:
-        while section.role == "operation" and section.index:
-            before = excerpt.graph.sections[section.index - 1]
-            if not (section.continues or _are_steps(before, section)):
-                break
-            found.append(section := before)
-    return found
-
-
-def _scaffold(excerpt: Excerpt) -> list[Section]:
-    """Forward, the remaining steps, failures and outputs; backward, what the skill is for and the resources named."""
-    sections = excerpt.graph.sections
-    later: list[Section] = []
-    for before, section in pairwise(sections):
-        is_reached = before.index in excerpt.chosen or later[-1:] == [before]
-        if is_reached and before.role == "operation" and (section.continues or _are_steps(before, section)):
-            later.append(section)
-    repairs = [e.target for e in excerpt.graph.edges if e.kind == "repair" and e.source in excerpt.chosen]
-    used = {name for section in excerpt.sections for name in section.resources}
-    return [
-        *later,
-        *(sections[index] for index in repairs),
-        *(section for section in sections if section.role == "output"),
-        *[section for section in sections if section.role == "intent" and not section.is_frontmatter][:1],
-        *(section for section in sections if section.role == "resource" and used.intersection(section.resources)),
-    ]
-
-
-def _are_steps(before: Section, after: Section) -> bool:
-    is_numbered = all(is_step(section.title) or section.title[:1].isdigit() for section in (before, after))
-    return is_numbered and before.trail[:-1] == after.trail[:-1]
-
-
-def _repair(plan: _Plan, skill: int, wanted: Callable[[Excerpt], list[Section]]) -> None:
+def _repair(plan: _Plan, skill: int, wanted: Callable[[Excerpt], Iterable[Section]]) -> None:
     """Inside a macro, a supporting section is taken at the lowest level that says anything of it."""
     if not plan.excerpts[skill].chosen:
         return
-    for section in wanted(plan.excerpts[skill]):
+    for section in islice(wanted(plan.excerpts[skill]), plan.most_tried):
         excerpt = plan.excerpts[skill]
         if section.index in excerpt.chosen:
             continue

@@ -47,9 +47,11 @@ def _leaders(hits: Sequence[Hit], anchors: Anchors) -> list[int]:
     """A sub-goal gets a skill of its own when that serves it twice as well as those chosen so far."""
     leaders = [0]
     for terms_of_goal in anchors.goals:
-        goal = {term: anchors.weights[term] for term in sorted(terms_of_goal)}
+        goal = {term: weight * (term in terms_of_goal) for term, weight in anchors.weights.items()}
         if sum(goal.values()) < _MAIN_GOAL * sum(anchors.weights.values()):
             continue
+        if len(terms_of_goal) == len(goal):  # it is the whole task
+            break
         strengths = [max((score(matches, goal) for matches in hit.sections), default=0) for hit in hits]
         # The first that is about as good as any, since the ranking knows more than one section does.
         best = next(rank for rank, strength in enumerate(strengths) if strength >= 0.75 * max(strengths))
