@@ -65,6 +65,12 @@ PLACES = {
     "under": "it is nested under {}",
     "file": "the file has {}",
 }
+POSITIONS = {
+    "«top»": "it starts the file",
+    "«bottom»": "it ends the file",
+    "«^»": "it starts its line",
+    "«$»": "it ends its line",
+}
 LOOKUPS = {"first": "the first {} in the file", "above": "the nearest {} above", "below": "the nearest {} below"}
 # Said in words, or too obvious to show.
 UNSHOWN = (Slot("^"), Slot("$"), Slot("top"), Slot("bottom"), Slot("indent"), Slot("", "nested"))
@@ -151,7 +157,7 @@ def _guard(guard: Guard) -> str:
     spelled = re.sub(r"«:(number|word|space|assignment)»", r"‹\1›", guard.pattern)
     if _shown(spelled):
         return PLACES[guard.place].format(_code(_shown(spelled)))
-    return "it ends its line" if "«$»" in spelled else "it starts its line"
+    return next((words for anchor, words in POSITIONS.items() if anchor in spelled), "anything stands there")
 
 
 def _either(options: Sequence[str]) -> str:

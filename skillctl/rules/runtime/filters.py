@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 
 WORD_PART = re.compile(r"[A-Z]+\d*(?![^\W\dA-Z_])|[^\W_][^\WA-Z_]*")
@@ -41,11 +42,8 @@ def _stem(path: str) -> str:
 
 def headline(text: str, file_text: str) -> str:
     """Title case, but a word that the file writes in capitals more often than capitalized stays in capitals."""
-
-    def count(word: str) -> int:
-        return len(re.findall(rf"\b{re.escape(word)}\b", file_text))
-
-    return " ".join(max(part.capitalize(), part.upper(), key=count) for part in word_parts(text))
+    spellings = Counter(re.findall(r"\w+", file_text))
+    return " ".join(max(part.capitalize(), part.upper(), key=spellings.__getitem__) for part in word_parts(text))
 
 
 FILTERS: dict[str, Callable[[str], str]] = {

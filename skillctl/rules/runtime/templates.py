@@ -13,6 +13,7 @@ from skillctl.rules.runtime.syntax import Listing, Lookup, Slot, Unsure, parse
 BUILT_IN = ("match", "indent", "step", "path", "paragraph")
 LOOKUP_PLACES = ("first", "above", "below")
 LONGEST_TEXT = 20_000_000
+LONGEST_LIST = 20_000
 
 
 def render(template: str, document: Document, match: Match, values: Sequence[Lookup | Listing] = ()) -> str:
@@ -44,7 +45,7 @@ def split_items(text: str, separator: str) -> list[str]:
 def _filtered(slot: Slot, document: Document, match: Match, values: Sequence[Lookup | Listing]) -> str:
     text = _value(slot.name, document, match, values)
     for name in slot.filters:
-        document.meter.tick(1 + len(text) // 100)
+        document.meter.tick(1 + len(document.text if name == "headline" else text) // 1000)
         text = headline(text, document.text) if name == "headline" else FILTERS[name](text)
         check_length(len(text))
     return text
@@ -96,9 +97,10 @@ def _relist(listing: Listing, document: Document, match: Match, earlier: Sequenc
     def fill(template: str, extra: Mapping[str, str]) -> str:
         return render(template, document, Match(match.start, match.end, {**match.holes, **extra}), earlier)
 
-    items = split_items(fill(listing.items, {}), listing.split)
+    text = fill(listing.items, {})
+    items = split_items(text, listing.split) if len(text) <= LONGEST_LIST else []
     if not items:
-        raise Unsure("the list is empty")
+        raise Unsure("the list is empty, or too long")
     if listing.sort:
         items.sort(key=str.casefold)
     joint, rewritten, length = fill(listing.join, {}), [], 0

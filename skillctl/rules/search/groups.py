@@ -1,7 +1,7 @@
 """Gathers windows that are one edit: a group grows from a seed for as long as its drafts stay precise."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from skillctl.rules.runtime.syntax import Rule
 from skillctl.rules.search.budget import Budget
@@ -16,6 +16,8 @@ MOST_PARTNERS = 8
 MOST_FAILED_PARTNERS = 3
 STEPS_PER_GROUP = 15_000
 STEPS_PER_TRIAL = 15_000
+
+TryGroup = Callable[[Frame, Sequence[Window]], list[Trial]]
 
 
 def trials(cases: Sequence[Case], budget: Budget, steps: int) -> list[Trial]:
@@ -38,29 +40,32 @@ def trials(cases: Sequence[Case], budget: Budget, steps: int) -> list[Trial]:
                 tried[draft.rule] = Trial(draft, earlier.sites, earlier.progress)
         return [trial for draft in drafted if (trial := tried[draft.rule])]
 
-    def grow_groups(frame: Frame, waiting: list[Window]) -> Iterator[None]:
-        while waiting:
-            group, failures = [waiting.pop(0)], 0
-            # The same text in a second file is evidence for that very text, which a seed alone would lack.
-            twins = [window for window in waiting if (window.old, window.new) == (group[0].old, group[0].new)]
-            if not (twins and try_group(frame, [*group, twins[0]])):
-                try_group(frame, group)
-            for partner in _partners(group[0], waiting):
-                if any(trial.is_precise for trial in try_group(frame, [*group, partner])):
-                    group.append(partner)
-                elif (failures := failures + 1) == MOST_FAILED_PARTNERS:
-                    break
-            members = {(window.old, window.new) for window in group}
-            waiting = [window for window in waiting if (window.old, window.new) not in members]
-            yield
-
     with budget.allowing(steps):
         # Frames take turns, so that the allowance cuts off the rarest edits and not the last frames.
-        turns = [grow_groups(frame, _commonest_first(found)) for frame, found in _windows_by_frame(cases).items()]
+        turns = [_grow_groups(frame, found, try_group) for frame, found in _windows_by_frame(cases).items()]
         for _ in range(MOST_SEEDS):
             for turn in turns:
                 next(turn, None)
     return sorted(filter(None, tried.values()), key=lambda trial: trial.draft.cost)
+
+
+def _grow_groups(frame: Frame, found: Sequence[Window], try_group: TryGroup) -> Iterator[None]:
+    """Grow one group at each turn, from the commonest window that no group has taken."""
+    waiting = _commonest_first(found)
+    while waiting:
+        group, failures = [waiting.pop(0)], 0
+        # The same text in a second file is evidence for that very text, which a seed alone would lack.
+        twins = [window for window in waiting if (window.old, window.new) == (group[0].old, group[0].new)]
+        if not (twins and try_group(frame, [*group, twins[0]])):
+            try_group(frame, group)
+        for partner in _partners(group[0], waiting):
+            if any(trial.is_precise for trial in try_group(frame, [*group, partner])):
+                group.append(partner)
+            elif (failures := failures + 1) == MOST_FAILED_PARTNERS:
+                break
+        members = {(window.old, window.new) for window in group}
+        waiting = [window for window in waiting if (window.old, window.new) not in members]
+        yield
 
 
 def _windows_by_frame(cases: Sequence[Case]) -> dict[Frame, list[Window]]:

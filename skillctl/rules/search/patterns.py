@@ -8,7 +8,7 @@ from skillctl.rules.runtime.document import Document, Meter
 from skillctl.rules.runtime.matching import CLOSERS, hole_ends
 from skillctl.rules.runtime.syntax import escape
 from skillctl.rules.search.shapes import Shape
-from skillctl.rules.search.tokens import is_word
+from skillctl.rules.search.tokens import is_word, words
 from skillctl.rules.search.windows import INDENT, Frame
 
 SELF_DELIMITING = ("space", "number", "name", "operand")
@@ -63,6 +63,11 @@ def _likely_kinds(shape: Shape, index: int, frame: Frame, news: tuple[str, ...])
         return ("number", "word") if before.endswith(".") else _edge_kinds(is_code)
     if _is_quoted(before, after):
         return ("string", "text", "line")
+    if all(
+        words(text) == [text] and _is_quoted(*new.partition(text)[::2]) for text, new in zip(texts, news, strict=True)
+    ):
+        # Not every expression means the same once it is inside a string.
+        return ("line",) if after.startswith(EDGE) else ("name",)
     if after.startswith(EDGE) and (frame.inserts or re.search(r"[:=#] ?$", before)):
         return ("line", "block")
     if CLOSERS.get(before[-1]) == after[0]:
@@ -70,7 +75,7 @@ def _likely_kinds(shape: Shape, index: int, frame: Frame, news: tuple[str, ...])
         return ("block",) if stays_whole else ("number", "item", "text", "block")
     if before.rstrip(" ")[-1:] in ("(", "[", "{", ",", "=") and after.lstrip(" ")[:1] in (")", "]", "}", ",", ";"):
         return ("space", "number", "item", "text", "line", "block")
-    if after[0] in ":;" and before.endswith(" "):
+    if after.startswith((":", ";", " = ")) and before.endswith(" "):
         return ("space", "number", "item", "text", "line", "block")
     if after[0] in ".[":
         return ("space", "number", "operand", "name", "item", "text", "line", "block")

@@ -48,7 +48,7 @@ def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float
         if _repairs_a_number(group, hint):
             options.append((_free_value(exact), -1.2))
         elif any(piece.is_hole for piece in exact):
-            options.append((_free_value(exact), 0.4))
+            options.append((_free_value(exact), 0.1))
     if len(group) > 1 and all(len(words(old)) <= 2 for old in olds):
         options.append((_align(olds, tokenize_finely), 1.0))
     seen = set()

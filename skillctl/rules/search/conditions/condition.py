@@ -22,6 +22,7 @@ class Condition:
 
 
 def commonest(found: Iterable[str]) -> list[str]:
+    """The few most frequent texts, in an order that does not depend on the order given."""
     counts = Counter(found)
     return sorted(counts, key=lambda text: (-counts[text], text))[:MOST_SAMPLES]
 

@@ -49,7 +49,6 @@ def neighbours(good: Sequence[Site], named: frozenset[str]) -> Iterator[Conditio
                 continue
             unnamed = [word for word in words(literal_text(pattern)) if not stems(word) & named]
             yield Condition(Guard(side, pattern), 0.6 + 0.02 * length + 0.3 * len(unnamed) + 0.3 * ("\n" in pattern))
-    yield Condition(Guard("before", "«^»«indent»"), 0.6)
     yield Condition(Guard("after", "«$»"), 0.6)
 
 

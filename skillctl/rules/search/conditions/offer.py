@@ -15,7 +15,7 @@ def conditions(draft: Draft, good: Sequence[Site], bad: Sequence[Site]) -> Itera
     """Candidates only: the caller tests each against every site."""
     hint = " ".join(dict.fromkeys(site.case.hint for site in good))
     named = stems(hint)
-    yield from regions(good[0])
+    yield from regions(draft, good[0])
     yield from path_scopes(draft, good, bad, hint)
     yield from parents(good[0], named)
     yield from precautions(draft.rule)

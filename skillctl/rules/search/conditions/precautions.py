@@ -14,31 +14,36 @@ INDENTED_LAST_LINE = re.compile(r"\n(?:«indent»)?(?:[ \t]|«\w*:space»)[^\n]*
 
 
 def already_present(draft: Draft) -> Iterator[Condition]:
-    """What a file that needs no fix would have: the added key, else the added line. The widest test is cheapest."""
+    """What a place that needs no fix would have. The widest test is cheapest, as it is the most careful."""
     rule = draft.rule
     if not draft.frame.inserts:
         yield from _already_written(rule)
         return
-    lines = [line for line in rule.replace.replace("«match»", "").split("\n") if words(literal_text(line))]
-    for line in lines[:1]:
-        content = re.sub(r"^(«indent»|«step»|\s)*", "", line)
-        is_child = draft.rule.replace.startswith("«match»") and line.removeprefix("«indent»") != content
-        is_sibling = not is_child and line.removeprefix("«indent»") == content
-        margin = "«^»«indent»" if is_sibling and line != content else "«^»" if is_sibling else ""
-        place = "inside" if is_child else "file" if rule.match.endswith("«bottom»") else "block"
-        opening = content.partition("«")[0]
-        tests = [leading_key(opening), re.split(r" +(?:#|//)", opening)[0].rstrip(" ,;")]
-        tests += [content] if not rule.values else []
-        # A comment or annotation belongs to one statement, so another in the same block says nothing.
-        cost = 0.6 if ANNOTATION.match(content) and "«^»" in rule.match else 0.1
-        for rank, test in enumerate(filter(None, tests)):
-            yield Condition(Guard(place, margin + test), cost + rank / 100, negated=True)
-        if not rule.values:
-            yield Condition(Guard("file", content), cost + 0.2, negated=True)
-    if rule.replace.startswith("«match»") and not rule.values:
-        yield Condition(Guard("after", rule.replace.removeprefix("«match»")), 0.2, negated=True)
-    elif not rule.values:
-        yield Condition(Guard("before", rule.replace.removesuffix("«match»")), 0.2, negated=True)
+    inserted = rule.replace.replace("«match»", "")
+    telling_lines = [line for line in inserted.split("\n") if words(literal_text(line))]
+    if telling_lines:
+        yield from _line_already_there(rule, telling_lines[0])
+    if not rule.values:
+        side = "after" if rule.replace.startswith("«match»") else "before"
+        yield Condition(Guard(side, inserted), 0.2, negated=True)
+
+
+def _line_already_there(rule: Rule, line: str) -> Iterator[Condition]:
+    """Tests for an inserted line: its key, its text up to any comment, and all of it."""
+    content = re.sub(r"^(«indent»|«step»|\s)*", "", line)
+    margin = line.removesuffix(content)
+    is_deeper = margin not in ("", "«indent»")
+    place = "inside" if is_deeper and rule.replace.startswith("«match»") else "block"
+    opening = content.partition("«")[0]
+    tests = [leading_key(opening), re.split(r" +(?:#|//)", opening)[0].rstrip(" ,;")]
+    # A comment or annotation belongs to one statement, so another in the same block says nothing.
+    cost = 0.6 if ANNOTATION.match(content) and "«^»" in rule.match else 0.1
+    if not rule.values:
+        tests.append(content)
+        yield Condition(Guard("file", content), cost + 0.2, negated=True)
+    for rank, test in enumerate(filter(None, tests)):
+        pattern = test if is_deeper else f"«^»{margin}{test}"
+        yield Condition(Guard(place, pattern), cost + rank / 100, negated=True)
 
 
 def _already_written(rule: Rule) -> Iterator[Condition]:

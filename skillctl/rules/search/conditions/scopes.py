@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 
 from skillctl.rules.runtime.syntax import Guard, escape, slots
 from skillctl.rules.search.conditions.condition import Condition, commonest, leading_key
-from skillctl.rules.search.costs import DISTINCTIVE_LENGTH, strength
+from skillctl.rules.search.costs import DISTINCTIVE_LENGTH, literal_text, strength
 from skillctl.rules.search.drafts import Draft
-from skillctl.rules.search.tokens import stems
+from skillctl.rules.search.tokens import stems, words
 from skillctl.rules.search.trials import Site
 
 SUFFIX_FAMILIES = (
@@ -23,13 +23,22 @@ SUFFIX_FAMILIES = (
 )
 
 
-def regions(site: Site) -> Iterator[Condition]:
+def regions(draft: Draft, site: Site) -> Iterator[Condition]:
+    """A pattern that says little keeps the places that all its examples had in common."""
+    is_weak = not words(literal_text(draft.rule.match)) and draft.rule.match not in ("«top»", "«bottom»")
+    is_markdown = PurePosixPath(site.document.path).suffix in SUFFIX_FAMILIES[0]
     for region in site.document.regions(site.match.start):
-        yield Condition(Guard("region", region), 0.5, cautious=region == "frontmatter")
+        is_telling = region == "frontmatter" or (is_weak and is_markdown and region != "body")
+        yield Condition(Guard("region", region), 0.5, cautious=is_telling)
+    if not draft.rule.match.startswith("«top»"):
+        yield Condition(Guard("before", "«top»"), 0.5, cautious=is_weak)
+    if not draft.rule.match.startswith(("«top»", "«^»")):
+        yield Condition(Guard("before", "«^»«indent»"), 0.6, cautious=is_weak)
     yield Condition(Guard("file", "«top»---\n"), 0.7, negated=True)
 
 
 def path_scopes(draft: Draft, good: Sequence[Site], bad: Sequence[Site], hint: str) -> Iterator[Condition]:
+    """File types, folders and names that the edited files share, or that only spared files have."""
     paths = sorted({PurePosixPath(site.document.path) for site in good})
     named = stems(hint)
     yield from _file_types(draft, paths)
@@ -67,6 +76,7 @@ def _glob(text: str) -> str:
 
 
 def parents(site: Site, named: frozenset[str]) -> Iterator[Condition]:
+    """The lines that a site is nested under. A key that the correction names is always kept."""
     for height, parent in enumerate(islice(site.document.parents(site.match.start), 3)):
         if key := leading_key(site.document.line(parent)):
             is_named = stems(key) <= named and key.endswith((":", "="))
