@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import SkillctlError, WrongUsage
+from skillctl.base.errors import Blocked, SkillctlError, WrongUsage
 from skillctl.base.findings import Exit
 from skillctl.base.layout import checked_name
 from skillctl.base.progress import Item
@@ -57,15 +57,15 @@ def command(
     """Push a skill and its evidence, and open the pull request.
 
     Takes the candidate, or else the skill as you edited it in place, or else only new evidence. It is screened,
-    checked and evaluated first; exits 54 if it is not proven. Your tracked files and index stay as they are.
+    checked and evaluated first; exits 54 if it is not proven. A hand-written skill without holdouts goes as
+    unevaluated. Your tracked files and index stay as they are.
 
     \b
     Examples:
       skillctl propose http-timeouts --dry-run
       skillctl propose http-timeouts
-      skillctl propose release-notes --unproven
+      skillctl propose http-timeouts --unproven
     """
-    from skillctl.lifecycle.branches import refresh
     from skillctl.lifecycle.candidates import candidate_names
     from skillctl.lifecycle.propose.run import Choices
 
@@ -77,7 +77,7 @@ def command(
         raise WrongUsage("--dry-run writes nothing, so it doesn't go with --out", "Leave one of them out.")
     name = None if name is None else checked_name(name)
     project = open_project()
-    base = refresh(project)
+    base = _base(project, dry_run=dry_run)
     choices = Choices(unproven=unproven, dry_run=dry_run, out=out, automatic=automatic, gate=gate, wait=wait_for_github)
     if saved:
         return _each(sorted(saved.glob("*.json")), partial(_forward, project, base, choices))
@@ -88,6 +88,20 @@ def command(
     output.result(sent_json(done.sent) | done.details, preview + sent_text(done.sent))
     tell(done.sent)
     return Exit.OK
+
+
+def _base(project: Project, *, dry_run: bool) -> str:
+    """A preview works offline, from what was fetched last."""
+    from skillctl.lifecycle.branches import refresh
+
+    try:
+        return refresh(project)
+    except Blocked:
+        known = project.default_commit() if dry_run else None
+        if known is None:
+            raise
+        output.note(f"warning: {project.remote} can't be fetched, so this preview may be out of date.")
+        return known
 
 
 def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Done:
@@ -109,7 +123,7 @@ def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Don
     }
     if skipped := run.hold_unproven(judged, choices):
         return _Done(skipped, details)
-    proposal = run.write_up(project, judged, output.progress)
+    proposal = run.write_up(project, judged, choices, output.progress)
     details |= {"title": proposal.title, "body": proposal.body}
     return _Done(run.deliver(project, proposal, base, choices), details)
 

@@ -30,8 +30,6 @@ class WouldOverwrite(SkillctlError):
 @dataclass(frozen=True)
 class Update:
     commit: str
-    moved: bool
-    """False when the branch said this already."""
     kept: tuple[str, ...] = ()
     """People's commits that stay on the branch, one line each."""
 
@@ -57,7 +55,8 @@ def refresh(project: Project) -> str:
     try:
         git.run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--prune", "--", project.remote, *refspecs)
     except GitFailed as error:
-        raise Blocked(error.message, f"Check that {project.remote} can be reached and has {default}.") from None
+        remedy = f"Check that {project.remote} can be reached, and that {default} has been pushed to it."
+        raise Blocked(error.message, remedy) from None
     return git.commit_of(reference(project, default))
 
 
@@ -124,7 +123,7 @@ def update_branch(project: Project, branch: str, base: str, tree: str, message: 
     kept = tuple(commit.summary for commit in commits if not commit.replaceable)
     ours = next((commit.id for commit in commits if commit.sealed and commit.replaceable), None)
     if tip and ours and _difference(git, base, tree) == _difference(git, git.text("merge-base", base, ours), ours):
-        return Update(tip, moved=False, kept=kept)
+        return Update(tip, kept)
 
     trailers = f"{_SEAL}: {tree}\n" + (f"{_AUTOMATIC}: true\n" if automatic else "")
     # Proposals form a line of their own, so that each merge sees only what changed since the last one.
@@ -133,10 +132,10 @@ def update_branch(project: Project, branch: str, base: str, tree: str, message: 
     if tip and kept:
         merged = _merge(git, branch, tip, commit, kept)
         if merged == _tree_of(git, tip):
-            return Update(tip, moved=False, kept=kept)
+            return Update(tip, kept)
         commit = _commit(git, merged, [tip, commit], f"Merge the new proposal into {branch}\n\n{_SEAL}: merge\n")
     _move(project, branch, commit, tip)
-    return Update(commit, moved=True, kept=kept)
+    return Update(commit, kept)
 
 
 def _commits(git: Git, base: str, tip: str) -> list[_Commit]:

@@ -16,6 +16,11 @@ from skillctl.outside.project import Project
 from skillctl.outside.pulls import Pull
 
 _BODY_CHARACTERS = 60_000
+# Branch protection doesn't count a dispatched run, even one on the right commit.
+_HELD_RUN = (
+    "The gate was started on this branch; see the Actions tab. The required check needs this pull request's own run: "
+    "approve the waiting workflow below, or close and reopen the pull request."
+)
 
 
 @dataclass(frozen=True)
@@ -91,8 +96,8 @@ def send(
     if github is None or not github.token:
         return replace(sent, next_step=_by_hand(project, proposal, on_github=github is not None))
     try:
-        sent = _publish(project, github, proposal, sent)
-        if gate and (update.moved or sent.outcome is Outcome.OPENED):
+        sent = _publish(project, github, proposal, sent, _HELD_RUN if gate else "")
+        if gate:  # also for a branch that stayed as it was: the last attempt may have failed here
             github.dispatch(gate, proposal.branch)
     except Blocked as error:
         raise Unfinished(sent, error) from None
@@ -123,8 +128,8 @@ def build_tree(project: Project, proposal: Proposal, base: str) -> tuple[str, tu
     return tree, tuple(branches.changed_paths(project.git, base, tree))
 
 
-def _publish(project: Project, github: GitHub, proposal: Proposal, sent: Sent) -> Sent:
-    body = _fitted(proposal.body) + f"\n\n{_marker(proposal)}\n"
+def _publish(project: Project, github: GitHub, proposal: Proposal, sent: Sent, advice: str) -> Sent:
+    body = "\n\n".join(filter(None, [_fitted(proposal.body), advice, _marker(proposal)]))
     pull = _open_pull_of(github, proposal)
     if pull is None:
         try:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable, Sequence
 
 from skillctl.base import layout
 from skillctl.base.trees import Tree
@@ -9,19 +10,25 @@ from skillctl.checks.baseline import BASELINE
 from skillctl.evals.scripts import RULES, RUNTIME
 from skillctl.onboarding.templates import render
 from skillctl.skills.package import DERIVED, SOURCES
+from skillctl.skills.skill import SKILL_MD
 
 # A source that is reformatted makes its derived files stale, so sources are covered too.
 _IN_A_SKILL = (*SOURCES, *DERIVED, RUNTIME, RULES)
 _SHARED = (f"{layout.RECEIPTS}/", f"{layout.HOLDOUTS}/", f"{layout.LIBRARY}/", BASELINE)
 _TOOL_FILES = (".pre-commit-config.yaml", "package.json", "pyproject.toml")
 _RUFF_FILES = (".ruff.toml", "ruff.toml", "pyproject.toml")
+_BEGIN = "# skillctl's evidence and generated files; `skillctl init` rewrites this block"
+_END = "# end of skillctl's block"
+
+OUR_PATTERN = re.compile(r"\^\[\.\]agents/\(receipts/.*?/rules\[\.\]json\)\$")
+"""Finds whatever `exclusion_pattern` gave on an earlier run."""
 
 
-def exclusion_pattern(skills_dir: str) -> str:
-    """For pre-commit's `exclude`. It means the same inside a verbose pattern."""
-    shared = "|".join(re.escape(path.removeprefix(f"{layout.AGENTS}/")) for path in _SHARED)
-    in_a_skill = "|".join(map(re.escape, _IN_A_SKILL))
-    return f"^{re.escape(layout.AGENTS)}/({shared})|^{re.escape(skills_dir)}/[^/]+/({in_a_skill})$"
+def exclusion_pattern(skills_dir: str, hand_written: Sequence[str] = ()) -> str:
+    """For pre-commit's `exclude`. Only its folder's name tells a hand-written SKILL.md from a generated one."""
+    shared = _any_of(path.removeprefix(f"{layout.AGENTS}/") for path in _SHARED)
+    exception = f"(?!{_any_of(hand_written)}/{_literal(SKILL_MD)})" if hand_written else ""
+    return f"^{_literal(layout.AGENTS)}/{shared}|^{_literal(skills_dir)}/{exception}[^/]+/{_any_of(_IN_A_SKILL)}$"
 
 
 def uses(tree: Tree, root_files: list[str], tool: str) -> bool:
@@ -30,14 +37,18 @@ def uses(tree: Tree, root_files: list[str], tool: str) -> bool:
     return any(tool.encode() in tree.read(name) for name in _TOOL_FILES if name in root_files)
 
 
-def prettier_ignore(text: str, skills_dir: str) -> str:
-    """`text` with the lines that it lacks."""
-    wanted = [*(f"/{path}" for path in _SHARED), *(f"/{skills_dir}/*/{file}" for file in _IN_A_SKILL)]
-    missing = [line for line in wanted if line not in text.splitlines()]
-    if not missing:
-        return text
-    before = text.rstrip("\n") + "\n\n" if text.strip() else ""
-    return before + "\n".join(["# skillctl's evidence and generated files", *missing, ""])
+def prettier_ignore(text: str, skills_dir: str, hand_written: Sequence[str]) -> str:
+    """`text` with our block of lines, in place of the one that it had."""
+    lines = [
+        *(f"/{path}" for path in _SHARED),
+        *(f"/{skills_dir}/*/{file}" for file in _IN_A_SKILL),
+        *(f"!/{skills_dir}/{name}/{SKILL_MD}" for name in hand_written),
+    ]
+    block = "\n".join([_BEGIN, *lines, _END])
+    before, begin, rest = text.partition(_BEGIN)
+    if begin and _END in rest:
+        return before + block + rest.partition(_END)[2]
+    return (text.rstrip("\n") + "\n\n" if text.strip() else "") + block + "\n"
 
 
 def ruff_settings(tree: Tree, root_files: list[str], skills_dir: str) -> str:
@@ -48,3 +59,12 @@ def ruff_settings(tree: Tree, root_files: list[str], skills_dir: str) -> str:
     extend = f'extend = "{up}{root}"\n' if root else ""
     patterns = [f"*/{file}" for file in _IN_A_SKILL if file.endswith((".py", ".md"))]
     return render("ruff.toml", extend=extend, patterns=json.dumps(patterns))
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    return f"({'|'.join(map(_literal, texts))})"
+
+
+def _literal(text: str) -> str:
+    """With no backslash, it reads the same in each of YAML's styles, and in a verbose pattern."""
+    return re.sub(r"[^\w/-]", r"[\g<0>]", text)

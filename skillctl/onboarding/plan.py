@@ -1,6 +1,7 @@
 """What `init` changes, all worked out before anything is written."""
 
 import json
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -15,7 +16,7 @@ from skillctl.onboarding.templates import render
 from skillctl.outside.git import GitFailed
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import HOSTS
-from skillctl.skills.skill import skill_names
+from skillctl.skills.skill import META, skill_names
 
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _NO_SOURCE = (
@@ -45,14 +46,21 @@ def plan(project: Project, given: Source | None, *, with_workflows: bool) -> Pla
     skills_dir = _skills_dir(project)
     is_own_repository = given is None and own_checkout() == project.root
     # The team's pin outranks whichever release one member happens to run.
-    configured = precommit.configured_source(plain(_read(project, precommit.CONFIG) or ""))
-    source = None if is_own_repository else given or configured or own_source()
-    warnings = doubts_about(source) if source else [] if is_own_repository else [_NO_SOURCE]
+    config = plain(_read(project, precommit.CONFIG) or "")
+    source = None if is_own_repository else given or precommit.configured_source(config) or own_source()
+    warnings = []
+    if source:
+        warnings += doubts_about(source) + precommit.doubts_about_config(config)
+    elif not is_own_repository:
+        warnings.append(_NO_SOURCE)
 
+    hand_written = _hand_written(project, skills_dir)
+    pattern = formatters.exclusion_pattern(skills_dir, hand_written)
+    config = precommit.edited(config, source, pattern)
     edits = [
         _edit(project, layout.SETTINGS, lambda text: text or _first_settings(project, skills_dir)),
-        _edit(project, precommit.CONFIG, partial(_pre_commit_config, source=source, skills_dir=skills_dir)),
-        *_formatter_edits(project, skills_dir),
+        _edit(project, precommit.CONFIG, partial(_instead, config)),
+        *_formatter_edits(project, skills_dir, hand_written),
     ]
     if with_workflows:
         fallback = workflows.FROM_OWN_BASE if is_own_repository else workflows.FROM_VARIABLE
@@ -93,17 +101,20 @@ def _first_settings(project: Project, skills_dir: str) -> str:
     return render("skillctl.yaml", skills_dir=folder, default_branch=line)
 
 
-def _pre_commit_config(text: str, source: Source | None, skills_dir: str) -> str:
-    return precommit.with_exclusion(precommit.with_hooks(text, source), formatters.exclusion_pattern(skills_dir))
+def _hand_written(project: Project, skills_dir: str) -> list[str]:
+    """The plain skills. A folder whose name is no skill's name can't go into a pattern as it is."""
+    names = [name for name in skill_names(project.tree, skills_dir) if re.fullmatch(r"[\w.-]+", name)]
+    return [name for name in names if not project.tree.list(f"{skills_dir}/{name}/{META}")]
 
 
-def _formatter_edits(project: Project, skills_dir: str) -> list[Edit]:
+def _formatter_edits(project: Project, skills_dir: str, hand_written: list[str]) -> list[Edit]:
     """For formatters that are run by hand or by an editor, which pre-commit's `exclude` doesn't reach."""
     root_files = [entry.name for entry in project.root.iterdir() if entry.is_file()]
     edits = []
     if formatters.uses(project.tree, root_files, "prettier"):
-        edits.append(_edit(project, ".prettierignore", partial(formatters.prettier_ignore, skills_dir=skills_dir)))
-    if formatters.uses(project.tree, root_files, "ruff") and skills_dir != ".":
+        ignore = partial(formatters.prettier_ignore, skills_dir=skills_dir, hand_written=hand_written)
+        edits.append(_edit(project, ".prettierignore", ignore))
+    if formatters.uses(project.tree, root_files, "ruff"):
         settings = formatters.ruff_settings(project.tree, root_files, skills_dir)
         edits.append(_edit(project, f"{skills_dir}/.ruff.toml", lambda text: text or settings))
     return edits

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from textwrap import dedent, indent
 from typing import Any
 
@@ -9,11 +10,14 @@ import yaml
 
 from skillctl.base import yamlio
 from skillctl.base.errors import BadInput
+from skillctl.onboarding.formatters import OUR_PATTERN
 from skillctl.onboarding.source import Source, source_at
+from skillctl.onboarding.templates import render
 
 CONFIG = ".pre-commit-config.yaml"
-COMMANDS = ("screen", "check", "eval")
-_PREFIX = "skillctl-"
+_HOOKS = ("skillctl-screen", "skillctl-check", "skillctl-eval")
+_OLDEST_PYTHON = 11  # 3.11
+_WHY_EXCLUDED = "# Keeps formatters away from skillctl's evidence and generated files. `skillctl init` updates it."
 _VERBOSE = re.compile(r"\(\?[a-z]*x")
 
 
@@ -22,7 +26,33 @@ def configured_source(text: str) -> Source | None:
     return source_at(_value(entry, "repo").value, _value(entry, "rev").value) if entry and _get(entry, "rev") else None
 
 
-def with_hooks(text: str, source: Source | None) -> str:
+def edited(text: str, source: Source | None, pattern: str) -> str:
+    """With our hooks and `pattern`. YAML has forms, such as aliases, where an edit in place would change more."""
+    _require_shape(text)
+    with suppress(BadInput):  # about the edited text, which the user never sees
+        new = _with_exclusion(_with_hooks(text, source), pattern)
+        if _theirs(new) == _theirs(text):
+            return new
+    remedy = "Write `repos` as a plain list and `exclude` as plain text, with no anchor or alias, and run this again."
+    raise BadInput(CONFIG, 1, "skillctl can't add to this config without changing what else it says", remedy)
+
+
+def _require_shape(text: str) -> None:
+    root, data = _root(text), _data(text)
+    for key, kind, called in (("repos", list, "a list"), ("exclude", str, "text")):
+        if not isinstance(data.get(key), kind | None):
+            line = (_get(root, key) or root).start_mark.line + 1
+            raise BadInput(CONFIG, line, f"{key} is not {called}", "See `pre-commit sample-config`.")
+
+
+def _theirs(text: str) -> dict[str, Any]:
+    """All that must stay as it is."""
+    data, nodes = _data(text), _items(_get(_root(text), "repos"))
+    others = [entry for entry, node in zip(data.get("repos") or [], nodes, strict=False) if not _is_ours(node)]
+    return data | {"repos": others, "exclude": None}
+
+
+def _with_hooks(text: str, source: Source | None) -> str:
     """Without a source, the hooks run the skillctl on PATH."""
     entry = _our_entry(text)
     if entry is None:
@@ -30,14 +60,17 @@ def with_hooks(text: str, source: Source | None) -> str:
     if source is None or source == configured_source(text):
         return text
     if _get(entry, "rev") is None:
-        is_as_written = _data(text)["repos"].count(_entry(None)) == 1
-        return _with_entry(_without(text, entry), _entry(source)) if is_as_written else text
+        if _entry(None) not in _data(text)["repos"]:  # local hooks that people have edited stay
+            return text
+        if entry.flow_style:
+            return _replaced(text, entry, json.dumps(_entry(source)))
+        return _with_entry(_without(text, entry), _entry(source))
     for key, value in (("repo", source.url), ("rev", source.revision)):
         text = _replaced(text, _value(_our_entry(text), key), _scalar(value))
     return text
 
 
-def with_exclusion(text: str, pattern: str) -> str:
+def _with_exclusion(text: str, pattern: str) -> str:
     """The top-level `exclude` also covers hooks that are added later. Ours take no file names, and still see all."""
     root = _root(text)
     node, old = _get(root, "exclude"), _data(text).get("exclude") or ""
@@ -46,33 +79,37 @@ def with_exclusion(text: str, pattern: str) -> str:
         if root.flow_style:
             return _inserted(text, key.start_mark.index, f'"exclude": {json.dumps(pattern)}, ')
         margin = " " * key.start_mark.column
-        lines = f"# Keeps formatters away from skillctl's evidence and generated files.\n{margin}exclude: {pattern}\n"
-        return _inserted(text, key.start_mark.index, lines + margin)
-    if not isinstance(old, str):
-        raise BadInput(CONFIG, node.start_mark.line + 1, "exclude is not text", "Write one regular expression.")
+        return _inserted(text, key.start_mark.index, f"{_WHY_EXCLUDED}\n{margin}exclude: {pattern}\n{margin}")
     if pattern in old:
         return text
-    if getattr(node, "style", None) in ("|", ">") and _VERBOSE.match(old):
+    if earlier := OUR_PATTERN.search(text, node.start_mark.index, node.end_mark.index):
+        return text[: earlier.start()] + pattern + text[earlier.end() :]
+    # In a verbose pattern only a line break ends a comment, and a folded block drops line breaks.
+    if _VERBOSE.match(old) and (node.style == "|" or (node.style == ">" and "#" not in old)):
         body = text[node.start_mark.index : node.end_mark.index].rstrip()
         margin = re.findall(r"\n( +)\S", body)[0]
         return _inserted(text, node.start_mark.index + len(body), f"\n{margin}|{pattern}")
-    # In a verbose pattern, only a line break ends a comment.
     separator = "\n|" if _VERBOSE.match(old) else "|"
     joined = old + separator + pattern if old else pattern
     quoted = json.dumps(joined) if "\n" in joined else "'" + joined.replace("'", "''") + "'"
     return _replaced(text, node, f" {quoted}" if node.start_mark.index == node.end_mark.index else quoted)
 
 
+def doubts_about_config(text: str) -> list[str]:
+    """pre-commit installs our hooks with the Python that the config chooses for all."""
+    chosen = _get(_get(_root(text), "default_language_version"), "python")
+    version = re.search(r"3\.(\d+)", str(chosen.value)) if chosen else None
+    is_overridden = any(_get(hook, "language_version") for hook in _items(_get(_our_entry(text), "hooks")))
+    if version is None or int(version[1]) >= _OLDEST_PYTHON or is_overridden:
+        return []
+    needed = f"language_version: python3.{_OLDEST_PYTHON}"
+    return [f"{CONFIG} installs hooks with Python {version[0]}. Give each skillctl hook `{needed}`, or a later one."]
+
+
 def _entry(source: Source | None) -> dict[str, Any]:
     if source:
-        return {"repo": source.url, "rev": source.revision, "hooks": [{"id": _PREFIX + name} for name in COMMANDS]}
-    local = {"language": "system", "pass_filenames": False, "always_run": True}
-    hooks = [
-        {"id": _PREFIX + name, "name": f"skillctl {name}", "entry": f"skillctl {name} --staged", **local}
-        for name in COMMANDS
-    ]
-    hooks[COMMANDS.index("eval")]["verbose"] = True  # shows its warning of cases that it left to the gate
-    return {"repo": "local", "hooks": hooks}
+        return {"repo": source.url, "rev": source.revision, "hooks": [{"id": hook} for hook in _HOOKS]}
+    return {"repo": "local", "hooks": yaml.safe_load(render("local-hooks.yaml"))}
 
 
 def _with_entry(text: str, entry: dict[str, Any]) -> str:
@@ -85,15 +122,14 @@ def _with_entry(text: str, entry: dict[str, Any]) -> str:
     repos = _get(root, "repos")
     if repos is None:
         return f"{text}repos:\n{indent(block, '  ')}"
-    if not repos.value and not root.flow_style:  # `repos:` or `repos: []`
+    if not _items(repos) and not root.flow_style:  # `repos:`, `repos: null` or `repos: []`
         text = text[: repos.start_mark.index].rstrip(" ") + text[repos.end_mark.index :]
         key = next(key for key, _ in _root(text).value if key.value == "repos")
         return _inserted(text, text.index("\n", key.start_mark.index) + 1, indent(block, "  "))
-    if not isinstance(repos, yaml.SequenceNode):
-        raise BadInput(CONFIG, repos.start_mark.line + 1, "repos is not a list", "See `pre-commit sample-config`.")
-    if repos.flow_style:
+    if root.flow_style or repos.flow_style:
         return _inserted(text, repos.start_mark.index + 1, json.dumps(entry) + (", " if repos.value else ""))
-    margin = re.findall(r"^( *)-\s", text[: repos.value[0].start_mark.index], re.MULTILINE)[-1]
+    line_start = text.rfind("\n", 0, repos.start_mark.index) + 1
+    margin = re.findall(r"^( *)-\s", text[line_start:], re.MULTILINE)[0]
     return _inserted(text, _end_of_block(text, repos), indent(block, margin))
 
 
@@ -110,11 +146,12 @@ def _without(text: str, entry: yaml.Node) -> str:
 
 
 def _our_entry(text: str) -> Any:
-    for entry in _items(_get(_root(text), "repos")):
-        ids = [_get(hook, "id") for hook in _items(_get(entry, "hooks"))]
-        if any(node and node.value in [_PREFIX + name for name in COMMANDS] for node in ids):
-            return entry
-    return None
+    return next(filter(_is_ours, _items(_get(_root(text), "repos"))), None)
+
+
+def _is_ours(entry: yaml.Node) -> bool:
+    ids = [_get(hook, "id") for hook in _items(_get(entry, "hooks"))]
+    return any(node and node.value in _HOOKS for node in ids)
 
 
 def _data(text: str) -> dict[str, Any]:

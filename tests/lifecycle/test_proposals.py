@@ -143,8 +143,10 @@ def test_one_pull_request_is_opened_and_then_updated(repo, hub):
     assert pull["draft"]
 
 
-def test_the_gate_is_dispatched_for_a_new_commit(repo, hub):
+def test_the_gate_is_dispatched_even_if_only_that_was_left_to_do(repo, hub):
+    propose(repo)
     propose(repo, gate="gate.yml")
+    assert "approve the waiting workflow" in hub.pulls[0]["body"]
     dispatched = [request for request in hub.requests if request.path.endswith("/workflows/gate.yml/dispatches")]
     assert [request.body for request in dispatched] == [{"ref": BRANCH}]
 

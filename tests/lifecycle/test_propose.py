@@ -1,6 +1,7 @@
 """`propose` and `status`, from a candidate to its adoption."""
 
 import json
+import shutil
 
 import pytest
 
@@ -165,15 +166,41 @@ def test_a_hand_written_skill_is_proposed_where_it_lives(repo, origin, skillctl,
     folder = ".claude/skills/notes"
     repo.write({f"{folder}/SKILL.md": PLAIN, f"{folder}/.env": "local", ".git/info/exclude": ".env\n"})
     assert states() == {"notes": ("candidate", 1)}
-    run = skillctl("propose", "notes", "--unproven")
+    run = skillctl("propose", "notes", "--format", "json")
+    assert (run.code, run.json["draft"], run.json["title"]) == (0, False, "Add the skill notes")
+    assert run.json["body"].startswith("**Unevaluated")
     assert origin.git("diff", "--name-only", "main", "skillctl/notes") == f"{folder}/SKILL.md"
     assert repo.read(f"{folder}/SKILL.md") == PLAIN
     assert states() == {"notes": ("proposed", 1)}
 
     merge(clone_of(repo), "skillctl/notes")
-    repo.git(*run.err.split("run `git ")[1].split("`")[0].split())
+    repo.git(*run.err.split("Run `git ")[1].split("`")[0].split())
     repo.git("pull", "-q")
     assert states() == {"notes": ("adopted", 1)}
+
+
+def test_holdouts_are_due_if_either_sides_settings_say_so(repo, origin, skillctl):
+    settings = {".agents/skillctl.yaml": "eval: {require_holdouts: true}\n"}
+    repo.write({".claude/skills/notes/SKILL.md": PLAIN} | settings)
+    assert skillctl("propose", "notes").code == 54
+    repo.write(dict.fromkeys(settings))
+    commit_to(clone_of(repo), "main", settings)
+    assert skillctl("propose", "notes").code == 54
+    assert skillctl("propose", "notes", "--unproven", "--format", "json").json["draft"]
+
+
+def test_nothing_learned_or_automatic_goes_without_holdouts(repo, origin, distilled, skillctl):
+    shutil.rmtree(repo.root / ".agents/holdouts")
+    assert skillctl("propose", NAME).code == 54
+    repo.write({".agents/candidates/notes/SKILL.md": PLAIN})
+    proposals = skillctl("propose", "--all", "--automatic", "--format", "json").json["proposals"]
+    assert [sent["outcome"] for sent in proposals] == ["skipped", "skipped"]
+
+
+def test_a_candidate_on_top_of_unpushed_commits_says_so(repo, origin, skillctl):
+    repo.commit("Add a skill", {".claude/skills/notes/SKILL.md": PLAIN})
+    assert skillctl("correct", "notes", "--scene", "A fix", "--wrong", "Skip it", "--right", "List it").code == 0
+    assert "Push your commits on main" in skillctl("propose", "notes").err
 
 
 def test_a_check_error_names_the_users_own_file(repo, origin, skillctl):
@@ -231,6 +258,8 @@ def test_a_revision_is_described_by_what_it_changes(repo, distilled, skillctl):
     assert "Prohibition added" in skillctl("propose", NAME, "--dry-run").out
 
 
-def test_a_remote_that_is_gone_is_blocked(repo, origin, skillctl, tmp_path):
+def test_a_remote_that_is_gone_blocks_all_but_a_preview(repo, origin, skillctl, tmp_path):
+    repo.write({".claude/skills/notes/SKILL.md": PLAIN})
     repo.git("remote", "set-url", "origin", tmp_path / "gone")
-    assert skillctl("propose", NAME).code == 3
+    assert skillctl("propose", "notes").code == 3
+    assert "# Add the skill notes" in skillctl("propose", "notes", "--dry-run").out

@@ -24,6 +24,7 @@ PLAIN = "---\nname: notes\ndescription: Use when writing release notes.\n---\n\n
 REPOS = [
     "",
     "repos:",
+    "repos: null\n",
     "repos: []  # none yet\n",
     "repos:\n-   repo: meta\n    hooks:\n    -   id: identity\n",
     "repos:\n  # ours\n  - repo: meta\n    hooks: [{id: identity}]  # why\n\n",
@@ -40,6 +41,7 @@ EXCLUDES = [
     "exclude: &vendored ^vendor/\n",
     "exclude: |\n  (?x)^(\n      vendor/.*  # theirs\n  )$\n\n",
     "exclude: >-\n  ^vendor/\n",
+    "exclude: >-\n  (?x)\n  ^vendor/ # theirs\n",
     "exclude: '(?x) ^vendor/ # theirs'\n",
 ]
 
@@ -53,7 +55,7 @@ EXCLUDES = [
 )
 def test_a_config_gains_the_hooks_and_loses_nothing(body, head, last_newline):
     def edited(text):
-        return precommit.with_exclusion(precommit.with_hooks(text, parse_source(SOURCE)), PATTERN)
+        return precommit.edited(text, parse_source(SOURCE), PATTERN)
 
     text = head + (body if last_newline or "echo" in body else body.rstrip("\n"))
     before, after = yaml.safe_load(text) or {}, yaml.safe_load(edited(text))
@@ -64,6 +66,8 @@ def test_a_config_gains_the_hooks_and_loses_nothing(body, head, last_newline):
     excluded = {path for path in ("vendor/a", ".agents/receipts/a/b.yaml", "a.py") if re.search(after["exclude"], path)}
     assert excluded == {".agents/receipts/a/b.yaml"} | ({"vendor/a"} if "vendor" in text else set())
     assert edited(edited(text)) == edited(text)
+    narrower = exclusion_pattern(".agents/skills", ["notes"])
+    assert precommit.edited(edited(text), None, narrower) == edited(text).replace(PATTERN, narrower)
 
 
 def test_init_is_idempotent_and_a_dry_run_writes_nothing(repo, skillctl):
@@ -87,6 +91,35 @@ def test_an_existing_skills_folder_stays_where_it_is(repo, skillctl, folder):
     assert repo.git("status", "--porcelain").splitlines() == ["?? .agents/", f"?? {CONFIG}"]
 
 
+def test_hand_written_skills_still_reach_the_users_hooks(repo, skillctl):
+    def is_hidden(name):
+        return bool(re.search(yaml.safe_load(repo.read(CONFIG))["exclude"], f".claude/skills/{name}/SKILL.md"))
+
+    repo.write({".claude/skills/notes/SKILL.md": PLAIN, ".prettierignore": "dist\n"})
+    skillctl("init", "--source", SOURCE)
+    assert (is_hidden("notes"), is_hidden("notes-2"), is_hidden("learned")) == (False, True, True)
+
+    repo.write({".claude/skills/notes-2/SKILL.md": PLAIN, ".prettierignore": repo.read(".prettierignore") + "out\n"})
+    skillctl("init")
+    assert (is_hidden("notes"), is_hidden("notes-2"), is_hidden("learned")) == (False, False, True)
+    ignored = repo.read(".prettierignore").splitlines()
+    assert (ignored[0], ignored[-1], len(ignored)) == ("dist", "out", len(set(ignored)))
+    assert "!/.claude/skills/notes-2/SKILL.md" in ignored
+
+
+@pytest.mark.parametrize(("python", "warns"), [("python3.9", True), ("python3.12", False), ("python3", False)])
+def test_a_python_that_is_too_old_for_the_hooks_is_pointed_out(repo, skillctl, python, warns):
+    repo.write({CONFIG: f"default_language_version:\n  python: {python}\nrepos: []\n"})
+    assert ("language_version" in skillctl("init", "--source", SOURCE).err) is warns
+
+
+def test_the_local_hooks_are_the_published_ones():
+    published = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+    for local, hook in zip(yaml.safe_load((ROOT / "hooks/local-hooks.yaml").read_text()), published, strict=False):
+        shared = {key: hook[key] for key in hook.keys() - {"description", "minimum_pre_commit_version"}}
+        assert local == shared | {"language": "system"}
+
+
 def test_a_config_keeps_its_bom_and_line_endings(repo, skillctl):
     theirs = "\ufeffexclude: x\r\nrepos:\r\n- repo: meta\r\n  hooks: []\r\n"
     repo.write({CONFIG: theirs})
@@ -96,9 +129,17 @@ def test_a_config_keeps_its_bom_and_line_endings(repo, skillctl):
 
 
 @pytest.mark.parametrize(
-    "config", ["repos: [\n", "- repo: meta\n", "repos: text\n", "repos:\r- repo: meta\r", b"\xff\xfe"]
+    "config",
+    [
+        "repos: [\n",
+        "- repo: meta\n",
+        "repos: text\n",
+        "repos:\r- repo: meta\r",
+        b"\xff\xfe",
+        "exclude: &docs ^docs/\nrepos:\n- repo: meta\n  hooks: [{id: identity, files: *docs}]\n",
+    ],
 )
-def test_an_unreadable_config_stops_everything(repo, skillctl, config):
+def test_a_config_that_cant_be_edited_stops_everything(repo, skillctl, config):
     repo.commit("Add a config", {CONFIG: config})
     run = skillctl("init", "--source", SOURCE)
     assert (run.code, run.err.split(":")[0]) == (1, CONFIG)
@@ -114,7 +155,9 @@ def test_a_new_source_updates_everything_but_an_edited_workflow(repo, skillctl):
     assert NEWER in repo.read(CONFIG)
 
 
-def test_without_a_source_nothing_installs_by_name_and_one_can_be_given_later(repo, skillctl, monkeypatch):
+@pytest.mark.parametrize("config", ["", '{"repos": []}'])
+def test_without_a_source_nothing_installs_by_name_and_one_can_be_given_later(repo, skillctl, monkeypatch, config):
+    repo.write({CONFIG: config})
     monkeypatch.setattr(plan, "own_source", lambda: None)
     assert "doesn't know its git source" in skillctl("init").err
     assert [entry["repo"] for entry in yaml.safe_load(repo.read(CONFIG))["repos"]] == ["local"]

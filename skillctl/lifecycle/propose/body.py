@@ -1,14 +1,13 @@
 """A pull request's title and body. Everything quoted in them is untrusted, and stays text."""
 
 from collections.abc import Sequence
-from importlib.resources import files
-from string import Template
 
 from skillctl.base import layout
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Finding, exit_code
 from skillctl.base.markdown import code, escape, fence, table
 from skillctl.base.progress import Progress
+from skillctl.base.templates import fill
 from skillctl.base.text import counted
 from skillctl.evals.results import Evaluation, Outcome, Verdict
 from skillctl.evals.scripts import RULES
@@ -34,7 +33,8 @@ _CELL_CHARACTERS = 300
 def title_of(contents: Contents, *, draft: bool) -> str:
     name, skill = contents.name, contents.after
     if not contents.changes_skill:
-        return f"Add evidence for {name}" if _touches_evidence(contents) else f"Link {name} for more agent hosts"
+        has_evidence = any(map(_is_evidence, contents.changes))
+        return f"Add evidence for {name}" if has_evidence else f"Link {name} for more agent hosts"
     if skill is None:
         return f"Retire the skill {name}"
     version = f" to version {skill.meta.version}" if skill.is_package else ""
@@ -43,7 +43,13 @@ def title_of(contents: Contents, *, draft: bool) -> str:
 
 
 def describe(
-    project: Project, contents: Contents, evaluation: Evaluation | None, warnings: Sequence[Finding], progress: Progress
+    project: Project,
+    contents: Contents,
+    evaluation: Evaluation | None,
+    warnings: Sequence[Finding],
+    progress: Progress,
+    *,
+    draft: bool,
 ) -> str:
     skill = contents.after if contents.changes_skill else None
     rules, is_revision = _rules_of(skill), skill is not None and contents.before is not None
@@ -59,17 +65,17 @@ def describe(
         "Warnings": _bullets([f"{code(item.rule)}: {escape(item.message)}" for item in warnings]),
     }
     shown = [f"## {title}\n\n{_screened(project, text)}" for title, text in sections.items() if text]
-    template = Template(files(__package__).joinpath("body.md").read_text(encoding="utf-8"))
-    return template.substitute(opening=_opening(contents, evaluation), sections="\n\n".join(shown))
+    return fill(__package__, "body.md", sections="\n\n".join([_opening(contents, evaluation, draft=draft), *shown]))
 
 
-def _opening(contents: Contents, evaluation: Evaluation | None) -> str:
+def _opening(contents: Contents, evaluation: Evaluation | None, *, draft: bool) -> str:
     name, note = code(contents.name), contents.candidate.note if contents.candidate else ""
     if not contents.changes_skill:
         return f"Nothing that agents read for {name} changes here."
     if contents.after is None or evaluation is None:
         return f"Merging removes the skill {name}; its evidence and history stay.\n\n{escape(note)}".rstrip()
-    verdict = "Proven" if evaluation.verdict is Verdict.PROVEN else "Not proven, so this is a draft"
+    without_proof = "Not proven, so this is a draft" if draft else "Unevaluated, so only your review judges it"
+    verdict = "Proven" if evaluation.verdict is Verdict.PROVEN else without_proof
     paragraphs = [f"**{verdict}:** {escape(evaluation.summary)}", f"> {escape(contents.after.description)}"]
     return "\n\n".join(filter(None, [*paragraphs, escape(note)]))
 
@@ -141,10 +147,6 @@ def _impact(project: Project, skill: Skill, progress: Progress) -> str:
 def _screened(project: Project, text: str) -> str:
     is_refused = exit_code(screen_text(text, "pull request", Profile.SKILL, project.settings))
     return "Left out here, because `skillctl screen` refuses something in it." if is_refused else text
-
-
-def _touches_evidence(contents: Contents) -> bool:
-    return any(map(_is_evidence, contents.changes))
 
 
 def _is_evidence(path: str) -> bool:

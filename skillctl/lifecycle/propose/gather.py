@@ -10,7 +10,7 @@ from skillctl.base.text import digest
 from skillctl.base.trees import File, MemoryTree, Tree, placed, read_folder
 from skillctl.lifecycle.adoption import evidence_folders, parked_evidence
 from skillctl.lifecycle.candidate import Candidate
-from skillctl.lifecycle.candidates import candidate_folder, load_candidate
+from skillctl.lifecycle.candidates import candidate_folder, is_outdated, load_candidate
 from skillctl.lifecycle.proposals import folder_changes
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import HOSTS, is_free_for, link_to, project_links
@@ -67,14 +67,20 @@ def tracked_skill(project: Project, name: str) -> Skill | None:
 
 def _require_same_start(project: Project, candidate: Candidate, adopted: Skill | None) -> None:
     start = candidate.base.digest if candidate.base else None
-    if digest_of(adopted) not in (start, digest_of(candidate.skill)):
-        name = candidate.name
-        since = f"from version {candidate.base.version}" if candidate.base else "as a new skill"
+    if digest_of(adopted) in (start, digest_of(candidate.skill)):
+        return
+    name, branch = candidate.name, project.default_branch
+    if not is_outdated(project, candidate):  # the local default branch is ahead
         raise SkillctlError(
-            f"{name} has changed on {project.default_branch} since the candidate started {since}",
-            f"Run `git pull`, then make the change again, as with `skillctl distill {name}` or `skillctl correct`. "
-            f"The candidate in {candidate_folder(name)} is then archived; to give it up, delete that folder.",
+            f"the candidate builds on a version of {name} that {project.remote} doesn't have",
+            f"Push your commits on {branch}, or bring them in by a pull request, then propose again.",
         )
+    since = f"from version {candidate.base.version}" if candidate.base else "as a new skill"
+    raise SkillctlError(
+        f"{name} has changed on {branch} since the candidate started {since}",
+        f"Run `git pull`, then make the change again, as with `skillctl distill {name}` or `skillctl correct`. "
+        f"The candidate in {candidate_folder(name)} is then archived; to give it up, delete that folder.",
+    )
 
 
 def _edited_skill(project: Project, name: str, adopted: Skill | None, start: Skill | None) -> Skill | None:

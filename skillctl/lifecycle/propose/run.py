@@ -10,8 +10,10 @@ from pathlib import Path
 from skillctl.base import layout
 from skillctl.base.errors import Blocked, NotProven, refuse_errors
 from skillctl.base.findings import Finding
-from skillctl.base.progress import Progress, silent
+from skillctl.base.progress import Progress
+from skillctl.base.settings import load_settings
 from skillctl.base.text import counted
+from skillctl.base.trees import Tree
 from skillctl.checks.run import check_candidate
 from skillctl.evals.harness import open_harness
 from skillctl.evals.results import Evaluation, Verdict
@@ -47,8 +49,8 @@ class Judged:
     warnings: Sequence[Finding]
 
     @property
-    def is_ready(self) -> bool:
-        return self.evaluation is None or self.evaluation.verdict is Verdict.PROVEN
+    def lacks_proof(self) -> bool:
+        return self.evaluation is not None and self.evaluation.verdict is not Verdict.PROVEN
 
 
 def judge(project: Project, name: str, base: str, progress: Progress, announce: Callable[[str], None]) -> Judged:
@@ -65,14 +67,28 @@ def judge(project: Project, name: str, base: str, progress: Progress, announce: 
     refuse_errors(findings)
     harness = cache(partial(open_harness, project, f"propose {name}", progress=progress, announce=announce))
     library = partial(library_of, default, project.settings.skills_dir)
-    evaluation = run_suite(load_suite(skill, contents.evidence), skill, contents.before, harness, library)
+    suite = load_suite(skill, contents.evidence)
+    evaluation = run_suite(suite, skill, contents.before, harness, library)
+    if not (suite.files or suite.prompts) and (gap := _why_holdouts_are_due(project, contents, default)):
+        evaluation = replace(evaluation, verdict=Verdict.NOT_PROVEN, gaps=(*evaluation.gaps, gap))
     return Judged(contents, evaluation, findings)
+
+
+def _why_holdouts_are_due(project: Project, contents: Contents, default: Tree) -> str | None:
+    """What people wrote may be left to its reviewers. The gate goes by the default branch's settings too."""
+    if any(settings.section("eval").get("require_holdouts") for settings in (project.settings, load_settings(default))):
+        return "eval.require_holdouts is set"
+    if contents.candidate and contents.candidate.made_by == "distill":
+        return "what is learned from receipts needs holdouts"
+    return None
 
 
 def hold_unproven(judged: Judged, choices: Choices) -> Sent | None:
     """None if the proposal may go. Otherwise a person gets an error, and an automatic run moves on."""
     contents, evaluation = judged.contents, judged.evaluation
-    if evaluation is None or judged.is_ready or choices.unproven:
+    if evaluation is None or not judged.lacks_proof or choices.unproven:
+        return None
+    if evaluation.verdict is Verdict.UNEVALUATED and not choices.automatic:
         return None
     name = contents.name
     draft = f"`skillctl propose {name} --unproven` opens a draft that says so"
@@ -98,9 +114,10 @@ def left_alone(project: Project, name: str, base: str, choices: Choices) -> Sent
     return None
 
 
-def write_up(project: Project, judged: Judged, progress: Progress = silent) -> Proposal:
-    contents, draft = judged.contents, not judged.is_ready
-    body = describe(project, contents, judged.evaluation, judged.warnings, progress)
+def write_up(project: Project, judged: Judged, choices: Choices, progress: Progress) -> Proposal:
+    contents = judged.contents
+    draft = judged.lacks_proof and (choices.unproven or choices.automatic)
+    body = describe(project, contents, judged.evaluation, judged.warnings, progress, draft=draft)
     return Proposal(contents.name, title_of(contents, draft=draft), body, contents.changes, draft)
 
 
@@ -137,7 +154,7 @@ def _after_push(project: Project, proposal: Proposal, sent: Sent) -> list[str]:
         )
     if in_the_way := _uncommitted(project, proposal.name, sent.paths):
         command = shlex.join(["git", "stash", "-u", "--", *in_the_way])
-        notes.append(f"Your uncommitted copies stay. After the merge, run `{command}` before `git pull`.")
+        notes.append(f"Your uncommitted copies stay. Run `{command}` before you pull or merge the adopted ones.")
     return notes
 
 

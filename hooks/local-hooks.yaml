@@ -1,0 +1,23 @@
+# For a skillctl that has no git source: the hooks of .pre-commit-hooks.yaml, run from PATH.
+- id: skillctl-screen
+  name: skillctl screen
+  entry: skillctl screen --staged
+  language: system
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+- id: skillctl-check
+  name: skillctl check
+  entry: skillctl check --staged
+  language: system
+  pass_filenames: false
+  always_run: true
+  stages: [pre-commit, pre-merge-commit, manual]
+- id: skillctl-eval
+  name: skillctl eval
+  entry: skillctl eval --staged
+  language: system
+  pass_filenames: false
+  always_run: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
