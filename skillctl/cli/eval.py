@@ -72,6 +72,10 @@ def command(
     if staged or base is not None:
         docket = subjects.changed_docket(project, wanted, subjects.Shard(*shard), staged=staged, base=base)
     else:
+        from skillctl.lifecycle.adoption import settle_all
+
+        for note in settle_all(project, fetched=False):  # or a holdout that reviewers removed would still be run
+            output.note(note)
         docket = subjects.current_docket(project, wanted, subjects.Shard(*shard))
     half = Only(only) if only else None
     if staged:

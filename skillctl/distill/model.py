@@ -49,6 +49,11 @@ class Fix:
     script: str = ""
 
 
+def falls_short(learned: Learned) -> bool:
+    """Rules that each rest on one receipt have only memorised them."""
+    return bool(learned.unexplained) or all(len(rule.receipts) < 2 for rule in learned.rules)
+
+
 def has_model_script(skill: Skill) -> bool:
     """A script that someone has edited since is theirs, and is never replaced."""
     source = plain(skill.files[RUNTIME].data.decode(errors="replace")) if RUNTIME in skill.files else ""

@@ -10,12 +10,13 @@ from skillctl.base.errors import BadInput, Blocked, refuse_errors
 from skillctl.base.findings import Exit, Finding, Severity
 from skillctl.base.text import counted
 from skillctl.distill.assemble import assemble, has_manual_script
-from skillctl.distill.model import TRIES, Evidence, Fix, ask_for_fix, earlier_fix
+from skillctl.distill.model import TRIES, Evidence, Fix, ask_for_fix, earlier_fix, falls_short
 from skillctl.evals.results import Evaluation
 from skillctl.evals.suite import evaluate, evaluate_candidate
 from skillctl.evals.sweep import files_in_scope
 from skillctl.evidence.receipts import CounterExample, Receipt, evidence_digests, parse_receipt
 from skillctl.evidence.store import parse_records, receipt_files, skills_touched
+from skillctl.lifecycle import adoption
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import current_skill, live_candidate, save_candidate
 from skillctl.lifecycle.versions import adopted_versions
@@ -44,11 +45,13 @@ class Distilled:
 
 
 def distill(project: Project, name: str, announce: Callable[[str], None] = lambda _: None) -> Distilled:
+    for note in adoption.settle(project, name):
+        announce(note)
     evidence, warnings = read_evidence(project, name)
     learned = learn([_example(item) for item in evidence])
     fix, blocked = None, None
     try:
-        fix = _model_fix(project, name, evidence, learned, announce) if learned.unexplained else None
+        fix = _model_fix(project, name, evidence, learned, announce) if falls_short(learned) else None
     except Blocked as error:
         blocked = error  # what the learner found is still saved
     learned = Learned(fix.rules, ()) if fix else learned
@@ -109,7 +112,9 @@ def _model_fix(
     model = optional_model(project, f"distill {name}")
     if model is None:
         return None
-    announce(f"No rule explains every receipt. Asking {model.config.names[Role.WRITER]}, in up to {2 * TRIES} tries.")
+    announce(
+        f"No general rule explains the receipts. Asking {model.config.names[Role.WRITER]}, in up to {2 * TRIES} tries."
+    )
     try:
         return ask_for_fix(model, evidence, learned)
     finally:

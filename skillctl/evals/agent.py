@@ -19,6 +19,7 @@ from skillctl.base.writes import fill_folder
 from skillctl.evals.executors import files_for_executor
 from skillctl.evidence.cases import FileCase
 from skillctl.evidence.prompts import PromptCase
+from skillctl.llm.parallel import stop_if_interrupted
 from skillctl.llm.prompts import prompt
 from skillctl.llm.replies import without_reasoning
 from skillctl.outside.project import Project
@@ -94,19 +95,22 @@ class AgentExecutor:
         kept = {name: value for name, value in os.environ.items() if not name.startswith(_DROPPED_VARIABLES)}
         home = str(workspace.with_name("home"))
         words = [request if word == _PLACEHOLDER else word for word in self.command]
-        with subprocess.Popen(
-            [*self._blinkers(), *words],
-            cwd=workspace,
-            env=kept | {"HOME": home, "USERPROFILE": home, "PWD": str(workspace)},
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,  # agents print their reasoning there
-            start_new_session=True,
-        ) as process:
+        given = workspace.with_name("request")
+        given.write_bytes(b"" if _PLACEHOLDER in self.command else request.encode())
+        with (
+            given.open("rb") as stdin,
+            subprocess.Popen(
+                [*self._blinkers(), *words],
+                cwd=workspace,
+                env=kept | {"HOME": home, "USERPROFILE": home, "PWD": str(workspace)},
+                stdin=stdin,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,  # agents print their reasoning there
+                start_new_session=True,
+            ) as process,
+        ):
             try:
-                said, _ = process.communicate(b"" if _PLACEHOLDER in self.command else request.encode(), AGENT_SECONDS)
-            except subprocess.TimeoutExpired:
-                raise Blocked(f"{self.name} was stopped after {AGENT_SECONDS} s", "Make the case smaller.") from None
+                said = self._wait_for(process)
             finally:
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGKILL)
@@ -116,6 +120,13 @@ class AgentExecutor:
                 f"Each trial has an empty home. Give the agent its key in the environment, or set {LOGIN_FILES}.",
             )
         return without_reasoning(said.decode(errors="replace"))
+
+    def _wait_for(self, process: "subprocess.Popen[bytes]") -> bytes:
+        for _ in range(AGENT_SECONDS):
+            stop_if_interrupted()
+            with suppress(subprocess.TimeoutExpired):
+                return process.communicate(timeout=1)[0]
+        raise Blocked(f"{self.name} was stopped after {AGENT_SECONDS} s", "Make the case smaller.")
 
     def _blinkers(self) -> list[str]:
         """No sandbox: the agent needs the network. This only keeps the answers out of its sight."""

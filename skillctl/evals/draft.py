@@ -17,6 +17,7 @@ from skillctl.evals.tasks import write_tasks
 from skillctl.evidence.prompts import PromptCase, TriggerCase, dump_prompt_case, prompt_digest
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
+from skillctl.llm.privacy import keep_local
 from skillctl.llm.prompts import prompt, quoted
 from skillctl.llm.replies import TEXT, list_of, object_of
 from skillctl.outside.project import Project
@@ -31,6 +32,7 @@ def draft_cases(project: Project, model: Model, skill: Skill) -> list[str]:
     """Writes the cases among the holdouts, and returns their paths."""
     if load_suite(skill, project.tree):
         raise SkillctlError(f"{skill.name} has cases already", f"Add more in {layout.HOLDOUTS}/{skill.name}.")
+    keep_local(skill, model)
     text = plain(skill.text(SKILL_MD))
     model.screen(text, skill.path_of(SKILL_MD))
     part = whole([Document(f"{skill.name}/{SKILL_MD}", text)])

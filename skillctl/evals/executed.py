@@ -19,6 +19,7 @@ from skillctl.evals.triggers import run_triggers
 from skillctl.evidence.cases import FileCase
 from skillctl.evidence.prompts import PromptCase, TriggerCase, prompt_digest
 from skillctl.llm.failures import NoModel
+from skillctl.llm.privacy import keep_local
 from skillctl.outside.sandbox import run_confined
 from skillctl.skills.skill import SKILL_MD, Skill
 
@@ -131,6 +132,8 @@ def _repeats(skill: Skill, cases: Sequence[PromptCase]) -> Iterator[str]:
 
 def _screen_first(harness: Harness, skills: Sequence[Skill], cases: Sequence[Case]) -> None:
     """A refusal must come before anything is sent, and name its file."""
+    for skill in skills:
+        keep_local(skill, harness.model if isinstance(harness.executor, ModelExecutor) else None)
     if harness.model is None:
         return
     for skill in skills if isinstance(harness.executor, ModelExecutor) else ():

@@ -41,8 +41,9 @@ def rubrics_met(model: Model, case: PromptCase, answer: str) -> list[bool]:
 
 
 def try_judge(model: Model) -> None:
-    for answer, is_right in _KNOWN_ANSWERS.items():
-        if rubrics_met(model, _CONTROL, answer) != [is_right]:
+    grades = model.map(lambda answer: rubrics_met(model, _CONTROL, answer), _KNOWN_ANSWERS)
+    for (answer, is_right), grade in zip(_KNOWN_ANSWERS.items(), grades, strict=True):
+        if grade != [is_right]:
             model.forget(_request(_CONTROL, answer), _schema(_CONTROL))
             mistake = "failed a known right answer" if is_right else "passed a known wrong answer"
             error = ControlFailed(

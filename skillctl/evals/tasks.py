@@ -13,7 +13,7 @@ from skillctl.llm.prompts import prompt, quoted
 from skillctl.llm.replies import TEXT, Schema, Unusable, list_of, object_of
 
 BATCH = 5
-_TRIES = 3
+_FRUITLESS_TRIES = 2
 _MOST_RUBRICS = 4
 _SAME_TASK_OVERLAP = 0.9
 
@@ -47,7 +47,8 @@ def write_tasks(
     It is told the requests in `seen`. Tasks that `accept` turns down are dropped without its knowing.
     """
     tasks: list[PromptCase] = []
-    for attempt in range(_TRIES):
+    attempt = fruitless = 0
+    while len(tasks) < count and fruitless < _FRUITLESS_TRIES:
         known = [*seen, *(task.prompt for task in tasks)]
         missing = count - len(tasks)
         sizes = [min(BATCH, missing - start) for start in range(0, missing, BATCH)]
@@ -65,6 +66,8 @@ def write_tasks(
             if accept(task) and not any(_is_same(task.prompt, old) for old in known):
                 tasks.append(task)
                 known.append(task.prompt)
+        attempt += 1
+        fruitless += count - len(tasks) == missing
     return tasks
 
 

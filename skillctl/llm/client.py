@@ -16,7 +16,7 @@ from skillctl.llm.budget import Budget, Usage, estimate_tokens
 from skillctl.llm.cache import ReplyCache
 from skillctl.llm.config import ModelConfig, Role
 from skillctl.llm.failures import BadReply, ModelBlocked, TooLong
-from skillctl.llm.parallel import Result, in_parallel
+from skillctl.llm.parallel import Result, in_parallel, stop_if_interrupted
 from skillctl.llm.replies import Schema, Unusable, parse_json
 
 if TYPE_CHECKING:
@@ -169,6 +169,7 @@ class Model:
             )
         room = min(limits.reply_tokens, limits.context_tokens - size)
         with self._slots:
+            stop_if_interrupted()
             # Each outage has been through the SDK's retries already; don't make every waiting call repeat them.
             if len(self._outages) >= _OUTAGES_BEFORE_GIVING_UP:
                 raise self._outages[-1]

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from skillctl.base.errors import WrongUsage
@@ -29,7 +30,7 @@ class Limits:
 
     max_calls: int = 2_000
     max_tokens: int = 10_000_000
-    concurrency: int = 12
+    concurrency: int = 16
     context_tokens: int = 64_000
     reply_tokens: int = 8_000
     timeout_seconds: int = 300
@@ -48,6 +49,14 @@ class ModelConfig:
         """The address as it may be shown or stored: without a password or a query."""
         parts = urlsplit(self.base_url)
         return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}".rstrip("/")
+
+    @property
+    def is_on_this_machine(self) -> bool:
+        host = urlsplit(self.base_url).hostname or ""
+        try:
+            return host == "localhost" or ip_address(host).is_loopback
+        except ValueError:
+            return False
 
     @property
     def lacks_key(self) -> bool:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from skillctl.base import layout, markdown
+from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.text import counted
 from skillctl.documents.passages import whole
@@ -19,6 +20,7 @@ from skillctl.evals.results import Evaluation, Verdict
 from skillctl.evals.suite import Only, adopted_base, library_of, load_suite, run_suite
 from skillctl.evals.tasks import with_document
 from skillctl.evidence.prompts import prompt_digest
+from skillctl.lifecycle import adoption
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import current_skill, save_candidate
 from skillctl.lifecycle.versions import adopted_versions
@@ -53,6 +55,8 @@ class Studied:
 def study(project: Project, name: str, documents: Sequence[Document], plan: Plan, harness: Harness) -> Studied:
     """The documents have been screened. Nothing but the cache is written until self-play is over."""
     model = harness.require_model()
+    for note in adoption.settle(project, name):
+        harness.announce(note)
     existing = holdouts.existing_holdouts(project, name)
     games = play_all(harness, documents, plan, {prompt_digest(case.prompt) for case in existing.values()})
     description = _describe(model, games)
@@ -118,7 +122,10 @@ def _is_behind(project: Project, name: str) -> bool:
     if adopted is None:
         # A listing that outlives a retired skill is no reason to bring it back.
         return not adopted_versions(project, name)
-    return not has_studied(adopted, digest_of_sources(read_sources(project, name, ())))
+    try:
+        return not has_studied(adopted, digest_of_sources(read_sources(project, name, ())))
+    except SkillctlError:
+        return True  # studying it says what is wrong
 
 
 def _describe(model: Model, games: Sequence[Game]) -> str:

@@ -8,6 +8,7 @@ from skillctl.base.settings import Settings
 from skillctl.base.text import plain
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
+from skillctl.llm.privacy import keep_local
 from skillctl.llm.prompts import prompt, quoted
 from skillctl.llm.replies import TEXT, Unusable, object_of, one_of
 from skillctl.screen.boundary import Profile, screen_text
@@ -23,6 +24,7 @@ def route(model: Model | None, skill: Skill, feedback: str, settings: Settings) 
     refuse_errors(screen_text(feedback, "the correction", Profile.EVIDENCE, settings))
     if model is None:
         return CorrectionRecord("Wherever this applies", "Not following this correction", feedback)
+    keep_local(skill, model)
     work = plain(skill.text(work_file(skill)))
     model.screen(work, skill.path_of(work_file(skill)))
     titles = [section.title for section in second_level_sections(work)]

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from skillctl.distill.model import has_model_script
 from skillctl.lifecycle.candidates import load_candidate
 from skillctl.rules.learn import Learned
 from tests.model_server import failure
@@ -73,7 +74,7 @@ def test_a_models_script_is_confined(repo, skillctl, model_server, arithmetic, t
     model_server.script = writes(f"open({str(tmp_path / 'escaped')!r}, 'w')")
     assert skillctl("distill", "waits").code == 54
     assert not (tmp_path / "escaped").exists()
-    assert not (repo.root / SCRIPT_PATH).exists()
+    assert not has_model_script(load_candidate(repo.project, "waits").skill)
 
 
 @pytest.mark.service

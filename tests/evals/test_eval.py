@@ -5,6 +5,8 @@ import pytest
 from skillctl.base.errors import SkillctlError
 from skillctl.evals.judge import broken_assertions
 from skillctl.evidence.prompts import Assertion
+from skillctl.skills.meta import Meta
+from skillctl.skills.package import build_package
 from tests.scripted_model import ScriptedModel, port_cases, ports_skill, role_of
 from tests.support import fetcher
 
@@ -216,3 +218,16 @@ def test_draft_writes_cases_that_run(repo, skillctl, server):
     assert skillctl("screen", HOLDOUTS).code == 0
     assert result_of(skillctl("eval", "ports", "--format", "json"))["passed"] == 12
     assert "has cases already" in skillctl("eval", "ports", "--draft").err
+
+
+def test_a_local_only_skill_reaches_no_remote_model(repo, skillctl, server, monkeypatch):
+    meta = Meta("ports", "Use for a friend's manner.", origin={"kind": "person", "preset": "relationship"})
+    repo.write(
+        {f".agents/skills/ports/{path}": file.data for path, file in build_package(meta, "Hi", "").files.items()}
+    )
+    monkeypatch.setattr("skillctl.llm.config.ModelConfig.is_on_this_machine", False)
+    assert skillctl("eval", "ports", "--draft").code == skillctl("correct", "ports", "Be brief").code == 52
+    repo.write(port_cases(5))
+    assert (skillctl("eval", "ports").code, server.calls) == (52, [])
+    monkeypatch.setenv("SKILLCTL_ALLOW_REMOTE_MODEL", "1")
+    assert skillctl("eval", "ports").code == 54

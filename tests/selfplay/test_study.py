@@ -1,5 +1,6 @@
 import json
 import re
+import signal
 import subprocess
 import sys
 import threading
@@ -9,6 +10,7 @@ import pytest
 
 from skillctl.evidence.prompts import PromptCase
 from skillctl.lifecycle.candidates import load_candidate
+from skillctl.llm import parallel
 from skillctl.selfplay.players import Attempt
 from skillctl.selfplay.replay import Round, Score, Tally, best_round, probes
 from tests.model_server import Raw, completion, failure
@@ -141,6 +143,25 @@ def test_a_killed_run_resumes_without_paying_twice(repo, study, server, monkeypa
     counts = Counter(json.dumps(call.body) for call in server.calls)
     repeated = [call for call in server.calls if counts[json.dumps(call.body)] > 1]
     assert [role_of(call) for call in repeated] == ["describer"] * 2
+
+
+def test_ctrl_c_stops_the_spending(study, server):
+    model = ScriptedModel()
+
+    def script(call):
+        if role_of(call) == "challenger":
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            assert parallel._interrupted.wait(30)
+        return model(call)
+
+    server.script = script
+    assert (study().code, role_of(server.calls[-1])) == (130, "challenger")
+
+
+def test_a_model_that_sets_one_task_at_a_time_is_asked_for_the_rest(repo, study, server):
+    model = ScriptedModel()
+    server.script = lambda call: {"tasks": model(call)["tasks"][:1]} if "tasks" in call.wants else model(call)
+    assert (study("--rounds", "1").code, len(holdouts(repo))) == (0, 5)
 
 
 def test_a_spent_budget_is_blocked_and_resumes(repo, study, server, monkeypatch):
