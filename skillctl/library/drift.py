@@ -1,6 +1,5 @@
 """Copies of a routine that no longer say the same."""
 
-import difflib
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
+from skillctl.base.diffs import unified_hunks
 from skillctl.library import slots
 from skillctl.library.database import Stored
 from skillctl.skills.similarity import near_copies
@@ -79,8 +79,11 @@ def _compare(usual: Sequence[_Copy], other: Sequence[_Copy], *, values: bool) ->
         line if line in after else same.get(tuple(_words(line, names, values=values)), line)
         for line in first.text.splitlines()
     ]
-    diff = "\n".join(difflib.unified_diff(before, after, first.skill, second.skill, lineterm="", n=1))
-    return Drift(" ".join(after[0].strip("#* ").split()[:10])[:80], usual_skills, other_skills, diff) if diff else None
+    if before == after:
+        return None
+    hunks = (line.removesuffix("\n") for line in unified_hunks(before, after, context=1))
+    diff = "\n".join([f"--- {first.skill}", f"+++ {second.skill}", *hunks])
+    return Drift(" ".join(after[0].strip("#* ").split()[:10])[:80], usual_skills, other_skills, diff)
 
 
 def _words(text: str, names: str, *, values: bool) -> list[str]:

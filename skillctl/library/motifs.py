@@ -174,12 +174,16 @@ def _ports(skill: Analysis, inside: range) -> Iterator[str]:
 
 def _weakest_joint(skills: Sequence[Analysis], repeat: Repeat) -> int:
     """Where a split cuts the fewest edges; among equals, nearest the middle."""
+    import networkx as nx
+
     skill, first = repeat.places[0]
     length = len(repeat.shapes)
     _, links = interface(skills[skill], first, length)
+    graph = nx.path_graph(length, nx.MultiGraph)  # the order edges
+    graph.add_edges_from((source, target) for _, source, target in links)
 
     def cost(joint: int) -> tuple[int, int]:
-        return sum((source < joint) != (target < joint) for _, source, target in links), abs(2 * joint - length)
+        return nx.cut_size(graph, range(joint)), abs(2 * joint - length)
 
     return min(range(1, length), key=cost)
 

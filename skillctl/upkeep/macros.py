@@ -1,11 +1,11 @@
 """Changing a shared routine in every skill that uses it, as one proposal."""
 
-import difflib
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from skillctl.base import markdown
+from skillctl.base.diffs import unified_hunks
 from skillctl.base.errors import Blocked, NotProven, SkillctlError, refuse_errors
 from skillctl.base.progress import Progress, silent
 from skillctl.base.settings import Settings, load_settings
@@ -78,8 +78,8 @@ def edit_macro(project: Project, adopted: Adopted, text: str) -> Edit:
     if len(pinned) == len(adopted.users):
         raise SkillctlError("every skill that uses this routine is pinned", "Unpin one, or change them by hand.")
     skills = [_changed(tree, settings, u, adopted.macro, text) for u in adopted.users if u.folder not in pinned]
-    diff = difflib.unified_diff(template.text.splitlines(), text.splitlines(), "before", "after", lineterm="")
-    return Edit(adopted, "\n".join(diff), tuple(skills), pinned)
+    diff = unified_hunks(f"{template.text}\n".splitlines(keepends=True), f"{text}\n".splitlines(keepends=True))
+    return Edit(adopted, "".join(diff), tuple(skills), pinned)
 
 
 def prove(project: Project, edit: Edit, progress: Progress, announce: Callable[[str], None]) -> list[Evaluation]:
