@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
 from itertools import pairwise
 
-_STRETCH = 200
+_STRETCH = 100
 
 
 def unified_hunks(old: Sequence[str], new: Sequence[str], context: int = 3) -> Iterator[str]:
@@ -58,7 +58,7 @@ def _equal_between(old: Sequence[str], new: Sequence[str], left: range, right: r
             left, right = left[1:], right[1:]
             continue
         ours, theirs = [old[i] for i in left[:_STRETCH]], [new[j] for j in right[:_STRETCH]]
-        blocks = SequenceMatcher(None, ours, theirs, autojunk=is_long).get_matching_blocks()[:-1]
+        blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()[:-1]
         yield from ((left[i + step], right[j + step]) for i, j, size in blocks for step in range(size))
         if not is_long:
             return

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _CODE_SPAN = re.compile(r"(?<![^\s(])(`[^`]+`)(?![^\s).,:;?])")
 _BLOCK_MARKER = re.compile(r"^(\d*)([#+=-]|(?<=\d)[.)](?= |$))")
-_MENTION = re.compile(r"(?<![\w\\])(?:@[\w/-]+|#\d+)")
+_MENTION = re.compile(r"(?<![\w\\])(?:@[\w/-]+(?:\.[\w/-]+)*|#\d+)")
 
 
 def escape(text: str) -> str:

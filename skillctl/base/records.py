@@ -13,6 +13,7 @@ import yaml
 from skillctl.base import yamlio
 from skillctl.base.errors import BadInput
 from skillctl.base.layout import shipped
+from skillctl.base.slips import IN_JSON, slip_near
 
 if TYPE_CHECKING:
     from jsonschema import Draft202012Validator, ValidationError
@@ -126,7 +127,8 @@ def _parse_json(source: bytes, path: str) -> object:
         value = json.loads(source, object_pairs_hook=without_repeats)
         json.dumps(value, ensure_ascii=False).encode()  # JSON can spell half a surrogate pair, which is no text
     except json.JSONDecodeError as error:
-        raise BadInput(path, error.lineno, f"invalid JSON: {error.msg}", "Check the quotes and commas there.") from None
+        remedy = slip_near(source, error.lineno, IN_JSON)
+        raise BadInput(path, error.lineno, f"invalid JSON: {error.msg}", remedy) from None
     except UnicodeError:
         raise BadInput(path, 1, "the file is not Unicode text", "Save it as UTF-8.") from None
     except (RecursionError, ValueError):
@@ -178,7 +180,7 @@ def _explain(error: "ValidationError", record: Record, kind: str) -> BadInput:
             remedy = f"Did you mean {close[0]!r}?" if close else f"The keys here are: {', '.join(known)}."
             return record.error(f"unknown key {unknown!r}", remedy, *keys, unknown)
         case "required":
-            problem = "lacks " + ", ".join(key for key in wanted if key not in value)
+            problem = "lacks " + ", ".join(key for key in wanted if key not in value) if value else "is empty"
         case "type":
             problem = "is empty" if value is None else f"must be of type {wanted}"
         case "enum":

@@ -7,6 +7,7 @@ import yaml
 
 from skillctl.base import limits
 from skillctl.base.errors import BadInput
+from skillctl.base.slips import IN_YAML, slip_near
 
 
 def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
@@ -23,7 +24,7 @@ def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         # The parser's own excerpt is left out: the line may hold a secret.
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise BadInput(path, line, f"invalid YAML: {cause}", "Check the indentation and quoting there.") from None
+        raise BadInput(path, line, f"invalid YAML: {cause}", slip_near(source, line, IN_YAML)) from None
     except yaml.reader.ReaderError as error:
         line = len(source[: error.position + 1].splitlines())
         raise BadInput(path, line, f"invalid YAML: {error.reason}", "Save the file as UTF-8 text.") from None
@@ -76,7 +77,7 @@ def _check_keys(node: yaml.Node, path: str) -> None:
 
 
 class _Loader(yaml.CSafeLoader):
-    pass
+    """Makes only what JSON has, since schemas know nothing else."""
 
 
 class _Dumper(yaml.SafeDumper):
@@ -101,7 +102,8 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=style)
 
 
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: loader.construct_scalar(node))
-for _tag in ("binary", "set", "omap", "pairs"):  # JSON, and so a schema, has nothing for these
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda loader, node: loader.construct_undefined(node))
+_safe = yaml.CSafeLoader.yaml_constructors
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _safe["tag:yaml.org,2002:str"])
+for _tag in ("binary", "set", "omap", "pairs"):
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _safe[None])
 _Dumper.add_representer(str, _represent_text)

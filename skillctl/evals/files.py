@@ -52,6 +52,8 @@ def run_file_case(skill: Skill, case: FileCase, hung: Event | None = None) -> tu
     if hung and run.hung:
         hung.set()
     detail = run.failure or difference(case, run.files[case.path].decode(errors="replace"))
+    if detail:
+        detail = "".join(f"left alone: {note}\n" for note in run.notes.get(case.path, ())) + detail
     return CaseResult(case.id, Outcome.FAIL if detail else Outcome.PASS, detail), run.fired.get(case.path, [])
 
 

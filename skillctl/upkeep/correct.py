@@ -1,10 +1,10 @@
 """Corrections: a new text for one section of the work track, or a record in the persona track."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 from skillctl.base import markdown
-from skillctl.base.errors import SkillctlError, refuse_errors
+from skillctl.base.errors import SkillctlError, WrongUsage, refuse_errors
 from skillctl.base.text import plain
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import require_skill, save_candidate
@@ -39,6 +39,8 @@ class Span:
 
 
 def correct(project: Project, name: str, correction: SectionPatch | CorrectionRecord) -> Candidate:
+    if not all(field.strip() for field in astuple(correction)):
+        raise WrongUsage("a part of the correction is blank", "Give words for each part.")
     with project.locked():
         skill = require_skill(project, name)
         if isinstance(correction, SectionPatch):
@@ -79,6 +81,9 @@ def _with_section(text: str, patch: SectionPatch, path: str) -> str:
     own_heading = next(iter(second_level_sections(body)), None)
     if own_heading and body.lstrip().startswith("## ") and _spelling(own_heading.title) == _spelling(patch.title):
         body = body[own_heading.start :]
+    taken = {_spelling(section.title) for section in sections}
+    if repeated := [span.title for span in second_level_sections(body) if _spelling(span.title) in taken]:
+        raise SkillctlError(f"{path} has a section titled {repeated[0]!r} already", "Correct one section at a time.")
     if parse(f"{body}\n\n## The next section\n").blocks[-1].kind != "heading":
         raise SkillctlError("the new text would swallow the sections after it", "Close its code fence or comment.")
     return _spliced(text, found[0].start, found[0].end, "\n\n" + body.strip("\n"))

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from skillctl.base import records
-from skillctl.base.errors import SkillctlError
+from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.templates import fill
 from skillctl.base.trees import DiskTree, Kind, read_folder
 from skillctl.lifecycle.candidate import RECORD, Candidate
@@ -15,12 +15,14 @@ from skillctl.skills.meta import Meta, dump_meta
 from skillctl.skills.package import DERIVED, build_package, regenerate, with_meta
 from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
 
+_LONGEST_DESCRIPTION = 1024
 _ORIGINALS = "references/imported"
 # dot-skill keeps raw chats and old copies in these. The first must never enter git, and git replaces the second.
 _NOT_IMPORTED = ("knowledge/", "versions/")
 
 
 def start_skill(project: Project, name: str, description: str | None) -> Candidate:
+    _check_description(description)
     title = name.replace("-", " ").capitalize()
     meta = Meta(name, description or f"{title}. Use when a task calls for it.")
     work, persona = (fill("skillctl.upkeep", f"templates/{track}.md", title=title) for track in ("work", "persona"))
@@ -32,6 +34,7 @@ def start_skill(project: Project, name: str, description: str | None) -> Candida
 
 def import_skill(project: Project, name: str, folder: Path, description: str | None) -> tuple[Candidate, list[str]]:
     """A plain skill, a skillctl package or a dot-skill package. Also returns the files that were left out."""
+    _check_description(description)
     files = read_folder(DiskTree(folder.resolve()), "")
     files.pop(RECORD, None)
     skill, left_out = Skill(name, files, folder.as_posix()), []
@@ -51,6 +54,12 @@ def import_skill(project: Project, name: str, folder: Path, description: str | N
     return save_candidate(project, name, skill, made_by="new", note=note), left_out
 
 
+def _check_description(description: str | None) -> None:
+    if description is not None and not (description.strip() and len(description) <= _LONGEST_DESCRIPTION):
+        message = f"a description needs 1 to {_LONGEST_DESCRIPTION:,} characters, or hosts drop the skill"
+        raise WrongUsage(message, "Say what the skill does, and when to use it.")
+
+
 def _is_dot_skill(skill: Skill) -> bool:
     meta = records.parse(skill.files[META].data, skill.path_of(META)).data
     return "format" not in meta and not isinstance(meta.get("version"), int)
@@ -60,7 +69,9 @@ def _from_dot_skill(skill: Skill, description: str | None) -> Skill:
     """The two tracks stay byte for byte. Files that ours replace are kept under `references/imported/`."""
     old = records.parse(skill.files[META].data, skill.path_of(META)).data
     who = skill.name if not isinstance(old.get("name"), str) else old["name"]
-    summary = frontmatter.read(skill.text(SKILL_MD)).get("description") or old.get("summary") or who
+    profile = old["profile"] if isinstance(old.get("profile"), dict) else {}
+    identity = ", ".join(str(fact) for fact in (who, profile.get("company"), profile.get("role")) if fact)
+    summary = frontmatter.read(skill.text(SKILL_MD)).get("description") or old.get("summary") or identity
     meta = Meta(
         skill.name,
         description or f"{summary}. Use when a task should follow the working practice of {who}.",

@@ -7,7 +7,7 @@ from skillctl.base import records
 from skillctl.base.errors import BadInput
 from skillctl.base.layout import SETTINGS, shipped
 from skillctl.base.settings import load_settings
-from skillctl.base.trees import File, Kind, MemoryTree
+from skillctl.base.trees import File, Kind, MemoryTree, read_folder
 
 
 def settings_from(text, **files):
@@ -69,3 +69,44 @@ def test_the_skills_folder_is_inside_the_repository(folder):
 def test_an_existing_skills_folder_is_found_and_links_to_it_are_not():
     files = {".claude/skills/a/SKILL.md": File(b""), ".agents/skills/a": File(b"../../.claude/skills/a", Kind.LINK)}
     assert settings_from("", **files).skills_dir == ".claude/skills"
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "cause"),
+    [
+        ("a.yaml", "```yaml\nid: a\n```\n", "Markdown fence"),
+        ("a.yaml", "a:\n\tb: c\n", "no tabs"),
+        ("a.yaml", "a:\u00a0b\nc: d\n", "no-break"),
+        ("a.yaml", "a：b\nc: d\n", "full-width colon"),
+        ("a.yaml", "a: Note: this\n", "in quotes"),
+        ("a.yaml", "a: `ruff` passes\n", "in quotes"),
+        ("a.yaml", "a: !!bool perhaps\n", "tagged value"),
+        ("a.json", '{\n  "a": 1,\n}\n', "comma after the last"),
+        ("a.json", "// Ours\n{}\n", "comment"),
+        ("a.json", "", "empty"),
+        ("a.json", '{\n<<<<<<< HEAD\n  "version": 2\n=======\n  "version": 3\n>>>>>>> main\n}\n', "merge conflict"),
+    ],
+)
+def test_a_usual_slip_is_named(path, text, cause):
+    with pytest.raises(BadInput) as caught:
+        records.parse(text.encode(), path)
+    assert cause in str(caught.value.finding)
+
+
+def test_a_linked_skills_folder_is_known_by_its_real_path():
+    files = {".claude/skills": File(b"../skills/", Kind.LINK), "skills/a/SKILL.md": File(b"")}
+    assert load_settings(MemoryTree(files)).skills_dir == "skills"
+    files[".agents/skillctl.yaml"] = File(b"skills_dir: .claude\\skills\n")
+    assert load_settings(MemoryTree(files)).skills_dir == "skills"
+
+
+def test_settings_under_another_name_are_not_passed_over():
+    with pytest.raises(BadInput, match="not read under this name"):
+        load_settings(MemoryTree({".agents/skillctl.yml": File(b"hosts: [codex]\n")}))
+
+
+@pytest.mark.parametrize("limit", ["FOLDER_FILES", "FOLDER_BYTES"])
+def test_a_folder_past_its_limit_is_not_read(monkeypatch, limit):
+    monkeypatch.setattr(f"skillctl.base.limits.{limit}", 1)
+    with pytest.raises(BadInput, match="the folder holds more than"):
+        read_folder(MemoryTree({"a/1": File(b"x"), "a/2": File(b"x")}), "a")

@@ -97,4 +97,11 @@ class TestInTheSandbox:
 
     def test_a_script_that_never_ends_is_stopped(self, monkeypatch):
         monkeypatch.setattr(limits, "SCRIPT_SECONDS", 1)
-        assert "stopped after 1 s" in run_file_case(scripted("import time\ntime.sleep(99)"), CHANGES)[0].detail
+        monkeypatch.setattr("os.cpu_count", lambda: 1)
+        first, second = evaluate_files(scripted("import time\ntime.sleep(99)"), [CHANGES, STAYS], []).cases
+        assert "stopped after 1 s" in first.detail
+        assert second.outcome == "skipped"
+
+    def test_a_script_that_writes_too_much_fails_its_case(self):
+        bloat = "import os, sys\nos.truncate(sys.argv[1], 30_000_000)\n"
+        assert "wrote too much" in run_file_case(scripted(bloat), CHANGES)[0].detail

@@ -43,6 +43,8 @@ COMMANDS = {
     "context": ["context", "give a request a timeout"],
     "report": ["report"],
     "install": ["install", "--host", "claude-code"],
+    "study": ["study", "notes", SKILL, "--dry-run"],
+    "collect": ["person", "collect", "notes", SKILL, "--author", "Reviewer", "--consent", "Agreed by mail."],
     "propose": ["propose", NAME, "--dry-run"],
     "distill": ["distill", NAME],
     "correct": ["correct", NAME, "--scene", "Streams", "--wrong", "Adds one", "--right", "Asks"],
@@ -70,11 +72,14 @@ def as_plain_skill(repo, text):
     repo.write({f"{SKILL}/SKILL.md": text})
 
 
-def zipped(megabytes):
+def zipped(megabytes, name):
     archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as writer, writer.open("word/document.xml", "w") as entry:
+    with (
+        zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as writer,
+        writer.open(name, "w") as entry,
+    ):
         for _ in range(megabytes):
-            entry.write(bytes(limits.MEGABYTE))
+            entry.write(b" " * limits.MEGABYTE)
     return archive.getvalue()
 
 
@@ -98,12 +103,17 @@ def bomb_in_evidence(repo):
 
 def bomb_in_settings(repo):
     repo.write({".agents/skillctl.yaml": BOMB})
-    return "skillctl.yaml", " ".join(COMMANDS)
+    return "skillctl.yaml", " ".join(COMMANDS.keys() - {"collect"})
 
 
 def zip_bomb(repo):
-    repo.write({f"{SKILL}/assets/bomb.docx": zipped(300)})
-    return "bomb.docx", "screen screen-staged review import propose distill correct"
+    repo.write({f"{SKILL}/assets/bomb.docx": zipped(300, "word/document.xml")})
+    return "bomb.docx", "screen screen-staged review import study propose distill correct"
+
+
+def zip_bomb_as_a_chat(repo):
+    repo.write({f"{SKILL}/assets/chat.zip": zipped(1100, "_chat.txt")})
+    return "chat.zip", "screen screen-staged review import propose distill correct"
 
 
 def deep_folders(repo):
@@ -127,6 +137,17 @@ def skills_folder_loop(repo):
 def endless_script(repo):
     repo.write({f"{SKILL}/scripts/fix.py": "import time\ntime.sleep(600)\n"})
     return "stopped after", "eval eval-staged apply propose"
+
+
+def endless_rule(repo):
+    """One rule never settles, and one tries every way to cut a long file."""
+    rules = [
+        {"id": "grows", "match": "requests.get(«a:text»)", "replace": "requests.get(«a»«a»)"},
+        {"id": "gropes", "match": "x «a:block» «b:block» «c:block» «a» «b» «c» y", "replace": "z"},
+    ]
+    repo.write({f"{SKILL}/scripts/rules.json": json.dumps({"rules": rules})})
+    repo.write({"app/long.py": "".join(f"x {number} " for number in range(3000)) + "y\n"})
+    return "left alone", "eval eval-staged"
 
 
 def greedy_script(repo):
@@ -163,8 +184,9 @@ def candidates_linked_to_git(repo):
 INPUTS = {
     plant.__name__.replace("_", "-"): plant
     for plant in (
-        *(huge_skill, bomb_in_frontmatter, bomb_in_evidence, bomb_in_settings, zip_bomb, deep_folders),
-        *(link_loop, skills_folder_loop, endless_script, greedy_script, file_linked_outside),
+        *(huge_skill, bomb_in_frontmatter, bomb_in_evidence, bomb_in_settings, zip_bomb, zip_bomb_as_a_chat),
+        *(deep_folders, link_loop, skills_folder_loop, endless_script, endless_rule, greedy_script),
+        file_linked_outside,
         *(agents_linked_outside, skills_linked_outside, local_linked_outside, candidates_linked_to_git),
     )
 }

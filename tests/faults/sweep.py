@@ -136,7 +136,7 @@ def kill(world, points):
 def full(world, points):
     """On a small tmpfs, with ever more pages left free, until the command has room."""
     ballast = world.folder.with_name("ballast")
-    for pages in [3, 0, 12][:points] if points else [*range(4), *range(4, 24, 2), *range(24, 200, 16)]:
+    for pages in [0, 3, 1, 6, 2, 12, 24, 48, *range(4, 200, 5)][:points]:
         world.reset()
         with suppress(OSError), ballast.open("wb", buffering=0) as stream:
             while stream.write(bytes(64 * PAGE)):

@@ -130,3 +130,44 @@ def test_a_new_version_never_undoes_a_direct_edit_in_silence(repo, skillctl, sta
     run = skillctl("correct", "deploy", "--section", "Verify", "--text", "Test.")
     assert (run.code, "edited directly" in run.err) == (1, True)
     assert repo.read(f"{CANDIDATE}/SKILL.md") == edited
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("new", "other", "--description", " "), "1 to 1,024 characters"),
+        (("correct", "notes", "--scene", " ", "--wrong", "A", "--right", "B"), "blank"),
+        (("correct", "notes", "--section", "Steps", "--text", "```sh\nmake"), "swallow"),
+        (("correct", "notes", "--section", "Steps", "--text", "Do.\n\n## Verify\n\nLook."), "already"),
+    ],
+)
+def test_words_that_would_break_a_skill_make_no_version(repo, skillctl, arguments, cause):
+    skillctl("new", "notes")
+    assert cause in skillctl(*arguments).err
+    assert [(row["name"], row["version"]) for row in skillctl("status", "--format", "json").json["skills"]] == [
+        ("notes", 1)
+    ]
+
+
+def test_an_import_never_undoes_a_direct_edit(repo, skillctl):
+    skillctl("new", "notes")
+    repo.write({".agents/candidates/notes/SKILL.md": repo.read(".agents/candidates/notes/SKILL.md") + "\nMine.\n"})
+    assert "edited directly" in skillctl("new", "copy", "--from", ".agents/candidates/notes").err
+
+
+def test_an_import_replaces_a_description_of_several_paragraphs_whole(repo, skillctl):
+    repo.write({"old/SKILL.md": '---\n"name": old\ndescription: |\n  One.\n\n  Two.\nlicense: MIT\n---\nBody.\n'})
+    skillctl("new", "notes", "--from", "old", "--description", "New.")
+    assert (
+        repo.read(".agents/candidates/notes/SKILL.md")
+        == "---\nname: notes\ndescription: New.\nlicense: MIT\n---\nBody.\n"
+    )
+
+
+@pytest.mark.parametrize("command", [("status",), ("log", "notes")])
+def test_a_candidate_whose_swap_was_cut_short_is_still_listed(repo, skillctl, command):
+    skillctl("new", "notes")
+    folder = repo.root / ".agents/candidates"
+    (folder / "notes").rename(folder / ".notes.skillctl-new")
+    (folder / ".notes.skillctl-old").mkdir()
+    assert "candidate" in skillctl(*command).out
