@@ -1,16 +1,19 @@
 """Finds the skills in folders of any depth."""
 
+import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from skillctl.base import layout
-from skillctl.base.trees import Kind
+from skillctl.base.errors import BadInput
+from skillctl.base.trees import DiskTree, Kind, Tree
 from skillctl.checks.context import Context, ancestors
 from skillctl.checks.subject import Subject, is_package
 from skillctl.skills.skill import SKILL_MD
 
+_LEVELS_TRIED = 4
 _NOT_OURS = frozenset({"node_modules", ".venv", ".tox", ".local"})
 
 
@@ -22,6 +25,8 @@ class Found:
     """Files and links that belong to no skill."""
     links: dict[str, str] = field(default_factory=dict)
     """Links that stand for a skill, each with that skill's folder."""
+    unlisted: dict[str, str] = field(default_factory=dict)
+    """Folders that can't be read, each with the cause."""
 
 
 def find_skills(context: Context, roots: Iterable[str]) -> Found:
@@ -42,7 +47,7 @@ def find_skills(context: Context, roots: Iterable[str]) -> Found:
 def _search(context: Context, root: str, found: Found) -> None:
     files = {
         path: kind
-        for path, kind in context.tree.list(root).items()
+        for path, kind in _list(context.tree, root, found, _LEVELS_TRIED).items()
         if path not in context.absent and _NOT_OURS.isdisjoint(path[len(root) :].split("/"))
     }
     folders = _skill_folders(files)
@@ -55,6 +60,21 @@ def _search(context: Context, root: str, found: Found) -> None:
             found.strays[path] = kind
     for folder, inside in members.items():
         found.skills[folder] = Subject(context, folder, inside, _shelf(context, root, folder))
+
+
+def _list(tree: Tree, folder: str, found: Found, levels: int) -> dict[str, Kind]:
+    """If a folder on disk can't be listed whole, its parts are tried, so that one broken skill hides no other."""
+    try:
+        return tree.list(folder)
+    except (BadInput, PermissionError) as error:
+        if not isinstance(tree, DiskTree):
+            raise
+        if not levels or not os.access(tree.root / folder, os.R_OK | os.X_OK):
+            found.unlisted[folder] = error.finding.message if isinstance(error, BadInput) else "permission is denied"
+            return {}
+        names = sorted(entry.name for entry in (tree.root / folder).iterdir() if entry.name != ".git")
+        parts = (_list(tree, posixpath.join(folder, name), found, levels - 1) for name in names)
+        return {path: kind for part in parts for path, kind in part.items()}
 
 
 def _skill_folders(files: Mapping[str, Kind]) -> set[str]:

@@ -17,7 +17,7 @@ _PATH = re.compile(
     rf"(?<![\w./\\:~$}}>*-])(?:{_OWN_FOLDER})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
 )
 _FEW_WORDS = 30
-_RELATIVE_LINK = re.compile(r"\](?:\(|: *+(?=[^\s]*[./]))(?!\s*(?:https?:|#))")
+_RELATIVE_LINK = re.compile(r"\](?:\(|: *+(?=\S{0,200}[./]))(?! ?(?:https?:|#))")
 _RESOURCE_FOLDERS = ("references/", "scripts/", "assets/")
 
 

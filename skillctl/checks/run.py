@@ -105,6 +105,9 @@ def _at_the_source(package: Subject, problem: Problem) -> Problem:
 
 
 def _problems_between(scope: Scope, found: Found, chosen: list[Subject]) -> Iterator[Problem]:
+    for folder in filter(scope.wants, found.unlisted):
+        message = f"the folder can't be read: {found.unlisted[folder]}"
+        yield skill_file.UNREADABLE.at(folder, 1, message, remedy="Make it readable, or move it away.")
     yield from placement.check_strays(scope.context, found, scope.wants)
     if not chosen:
         return

@@ -5,6 +5,7 @@ import posixpath
 from dataclasses import dataclass
 
 from skillctl.base import layout
+from skillctl.base.errors import BadInput
 from skillctl.base.trees import File, Kind
 from skillctl.skills.package import DERIVED, PERSONA_SKILL, SOURCES, WORK_SKILL, track_name
 from skillctl.skills.skill import SKILL_MD, Skill
@@ -28,6 +29,9 @@ class Payload:
 
 def payload_of(skill: Skill, track: str | None, *, is_candidate: bool) -> Payload:
     files = {path: file for path, file in skill.files.items() if not path.startswith(_EVIDENCE)}
+    for path in (f"{skill.name}/{file}" for file in files):
+        if os.fsencode(path).decode(errors="replace") != path:
+            raise BadInput(path, 1, "the name is not UTF-8, so its copy can't be recorded", "Rename it.")
     lost = [path for path, file in files.items() if file.kind is Kind.LINK and not _stays_inside(path, file)]
     files = {path: file for path, file in files.items() if path not in lost}
     if track is None:

@@ -121,6 +121,12 @@ def test_a_merge_conflict_in_derived_files(repo):
     assert repo.read(PATH).encode() == package("on-call", work="## Steps\n\nRead both.\n")[PATH]
 
 
+def test_a_learned_package_may_quote_a_projects_scripts(repo):
+    files = {f"{FOLDER}/scripts/fix.py": ""}
+    repo.write(package("on-call", work="Run `node scripts/lint.mjs`.\n", origin={"kind": "receipts"}) | files)
+    assert found() == []
+
+
 def test_a_packages_records(repo):
     repo.write(package("on-call", fix="python scripts/fix.py"))
     assert found() == ["error missing-reference"]

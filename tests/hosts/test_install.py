@@ -152,6 +152,11 @@ def test_evidence_is_never_copied_and_scripts_stay_executable(repo, skillctl, ta
     assert (target / "deploy/run.sh").stat().st_mode & 0o100
 
 
+def test_a_file_name_that_is_not_text_is_refused_by_name(repo, skillctl, target):
+    repo.commit("Add", skill("deploy", files={"notes\udcff.txt": ""}))
+    assert "the name is not UTF-8" in skillctl("install", "--to", target).err
+
+
 def test_a_candidate_only_on_request(repo, skillctl, target):
     repo.write(skill("draft", under=".agents/candidates"))
     assert "--candidate" in skillctl("install", "draft", "--to", target).err

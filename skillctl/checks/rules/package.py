@@ -13,7 +13,7 @@ from skillctl.checks.rules.references import MISSING
 from skillctl.checks.subject import Subject
 from skillctl.sections.blocks import parse
 from skillctl.skills.package import stale_files
-from skillctl.skills.skill import MANIFEST, META, PERSONA, WORK, Skill
+from skillctl.skills.skill import MANIFEST, META, PERSONA, SKILL_MD, WORK, Skill
 
 PACKAGE_SCHEMA = Rule(
     "package-schema",
@@ -55,6 +55,11 @@ def check(subject: Subject) -> Iterator[Problem]:
             yield from _fix_files(subject)
     except BadInput as error:
         fault = error.finding
+        if fault.path == subject.path(META) and _is_another_tools(subject):
+            message = "this package was made by another tool, so its derived files are not checked"
+            remedy = "To manage it with skillctl, import it: `skillctl new NAME --from FOLDER`."
+            yield PACKAGE_SCHEMA.at(fault.path, 1, message, remedy=remedy, doubtful=SKILL_MD in subject.files)
+            return
         yield PACKAGE_SCHEMA.at(fault.path, fault.line, fault.message, remedy=fault.remedy)
 
 
@@ -72,6 +77,12 @@ def person_findings(subject: Subject) -> list[Finding]:
     except (BadInput, OSError):
         return []  # `check` has reported the file
     return [replace(finding, path=subject.context.shown(finding.path)) for finding in findings]
+
+
+def _is_another_tools(subject: Subject) -> bool:
+    """dot-skill uses the same file names. Its records have a slug, and never a format."""
+    record = subject.context.tree.read(subject.path(META))
+    return b'"slug"' in record and b'"format"' not in record and b'"origin"' not in record
 
 
 def _fix_files(subject: Subject) -> Iterator[Problem]:

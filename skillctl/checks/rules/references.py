@@ -106,6 +106,14 @@ class _Files:
         lost = (path for path in self.skill.context.absent if layout.is_under(path, self.skill.shelf))
         return {path.rpartition("/")[2].lower() for path in (*self.skill.files, *lost)} - {SKILL_MD.lower()}
 
+    @cached_property
+    def is_drawn_from_evidence(self) -> bool:
+        """Such a package quotes receipts, documents or traces, whose paths are those of some project."""
+        try:
+            return self.skill.records.is_package and self.skill.records.meta.origin["kind"] not in ("manual", "import")
+        except BadInput:
+            return False
+
     def has(self, path: str) -> bool:
         return path in self.paths or any(self.skill.files.get(folder) is Kind.LINK for folder in ancestors(path))
 
@@ -197,7 +205,7 @@ class _Page:
         after = self.document.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
         if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before) or " would " in after:
             return None
-        if self._is_a_neighbours(mention):
+        if self.files.is_drawn_from_evidence or self._is_a_neighbours(mention):
             return None
         folder = mention.target.removeprefix("./").partition("/")[0]
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block
