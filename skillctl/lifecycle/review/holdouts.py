@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from threading import Event
 from typing import Literal
 
 from skillctl.base import records
@@ -54,7 +55,7 @@ def review_holdouts(sides: Sides, pair: Pair) -> list[Holdout]:
     base_cases, new_cases = _file_cases(base), _file_cases(new)
     has_script = any(skill and skill.fix_command for skill in (pair.before, pair.after))
     ran_before = _run(pair.before if has_script else None, base_cases.values())
-    ran_after = _run(pair.after if has_script else None, {*base_cases.values(), *new_cases.values()})
+    ran_after = _run(pair.after if has_script else None, dict.fromkeys([*base_cases.values(), *new_cases.values()]))
 
     holdouts = []
     for name, record in sorted((base | old | new).items()):
@@ -72,6 +73,9 @@ def holdout_findings(pair: Pair, holdouts: Sequence[Holdout]) -> Iterator[tuple[
         rule, code, remedy = "base-holdout", Exit.NOT_PROVEN, how_to_loosen(item)
         if holdout.after is Outcome.FAIL:
             message = f"{pair.name} fails the base branch's holdout {holdout.id}"
+        elif holdout.after is Outcome.SKIPPED:  # or hanging on an excused case would excuse all that follow it
+            message = f"the base branch's holdout {holdout.id} was not run, since another case ran out of time"
+            remedy = f"Run `skillctl eval {pair.name}` to see which."
         elif holdout.after is Outcome.BLOCKED:
             message = f"the base branch's holdout {holdout.id} could not run, since there is no sandbox"
             rule, code, remedy = "holdout-blocked", Exit.BLOCKED, "Run `skillctl doctor` to see what is missing."
@@ -104,8 +108,9 @@ def _file_cases(holdouts: Mapping[str, Record]) -> dict[str, FileCase]:
 def _run(skill: Skill | None, cases: Collection[FileCase]) -> dict[FileCase | None, Outcome]:
     if skill is None:
         return {}
+    hung = Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(pool.map(lambda case: (case, run_file_case(skill, case)[0].outcome), cases))
+        return dict(pool.map(lambda case: (case, run_file_case(skill, case, hung)[0].outcome), cases))
 
 
 def _edit(old: Record | None, new: Record | None) -> tuple[Edit, str]:

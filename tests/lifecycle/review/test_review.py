@@ -6,7 +6,7 @@ import string
 import pyromark
 import pytest
 
-from tests.support import fetcher
+from tests.support import fetcher, need
 
 FOLDER = ".claude/skills/deploy"
 PATH = f"{FOLDER}/SKILL.md"
@@ -275,6 +275,17 @@ def test_an_edited_script_without_a_sandbox_is_blocked_and_not_failed(learned, r
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     assert review().code == 3
     assert "`scripts/fix.py` changed" in review().out
+
+
+@pytest.mark.service
+def test_hanging_on_an_excused_holdout_excuses_no_other(learned, review, monkeypatch):
+    need("bwrap")
+    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    monkeypatch.setattr("skillctl.base.limits.SCRIPT_SECONDS", 1)
+    learned.write({".agents/skills/http-timeouts/scripts/fix.py": "import time\ntime.sleep(99)\n"})
+    learned.write({RECORD: "item: holdout:http-timeouts/prices\nreason: It is out of date.\n"})
+    run = review()
+    assert (run.code, "holdout stock was not run" in run.out) == (54, True)
 
 
 def test_a_prompt_case_that_loses_a_rubric_is_weakened(repo, review):
