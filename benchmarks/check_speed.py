@@ -1,8 +1,9 @@
 """CPU time of `check` and of the three hooks, beside agnix, skills-ref and skillsaw in the same run.
 
-python benchmarks/check_speed.py SKILLS PEERS
+python benchmarks/check_speed.py SKILLS PEERS [--quick]
 
 SKILLS is a folder of skills at any depth. PEERS is the folder that holds agnix, agentskills and skillsaw.
+--quick repeats less, and leaves out agnix in .agents/skills, where it is slow.
 """
 
 import re
@@ -65,14 +66,17 @@ def main() -> None:
     skills = sorted((page.parent for page in source.rglob("SKILL.md")), key=lambda skill: skill.as_posix())
     typical = sorted(skills, key=lambda skill: (skill / "SKILL.md").stat().st_size)[len(skills) // 2]
     check, hooks = [*SKILLCTL, "check"], [[*SKILLCTL, name, "--staged"] for name in ("screen", "check", "eval")]
+    is_quick = "--quick" in sys.argv
+    many, few = (9, 2) if is_quick else (21, 5)
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        compare("one skill", root, [[*check, str(typical)]], [reference, "validate", str(typical)], 21, 21)
-        compare(f"{len(skills):,} skills in a plain folder", source, [[*check, "."]], [agnix, "."], 5, 5)
+        compare("one skill", root, [[*check, str(typical)]], [reference, "validate", str(typical)], many, many)
+        compare(f"{len(skills):,} skills in a plain folder", source, [[*check, "."]], [agnix, "."], few, few)
         folders = make_library(skills, root)
-        compare(f"{len(skills):,} skills in .agents/skills", root, [check], [agnix, "."], 3, 1)
+        if not is_quick:
+            compare(f"{len(skills):,} skills in .agents/skills", root, [check], [agnix, "."], few, 1)
         stage_an_edit(folders[skills.index(typical)], root)
-        compare("screen, check and eval for a one-skill commit", root, hooks, [skillsaw, "lint"], 3, 1)
+        compare("screen, check and eval for a one-skill commit", root, hooks, [skillsaw, "lint"], few, 1)
 
 
 if __name__ == "__main__":

@@ -105,6 +105,7 @@ def _at_the_source(package: Subject, problem: Problem) -> Problem:
 
 
 def _problems_between(scope: Scope, found: Found, chosen: list[Subject]) -> Iterator[Problem]:
+    yield from placement.check_skills_folder(scope.context, scope.wants)
     for folder in filter(scope.wants, found.unlisted):
         message = f"the folder can't be read: {found.unlisted[folder]}"
         yield skill_file.UNREADABLE.at(folder, 1, message, remedy="Make it readable, or move it away.")

@@ -3,13 +3,13 @@
 Each copy holds its own record, so the two are written in one step, and several repositories can share a folder.
 """
 
-import difflib
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skillctl.base import records
+from skillctl.base.diffs import unified_hunks
 from skillctl.base.errors import BadInput
 from skillctl.base.text import lines_of
 from skillctl.base.trees import DiskTree, File, Files, read_folder
@@ -81,8 +81,8 @@ def _difference(file: str, ours: Files, present: Files) -> str:
     old, new = (files[file].data if file in files else b"" for files in (ours, present))
     if b"\0" in old + new or old.splitlines() == new.splitlines():
         return f"changed: {file}\n"
-    sides = (lines_of(data.decode(errors="replace")) for data in (old, new))
-    lines = difflib.unified_diff(next(sides), next(sides), f"repository/{file}", f"installed/{file}")
+    hunks = unified_hunks(lines_of(old.decode(errors="replace")), lines_of(new.decode(errors="replace")))
+    lines = [f"--- repository/{file}", f"+++ installed/{file}", *hunks]
     return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
 
 

@@ -23,12 +23,12 @@ def plan_links(
     remove: bool,
 ) -> Iterator[Step]:
     """`wanted` maps names to folders. Dead links go, or with `remove` live ones too; `removable` limits which."""
-    skills_dir = project.root / project.settings.skills_dir
+    skills_dir = layout.inside(project.root, project.settings.skills_dir)
     for folder in link_folders(hosts, project.settings.skills_dir):
-        place = project.root / folder
+        place = layout.inside(project.root, folder)
         if place.resolve() == skills_dir.resolve():  # the whole folder is linked already
             continue
-        real_folder = project.relative(layout.inside(project.root, folder).resolve())
+        real_folder = project.relative(place.resolve())
         for name, source in wanted.items():
             yield _link_step(name, place / name, link_to(source, f"{real_folder}/{name}"), skills_dir)
         for path in sorted(place.glob("*")):

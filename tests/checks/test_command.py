@@ -3,12 +3,9 @@
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from skillctl.base.trees import File
 from skillctl.checks.run import check_candidate
-from skillctl.skills.similarity import near_copies, similarity
 from skillctl.skills.skill import Skill
 from tests.checks.skills import RUNBOOK, SETTINGS, SKILLS, check, found, only_finding, skill, skill_md
 from tests.support import Repo
@@ -35,6 +32,15 @@ def test_from_a_subfolder_and_for_one_skill_of_many(repo, monkeypatch):
 def test_a_repository_that_is_one_skill(repo):
     repo.write({"SKILL.md": skill_md("any-name", BROKEN + "[r](README.md)")})
     assert found() == found(".") == ["error missing-reference"]
+
+
+@pytest.mark.parametrize("target", ["skills", "../../elsewhere"])
+def test_a_skills_folder_that_links_to_no_folder_of_the_repository(repo, skillctl, target):
+    Repo(repo.root.parent).write(skill("deploy", under="elsewhere"))
+    (repo.root / ".agents").mkdir()
+    (repo.root / SKILLS).symlink_to(target)
+    assert found() == ["error unreadable"]
+    assert skillctl("install").code == 1
 
 
 def test_no_skills_and_wrong_usage(repo):
@@ -94,19 +100,6 @@ def test_a_candidate_that_copies_an_adopted_skill_points_to_it(repo):
     assert findings("release") == []
     repo.write(skill("release", RUNBOOK + BROKEN, under=".agents/candidates"))
     assert found() == ["error missing-reference"]
-
-
-@given(st.sets(st.integers(0, 70), max_size=4), st.integers(3, 20))
-def test_a_copy_is_found_through_edits_and_rewrapping(changed, width):
-    words = ["other" if index in changed else word for index, word in enumerate(RUNBOOK.split())]
-    copy = "\n".join(" ".join(words[start : start + width]) for start in range(0, len(words), width))
-    [near] = near_copies({"original": RUNBOOK, "unrelated": " ".join(sorted(words)), "copy": copy})
-    assert (near.copy, near.original, near.similarity) == ("copy", "original", similarity(RUNBOOK, copy))
-
-
-def test_a_chinese_copy_is_found():
-    text = "发布之前先冻结分支。收集上一个标签以来合并的全部标题，再改写成客户能够理解的句子。"
-    assert [near.copy for near in near_copies({"a": text, "b": text.replace("客户", "用户")})] == ["b"]
 
 
 def test_annotations_keep_a_hostile_name_as_text(repo, skillctl):

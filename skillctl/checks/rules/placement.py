@@ -10,6 +10,7 @@ from skillctl.base.trees import Kind
 from skillctl.checks.context import Context
 from skillctl.checks.discovery import Found
 from skillctl.checks.rule import Problem, Rule
+from skillctl.checks.rules.skill_file import UNREADABLE
 from skillctl.checks.subject import Subject
 from skillctl.skills.skill import SKILL_MD
 
@@ -69,6 +70,15 @@ def check_depth(skills: Iterable[Subject]) -> Iterator[Problem]:
         if blind and (skill.shelf, between[0]) not in reported:
             reported.add((skill.shelf, between[0]))
             yield TOO_DEEP.at(skill.path(), 1, f"skills under `{between[0]}/` are too deep for {blind}", identity="")
+
+
+def check_skills_folder(context: Context, is_wanted: Callable[[str], bool]) -> Iterator[Problem]:
+    """The settings follow a link to a folder in the repository, so one that is left leads elsewhere."""
+    path = context.settings.skills_dir
+    is_there = not context.is_whole_disk and is_wanted(path) and context.exists(path)
+    if is_there and not context.tree.is_folder(path):
+        message = "the skills folder is not a folder in the repository, so its skills were not checked"
+        yield UNREADABLE.at(path, 1, message, remedy="Replace it with the real folder.")
 
 
 def check_strays(context: Context, found: Found, is_wanted: Callable[[str], bool]) -> Iterator[Problem]:
