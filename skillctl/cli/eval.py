@@ -110,7 +110,7 @@ def _draft(project: Project, name: str) -> Exit:
 
     skill = require_skill(project, name)
     model = open_model(project, f"eval {name} --draft")
-    paths = draft_cases(project, model, skill)
+    paths = draft_cases(project, model, skill, output.note)
     output.result(
         {"name": name, "drafted": paths, "usage": model.budget.as_json()},
         "\n".join([f"Drafted {counted(len(paths), 'case')}:", *(f"  {path}" for path in paths)]),

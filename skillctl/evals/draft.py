@@ -1,6 +1,6 @@
 """First cases for a skill that has none, for a person to review."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,8 +13,9 @@ from skillctl.documents.passages import whole
 from skillctl.documents.read import Document
 from skillctl.evals.executed import is_worked_example
 from skillctl.evals.suite import load_suite
-from skillctl.evals.tasks import write_tasks
+from skillctl.evals.tasks import BATCH, write_tasks
 from skillctl.evidence.prompts import PromptCase, TriggerCase, dump_prompt_case, prompt_digest
+from skillctl.llm.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
 from skillctl.llm.privacy import keep_local
@@ -28,13 +29,15 @@ PROMPT_CASES = 10
 TRIGGERS_EACH_WAY = 3
 
 
-def draft_cases(project: Project, model: Model, skill: Skill) -> list[str]:
+def draft_cases(project: Project, model: Model, skill: Skill, announce: Callable[[str], None]) -> list[str]:
     """Writes the cases among the holdouts, and returns their paths."""
     if load_suite(skill, project.tree):
         raise SkillctlError(f"{skill.name} has cases already", f"Add more in {layout.HOLDOUTS}/{skill.name}.")
     keep_local(skill, model)
     text = plain(skill.text(SKILL_MD))
     model.screen(text, skill.path_of(SKILL_MD))
+    calls = PROMPT_CASES // BATCH + 1
+    announce(model.budget.forecast(calls, calls * (estimate_tokens(text) + 2 * TYPICAL_REPLY_TOKENS)))
     part = whole([Document(f"{skill.name}/{SKILL_MD}", text)])
     tasks = write_tasks(model, part, PROMPT_CASES, purpose="draft", accept=partial(can_be_holdout, project, skill))
     drafted = [replace(task, source=f"model-drafted from {task.source}") for task in tasks]

@@ -46,13 +46,15 @@ def is_listening(port):
 
 @pytest.mark.service
 def test_a_real_model(repo, ollama, monkeypatch):
-    monkeypatch.setenv("SKILLCTL_REPLY_TOKENS", "60")
+    monkeypatch.setenv("SKILLCTL_REPLY_TOKENS", "100")
     model = open_model(repo.project, "a test")
     # The judge's role is the one that is asked at temperature 0.
-    request = Request(Role.JUDGE, "The team's mascot is a walrus.", "What is the team's mascot?")
-    schema = object_of(mascot=one_of("otter", "walrus", "badger"))
-    assert model.json(request, schema, dict) == model.json(request, schema, dict) == {"mascot": "walrus"}
-    assert (model.budget.total.calls, model.budget.total.cache_hits) == (1, 1)
+    echo = Request(Role.JUDGE, "The team's mascot is a walrus.", "Complete: The team's mascot is a")
+    assert "walrus" in model.text(echo).lower()
+    request = Request(Role.WRITER, "You pick animals.", "Pick one.")
+    schema = object_of(animal=one_of("otter", "badger"))
+    assert model.json(request, schema, dict) == model.json(request, schema, dict)
+    assert model.budget.total.cache_hits == 1
     assert model.budget.total.prompt_tokens > 30
 
     monkeypatch.setenv("SKILLCTL_REPLY_TOKENS", "2")

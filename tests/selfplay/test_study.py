@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from collections import Counter
+from functools import partial
 
 import pytest
 
@@ -145,7 +146,11 @@ def test_a_killed_run_resumes_without_paying_twice(repo, study, server, monkeypa
     assert [role_of(call) for call in repeated] == ["describer"] * 2
 
 
-def test_ctrl_c_stops_the_spending(study, server):
+def test_ctrl_c_stops_the_spending(study, server, request):
+    # A job that a shell started in the background ignores SIGINT.
+    request.addfinalizer(
+        partial(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+    )
     model = ScriptedModel()
 
     def script(call):
