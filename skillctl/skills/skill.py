@@ -50,8 +50,10 @@ class Skill:
         # A plain skill's manifest.json may be a resource that has nothing to do with skillctl.
         if MANIFEST not in self.files or b'"fix"' not in self.files[MANIFEST].data:
             return ()
-        record = records.load(self.files[MANIFEST].data, self.path_of(MANIFEST), "manifest")
-        command = record.data.get("fix", ())
+        record = records.parse(self.files[MANIFEST].data, self.path_of(MANIFEST))
+        if "fix" not in record.data:
+            return ()
+        command = records.validate(record, "manifest").data["fix"]
         try:
             return tuple(shlex.split(command) if isinstance(command, str) else command)
         except ValueError as error:

@@ -13,7 +13,7 @@ from skillctl.outside.project import Project
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
 from skillctl.skills.package import DERIVED, build_package, regenerate, with_meta
-from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
+from skillctl.skills.skill import META, PERSONA, SKILL_MD, WORK, Skill
 
 _LONGEST_DESCRIPTION = 1024
 _ORIGINALS = "references/imported"
@@ -62,7 +62,7 @@ def _check_description(description: str | None) -> None:
 
 def _is_dot_skill(skill: Skill) -> bool:
     meta = records.parse(skill.files[META].data, skill.path_of(META)).data
-    return "format" not in meta and not isinstance(meta.get("version"), int)
+    return PERSONA in skill.files and "format" not in meta and not isinstance(meta.get("version"), int)
 
 
 def _from_dot_skill(skill: Skill, description: str | None) -> Skill:
@@ -74,7 +74,7 @@ def _from_dot_skill(skill: Skill, description: str | None) -> Skill:
     summary = frontmatter.read(skill.text(SKILL_MD)).get("description") or old.get("summary") or identity
     meta = Meta(
         skill.name,
-        description or f"{summary}. Use when a task should follow the working practice of {who}.",
+        description or f"{str(summary).rstrip('.。')}. Use when a task should follow the working practice of {who}.",
         origin={"kind": "import", "from": "dot-skill", "meta": old},
     )
     # Under its own name, the old SKILL.md would go live as a second skill.

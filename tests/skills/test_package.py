@@ -2,10 +2,12 @@ import skills_ref
 from hypothesis import given
 from hypothesis import strategies as st
 
+from skillctl.base.trees import File
 from skillctl.base.writes import replace_folder
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import DERIVED, build_package, stale_files, with_meta
+from skillctl.skills.skill import Skill
 
 PIECES = [*"a:#'\"\\\n-[{&*!|>%@ 中", "---", ": ", " #", "yes"]
 
@@ -37,3 +39,8 @@ def test_a_windows_checkout_is_not_stale():
 def test_derived_files_do_not_change_with_the_version():
     later = with_meta(package(), version=7)
     assert [later.files[path] for path in DERIVED] == [package().files[path] for path in DERIVED]
+
+
+def test_a_manifest_that_is_only_a_resource_names_no_fix():
+    files = {"SKILL.md": File(b""), "manifest.json": File(b'{"format": "a4", "scripts": {"fix": "eslint"}}')}
+    assert Skill("a", files).fix_command == ()
