@@ -86,3 +86,14 @@ def test_the_settling_file_is_one_that_hypotheses_disagree_on():
     doubt = settling_file(learned, [*agreed, ("other.py", "api.fetch_all(z)\n")])
     assert doubt.path == "other.py"
     assert set(doubt.answers) == {"api.fetch_all(z)\n", "api.rows(z)\n"}
+
+
+def test_a_number_inside_a_longer_one_is_not_taken_for_a_copy():
+    learned = learn(examples(("minutes = 2\n", "seconds = 120\n"), ("minutes = 5\n", "seconds = 300\n")))
+    assert apply_rules(learned.rules, "f.py", "minutes = 9\n").fired == ()
+
+
+def test_a_copy_of_a_receipt_does_not_make_its_value_a_constant():
+    pair = ("---\nid: 1\n---\n# Packing Crates\n", "---\nlabel: Packing Crates\nid: 1\n---\n# Packing Crates\n")
+    learned = learn(examples(pair, pair, suffix=".md"))
+    assert "label: Ramps\n" in apply_rules(learned.rules, "f.md", "---\nid: 2\n---\n# Ramps\n").text

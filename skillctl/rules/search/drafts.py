@@ -10,7 +10,7 @@ from skillctl.rules.search.patterns import Pattern, spell
 from skillctl.rules.search.shapes import shapes
 from skillctl.rules.search.sources import Source, hole_sources, outside_sources
 from skillctl.rules.search.tokens import stems, words
-from skillctl.rules.search.windows import INDENT, Frame, Window
+from skillctl.rules.search.windows import INDENT, Frame, Window, count_files
 from skillctl.rules.search.writing import Template, write_template
 
 LEADING_BYSTANDER = re.compile(r"^«(?P<name>[a-z]):\w+»(?!\w)")
@@ -33,7 +33,7 @@ def drafts(frame: Frame, group: Sequence[Window]) -> list[Draft]:
     meter.tick(20 + sum(len(window.old) + len(window.new) for window in group))
     news = tuple(window.new for window in group)
     hint = stems(" ".join(window.case.hint for window in group))
-    files = len({window.case.id for window in group})
+    files = count_files(group)
     outside: list[Source] | None = None
     made = []
     for shape, shape_cost in shapes(frame, group):

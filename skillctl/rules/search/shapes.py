@@ -130,7 +130,10 @@ def _free_value(shape: Shape) -> Shape:
 
 
 def _is_copied(piece: Piece, news: Sequence[str]) -> bool:
-    return all(text in new and unbalanced(text) == (0, 0) for text, new in zip(piece.texts, news, strict=True))
+    return all(
+        text in (words(new) if text.isdigit() else new) and unbalanced(text) == (0, 0)
+        for text, new in zip(piece.texts, news, strict=True)
+    )
 
 
 def _free_copies(shape: Shape, news: Sequence[str]) -> Shape:

@@ -11,7 +11,7 @@ from skillctl.rules.runtime.syntax import Listing, Lookup, Unsure, escape
 from skillctl.rules.runtime.templates import LOOKUP_PLACES, render, split_items
 from skillctl.rules.search.patterns import Pattern
 from skillctl.rules.search.tokens import stems, words
-from skillctl.rules.search.windows import INDENT, Window
+from skillctl.rules.search.windows import INDENT, Window, count_files
 
 CASES = (
     "lower",
@@ -60,7 +60,7 @@ def hole_sources(pattern: Pattern, group: Sequence[Window]) -> Iterator[Source]:
 def outside_sources(group: Sequence[Window]) -> Iterator[Source]:
     """Values from beyond the match. Several files that get the same text are taken to get a constant."""
     seed = group[0]
-    several_files = len({window.case.id for window in group}) > 1
+    several_files = count_files(group) > 1
     for slot, cost, lookup in _outside_slots(seed):
         for conversion in _conversions(slot):
             first = _evaluate(slot + conversion, lookup, seed)

@@ -5,7 +5,7 @@ Windows of one frame are comparable: a pattern is what their old texts share.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -54,6 +54,11 @@ class Window:
         old, new = Counter([] if self.inserts else tokenize(self.old)), Counter(tokenize(self.new))
         changed = {"-" + token for token in old - new} | {"+" + token for token in new - old}
         return frozenset(changed or {"reordered"})
+
+
+def count_files(group: Iterable[Window]) -> int:
+    """Copies of one file count once: they are no evidence that a value is constant."""
+    return len({window.case.document.text for window in group})
 
 
 Span = tuple[int, int]
