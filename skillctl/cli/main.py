@@ -77,13 +77,24 @@ def run(args: Sequence[str]) -> int:
     except (click.Abort, KeyboardInterrupt):
         output.note("Stopped.")
         return _INTERRUPTED
-    except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)
-        output.failure(SkillctlError(cause), as_json=wants_json)
-        return Exit.FAILED
-    except SkillctlError as error:
-        output.failure(error, as_json=wants_json)
-        return error.code
+    except (SkillctlError, OSError, UnicodeEncodeError, MemoryError) as error:
+        failure = _explained(error)
+        output.failure(failure, as_json=wants_json)
+        return failure.code
+
+
+def _explained(error: Exception) -> SkillctlError:
+    match error:
+        case SkillctlError():
+            return error
+        case OSError(filename=filename, strerror=str(cause)) if filename:
+            return SkillctlError(f"{filename}: {cause}")
+        case UnicodeEncodeError():
+            return SkillctlError("an argument or a file name is not UTF-8 text", "Retype the one, or rename the other.")
+        case MemoryError():
+            return SkillctlError("there is not enough memory for this input", "Give it in smaller parts.")
+        case _:
+            return SkillctlError(str(error))
 
 
 def main() -> NoReturn:

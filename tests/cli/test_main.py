@@ -95,3 +95,8 @@ def test_text_steers_neither_the_terminal_nor_the_runner(capsys, monkeypatch):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     output.note("a\x1b[2J\n  ::add-mask::x\r::error::y ##[group]z")
     assert capsys.readouterr().err == "a\\x1b[2J\n  : :add-mask::x\\r::error::y ## [group]z\n"
+
+
+def test_an_argument_that_is_not_text_is_no_traceback(repo, skillctl):
+    run = skillctl("new", "a", "--description", os.fsdecode(b"caf\xe9"))
+    assert (run.code, "not UTF-8" in run.err) == (1, True)
