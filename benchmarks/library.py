@@ -52,6 +52,12 @@ def read_tasks(path: Path) -> list[Task]:
     return [Task(row["query"], frozenset(row["relevant"])) for row in map(json.loads, data.splitlines())]
 
 
+def routine_tasks(database: Database) -> list[Task]:
+    """Labelled tasks seldom touch a shared routine. These do: each is the description of a skill that uses one."""
+    users = dict.fromkeys(database.users(macro)[0] for macro in database.macro_ids())
+    return [Task(database.skill(folder).description or folder, frozenset([folder])) for folder in list(users)[:30]]
+
+
 @cache
 def graph_of(path: Path) -> Graph:
     return build_graph(sources.decode(path.read_bytes())[0])
@@ -176,6 +182,8 @@ def main() -> None:
         print(table([*header, "Files identical", "Dependencies kept", "Verifiers kept"], rows))
         for path in args.tasks:
             print_tasks(library, graphs_in(root), path.name, read_tasks(path))
+        if tasks := library.read(routine_tasks):
+            print_tasks(library, graphs_in(root), "Descriptions of skills that share routines", tasks)
 
 
 if __name__ == "__main__":
