@@ -150,7 +150,9 @@ def _is_a_skill(names: list[str]) -> bool:
 
 
 def _is_real_folder(tree: Tree, folder: str) -> bool:
-    """`.claude` is often a link to `.agents`, and each skill should be checked once."""
+    """`.claude` is often a link to `.agents`, and each skill should be checked once. Git looks behind no link."""
+    if not isinstance(tree, DiskTree):
+        return tree.is_folder(folder)
     return all(tree.is_folder(part) for part in (*reversed([*ancestors(folder)][:-1]), folder))
 
 

@@ -20,6 +20,7 @@ _SAMPLE = 40
 _SHARED_PART = 0.2  # of a sample; a pair at the threshold shares about half
 _SHORTEST_PIECE = 8
 _MOST_COMPARED = 4
+_FEW = 2
 
 _BETWEEN_WORDS = (string.punctuation + string.whitespace).encode()
 _TO_SPACES = bytes.maketrans(_BETWEEN_WORDS, b" " * len(_BETWEEN_WORDS))
@@ -49,7 +50,7 @@ def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> 
     runs_of = lru_cache(maxsize=256)(lambda key: _runs(texts[key]))
     index: dict[int, list[str]] = defaultdict(list)
     copies = []
-    for key in [*(key for key in texts if key not in suspects), *suspects]:
+    for key in [*_worth_indexing(texts, suspects), *suspects]:
         sample = _sample(texts[key])
         likely = _likely(sample, index) if key in suspects else []
         score, original = max(((_dice(runs_of(key), runs_of(other)), other) for other in likely), default=(0.0, ""))
@@ -62,10 +63,26 @@ def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> 
     return copies
 
 
+def _worth_indexing(texts: Mapping[str, str], suspects: Collection[str]) -> list[str]:
+    """For a small commit in a large library, a direct look at each other text is cheaper than sampling it."""
+    others = [key for key in texts if key not in suspects]
+    if len(suspects) > _FEW:
+        return others
+    kept = set()
+    for text in (texts[key] for key in suspects):
+        pieces = {piece for piece in _pieces(text) if len(piece) >= _SHORTEST_PIECE}
+        alike = (key for key in others if len(text) / 3 <= len(texts[key]) <= len(text) * 3)
+        kept |= {key for key in alike if len(pieces.intersection(_pieces(texts[key]))) >= _SHARED_PART * len(pieces)}
+    return [key for key in others if key in kept]
+
+
+def _pieces(text: str) -> list[bytes]:
+    return text.encode(errors="replace").lower().translate(_TO_CUTS, _BETWEEN_WORDS).split(b"t")
+
+
 def _sample(text: str) -> list[int]:
     """The smallest hashes, so that two texts sample the same of the pieces that they share."""
-    pieces = text.encode(errors="replace").lower().translate(_TO_CUTS, _BETWEEN_WORDS).split(b"t")
-    return sorted({crc32(piece) for piece in pieces if len(piece) >= _SHORTEST_PIECE})[:_SAMPLE]
+    return sorted({crc32(piece) for piece in _pieces(text) if len(piece) >= _SHORTEST_PIECE})[:_SAMPLE]
 
 
 def _likely(sample: list[int], index: Mapping[int, list[str]]) -> list[str]:

@@ -9,7 +9,9 @@ from tests.checks.skills import RUNBOOK
 def test_a_copy_is_found_through_edits_and_rewrapping(changed, width):
     words = ["other" if index in changed else word for index, word in enumerate(RUNBOOK.split())]
     copy = "\n".join(" ".join(words[start : start + width]) for start in range(0, len(words), width))
-    [near] = near_copies({"original": RUNBOOK, "unrelated": " ".join(sorted(words)), "copy": copy})
+    texts = {"original": RUNBOOK, "unrelated": " ".join(sorted(words)), "copy": copy}
+    [near] = near_copies(texts)
+    assert near_copies(texts, of={"copy"}) == [near]
     assert (near.copy, near.original, near.similarity) == ("copy", "original", similarity(RUNBOOK, copy))
 
 
