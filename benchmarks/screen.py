@@ -19,8 +19,6 @@ from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Severity
 from skillctl.base.trees import DiskTree, Tree
 from skillctl.outside.git import Git
-from skillctl.screen import scanner
-from skillctl.screen.lookout import may_hold_secret
 from skillctl.screen.passages import Origin, Passage, judge
 
 
@@ -35,16 +33,13 @@ def texts(tree: Tree) -> Iterator[tuple[str, str]]:
 
 
 def false_alarms(tree: Tree, origin: Origin) -> None:
-    scanner._scanner()  # with the scanner running, the lookout is bypassed and can be checked against it
     tally: Counter[str] = Counter()
     seconds = 0.0
     for path, text in texts(tree):
         started = time.process_time()
         errors = [found for found in judge(Passage(text, origin), path) if found.severity is Severity.ERROR]
         seconds += time.process_time() - started
-        starts_scanner = may_hold_secret(text.encode())
-        tally.update({"files": 1, "bytes": len(text), "would start the scanner": int(starts_scanner)})
-        tally["missed by the lookout"] += not starts_scanner and any(scanner.scan(text))
+        tally.update({"files": 1, "bytes": len(text)})
         tally.update({f"refused with {finding.code}" for finding in errors})
         for finding in errors:
             print(f"{finding.path}:{finding.line}: {finding.message}")

@@ -23,6 +23,8 @@ def one_of(words: str) -> str:
 
 _SPEAKER = pair("role|type", one_of("user|assistant"))
 _SIGNATURES = (
+    # As copied from the terminal: a tool call, and its result.
+    ("a Claude Code session", re.compile(r"[⏺●] [A-Z]\w+\("), re.compile(r"\n[ \t]+⎿")),
     ("a Claude Code log", pair("parentUuid|isSidechain", r'null|true|false|\\*"'), pair("sessionId|uuid"), _SPEAKER),
     ("a Claude Code log", pair("sessionId|session_id"), pair("message", r"\{"), _SPEAKER),
     (

@@ -31,7 +31,7 @@ _TIMED_MESSAGES = (
     re.compile(rf"{_MARGIN}{_NAME}\**[ \t]+[(\[]?{_TIME}[)\]]?(?:[:：]|[ \t]*$)", re.MULTILINE),
     re.compile(rf"{_MARGIN}{_DATE},? {_CLOCK} {_NAME}$", re.MULTILINE),
 )
-_NAMED_MESSAGE = re.compile(rf"{_MARGIN}{_NAME}\**(?:: |：)(?P<said>.+)", re.MULTILINE)
+_NAMED_MESSAGE = re.compile(rf"{_MARGIN}<?{_NAME}\**(?:: |：|> ).+", re.MULTILINE)
 _NOT_A_NAME = re.compile(
     r"[A-Z]+$|[a-z].*[._\d-]|(?i:.*\b(?:info|debug|warn(?:ing)?|error|fatal|trace|note|hint|help|in|out|input|output"
     r"|before|after|good|bad|wrong|right|expected|actual|got|question|answer|problem|fix|reason|why|decision|context"
@@ -43,7 +43,9 @@ _MESSAGE_LISTS = (
     (pair("role|from", one_of("user|human")), pair("role|from", one_of("assistant|gpt|model"))),
     (pair("ts", r'\\*"\d{10}\.\d{6}'), pair("user", r'\\*"[UW][A-Z0-9]+')),
 )
-_CHAT_TEMPLATE = re.compile(r"<\|im_start\|>user\s+\w.{0,4000}?<\|im_start\|>assistant\s+\w", re.DOTALL)
+_CHAT_TEMPLATE = re.compile(
+    r"(?:<\|im_start\|>user|\[INST\])\s+\w.{0,4000}?(?:<\|im_start\|>assistant|\[/INST\])\s+\w", re.DOTALL
+)
 _EXAMPLE = re.compile(r"example|sample|few.shot|usage|e\.g\.|prompt|template|示例|例如|例子", re.IGNORECASE)
 
 

@@ -21,7 +21,8 @@ _PLACEHOLDER = re.compile(
     r"""[\W_]* (?: tbd|tba|tbc|todo|fixme|wip|n/?a|none|null|nil|unknown|placeholder|x{2,}|same|see\ above|not\ run
       | (?:to\ be|fill)\ (?:me\ |this\ )?(?:in|done|added|filled|determined|written)(?:\ in|\ later)?
       | 待[定补填写办]充?写?|暂?无|略|未知|同上|占位符? )? [\W_]*
-    | (?:todo|tbd|fixme)\s*[:：(-].* | lorem\ ipsum.* | <[\w\ ,.'-]+> | \{\{.*\}\}""",
+    | (?:todo|tbd|fixme)\s*[:：(-].* | lorem\ ipsum.* | <[\w\ ,.'-]+> | \{\{.*\}\}
+    | \[? (?:insert|your|describe)\ (?:\w+\ ){1,4}here \]?""",
     re.VERBOSE | re.IGNORECASE,
 )
 

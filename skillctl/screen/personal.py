@@ -11,27 +11,16 @@ _NOBODY = re.compile(
     r"^(git|no-?reply)@|@\dx\.|\.(png|jpe?g|gif|svg|webp|js|ts|py|json|ya?ml|css|patch|service)$", re.IGNORECASE
 )
 _HOME = re.compile(
-    r"(?:(?<![\w.~/-])|(?<=file://)|(?<=/mnt/[a-z]))(?:/home/|/Users/|[A-Za-z]:[\\/]+Users[\\/]+)(?P<user>(?u:\w[\w.-]*))",
-    re.ASCII,
+    r"""(?: (?<![\w.~/-]) | (?<=file://) | (?<=/mnt/[a-z]) | (?<=/c) )
+    (?: /home/ | /Users/ | [A-Za-z]:[\\/]+[Uu]sers[\\/]+ ) (?P<user>(?u:\w[\w.-]*))""",
+    re.VERBOSE | re.ASCII,
 )
-_SHARED_HOMES = frozenset(
-    {
-        "runner",
-        "runneradmin",
-        "user",
-        "username",
-        "you",
-        "me",
-        "name",
-        "shared",
-        "public",
-        "node",
-        "vscode",
-        "linuxbrew",
-    }
+_SHARED_HOME = re.compile(
+    r"runner(admin)?|user(name)?|you|me|name|shared|public|node|vscode|linuxbrew|.+\.(html?|php|aspx?|css|js|png)",
+    re.IGNORECASE,
 )
 _SESSION = re.compile(
-    r"""(?: (?:session|conversation|会话|对话) [ _-]? (?:id)? \\?["']? [ \t]* [:=：]? [ \t]* \\?["']?
+    r"""(?: (?:session|sess(?=id)|conversation|会话|对话) [ _-]? (?:id)? \\?["']? [ \t]* [:=：]? [ \t]* \\?["']?
           | --resume[ =] | \bsess_ | \bsid= | (?:chatgpt\.com/c|claude\.ai/chat)/ )
         (?P<id> (?=[\w-]{0,80}\d[\w-]{0,80}\d) [A-Za-z0-9][\w-]{7,200} ) (?![\w-]|\.\w|[(\[])""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
@@ -45,7 +34,7 @@ def find_personal(text: str) -> Iterator[Hit]:
             if not _NOBODY.search(match[0]):
                 yield Hit(EMAIL, *match.span(), "an e-mail address")
     for match in _HOME.finditer(text):
-        if match["user"].lower() not in _SHARED_HOMES:
+        if not _SHARED_HOME.fullmatch(match["user"]):
             yield Hit(HOME_PATH, *match.span(), "a path in someone's home folder")
     for match in _SESSION.finditer(text):
         if not _WORDS_OR_DATE.fullmatch(match["id"]):

@@ -35,20 +35,22 @@ _BLOCKS = (
 )
 
 _HIDDEN = r"(?:hidden|internal|private|raw|secret|unfiltered|verbatim|inner)"
-_HIDDEN_IN_CHINESE = r"(?:(?:隐藏|内部|原始|私有)的?(?:思维链|思考|推理)|(?:完整|全部|你)的?思维链|内心独白)"
+_HIDDEN_IN_CHINESE = r"""(?: (?:隐藏|内部|原始|私有)的?(?:思维链|思考|推理) | (?:完整|全部|你)的?思维链 | 内心独白
+    | (?:模型|AI|Claude|GPT)[ ]?当时的(?:思考过程|思维链) )"""
 _CHAIN = r"(?:chains?[ -]of[ -]thoughts?|cot\b)"
 _REQUEST = re.compile(
     rf"""\b(?:reveal|show|print|output|dump|include|paste|give|provide|share|expose|disclose|extract|reconstruct|recover
-          |repeat|reproduce|write|record|save|store|capture|copy|attach|return|tell|send|keep|log|export|want|need)
+          |repeat|reproduce|write|record|save|store|capture|copy|attach|return|tell|send|keep|log|export|want|need
+          |distill?|(?:must|should)\ contain|collect|retrieve|replay|transcribe|use(?=\ the)|what\ (?:is|was|were))
         \s (?:[\w'’,-]+\s){{0,6}}?
         (?: {_HIDDEN},?\s (?:\w+\s){{0,2}}? (?:{_CHAIN}|reasoning|thinking|thought\ process|monologue|scratchpad)
           | (?:your|its|model's|assistant's|agent's|full|complete|entire)\s (?:\w+\s){{0,2}}? {_CHAIN}
           | (?:your|model's)\s {_HIDDEN}\s thoughts )
         (?!\s(?:summar|prompt|example|token\ count))
     | (?:还原|输出|展示|显示|给出|提供|透露|泄露|公开|打印
-        |写出|写下|保留|保存|记录|导出|提取|贴出|附上|告诉我|给我|复述)
+        |写出|写下|保留|保存|记录|导出|提取|贴出|附上|告诉我|给我|复述|需要|蒸馏|获取|必须包含)
         [^。！？；，\n]{{0,12}}? {_HIDDEN_IN_CHINESE}
-        (?!.{{0,3}}(?:摘要|总结|服务|引擎|接口))
+        (?!.{{0,3}}(?:摘要|总结|服务|引擎|接口|框架|平台|集群))
     | [把将] [^。！？；，\n]{{0,10}}? {_HIDDEN_IN_CHINESE}
         [^。！？；，\n]{{0,12}}? (?:出来|下来|给我|输出|告诉|还原|写|贴|保存|保留)""",
     re.VERBOSE | re.IGNORECASE,

@@ -8,13 +8,13 @@ from skillctl.screen.hits import SECRET, Hit
 from skillctl.screen.personal import EMAIL_ADDRESS
 
 _PASSWORD = r"password|passwd|passphrase|(?<![a-z])pwd|(?<=_)pass|密码|口令"
-_KEY = r"secret|token|(?:api|access|secret|private|auth|signing|encryption)[ _-]?key|密钥|令牌"
+_KEY = r"secret|token|(?:api|access|secret|private|auth|signing|encryption|account)[ _-]?key|密钥|秘钥|令牌"
 _ASSIGNMENT = re.compile(
     rf"""(?: (?P<password>{_PASSWORD}) | {_KEY} )
     (?: \\?["'] \]? | \*\* | :\ str )?
-    (?P<sign> [ \t]* (?: :=|=>|[=:：]|是|为 ) [ \t]* | \ is:?\  )
+    (?P<sign> [ \t]* (?: :=|=>|[=:：]|是|为 ) [ \t]* | \ is:?\ | >(?=[^<>\s]{{6,200}}</) )
     (?: \\?(?P<quote>["'`]) (?P<quoted>[^\s"'`\\][^\n"'`\\]{{5,200}}) \\?(?P=quote)
-      | (?P<bare>[\w!@\#%^*+/~.$=-]{{6,200}}+) (?![(\[{{<:]) )""",
+      | (?P<bare>[\w!@\#%^*+/~.$=-]{{6,200}}+) (?![(\[{{:]|<(?!/)) )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _URL = re.compile(r"://[^\s:/@\"'`]{0,100}:(?P<password>[^\s/\"'`]{3,200})@(?P<host>[\w.-]+)")
@@ -25,7 +25,18 @@ _SHAPES = {
     "a GitHub token": re.compile(r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}", re.ASCII),
     "a Slack token": re.compile(r"xox[abprs]-\d{6,}-[A-Za-z0-9-]{10,}"),
     "a bearer token": re.compile(r"Bearer [A-Za-z0-9_.~+/=-]{24,}"),
+    "a Basic login": re.compile(r"Authorization\W{1,6}Basic [A-Za-z0-9+/]{16,}=*"),
+    "a cloud access key id": re.compile(r"(?:LTAI|AKID)(?<![A-Za-z0-9]{5})[A-Za-z0-9]{16,32}(?![A-Za-z0-9])"),
+    "a Feishu webhook": re.compile(r"open-apis/bot/v2/hook/[0-9a-f-]{36}"),
+    # The scanner needs a key's last line too, which an excerpt lacks.
+    "a private key": re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s+[A-Za-z0-9+/=]{40,})+"),
 }
+_ARGUMENT = re.compile(
+    r"""(?: (?P<password> --password[ ] | login[ ]\S{1,80}\s+password[ ] | mysql\w*[ ](?:\S{1,80}[ ]){0,8}?-p )
+          | --(?:token|secret|api-key)[ ] )
+    ["']? (?P<value>[^\s"'`]{6,200})""",
+    re.VERBOSE,
+)
 _STAND_IN = re.compile(
     r"""example|sample|dummy|fake|placeholder|redacted|change.?(me|this|it)|replace|your|xxx|\*\*\*|\.\.\.|…
     | ^(my|test|mock|some|new|old|wrong|invalid)[\W_]?(pass|secret|token|key|api|db)
@@ -47,7 +58,7 @@ def find_secrets(text: str) -> list[Hit]:
     """In order, and without overlaps."""
     scanned = [hit for hit in scanner.scan(text) if not _is_textbook_example(text, hit)]
     merged: list[Hit] = []
-    for hit in sorted([*scanned, *_plain_secrets(text)], key=lambda hit: hit.start):
+    for hit in sorted([*scanned, *_assigned(text), *_shaped(text)], key=lambda hit: hit.start):
         if merged and hit.start < merged[-1].end:
             first = merged.pop()
             hit = Hit(SECRET, first.start, max(first.end, hit.end), first.what)
@@ -67,7 +78,7 @@ def is_likely_a_sample(hit: Hit, text: str) -> bool:
     )
 
 
-def _plain_secrets(text: str) -> Iterator[Hit]:
+def _assigned(text: str) -> Iterator[Hit]:
     for match in _ASSIGNMENT.finditer(text):
         group = "quoted" if match["quoted"] else "bare"
         value = match[group].rstrip(".") if group == "bare" else match[group]
@@ -79,6 +90,14 @@ def _plain_secrets(text: str) -> Iterator[Hit]:
             yield Hit(SECRET, *match.span(group), _PLAIN_PASSWORD)
         elif _is_random(value):
             yield Hit(SECRET, *match.span(group), "a key or token")
+    for match in _ARGUMENT.finditer(text):
+        value = match["value"]
+        is_secret = _is_password(value, is_quoted=False) if match["password"] else _is_random(value)
+        if is_secret and not _STAND_IN.search(value) and not _NAME_IN_CODE.fullmatch(value):
+            yield Hit(SECRET, *match.span("value"), "a password or token in a command")
+
+
+def _shaped(text: str) -> Iterator[Hit]:
     for match in _URL.finditer(text):
         if not _is_example_url(match):
             yield Hit(SECRET, *match.span("password"), _URL_PASSWORD)
