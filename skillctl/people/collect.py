@@ -16,8 +16,8 @@ from skillctl.base.progress import Progress, silent
 from skillctl.outside.project import Project
 from skillctl.people import store
 from skillctl.people.consent import Terms, agree, refusal
-from skillctl.people.messages import Message, Reading, spelling
-from skillctl.people.privacy import Roster, ai_transcript, clean, is_from_an_ai
+from skillctl.people.messages import UNNAMED, Message, Reading, spelling
+from skillctl.people.privacy import Roster, ai_transcript, clean, is_from_an_ai, without_contacts
 from skillctl.people.services import Services
 from skillctl.people.sources import Source, find_sources
 from skillctl.people.store import Dossier, Person, Trace
@@ -62,6 +62,8 @@ def collect(
 ) -> Collected:
     with project.locked():
         dossier, person = agree(name, store.load_dossier(project, name), terms)
+        if UNNAMED in map(spelling, terms.authors):  # for this run only: the next nameless voice may be another's
+            person = replace(person, names=(*person.names, UNNAMED))
         survey = _survey(_addressed(paths, urls, dossier.preset), services, progress)
         _require_public(dossier, survey)
         if not any(_is_by(person, names) for names in survey.authors):
@@ -134,12 +136,15 @@ def _nobody_found(terms: Terms, survey: _Survey) -> SkillctlError:
         return survey.left_out[0] if len(faults) == 1 else Refused(faults)
     totals: Counter[str] = Counter()
     for names, count in survey.authors.items():
-        totals[redact(names[0]).text] += count
+        totals[without_contacts(names[0])] += count
     shown = [f"{name} ({count:,})" for name, count in totals.most_common(_AUTHORS_SHOWN)]
     more = f", and {len(totals) - len(shown):,} more" if len(totals) > len(shown) else ""
+    remedy = "Give --author as the source spells it; repeat it for each of the person's names."
+    if list(totals) == [UNNAMED]:
+        remedy = f"The source doesn't say who speaks. If every word is this person's, add --author {UNNAMED}."
     error = SkillctlError(
         f"no messages by {' or '.join(terms.authors)}. Authors found: {', '.join(shown) or 'none'}{more}",
-        "Give --author as the source spells it; repeat it for each of the person's names." if shown else "",
+        remedy if shown else "",
     )
     error.findings = faults
     return error

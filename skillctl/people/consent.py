@@ -11,7 +11,7 @@ from skillctl.base import records
 from skillctl.base.errors import Refused, WrongUsage
 from skillctl.base.findings import Exit, Finding, Severity
 from skillctl.documents.read import read_document
-from skillctl.people.messages import spelling
+from skillctl.people.messages import UNNAMED, spelling
 from skillctl.people.privacy import Roster, clean, require_no_ai_transcript
 from skillctl.people.store import Dossier, Person
 from skillctl.screen.redaction import redact
@@ -42,9 +42,12 @@ def agree(name: str, known: Dossier | None, terms: Terms) -> tuple[Dossier, Pers
     if terms.retain_until and terms.retain_until < today:
         raise WrongUsage("--retain-until is in the past", "Give the date up to which the material may be kept.")
     dossier, aliases = _with_profile(dossier, terms.profile)
-    names = {spelling(part) for author in (*terms.authors, *aliases) for part in re.split("[<>]", author)} - {""}
+    names = {spelling(part) for author in (*terms.authors, *aliases) for part in re.split("[<>]", author)} - {
+        "",
+        UNNAMED,
+    }
     if not names:
-        raise WrongUsage("--author is empty", "Give the person's name, address or handle.")
+        raise WrongUsage("--author names nobody", "Give the person's name, address or handle.")
 
     same = [person for person in dossier.people if names & set(person.names)]
     if len(same) > 1:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from skillctl.library.terms import terms
-from skillctl.people.advice import Advice
+from skillctl.people.advice import Advice, Force
 from skillctl.people.rules import Rule, distinct
 
 _LIKENESS = 0.5
@@ -23,7 +23,8 @@ _NEGATION = re.compile(
 _ADVISING = re.compile(
     r"\b(?:always|should|must|please|prefer|needs?|make sure|use|generally|usually|in general|better|we|you|let's)\b"
     r"|\b(?:it's|good (?:practice|habit|idea)|try to|otherwise)\b|\s\([^()]*\)"
-    r"|一定要|务必|必须|应该|建议|尽量|最好|记得|需要|请(?!求)"
+    r"|\b(?:add|missing|lacks?|required|forgot)\b"
+    r"|一定要|务必|必须|应该|建议|尽量|最好|记得|需要|请(?!求)|要?保证|确保|缺少|没有?加|[加补](?:个|上|一下)|这个|一下|[要的了吧]"
 )
 
 Stance = Mapping[str, bool]
@@ -42,30 +43,37 @@ class _Group:
 
     @property
     def wording(self) -> Advice:
-        """The earliest that is a principle, so that new material seldom changes a rule's text."""
-        return max(self.members, key=lambda advice: advice.is_general)
+        """The earliest of the surest, so that new material seldom changes a rule's text."""
+        return self.members[0]
 
 
 def group_advice(advice: Iterable[Advice]) -> list[Rule]:
-    """Recurring advice first, then principles that were stated once, then other single remarks."""
+    """Recurring advice first, then principles that were stated once, then other single requests."""
     groups: list[_Group] = []
     by_term: dict[str, list[int]] = defaultdict(list)
     stance_of = cache(_stance)
-    for item in advice:
+    for item in sorted(advice, key=lambda item: item.force):
         stance = stance_of(item.text)
         shared = Counter(index for term in stance for index in by_term[term][:_GROUPS_PER_TERM])
         alike = [groups[index] for index, count in shared.most_common() if _is_alike(stance, groups[index], count)]
-        if agreeing := [group for group in alike if not _is_opposite(stance, group.stance)]:
+        agreeing = [group for group in alike if item.force is Force.COMPLAINT or not _is_opposite(stance, group.stance)]
+        if agreeing:
             agreeing[0].members.append(item)
-        elif len(stance) >= _FEWEST_SHARED:
-            groups.append(_Group(stance, [item], alike))
-            for other in alike:
-                other.opposed.append(groups[-1])
+        elif stance:
+            # One word in common is too little to call a contradiction.
+            group = _Group(stance, [item], alike if len(stance) >= _FEWEST_SHARED else [])
+            for other in group.opposed:
+                other.opposed.append(group)
             for term in stance:
-                by_term[term].append(len(groups) - 1)
-    groups = [group for group in groups if len(group.sources) > 1 or not group.wording.must_recur]
-    groups.sort(key=lambda group: (len(group.sources), group.wording.is_general), reverse=True)
+                by_term[term].append(len(groups))
+            groups.append(group)
+    groups = [group for group in groups if len(group.sources) > 1 or _holds_alone(group)]
+    groups.sort(key=lambda group: (-len(group.sources), group.wording.force))
     return [_rule(group) for group in groups[:_MOST_RULES]]
+
+
+def _holds_alone(group: _Group) -> bool:
+    return group.wording.force <= Force.REQUEST and len(group.stance) >= _FEWEST_SHARED
 
 
 def _stance(sentence: str) -> Stance:
@@ -79,7 +87,7 @@ def _stance(sentence: str) -> Stance:
 
 
 def _is_alike(stance: Stance, group: _Group, shared: int) -> bool:
-    return shared >= _FEWEST_SHARED and shared**2 >= _LIKENESS**2 * len(stance) * len(group.stance)
+    return shared >= min(_FEWEST_SHARED, len(stance)) and shared**2 >= _LIKENESS**2 * len(stance) * len(group.stance)
 
 
 def _is_opposite(first: Stance, second: Stance) -> bool:
@@ -89,4 +97,6 @@ def _is_opposite(first: Stance, second: Stance) -> bool:
 
 def _rule(group: _Group) -> Rule:
     against = distinct(source for other in group.opposed for source in other.sources if source not in group.sources)
-    return Rule(group.wording.section, group.wording.text, group.sources, against, is_verbatim=True)
+    wording = group.wording
+    text = f"Raise, where it applies: {wording.text}" if wording.force is Force.COMPLAINT else wording.text
+    return Rule(wording.section, text, group.sources, against, is_verbatim=True)

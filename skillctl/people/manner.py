@@ -5,9 +5,12 @@ from collections.abc import Sequence
 
 from skillctl.people.rules import Rule, Section
 from skillctl.people.store import Trace
+from skillctl.skills.presets import count_words
 
 _FEWEST_TRACES = 3
 _SHARE = 0.25
+_BRIEF_WORDS, _FEWEST_BRIEF, _BRIEF_SHARE = 25, 2, 0.75
+_NO_MESSAGES = ("commits", "document", "subtitles")
 _HABITS = {
     "Give the reason along with the point.": r"\b(because|since|otherwise|so that)\b|因为|否则|不然",
     "Put a doubt as a question.": r"\?(\s|$)|？",
@@ -19,11 +22,15 @@ _HABITS = {
 
 
 def habits(traces: Sequence[Trace]) -> list[Rule]:
-    """Those that show in a quarter of the traces or more."""
+    """Those that show in a quarter of the traces or more, and brevity where it is the rule."""
     rules = []
     for text, pattern in _HABITS.items():
         shows = re.compile(pattern, re.IGNORECASE).search
         sources = tuple(trace.id for trace in traces if shows(trace.text))
         if len(sources) >= max(_FEWEST_TRACES, _SHARE * len(traces)):
             rules.append(Rule(Section.MANNER, text, sources))
+    messages = [trace for trace in traces if trace.kind not in _NO_MESSAGES]
+    brief = tuple(trace.id for trace in messages if count_words(trace.text) <= _BRIEF_WORDS)
+    if len(brief) >= max(_FEWEST_BRIEF, _BRIEF_SHARE * len(messages)):
+        rules.append(Rule(Section.MANNER, "Keep a message to a sentence or two.", brief))
     return rules

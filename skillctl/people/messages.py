@@ -3,15 +3,17 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import lru_cache
+from typing import Any
 
 UNNAMED = "unnamed"
 """The author of what a format leaves without a name, such as subtitles with no speakers."""
 
 _QUOTED = re.compile(r"^[ \t]*>>>(?s:.*)|^[ \t]*[>＞].*\n?", re.MULTILINE)
+_PHONE = re.compile(r"\+[\d ()\u2010-]{7,}")
 _DATE = re.compile(r"(\d{4})[-/.年](\d{1,2})[-/.月](\d{1,2})")
 
 
@@ -42,11 +44,18 @@ class Reading:
 def spelling(name: str) -> str:
     """A name without what differs between applications: case, width, spacing, direction marks, `@` and `~`."""
     visible = "".join(char for char in unicodedata.normalize("NFKC", name) if unicodedata.category(char) != "Cf")
+    if _PHONE.fullmatch(visible):
+        return re.sub(r"[^+\d]", "", visible)
     return " ".join(visible.casefold().split()).lstrip("@~ ")
 
 
 def names_of(*names: object) -> tuple[str, ...]:
     return tuple(dict.fromkeys(str(name).strip() for name in names if name and str(name).strip()))
+
+
+def first_of(item: Mapping[str, Any], *keys: str) -> Any:
+    """Exporters spell one field in several ways."""
+    return next(filter(None, map(item.get, keys)), None)
 
 
 def without_quotes(text: str) -> str:

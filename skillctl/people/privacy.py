@@ -113,6 +113,12 @@ def clean(text: str, roster: Roster) -> Redacted:
     return redact(text, hits)
 
 
+def without_contacts(name: str) -> str:
+    """An author's name, fit for a log. Some sources know people only by their address or phone number."""
+    numbers = (Hit(rule, *m.span(), "") for rule, shape in _DETAILS if rule is _NUMBER for m in shape.finditer(name))
+    return redact(name, numbers).text
+
+
 def is_from_an_ai(text: str) -> bool:
     """Whether a message is a pasted log, conversation or reasoning of a model, or asks for that reasoning."""
     return any(find_private(text, Origin.OUTBOUND)) or any(find_ai_dialogue(text, is_prose=True))

@@ -10,7 +10,7 @@ from skillctl.llm.client import Model
 from skillctl.llm.connect import open_model, why_no_model
 from skillctl.outside.github import connect
 from skillctl.outside.project import Project
-from skillctl.outside.pulls import ReviewComment
+from skillctl.people.readers import reviews
 
 
 @dataclass(frozen=True)
@@ -20,14 +20,16 @@ class Services:
     allow_remote_model: bool = False
     announce: Callable[[str], None] = lambda _: None
 
-    def review_comments(self, repository: Path) -> list[ReviewComment]:
+    def reviews_of(self, repository: Path) -> list[reviews.Review]:
         github = connect(Project(repository.resolve())) if self.with_reviews else None
         if github is None:
             return []
-        self.announce(f"Reading the review comments of {github.repository}.")
         try:
-            return list(github.review_comments())
+            return reviews.fetch(github, self.announce)
         except Blocked as error:
+            if not github.token:  # nobody set GitHub up here, and the commits can be read offline
+                self.announce(f"Only commits are read, and no reviews: {error}")
+                return []
             error.remedy = f"{error.remedy} With --no-reviews, only commits are read.".strip()
             raise
 

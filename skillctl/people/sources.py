@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
+from skillctl.base import limits
 from skillctl.base.errors import BadInput, Refused, SkillctlError
 from skillctl.documents.read import SUFFIXES as DOCUMENT_SUFFIXES
 from skillctl.people.messages import Message, Reading
@@ -26,9 +27,10 @@ from skillctl.people.services import Services
 
 _SAMPLE_BYTES = 64 * 1024
 _FIRST_LINES = 8
+_MOST_COMPRESSION = 100
 _MAIL_HEADERS = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?From:.*@", re.IGNORECASE)
 _KNOWN = (
-    "Known: a git repository, GitHub review comments, a Slack export, Feishu JSON or text, mbox, eml, WhatsApp text, "
+    "Known: a git repository, GitHub reviews, a Slack export, Feishu JSON or text, mbox, eml, WhatsApp text, "
     "VTT, SRT, Markdown, text, HTML, PDF, .docx, and screenshots."
 )
 
@@ -54,8 +56,8 @@ def _sources_at(path: Path, services: Services) -> Iterator[Source | SkillctlErr
         yield from _in_zip(path) if path.suffix.lower() == ".zip" else [_file_source(path, services)]
     elif commits.is_repository(path):
         yield Source(path, "commits", partial(commits.read, path))
-        if comments := services.review_comments(path):
-            yield Source(path, "reviews", partial(reviews.read_comments, comments))
+        if fetched := services.reviews_of(path):
+            yield Source(path, "reviews", partial(reviews.read, fetched))
     elif slack.is_export(path):
         yield Source(path, "slack", partial(slack.read_export, path))
     else:
@@ -100,7 +102,7 @@ def _recognised(sample: str, suffix: str) -> tuple[str, Callable[[Path, Reading]
 
 
 def _recognised_json(sample: str) -> tuple[str, Callable[[Path, Reading], Iterable[Message]]] | None:
-    if '"diff_hunk"' in sample:
+    if '"diff_hunk"' in sample or ('"login"' in sample and '"body"' in sample):
         return "reviews", reviews.read_saved
     if re.search(r'"ts"\s*:\s*"\d+\.\d+"', sample):
         return "slack", slack.read_day
@@ -114,6 +116,9 @@ def _in_zip(file: Path) -> list[Source]:
         root = zipfile.Path(file)
     except zipfile.BadZipFile:
         raise BadInput(str(file), 1, "the zip file is damaged", "Download it again.") from None
+    if any(_is_bomb(entry) for entry in root.root.infolist()):
+        message = f"a file in the zip unpacks to more than {_MOST_COMPRESSION} times its size"
+        raise BadInput(str(file), 1, message, "If you trust it, unpack it first.")
     entries = list(root.iterdir())
     for folder in (root, *(entry for entry in entries if entry.is_dir())):
         if slack.is_export(folder):
@@ -125,3 +130,7 @@ def _in_zip(file: Path) -> list[Source]:
                 require_no_agent_log(stream.read(_SAMPLE_BYTES).decode(errors="replace"), str(file))
         raise BadInput(str(file), 1, "the format is unknown: this is no Slack or WhatsApp export", "Unpack it first.")
     return [Source(file, "whatsapp", partial(whatsapp.read, chat)) for chat in chats]
+
+
+def _is_bomb(entry: zipfile.ZipInfo) -> bool:
+    return entry.file_size > max(limits.FILE_BYTES, _MOST_COMPRESSION * entry.compress_size)

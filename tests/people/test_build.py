@@ -83,6 +83,31 @@ def test_a_commit_gives_its_principles_and_not_its_description(repo, skillctl, c
     assert rules(repo) == ["- It is good practice to close a socket in a finally block. (*single source*: ID)"]
 
 
+def test_terse_remarks_become_rules_when_they_recur(repo, tmp_path, skillctl, collect):
+    recurring = ["Missing timeout here.", "missing timeout again", "加个单测", "补一下单测"]
+    neither_for_nor_against = ["Never use a bare except.", "bare except here"]
+    no_advice = ["Rename this variable", "Unused import.", "No problem", "No problem", "It is green", "It is green"]
+    collect(chat(tmp_path, *recurring, *neither_for_nor_against, *no_advice))
+    skillctl("person", "build", "api-review")
+    assert rules(repo) == [
+        "- Never use a bare except. (sources: ID, ID)",
+        "- 补一下单测 (sources: ID, ID)",
+        "- Raise, where it applies: Missing timeout. (sources: ID, ID)",
+    ]
+
+
+def test_advice_outlives_an_aside_but_not_the_loss_of_its_exception(repo, tmp_path, skillctl, collect):
+    asides = [
+        "Never log tokens, see https://example.com/a",
+        "Migrations must be reversible, @author.",
+        "Pin every version, thanks!",
+    ]
+    collect(chat(tmp_path, *asides, "Never deploy on Friday, unless @author agrees."))
+    skillctl("person", "build", "api-review")
+    texts = [line.partition(" (")[0] for line in rules(repo)]
+    assert texts == ["- Never log tokens", "- Migrations must be reversible", "- Pin every version"]
+
+
 def test_small_talk_makes_no_skill(repo, tmp_path, skillctl, collect):
     collect(chat(tmp_path, "Good morning", "那次的请求特别慢，级别很高。"))
     assert skillctl("person", "build", "api-review").code == 51

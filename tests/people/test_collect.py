@@ -1,4 +1,5 @@
 import json
+import zipfile
 
 import pytest
 from hypothesis import given
@@ -43,6 +44,65 @@ def test_commits_and_reviews_join_under_several_names(repo, monkeypatch, collect
         hub.add_comment(1, REPLY, "app.py", user={"login": "someone-else"})
         assert collect(".", "--author", "TESTER@example.com", author="@reviewer").code == 0
     assert [trace.text for trace in traces()] == ["Add a timeout\n\nAs [name] saw, it hung.", "Start", SAID]
+
+
+def test_review_summaries_count_and_drafts_dont(repo, monkeypatch, collect, traces):
+    repo.add_remote()
+    summary = {"id": 7, "user": {"login": "reviewer"}, "body": SAID, "submitted_at": "2025-04-04T09:01:00Z"}
+    with fake_github() as hub:
+        hub.serve(monkeypatch)
+        hub.add_pull()
+        hub.routes["pulls/1/reviews"] = [summary, {**summary, "id": 8, "body": REPLY, "state": "PENDING"}]
+        assert collect(".").code == 0
+    assert [(trace.text, trace.day) for trace in traces()] == [(SAID, "2025-04-04")]
+
+
+@pytest.mark.parametrize("as_list", [False, True])
+def test_summaries_as_gh_pr_saves_them(tmp_path, collect, traces, as_list):
+    pull = {"reviews": [{"author": {"login": "reviewer"}, "body": SAID}, {"author": None, "body": REPLY}]}
+    collect(write(tmp_path / "reviews.json", json.dumps([pull] if as_list else pull)))
+    assert [trace.text for trace in traces()] == [SAID]
+
+
+def test_a_refusal_by_github_stops_the_run_only_where_a_token_is_set(repo, monkeypatch, collect):
+    repo.add_remote()
+    with fake_github() as hub:
+        hub.serve(monkeypatch)
+        hub.scripted = [(404, {"message": "Not Found"}, {})] * 2
+        assert collect(".", author="tester").code == 3
+        monkeypatch.delenv("GITHUB_TOKEN")
+        run = collect(".", author="tester")
+    assert (run.code, "Only commits are read" in run.err) == (0, True)
+
+
+def test_a_nameless_voice_counts_only_in_the_run_that_says_so(tmp_path, collect):
+    talk = write(tmp_path / "talk.srt", f"1\n00:00:01,000 --> 00:00:02,000\n{SAID}\n")
+    assert "add --author unnamed" in collect(talk).err
+    assert collect(talk, "--author", "unnamed").code == 0
+    assert collect(write(talk, talk.read_text().replace(SAID, REPLY))).code == 1
+
+
+def test_an_author_known_by_phone_is_matched_however_it_is_spaced_and_never_printed(tmp_path, collect):
+    chat = write(tmp_path / "chat.txt", f"13/04/2025, 15:04 - +1 202-555-0143: {SAID}\n")
+    assert "Authors found: [number] (1)" in collect(chat).err
+    assert collect(chat, author="+12025550143").code == 0
+
+
+def test_a_bots_name_is_no_personal_detail(tmp_path, collect, traces):
+    export = exports.slack_folder(tmp_path, "Never deploy on Friday.", REPLY)
+    users = json.loads((export / "users.json").read_text())
+    write(export / "users.json", json.dumps([*users, {"id": "U09", "name": "deploy", "is_bot": True}]))
+    collect(export)
+    assert [trace.text for trace in traces()] == ["Never deploy on Friday."]
+
+
+def test_a_zip_bomb_and_an_endless_message_are_refused(tmp_path, collect):
+    with zipfile.ZipFile(tmp_path / "chat.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("_chat.txt", b" " * 22_000_000)
+    assert "more than 100 times its size" in collect(tmp_path / "chat.zip").err
+    for text in ("word " * 300_000, f"{'word ' * 200}\n" * 1500):
+        chat = write(tmp_path / "chat.txt", f"13/04/2025, 15:04 - Reviewer: {text}")
+        assert "more than 1,000,000 characters" in collect(chat).err
 
 
 def test_slack_markup_and_edits(tmp_path, collect, traces):

@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 from itertools import chain
 from typing import Any
 
-from skillctl.people.messages import UNNAMED, Message, Reading, day_of, names_of, without_quotes
-from skillctl.people.readers.streams import json_objects, text_lines
+from skillctl.people.messages import UNNAMED, Message, Reading, day_of, first_of, names_of, without_quotes
+from skillctl.people.readers.streams import headed_blocks, json_objects
 
 _AUTHOR_KEYS = ("sender_name", "sender", "from", "user_name")
 AUTHOR_KEY = re.compile(rf'"(?:{"|".join(_AUTHOR_KEYS)})"\s*:')
 _ARRAYS = ("item", "messages.item", "records.item", "data.item", "data.items.item", "items.item", "")
-_TIME = r"(?P<time>\d{4}[-/年]\d{1,2}[-/月]\d{1,2}日?(?:[ T]+\d{1,2}:\d\d(?::\d\d)?)?+)"
+_TIME = r"\[?(?P<time>\d{4}[-/年]\d{1,2}[-/月]\d{1,2}日?(?:[ T]+\d{1,2}:\d\d(?::\d\d)?)?+)\]?"
 _NAME = r"(?P<name>[^\s:：-][^:：]{0,59}?)"
 TEXT_SHAPES = (
     re.compile(rf"{_TIME}\s+{_NAME}\s*[:：]\s*(?P<text>.*)"),
@@ -26,7 +26,7 @@ _REPLY_QUOTE = re.compile(r"^\s*(?:「.*[:：].*」|\|? ?回复 .{1,40}[:：].*|
 
 def read_json(file: Traversable, reading: Reading) -> Iterator[Message]:
     for item in _items(file):
-        sender = _first(item, *_AUTHOR_KEYS)
+        sender = first_of(item, *_AUTHOR_KEYS)
         details = sender if isinstance(sender, dict) else {"name": sender}
         is_spoken = item.get("msg_type", "text") in ("text", "post") and details.get("sender_type") != "app"
         if not sender or not is_spoken or item.get("deleted"):
@@ -36,23 +36,14 @@ def read_json(file: Traversable, reading: Reading) -> Iterator[Message]:
         reading.bystanders.update(str(one.get("name") or "") for one in mentions or () if isinstance(one, dict))
         account = item["sender"].get("id") if isinstance(item.get("sender"), dict) else None
         names = names_of(*map(details.get, ("name", "sender_name", "email", "id", "open_id")), account)
-        stamp = _first(item, "timestamp", "create_time", "time")
-        text = _text_of(_first(item, "content", "text", "message", "body"))
+        stamp = first_of(item, "timestamp", "create_time", "time")
+        text = _text_of(first_of(item, "content", "text", "message", "body"))
         yield Message(names or (UNNAMED,), _own_words(text), str(stamp or ""), day_of(stamp))
 
 
 def read_text(file: Traversable, reading: Reading) -> Iterator[Message]:
-    """A line with no time continues the message before it."""
-    head: re.Match[str] | None = None
-    lines: list[str] = []
-    for line in chain(text_lines(file), [None]):
-        following = next(filter(None, (shape.fullmatch(line.strip()) for shape in TEXT_SHAPES)), None) if line else None
-        if line is not None and following is None:
-            lines.append(line)
-            continue
-        if head:
-            yield Message(names_of(head["name"]), _own_words("\n".join(lines)), head["time"], day_of(head["time"]))
-        head, lines = following, [following["text"]] if following else []
+    for head, text in headed_blocks(file, TEXT_SHAPES):
+        yield Message(names_of(head["name"]), _own_words(text), head["time"], day_of(head["time"]))
 
 
 def _items(file: Traversable) -> Iterator[dict[str, Any]]:
@@ -61,10 +52,6 @@ def _items(file: Traversable) -> Iterator[dict[str, Any]]:
         if (first := next(items, None)) is not None:
             return chain([first], items)
     return iter(())
-
-
-def _first(item: Mapping[str, Any], *keys: str) -> Any:
-    return next(filter(None, map(item.get, keys)), None)
 
 
 def _text_of(content: Any) -> str:
@@ -79,7 +66,7 @@ def _text_of(content: Any) -> str:
     if isinstance(content, dict):
         if content.get("tag") == "at":
             return "@someone "
-        return _text_of(_first(content, "text", "content", "zh_cn", "en_us", "post"))
+        return _text_of(first_of(content, "text", "content", "zh_cn", "en_us", "post"))
     return "" if content is None else str(content)
 
 

@@ -46,7 +46,9 @@ def read_day(file: Traversable, reading: Reading, users: Users | None = None) ->
 
 def _users(folder: Traversable) -> Users:
     files = (folder.joinpath(name) for name in USER_FILES)
-    return {str(user.get("id")): _names(user) for file in files if file.is_file() for user in json_objects(file)}
+    users = (user for file in files if file.is_file() for user in json_objects(file))
+    # A bot is named after its job, and redacting "deploy" or "review" would cost the advice about them.
+    return {str(user.get("id")): _names(user) for user in users if not user.get("is_bot")}
 
 
 def _names(user: Mapping[str, Any]) -> tuple[str, ...]:

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
-from itertools import chain
 
 from skillctl.people.messages import Message, Reading, day_of, names_of, without_quotes
-from skillctl.people.readers.streams import text_lines
+from skillctl.people.readers.streams import headed_blocks, text_lines
 
 HEAD = re.compile(
     r"""[\u200e\u200f]* (?P<bracket>\[)?
@@ -27,19 +26,12 @@ def read(file: Traversable, reading: Reading) -> Iterator[Message]:
     order = _date_order(file)
     if not order:
         reading.notes.append(f"{file.name}: its dates could be day first or month first, so they are left out.")
-    head: re.Match[str] | None = None
-    lines: list[str] = []
-    for line in chain(text_lines(file), [None]):
-        following = HEAD.fullmatch(line) if line else None
-        if line is not None and following is None:
-            lines.append(line)
-            continue
-        text = _EDITED.sub("", "\n".join(lines)).strip()
-        if head and head["name"] and not _NOT_TYPED.fullmatch(text):
+    for head, block in headed_blocks(file, [HEAD]):
+        text = _EDITED.sub("", block).strip()
+        if head["name"] and not _NOT_TYPED.fullmatch(text):
             yield Message(names_of(head["name"]), without_quotes(text), head["stamp"], _day(head, order))
-        elif head:
+        else:
             reading.skipped["system or bot message"] += 1
-        head, lines = following, [following["text"]] if following else []
 
 
 def _date_order(file: Traversable) -> tuple[str, ...]:
