@@ -79,7 +79,8 @@ def _read(tree: Tree) -> dict[str, Any]:
         raise BadInput(layout.SETTINGS, 1, "the settings can't be a link", "Replace it with the real file.")
     if kind is None:
         if tree.list(_MISNAMED):
-            raise BadInput(_MISNAMED, 1, "settings are not read under this name", f"Rename it to {layout.SETTINGS}.")
+            remedy = f"Rename it to {layout.SETTINGS}."
+            raise BadInput(_MISNAMED, 1, "settings are not read under this name", remedy)
         return {}
     from skillctl.base import records  # PyYAML and jsonschema load only where there are settings
 

@@ -1,9 +1,11 @@
 """git, through its command line: GitPython's own readers fail on index v4 and SHA-256 repositories."""
 
 import os
+import posixpath
 import re
 import subprocess
-from collections.abc import Iterator, Mapping
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
+from skillctl.base import layout
 from skillctl.base.errors import Blocked, SkillctlError
 from skillctl.base.trees import Kind, check_size
 
@@ -18,6 +21,9 @@ from skillctl.base.trees import Kind, check_size
 _ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0"}
 # Against a user's own settings that would change what we parse.
 _SETTINGS = ("core.quotePath=false", "log.showSignature=false", "log.follow=false", "log.showRoot=true")
+# Whoever reads the settings goes on to look in each of these, so one git lists them all.
+_SET_UP = (layout.AGENTS, *layout.USUAL_SKILLS_DIRS)
+_TREES_KEPT = 16
 
 
 class GitFailed(Blocked):
@@ -88,7 +94,12 @@ class Git:
         return self.ask("merge-base", "--is-ancestor", older, newer) is not None
 
     def at(self, revision: str) -> "GitTree":
-        return GitTree(self, self.commit_of(revision))
+        """A commit never changes, so the last few keep what they have listed."""
+        commit = revision if revision in self._trees else self.commit_of(revision)
+        tree = self._trees.setdefault(commit, GitTree(self, commit))
+        if len(self._trees) > _TREES_KEPT:
+            del self._trees[next(iter(self._trees))]
+        return tree
 
     def index(self) -> "GitTree":
         """What is being committed. In a hook, git's own GIT_INDEX_FILE is inherited and honoured."""
@@ -128,6 +139,10 @@ class Git:
         return bytes(process.stdout.read(size + 1)[:-1])
 
     @cached_property
+    def _trees(self) -> dict[str, "GitTree"]:
+        return {}
+
+    @cached_property
     def _cat_file(self) -> Any:
         return self.start("cat-file", "--batch")
 
@@ -139,12 +154,21 @@ class GitTree:
         self.git = git
         self.commit = commit
         self._blobs: dict[str, str] = {}
-        self._listings: dict[str, dict[str, Kind]] = {}
+        self._listings: dict[str, Sequence[tuple[str, Kind]]] = {}
 
     def list(self, under: str = "") -> dict[str, Kind]:
-        if under not in self._listings:
-            self._listings[under] = dict(sorted(self._entries(under)))
-        return dict(self._listings[under])
+        """git is asked once for a folder, and that answers for everything in it."""
+        folder = posixpath.normpath(under) if under.strip("./") else ""
+        known = (above for above in (folder, *_folders_above(folder)) if above in self._listings)
+        if (listed := next(known, None)) is None:
+            listed, asked = (layout.AGENTS, _SET_UP) if folder == layout.SETTINGS else (folder, (folder,))
+            self._listings |= dict.fromkeys(asked, sorted(self._entries(asked)))
+        entries = self._listings[listed]
+        if not folder:
+            return dict(entries)
+        # What starts with the folder's name and a slash sorts before its name and a "0".
+        near = entries[bisect_left(entries, (folder,)) : bisect_left(entries, (f"{folder}0",))]
+        return {path: kind for path, kind in near if layout.is_under(path, folder)}
 
     def read(self, path: str) -> bytes:
         if path not in self._blobs and path not in self.list(path):
@@ -154,14 +178,20 @@ class GitTree:
     def is_folder(self, path: str) -> bool:
         return any(name != path for name in self.list(path))
 
-    def _entries(self, under: str) -> Iterator[tuple[str, Kind]]:
+    def _entries(self, folders: Sequence[str]) -> Iterator[tuple[str, Kind]]:
         command = ("ls-tree", "-r", "-z", self.commit) if self.commit else ("ls-files", "--stage", "-z")
-        for entry in self.git.fields(*command, "--", under or "."):
+        for entry in self.git.fields(*command, "--", *(folder or "." for folder in folders)):
             facts, path = entry.split("\t", 1)
             mode, second, third = facts.split()
             if mode != "160000":
                 self._blobs[path] = third if self.commit else second
                 yield path, Kind(mode)
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    while path.strip("/"):
+        path = posixpath.dirname(path)
+        yield path
 
 
 def _failure(args: tuple[str, ...], complaint: bytes) -> GitFailed:

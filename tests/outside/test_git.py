@@ -1,0 +1,47 @@
+import pytest
+
+from skillctl.base.settings import load_settings
+from skillctl.base.trees import File, MemoryTree
+from skillctl.outside.git import Git
+
+PATHS = [
+    "a/b",
+    "a-b/c",
+    "a.txt",
+    "a0",
+    "a/c/d",
+    ".agents/skills/x/SKILL.md",
+    ".agents/skills-old/y",
+    ".claude/skills/z",
+]
+
+
+@pytest.fixture
+def started(monkeypatch):
+    commands, start = [], Git.start
+    monkeypatch.setattr(Git, "start", lambda git, *args, **more: commands.append(args[0]) or start(git, *args, **more))
+    return commands
+
+
+@pytest.mark.parametrize("first", ["", "a", ".agents/skills", ".agents/skillctl.yaml"])
+def test_a_listing_is_the_same_whatever_was_listed_before(repo, first):
+    repo.commit("Add", dict.fromkeys(PATHS, "x"))
+    wanted = MemoryTree(dict.fromkeys([*PATHS, "README.md"], File(b"x")))
+    for tree in (repo.project.git.index(), repo.project.git.at("HEAD")):
+        for folder in (first, "a", "a/b", "a/c", "a/none", ".agents/skills/x", ".claude/skills", ".agents", ""):
+            assert tree.list(folder) == wanted.list(folder)
+
+
+def test_the_settings_cost_one_git_and_a_commit_is_listed_once(repo, started):
+    commit = repo.commit("Add", dict.fromkeys(PATHS, "x"))
+    git = repo.project.git
+    assert load_settings(git.index()).skills_dir == ".agents/skills"
+    assert git.at(commit).list("a") == git.at(commit).list("a")
+    assert started == ["ls-files", "rev-parse", "ls-tree"]
+
+
+def test_a_branch_that_moved_is_read_afresh(repo):
+    git = repo.project.git
+    assert not git.at("HEAD").list("a")
+    repo.commit("Add", {"a": "x"})
+    assert git.at("HEAD").read("a") == b"x"
