@@ -1,5 +1,6 @@
 """Finding the documents to study, and refusing those that must not be sent."""
 
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from skillctl.screen.boundary import Profile, screen_text
 def read_sources(project: Project, name: str, given: Sequence[Path]) -> list[Document]:
     """The given files and folders, or else what the settings list for the skill."""
     files = [file for path in given for file in _expand(path)] if given else _listed(project, name)
-    paths = {file.resolve(): _shown(project, file) for file in files}
+    paths = {_real(file): _shown(project, file) for file in files}
     for path in paths.values():
         if layout.is_under(path, layout.HOLDOUTS) or layout.is_under(path, layout.LOCAL):
             raise WrongUsage(f"{path} is a holdout or private data, which is never studied", "Name a document.")
@@ -76,14 +77,19 @@ def _candidates(project: Project, patterns: Sequence[str]) -> Iterator[str]:
         file = project.root / path
         is_ours = layout.is_under(path, layout.AGENTS) or layout.is_under(path, project.settings.skills_dir)
         is_wanted = path in patterns or (file.suffix.lower() in SUFFIXES and not is_ours)
-        if is_wanted and file.is_file() and file.resolve() == file:
+        if is_wanted and file.is_file() and _real(file) == file:
             yield path
 
 
 def _shown(project: Project, file: Path) -> str:
     """The name ends up in a pull request, where a path on this machine has no place."""
-    real = file.parent.resolve() / file.name
+    real = _real(file.parent) / file.name
     return real.relative_to(project.root).as_posix() if real.is_relative_to(project.root) else file.name
+
+
+def _real(path: Path) -> Path:
+    """`Path.resolve` raises RuntimeError on a loop of links; this leaves that for reading the file to report."""
+    return Path(os.path.realpath(path))
 
 
 def _is_hidden(name: str) -> bool:

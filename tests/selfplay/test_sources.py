@@ -112,3 +112,10 @@ def test_a_plain_skill_stays_plain(repo, skillctl, study):
     assert sorted(skill.files) == ["SKILL.md", "references/studied/guide.md", "references/studied/runbook.txt"]
     assert skill.text("SKILL.md").count("## Studied documents") == 1
     assert skillctl("check", ".agents/candidates/ports", "--format", "json").json["findings"] == []
+
+
+@pytest.mark.parametrize("path", ["loop", "loop/runbook.md", "absent.md"])
+def test_a_document_that_cannot_be_opened_is_named(repo, skillctl, path):
+    (repo.root / "loop").symlink_to("loop")
+    run = skillctl("study", "ports", path)
+    assert (run.code, path in run.err) == (1, True)
