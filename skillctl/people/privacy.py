@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 from skillctl.base.errors import Refused
 from skillctl.base.findings import Exit, Finding, Severity
-from skillctl.screen.agent_logs import find_agent_logs
-from skillctl.screen.dialogue import find_ai_dialogue, find_message_list
+from skillctl.screen.dialogue import find_ai_dialogue
 from skillctl.screen.hits import TRANSCRIPT, Hit, Rule
 from skillctl.screen.passages import Origin, find_private
+from skillctl.screen.quoting import without_colours
 from skillctl.screen.redaction import Redacted, redact
 
 PLACEHOLDER = re.compile(r"\[(?:secret|email-address|home-path|session-id|name|number|street-address|personal)\]")
+AI_SENDER = re.compile(r'"(?:role|sender|from)"\s*:\s*"(?:assistant|gpt|model)"|"parentUuid"')
 SENSITIVE_TRAIT = re.compile(
     r"""\b(?: pregnan\w+ | miscarriage | (?:sick|maternity|paternity|medical)\ leave | diagnosed\ with | therapist
         | in\ (?:therapy|rehab|hospital) | cancer | diabet\w+ | depress(?:ed|ion) | adhd | autis\w+ | bipolar | hiv
@@ -107,6 +108,7 @@ class Roster:
 
 
 def clean(text: str, roster: Roster) -> Redacted:
+    text = without_colours(text)
     hits = [*_sensitive_sentences(text), *roster.find(text)]
     hits += [Hit(rule, *match.span(), "") for rule, shape in _DETAILS for match in shape.finditer(text)]
     hits += [Hit(_NAME, *match.span(1), "") for match in _INTRODUCED.finditer(text)]
@@ -125,7 +127,7 @@ def is_from_an_ai(text: str) -> bool:
 
 
 def require_no_agent_log(sample: str, path: str) -> None:
-    if any(find_agent_logs(sample)) or any(find_message_list(sample)) or re.search(r'"sender":\s*"assistant"', sample):
+    if AI_SENDER.search(sample):
         raise ai_transcript(path)
     require_no_ai_transcript(sample, path)
 

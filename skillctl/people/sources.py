@@ -11,7 +11,7 @@ from skillctl.base import limits
 from skillctl.base.errors import BadInput, Refused, SkillctlError
 from skillctl.documents.read import SUFFIXES as DOCUMENT_SUFFIXES
 from skillctl.people.messages import Message, Reading
-from skillctl.people.privacy import require_no_agent_log
+from skillctl.people.privacy import AI_SENDER, require_no_agent_log
 from skillctl.people.readers import (
     commits,
     documents,
@@ -77,8 +77,7 @@ def _file_source(file: Path, services: Services) -> Source:
     known = _recognised(sample, suffix) if sample.strip() else None
     if known is None:
         require_no_agent_log(sample, str(file))
-        cause = "the file is not UTF-8 text, nor of a known format" if "\0" in sample else "the format is unknown"
-        raise BadInput(str(file), 1, cause if sample.strip() else "the file is empty", _KNOWN)
+        raise BadInput(str(file), 1, _why_unknown(sample, suffix), _KNOWN)
     return Source(file, known[0], partial(known[1], file))
 
 
@@ -106,8 +105,17 @@ def _recognised_json(sample: str) -> tuple[str, Callable[[Path, Reading], Iterab
         return "reviews", reviews.read_saved
     if re.search(r'"ts"\s*:\s*"\d+\.\d+"', sample):
         return "slack", slack.read_day
-    is_from_an_ai = re.search(r'"(role|sender|from)"\s*:\s*"(assistant|gpt)"|"parentUuid"', sample)
-    return ("feishu", feishu.read_json) if feishu.AUTHOR_KEY.search(sample) and not is_from_an_ai else None
+    return ("feishu", feishu.read_json) if feishu.AUTHOR_KEY.search(sample) and not AI_SENDER.search(sample) else None
+
+
+def _why_unknown(sample: str, suffix: str) -> str:
+    if not sample.strip():
+        return "the file is empty"
+    if "\0" in sample:
+        return "the file is not UTF-8 text, nor of a known format"
+    if suffix == ".json" and not sample.lstrip().startswith(("[", "{")):
+        return "the file doesn't start as JSON does, with [ or {"
+    return "the format is unknown"
 
 
 def _in_zip(file: Path) -> list[Source]:

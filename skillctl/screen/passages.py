@@ -11,7 +11,7 @@ from skillctl.screen.agent_logs import find_agent_logs
 from skillctl.screen.dialogue import find_ai_dialogue, find_chat, find_message_list
 from skillctl.screen.hits import SECRET, Hit
 from skillctl.screen.personal import find_personal
-from skillctl.screen.quoting import without_quoted
+from skillctl.screen.quoting import without_colours, without_quoted
 from skillctl.screen.reasoning import find_hidden_reasoning, find_reasoning_requests
 from skillctl.screen.secrets import find_secrets, is_likely_a_sample
 
@@ -36,7 +36,7 @@ class Passage:
 
 
 def judge(passage: Passage, path: str) -> list[Finding]:
-    text = plain(passage.text)
+    text = without_colours(plain(passage.text))
     sensitive = find_secrets(text)
     if passage.origin in (Origin.PROSE, Origin.REPOSITORY):
         secrets = list(sensitive)

@@ -9,6 +9,12 @@ _QUOTED = re.compile(
     | [=(:,][ \t]*` [^`]* `""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+
+
+def without_colours(text: str) -> str:
+    """A terminal's colour code ends in a letter, which would join the word after it and hide a path or a name."""
+    return _COLOUR.sub("", text)
 
 
 def without_quoted(text: str) -> str:

@@ -172,6 +172,8 @@ def test_an_absent_author_or_unknown_format_names_the_cause_and_writes_nothing(r
     minutes = write(tmp_path / "minutes.md", "Host: shall we?\nGuest: yes\nHost: ok\nGuest: I agree\n")
     assert "several people speak here" in collect(minutes).err
     assert "cut short" in collect(write(tmp_path / "cut.json", '[{"sender": "Reviewer", "text": "a')).err
+    fenced = collect(write(tmp_path / "day.json", '```\n[{"user": "U01", "ts": "1743760000.000200"}]\n```'))
+    assert (fenced.code, "doesn't start as JSON" in fenced.err) == (1, True)
     assert not (repo.root / ".agents").exists()
 
 
@@ -226,6 +228,10 @@ def test_details_are_removed_whatever_surrounds_them(before, detail, after):
 def test_a_name_beside_a_detail_goes_too_though_its_owner_never_speaks():
     text = "Third Party's phone is off, so try Fourth Party at 202-555-0143."
     assert clean(text, Roster.of((), ())).text == "[name]'s phone is off, so try [name] at [number]."
+
+
+def test_colour_codes_hide_no_name():
+    assert clean(f"\x1b[32m{OTHER}\x1b[0m broke it", Roster.of([OTHER], ())).text == "[name] broke it"
 
 
 def test_technical_text_is_left_alone():

@@ -110,6 +110,7 @@ def test_ordinary_words_pass(text):
         "PHPSESSID=7f3a9c2e1b4d",
         "c:/users/reviewer/app",
         "/c/Users/reviewer/app",
+        "\x1b[4m/home/reviewer/app\x1b[0m",
     ],
 )
 def test_personal_details_refuse_prose_and_only_warn_in_the_repositorys_text(text):
