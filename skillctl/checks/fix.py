@@ -105,7 +105,8 @@ def _regenerate(root: Path, subject: Subject, repairs: Repairs) -> None:
         if edit := edits.get(file):
             copy = f"{repairs.kept[-1]}/{file}"
             severity = Severity.ERROR if edit.is_certain else Severity.WARNING
-            message = f"regenerating this file dropped lines that its sources don't explain; the old file is {copy}"
+            what = "undid a direct edit" if edit.is_certain else "replaced lines, in case you typed them here"
+            message = f"regenerating this file {what}; the old file is {copy}"
             finding = Finding(package.EDITED.id, severity, shown(subject.path(file)), 1, message, package.EDITED.remedy)
             repairs.undone[finding] = edit
 

@@ -113,4 +113,5 @@ def _print_repairs(repairs: "Repairs") -> None:
         output.note(f"{name} is pinned, so it was not changed.")
     for finding, edit in repairs.undone.items():
         lines = [f"  + {line}" for line in edit.added] + [f"  - {line}" for line in edit.removed]
-        output.note("\n".join([f"This edit of {finding.path} was undone:", *lines[:_MOST_LINES_SHOWN]]))
+        title = f"This edit of {finding.path} was undone:" if edit.is_certain else f"Until now, {finding.path} had:"
+        output.note("\n".join([title, *lines[:_MOST_LINES_SHOWN]]))
