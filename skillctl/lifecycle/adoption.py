@@ -1,12 +1,13 @@
 """The wait between a push and a merge, and the tidying up after it. Merges are recognised by content."""
 
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 
 from skillctl.base import layout, records
 from skillctl.base.errors import BadInput
 from skillctl.base.trees import Tree
 from skillctl.base.writes import private_path, replace_folder, write_file
+from skillctl.checks.direct_edits import direct_edits
+from skillctl.evidence.store import skills_touched
 from skillctl.lifecycle import branches, versions
 from skillctl.lifecycle.candidate import Base, Candidate, candidate_files
 from skillctl.lifecycle.candidates import (
@@ -17,7 +18,7 @@ from skillctl.lifecycle.candidates import (
     load_candidate,
 )
 from skillctl.outside.project import Project
-from skillctl.skills.package import with_meta
+from skillctl.skills.package import regenerate, stale_files, with_meta
 from skillctl.skills.skill import Skill, digest_of, read_skill
 
 DECLINED = f"{layout.LOCAL}/declined"
@@ -51,13 +52,26 @@ def park_evidence(project: Project, name: str, pushed: branches.Changes) -> list
     return paths
 
 
+def as_proposed(candidate: Candidate) -> Candidate:
+    """With edits of its sources carried into the derived files. An edit of a derived file is left for `check`."""
+    skill = candidate.skill
+    if skill and stale_files(skill) and not direct_edits(skill):
+        return replace(candidate, skill=regenerate(skill))
+    return candidate
+
+
 def remember(project: Project, candidate: Candidate, commit: str) -> None:
-    record = {"format": 1, **asdict(Proposed(commit, digest_of(candidate.skill)))}
+    """Keep what was pushed, since its merge is recognised by content."""
+    pushed = as_proposed(candidate)
+    if pushed != candidate:
+        _rewrite(project, pushed)
+    record = {"format": 1, **asdict(Proposed(commit, digest_of(pushed.skill)))}
     write_file(private_path(project.root, _record_path(candidate.name)), records.dump_json(record))
 
 
 def settle_all(project: Project, *, fetched: bool) -> list[str]:
-    waiting = {folder.name for folder in (project.root / layout.PROPOSED).glob("*/*")}
+    parked = (layout.AGENTS + path.removeprefix(layout.PROPOSED) for path in project.tree.list(layout.PROPOSED))
+    waiting = skills_touched(parked, project.settings.skills_dir)
     notes = []
     for name in sorted({*candidate_names(project), *waiting}):
         try:
@@ -137,8 +151,11 @@ def _restart_from(project: Project, candidate: Candidate, adopted: str) -> None:
     version, skill = max(candidate.version, base.version + 1), candidate.skill
     if skill and skill.is_package and version != candidate.version:
         skill = with_meta(skill, version=version)
-    files = candidate_files(replace(candidate, skill=skill, version=version, base=base))
-    replace_folder(private_path(project.root, candidate_folder(candidate.name)), files)
+    _rewrite(project, replace(candidate, skill=skill, version=version, base=base))
+
+
+def _rewrite(project: Project, candidate: Candidate) -> None:
+    replace_folder(private_path(project.root, candidate_folder(candidate.name)), candidate_files(candidate))
 
 
 def _set_aside_declined(project: Project, name: str) -> list[str]:
@@ -181,14 +198,7 @@ def _move(project: Project, path: str, destination: str) -> None:
     target = private_path(project.root, destination)
     target.parent.mkdir(parents=True, exist_ok=True)
     (project.root / path).replace(target)
-    _remove_if_empty((project.root / path).parent)
 
 
 def _remove(project: Project, path: str) -> None:
     (project.root / path).unlink()
-    _remove_if_empty((project.root / path).parent)
-
-
-def _remove_if_empty(folder: Path) -> None:
-    if not any(folder.iterdir()) and folder != Path.cwd():
-        folder.rmdir()

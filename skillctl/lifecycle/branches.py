@@ -171,11 +171,10 @@ def _move(project: Project, branch: str, commit: str, tip: str | None) -> None:
     if project.remote is None:
         git.run("branch", "--force", "--no-track", branch, commit)  # refuses a branch that is checked out
         return
+    lease = f"--force-with-lease={target}:{tip or ''}"  # fails if anyone pushed after our fetch
+    for_hooks = {"GIT_LITERAL_PATHSPECS": "0"}  # the user's pre-push hook inherits it, and may use patterns
     try:
-        # The lease fails if anyone pushed after our fetch.
-        git.run(
-            "push", "--quiet", f"--force-with-lease={target}:{tip or ''}", "--", project.remote, f"{commit}:{target}"
-        )
+        git.run("push", "--quiet", lease, "--", project.remote, f"{commit}:{target}", env=for_hooks)
     except GitFailed as error:
         raise Blocked(error.message, f"Check that you may push to {project.remote}, and run this again.") from None
     git.run("update-ref", reference(project, branch), commit)  # a single-branch clone wouldn't

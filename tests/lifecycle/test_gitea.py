@@ -2,7 +2,7 @@ import pytest
 
 from tests.gitea import USER, gitea, wait_for
 from tests.support import fetcher
-from tests.team import clone_of, commit_to
+from tests.team import clone_of, switch_to
 
 NAME = "http-timeouts"
 BRANCH = f"skillctl/{NAME}"
@@ -10,10 +10,12 @@ PERSONA = f".agents/skills/{NAME}/persona.md"
 PULLS = f"repos/{USER}/app/pulls"
 
 
-def fix_and_record(repo, skillctl, *names):
-    repo.commit("Add timeouts", {f"app/{name}.py": fetcher(name, fixed=True) for name in names})
-    repo.git("push", "-q")
-    assert skillctl("receipt", "add", NAME, "--correction", "Every request needs a timeout.").code == 0
+def fix(repo, names):
+    return repo.commit("Add timeouts", {f"app/{name}.py": fetcher(name, fixed=True) for name in names})
+
+
+def record(skillctl, commit):
+    assert skillctl("receipt", "add", NAME, "--commit", commit, "--correction", "Requests need a timeout.").code == 0
     assert skillctl("distill", NAME).code == 0
 
 
@@ -21,23 +23,25 @@ def fix_and_record(repo, skillctl, *names):
 def test_record_propose_review_squash_pull_and_propose_again(repo, skillctl, monkeypatch):
     names = ["users", "orders", "prices", "carts", "stock", "taxes", "zones"]
     repo.commit("Add an app", {f"app/{name}.py": fetcher(name) for name in names})
+    first, second = fix(repo, names[:3]), fix(repo, names[3:])
     with gitea() as forge:
         repo.git("remote", "add", "origin", forge.create("app"))
         repo.git("push", "-q", "-u", "origin", "main")
         monkeypatch.setenv("GITHUB_API_URL", forge.api)
         monkeypatch.setenv("GITHUB_TOKEN", forge.token)
 
-        fix_and_record(repo, skillctl, *names[:3])
+        record(skillctl, first)
         run = skillctl("propose", NAME)
         assert "opened the pull request" in run.out, run.text
         assert forge.token not in run.text
 
         reviewer = clone_of(repo)
-        commit_to(reviewer, BRANCH, {PERSONA: lambda text: text + "\nAsk before changing a stream.\n"})
+        switch_to(reviewer, BRANCH)
+        reviewer.write({PERSONA: reviewer.read(PERSONA) + "\nAsk before changing a stream.\n"})
         with monkeypatch.context() as there:
             there.chdir(reviewer.root)
             assert skillctl("check", "--fix").code == 0
-        reviewer.commit("Regenerate")
+        reviewer.commit("Address the review")
         reviewer.git("push", "-q")
         again = skillctl("propose", NAME, "--format", "json").json
         assert (again["outcome"], again["commit"]) == ("updated", reviewer.git("rev-parse", "HEAD"))
@@ -48,7 +52,7 @@ def test_record_propose_review_squash_pull_and_propose_again(repo, skillctl, mon
         [skill] = skillctl("status", "--format", "json").json["skills"]
         assert (skill["state"], skill["version"]) == ("adopted", 1)
 
-        fix_and_record(repo, skillctl, *names[3:])
+        record(skillctl, second)
         assert skillctl("propose", NAME).code == 0
         [pull] = forge.call("GET", f"{PULLS}?state=open").json()
         assert (pull["number"], pull["title"]) == (2, f"Update the skill {NAME} to version 2")

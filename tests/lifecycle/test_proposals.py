@@ -125,6 +125,13 @@ def test_a_shallow_single_branch_clone_can_update_a_proposal(repo, origin, tmp_p
     assert origin.git("rev-list", "--count", f"main..{BRANCH}") == "1"
 
 
+def test_a_pre_push_hook_works_as_it_does_for_git_push(repo, origin):
+    repo.write({".git/hooks/pre-push": "#!/bin/sh\n! git ls-files '*.md' | grep README >&2\n"})
+    (repo.root / ".git/hooks/pre-push").chmod(0o755)
+    with pytest.raises(Blocked, match="README"):
+        propose(repo)
+
+
 def test_without_a_remote_the_branch_is_local(repo):
     assert f"git merge {BRANCH}" in propose(repo).next_step
     assert repo.git("show", f"{BRANCH}:notes.md") == LINES.strip()

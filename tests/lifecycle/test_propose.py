@@ -22,10 +22,31 @@ def origin(repo):
     return repo.add_remote()
 
 
+@pytest.fixture(scope="module")
+def first_candidates(tmp_path_factory):
+    """Where the first test that distills leaves its result for the others."""
+    return tmp_path_factory.mktemp("distilled") / "candidates"
+
+
 @pytest.fixture
-def distilled(repo, origin, skillctl):
+def distilled(repo, origin, skillctl, first_candidates):
     repo.add_evidence()
-    assert skillctl("distill", NAME).code == 0
+    if first_candidates.exists():
+        shutil.copytree(first_candidates, repo.root / ".agents/candidates")
+    else:
+        assert skillctl("distill", NAME).code == 0
+        shutil.copytree(repo.root / ".agents/candidates", first_candidates)
+
+
+@pytest.fixture
+def adopted(repo, distilled):
+    (repo.root / f".agents/candidates/{NAME}/.candidate.json").unlink()
+    (repo.root / ".agents/skills").mkdir()
+    (repo.root / f".agents/candidates/{NAME}").rename(repo.root / SKILL)
+    (repo.root / ".claude/skills").mkdir(parents=True)
+    (repo.root / f".claude/skills/{NAME}").symlink_to(f"../../{SKILL}")
+    repo.commit("Adopt the skill")
+    repo.git("push", "-q")
 
 
 @pytest.fixture
@@ -35,12 +56,6 @@ def states(skillctl):
         return {skill["name"]: (skill["state"], skill["version"]) for skill in skills}
 
     return states
-
-
-def adopt(repo, skillctl, reviewer):
-    assert skillctl("propose", NAME).code == 0
-    merge(reviewer, BRANCH)
-    repo.git("pull", "-q")
 
 
 def add_receipt(repo, name):
@@ -68,7 +83,9 @@ def test_from_candidate_to_adopted_with_a_reviewers_edits(repo, origin, distille
     receipt = repo.read(f".agents/receipts/{NAME}/users.yaml")
     assert "Moved 4 untracked evidence files" in skillctl("propose", NAME).err
     assert repo.git("status", "--porcelain") == ""
-    assert skillctl("distill", NAME).code == 0
+    assert (repo.root / f".agents/receipts/{NAME}").is_dir()  # for the next receipt
+    if not delete:
+        assert skillctl("distill", NAME).code == 0  # it finds the evidence where it waits
 
     reviewer = clone_of(repo)
     edits = {f"{SKILL}/work.md": lambda text: text + "\nAsk first.\n", f".agents/holdouts/{NAME}/stock.yaml": None}
@@ -94,9 +111,8 @@ def test_work_done_during_the_review_follows_the_merged_version(repo, distilled,
     assert states() == {NAME: ("proposed", 2)}
 
 
-def test_a_candidate_that_was_overtaken_is_refused_and_kept(repo, origin, distilled, skillctl):
+def test_a_candidate_that_was_overtaken_is_refused_and_kept(repo, adopted, skillctl):
     reviewer = clone_of(repo)
-    adopt(repo, skillctl, reviewer)
     add_receipt(repo, "carts")
     skillctl("distill", NAME)
     commit_to(reviewer, "main", {f"{SKILL}/work.md": lambda text: text + "\nAsk first.\n"})
@@ -150,11 +166,11 @@ def test_evidence_alone_is_a_proposal_and_stays_text(repo, origin, skillctl, sta
     assert states() == {NAME: ("proposed", 0)}
 
 
-def test_retiring_removes_the_skill_and_its_link_but_not_its_evidence(repo, origin, distilled, skillctl, states):
-    reviewer = clone_of(repo)
-    adopt(repo, skillctl, reviewer)
+def test_retiring_removes_the_skill_and_its_link_but_not_its_evidence(repo, adopted, skillctl, states):
     assert skillctl("retire", NAME).code == 0
-    adopt(repo, skillctl, reviewer)
+    assert skillctl("propose", NAME).code == 0
+    merge(clone_of(repo), BRANCH)
+    repo.git("pull", "-q")
     assert states() == {}
     assert [path for path in repo.git("ls-files").split() if NAME in path and not path.endswith(".yaml")] == []
 
@@ -177,6 +193,18 @@ def test_a_hand_written_skill_is_proposed_where_it_lives(repo, origin, skillctl,
     repo.git(*run.err.split("Run `git ")[1].split("`")[0].split())
     repo.git("pull", "-q")
     assert states() == {"notes": ("adopted", 1)}
+
+
+def test_edits_of_a_candidates_sources_go_out_and_edits_of_derived_files_dont(repo, origin, skillctl, states):
+    skillctl("new", "notes", "--description", "Use when writing release notes.")
+    folder = ".agents/candidates/notes"
+    generated = repo.read(f"{folder}/SKILL.md")
+    repo.write({f"{folder}/SKILL.md": generated + "A stray line.\n"})
+    assert skillctl("propose", "notes").code == 1
+    repo.write({f"{folder}/SKILL.md": generated, f"{folder}/work.md": "# Notes\n\nList each change.\n"})
+    assert skillctl("propose", "notes").code == 0
+    assert "List each change." in origin.git("show", "skillctl/notes:.agents/skills/notes/SKILL.md")
+    assert states() == {"notes": ("proposed", 1)}
 
 
 def test_holdouts_are_due_if_either_sides_settings_say_so(repo, origin, skillctl):
@@ -209,16 +237,15 @@ def test_a_check_error_names_the_users_own_file(repo, origin, skillctl):
     assert (run.code, run.err.split(":")[0]) == (1, ".claude/skills/notes/SKILL.md")
 
 
-def test_a_work_tree_that_lags_behind_undoes_nothing(repo, origin, distilled, skillctl):
+def test_a_work_tree_that_lags_behind_undoes_nothing(repo, adopted, skillctl):
     reviewer = clone_of(repo)
-    adopt(repo, skillctl, reviewer)
     later = {f"{SKILL}/notes.txt": "New.\n", f".agents/holdouts/{NAME}/stock.yaml": lambda text: "# Kept.\n" + text}
     commit_to(reviewer, "main", later)
     add_receipt(repo, "carts")
     assert skillctl("propose", NAME, "--format", "json").json["paths"] == [f".agents/receipts/{NAME}/carts.yaml"]
 
 
-def test_an_automatic_run_leaves_a_pinned_skill_alone(repo, origin, distilled, skillctl):
+def test_an_automatic_run_leaves_a_pinned_skill_alone(repo, distilled, skillctl):
     repo.write({".agents/skillctl.yaml": f"pinned: [{NAME}]\n"})
     [sent] = skillctl("propose", "--all", "--automatic", "--format", "json").json["proposals"]
     assert sent["outcome"] == "skipped"
@@ -252,8 +279,7 @@ def test_a_broken_candidate_hides_no_other(repo, skillctl, states):
     assert ".agents/candidates/broken/.candidate.json:1" in skillctl("status").err
 
 
-def test_a_revision_is_described_by_what_it_changes(repo, distilled, skillctl):
-    adopt(repo, skillctl, clone_of(repo))
+def test_a_revision_is_described_by_what_it_changes(adopted, skillctl):
     skillctl("correct", NAME, "--scene", "A stream", "--wrong", "Add one", "--right", "Never add one to a stream.")
     assert "Prohibition added" in skillctl("propose", NAME, "--dry-run").out
 

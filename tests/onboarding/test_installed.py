@@ -43,7 +43,9 @@ def source(tmp_path, monkeypatch):
             (borrowed / entry.name).symlink_to(entry)
     monkeypatch.setenv("PYTHONPATH", str(borrowed))
     monkeypatch.setenv("PIP_NO_INDEX", "1")
-    monkeypatch.setenv("PIP_NO_BUILD_ISOLATION", "0")  # pip reads this one inverted
+    for option in ("PIP_NO_BUILD_ISOLATION", "PIP_NO_COMPILE"):
+        monkeypatch.setenv(option, "0")  # pip reads these inverted
+    monkeypatch.setenv("VIRTUALENV_PIP", "none")  # it is borrowed too
     monkeypatch.setenv("PRE_COMMIT_HOME", str(tmp_path / "pre-commit"))
     return source
 
@@ -80,8 +82,9 @@ def test_from_a_git_url_by_the_workflows_own_install_step(repo, source, skillctl
 
     repo.write({"venv.py": "raise SystemExit('code from the pull request ran')"})
     runner = {"RUNNER_TEMP": str(tmp_path), "GITHUB_PATH": str(tmp_path / "path"), **step["env"]}
-    # -I would hide the borrowed dependencies from pip.
-    script = step["run"].replace("-I -m pip", "-m pip").replace("python3", sys.executable)
+    # -I would hide the borrowed pip and dependencies.
+    script = step["run"].replace("-I -m pip", "-m pip").replace("-m venv", "-m venv --without-pip")
+    script = script.replace("python3", sys.executable)
     run("bash", "-e", "-c", script, env=os.environ | runner)
     program = Path((tmp_path / "path").read_text().strip(), "skillctl")
 

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,7 @@ STAND_INS = {
 
 def runnable(workflow):
     """The workflow with its own commands and conditions, and no step that needs the network."""
-    for job in workflow["jobs"].values():
+    for name, job in workflow["jobs"].items():
         for step in job["steps"]:
             action = step.get("uses", "").partition("@")[0]
             if step.get("name") == "Install skillctl":
@@ -37,6 +38,8 @@ def runnable(workflow):
             elif action and action != "actions/checkout":
                 del step["uses"]
                 step |= {"run": STAND_INS.get(action, "true"), "env": {"FOLDER": step.pop("with").get("path", "")}}
+            if "run" in step:  # on a busy machine, act loses a step's last lines
+                step["run"] = f'exec >> "$LOGS/{name}" 2>&1\n{step["run"]}'
     workflow["on"] = workflow.pop(True)  # YAML 1.1
     return workflow
 
@@ -59,6 +62,7 @@ def act(repo, skillctl, hub, tmp_path):
         (tmp_path / "workflow.yml").write_text(yaml.safe_dump(runnable(workflow), sort_keys=False))
         (tmp_path / "event.json").write_text(json.dumps(payload))
         variables = {"GITHUB_API_URL": hub.url, "GITHUB_REPOSITORY": REPOSITORY, "ARTIFACT": tmp_path / "artifact"}
+        variables["LOGS"] = logs = Path(tempfile.mkdtemp(dir=tmp_path))
         command = [
             *(program, event, "-W", tmp_path / "workflow.yml", "-e", tmp_path / "event.json"),
             *("-P", "ubuntu-24.04=-self-hosted", "--container-daemon-socket", "-", "--action-offline-mode"),
@@ -69,7 +73,8 @@ def act(repo, skillctl, hub, tmp_path):
         ]
         env = os.environ | {"ACT_DISABLE_VERSION_CHECK": "1"}
         done = subprocess.run(command, cwd=clone.root, env=env, capture_output=True, text=True)
-        return done.returncode, done.stdout + done.stderr
+        said = [f"{log.name}: {line}\n" for log in logs.iterdir() for line in log.read_text().splitlines()]
+        return done.returncode, done.stdout + done.stderr + "".join(said)
 
     return act
 
@@ -88,7 +93,7 @@ def test_evidence_becomes_a_proposal_that_the_gate_judges(repo, act, hub):
     reviewer.git("checkout", "-q", BRANCH)
     code, log = act(reviewer, "gate", "workflow_dispatch")
     assert code == 0, log
-    assert re.search(r"Summary.*?" + NAME, log, re.DOTALL), log
+    assert re.search(r"Summary - # Skill review.*?" + NAME, log, re.DOTALL), log
 
     merge(reviewer, BRANCH)
     base = {"sha": reviewer.git("rev-parse", "main")}
@@ -109,7 +114,7 @@ def test_only_the_job_with_the_key_reaches_the_model_in_shards(repo, act, model_
     code, log = act(repo, "gate", "workflow_dispatch", *options, '--var=SKILLCTL_SHARDS=["1/2", "2/2"]')
     assert code == 0, log
     [verdict] = [line for line in log.splitlines() if "ports: proven" in line]
-    assert "Run the prompt cases" in verdict
+    assert verdict.startswith("prompts: ")
 
 
 def test_the_gate_reports_without_installing_when_no_skill_changed(repo, act):

@@ -8,7 +8,7 @@ from skillctl.base.errors import SkillctlError
 from skillctl.base.records import SUFFIXES
 from skillctl.base.text import digest
 from skillctl.base.trees import File, MemoryTree, Tree, placed, read_folder
-from skillctl.lifecycle.adoption import evidence_folders, parked_evidence
+from skillctl.lifecycle.adoption import as_proposed, evidence_folders, parked_evidence
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import candidate_folder, is_outdated, load_candidate
 from skillctl.lifecycle.proposals import folder_changes
@@ -41,12 +41,14 @@ def gather(project: Project, name: str, commit: str) -> Contents:
     folder = project.settings.skill_folder(name)
     before, candidate = read_skill(base, folder), load_candidate(project, name)
     if candidate:
+        candidate = as_proposed(candidate)
         _require_same_start(project, candidate, before)
     after = candidate.skill if candidate else _edited_skill(project, name, before, read_skill(fork, folder))
 
     changes = _evidence_changes(project, name, base, fork)
     if not (changes or before or after or any(map(base.list, evidence_folders(name)))):
-        raise SkillctlError(f"there is no candidate, skill or evidence named {name}", "`skillctl status` lists them.")
+        remedy = f"`skillctl status` lists them. A hand-written skill belongs in {folder}."
+        raise SkillctlError(f"there is no candidate, skill or evidence named {name}", remedy)
     evidence = _merged_evidence(project, name, base, changes)
     if digest_of(after) != digest_of(before):
         changes |= folder_changes(base, folder, after.files if after else {})
