@@ -36,20 +36,24 @@ RULE_IN_COMMIT = cue(
     r"""^(?:prefer|avoid|don't|do\ not|make\ sure|remember\ to)\ | \b(?:should|must)\ (?:always|never)\b
     | ^(?:all|each)\ .*\b(?:should|must)\b | 必须|禁止|不要|应该|应当"""
 )
+_VERBS = r"""use | add | keep | check | handle | log | write | set | ask | run | test | validate | return | wrap | close
+    | include | document | extract | split | rename | remove | delete | drop | move | replace | pin | catch | raise
+    | pass | put | name | make | ensure | verify | guard | escape | saniti[sz]e | cover | parameteri[sz]e | paginate
+    | retry | reuse | mock | limit | store | explain | measure | squash | update | cache | batch | inline | declare
+    | define | fail | treat | favou?r | stick\ to | break | release"""
 REQUEST = cue(
-    r"""^(?: please | avoid | don't | do\ not | make\ sure | remember\ to | be\ sure | consider | let's | every
-        | (?:can|could|would)\ (?:you|we)
-        | (?: use | add | keep | check | handle | log | write | set | ask | run | test | validate | return | wrap
-            | close | include | document | extract | split | rename | remove | delete | drop | move | replace | pin
-            | catch | raise | pass | put | name | make | ensure | verify | guard | escape | saniti[sz]e | cover
-            | parameteri[sz]e | paginate | retry | reuse | mock | limit | store | explain | measure | squash | update
-            | cache | batch | inline | declare | define | fail | treat | favou?r | stick\ to | break | release )
-          \ (?!(?:is|are|was|were|has|looks?|fail(?:s|ed)|passe[sd]|done|sense|it\b|me|us)\b) )
-    | \b (?: should(?:n't)? | must | needs?\ (?:an?|to) | ought\ to | better\ to | prefer | please | make\ sure
-           | I'd\ rather | (?<!I\ )(?<!you\ )ha(?:s|ve)\ to\ (?:be|have) | (?:is|are)\ (?:required|mandatory)
-           | I(?:'d|\ would)?\ (?:suggest|recommend) ) \b
+    rf"""^(?: every | (?:can|could|would)\ (?:you|we) )\b
+    | (?:^|[;:]\ |^I(?:'d|\ would)\ ) (?:{_VERBS})
+        \ (?!(?:is|are|was|were|has|looks?|fail(?:s|ed)|done|sense|it|me|us)\b)
+    | (?:^|[;:]\ ) (?: avoid | don't | do\ not | remember\ to | be\ sure | consider | let's )\b
+    | ,\ (?:so\ )?use\b
+    | \b (?: should(?:n't)? | must | (?<=\w\ )(?<!I\ )(?<!no\ )needs?(?=\ \w) | ought\ to | better\ to | prefer | please
+           | make\ sure | I'd\ rather | (?<!I\ )ha(?:s|ve)\ to\ (?:be|have) | (?:is|are)\ (?:required|mandatory)
+           | I(?:'d|\ would)?\ (?:suggest|recommend) | in\ my\ experience
+           | (?:I|we)\ (?:don't|do\ not|won't|can't)\ (?:approve|accept|allow|merge|ship) ) \b
     | 应该|应当|建议|不要|不能|不许|不允许|避免|尽量|最好|记得|需要|确保|注意|统一[用使]|改[成用为]|抽[成个取出]
-    | (?<![只主重不想快就])要(?![是么不求的了我你])[一-鿿]{2} | (?:^|[，,])(?:[加补](?:个|上|一下)|先.+再)
+    | (?<![只主重不想快就])要(?![是么不求的了我你])[一-鿿]{{2}} | (?:^|[，,])(?:[加补](?:个|上|一下)|先.+再)
+    | 得[加用补]|前先
     | (?<![特区级分识类个])别(?![人的处名]) | (?<![申邀])请(?![求假])"""
 )
 # A fault that a reviewer names without saying what to do.

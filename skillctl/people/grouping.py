@@ -11,6 +11,7 @@ from skillctl.people.advice import Advice, Force
 from skillctl.people.rules import Rule, distinct
 
 _LIKENESS = 0.5
+_LIKENESS_TO_CONTRADICT = 0.7
 _FEWEST_SHARED = 2
 _MOST_RULES = 40
 _GROUPS_PER_TERM = 200
@@ -20,6 +21,7 @@ _NEGATION = re.compile(
     r"\b(?:never|not|no|don't|shouldn't|mustn't|can't|avoid|without|instead of|rather than|over)\b"
     r"|而不是|不要|不能|不应该?|不用|绝不|禁止|避免|(?<![特区级分识类个])别(?![人的处名])",
 )
+_CONDEMNING = re.compile(r"\b(?:is|are) (?:an? )?(?:wrong|bad|dangerous|discouraged|anti-?pattern)\b")
 _ADVISING = re.compile(
     r"\b(?:always|should|must|please|prefer|needs?|make sure|use|generally|usually|in general|better|we|you|let's)\b"
     r"|\b(?:it's|good (?:practice|habit|idea)|try to|otherwise)\b|\s\([^()]*\)"
@@ -60,8 +62,7 @@ def group_advice(advice: Iterable[Advice]) -> list[Rule]:
         if agreeing:
             agreeing[0].members.append(item)
         elif stance:
-            # One word in common is too little to call a contradiction.
-            group = _Group(stance, [item], alike if len(stance) >= _FEWEST_SHARED else [])
+            group = _Group(stance, [item], [other for other in alike if _is_same_topic(stance, other.stance)])
             for other in group.opposed:
                 other.opposed.append(group)
             for term in stance:
@@ -80,7 +81,7 @@ def _stance(sentence: str) -> Stance:
     stance: dict[str, bool] = {}
     for clause in _CLAUSE.split(sentence.lower()):
         # Each negation turns the rest of its clause: "never call it without a timeout" is for timeouts.
-        for turns, part in enumerate(_NEGATION.split(clause)):
+        for turns, part in enumerate(_NEGATION.split(clause), start=1 if _CONDEMNING.search(clause) else 0):
             for term in terms(_ADVISING.sub(" ", part)):
                 stance.setdefault(term, turns % 2 == 0)
     return stance
@@ -88,6 +89,12 @@ def _stance(sentence: str) -> Stance:
 
 def _is_alike(stance: Stance, group: _Group, shared: int) -> bool:
     return shared >= min(_FEWEST_SHARED, len(stance)) and shared**2 >= _LIKENESS**2 * len(stance) * len(group.stance)
+
+
+def _is_same_topic(first: Stance, second: Stance) -> bool:
+    """Two rules about requests and logs may be for and against, and still not contradict each other."""
+    shared = len(first.keys() & second.keys())
+    return shared >= _FEWEST_SHARED and shared**2 >= _LIKENESS_TO_CONTRADICT**2 * len(first) * len(second)
 
 
 def _is_opposite(first: Stance, second: Stance) -> bool:

@@ -108,6 +108,18 @@ def test_advice_outlives_an_aside_but_not_the_loss_of_its_exception(repo, tmp_pa
     assert texts == ["- Never log tokens", "- Migrations must be reversible", "- Pin every version"]
 
 
+def test_rules_that_only_share_words_dont_contradict(repo, tmp_path, skillctl, collect):
+    collect(chat(tmp_path, "Never log request bodies.", "Always include the request id in logs."))
+    skillctl("person", "build", "api-review")
+    assert [line.partition(" (")[2] for line in rules(repo)] == ["*single source*: ID)"] * 2
+
+
+def test_calling_a_thing_wrong_agrees_with_forbidding_it(repo, tmp_path, skillctl, collect):
+    collect(chat(tmp_path, "Never use floats for money.", "Floats are wrong for money; use Decimal."))
+    skillctl("person", "build", "api-review")
+    assert rules(repo) == ["- Never use floats for money. (sources: ID, ID)"]
+
+
 def test_small_talk_makes_no_skill(repo, tmp_path, skillctl, collect):
     collect(chat(tmp_path, "Good morning", "那次的请求特别慢，级别很高。"))
     assert skillctl("person", "build", "api-review").code == 51
