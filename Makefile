@@ -1,7 +1,7 @@
 # Each target sets up what it needs in .venv.
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
-export PATH := $(BIN):$(CURDIR)/.tools/services/bin:$(PATH)
+export PATH := $(BIN):$(PATH):$(CURDIR)/.tools/services/bin
 # Without cached bytecode, every command that a test starts takes several times longer.
 unexport PYTHONDONTWRITEBYTECODE
 
