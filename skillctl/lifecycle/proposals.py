@@ -108,9 +108,8 @@ class Unfinished(Blocked):
     """The branch was pushed, and then GitHub failed."""
 
     def __init__(self, sent: Sent, cause: Blocked) -> None:
-        super().__init__(
-            f"{sent.branch} is pushed, but {cause.message}", f"{cause.remedy} Then run this again.".strip()
-        )
+        remedy = f"{cause.remedy} Running this again finishes the proposal.".strip()
+        super().__init__(f"{sent.branch} is pushed, but {cause.message}", remedy)
         self.sent = sent
 
 

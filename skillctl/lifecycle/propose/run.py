@@ -132,7 +132,7 @@ def deliver(project: Project, proposal: Proposal, base: str, choices: Choices) -
         try:
             sent = send(project, proposal, base, automatic=choices.automatic, gate=choices.gate, wait=choices.wait)
         except Unfinished as error:
-            error.remedy = " ".join([*_after_push(project, proposal, error.sent), error.remedy])
+            error.remedy = "\n  ".join([error.remedy, *_after_push(project, proposal, error.sent)])
             raise
         except WouldOverwrite as error:
             if not choices.automatic:
