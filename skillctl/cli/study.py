@@ -48,7 +48,7 @@ def command(name: str | None, documents: tuple[Path, ...], listed: bool, dry_run
     plan = plan_for(project, **sizes)
     if not name:
         return _study_listed(project, plan)
-    sources = _sources(project, checked_name(name), documents)
+    sources = _sources(project, checked_name(name), documents, plan)
     if dry_run:
         return _estimate(project, sources, plan)
     harness = _harness(project, f"study {name}")
@@ -81,7 +81,7 @@ def _study_listed(project: Project, plan: "Plan") -> Exit:
     for name in names:
         assert harness is not None
         try:
-            done.append(study(project, name, _sources(project, name, ()), plan, harness))
+            done.append(study(project, name, _sources(project, name, (), plan), plan, harness))
         except SkillctlError as error:
             output.note(f"{name} was not studied:")
             output.failure(error, as_json=False)
@@ -101,22 +101,21 @@ def _study_listed(project: Project, plan: "Plan") -> Exit:
     return code
 
 
-def _sources(project: Project, name: str, given: Sequence[Path]) -> "list[Document]":
+def _sources(project: Project, name: str, given: Sequence[Path], plan: "Plan") -> "list[Document]":
     from skillctl.selfplay.sources import read_sources, screen_sources
 
     documents = read_sources(project, name, given)
-    output.warn(screen_sources(project, documents))
+    output.warn(screen_sources(project, documents, closed_book=plan.closed_book))
     return documents
 
 
 def _harness(project: Project, command: str) -> "Harness":
-    from skillctl.evals.executors import ModelExecutor
     from skillctl.evals.harness import Harness
     from skillctl.llm.connect import open_model
 
     model = open_model(project, command)
     runs = project.settings.section("eval").get("runs", 1)
-    return Harness(ModelExecutor(model), model, runs, output.progress, output.note)
+    return Harness.of(model, runs, output.progress, output.note)
 
 
 def _estimate(project: Project, documents: "Sequence[Document]", plan: "Plan") -> Exit:

@@ -19,7 +19,6 @@ from skillctl.evidence.patches import make_patch
 from skillctl.evidence.receipts import CounterExample, Receipt
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
-from skillctl.llm.failures import BadReply
 from skillctl.llm.prompts import prompt, quoted
 from skillctl.llm.replies import Unusable, parse_json
 from skillctl.rules.apply import apply_rules
@@ -94,11 +93,9 @@ def _ask_for_script(model: Model, evidence: Evidence, learned: Learned) -> Fix |
 def _converse(model: Model, first: Request, read: Callable[[str], Fix], evidence: Evidence) -> Fix | None:
     request = first
     for number in range(1, TRIES + 1):
+        reply = model.text(request)
         try:
-            reply = model.text(request)
             fix = read(reply)
-        except BadReply:
-            return None
         except Unusable as error:
             faults = [str(error)]
         else:

@@ -7,17 +7,19 @@ from functools import partial
 from skillctl.base import layout
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import exit_code
-from skillctl.base.text import plain
+from skillctl.base.text import counted, plain
 from skillctl.base.writes import write_file
 from skillctl.documents.passages import whole
 from skillctl.documents.read import Document
 from skillctl.evals.executed import is_worked_example
+from skillctl.evals.statistics import LEAST_CASES
 from skillctl.evals.suite import load_suite
 from skillctl.evals.tasks import BATCH, write_tasks
 from skillctl.evidence.prompts import PromptCase, TriggerCase, dump_prompt_case, prompt_digest
 from skillctl.llm.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
+from skillctl.llm.failures import BadReply
 from skillctl.llm.privacy import keep_local
 from skillctl.llm.prompts import prompt, quoted
 from skillctl.llm.replies import TEXT, list_of, object_of
@@ -40,6 +42,10 @@ def draft_cases(project: Project, model: Model, skill: Skill, announce: Callable
     announce(model.budget.forecast(calls, calls * (estimate_tokens(text) + 2 * TYPICAL_REPLY_TOKENS)))
     part = whole([Document(f"{skill.name}/{SKILL_MD}", text)])
     tasks = write_tasks(model, part, PROMPT_CASES, purpose="draft", accept=partial(can_be_holdout, project, skill))
+    if not tasks:
+        raise model.recorded(BadReply("the model set no task that could be a holdout", "Name a stronger model."))
+    if len(tasks) < LEAST_CASES:
+        announce(f"warning: the model set only {counted(len(tasks), 'usable task')}; proof takes {LEAST_CASES}.")
     drafted = [replace(task, source=f"model-drafted from {task.source}") for task in tasks]
     triggers = [case for case in _triggers(model, skill) if can_be_holdout(project, skill, case)]
     files = holdout_records(skill.name, [*drafted, *triggers])
@@ -68,9 +74,10 @@ def _triggers(model: Model, skill: Skill) -> list[TriggerCase]:
     requests = list_of(TEXT, 1, TRIGGERS_EACH_WAY)
     request = Request(Role.CHALLENGER, prompt(__package__, "draft-triggers"), quoted(skill.text(SKILL_MD)))
     reply = model.json(request, object_of(should_select=requests, near_misses=requests), dict)
+    both_ways = set(map(prompt_digest, reply["should_select"])) & set(map(prompt_digest, reply["near_misses"]))
     return [
         TriggerCase(f"trigger-{prompt_digest(text)[:10]}", text.strip(), key == "should_select", "model-drafted")
         for key, texts in reply.items()
         for text in texts
-        if text.strip()
+        if text.strip() and prompt_digest(text) not in both_ways
     ]

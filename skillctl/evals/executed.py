@@ -10,7 +10,6 @@ from skillctl.base.text import counted
 from skillctl.base.trees import File
 from skillctl.base.writes import fill_folder
 from skillctl.evals.comparison import compare_skill
-from skillctl.evals.executors import ModelExecutor, reference_texts
 from skillctl.evals.files import difference, evaluate_files, suite_gaps
 from skillctl.evals.harness import Harness
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
@@ -19,7 +18,6 @@ from skillctl.evals.triggers import run_triggers
 from skillctl.evidence.cases import FileCase
 from skillctl.evidence.prompts import PromptCase, TriggerCase, prompt_digest
 from skillctl.llm.failures import NoModel
-from skillctl.llm.privacy import keep_local
 from skillctl.outside.sandbox import run_confined
 from skillctl.skills.skill import SKILL_MD, Skill
 
@@ -43,7 +41,6 @@ def evaluate_prompts(
         harness = open_harness()
         if small and base is None and not harness.even_if_small:
             return _skipped(skill, cases, small, "`skillctl eval --even-if-small` runs them anyway")
-        _screen_first(harness, [skill, base] if base else [skill], cases)
         for warning in small:
             harness.announce(f"{skill.name}: {warning}.")
         comparison = compare_skill(harness, cases, skill, base)
@@ -64,7 +61,6 @@ def evaluate_triggers(
     """Being selected at the right times is needed, but doesn't show that a skill helps."""
     try:
         harness = open_harness()
-        _screen_first(harness, [skill], cases)
         results = tuple(run_triggers(harness, cases, skill, library()))
     except Blocked as error:
         return _blocked(skill, cases, "trigger case", error)
@@ -85,7 +81,6 @@ def evaluate_edits(
     except Blocked as error:
         return _blocked(skill, cases, "file case", error)
     try:
-        _screen_first(harness, [skill], cases)
         harness.try_executor()
         results = tuple(harness.map(lambda case: _edit(harness, skill, case, verify), cases, f"Applying {skill.name}"))
     except Blocked as error:
@@ -128,22 +123,6 @@ def _repeats(skill: Skill, cases: Sequence[PromptCase]) -> Iterator[str]:
             yield f"the holdout {case.id} repeats a training example"
         elif (first := first_ids.setdefault((request, *case.files.values()), case.id)) != case.id:
             yield f"the holdouts {first} and {case.id} make the same request, and would count twice; merge them"
-
-
-def _screen_first(harness: Harness, skills: Sequence[Skill], cases: Sequence[Case]) -> None:
-    """A refusal must come before anything is sent, and name its file."""
-    for skill in skills:
-        keep_local(skill, harness.model if isinstance(harness.executor, ModelExecutor) else None)
-    if harness.model is None:
-        return
-    for skill in skills if isinstance(harness.executor, ModelExecutor) else ():
-        for path, text in {SKILL_MD: skill.text(SKILL_MD), **reference_texts(skill)}.items():
-            harness.model.screen(text, skill.path_of(path))
-    for case in cases:
-        texts = [case.before] if isinstance(case, FileCase) else [case.prompt]
-        if isinstance(case, PromptCase):
-            texts += [*case.files.values(), *(rubric.criterion for rubric in case.rubrics)]
-        harness.model.screen("\n".join(texts), f"the holdout {case.id}")
 
 
 def _verdict(results: Sequence[CaseResult], gaps: Sequence[str]) -> Verdict:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from skillctl.base.progress import Item, Progress, silent
 from skillctl.base.settings import Settings
@@ -35,10 +35,13 @@ class Harness:
     """Told what is about to be spent."""
     even_if_small: bool = False
     """Run a suite that has too few cases to prove anything."""
+    settings: Settings = field(default_factory=Settings)
 
     @classmethod
-    def of(cls, model: Model, runs: int = 1, progress: Progress = silent) -> "Harness":
-        return cls(ModelExecutor(model), model, runs, progress)
+    def of(
+        cls, model: Model, runs: int = 1, progress: Progress = silent, announce: Callable[[str], None] = lambda _: None
+    ) -> "Harness":
+        return cls(ModelExecutor(model), model, runs, progress, announce, settings=model.settings)
 
     def require_model(self) -> Model:
         if self.model is None:
@@ -62,9 +65,7 @@ class Harness:
             f"{self.executor.name} didn't use a control skill that gave it the answer, so nothing was scored",
             "Use a stronger model, or an agent command that loads skills and prints its answer.",
         )
-        if self.model:
-            self.model.record(error)
-        raise error
+        raise self.model.recorded(error) if self.model else error
 
 
 @dataclass(frozen=True)
@@ -98,4 +99,4 @@ def open_harness(
         model = open_model(project, command, settings, executor=choices.model)
         executor = ModelExecutor(model)
     runs = choices.runs or settings.section("eval").get("runs", 1)
-    return Harness(executor, model, runs, progress, announce, choices.even_if_small)
+    return Harness(executor, model, runs, progress, announce, choices.even_if_small, settings)

@@ -46,12 +46,12 @@ def try_judge(model: Model) -> None:
         if grade != [is_right]:
             model.forget(_request(_CONTROL, answer), _schema(_CONTROL))
             mistake = "failed a known right answer" if is_right else "passed a known wrong answer"
-            error = ControlFailed(
-                f"the judge, {model.config.names[Role.JUDGE]}, {mistake}, so nothing was scored",
-                "Name a stronger model in SKILLCTL_MODEL_JUDGE or model.roles.judge.",
+            raise model.recorded(
+                ControlFailed(
+                    f"the judge, {model.config.names[Role.JUDGE]}, {mistake}, so nothing was scored",
+                    "Name a stronger model in SKILLCTL_MODEL_JUDGE or model.roles.judge.",
+                )
             )
-            model.record(error)
-            raise error
 
 
 def _request(case: PromptCase, answer: str) -> Request:

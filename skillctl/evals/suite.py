@@ -1,22 +1,20 @@
 """A skill's holdouts, run and judged together."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING
 
-from skillctl.base import layout
+from skillctl.base.errors import Blocked, Refused
 from skillctl.base.progress import Progress, silent
 from skillctl.base.trees import Tree
-from skillctl.evals.files import evaluate_files
 from skillctl.evals.results import CaseResult, Evaluation, combined
 from skillctl.evals.standard import standard_cases
 from skillctl.evidence.cases import FileCase, is_file_case, parse_file_case
 from skillctl.evidence.prompts import PromptCase, TriggerCase, parse_prompt_case
 from skillctl.evidence.receipts import parse_receipt
 from skillctl.evidence.store import holdout_files, parse_records, receipt_files
-from skillctl.llm.failures import NoModel
 from skillctl.outside.project import Project
 from skillctl.skills import frontmatter
 from skillctl.skills.skill import SKILL_MD, Skill, read_skill, skill_names
@@ -41,37 +39,43 @@ class Suite:
     prompts: tuple[PromptCase, ...] = ()
     triggers: tuple[TriggerCase, ...] = ()
     training_inputs: tuple[str, ...] = ()
+    sent: Mapping[str, bytes] = field(default_factory=dict)
+    """The holdouts' files, but for those that the skill's script runs on this machine."""
+    left_out: tuple[str, ...] = ()
+    """A note for each case of evals.json that can't be put to a model."""
 
     def __bool__(self) -> bool:
         return bool(self.files or self.prompts or self.triggers)
+
+    def needs_executor(self, skill: Skill) -> bool:
+        return bool(self.prompts or self.triggers or (self.files and not skill.fix_command))
 
 
 def load_suite(skill: Skill, tree: Tree) -> Suite:
     holdouts = parse_records(holdout_files(tree, skill.name))
     files = tuple(parse_file_case(record) for record in holdouts if is_file_case(record))
-    asked = [parse_prompt_case(record) for record in holdouts if not is_file_case(record)] + standard_cases(skill)
+    standard, left_out = standard_cases(skill)
+    asked = [parse_prompt_case(record) for record in holdouts if not is_file_case(record)] + standard
     receipts = parse_records(receipt_files(tree, skill.name)) if files else []
     return Suite(
         files=files,
         prompts=tuple(case for case in asked if isinstance(case, PromptCase)),
         triggers=tuple(case for case in asked if isinstance(case, TriggerCase)),
         training_inputs=tuple(parse_receipt(record).before for record in receipts),
+        sent={record.path: record.source for record in holdouts if not (is_file_case(record) and skill.fix_command)},
+        left_out=tuple(left_out),
     )
 
 
 def no_harness() -> "Harness":
+    from skillctl.llm.failures import NoModel
+
     raise NoModel("this command calls no model", "`skillctl eval` runs these cases, and so does the gate.")
 
 
-def evaluate(
-    skill: Skill,
-    tree: Tree,
-    harness: OpenHarness = no_harness,
-    base: Skill | None = None,
-    skills_dir: str = layout.SKILLS,
-) -> Evaluation:
-    """Judge `skill` by the evidence that `tree` holds for its name. Without `harness`, no model is called."""
-    return run_suite(load_suite(skill, tree), skill, base, harness, lambda: library_of(tree, skills_dir))
+def evaluate(skill: Skill, tree: Tree) -> Evaluation:
+    """Judge `skill` by the evidence that `tree` holds for its name, without calling a model."""
+    return run_suite(load_suite(skill, tree), skill, None, no_harness)
 
 
 def evaluate_candidate(
@@ -82,14 +86,21 @@ def evaluate_candidate(
     announce: Callable[[str], None] = lambda _: None,
 ) -> Evaluation:
     """`evaluate` with this machine's model or agent, if it has one, against the adopted version, if there is one."""
+    suite, base = load_suite(skill, project.tree), adopted_base(project, skill)
 
     @cache
     def harness() -> "Harness":
         from skillctl.evals.harness import open_harness
+        from skillctl.evals.outbound import screen_suite
 
-        return open_harness(project, command, progress=progress, announce=announce)
+        opened = open_harness(project, command, progress=progress, announce=announce)
+        try:
+            screen_suite(opened, suite, skill, base)
+        except Refused as error:  # whose exit code would say that no candidate was written
+            raise Blocked("they can't be sent", "\n".join(map(str, error.findings))) from None
+        return opened
 
-    return evaluate(skill, project.tree, harness, adopted_base(project, skill), project.settings.skills_dir)
+    return run_suite(suite, skill, base, harness, lambda: library_of(project.tree, project.settings.skills_dir))
 
 
 def adopted_base(project: Project, skill: Skill) -> Skill | None:
@@ -109,19 +120,23 @@ def run_suite(
     """`library` gives the descriptions that the skill competes with in trigger cases."""
     parts = []
     if suite.files and skill.fix_command and only is not Only.PROMPTS:
-        parts.append(evaluate_files(skill, suite.files, suite.training_inputs))
-    by_hand = () if skill.fix_command else suite.files
-    if (by_hand or suite.prompts or suite.triggers) and only is not Only.FILES:
-        from skillctl.evals import executed
+        from skillctl.evals.files import evaluate_files
 
-        if by_hand:
-            parts.append(executed.evaluate_edits(skill, by_hand, suite.training_inputs, harness, verify=only is None))
+        parts.append(evaluate_files(skill, suite.files, suite.training_inputs))
+    if suite.needs_executor(skill) and only is not Only.FILES:
+        from skillctl.evals import executed, outbound
+
+        harness = outbound.screened(harness, suite, skill, base)
+        if suite.files and not skill.fix_command:
+            verify = only is None
+            parts.append(executed.evaluate_edits(skill, suite.files, suite.training_inputs, harness, verify=verify))
         if suite.prompts:
             parts.append(executed.evaluate_prompts(skill, base, suite.prompts, harness))
         if suite.triggers:
             parts.append(executed.evaluate_triggers(skill, suite.triggers, harness, library))
     evaluation = combined(skill.name, parts)
-    return replace(evaluation, cases=tuple(map(_without_secrets, evaluation.cases)))
+    cases = tuple(map(_without_secrets, evaluation.cases))
+    return replace(evaluation, cases=cases, notes=(*evaluation.notes, *suite.left_out))
 
 
 def library_of(tree: Tree, skills_dir: str) -> dict[str, str]:

@@ -61,8 +61,6 @@ def _try_choosing(model: Model) -> None:
     if _choose(model, request) != ["fix-bicycles"]:
         model.forget(request, _SCHEMA)
         name = model.config.names[Role.EXECUTOR]
-        error = ControlFailed(
-            f"{name} missed an obvious choice of skill, so nothing was scored", "Use a stronger model."
+        raise model.recorded(
+            ControlFailed(f"{name} missed an obvious choice of skill, so nothing was scored", "Use a stronger model.")
         )
-        model.record(error)
-        raise error

@@ -10,6 +10,8 @@ from skillctl.base.layout import stays_inside
 from skillctl.base.records import Record
 from skillctl.base.text import digest
 
+ASSERTION_KINDS = ("contains", "not_contains", "equals", "regex", "not_regex")
+
 
 @dataclass(frozen=True)
 class Rubric:
@@ -21,7 +23,6 @@ class Rubric:
 @dataclass(frozen=True)
 class Assertion:
     kind: str
-    """contains, not_contains, equals, regex or not_regex."""
     value: str
 
 

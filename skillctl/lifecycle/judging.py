@@ -5,16 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from skillctl.base.errors import refuse_errors
 from skillctl.base.findings import Exit
 from skillctl.base.progress import Progress
 from skillctl.evals.results import Evaluation, Verdict
 from skillctl.evals.suite import Only, OpenHarness, library_of, run_suite
-from skillctl.evidence.cases import is_file_case
-from skillctl.evidence.store import holdout_files, parse_records
 from skillctl.lifecycle.subjects import Docket, Subject
-from skillctl.llm.config import read_config
-from skillctl.llm.failures import ModelBlocked, NoModel
 from skillctl.outside.project import Project
 
 if TYPE_CHECKING:
@@ -33,6 +28,9 @@ def judge_in_hook(docket: Docket, only: Only | None) -> Judged:
     """Hooks never call a model, nor start an agent."""
 
     def left_to_the_gate() -> "Harness":
+        from skillctl.llm.config import read_config
+        from skillctl.llm.failures import ModelBlocked, NoModel
+
         # Without a model anywhere, file cases that no script can run fail here as they would there.
         kind = ModelBlocked if read_config(docket.settings) else NoModel
         raise kind("hooks never call a model")
@@ -54,9 +52,11 @@ def judge(
     @cache
     def harness() -> "Harness":
         from skillctl.evals.harness import open_harness
+        from skillctl.evals.outbound import screen_suite
 
         opened.append(open_harness(project, "eval", choices, docket.settings, progress, announce))
-        _screen_cases(docket)
+        for subject in docket.subjects:  # all now, or one skill would be sent before the next is refused
+            screen_suite(opened[0], subject.suite, subject.skill, subject.base)
         return opened[0]
 
     evaluations = _run(docket, harness, only)
@@ -85,14 +85,3 @@ def _required(docket: Docket, subject: Subject, evaluation: Evaluation) -> Evalu
         return evaluation
     gap = f"eval.require_holdouts is set; `skillctl eval {evaluation.name} --draft` proposes some"
     return replace(evaluation, verdict=Verdict.NOT_PROVEN, gaps=(*evaluation.gaps, gap))
-
-
-def _screen_cases(docket: Docket) -> None:
-    """A case that is flagged as private, or holds a secret, stops the command before anything is sent."""
-    from skillctl.screen.boundary import screen_files
-
-    for subject in docket.subjects:
-        records = parse_records(holdout_files(docket.tree, subject.skill.name))
-        sent = [record for record in records if not (is_file_case(record) and subject.skill.fix_command)]
-        findings = screen_files({record.path: record.source for record in sent}, docket.settings)
-        refuse_errors([finding for finding in findings if finding.code in (Exit.SENSITIVE, Exit.PRIVATE)])

@@ -10,10 +10,8 @@ from skillctl.base.trees import Tree
 from skillctl.evals.suite import Suite, adopted_base, load_suite
 from skillctl.evidence.prompts import PromptCase, TriggerCase
 from skillctl.evidence.store import skills_touched
-from skillctl.lifecycle.candidates import candidate_names, library_skill, live_candidate
 from skillctl.lifecycle.review.loosenings import Loosening, added_loosenings, holdout_item, loosened_settings
 from skillctl.outside.project import Project
-from skillctl.skills.package import regenerate
 from skillctl.skills.skill import Skill, read_skill, skill_names
 
 Asked = TypeVar("Asked", bound=PromptCase | TriggerCase)
@@ -45,6 +43,9 @@ class Shard:
 
 def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Docket:
     """The candidate where there is one, and otherwise the library's skill."""
+    from skillctl.lifecycle.candidates import candidate_names, library_skill, live_candidate  # too slow for a hook
+    from skillctl.skills.package import regenerate
+
     wanted = names or [*skill_names(project.tree, project.settings.skills_dir), *candidate_names(project)]
     subjects = []
     for name in shard.of(wanted):

@@ -17,7 +17,7 @@ from skillctl.llm.cache import ReplyCache
 from skillctl.llm.config import ModelConfig, Role
 from skillctl.llm.failures import BadReply, ModelBlocked, TooLong
 from skillctl.llm.parallel import Result, in_parallel, stop_if_interrupted
-from skillctl.llm.replies import Schema, Unusable, parse_json
+from skillctl.llm.replies import Schema, Unusable, find_json
 
 if TYPE_CHECKING:
     from skillctl.llm.transport import Completion, Message, Transport
@@ -61,7 +61,7 @@ class Model:
         self.config = config
         self.budget = Budget(config.limits)
         self._cache = cache
-        self._settings = settings
+        self.settings = settings
         self._on_blocked = on_blocked
         self._transport: Transport | None = None
         self._lock = Lock()
@@ -76,7 +76,7 @@ class Model:
 
     def json(self, request: Request, schema: Schema, read: Callable[[Any], Result]) -> Result:
         """`read` turns a value that fits the schema into the result, or raises `Unusable` to have it repaired."""
-        return self._ask(request, schema, lambda text: read(parse_json(text, schema)))
+        return self._ask(request, schema, read)
 
     def map(
         self, work: Callable[[Item], Result], items: Iterable[Item], label: str = "", progress: Progress = silent
@@ -95,14 +95,16 @@ class Model:
         """Every request is screened anyway. Callers screen their inputs first, to name the file and send nothing."""
         refuse_errors(self._findings(text, path))
 
-    def record(self, error: ModelBlocked) -> None:
+    def recorded(self, error: ModelBlocked) -> ModelBlocked:
+        """The error, to be raised, once it has left its lasting record."""
         with self._lock:
             is_new = error.message not in self._recorded
             self._recorded.add(error.message)
             if is_new:
                 self._on_blocked(error)
+        return error
 
-    def _ask(self, request: Request, schema: Schema | None, read: Callable[[str], Result]) -> Result:
+    def _ask(self, request: Request, schema: Schema | None, read: Callable[[Any], Result]) -> Result:
         for text in (request.instructions, *(text for _, text in request.history), request.message):
             self.screen(text, f"the {request.role}'s prompt")
         messages = _messages(request, schema)
@@ -111,7 +113,7 @@ class Model:
         with self._request_locks.setdefault(key, Lock()):
             if (cached := self._cache.get(key)) is not None:
                 try:
-                    result = read(cached)
+                    _, result = _accept(cached, schema, read)
                 except Unusable:
                     pass  # accepted under checks that have since changed
                 else:
@@ -120,8 +122,7 @@ class Model:
             try:
                 text, result = self._ask_until_usable(request, messages, schema, read)
             except ModelBlocked as error:
-                self.record(error)
-                raise
+                raise self.recorded(error) from None
             with self._lock:
                 self._cache.put(key, text)
             return result
@@ -130,7 +131,7 @@ class Model:
         return digest(json.dumps([self.config.endpoint, self.config.names[request.role], messages, request.sample]))
 
     def _ask_until_usable(
-        self, request: Request, messages: "list[Message]", schema: Schema | None, read: Callable[[str], Result]
+        self, request: Request, messages: "list[Message]", schema: Schema | None, read: Callable[[Any], Result]
     ) -> tuple[str, Result]:
         repair: list[Message] = []
         for _ in range(1 + REPAIRS):
@@ -138,7 +139,7 @@ class Model:
             try:
                 text = self._whole_and_clean(self._call(request, messages + repair, schema))
                 shown = [{"role": "assistant", "content": text}]
-                return text, read(text)
+                return _accept(text, schema, read)
             except Unusable as error:
                 problem = str(error)
             complaint = f"Your last reply could not be used: {problem}. Reply again in full, with that put right."
@@ -201,11 +202,17 @@ class Model:
         with self._lock:
             if digest(text) in self._screened:
                 return []
-            findings = screen_text(text, path, Profile.OUTBOUND, self._settings)
+            findings = screen_text(text, path, Profile.OUTBOUND, self.settings)
             errors = [finding for finding in findings if finding.severity is Severity.ERROR]
             if not errors:
                 self._screened.add(digest(text))
             return errors
+
+
+def _accept(text: str, schema: Schema | None, read: Callable[[Any], Result]) -> tuple[str, Result]:
+    """What to store, and the result. Prose around a JSON object is the model thinking aloud, and is not kept."""
+    kept, value = (text, text) if schema is None else find_json(text, schema)
+    return kept, read(value)
 
 
 def _messages(request: Request, schema: Schema | None) -> "list[Message]":

@@ -10,8 +10,13 @@ Schema = Mapping[str, Any]
 TEXT: Schema = {"type": "string"}
 YES_OR_NO: Schema = {"type": "boolean"}
 
-_TAGS = "think|thinking|thought|reasoning"
-_REASONING = re.compile(rf"<({_TAGS})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_TAGS = r"(?:\w+:)?think|thinking|thoughts?|reasoning|scratchpad"
+_BLOCKS = (
+    rf"<({_TAGS})(?:\s[^<>]*)?>.*?(?:</\1\s*>|\Z)",
+    r"\[THINK\].*?(?:\[/THINK\]|\Z)",  # Mistral
+    r"<\|channel\|>analysis.*?(?:<\|channel\|>final<\|message\|>|\Z)",  # gpt-oss
+)
+_REASONING = re.compile("|".join(_BLOCKS), re.DOTALL | re.IGNORECASE)
 # Some chat templates open the block themselves, so that only its end is in the reply.
 _REASONING_WITHOUT_START = re.compile(rf"\A.*</(?:{_TAGS})>", re.DOTALL | re.IGNORECASE)
 _MOST_STARTS_TRIED = 20
@@ -39,7 +44,11 @@ def without_reasoning(text: str) -> str:
 
 
 def parse_json(text: str, schema: Schema) -> Any:
-    """Servers that ignore `response_format` put prose or a code fence around the object."""
+    return find_json(text, schema)[1]
+
+
+def find_json(text: str, schema: Schema) -> tuple[str, Any]:
+    """The object's own text, and its value. Servers that ignore `response_format` put prose or a fence around it."""
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
@@ -57,7 +66,7 @@ def parse_json(text: str, schema: Schema) -> Any:
             continue
         error = best_match(validator.iter_errors(value))
         if error is None:
-            return value
+            return text[start:end], value
         problem = f"{error.json_path} breaks the schema's rule {error.validator}: {json.dumps(error.validator_value)}"
         start = text.find("{", end)
     raise Unusable(problem)

@@ -24,11 +24,13 @@ def read_sources(project: Project, name: str, given: Sequence[Path]) -> list[Doc
     return sorted((read_document(file, path) for file, path in paths.items()), key=lambda document: document.path)
 
 
-def screen_sources(project: Project, documents: Sequence[Document]) -> list[Finding]:
+def screen_sources(project: Project, documents: Sequence[Document], *, closed_book: bool) -> list[Finding]:
     """Raises `Refused`, or returns warnings."""
+    # What the skill will carry must pass its stricter profile now, not once the whole run is paid for.
+    profile = Profile.OUTBOUND if closed_book else Profile.SKILL
     findings = []
     for document in documents:
-        findings += screen_text(document.text, document.path, Profile.OUTBOUND, project.settings)
+        findings += screen_text(document.text, document.path, profile, project.settings)
         findings += [Finding("not-read", Severity.WARNING, document.path, 1, gap) for gap in document.gaps]
     if not any(document.text.strip() for document in documents):
         message, remedy = "there is no text to study", "Name a document that has some."

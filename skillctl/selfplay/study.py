@@ -10,12 +10,14 @@ from skillctl.base import layout, markdown
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.text import counted
+from skillctl.base.trees import File
 from skillctl.documents.passages import whole
 from skillctl.documents.read import Document
 from skillctl.evals.comparison import compare_skill
 from skillctl.evals.draft import holdout_records, write_holdouts
 from skillctl.evals.harness import Harness
 from skillctl.evals.judge import try_judge
+from skillctl.evals.outbound import screen_skill, screen_suite
 from skillctl.evals.results import Evaluation, Verdict
 from skillctl.evals.suite import Only, adopted_base, library_of, load_suite, run_suite
 from skillctl.evals.tasks import with_document
@@ -35,7 +37,7 @@ from skillctl.selfplay.assemble import Lessons, assemble, has_studied
 from skillctl.selfplay.game import Game, play
 from skillctl.selfplay.plan import Plan, estimate, parts_for
 from skillctl.selfplay.sources import digest_of_sources, read_sources
-from skillctl.skills.skill import Skill, read_skill
+from skillctl.skills.skill import SKILL_MD, Skill, read_skill
 
 _SMALLEST_WINDOW = 2_000
 _DESCRIPTION_LENGTH = 900
@@ -57,6 +59,7 @@ def study(project: Project, name: str, documents: Sequence[Document], plan: Plan
     model = harness.require_model()
     for note in adoption.settle(project, name):
         harness.announce(note)
+    _screen_what_is_there(project, name, harness)
     existing = holdouts.existing_holdouts(project, name)
     games = play_all(harness, documents, plan, {prompt_digest(case.prompt) for case in existing.values()})
     description = _describe(model, games)
@@ -126,6 +129,13 @@ def _is_behind(project: Project, name: str) -> bool:
         return not has_studied(adopted, digest_of_sources(read_sources(project, name, ())))
     except SkillctlError:
         return True  # studying it says what is wrong
+
+
+def _screen_what_is_there(project: Project, name: str, harness: Harness) -> None:
+    """The skill so far and its holdouts are sent only at the end, but a refusal must come before any spending."""
+    skill = current_skill(project, name) or Skill(name, {SKILL_MD: File(b"")})
+    screen_skill(harness, skill)
+    screen_suite(harness, load_suite(skill, project.tree), skill, adopted_base(project, skill))
 
 
 def _describe(model: Model, games: Sequence[Game]) -> str:

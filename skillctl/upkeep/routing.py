@@ -1,5 +1,6 @@
 """Feedback in plain words becomes a section patch, if it is about how to do the job, or else a correction record."""
 
+from collections import Counter
 from typing import Any
 
 from skillctl.base import markdown
@@ -10,13 +11,11 @@ from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
 from skillctl.llm.privacy import keep_local
 from skillctl.llm.prompts import prompt, quoted
-from skillctl.llm.replies import TEXT, Unusable, object_of, one_of
+from skillctl.llm.replies import TEXT, Schema, Unusable, object_of, one_of
 from skillctl.screen.boundary import Profile, screen_text
 from skillctl.sections.blocks import parse
 from skillctl.skills.skill import Skill
 from skillctl.upkeep.correct import CorrectionRecord, SectionPatch, second_level_sections, work_file
-
-_SCHEMA = object_of(kind=one_of("section", "record"), section=TEXT, text=TEXT, scene=TEXT, wrong=TEXT, right=TEXT)
 
 
 def route(model: Model | None, skill: Skill, feedback: str, settings: Settings) -> SectionPatch | CorrectionRecord:
@@ -27,21 +26,27 @@ def route(model: Model | None, skill: Skill, feedback: str, settings: Settings) 
     keep_local(skill, model)
     work = plain(skill.text(work_file(skill)))
     model.screen(work, skill.path_of(work_file(skill)))
-    titles = [section.title for section in second_level_sections(work)]
+    titles = Counter(section.title for section in second_level_sections(work))
+    schema = _schema([title for title, count in titles.items() if title and count == 1])
     request = Request(Role.WRITER, prompt(__package__, "route", work=quoted(work)), f"Feedback:\n{quoted(feedback)}")
-    return model.json(request, _SCHEMA, lambda reply: _read(reply, titles))
+    return model.json(request, schema, _read)
 
 
-def _read(reply: Any, titles: list[str]) -> SectionPatch | CorrectionRecord:
+def _schema(titles: list[str]) -> Schema:
+    """It offers only what can be carried out, so a server that enforces it leaves nothing to repair."""
+    kind = one_of("section", "record") if titles else one_of("record")
+    section = one_of(*titles, "") if titles else TEXT
+    return object_of(kind=kind, section=section, text=TEXT, scene=TEXT, wrong=TEXT, right=TEXT)
+
+
+def _read(reply: Any) -> SectionPatch | CorrectionRecord:
     if reply["kind"] == "record":
         fields = [reply[key].strip() for key in ("scene", "wrong", "right")]
         if not all(fields):
             raise Unusable("a record needs a scene, a wrong and a right")
         return CorrectionRecord(*fields)
-    title = reply["section"].lstrip("# ").strip()
-    if titles.count(title) != 1:
-        choices = ", ".join(repr(title) for title in titles if titles.count(title) == 1)
-        raise Unusable(f"the section must be one of {choices}" if choices else "the kind must be record")
+    if not (title := reply["section"]):
+        raise Unusable("the section is not named")
     text = reply["text"].strip().removeprefix(f"## {title}\n").strip()
     if not text or any(block.kind == "heading" and block.level <= 2 for block in parse(text).blocks):
         raise Unusable("the text must be that one section's new body, with no first- or second-level heading")

@@ -93,3 +93,10 @@ def test_an_outage_is_blocked_and_keeps_the_candidate(repo, skillctl, model_serv
     model_server.replies(failure(503))
     assert skillctl("distill", "waits").code == 3
     assert load_candidate(repo.project, "waits")
+
+
+def test_empty_replies_are_blocked_and_not_a_failed_case(repo, skillctl, model_server, monkeypatch):
+    monkeypatch.setattr("skillctl.distill.run.learn", lambda examples: Learned((), ("orders", "users")))
+    repo.add_evidence()
+    model_server.replies("")
+    assert skillctl("distill", "http-timeouts").code == 3

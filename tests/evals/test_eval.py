@@ -1,12 +1,17 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
 from skillctl.base.errors import SkillctlError
+from skillctl.base.trees import File
 from skillctl.evals.judge import broken_assertions
+from skillctl.evals.standard import EVALS_JSON, standard_cases
 from skillctl.evidence.prompts import Assertion
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package
+from skillctl.skills.skill import Skill
 from tests.scripted_model import ScriptedModel, port_cases, ports_skill, role_of
 from tests.support import fetcher
 
@@ -231,3 +236,37 @@ def test_a_local_only_skill_reaches_no_remote_model(repo, skillctl, server, monk
     assert (skillctl("eval", "ports").code, server.calls) == (52, [])
     monkeypatch.setenv("SKILLCTL_ALLOW_REMOTE_MODEL", "1")
     assert skillctl("eval", "ports").code == 54
+
+
+def test_a_standard_case_with_a_binary_input_is_left_out_and_says_so(repo, skillctl):
+    case = {"id": 1, "prompt": "Sum it", "expected_output": "A total", "files": ["evals/files/a.xlsx"]}
+    files = {"evals.json": json.dumps({"evals": [case]}), "files/a.xlsx": b"PK\x03\x04\xff"}
+    repo.write(ports_skill(1) | {f".agents/skills/ports/evals/{path}": data for path, data in files.items()})
+    run = skillctl("eval", "ports")
+    assert (run.code, "unevaluated" in run.out, "evals-1 is left out" in run.out) == (0, True, True)
+
+
+def test_the_standard_file_is_read_as_other_tools_write_it():
+    described = {"name": "total", "type": "custom", "description": "Gives a total"}
+    evals = [
+        {"prompt": "Sum it", "assertions": [described], "files": None, "expected_output": None},
+        {"prompt": "Save it", "assertions": [{"type": "file_exists", "expected": "out.docx"}]},
+    ]
+    (case,), (note,) = standard_cases(Skill("sums", {EVALS_JSON: File(json.dumps({"evals": evals}).encode())}))
+    assert (case.rubrics[0].criterion, note.startswith("evals-2 is left out")) == ("Gives a total", True)
+
+
+def test_a_draft_says_when_it_is_too_small_and_drops_a_contradiction(repo, skillctl, server):
+    repo.write(ports_skill(2))
+    model, both_ways = server.script, {"should_select": ["Which port?"], "near_misses": ["which port"]}
+    server.script = lambda call: both_ways if "near_misses" in call.wants else model(call)
+    run = skillctl("eval", "ports", "--draft")
+    assert (run.code, "only 2 usable tasks" in run.err, "trigger-" in run.out) == (0, True, False)
+
+
+def test_a_hook_loads_no_engine_for_a_skill_without_holdouts(repo):
+    repo.write(ports_skill(1))
+    repo.git("add", "-A")
+    command = [sys.executable, "-X", "importtime", "-m", "skillctl", "eval", "--staged"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert [name for name in ("skillctl.rules", "skillctl.screen", "skillctl.llm") if name in imported] == []

@@ -163,6 +163,9 @@ def test_a_secret_in_a_reply_is_neither_kept_nor_sent_back(repo, connect, model_
         completion("Hi", reasoning_content="private musing"),
         completion("<think>private musing</think>\n\nHi"),
         completion("private musing</think>Hi"),
+        completion("<seed:think >private musing</seed:think >Hi"),
+        completion("[THINK]private musing[/THINK]Hi"),
+        completion("<|channel|>analysis<|message|>private musing<|end|><|channel|>final<|message|>Hi"),
         completion([{"type": "thinking", "thinking": "private musing"}, {"type": "text", "text": "Hi"}]),
     ],
 )
@@ -171,6 +174,12 @@ def test_reasoning_is_dropped(repo, connect, model_server, reply):
     assert connect().text(HELLO) == "Hi"
     assert "musing" not in stored(repo)
     assert not {"reasoning", "reasoning_effort"} & set(model_server.calls[0].body)
+
+
+def test_prose_around_json_is_not_stored(repo, connect, model_server):
+    model_server.replies('Some private musing first.\n{"word": "fine"}\nMore musing.')
+    assert [connect().json(HELLO, SCHEMA, dict) for _ in range(2)] == [{"word": "fine"}] * 2
+    assert ("musing" in stored(repo), len(model_server.calls)) == (False, 1)
 
 
 def test_a_prompt_beyond_the_window_is_never_cut(connect, model_server, monkeypatch):

@@ -6,7 +6,7 @@ from skillctl.llm.client import Request
 from skillctl.llm.config import Role
 from skillctl.llm.failures import ModelBlocked, ModelRefused, WindowSmaller
 from skillctl.llm.replies import TEXT, object_of
-from tests.model_server import Raw, completion, failure
+from tests.model_server import Raw, completion, failure, serving
 
 SCHEMA = object_of(word=TEXT)
 
@@ -55,6 +55,13 @@ def test_azure_has_its_own_path_and_a_content_filter(connect, model_server, monk
     assert (call.path, call.headers["authorization"]) == ("/openai/v1/chat/completions", "Bearer key-for-tests")
 
 
+def test_azure_may_have_a_version_in_the_address(connect, model_server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{model_server.server_port}/openai/v1/?api-version=preview")
+    model_server.replies({"word": "fine"})
+    ask(connect())
+    assert model_server.calls[0].path == "/openai/v1/chat/completions?api-version=preview"
+
+
 def test_anthropic_ignores_response_format(connect, model_server):
     model_server.script = lambda call: 'Here:\n```json\n{"word": "fine"}\n```' if '"word"' in call.text else "Hello!"
     assert ask(connect()) == "fine"
@@ -92,3 +99,30 @@ def test_vllm_refuses_a_long_prompt_with_a_bare_error(connect, model_server):
     with pytest.raises(WindowSmaller):
         ask(connect())
     assert len(model_server.calls) == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [({"error": {"message": "No provider is up"}}, "No provider is up"), (b"<html>", "not a chat completion")],
+)
+def test_a_gateway_fails_with_status_200(connect, model_server, body, cause):
+    model_server.replies(Raw(200, body))
+    with pytest.raises(ModelBlocked, match=cause):
+        ask(connect())
+    assert {len(call.body["messages"]) for call in model_server.calls} == {2}
+
+
+def test_a_request_for_loopback_goes_through_no_proxy(connect, model_server, monkeypatch):
+    model_server.replies({"word": "fine"})
+    with serving() as proxy:
+        monkeypatch.setenv("http_proxy", f"http://127.0.0.1:{proxy.server_port}")
+        monkeypatch.setenv("no_proxy", "example.com")
+        assert (ask(connect()), proxy.calls) == ("fine", [])
+
+
+def test_a_mistyped_proxy_is_named(connect, model_server, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"https://127.0.0.1:{model_server.server_port}/v1")
+    monkeypatch.setenv("https_proxy", f"htp://127.0.0.1:{model_server.server_port}")
+    monkeypatch.setenv("no_proxy", "example.com")
+    with pytest.raises(ModelBlocked, match="can be set up"):
+        ask(connect())

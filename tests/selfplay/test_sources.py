@@ -7,6 +7,7 @@ from tests.scripted_model import fact, ports_skill, question, role_of, runbook, 
 from tests.team import clone_of, merge
 
 TOKEN = "ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
+CHAT = "".join(f"[2026-01-05 10:0{n}] {('reviewer', 'author')[n % 2]}: is port {n} still down?\n" for n in range(8))
 SETTINGS = "study:\n  documents:\n    ports: ['docs/*.md']\n  rounds: 1\n  tasks: 2\n  holdouts: 5\n"
 
 
@@ -22,7 +23,9 @@ def holdouts(repo):
 
 
 @pytest.mark.parametrize(
-    ("text", "code"), [(f"{runbook()}Log in with {TOKEN}\n", 52), ("\n \n", 51), (b"\xff", 1)], ids=range(3)
+    ("text", "code"),
+    [(f"{runbook()}Log in with {TOKEN}\n", 52), (runbook() + CHAT, 53), ("\n \n", 51), (b"\xff", 1)],
+    ids=["secret", "chat", "empty", "binary"],
 )
 def test_a_refused_document_writes_and_sends_nothing(repo, study, server, text, code):
     repo.write({"docs/runbook.md": text})

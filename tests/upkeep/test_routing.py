@@ -18,7 +18,7 @@ def test_feedback_on_the_work_patches_one_section(skillctl, model_server, correc
     model_server.replies(patch | {"section": "Checks"}, patch | {"text": "Look.\n\n## More\n\nText."}, patch)
     assert skillctl("correct", "deploy", "Verify with the smoke test").code == 0
     assert corrected() == SKILL.replace("Look.", "Run the smoke test.")
-    assert "'Steps', 'Verify'" in model_server.calls[1].text
+    assert '"Steps", "Verify"' in model_server.calls[1].body["messages"][-1]["content"]
 
 
 def test_feedback_on_manner_becomes_a_record(skillctl, model_server, corrected):
@@ -37,3 +37,10 @@ def test_a_secret_or_an_outage_changes_nothing(skillctl, model_server, corrected
     assert (skillctl("correct", "deploy", f"Use {token}").code, model_server.calls) == (52, [])
     model_server.replies(failure(500))
     assert (skillctl("correct", "deploy", "Ask first").code, corrected()) == (3, None)
+
+
+def test_a_skill_without_sections_is_offered_only_a_record(repo, skillctl, model_server, corrected):
+    repo.commit("Drop the headings", {".agents/skills/deploy/SKILL.md": SKILL.replace("## ", "")})
+    model_server.replies(dict.fromkeys(EMPTY, "Asks") | {"kind": "record"})
+    assert skillctl("correct", "deploy", "Ask first").code == 0
+    assert model_server.calls[0].schema["properties"]["kind"]["enum"] == ["record"]
