@@ -100,6 +100,12 @@ def _regenerate(root: Path, subject: Subject, repairs: Repairs) -> None:
         write_file(kept / file, skill.files[file].data)
     if overwritten:
         repairs.kept.append(shown(kept.relative_to(root).as_posix()))
+    # A run that dies between two files leaves what looks like an edit of the second.
+    unfinished = kept.with_name("unfinished")
+    if unfinished.exists():
+        edits = {file: replace(edit, is_certain=False) for file, edit in edits.items()}
+    if overwritten:
+        write_file(unfinished, b"")
     for file in stale:
         write_file(root / subject.path(file), fresh[file].data)
         if edit := edits.get(file):
@@ -109,6 +115,7 @@ def _regenerate(root: Path, subject: Subject, repairs: Repairs) -> None:
             message = f"regenerating this file {what}; the old file is {copy}"
             finding = Finding(package.EDITED.id, severity, shown(subject.path(file)), 1, message, package.EDITED.remedy)
             repairs.undone[finding] = edit
+    unfinished.unlink(missing_ok=True)
 
 
 def _keeping_place(root: Path, subject: Subject, skill: Skill) -> Path:

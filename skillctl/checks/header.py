@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import yaml
 
 from skillctl.base import yamlio
 from skillctl.base.errors import BadInput
+from skillctl.base.findings import Finding
 from skillctl.checks.rule import Edit
 
 _OPENING = re.compile(r"\ufeff?(\s*+)---[ \t]*+\r?\n")
@@ -49,8 +50,8 @@ class Header:
     fields: dict[str, Field] = field(default_factory=dict)
     unquoted: tuple[Unquoted, ...] = ()
     """If there are any, `fields` is what the file will say once they are quoted, and only its lines are exact."""
-    error: tuple[int, str] | None = None
-    """The line and the cause, when quotes don't help."""
+    error: Finding | None = None
+    """What is wrong, when quotes don't help."""
 
     def text(self, key: str) -> str:
         """A scalar as its author spelt it, or nothing."""
@@ -74,7 +75,8 @@ def read_header(text: str) -> Header:
     try:
         return Header(start, end, blank, _fields(text[start:end], first_line))
     except BadInput as error:
-        fault = (first_line + error.finding.line - 1, error.finding.message.removeprefix("invalid YAML: "))
+        cause = error.finding.message.removeprefix("invalid YAML: ")
+        fault = replace(error.finding, line=first_line + error.finding.line - 1, message=cause)
     unquoted = tuple(_unquoted_values(text, start, end))
     repaired = text[:end]
     for edit in (value.edit for value in reversed(unquoted)):

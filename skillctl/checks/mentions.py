@@ -19,6 +19,7 @@ _PATH = re.compile(
 _FEW_WORDS = 30
 _RELATIVE_LINK = re.compile(r"\](?:\(|: *+(?=\S{0,200}[./]))(?! ?(?:https?:|#))")
 _RESOURCE_FOLDERS = ("references/", "scripts/", "assets/")
+_UPWARDS = "../"
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,10 @@ class Mention:
     def is_resource(self) -> bool:
         """It names a file in one of the folders that the specification gives a skill."""
         return self.target.removeprefix("./").startswith(_RESOURCE_FOLDERS) and "." in self.target.rpartition("/")[2]
+
+    @property
+    def climbs(self) -> bool:
+        return self.target.startswith(_UPWARDS)
 
 
 def links(document: Document) -> Iterator[Mention]:
@@ -49,19 +54,21 @@ def links(document: Document) -> Iterator[Mention]:
 
 
 def may_name_resources(text: str) -> bool:
-    """False where parsing would find no relative link and no path into a skill's usual folders."""
-    return any(folder in text for folder in _RESOURCE_FOLDERS) or _RELATIVE_LINK.search(text) is not None
+    """False where parsing would find no relative link, and no path into a skill's usual folders or out of it."""
+    return any(folder in text for folder in (*_RESOURCE_FOLDERS, _UPWARDS)) or _RELATIVE_LINK.search(text) is not None
 
 
 def names(document: Document, known: Collection[str]) -> Iterator[Mention]:
-    """Words that lead into a skill's usual folders, or that end in one of the `known` lower-case file names."""
+    """Words that lead upwards or into a skill's usual folders, or that end in a `known` lower-case file name."""
     text = document.text
     in_link = _Spans([(link.start, link.end) for link in document.links])
     in_code = _Spans([(block.start, block.end) for block in document.code_blocks])
-    for start, end in _lines_with(text, [*_RESOURCE_FOLDERS, *known]):
+    for start, end in _lines_with(text, [*_RESOURCE_FOLDERS, _UPWARDS, *known]):
         for match in _PATH.finditer(text, start, end):
             mention = Mention(match[1], match.start(1), in_code_block=match.start(1) in in_code)
-            if (mention.is_resource or _last_part(match[1]) in known) and mention.start not in in_link:
+            if (
+                mention.is_resource or mention.climbs or _last_part(match[1]) in known
+            ) and mention.start not in in_link:
                 yield mention
     # Only a code span shows where a name with spaces or in another script begins and ends.
     for span in document.code_spans:

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from skillctl.base import layout
@@ -16,6 +16,7 @@ from skillctl.checks.context import Context, ancestors
 from skillctl.outside.project import Project, find_project
 from skillctl.skills.skill import META, SKILL_MD, WORK
 
+_PUBLISHED = "skills"  # where a repository keeps the skills that it offers to others
 _DELETED = "is deleted by this change"
 _UNTRACKED = "is not in git; `git add` it"
 
@@ -53,6 +54,8 @@ def tree_scope(
 ) -> Scope:
     """A repository's skills, or those that a change touches. A change to the rules themselves touches all."""
     roots = [root for root in skill_roots(settings) if _is_real_folder(tree, root)]
+    if not roots and tree.is_folder(_PUBLISHED):
+        roots = [_PUBLISHED]
     absent = dict.fromkeys(untracked, _UNTRACKED)
     if before:
         gone = (before.list(root).keys() - tree.list(root).keys() - {root} for root in roots)
@@ -72,7 +75,7 @@ def change_scope(project: Project, *, staged: bool, base: str | None) -> Scope |
         return None
     settings = load_settings(tree)
     start = start or git.resolve("HEAD")
-    untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *skill_roots(settings))
+    untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *skill_roots(settings), _PUBLISHED)
     scope = tree_scope(tree, settings, changed, git.at(start) if start else MemoryTree({}), untracked)
     return replace(scope, baseline=load_baseline(tree))
 
@@ -89,13 +92,11 @@ def path_scopes(paths: Sequence[Path]) -> list[tuple[Path, Scope]]:
 
 
 def library_scope(project: Project) -> Scope:
-    """The skills in the work tree. A repository that publishes skills keeps them in `skills`, or is one itself."""
+    """The skills in the work tree, which may be one skill itself."""
     scope = tree_scope(project.tree, project.settings)
-    if scope.roots:
-        return scope
-    if (project.root / SKILL_MD).is_file():
+    if set(scope.roots).isdisjoint(skill_roots(project.settings)) and (project.root / SKILL_MD).is_file():
         return replace(scope, roots=[""])
-    return replace(scope, roots=["skills"] if project.tree.is_folder("skills") else [])
+    return scope
 
 
 def _project_scope(project: Project) -> Scope:
@@ -115,11 +116,12 @@ def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Scop
     def in_tree(path: Path) -> str:
         return "/".join(path.relative_to(root).parts)
 
-    @cache
+    near = in_tree(home) if here.is_relative_to(home) else None
+
     def shown(path: str) -> str:
-        full = root / path
-        is_near = here.is_relative_to(home) and full.is_relative_to(home)
-        return (full.relative_to(home) if is_near else full).as_posix()
+        if near is None or not layout.is_under(path, near):
+            return (root / path).as_posix()
+        return path.removeprefix(near).lstrip("/") or "."
 
     roots = []
     for path in paths:
@@ -133,8 +135,17 @@ def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Scop
 
 def _located(path: Path) -> Path:
     if not path.exists() and not path.is_symlink():
-        raise SkillctlError(f"{path}: there is no such file or folder", "Name a skill, or a folder of skills.")
+        path = _named_skill(path)
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _named_skill(name: Path) -> Path:
+    """Other commands take a skill's name, and mean its candidate where there is one."""
+    if project := find_project():
+        for shelf in (layout.CANDIDATES, project.settings.skills_dir):
+            if len(name.parts) == 1 and (project.root / shelf / name).is_dir():
+                return project.root / shelf / name
+    raise SkillctlError(f"{name}: there is no such file or folder", "Name a skill, or a folder of skills.")
 
 
 def _own_folder(path: Path, root: Path) -> Path:
@@ -158,7 +169,7 @@ def _is_real_folder(tree: Tree, folder: str) -> bool:
 
 def _touches_skills(tree: Tree, changed: list[str]) -> bool:
     """Most commits don't, and they shouldn't pay for validating the settings."""
-    watched = (*layout.USUAL_SKILLS_DIRS, layout.SETTINGS, BASELINE)
+    watched = (*layout.USUAL_SKILLS_DIRS, _PUBLISHED, layout.SETTINGS, BASELINE)
     if any(layout.is_under(path, folder) for path in changed for folder in watched):
         return True
     if not changed or not tree.list(layout.SETTINGS) or b"skills_dir" not in tree.read(layout.SETTINGS):

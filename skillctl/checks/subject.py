@@ -27,7 +27,7 @@ class Subject:
 
     def path(self, file: str = "") -> str:
         """The tree's path to one of its files, by default SKILL.md."""
-        return posixpath.join(self.folder, file or self.entry)
+        return f"{self.folder}/{file or self.entry}" if self.folder else file or self.entry
 
     @cached_property
     def entry(self) -> str:

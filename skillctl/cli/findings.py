@@ -16,6 +16,7 @@ FORMATS = ("github", "sarif")
 """For `options.output_format`, beside text and JSON."""
 
 _SARIF_MOST_RESULTS = 25_000  # GitHub rejects a longer run
+_SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -102,8 +103,8 @@ def _sarif_result(finding: Finding) -> dict[str, object]:
         "artifactLocation": {"uri": scheme + quote(os.fsencode(finding.path))},
         "region": {"startLine": max(finding.line, 1)},
     }
-    # In a SARIF message, `[text](target)` is a link.
-    text = re.sub(r"[\[\]]", r"\\\g<0>", f"{finding.message}. {finding.remedy}".strip())
+    # In a SARIF message, `[text](target)` is a link and `{0}` a placeholder.
+    text = f"{finding.message}. {finding.remedy}".strip().translate(_SARIF_ESCAPES)
     return {
         "ruleId": finding.rule,
         "level": finding.severity.value,

@@ -17,6 +17,7 @@ from skillctl.hosts.payload import Payload
 from skillctl.hosts.steps import Action, Step
 
 RECORD = ".skillctl-install.json"
+_FORMAT = 1
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,17 @@ def plan_copies(
             yield Step(action, path.name, path, difference="".join(f"changed: {file}\n" for file in changed))
 
 
+def holds_copies(folder: Path, repository: str) -> bool:
+    found = map(_read_record, folder.glob("[!.]*"))
+    return any(installed and installed.repository == repository for installed in found)
+
+
 def _copy_step(path: Path, repository: str, payload: Payload, *, force: bool) -> Step:
     record = Installed(repository, payload.skill, payload.track, payload.is_candidate, _digests(payload.files))
     step = Step(Action.ADD, payload.name, path, files={**payload.files, RECORD: File(_dump_record(record))})
     if not path.exists() and not path.is_symlink():
         return step
-    installed = _read_record(path)
+    installed = _read_record(path, is_needed=True)
     if installed is None:
         return replace(step, action=Action.FOREIGN)
     if installed.repository != repository and not force:
@@ -86,13 +92,19 @@ def _difference(file: str, ours: Files, present: Files) -> str:
     return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
 
 
-def _read_record(path: Path) -> Installed | None:
+def _read_record(path: Path, *, is_needed: bool = False) -> Installed | None:
     """None for what skillctl didn't install. A damaged record proves nothing, so its folder is left alone too."""
     if path.is_symlink() or not (path / RECORD).is_file():
         return None
     try:
-        data = records.load(DiskTree(path).read(RECORD), RECORD, "install").data
+        record = records.parse(DiskTree(path).read(RECORD), str(path / RECORD))
     except BadInput:
+        return None
+    try:
+        data = records.validate(record, "install").data
+    except BadInput:
+        if is_needed and record.data.get("format", _FORMAT) != _FORMAT:  # a later release's, which the user must hear
+            raise
         return None
     return Installed(data["repository"], data["skill"], data["track"], data["candidate"], data["files"])
 
@@ -100,7 +112,7 @@ def _read_record(path: Path) -> Installed | None:
 def _dump_record(record: Installed) -> bytes:
     return records.dump_json(
         {
-            "format": 1,
+            "format": _FORMAT,
             "repository": record.repository,
             "skill": record.skill,
             "track": record.track,

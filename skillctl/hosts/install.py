@@ -8,7 +8,7 @@ from pathlib import Path
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.trees import read_folder
 from skillctl.base.writes import remove_folder, replace_folder
-from skillctl.hosts.copies import Installed, plan_copies
+from skillctl.hosts.copies import Installed, holds_copies, plan_copies
 from skillctl.hosts.links import plan_links
 from skillctl.hosts.payload import TRACKS, Payload, payload_of
 from skillctl.hosts.shelf import offered_skills
@@ -105,9 +105,9 @@ def _plan_copies(project: Project, request: Request) -> Plan:
         skills = [Skill(name, read_folder(tree, adopted[name].folder)) for name in names]
     payloads, notes = _payloads(skills, request)
     repository = _identity(project)
-    folders = [request.to.expanduser().absolute()] if request.to else _user_folders(project, request)
+    folders = [request.to.expanduser().absolute()] if request.to else _user_folders(project, request, repository)
     for skill in filter(is_local_only, skills):
-        if any(folder.resolve().is_relative_to(project.root) for folder in folders):
+        if any(Path(os.path.realpath(folder)).is_relative_to(project.root) for folder in folders):
             raise SkillctlError(f"{skill.name} is private, and never goes into the repository", "Use --user.")
     steps = [
         step
@@ -153,17 +153,19 @@ def _require_known(project: Project, request: Request, known: list[str], where: 
             raise SkillctlError(f"there is no skill named {name} {where}", remedy)
 
 
-def _user_folders(project: Project, request: Request) -> list[Path]:
+def _user_folders(project: Project, request: Request, repository: str) -> list[Path]:
     """The fewest that reach the hosts that are named, or else those that the home folder shows signs of."""
     home = Path.home()
     named = [HOSTS[name] for name in request.hosts or project.settings.hosts]
     in_use = [host for host in HOSTS.values() if any((home / sign).exists() for sign in host.signs)]
     hosts: Iterable[Host] = named or in_use or HOSTS.values()
-    folders: list[str] = []
+    # The signs and the settings change, and a folder that was served once must not be left with old copies.
+    known = dict.fromkeys(folder for host in HOSTS.values() for folder in host.user_folders)
+    folders = [] if request.hosts else [folder for folder in known if holds_copies(home / folder, repository)]
     for host in hosts:
         if set(folders).isdisjoint(host.user_folders):
             folders.append(host.user_folders[0])
-    return list(dict.fromkeys((home / folder).resolve() for folder in folders))
+    return list(dict.fromkeys(Path(os.path.realpath(home / folder)) for folder in folders))
 
 
 def _identity(project: Project) -> str:

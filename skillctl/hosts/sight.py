@@ -76,14 +76,18 @@ def _skill_folders(host: Host, project: Project | None) -> Iterator[tuple[str, P
     roots += [("user", Path.home() / folder) for folder in host.user_folders]
     visited: set[Path] = set()
     for scope, root in roots:
+        if not _names(root):
+            continue
         fence = root.resolve() if scope == "project" and not host.follows_project_links else None
         yield from ((scope, folder) for folder in _search(host, root, host.depth, fence, visited))
 
 
-def _search(host: Host, folder: Path, depth: int, fence: Path | None, visited: set[Path]) -> Iterator[Path]:
+def _search(
+    host: Host, folder: Path, depth: int, fence: Path | None, visited: set[Path], *, in_skill: bool = False
+) -> Iterator[Path]:
     for name in _names(folder) if depth else ():
         child = folder / name
-        if not _names(child) or (host.skips_hidden_folders and name.startswith(".")):
+        if not host.enters(name, in_skill=in_skill) or not _names(child):
             continue
         real = child.resolve()
         if real in visited or (fence and not real.is_relative_to(fence)):
@@ -92,8 +96,7 @@ def _search(host: Host, folder: Path, depth: int, fence: Path | None, visited: s
         is_skill = SKILL_MD in _names(child)
         if is_skill:
             yield child
-        if host.looks_inside_skills or not is_skill:
-            yield from _search(host, child, depth - 1, fence, visited)
+        yield from _search(host, child, depth - 1, fence, visited, in_skill=is_skill)
 
 
 def _names(folder: Path) -> list[str]:

@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from skillctl.base import layout, limits
@@ -26,6 +26,9 @@ class Host:
     """How many folders deep it finds a skill."""
     looks_inside_skills: bool = False
     skips_hidden_folders: bool = False
+    skipped_folders: frozenset[str] = frozenset()
+    skipped_in_skills: frozenset[str] = frozenset()
+    """Folders that it leaves out where they lie beside a SKILL.md."""
     follows_project_links: bool = True
     """Whether a link in a repository may lead out of the folder that it searches."""
     follows_file_links: bool = True
@@ -41,6 +44,16 @@ class Host:
     """The part of the model's context that this list may take."""
     listing_characters: int | None = None
     listing_skills: int | None = None
+
+    def enters(self, folder: str, *, in_skill: bool = False) -> bool:
+        """Whether its search goes into a folder of this name."""
+        if in_skill and (not self.looks_inside_skills or folder in self.skipped_in_skills):
+            return False
+        return folder not in self.skipped_folders and not (self.skips_hidden_folders and folder.startswith("."))
+
+    def reaches(self, folders: Sequence[str]) -> bool:
+        """Whether it finds a skill at the end of these folders, counted from one that it searches."""
+        return len(folders) <= self.depth and all(map(self.enters, folders))
 
 
 _CLAUDE_KEYS = """when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools
@@ -112,6 +125,7 @@ _OTHERS = (
         user_folders=(layout.SKILLS, ".claude/skills", ".config/opencode/skills"),
         signs=(".opencode", ".config/opencode", "opencode.json"),
         looks_inside_skills=True,
+        forgives_yaml=True,
     ),
     Host(
         "openclaw",
@@ -133,6 +147,8 @@ _OTHERS = (
         user_folders=(".hermes/skills",),
         signs=(".hermes",),
         looks_inside_skills=True,
+        skipped_folders=frozenset({".archive", ".github", ".hub", ".venv", "venv", "node_modules"}),
+        skipped_in_skills=frozenset({"references", "templates", "assets", "scripts"}),
         reads_bom=False,
         forgives_yaml=True,
         keys=frozenset({"platforms", "environments"}),

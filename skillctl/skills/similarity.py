@@ -11,6 +11,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from heapq import nlargest
 from itertools import chain
 from zlib import crc32
 
@@ -71,8 +72,12 @@ def _worth_indexing(texts: Mapping[str, str], suspects: Collection[str]) -> list
     kept = set()
     for text in (texts[key] for key in suspects):
         pieces = {piece for piece in _pieces(text) if len(piece) >= _SHORTEST_PIECE}
-        alike = (key for key in others if len(text) / 3 <= len(texts[key]) <= len(text) * 3)
-        kept |= {key for key in alike if len(pieces.intersection(_pieces(texts[key]))) >= _SHARED_PART * len(pieces)}
+        closeness = {}
+        for key in (key for key in others if len(text) / 3 <= len(texts[key]) <= len(text) * 3):
+            shared = len(pieces.intersection(_pieces(texts[key])))
+            if shared and shared >= _SHARED_PART * len(pieces):
+                closeness[key] = shared / (len(text) + len(texts[key]))
+        kept.update(nlargest(_MOST_COMPARED, closeness, key=closeness.__getitem__))
     return [key for key in others if key in kept]
 
 

@@ -101,3 +101,16 @@ def test_fix_repairs_the_work_tree_and_leaves_the_index(repo):
     assert check("--staged", "--fix").code == 1
     repo.git("add", "-A")
     assert check("--staged").code == 0
+
+
+def test_the_new_skill_is_the_copy_even_if_the_old_one_is_edited_too(repo):
+    repo.commit("Add", skill("release-notes", RUNBOOK))
+    repo.write({**skill("release-notes", f"{RUNBOOK}\nThank everyone.\n"), **skill("notes", RUNBOOK)})
+    repo.git("add", "-A")
+    assert only_finding("--staged")["path"] == f"{SKILLS}/notes/SKILL.md"
+
+
+def test_the_hook_covers_a_repository_that_publishes_skills(repo):
+    repo.write(skill("offered", "See [the guide](guide.md).\n", under="skills"))
+    repo.git("add", "-A")
+    assert found("--staged") == found() == ["error missing-reference"]

@@ -115,3 +115,9 @@ def test_sarif_and_text(repo, skillctl):
     assert [rule["id"] for rule in run["tool"]["driver"]["rules"]] == [result["ruleId"]] == ["missing-reference"]
     assert result["locations"][0]["physicalLocation"]["region"] == {"startLine": 6}
     assert skillctl("check").out.startswith(f"{SKILLS}/deploy/SKILL.md:6: error missing-reference: `a.md` is not in")
+
+
+def test_a_skill_can_be_given_by_its_name(repo):
+    repo.write({**skill("sound"), **skill("broken", "See [the guide](guide.md).\n")})
+    assert (check("sound").code, check("broken").code) == (0, 1)
+    assert check("sound").json["checked"] == 1

@@ -138,3 +138,22 @@ def test_a_persons_package_without_consent_cannot_be_excused(repo):
     repo.write(package("on-call", origin={"kind": "person"}) | {SETTINGS: "check: {ignore: [{paths: ['*']}]}"})
     check("--update-baseline")
     assert "error person-consent" in found()
+
+
+def test_a_fix_that_stopped_between_two_files_is_no_direct_edit(repo):
+    repo.write(package("on-call"))
+    edit(repo, f"{FOLDER}/work.md", "Read the alert.\n", "Read the alert.\nNever mute it.\n")
+    obstacle = repo.root / FOLDER / ".work_skill.md.skillctl-new"
+    obstacle.mkdir()
+    assert check("--fix").code == 1
+    assert "Never mute it." in repo.read(f"{FOLDER}/SKILL.md")
+    obstacle.rmdir()
+    assert check("--fix").code == 0
+    assert found() == []
+
+
+def test_a_description_that_starts_like_a_comment_is_quoted(repo):
+    repo.write(skill("best", description="#1 tool for SQL"))
+    assert "error lost-text" in found()
+    assert found("--fix") == []
+    assert repo.read(f"{SKILLS}/best/SKILL.md") == skill_md("best", description='"#1 tool for SQL"')

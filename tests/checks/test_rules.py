@@ -167,3 +167,34 @@ def test_the_schema_and_the_docs_know_every_rule():
     assert settings["ignore"]["items"]["properties"]["rules"]["items"]["enum"] == ids
     page = (shipped("schemas").parent / "docs/check.md").read_text(encoding="utf-8")
     assert [rule for rule in ids if f"| `{rule}` |" not in page] == []
+
+
+def test_metadata_holds_text_except_under_a_hosts_name(repo):
+    repo.write(skill("tagged", header="metadata:\n  owner: platform\n  openclaw: {emoji: x}\n  tags: [sql]\n"))
+    finding = only_finding()
+    assert (finding["severity"], finding["rule"]) == ("warning", "field-type")
+    assert "metadata.tags" in finding["message"]
+
+
+def test_a_path_out_of_the_skill_is_noticed_in_words_too(repo):
+    repo.write(skill("climbs", "Read `../../notes.md` first. The build writes to `../dist/app.js`.\n"))
+    finding = only_finding()
+    assert (finding["rule"], finding["message"]) == ("outside-reference", "`../../notes.md` is outside the skill")
+
+
+def test_a_nested_skill_is_no_error_where_the_host_never_looks(repo):
+    repo.write({SETTINGS: "hosts: [hermes]\n", **skill("maker", files={"templates/x/SKILL.md": skill_md("x")})})
+    assert found() == []
+    repo.write({SETTINGS: "hosts: [hermes, codex]\n"})
+    assert only_finding()["message"].endswith("of its own in Codex")
+
+
+def test_broken_yaml_names_its_own_remedy(repo):
+    repo.write(skill("tabbed", header="metadata:\n\towner: platform\n"))
+    assert "no tabs" in only_finding()["remedy"]
+
+
+def test_a_script_that_is_said_to_be_the_projects_is_no_error(repo):
+    body = "Run `./scripts/test.sh` in the project.\n\nRun `scripts/gone.py`.\n"
+    repo.write(skill("tester", body, files={"scripts/own.py": ""}))
+    assert found() == ["warning missing-reference", "error missing-reference"]

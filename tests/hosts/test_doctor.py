@@ -73,3 +73,15 @@ def test_the_model_is_tried(repo, model_server):
     assert states()["model"] == "ok"
     model_server.script = lambda call: failure(401)
     assert states()["model"] == "broken"
+
+
+def test_opencode_repairs_a_bare_colon_and_hermes_skips_its_archive(repo):
+    repo.write(skill("lint", description="Lints SQL. Trigger: any query") | skill("old", under=f"{SKILLS}/.archive"))
+    hosts = seen()
+    assert (hosts["opencode"], hosts["hermes"]) == (["old", "lint"], ["lint"])
+
+
+def test_a_folder_that_is_a_link_to_itself_holds_nothing(repo):
+    (repo.root / ".agents").mkdir()
+    (repo.root / SKILLS).symlink_to("skills")
+    assert not any(seen().values())

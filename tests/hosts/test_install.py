@@ -170,3 +170,12 @@ def test_a_private_persons_skill_stays_out_of_the_repository(repo, skillctl):
     repo.write(package("friend", under=".agents/candidates", origin={"kind": "person", "preset": "relationship"}))
     assert skillctl("install", "friend", "--candidate", "--to", ".claude/skills").code == 1
     assert skillctl("install", "friend", "--candidate", "--user").code == 0
+
+
+def test_a_home_folder_that_was_served_once_is_kept_up_to_date(repo, skillctl):
+    """The first run makes `~/.claude`, after which that looks like the only kind of host in use."""
+    repo.commit("Add", skill("old"))
+    skillctl("install", "--user")
+    repo.commit("Rename", dict.fromkeys(skill("old")) | skill("new"))
+    skillctl("install", "--user")
+    assert names(Path.home() / SKILLS) == names(Path.home() / ".claude/skills") == ["new"]

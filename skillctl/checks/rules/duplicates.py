@@ -50,8 +50,7 @@ def check_names(chosen: Sequence[Subject], others: Sequence[Subject]) -> Iterato
 def check_copies(chosen: Sequence[Subject], others: Sequence[Subject]) -> Iterator[Problem]:
     if len(chosen) + len(others) < 2:
         return
-    # The earlier of two counts as the original, so candidates come last, and `deploy` before `deploy-v2`.
-    skills = {skill.folder: skill for skill in sorted((*others, *chosen), key=_seniority)}
+    skills = {skill.folder: skill for skill in (*others, *sorted(chosen, key=_seniority))}
     texts = {folder: skill.text for folder, skill in skills.items()}
     families: dict[str, list[NearCopy]] = defaultdict(list)
     for copy in near_copies(texts, of={skill.folder for skill in chosen}):
@@ -69,5 +68,8 @@ def check_copies(chosen: Sequence[Subject], others: Sequence[Subject]) -> Iterat
             yield NEAR_COPY.at(skill.path(), 1, message, identity="")
 
 
-def _seniority(skill: Subject) -> tuple[bool, int, str]:
-    return skill.shelf.endswith(layout.CANDIDATES), len(skill.folder_name), skill.folder
+def _seniority(skill: Subject) -> tuple[bool, bool, int, str]:
+    """The earlier of two counts as the original: what was there before a change, and `deploy` before `deploy-v2`."""
+    before = skill.context.before
+    is_new = before is not None and not before.is_folder(skill.folder)
+    return skill.shelf.endswith(layout.CANDIDATES), is_new, len(skill.folder_name), skill.folder

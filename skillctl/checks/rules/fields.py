@@ -84,6 +84,7 @@ def check(skill: Subject) -> Iterator[Problem]:
     yield from _name(skill)
     yield from _keys(skill)
     yield from _cut_description(skill)
+    yield from _metadata(skill)
     for field in header.fields.values():
         if field.value is not None and (problem := _wrong_type(skill, field)):
             yield problem
@@ -141,6 +142,17 @@ def _cut_description(skill: Subject) -> Iterator[Problem]:
                 f"{host.title} lists the first {host.listed_characters:,} of the description's {length:,} characters"
             )
             yield CUT_DESCRIPTION.at(skill.path(), skill.header.line("description"), message, identity=host.id)
+
+
+def _metadata(skill: Subject) -> Iterator[Problem]:
+    """No host is known to mind, and some keep a mapping of their own there."""
+    field = skill.header.fields.get("metadata")
+    if field is None or not isinstance(field.value, dict):
+        return
+    for key, value in field.value.items():
+        if isinstance(value, list | dict) and key not in HOSTS:
+            message = f"`metadata.{str(key)[:80]}` is not text, which is all that the specification allows there"
+            yield FIELD_TYPE.at(skill.path(), field.line, message, remedy="Write it as one value.", doubtful=True)
 
 
 def _wrong_type(skill: Subject, field: Field) -> Problem | None:

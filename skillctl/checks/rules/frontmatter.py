@@ -51,7 +51,7 @@ def check(skill: Subject) -> Iterator[Problem]:
         fix = Edit(*space.span(1), " " * len(space[1]))
         yield INVALID_YAML.at(path, skill.line(space.start()), message, remedy=remedy, fix=fix)
     elif header.error:
-        yield INVALID_YAML.at(path, *header.error)
+        yield INVALID_YAML.at(path, header.error.line, header.error.message, remedy=header.error.remedy)
     for value in header.unquoted:
         message = f"the value of `{value.key}` is not valid YAML without quotes"
         yield INVALID_YAML.at(path, value.line, message, remedy=_QUOTE, fix=value.edit)
@@ -82,14 +82,17 @@ def _misread(skill: Subject, key: str, node: yaml.ScalarNode, start: int, end: i
         return problem(
             f"in double quotes, YAML turns `{escape[1]}` in `{key}` into another character", None, doubtful=True
         )
-    if node.style or not typed:
+    if node.style:
         return None
     if key in _PROSE_KEYS and (comment := _COMMENT.match(skill.text, end)):
         message = f"YAML takes ` #` for the start of a comment, and drops the rest of `{key}`"
         if not comment[2].startswith((" ", "skillctl-")):
-            return problem(message, Edit(start, comment.end(), quoted(skill.text[start : comment.end()])))
-        if comment[1] == " " and not typed.endswith(".") and "skillctl-ignore" not in comment[2]:
+            first = start if typed else comment.end(1)
+            return problem(message, Edit(first, comment.end(), quoted(skill.text[first : comment.end()])))
+        if comment[1] == " " and typed and not typed.endswith(".") and "skillctl-ignore" not in comment[2]:
             return problem(message, None, doubtful=True)
+    if not typed:
+        return None
     in_quotes = Edit(start, end, quoted(typed))
     first_word = typed.split()[0]
     is_shared = f"*{first_word[1:]}" in skill.text[: skill.header.end]

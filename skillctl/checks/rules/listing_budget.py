@@ -1,13 +1,16 @@
 """All descriptions together fit the list that each host shows its model."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from skillctl.base import layout
 from skillctl.base.findings import Severity
 from skillctl.checks.discovery import find_skills
 from skillctl.checks.listing import Cost, Entry, entry_of, listing_costs
 from skillctl.checks.rule import Problem, Rule
 from skillctl.checks.subject import Subject
+from skillctl.skills.skill import SKILL_MD
 
 LISTING_BUDGET = Rule(
     "listing-budget",
@@ -45,7 +48,9 @@ def _budget(cost: Cost) -> str:
 def _growth(chosen: Sequence[Subject], entries: list[Entry], others: Sequence[Subject]) -> int:
     context = chosen[0].context
     assert context.before is not None
-    earlier = find_skills(replace(context, tree=context.before, before=None, absent={}), [chosen[0].shelf])
+    lost = [posixpath.dirname(path) for path in context.absent if posixpath.basename(path) == SKILL_MD]
+    touched = [*(skill.folder for skill in chosen), *(path for path in lost if layout.is_under(path, chosen[0].shelf))]
+    earlier = find_skills(replace(context, tree=context.before, before=None, absent={}), touched)
     untouched = {skill.folder for skill in others}
     replaced = [entry_of(skill.header) for folder, skill in earlier.skills.items() if folder not in untouched]
     return sum(map(_size, entries)) - sum(map(_size, replaced))

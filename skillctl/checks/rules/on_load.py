@@ -40,7 +40,8 @@ def check(skill: Subject) -> Iterator[Problem]:
     if CLAUDE_CODE not in skill.context.hosts:
         return
     path, header = skill.path(), skill.header
-    for command in _COMMAND.finditer(skill.text, header.end):
+    may_run = "!`" in skill.text or "`!" in skill.text  # much quicker than the pattern
+    for command in _COMMAND.finditer(skill.text, header.end) if may_run else ():
         kind = "block" if command[0].startswith("`") else "command"
         message = f"Claude Code runs this shell {kind} when it loads the skill, without asking"
         whole = skill.text[command.start() : skill.text.find("```", command.end())] if kind == "block" else command[0]

@@ -42,19 +42,14 @@ _SET_ASIDE = re.compile(
 
 def check(skill: Subject) -> Iterator[Problem]:
     hosts = skill.context.hosts
-    curious = ", ".join(host.title for host in hosts if host.looks_inside_skills)
-    for file in skill.files:
-        if curious and file.endswith(f"/{SKILL_MD}"):
-            message = f"this file is inside another skill, and goes live as a skill of its own in {curious}"
+    way = [*_between(skill), skill.folder_name]
+    for file in (file for file in skill.files if file.endswith(f"/{SKILL_MD}")):
+        inside = file.split("/")[:-1]
+        curious = [host.title for host in hosts if host.enters(inside[0], in_skill=True) and host.reaches(way + inside)]
+        if curious:
+            message = f"this file is inside another skill, and goes live as a skill of its own in {', '.join(curious)}"
             yield NESTED.at(skill.path(file), 1, message, identity="")
-    between = _between(skill)
-    aside = set_aside_in(skill)
-    reaching = [
-        host.title
-        for host in hosts
-        if host.depth > len(between) and not (host.skips_hidden_folders and any(name[0] == "." for name in between))
-    ]
-    if aside and reaching:
+    if (aside := set_aside_in(skill)) and (reaching := [host.title for host in hosts if host.reaches(way)]):
         message = f"`{aside}/` doesn't hide this skill: it goes live in {', '.join(reaching)}"
         yield NESTED.at(skill.path(), 1, message, identity="")
 

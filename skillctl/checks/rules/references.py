@@ -45,6 +45,7 @@ _QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
 _SPECIMEN_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
 _READ_IT = re.compile(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
 _RUN_IT = re.compile(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
+_IN_THE_PROJECT = re.compile(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
 _HYPOTHETICAL = re.compile(
     r"\b(?:e\.g\.|for example|examples?\W*:|such as|would|could|might|create|write|save|generate|add|put|if)(?!\w)"
     r"|例如|比如|创建|生成",
@@ -148,7 +149,9 @@ class _Page:
         reasons = (self.skill.context.absent.get(posixpath.normpath(self.skill.path(path))) for path in options)
         reason = next(filter(None, reasons), None)
         actual = next(filter(None, (self.files.by_lower_case.get(path.lower()) for path in inside)), None)
-        if not mention.is_link and (not (mention.is_resource or reason or actual) or self._is_the_projects(mention)):
+        if not mention.is_link and not (mention.is_resource or reason or actual):
+            return None if inside else self._named_outside(mention, options[0])
+        if not mention.is_link and self._is_the_projects(mention):
             return None
         if actual:
             return self._wrong_case(mention, actual)
@@ -188,6 +191,16 @@ class _Page:
             return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill") if self.is_own else None
         return self._missing_link(mention, "is outside the skill, and not there")
 
+    def _named_outside(self, mention: Mention, path: str) -> Problem | None:
+        """In words, `../x` is mostly a path in some project, unless it is there or the agent is told to read it."""
+        in_tree = posixpath.normpath(self.skill.path(path))
+        if not self.is_own or mention.in_code_block or layout.is_under(in_tree, self.skill.folder):
+            return None
+        is_there = layout.stays_inside(in_tree) and self.skill.context.exists(in_tree)
+        if (is_there or _READ_IT.search(self._line_before(mention))) and not self.files.is_drawn_from_evidence:
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill")
+        return None
+
     def _missing_link(self, mention: Mention, state: str = "is not in the skill") -> Problem | None:
         is_specimen = not _SPECIMEN_FOLDERS.isdisjoint(self.file.split("/"))
         is_a_word = not re.search(r"[./]", mention.target)  # as in `[title](url)`
@@ -195,6 +208,8 @@ class _Page:
             return None
         if self._is_the_projects(mention):
             return self._problem(OUTSIDE, mention, f"`{mention.target}` is in the repository, not in the skill")
+        if "\\" in mention.target:
+            state += "; a backslash separates folders only on Windows"
         is_a_route = "." not in posixpath.basename(mention.target) and not mention.target.endswith("/")
         is_in_doubt = not self.is_own or is_a_route or self._is_in_an_example(mention)
         return self._problem(MISSING, mention, f"`{mention.target}` {state}", doubtful=is_in_doubt)
@@ -213,7 +228,8 @@ class _Page:
         is_certain = (is_sent_there and (folder == "references" or ships_the_folder)) or (
             ships_the_folder and _RUN_IT.search(before) and not mention.in_code_block
         )
-        return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=not is_certain)
+        is_in_doubt = not is_certain or _IN_THE_PROJECT.search(before + after) is not None
+        return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=is_in_doubt)
 
     def _is_a_neighbours(self, mention: Mention) -> bool:
         """As in "the `deploy` skill's `references/hosts.md`"."""
