@@ -59,6 +59,7 @@ REGIONS = {
 PLACES = {
     "before": "it comes right after {}",
     "after": "it is followed by {}",
+    "match": "it holds {}",
     "line": "its line has {}",
     "inside": "it or the lines under it have {}",
     "block": "the same block has {}",

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from skillctl.rules.examples import Example
-from skillctl.rules.runtime.document import Document, OutOfTime
+from skillctl.rules.runtime.clock import OutOfTime
+from skillctl.rules.runtime.document import Document
 from skillctl.rules.runtime.rewrite import apply_rules, clean, settle
 from skillctl.rules.runtime.syntax import Rule, Unsure
 from skillctl.rules.search.budget import Budget

@@ -7,7 +7,7 @@ from functools import cache
 from importlib.resources import files
 
 # Each module comes after those that it imports.
-MODULES = ("syntax", "document", "matching", "filters", "templates", "guards", "rewrite", "reading", "script")
+MODULES = ("syntax", "clock", "document", "matching", "filters", "templates", "guards", "rewrite", "reading", "script")
 HEADER = '''#!/usr/bin/env python3
 # ruff: noqa
 # fmt: off

@@ -54,6 +54,7 @@ PAGE = "---\nk: x\nnav:\n  k: x\n---\nsay x\n```\nrun x\n```\n"
         ({"when": [{"before": "«^»k: "}]}, [1]),
         ({"when": [{"after": "\n```"}]}, [5, 7]),
         ({"unless": [{"line": "k"}]}, [5, 7]),
+        ({"when": [{"match": "x"}], "unless": [{"match": "k"}, {"match": "\n"}]}, [1, 3, 5, 7]),
         ({"unless": [{"block": "say"}]}, [1, 3]),
         ({"unless": [{"file": "nav"}]}, []),
         ({"when": [{"path": "*.rst|*/guide/*"}]}, [1, 3, 5, 7]),
@@ -93,7 +94,7 @@ def test_an_unsure_rule_leaves_the_whole_file_alone(entry, note):
 
 
 def test_a_pattern_that_explodes_runs_out_of_time(monkeypatch):
-    monkeypatch.setattr("skillctl.rules.runtime.rewrite.SECONDS_PER_FILE", 0.05)
+    monkeypatch.setattr("skillctl.rules.runtime.clock.SECONDS_PER_FILE", 0.05)
     outcome = apply_rules(load({"match": "«:line» " * 12 + "«^»!", "replace": ""}), "f", "! " * 300)
     assert outcome.notes == ("the rules ran out of time",)
 

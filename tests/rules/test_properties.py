@@ -4,6 +4,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+from hypothesis import example as always_try
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +13,8 @@ from skillctl.rules.describe import describe
 from skillctl.rules.examples import Example
 from skillctl.rules.language import dump_rules, load_rules
 from skillctl.rules.learn import learn
+from skillctl.rules.runtime.matching import KINDS
+from skillctl.rules.runtime.syntax import ANCHORS, Guard, Rule
 from skillctl.rules.shipped import runtime_source
 
 EDITS = [
@@ -74,6 +77,19 @@ def test_rules_reproduce_what_they_claim_and_are_idempotent(examples, other):
         assert apply_rules(rules, example.path, example.after).text == example.after
         once = apply_rules(rules, example.path, example.before + "".join(other)).text
         assert apply_rules(rules, example.path, once).text == once
+
+
+PATTERN_PARTS = ["a", " ", "\n", "(", '"', *(f"«:{kind}»" for kind in KINDS), *(f"«{name}»" for name in ANCHORS)]
+PATTERNS = st.lists(st.sampled_from(PATTERN_PARTS), min_size=1, max_size=3).map("".join)
+
+
+@settings(max_examples=300)
+@given(PATTERNS, st.sampled_from(["match", "before", "after", "block"]), PATTERNS, st.text('a1 .()"\n', max_size=6))
+@always_try("«:operand»«$»", "after", "a", "a ")
+def test_any_valid_rule_settles_or_leaves_the_file_alone(match, place, guard, text):
+    rules = [Rule("any", match, "b", unless=(Guard(place, guard),))]
+    once = apply_rules(rules, "f", text).text
+    assert apply_rules(rules, "f", once).text == once
 
 
 @settings(max_examples=8)

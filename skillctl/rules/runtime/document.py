@@ -3,38 +3,17 @@
 from __future__ import annotations
 
 import re
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from skillctl.rules.runtime.syntax import Unsure
+from skillctl.rules.runtime.clock import Meter
 
 REGIONS = ("frontmatter", "body", "code", "prose")
 INDENTATION = re.compile(r"[ \t]*")
 FRONTMATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?:.*\n)*?\1[ \t]*$", re.MULTILINE)
 FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
 PARAGRAPH = re.compile(r"(?:\A|\n\n|^#.*\n)\n*(?!import |export )((?:[^\W\d_]|\*\*|`\w).*(?:\n\w.*)*)", re.MULTILINE)
-
-
-class OutOfTime(Unsure):
-    """The time limit has passed."""
-
-
-class Meter:
-    """Counts steps of work, and stops the work when its CPU time is used up."""
-
-    def __init__(self, seconds: float) -> None:
-        self.steps = 0
-        self._next_check = 0
-        self._deadline = time.process_time() + seconds
-
-    def tick(self, steps: int = 1) -> None:
-        self.steps += steps
-        if self.steps >= self._next_check:
-            self._next_check = self.steps + 200
-            if time.process_time() > self._deadline:
-                raise OutOfTime("the rules ran out of time")
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,11 @@ from fnmatch import fnmatchcase
 
 from skillctl.rules.runtime.document import Document
 from skillctl.rules.runtime.matching import Match, find
-from skillctl.rules.runtime.syntax import ANCHORS, Guard, escape, slots
-from skillctl.rules.runtime.templates import render
+from skillctl.rules.runtime.syntax import ANCHORS, Guard, escape, parse, slots
+from skillctl.rules.runtime.templates import check_length, render
 
-PLACES = ("path", "region", "before", "after", "line", "inside", "block", "under", "file")
+PLACES = ("path", "region", "before", "after", "match", "line", "inside", "block", "under", "file")
+LONGEST_GUARD = 100_000
 
 
 def holds(guard: Guard, document: Document, match: Match) -> bool:
@@ -33,11 +34,16 @@ def holds(guard: Guard, document: Document, match: Match) -> bool:
 def _with_values(pattern: str, document: Document, match: Match) -> str:
     """Write out the slots that the matcher can't compare by itself, such as «path[0]» or «name|upper»."""
     own_holes = {slot.name for slot in slots(pattern) if slot.kind}
-    for slot in slots(pattern):
-        if slot.filters or not (slot.name in ANCHORS or slot.name in own_holes or slot.name in match.holes):
-            spelled = "«" + "|".join([slot.name, *slot.filters]) + "»"
-            pattern = pattern.replace(spelled, escape(render(spelled, document, match)))
-    return pattern
+    written = ""
+    for part in parse(pattern):
+        if isinstance(part, str):
+            written += escape(part)
+        elif part.filters or not (part.name in ANCHORS or part.name in own_holes or part.name in match.holes):
+            written += escape(render(str(part), document, match))
+        else:
+            written += str(part)
+        check_length(len(written), LONGEST_GUARD)
+    return written
 
 
 def _spans(guard: Guard, document: Document, match: Match) -> list[tuple[int, int]]:
@@ -49,6 +55,8 @@ def _spans(guard: Guard, document: Document, match: Match) -> list[tuple[int, in
         return [(first_line, match.start)]
     if guard.place == "after":
         return [(match.end, match.end)]
+    if guard.place == "match":
+        return [(match.start, match.end - 1)]
     if guard.place == "line":
         return [(first_line, document.line_end(max(match.start, match.end - 1)))]
     if guard.place == "inside":

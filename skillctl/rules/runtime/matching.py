@@ -101,7 +101,7 @@ def _starts(parts: Sequence[str | Slot], document: Document, low: int, high: int
             starts = range(document.line_start(hit), document.line_start(hit) + 1)
             hit = document.line_end(hit)
         else:
-            starts = range(document.line_start(hit), hit + 1)
+            starts = range(max(document.line_start(hit), position), hit + 1)
         yield from (start for start in starts if position <= start <= high and _can_open(first, text, start))
         position = hit + 1
 
@@ -124,7 +124,7 @@ def _can_open(first: str | Slot, text: str, start: int) -> bool:
         return True
     if first.kind == "name":
         return not (text[start - 1] in "./-" and text[max(start - 2, 0)].isalnum())
-    return not (text[start] in "([.:-?" or text.endswith((".", "::", "->", "$"), 0, start))
+    return not (text.startswith(tuple("([.:-?"), start) or text.endswith((".", "::", "->", "$"), 0, start))
 
 
 def _at_anchor(name: str, text: str, position: int) -> bool:

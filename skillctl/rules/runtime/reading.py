@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -15,6 +16,7 @@ from skillctl.rules.runtime.templates import BUILT_IN, LOOKUP_PLACES
 FORMAT = 1
 MOST_HOLES = 50
 MOST_VALUES = 20
+RULE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 
 
 def read_rules(record: Any) -> tuple[Rule, ...]:
@@ -47,8 +49,8 @@ def _read_rule(entry: dict[str, Any]) -> Rule:
 
 
 def _check_rule(rule: Rule, taken_ids: Collection[str]) -> None:
-    if not isinstance(rule.id, str) or rule.id in taken_ids:
-        raise RuleError(f"the id {rule.id!r} must be text, and differ from every other rule's")
+    if not RULE_ID.fullmatch(rule.id) or rule.id in taken_ids:
+        raise RuleError(f"the id {rule.id!r} must be a plain name, and differ from every other rule's")
     if len(rule.values) > MOST_VALUES:
         raise RuleError(f"a rule can have at most {MOST_VALUES} values")
     _check_choice("only", rule.only, ("all", "first", "last"))

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from skillctl.rules.runtime.document import Document, Meter, OutOfTime
+from skillctl.rules.runtime.clock import OutOfTime, time_limit
+from skillctl.rules.runtime.document import Document
 from skillctl.rules.runtime.guards import holds
 from skillctl.rules.runtime.matching import Match, find
 from skillctl.rules.runtime.syntax import Rule, Unsure
 from skillctl.rules.runtime.templates import check_length, render
 
 BOM = "\ufeff"
-SECONDS_PER_FILE = 5.0
 MOST_PASSES = 4
 
 
@@ -40,10 +40,11 @@ def apply_rules(rules: Sequence[Rule], path: str, text: str) -> Outcome:
     if "\0" in text:
         return Outcome(text, notes=("it is a binary file",))
     try:
-        edited, fired = settle(rules, Document(path, clean(text), Meter(SECONDS_PER_FILE)))
+        with time_limit() as meter:
+            edited, fired = settle(rules, Document(path, clean(text), meter))
+            return Outcome(_restore(text, edited), fired) if fired else Outcome(text)
     except Unsure as doubt:
         return Outcome(text, notes=(str(doubt),))
-    return Outcome(_restore(text, edited), fired) if fired else Outcome(text)
 
 
 def settle(rules: Sequence[Rule], document: Document) -> tuple[str, tuple[str, ...]]:

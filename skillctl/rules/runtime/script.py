@@ -11,9 +11,11 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from skillctl.rules.runtime.clock import OutOfTime, time_limit
 from skillctl.rules.runtime.reading import read_rules
 from skillctl.rules.runtime.rewrite import Outcome, apply_rules
-from skillctl.rules.runtime.syntax import Rule
+from skillctl.rules.runtime.syntax import Rule, RuleError
+from skillctl.rules.runtime.templates import LONGEST_TEXT
 
 
 def main(rules_file: Path) -> int:
@@ -23,8 +25,8 @@ def main(rules_file: Path) -> int:
     parser.add_argument("files", nargs="+", metavar="FILE", help="a path from the repository's root")
     arguments = parser.parse_args()
     try:
-        rules = read_rules(json.loads(rules_file.read_bytes()))
-    except (OSError, ValueError, RecursionError) as error:
+        rules = _load_rules(rules_file)
+    except (OSError, ValueError, RecursionError, OutOfTime) as error:
         sys.stderr.write(f"{rules_file}: {error}\n  Correct the file, or distill the skill again.\n")
         return 1
     status = 0
@@ -42,8 +44,16 @@ def main(rules_file: Path) -> int:
     return status
 
 
+def _load_rules(file: Path) -> tuple[Rule, ...]:
+    if file.exists() and (not file.is_file() or file.stat().st_size > LONGEST_TEXT):
+        raise RuleError("it is too large, or not a regular file")
+    with time_limit():
+        return read_rules(json.loads(file.read_bytes()))
+
+
 def _fix_file(rules: Sequence[Rule], file: Path) -> Outcome:
-    root, real = Path.cwd().resolve(), file.resolve()
+    # Unlike Path.resolve, realpath takes a loop of links calmly.
+    root, real = Path.cwd().resolve(), Path(os.path.realpath(file))
     leads_outside = not file.is_absolute() and ".." not in file.parts and not real.is_relative_to(root)
     if file.is_symlink() or leads_outside:
         return Outcome("", notes=("it is a link, or behind one",))

@@ -74,6 +74,10 @@ class Slot:
     kind: str = ""
     filters: tuple[str, ...] = ()
 
+    def __str__(self) -> str:
+        head = f"{self.name}:{self.kind}" if self.kind else self.name
+        return "«" + "|".join([head, *self.filters]) + "»"
+
 
 def escape(text: str) -> str:
     """Spell text so that a pattern or template takes it literally."""

@@ -26,8 +26,8 @@ def render(template: str, document: Document, match: Match, values: Sequence[Loo
     return "".join(pieces)
 
 
-def check_length(length: int) -> None:
-    if length > LONGEST_TEXT:
+def check_length(length: int, most: int = LONGEST_TEXT) -> None:
+    if length > most:
         raise Unsure("the result would be too large")
 
 

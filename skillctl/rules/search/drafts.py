@@ -42,7 +42,7 @@ def drafts(frame: Frame, group: Sequence[Window]) -> list[Draft]:
             continue
         near = list(hole_sources(pattern, group))
         template = write_template(news, near, meter)
-        if template is None or files == 1:
+        if template is None or files == 1 or (frame.inserts and len(set(news)) == 1):
             outside = list(outside_sources(group)) if outside is None else outside
             template = write_template(news, [*near, *outside], meter) if outside else template
         if template is not None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from skillctl.rules.runtime.document import OutOfTime
+from skillctl.rules.runtime.clock import OutOfTime
 from skillctl.rules.runtime.guards import holds
 from skillctl.rules.runtime.syntax import Rule, Unsure
 from skillctl.rules.search.cases import Case

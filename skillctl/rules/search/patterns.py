@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from skillctl.rules.runtime.document import Document, Meter
+from skillctl.rules.runtime.clock import Meter
+from skillctl.rules.runtime.document import Document
 from skillctl.rules.runtime.matching import CLOSERS, hole_ends
 from skillctl.rules.runtime.syntax import escape
 from skillctl.rules.search.shapes import Shape
@@ -37,7 +38,8 @@ def spell(shape: Shape, frame: Frame, news: tuple[str, ...], meter: Meter) -> Pa
             kinds = _likely_kinds(shape, index, frame, news)
             after = "".join(later.literal for later in shape[index:])
             kind = next((kind for kind in kinds if all(_fits(kind, text, after, meter) for text in piece.texts)), None)
-            if kind is None:
+            ends_the_line = index == len(shape) - 1 and frame.pattern.endswith("%«$»")
+            if kind is None or (ends_the_line and any(_stops_early(kind, text, meter) for text in piece.texts)):
                 return None
             names[piece.texts] = ascii_lowercase[len(names)]
             source += f"«{names[piece.texts]}:{kind}»"
@@ -47,6 +49,12 @@ def spell(shape: Shape, frame: Frame, news: tuple[str, ...], meter: Meter) -> Pa
 def _fits(kind: str, text: str, after: str, meter: Meter) -> bool:
     plain = text.replace(INDENT, "")
     return len(plain) in hole_ends(kind, Document("", plain, meter), 0, after)
+
+
+def _stops_early(kind: str, text: str, meter: Meter) -> bool:
+    """Whether a hole that runs to the end of a line would stop at an earlier line of its own text."""
+    plain = text.replace(INDENT, "")
+    return any(plain.startswith("\n", end) for end in hole_ends(kind, Document("", plain, meter), 0))
 
 
 def _likely_kinds(shape: Shape, index: int, frame: Frame, news: tuple[str, ...]) -> tuple[str, ...]:
@@ -62,7 +70,7 @@ def _likely_kinds(shape: Shape, index: int, frame: Frame, news: tuple[str, ...])
         is_code = not before or after[:1] in (".", "(", "[") or before.endswith(".") or not before[-1].strip()
         return ("number", "word") if before.endswith(".") else _edge_kinds(is_code)
     if _is_quoted(before, after):
-        return ("string", "text", "line")
+        return ("text", "string", "line") if CLOSERS.get(before[-1]) == after[0] else ("string", "text", "line")
     if all(
         words(text) == [text] and _is_quoted(*new.partition(text)[::2]) for text, new in zip(texts, news, strict=True)
     ):

@@ -9,6 +9,7 @@ from skillctl.rules.runtime.filters import FILTERS, word_parts
 from skillctl.rules.runtime.matching import Match
 from skillctl.rules.runtime.syntax import Listing, Lookup, Unsure, escape
 from skillctl.rules.runtime.templates import LOOKUP_PLACES, render, split_items
+from skillctl.rules.search.costs import literal_text
 from skillctl.rules.search.patterns import Pattern
 from skillctl.rules.search.tokens import stems, words
 from skillctl.rules.search.windows import INDENT, Window, count_files
@@ -58,7 +59,7 @@ def hole_sources(pattern: Pattern, group: Sequence[Window]) -> Iterator[Source]:
 
 
 def outside_sources(group: Sequence[Window]) -> Iterator[Source]:
-    """Values from beyond the match. Several files that get the same text are taken to get a constant."""
+    """Values from beyond the match. The same text in several files is a constant, unless each has it as a line."""
     seed = group[0]
     several_files = count_files(group) > 1
     for slot, cost, lookup in _outside_slots(seed):
@@ -67,8 +68,17 @@ def outside_sources(group: Sequence[Window]) -> Iterator[Source]:
             if not first or first not in seed.new:
                 continue
             texts = (first, *(_evaluate(slot + conversion, lookup, window) for window in group[1:]))
-            if all(texts) and (len(set(texts)) > 1 or not (several_files or _may_be_chance(first, slot, seed))):
+            is_constant = several_files and not _copies_a_line(slot, lookup, seed)
+            if all(texts) and (len(set(texts)) > 1 or not (is_constant or _may_be_chance(first, slot, seed))):
                 yield Source(slot + conversion, texts, cost + (0.3 if conversion else 0), lookup)
+
+
+def _copies_a_line(slot: str, lookup: Lookup | None, window: Window) -> bool:
+    """Whether the value is a paragraph or all that a line says, and that line is not just another like the new one."""
+    if lookup is None:
+        return slot.startswith("paragraph")
+    is_whole_line = lookup.find.startswith("«^»") and lookup.find.endswith(":line»")
+    return is_whole_line and not set(words(literal_text(lookup.find))) & set(words(window.new))
 
 
 def _may_be_chance(text: str, slot: str, window: Window) -> bool:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from skillctl.rules.runtime.document import Document, OutOfTime
+from skillctl.rules.runtime.clock import OutOfTime
+from skillctl.rules.runtime.document import Document
 from skillctl.rules.runtime.matching import Match, find
 from skillctl.rules.runtime.syntax import Rule, Unsure
 from skillctl.rules.runtime.templates import render

@@ -1,6 +1,7 @@
 """Tells a fix from an edit that only happened to be in the same commit, or that takes understanding."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 
 from skillctl.rules.runtime.document import Document
@@ -10,9 +11,10 @@ from skillctl.rules.runtime.syntax import Rule, slots
 from skillctl.rules.search.cases import Case, Change
 from skillctl.rules.search.costs import literal_text
 from skillctl.rules.search.tokens import stems, words
-from skillctl.rules.search.trials import Trial
+from skillctl.rules.search.trials import Site, Trial
 
 PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc")
+TRAILING_SPACE = re.compile(r"[ \t]+(?=\n)")
 MOST_UNSUPPORTED_WORDS = 6
 MOST_UNSUPPORTED_HUNKS = 3
 
@@ -28,6 +30,8 @@ def is_trustworthy(trial: Trial, originals: Sequence[Case], rules: Sequence[Rule
     """An edit that recurs across files is trusted. One that rests on a single file needs a reason."""
     if _takes_understanding(trial, originals) or _unbalances_brackets(trial):
         return False
+    if any(map(_orphans_a_block, trial.wanted)) or all(map(_only_adds_trailing_space, trial.wanted)):
+        return False
     if trial.files > 1:
         return True
     case = trial.wanted[0].case
@@ -40,7 +44,7 @@ def is_trustworthy(trial: Trial, originals: Sequence[Case], rules: Sequence[Rule
         )
     if len(added) > MOST_UNSUPPORTED_WORDS:
         return False
-    is_akin = any(_are_akin(trial.draft.rule, rule) for rule in rules)
+    is_akin = any(_are_akin(trial.draft.rule, rule, case.hint) for rule in rules)
     is_whole_fix = case.document.text == original.document.text and len(trial.wanted) >= len(case.hunks)
     return is_akin or _is_named(removed + added, case) or (is_whole_fix and not trial.draft.frame.inserts)
 
@@ -72,14 +76,32 @@ def _unbalances_brackets(trial: Trial) -> bool:
     return changes_balance and balance(site.document.text) == balance(site.case.goal)
 
 
+def _orphans_a_block(site: Site) -> bool:
+    """Whether it takes away the colon that opens a block, and leaves the block's lines to some other rule."""
+    document, end = site.document, site.match.end
+    opens_a_block = document.text.endswith(":", site.match.start, end) and document.text.startswith("\n", end)
+    if not opens_a_block or ":" in site.written or document.nested_end(end) == end:
+        return False
+    return f"{site.written}\n{document.line(end + 1)}" not in site.case.goal
+
+
+def _only_adds_trailing_space(site: Site) -> bool:
+    """That is a slip of the hand, unless the correction asks for it."""
+    text, start, end = site.document.text, site.match.start, site.match.end
+    old, new = (TRAILING_SPACE.sub("", side + text[end : end + 1]) for side in (text[start:end], site.written))
+    return old == new and len(site.written) > end - start and not stems(site.case.hint) & {"space", "whitespace"}
+
+
 def _is_named(changed: Sequence[str], case: Case) -> bool:
     """Whether the correction speaks of at least half of the changed words."""
     hint = stems(case.hint)
     return bool(changed) and 2 * sum(word.lower().removesuffix("s") in hint for word in changed) >= len(changed)
 
 
-def _are_akin(rule: Rule, other: Rule) -> bool:
-    """Whether two rules remove or add the same word or part of the path, as two spellings of one mistake do."""
+def _are_akin(rule: Rule, other: Rule, hint: str) -> bool:
+    """Whether two rules change the same word or part of the path, or look for one that the correction names."""
+    if any(len(stem) > 3 for stem in stems(literal_text(rule.match)) & stems(literal_text(other.match)) & stems(hint)):
+        return True
     if {slot for slot in slots(rule.replace) if slot.name.startswith("path")} & set(slots(other.replace)):
         return True
     sides = zip(changed_words(rule), changed_words(other), strict=True)
@@ -89,10 +111,19 @@ def _are_akin(rule: Rule, other: Rule) -> bool:
 def misses_part_of_the_fix(cases: Sequence[Case], originals: Sequence[Case]) -> bool:
     """Whether every edited file still needs much the same further edit, so that the rules would always half-fix."""
     edited = [case for case, original in zip(cases, originals, strict=True) if case is not original]
+    left = Counter(edit for case in edited for edit in _edits_left(case))
+    if len(edited) > 1 and len(edited) in left.values():
+        return True
     leftovers = [{word for change in case.changes for word in _changed(case, change)} for case in edited]
     if len(leftovers) < 2 or not all(leftovers):
         return False
     return 2 * len(set.intersection(*leftovers)) >= max(min(map(len, leftovers)), 3)
+
+
+def _edits_left(case: Case) -> set[tuple[str, str]]:
+    """The old and new text of each change, but for those of white space alone."""
+    edits = ((case.document.text[change.start : change.end].strip(), change.new.strip()) for change in case.changes)
+    return {(old, new) for old, new in edits if old != new}
 
 
 def _changed(case: Case, change: Change) -> list[str]:

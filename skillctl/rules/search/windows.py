@@ -6,12 +6,12 @@ Windows of one frame are comparable: a pattern is what their old texts share.
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
 from skillctl.rules.runtime.document import Document
-from skillctl.rules.runtime.matching import CLOSERS, LETTER
+from skillctl.rules.runtime.matching import CLOSERS, LETTER, QUOTED
 from skillctl.rules.search.cases import Case, Change
 from skillctl.rules.search.tokens import tokenize, unbalanced
 
@@ -21,6 +21,7 @@ LONGEST_WINDOW = 3000
 LONGEST_RUN = 3
 MOST_PASSAGES = 40
 NEAR_LINES = 3
+STRING = re.compile(QUOTED)
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,12 @@ def _enclose(document: Document, start: int, end: int) -> Span | None:
     return _balance(document, start, end, extra=1)
 
 
+def _string(document: Document, start: int, end: int) -> Span | None:
+    """The quoted text around a span, with its quotes."""
+    strings = STRING.finditer(document.text, max(document.line_start(start), start - 300), document.line_end(end))
+    return next((found.span() for found in strings if found.start() < start and end < found.end()), None)
+
+
 def _line_start(document: Document, start: int, end: int) -> Span:
     return document.line_start(start), end
 
@@ -132,6 +139,7 @@ EDIT_FRAMES: dict[Frame, tuple[Widen, ...]] = {
     Frame("operand", 0.1): (_balance, OPERAND_LEFT),
     Frame("call", 0.1): (_enclose, NAME_LEFT),
     Frame("method", 0.1): (_enclose, WORD_LEFT),
+    Frame("string", 0.15): (_string, WORD_LEFT),
     Frame("line start", 0.3, "«^»%"): (_line_start, MARK_RIGHT),
     Frame("line end", 0.3, "%«$»"): (WORD_LEFT, _line_end),
     LINE_FRAME: (_line_start, _line_end),
@@ -155,13 +163,23 @@ def windows(case: Case) -> Iterator[tuple[Frame, Window]]:
             for change in case.slides(changes[first]):
                 yield from _insertions(case, change) if change.new else _deletions(case, change)
             continue
+        run = _ending_on_its_last_line(changes, first, last)
         for frame, steps in EDIT_FRAMES.items():
-            span: Span | None = (changes[first].start, changes[last].end)
+            span: Span | None = (run[first].start, run[last].end)
             for widen in steps:
                 span = widen(case.document, *span) if span else None
-            window = _edited_window(case, span, first, last) if span else None
+            window = _edited_window(case, run, span, first, last) if span else None
             if window and (window.old or frame is LINE_FRAME):
                 yield frame, window
+
+
+def _ending_on_its_last_line(changes: list[Change], first: int, last: int) -> list[Change]:
+    """Whole lines that end a run take the line break before them, so that no window reaches into the next line."""
+    change = changes[last]
+    if first == last or not change.whole_lines or changes[last - 1].end >= change.start:
+        return changes
+    new = "\n" + change.new.removesuffix("\n") if change.new else ""
+    return [*changes[:last], replace(change, start=change.start - 1, end=change.end - 1, new=new), *changes[last + 1 :]]
 
 
 def _runs(case: Case) -> list[Span]:
@@ -195,14 +213,14 @@ def _belong_together(case: Case, first: int, last: int) -> bool:
     return any(opened([change for change in run if change.passage == run[0].passage])) and not any(opened(run))
 
 
-def _edited_window(case: Case, span: Span, first: int, last: int) -> Window | None:
+def _edited_window(case: Case, changes: list[Change], span: Span, first: int, last: int) -> Window | None:
     """The window over `span`, with every change that lies in it applied. None if it cuts through one."""
     (start, end), text = span, case.document.text
     if end - start > LONGEST_WINDOW:
         return None
     case.document.meter.tick(5 + len(case.changes) // 10)
     pieces, position = [], start
-    for index, change in enumerate(case.changes):
+    for index, change in enumerate(changes):
         if first <= index <= last or (start < change.end and change.start < end):
             if change.start < start or change.end > end:
                 return None

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from skillctl.rules.search.conditions.condition import Condition
-from skillctl.rules.search.conditions.contexts import companions, exceptions, neighbours
+from skillctl.rules.search.conditions.contexts import companions, exceptions, named_neighbour, neighbours
 from skillctl.rules.search.conditions.precautions import already_present, precautions
 from skillctl.rules.search.conditions.scopes import parents, path_scopes, regions
 from skillctl.rules.search.drafts import Draft
@@ -19,8 +19,9 @@ def conditions(draft: Draft, good: Sequence[Site], bad: Sequence[Site]) -> Itera
     yield from path_scopes(draft, good, bad, hint)
     yield from parents(good[0], named)
     yield from precautions(draft.rule)
+    yield from named_neighbour(good, named)
     if bad:
         yield from already_present(draft)
         yield from neighbours(good, named)
         yield from companions(draft.rule, good[0], named)
-        yield from exceptions(draft.rule, bad, named)
+        yield from exceptions(draft.rule, good, bad, named)

@@ -53,7 +53,8 @@ def _already_written(rule: Rule) -> Iterator[Condition]:
             spelled = "|".join([part.name, *part.filters])
             yield Condition(Guard("line", f"«{spelled}»"), 0.2, negated=True)
         elif isinstance(part, str):
-            added = [word for word in words(part) if word not in known]
+            # `--no-cache` is one word here: `no` alone would turn up by chance.
+            added = [word for word in re.findall(r"\w+(?:-\w+)*", part) if not known.issuperset(words(word))]
             for rank, word in enumerate(added[:2]):
                 for place in ("line", "inside"):
                     yield Condition(Guard(place, word), 0.2 + rank / 100, negated=True)
@@ -65,22 +66,54 @@ def _already_written(rule: Rule) -> Iterator[Condition]:
 
 
 def precautions(rule: Rule) -> Iterator[Condition]:
-    """Exceptions that hold in any language, and that a few examples seldom show."""
-    exceptions = []
-    if rule.match.endswith("«:line»«$»") and re.search(r"[:= ]\d+$", rule.replace):
-        # A number in place of any value repairs the values that aren't numbers.
-        exceptions.append(Guard("line", rule.match.replace("«:line»«$»", "«:number»«$»")))
-    if rule.match.endswith("]") and rule.replace.endswith(")"):
-        # An index can be assigned to, and a call can't.
-        exceptions.append(Guard("after", "«:assignment»"))
-    if rule.match[-1].isdigit() and rule.replace[-1:].isdigit():
-        # Version 2 is not version 2.1.
-        exceptions.append(Guard("after", ".«:number»"))
-    if INDENTED_LAST_LINE.search(rule.match) and "\n" not in rule.replace and "«match»" not in rule.replace:
-        # A block that is folded into one line must end with the match, or the rest of it would be orphaned.
-        exceptions += [Guard("after", f"{gap}«indent»«:space»") for gap in ("\n", "\n\n")]
+    """Limits that hold in any language, and that a few examples seldom show. One that an example breaks is dropped."""
+    yield from (Condition(guard, 0.0, negated=True, cautious=True) for guard in _hazards(rule))
+    loses_trailing_space = rule.match.endswith(" ") and rule.match.rstrip().endswith(rule.replace) and rule.replace
+    if _folds_a_block(rule) or loses_trailing_space or _overwrites_a_line(rule):
         yield Condition(Guard("after", "«$»"), 0.0, cautious=True)
-    yield from (Condition(guard, 0.0, negated=True, cautious=True) for guard in exceptions)
+    if rule.replace.startswith("«match»\n") and rule.replace.endswith(","):
+        # An item can only follow one that has its comma.
+        yield Condition(Guard("line", ",«$»"), 0.0, cautious=True)
     if re.match(r"[\w-]+: ", rule.match):
         # A key at the margin is not a nested key of the same name, nor the end of a longer one.
         yield Condition(Guard("before", "«^»"), 0.0, cautious=True)
+
+
+def _hazards(rule: Rule) -> Iterator[Guard]:
+    """Places where the edit would most likely do harm."""
+    if rule.match.endswith("«:line»«$»") and re.search(r"[:= ]\d+$", rule.replace):
+        # A number in place of any value repairs the values that aren't numbers.
+        yield from (Guard("line", rule.match.replace("«:line»«$»", f"{sign}«:number»")) for sign in ("", "-"))
+    if rule.match.endswith("]") and rule.replace.endswith(")"):
+        # An index can be assigned to, and a call can't.
+        yield Guard("after", "«:assignment»")
+    if rule.match.endswith(")") and " " in rule.replace and not rule.replace.endswith((")", "]", "}")):
+        # What follows a call can't follow the statement that takes its place.
+        yield from (Guard("after", mark) for mark in ".(")
+    if re.match(r"\w+\(", rule.match):
+        # A function is not a method of the same name.
+        yield Guard("before", ".")
+    if re.match(r"[\w-]+: «:line»", rule.match):
+        # `order` is not `sort-order`.
+        yield Guard("before", "«:word»-")
+    if rule.match[-1].isdigit():
+        # 2 is not 2.1.
+        yield Guard("after", ".«:number»")
+    if _folds_a_block(rule):
+        # The block must end with the match, or the rest of it would be orphaned.
+        yield from (Guard("after", "\n" * lines + "«indent»«:space»") for lines in (1, 2, 3))
+        yield Guard("after", "\n«indent»else")
+    for quote in "\"'":
+        if quote not in rule.match and re.search(f"{quote}[^{quote}]*«[a-z]»[^{quote}]*{quote}", rule.replace):
+            # Text that holds a quote can't be put between those quotes as it is.
+            yield Guard("match", quote)
+
+
+def _folds_a_block(rule: Rule) -> bool:
+    return bool(INDENTED_LAST_LINE.search(rule.match)) and "\n" not in rule.replace and "«match»" not in rule.replace
+
+
+def _overwrites_a_line(rule: Rule) -> bool:
+    """Whether a line's opening words give way to wholly other ones, which the rest of a longer line wouldn't fit."""
+    old, new = set(words(literal_text(rule.match))), set(words(literal_text(rule.replace)))
+    return rule.match.startswith("«^»") and rule.match[-1].isalnum() and len(new) > 2 * len(old) and not old & new
