@@ -25,7 +25,9 @@ from tests.faults.scenarios import SCENARIOS
 from tests.support import Repo, run_skillctl
 
 WRITES = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.symlink", "os.chmod", "shutil.rmtree"}
-DISPOSABLE = re.compile(r"\.git/|\.gitignore$|\.skillctl-|\.traces\.new$|/\.local/cache/|/\.local/proposed/.*\.json$")
+DISPOSABLE = re.compile(
+    r"\.git/|\.gitignore$|\.skillctl-|\.traces\.new$|/\.local/(cache|overwritten)/|/\.local/proposed/.*\.json$"
+)
 WHOLE_FOLDER = re.compile(r".*/(candidates|versions/[^/]+)/[^/]+/")
 RANDOM_NAME = re.compile(r"-[0-9a-f]{12}(?=\.json$)")
 DISK_BYTES = 16 * 1024 * 1024
