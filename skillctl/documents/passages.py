@@ -13,7 +13,7 @@ from skillctl.documents.read import Document
 _BREAKS = ("\n#", "\n\n", "\n", "。", ". ", " ")
 _PASSAGE = re.compile(
     r"""\S.{0,600}?(?:
-        (?<=\w\w[.!?])(?=\s) | (?<=[。！？])       # the end of a sentence, but not of "1." or "e.g."
+        (?<=[\w`)]{2}[.!?])(?=\s) | (?<=[。！？])   # the end of a sentence, but not of "1." or "e.g."
       | (?=\n[ \t]*(?:\n|[-*+|#]|\d+[.)]\ )|\s*\Z)  # of a paragraph, a list item or a row
     ) | \S.{0,599}(?=\s) | \S.{0,599}""",
     re.VERBOSE | re.DOTALL,

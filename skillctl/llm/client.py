@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from threading import Lock, Semaphore
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ from skillctl.llm.budget import Budget, Usage, estimate_tokens
 from skillctl.llm.cache import ReplyCache
 from skillctl.llm.config import ModelConfig, Role
 from skillctl.llm.failures import BadReply, ModelBlocked, TooLong
-from skillctl.llm.parallel import Result, in_parallel, stop_if_interrupted
+from skillctl.llm.parallel import Result, in_parallel, interruptible, stop_if_interrupted
 from skillctl.llm.replies import Schema, Unusable, find_json
 
 if TYPE_CHECKING:
@@ -175,10 +176,9 @@ class Model:
             if len(self._outages) >= _OUTAGES_BEFORE_GIVING_UP:
                 raise self._outages[-1]
             with self.budget.call(request.role, size):
+                complete = partial(self._connect().complete, steady=request.role is Role.JUDGE)
                 try:
-                    completion = self._connect().complete(
-                        name, messages, schema, room, steady=request.role is Role.JUDGE
-                    )
+                    completion = interruptible(lambda: complete(name, messages, schema, room))
                 except ModelBlocked as error:
                     if error.kind == "outage":
                         self._outages = [*self._outages, error]

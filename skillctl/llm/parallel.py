@@ -1,14 +1,15 @@
 """Work that mostly waits, done side by side."""
 
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event, current_thread, main_thread
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Event, Thread, current_thread, main_thread
 from typing import TypeVar
 
 from skillctl.base.progress import Item, Progress, silent
 
 Result = TypeVar("Result")
 
+_PATIENCE_SECONDS = 1
 _interrupted = Event()
 
 
@@ -27,6 +28,22 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
         if current_thread() is main_thread():
             _interrupted.clear()
+
+
+def interruptible(call: Callable[[], Result]) -> Result:
+    """For a call that may take minutes and can't be cancelled. After Ctrl-C it is left to end with the process."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    while not wait([future], _PATIENCE_SECONDS).done:
+        stop_if_interrupted()
+    return future.result()
 
 
 def stop_if_interrupted() -> None:

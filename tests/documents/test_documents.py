@@ -126,3 +126,8 @@ def test_numbering_loses_nothing_and_every_passage_exists(text, repeats):
     part = whole([Document("a.md", text * repeats)])
     assert "".join(without_markers(part.text).split()) == "".join(text.split()) * repeats
     assert "".join("".join(passage.text for passage in part.passages).split()) == "".join(text.split()) * repeats
+
+
+def test_a_sentence_may_end_in_code_or_brackets():
+    part = whole([Document("a.md", "1. Run `rewind`. Wait (e.g. a day). Then ask.")])
+    assert [passage.text for passage in part.passages] == ["1. Run `rewind`.", "Wait (e.g. a day).", "Then ask."]

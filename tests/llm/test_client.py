@@ -1,4 +1,5 @@
 import json
+import signal
 import threading
 import time
 
@@ -140,6 +141,26 @@ def test_a_lasting_outage_is_not_retried_by_every_waiting_call(connect, model_se
         with pytest.raises(ModelBlocked):
             model.text(request)
     assert len(model_server.calls) == 4
+
+
+def test_ctrl_c_does_not_wait_for_a_slow_reply(connect, model_server):
+    released, answered = threading.Event(), threading.Event()
+
+    def script(call):
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        released.wait(60)
+        answered.set()
+        return "Late"
+
+    model_server.script = script
+    model, before = connect(), signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            model.map(model.text, [HELLO])
+        assert not answered.is_set()
+    finally:
+        signal.signal(signal.SIGINT, before)
+        released.set()
 
 
 def test_a_secret_is_never_sent(repo, connect, model_server):
