@@ -62,10 +62,7 @@ def command(
       skillctl mine --take 3f9c2a71 --as http-timeouts --validator "ruff check --select S113 {files}"
     """
     from skillctl.history import mine as story
-    from skillctl.history.fixes import best_fixes, proven_first
-    from skillctl.history.record import Request
-    from skillctl.history.take import take
-    from skillctl.history.wording import name_for
+    from skillctl.history.fixes import best_fixes, proven_first, screen_loading
     from skillctl.outside.project import open_project
 
     if wanted is None and {name, correction, validator, limitation} != {None}:
@@ -75,15 +72,20 @@ def command(
     name = None if name is None else checked_name(name)
     project = open_project()
     scope = story.scope_of(project, since, [project.relative(path) for path in paths])
-    if reviews:
-        mined = story.mine_reviews(project, recording.github_of(project), scope, output.progress, team_only=auto)
-    else:
-        mined = story.mine_history(project, scope, output.progress)
+    with screen_loading():
+        if reviews:
+            mined = story.mine_reviews(project, recording.github_of(project), scope, output.progress, team_only=auto)
+        else:
+            mined = story.mine_history(project, scope, output.progress)
     fixes = best_fixes(project, mined, limit, output.progress) if wanted is None else []
     for note in mined.survey.notes:
         output.note(note)
 
     if wanted is not None:
+        from skillctl.history.record import Request
+        from skillctl.history.take import take
+        from skillctl.history.wording import name_for
+
         cluster = story.find_cluster(mined, wanted)
         request = Request(name or name_for(cluster), correction, validator, limitation, max_files, dry_run)
         recorded = take(project, cluster, request)
@@ -97,9 +99,13 @@ def command(
     if prove:
         fixes = proven_first(project, fixes, output.progress)
     output.result(_listing(mined, fixes), "\n\n".join(map(_as_text, fixes)))
-    output.note(_account(mined, fixes, "review comment" if reviews else "commit"))
+    output.note(_account(mined, fixes, reviews=reviews))
     if best := next((fix for fix in fixes if not fix.recorded_in), None):
-        again = [*["--reviews"] * reviews, *([f"--since={since}"] if since else []), *(f"--path={p}" for p in paths)]
+        again = [f"--path={path}" for path in paths]
+        if since:
+            again.append(f"--since={since}")
+        if reviews:
+            again.append("--reviews")
         output.next_step(shlex.join(["skillctl", "mine", *again, "--take", best.id, "--as", "NAME"]))
 
 
@@ -169,12 +175,13 @@ def _clipped(line: str) -> str:
     return line if len(line) <= _WIDTH else f"{line[: _WIDTH - 3]}..."
 
 
-def _account(mined: "Mined", fixes: Sequence["Fix"], unit: str) -> str:
-    read = counted(mined.survey.read, unit)
-    found = (
-        f"\nThe best {len(fixes)} of {len(mined.clusters):,} repeated edits in {read}."
-        if fixes
-        else f"No fix repeats in {read}."
-    )
+def _account(mined: "Mined", fixes: Sequence["Fix"], *, reviews: bool) -> str:
+    read = counted(mined.survey.read, "review comment" if reviews else "commit")
+    if fixes:
+        found = f"\nListed {len(fixes)} of {counted(len(mined.clusters), 'repeated edit')} in {read}, best first."
+    elif reviews:
+        found = f"No fix answers any of {read}."
+    else:
+        found = f"No fix was made three times in {read}. `skillctl receipt add` records a rarer one."
     dropped = ", ".join(f"{kind} ({count:,})" for kind, count in (+mined.survey.dropped).most_common())
     return f"{found} Left out: {dropped}." if dropped else found

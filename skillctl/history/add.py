@@ -18,14 +18,12 @@ from skillctl.history.changes import (
 )
 from skillctl.history.edits import apply_edits, is_small, shape_of
 from skillctl.history.noise import VERSION_BUMPS, noise_in
-from skillctl.history.record import Recording, Request, evidence_poor, record
+from skillctl.history.record import Recording, Request, evidence_poor, reasons_for, record
 from skillctl.history.siblings import Sibling
 from skillctl.history.split import rank_of
 from skillctl.outside.github import GitHub
 from skillctl.outside.project import Project
 from skillctl.outside.pulls import Pull
-
-_REASONS_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -71,9 +69,10 @@ def from_pull(project: Project, github: GitHub, number: int, under: Sequence[str
 
 def add_receipts(project: Project, request: Request, found: Found, unchanged: Sequence[str] = ()) -> Recording:
     if not found.changes:
-        reasons = "".join(f"{item.path}: {item.reason}.\n  " for item in found.skipped[:_REASONS_SHOWN])
-        need = "A receipt needs a text file that exists both before and after the fix."
-        remedy = f"{reasons}{need}" if reasons else "Check that this is the right source, and any PATH that you gave."
+        remedy = "Check that this is the right source, and any PATH that you gave."
+        if found.skipped:
+            need = "A receipt needs a text file that exists both before and after the fix."
+            remedy = "\n  ".join([*reasons_for(found.skipped), need])
         raise evidence_poor("no-change", found.label, "there is no edited file to record", remedy)
     if request.correction is None and not all(change.origin.correction for change in found.changes):
         remedy = "Say what was wrong, and what is right, with --correction."

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from skillctl.base import layout
-from skillctl.base.errors import BadInput, SkillctlError
+from skillctl.base.errors import BadInput, SkillctlError, WrongUsage
 from skillctl.base.limits import MEGABYTE
 from skillctl.base.text import plain
 from skillctl.base.trees import Kind
@@ -63,7 +63,9 @@ class Touched:
 
 def commit_origin(git: Git, revision: str) -> Origin:
     """A commit against its first parent, so a merge stands for all that it brought in."""
-    commit = git.commit_of(revision)
+    if ".." in revision and git.resolve(revision) is None:
+        raise WrongUsage(f"{revision} is a range, and --commit takes one commit", "Run this once for each commit.")
+    commit = _head(git) if revision == "HEAD" else git.commit_of(revision)
     parent = git.resolve(f"{commit}^")
     if parent is None:
         raise SkillctlError(
@@ -78,7 +80,7 @@ def commit_origin(git: Git, revision: str) -> Origin:
 
 
 def index_origin(git: Git) -> Origin:
-    return Origin(git.commit_of("HEAD"), git.text("write-tree"), "staged changes")
+    return Origin(_head(git), git.text("write-tree"), "staged changes")
 
 
 def touched_files(git: Git, origin: Origin) -> list[Touched]:
@@ -140,6 +142,13 @@ def is_own_record(path: str) -> bool:
 def is_within(path: str, folders: Iterable[str]) -> bool:
     """No folders mean everywhere."""
     return not folders or any(layout.is_under(path, folder) for folder in folders)
+
+
+def _head(git: Git) -> str:
+    commit = git.resolve("HEAD")
+    if commit is None:
+        raise SkillctlError("this branch has no commits yet", "Commit the files as they were, and then fix them.")
+    return commit
 
 
 def _read_change(git: Git, origin: Origin, touched: Touched, *, is_named: bool) -> Change:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skillctl.base.text import digest
+from skillctl.history.blocks import recurring_lines
 from skillctl.history.edits import Shape, words_in
 from skillctl.history.forms import Form, common_form
 from skillctl.history.likeness import Key, exact_key, loose_keys
@@ -39,7 +40,7 @@ class Cluster:
 
     def focus(self, occasion: Occasion) -> float:
         """How much of a commit is this fix."""
-        return len(self.by_occasion[occasion]) / occasion.size
+        return min(len(self.by_occasion[occasion]) / occasion.size, 1)
 
     @cached_property
     def first(self) -> Site:
@@ -83,7 +84,17 @@ class Cluster:
         return set(words_in(self.core[0] | self.core[1]))
 
 
-def cluster_sites(sites: Iterable[Site], fewest_files: int) -> list[Cluster]:
+def cluster_sites(sites: Sequence[Site], fewest_files: int) -> list[Cluster]:
+    """A block that recurs as a whole is one fix. Any other may still have a line with one."""
+    clusters = _clusters(sites, fewest_files)
+    placed = {site for cluster in clusters for site in cluster.sites}
+    lines = recurring_lines((site for site in sites if site not in placed), sites, SWEEP_FILES)
+    if not lines:
+        return clusters
+    return _clusters([part for site in sites for part in lines.get(site, [site])], fewest_files)
+
+
+def _clusters(sites: Iterable[Site], fewest_files: int) -> list[Cluster]:
     """Equal edits belong together. Similar ones join them where people made them on purpose."""
     equal: dict[Key, list[Site]] = defaultdict(list)
     similar: dict[Key, list[Site]] = defaultdict(list)

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from skillctl.base.diffs import unified_hunks
 from skillctl.base.text import lines_of
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
-_WORD = re.compile(r"\w")
+WORD = re.compile(r"\w")
 
 BLOCK_LINES = 12
 """A longer block that doesn't change line by line is a rewrite, and no repeated fix."""
@@ -45,13 +45,13 @@ def tokens_of(text: str) -> list[str]:
 
 
 def words_in(tokens: Iterable[str]) -> tuple[str, ...]:
-    return tuple(filter(_WORD.match, tokens))
+    return tuple(filter(WORD.match, tokens))
 
 
 def shape_of(edit: Edit) -> Shape:
     old, new = tokens_of(edit.old), tokens_of(edit.new)
     if not old or not new:
-        return _shape(old, new, next(filter(_WORD.match, old or new), ""), whole_lines=True)
+        return _shape(old, new, next(filter(WORD.match, old or new), ""), whole_lines=True)
     shared = 0
     for before, after in zip(old, new, strict=False):
         if before != after:
@@ -63,7 +63,7 @@ def shape_of(edit: Edit) -> Shape:
             added.remove(token)
         else:
             removed.append(token)
-    return _shape(removed, added, next(filter(_WORD.match, reversed(old[:shared])), ""), whole_lines=False)
+    return _shape(removed, added, next(filter(WORD.match, reversed(old[:shared])), ""), whole_lines=False)
 
 
 def _shape(removed: list[str], added: list[str], anchor: str, *, whole_lines: bool) -> Shape:
@@ -71,8 +71,10 @@ def _shape(removed: list[str], added: list[str], anchor: str, *, whole_lines: bo
     return Shape(gone, come, anchor, whole_lines, words_in(gone), words_in(come))
 
 
-def split_hunk(start: int, old: Sequence[str], new: Sequence[str]) -> Iterator[Edit]:
+def split_hunk(header: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Edit]:
     """One edit for each line where the lines pair up, and otherwise one for the block."""
+    first, _, count = header.partition("-")[2].partition(" ")[0].partition(",")
+    start = int(first) if count == "0" else int(first) - 1  # an empty range names the line before it
     if len(old) != len(new):
         yield Edit(start, "".join(old), "".join(new))
         return
@@ -87,13 +89,14 @@ def is_small(edit: Edit) -> bool:
 
 
 def edits_between(before: str, after: str) -> list[Edit]:
-    old, new = lines_of(before), lines_of(after)
-    return [
-        edit
-        for tag, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes()
-        if tag != "equal"
-        for edit in split_hunk(old_start, old[old_start:old_end], new[new_start:new_end])
-    ]
+    hunks: list[tuple[str, list[str], list[str]]] = []
+    for line in unified_hunks(lines_of(before), lines_of(after), context=0):
+        if line.startswith("@@"):
+            hunks.append((line, [], []))
+        else:
+            _, old, new = hunks[-1]
+            (old if line.startswith("-") else new).append(line[1:])
+    return [edit for header, old, new in hunks for edit in split_hunk(header, old, new)]
 
 
 def apply_edits(before: str, edits: Iterable[Edit]) -> str:

@@ -1,6 +1,8 @@
 """The listing of `mine`: repeated fixes, best first."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -13,7 +15,6 @@ from skillctl.history.known import Holders
 from skillctl.history.mine import Mined
 from skillctl.history.outlook import outlook_of
 from skillctl.history.rank import by_promise
-from skillctl.history.take import proves
 from skillctl.history.today import Today
 from skillctl.history.wording import name_for, summary_of, typical_site
 from skillctl.outside.project import Project
@@ -66,6 +67,14 @@ class Fix:
         return [occasion.origin.label for occasion in self.cluster.by_occasion if occasion.is_review]
 
 
+@contextmanager
+def screen_loading() -> Iterator[None]:
+    """The secret scanner takes as long to load as a short history takes to read, and another core can do it."""
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(screen_text, "nothing yet", "mine", Profile.OUTBOUND)
+        yield
+
+
 def best_fixes(project: Project, mined: Mined, limit: int, progress: Progress) -> list[Fix]:
     if not mined.clusters:
         return []
@@ -77,6 +86,8 @@ def best_fixes(project: Project, mined: Mined, limit: int, progress: Progress) -
 
 
 def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> list[Fix]:
+    from skillctl.history.proof import proves  # a plain listing never loads the learner
+
     judged = [replace(fix, proven=proves(project, fix.cluster)) for fix in progress(fixes, "Proving", len(fixes))]
     return sorted(judged, key=lambda fix: not fix.proven)
 

@@ -52,6 +52,9 @@ def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[Change]
         if any(_hides_the_fix(edit, symptoms) for edit in others):
             skipped.append(Skipped(change.path, "the fix can't be told apart from other edits to the same lines"))
             continue
+        if _was_finished_later(change, cluster):
+            skipped.append(Skipped(change.path, f"{change.origin.label} fixed only a part of it"))
+            continue
         is_typical = all(old_form.fits(edit.old) and new_form.fits(edit.new) for edit in change.edits)
         grade = (
             not is_typical,
@@ -71,6 +74,14 @@ def _isolated(git: Git, sites: Sequence[Site]) -> Change:
     if is_generated(before) or is_in_generated_block(before, first.edit):
         raise Unusable("it looks generated")
     return Change(first.path, before, apply_edits(before, edits), edits, origin, first.old_path)
+
+
+def _was_finished_later(change: Change, cluster: Cluster) -> bool:
+    """History itself says that the file still had the mistake, so it is no example of a right one."""
+    same_file = [site for site in cluster.sites if site.path == change.path]
+    own = next(site.occasion for site in same_file if site.occasion.origin == change.origin)
+    later = [site.edit for site in same_file if (site.occasion.time, site.occasion.order) > (own.time, own.order)]
+    return any(edit.old.strip() and f"\n{edit.old}" in f"\n{change.after}" for edit in later)
 
 
 def _is_import_for(edit: Edit, cluster: Cluster) -> bool:

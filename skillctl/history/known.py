@@ -12,7 +12,7 @@ from skillctl.base.trees import Tree
 from skillctl.evidence.cases import is_file_case, parse_file_case
 from skillctl.evidence.receipts import Receipt, parse_receipt
 from skillctl.evidence.store import holdout_files, parse_records, receipt_files
-from skillctl.history.changes import Change
+from skillctl.history.changes import Change, kind_of
 from skillctl.history.edits import Edit
 from skillctl.history.split import Sides
 
@@ -60,17 +60,20 @@ class Holders:
 
 def known_evidence(tree: Tree, name: str) -> Known:
     inputs = {}
-    receipts = holdouts = 0
+    learned = []
+    holdouts = 0
     for record in parse_records(receipt_files(tree, name)):
         item = parse_receipt(record)
-        after = item.after if isinstance(item, Receipt) else item.before
-        receipts += isinstance(item, Receipt)
+        after = item.before
+        if isinstance(item, Receipt):
+            after = item.after
+            learned.append(kind_of(item.path))
         inputs[content_key(item.before)] = Recorded(record.path, after)
     for record in filter(is_file_case, parse_records(holdout_files(tree, name))):
         case = parse_file_case(record)
         holdouts += not case.must_stay_unchanged
         inputs[content_key(case.before)] = Recorded(record.path, case.expected)
-    return Known(inputs, Sides(receipts, holdouts))
+    return Known(inputs, Sides(len(learned), holdouts, frozenset(learned)))
 
 
 def _is_made(edit: Edit, before: str, after: str) -> bool:

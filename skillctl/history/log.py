@@ -115,7 +115,6 @@ def _read_files(commit: Commit, lines: list[bytes]) -> None:
 
 def _read_hunk(hunk: bytes) -> Iterator[Edit]:
     header, *lines = hunk.decode(errors="replace").split("\n")
-    first, _, count = header.split(maxsplit=1)[0].removeprefix("-").partition(",")
     old: list[str] = []
     new: list[str] = []
     side = old
@@ -125,8 +124,7 @@ def _read_hunk(hunk: bytes) -> Iterator[Edit]:
         else:
             side = old if line[0] == "<" else new
             side.append(line[1:] + "\n")
-    # An empty range names the line before it.
-    return split_hunk(int(first) if count == "0" else int(first) - 1, old, new)
+    return split_hunk(header, old, new)
 
 
 def _path(name: bytes) -> str:

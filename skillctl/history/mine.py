@@ -3,19 +3,19 @@
 import gc
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-from pathspec import GitIgnoreSpec
+from typing import TYPE_CHECKING
 
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.progress import Progress
 from skillctl.history.clusters import SWEEP_FILES, Cluster, cluster_sites
 from skillctl.history.log import Scope
-from skillctl.history.review_sites import survey_reviews
 from skillctl.history.sites import Survey, survey_history
-from skillctl.outside.github import GitHub
 from skillctl.outside.project import Project
+
+if TYPE_CHECKING:
+    from skillctl.outside.github import GitHub
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,7 @@ def scope_of(project: Project, since: str | None, paths: Sequence[str]) -> Scope
     for path in paths:
         if not project.git.ask("rev-list", "-1", "HEAD", "--", path or "."):
             raise SkillctlError(f"no commit touches {path or 'any file'}", "Check the spelling of --path.")
-    excluded = GitIgnoreSpec.from_lines(project.settings.section("mine").get("exclude", ()))
-    return Scope(None if since is None else _moment(project, since), paths, excluded.match_file)
+    return Scope(None if since is None else _moment(project, since), paths, _exclusion(project))
 
 
 def mine_history(project: Project, scope: Scope, progress: Progress) -> Mined:
@@ -42,8 +41,10 @@ def mine_history(project: Project, scope: Scope, progress: Progress) -> Mined:
         gc.enable()
 
 
-def mine_reviews(project: Project, github: GitHub, scope: Scope, progress: Progress, *, team_only: bool) -> Mined:
+def mine_reviews(project: Project, github: "GitHub", scope: Scope, progress: Progress, *, team_only: bool) -> Mined:
     """One comment is enough to list: a person asked for it."""
+    from skillctl.history.review_sites import survey_reviews
+
     survey = survey_reviews(project, github, scope, progress, team_only=team_only)
     return _mined(project, survey, scope, fewest_files=1)
 
@@ -62,6 +63,15 @@ def _mined(project: Project, survey: Survey, scope: Scope, fewest_files: int) ->
     ignored = set(project.settings.section("mine").get("ignore", ()))
     clusters = cluster_sites(survey.sites, fewest_files)
     return Mined([cluster for cluster in clusters if not (ignored and ignored & cluster.aliases)], survey, scope)
+
+
+def _exclusion(project: Project) -> Callable[[str], bool]:
+    patterns = project.settings.section("mine").get("exclude")
+    if not patterns:
+        return lambda _: False
+    from pathspec import GitIgnoreSpec
+
+    return GitIgnoreSpec.from_lines(patterns).match_file
 
 
 def _moment(project: Project, since: str) -> int:

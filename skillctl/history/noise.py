@@ -3,8 +3,9 @@
 import re
 
 from skillctl.base.text import lines_of
-from skillctl.history.edits import Edit, Shape
+from skillctl.history.edits import WORD, Edit, Shape
 
+FORMATTING = "formatting"
 VERSION_BUMPS = "version bumps"
 
 _MACHINE_PATH = re.compile(
@@ -34,13 +35,16 @@ _PREFIX = r"(\w+(\(.*?\))?: )?"  # as in "chore(docs): "
 _AUTOMATIC = re.compile(
     _PREFIX + r"(automat(ed|ic) (\w+ )?(update|commit|sync|build|release)|(auto|re)-?generated?\b)", re.IGNORECASE
 )
-_FORMATTING = re.compile(_PREFIX + r"((re-?)?format|(apply|run) (black|prettier|\w*fmt))\b", re.IGNORECASE)
+_REFORMAT = re.compile(_PREFIX + r"((re-?)?format|(apply|run) (black|prettier|\w*fmt))\b", re.IGNORECASE)
+_RELEASE = re.compile(
+    _PREFIX + r"(bump (the )?version|(prepare (for )?)?(release|version) v?\d|v?\d+\.\d+)", re.IGNORECASE
+)
 _NUMBER = re.compile(
     r"v?\d\w*|(?=[a-f]*\d)[0-9a-f]{7,}|(alpha|beta|rc|dev|post)\d*|unreleased|(?-i:VERSION|NEXT)", re.IGNORECASE
 )
 _VERSIONED = re.compile(r"\d\.[\dx]|\bv\d|[@^~]\d|version|\b(19|20)\d\d\b|[0-9a-f]{7}", re.IGNORECASE)
 _ASSIGNED_NUMBER = re.compile(r"[=:(,]\s*\d+\s*([,;)}]|$)", re.MULTILINE)
-_WORD = re.compile(r"\w")
+_CALL = re.compile(r"\w\(")
 _RULING_MARKS = frozenset("-|#")
 _LAYOUT_MARKS = frozenset("\"'`,;\\()\ufeff")
 
@@ -69,19 +73,29 @@ def is_automatic(subject: str) -> bool:
     return bool(_AUTOMATIC.match(subject))
 
 
-def is_about_formatting(subject: str) -> bool:
-    return bool(_FORMATTING.match(subject))
+def noise_announced(subject: str) -> str | None:
+    """The kind of noise that a commit says it makes, if any."""
+    if _REFORMAT.match(subject):
+        return FORMATTING
+    return VERSION_BUMPS if _RELEASE.match(subject) else None
 
 
-def noise_in(edit: Edit, shape: Shape, *, while_formatting: bool = False) -> str | None:
-    """The kind of noise that an edit is, if any. In a commit about formatting, only a change of words is more."""
+def noise_in(edit: Edit, shape: Shape, announced: str | None = None) -> str | None:
+    """The kind of noise that an edit is, if any. Where its commit `announced` a kind, doubtful edits are that kind."""
     changed = shape.removed + shape.added
     words = shape.removed_words + shape.added_words
     if not words:
-        is_layout = while_formatting or _LAYOUT_MARKS.issuperset(changed) or _RULING_MARKS.issuperset(changed)
-        return "formatting" if is_layout or not _WORD.search(edit.old + edit.new) else None
+        return FORMATTING if announced == FORMATTING or _is_layout(edit, changed) else None
     if shape.whole_lines or not all(map(_NUMBER.fullmatch, words)):
         return None
     # `retries=3` to `retries=5` is a decision; a release, a year or a count in prose is bookkeeping.
     is_setting = _ASSIGNED_NUMBER.search(edit.new) and not _VERSIONED.search(edit.old + edit.new)
-    return None if is_setting else VERSION_BUMPS
+    return None if is_setting and announced != VERSION_BUMPS else VERSION_BUMPS
+
+
+def _is_layout(edit: Edit, marks: tuple[str, ...]) -> bool:
+    if _RULING_MARKS.issuperset(marks) or not WORD.search(edit.old + edit.new):
+        return True
+    # Parentheses only group, unless they make a call: `print "x"` to `print("x")` is a fix.
+    makes_a_call = "(" in marks and len(_CALL.findall(edit.old)) != len(_CALL.findall(edit.new))
+    return _LAYOUT_MARKS.issuperset(marks) and not makes_a_call

@@ -4,6 +4,7 @@ Learning takes up to seconds for one fix, and a listing weighs dozens.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from posixpath import dirname
@@ -12,6 +13,7 @@ from statistics import fmean
 from skillctl.base.text import lines_of
 from skillctl.history.changes import Change, kind_of
 from skillctl.history.clusters import SWEEP_FILES, Cluster
+from skillctl.history.edits import tokens_of, words_in
 from skillctl.history.forms import common_form
 from skillctl.history.rank import invented_words
 from skillctl.history.sites import Site
@@ -42,7 +44,22 @@ def outlook_of(cluster: Cluster, changes: Sequence[Change], today: Today) -> Out
         folders = {dirname(site.path) for site in cluster.sites}
         files = [(path, text) for path, text in files if dirname(path) in folders]
     needed = sorted(path for path, text in files if is_unfixed(text))
-    return Outlook(is_uniform and len({change.before for change in changes}) >= SWEEP_FILES, needed)
+    is_enough = len({change.before for change in changes}) >= SWEEP_FILES
+    return Outlook(is_uniform and is_enough and _has_a_place(changes), needed)
+
+
+def _has_a_place(changes: Sequence[Change]) -> bool:
+    """New lines need a sign of where they go: the same word next to them, or the same place in the file."""
+    inserts = [(lines_of(change.before), edit) for change in changes for edit in change.edits]
+    if any(edit.old.strip() for _, edit in inserts):
+        return True
+    signs: Counter[tuple[str, object]] = Counter()
+    for lines, edit in inserts:
+        above, below = "".join(lines[: edit.start]).rstrip(), "".join(lines[edit.end :]).lstrip()
+        signs.update({("after", word) for word in words_in(tokens_of(above.rpartition("\n")[2]))})
+        signs.update({("before", word) for word in words_in(tokens_of(below.partition("\n")[0]))})
+        signs.update([("lines above", edit.start), ("lines below", len(lines) - edit.end)])
+    return max(signs.values()) >= _MOST * len(inserts)
 
 
 def _mistake_test(cluster: Cluster, changes: Sequence[Change]) -> Callable[[str], bool]:

@@ -1,16 +1,29 @@
-"""Whether evidence is enough for a proven skill."""
+"""Whether a mined fix would end as a proven skill."""
 
 from collections.abc import Sequence
 
+from skillctl.base.errors import Refused
 from skillctl.evidence.cases import FileCase
 from skillctl.evidence.receipts import CounterExample, Receipt
-from skillctl.history.record import Item
+from skillctl.history.clusters import Cluster
+from skillctl.history.record import Item, Request
+from skillctl.history.take import take
+from skillctl.history.wording import name_for
+from skillctl.outside.project import Project
 from skillctl.rules.apply import apply_rules
 from skillctl.rules.examples import Example
 from skillctl.rules.learn import learn
 
 
-def is_proven(items: Sequence[Item]) -> bool:
+def proves(project: Project, cluster: Cluster) -> bool:
+    """Whether taking a fix under a new name and distilling it ends proven. Nothing is written."""
+    try:
+        return _is_proven(take(project, cluster, Request(name_for(cluster), dry_run=True)).items)
+    except Refused:
+        return False
+
+
+def _is_proven(items: Sequence[Item]) -> bool:
     """What `distill` will find for this evidence, short of packaging the script."""
     cases = [item for item in items if isinstance(item, FileCase)]
     examples = [Example(r.id, r.path, r.before, r.after, r.correction) for r in items if isinstance(r, Receipt)]

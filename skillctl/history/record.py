@@ -21,6 +21,7 @@ from skillctl.screen.boundary import screen_files
 
 Item = Receipt | CounterExample | FileCase
 
+_REASONS_SHOWN = 5
 _SIBLINGS_A_SIDE = 2
 _SIBLINGS_SCREENED = 16
 _NO_STATED_LIMIT = "Only the forms of the mistake that the receipts show are known to be covered."
@@ -82,7 +83,7 @@ def record(
     recording = Recording(request.name)
     with project.locked():
         known = known_evidence(project.tree, request.name)
-        distinct = _without_repeats(changes)
+        distinct = _without_copies(changes, recording)
         chosen = [distinct[position] for position in balanced([c.path for c in distinct], request.max_files)]
         recording.left_over = len(distinct) - len(chosen)
         fresh = _not_yet_known(chosen, known, recording)
@@ -114,11 +115,18 @@ def evidence_poor(rule: str, where: str, message: str, remedy: str) -> Refused:
     return Refused([Finding(rule, Severity.ERROR, where, 1, message, remedy, Exit.EVIDENCE_POOR)])
 
 
-def _without_repeats(changes: Iterable[Change]) -> list[Change]:
+def reasons_for(skipped: Sequence[Skipped]) -> list[str]:
+    """Lines for the remedy of a refusal."""
+    return [f"{item.path}: {item.reason}." for item in skipped[:_REASONS_SHOWN]]
+
+
+def _without_copies(changes: Iterable[Change], recording: Recording) -> list[Change]:
     """Copies of one file would put the same input on both sides of the split."""
     first: dict[str, Change] = {}
     for change in changes:
-        first.setdefault(content_key(change.before), change)
+        original = first.setdefault(content_key(change.before), change)
+        if original is not change:
+            recording.skipped.append(Skipped(change.path, f"it is a copy of {original.path}, and copies count once"))
     return list(first.values())
 
 

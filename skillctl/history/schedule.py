@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from skillctl.history.fixes import Fix
 from skillctl.history.known import Holders
+from skillctl.history.proof import proves
 from skillctl.history.record import Recording, Request
 from skillctl.history.reviews import fetch_pulls
-from skillctl.history.take import proves, take
+from skillctl.history.take import take
 from skillctl.lifecycle.branches import PREFIX, unmerged_branches
 from skillctl.outside.github import GitHub
 from skillctl.outside.project import Project

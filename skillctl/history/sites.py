@@ -10,7 +10,7 @@ from skillctl.history.changes import Origin, is_evidence_path
 from skillctl.history.corrections import correction_from
 from skillctl.history.edits import Edit, Shape, is_small, shape_of
 from skillctl.history.log import Commit, Scope, count_commits, read_commits, reverted_commits
-from skillctl.history.noise import is_about_formatting, is_automatic, is_bot, noise_in
+from skillctl.history.noise import is_automatic, is_bot, noise_announced, noise_in
 from skillctl.outside.git import Git
 
 _SECOND_THOUGHTS_SECONDS = 30 * 24 * 3600
@@ -48,13 +48,13 @@ class Survey:
     notes: list[str] = field(default_factory=list)
 
     def add(self, occasion: Occasion, path: str, old_path: str, edits: Iterable[Edit]) -> None:
-        while_formatting = not occasion.is_review and is_about_formatting(occasion.origin.correction)
+        announced = None if occasion.is_review else noise_announced(occasion.origin.correction)
         for edit in edits:
             if not is_small(edit):
                 occasion.size += max(edit.old.count("\n"), edit.new.count("\n")) // 4
                 continue
             shape = shape_of(edit)
-            if noise := noise_in(edit, shape, while_formatting=while_formatting):
+            if noise := noise_in(edit, shape, announced):
                 self.dropped[noise] += 1
             else:
                 occasion.size += 1

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillctl.base.text import digest
+from skillctl.history.changes import kind_of
 
 _ONE_IN = 3
 _FEWEST_RECEIPTS = 2
@@ -11,10 +12,12 @@ _FEWEST_RECEIPTS = 2
 
 @dataclass(frozen=True)
 class Sides:
-    """How many cases a skill has on each side already."""
+    """What a skill has on each side already."""
 
     receipts: int = 0
     holdouts: int = 0
+    kinds: frozenset[str] = frozenset()
+    """Of the files in its receipts."""
 
 
 def rank_of(path: str) -> int:
@@ -37,14 +40,22 @@ def held_back(paths: Sequence[str], known: Sides) -> list[bool]:
     """For each new case, whether it is a holdout. Its path decides, so no other case ever changes sides.
 
     Where chance leaves a skill without two receipts, or with nothing to prove itself on, new cases fill the gap.
+    So does one of a kind that no receipt has, as a rule keeps to the kinds of file that it was learned from.
     """
     held = [_is_held(path) for path in paths]
     order = sorted(range(len(paths)), key=lambda position: rank_of(paths[position]))
     for position in order:
         if known.receipts + held.count(False) < _FEWEST_RECEIPTS:
             held[position] = False
+    kinds = [kind_of(path) for path in paths]
+    learned = {*known.kinds, *(kind for kind, is_held in zip(kinds, held, strict=True) if not is_held)}
+    for position in order:
+        if kinds[position] not in learned:
+            learned.add(kinds[position])
+            held[position] = False
     if order and not known.holdouts and not any(held) and known.receipts + len(paths) > _FEWEST_RECEIPTS:
-        held[order[-1]] = True
+        of_a_shared_kind = [p for p in order if kinds[p] in known.kinds or kinds.count(kinds[p]) > 1]
+        held[(of_a_shared_kind or order)[-1]] = True
     return held
 
 

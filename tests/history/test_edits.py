@@ -1,3 +1,5 @@
+from string import ascii_uppercase
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -9,7 +11,7 @@ from skillctl.history.log import Scope, read_commits
 texts = st.lists(
     st.sampled_from(["a", "b c", "\n", "\r\n", "\f", "@@ ", "-- a/", "\\", "diff --git ", "\x01", "é"])
 ).map("".join)
-names = st.from_regex(r"[A-Z][a-z]{1,8}", fullmatch=True)
+names = st.text(ascii_uppercase, min_size=1, max_size=8)
 
 
 @given(texts, texts)
@@ -17,10 +19,10 @@ def test_all_edits_together_make_the_new_file(before, after):
     assert apply_edits(before, edits_between(before, after)) == after
 
 
-@settings(max_examples=15)
-@given(st.lists(texts, min_size=8, max_size=8), st.lists(texts, min_size=8, max_size=8))
+@settings(max_examples=4)
+@given(st.lists(texts, min_size=30, max_size=30), st.lists(texts, min_size=30, max_size=30))
 def test_the_edits_read_from_git_make_the_new_files(repo, befores, afters):
-    paths = [f"file {number}" for number in range(8)]
+    paths = [f"file {number}" for number in range(30)]
     repo.commit("Before", dict(zip(paths, befores, strict=True)))
     commit = repo.commit("After", dict(zip(paths, afters, strict=True)))
     commits = list(read_commits(repo.project.git, Scope(None, (), lambda _: False)))

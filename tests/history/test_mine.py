@@ -1,5 +1,6 @@
-import pytest
-
+from skillctl.base.progress import silent
+from skillctl.history.isolate import best_evidence
+from skillctl.history.mine import mine_history, scope_of
 from tests.history.evidence import NAME, counter_examples, fake_token, fixed_files, receipts, stored, sweep
 from tests.history.evidence import unchanged_holdouts as unchanged
 from tests.support import fetcher
@@ -39,32 +40,34 @@ def test_a_fix_that_rides_along_with_other_work_is_found(repo, mine):
     assert [fix["paths"] for fix in mine()["fixes"]] == [["app/orders.py", "app/prices.py", "app/users.py"]]
 
 
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [
+def test_a_fix_with_a_part_that_varies_is_one_fix(repo, mine):
+    kinds = [
         ("super(Class_{}, self).close()\n", "super().close()\n"),
         ("lang: {}\ntitle: x\n", "title: x\n"),
         ("title: x\n", "name: {}\ntitle: x\n"),
         ("last = {}[{}.length - 1]\n", "last = {}.at(-1)\n"),
         ("for {} in rows:\n    yield {}\n", "yield from rows\n"),
         ("retries = 3\n", "retries = 5\n"),
+        ('print "{}"\n', 'print("{}")\n'),
+        ("get({})\r\nend\r\n", "get({}, timeout=10)\r\nend\r\n"),
         ("-- a/{}\nold\n", "new"),
-    ],
-)
-def test_a_fix_with_a_part_that_varies_is_one_fix(repo, mine, before, after):
-    rewrite(repo, before, after)
-    [fix] = mine()["fixes"]
-    mine("--take", fix["id"], "--as", NAME)
-    assert fixed_files(repo) == {f"src/{name}.txt": repo.read(f"src/{name}.txt") for name in NAMES}
+    ]
+    paths = [f"{{}}.kind{number}" for number in range(len(kinds))]
+    commits = [rewrite(repo, *kind, path=path) for kind, path in zip(kinds, paths, strict=True)]
+    clusters = mine_history(repo.project, scope_of(repo.project, None, ()), silent).clusters
+    assert sorted(fix["commits"] for fix in mine()["fixes"]) == sorted([commit] for commit in commits)
+    git = repo.project.git
+    fixed = {change.path: change.after for cluster in clusters for change in best_evidence(git, cluster, 12)[0]}
+    assert fixed == {file: repo.read(file) for path in paths for file in map(path.format, NAMES)}
 
 
-@pytest.mark.parametrize(
-    ("before", "after", "path"),
-    [
+def test_noise_is_not_listed(repo, mine):
+    kinds = [
         ('"version": "1.2.3"\n', '"version": "1.3.0"\n', "{}/package.json"),
         ("uses: actions/checkout@v3\n", "uses: actions/checkout@v4\n", "ci/{}.yml"),
         ("Copyright 2024\n", "Copyright 2025\n", "{}.txt"),
         ("x = f('{}',1)\n", 'x = f(\n    "{}",\n    1,\n)\n', "{}.py"),
+        ("if (a or {}):\n", "if a or {}:\n", "{}.py"),
         ("one\ntwo\n", "one\r\ntwo\r\n", "{}.txt"),
         ("import b\nimport c\nimport a\n", "import a\nimport b\nimport c\n", "{}.py"),
         ("source old\n", "source new\n", "{}/yarn.lock"),
@@ -76,11 +79,20 @@ def test_a_fix_with_a_part_that_varies_is_one_fix(repo, mine, before, after):
         ),
         ("old\n<!-- end auto-generated list -->\n", "new\n<!-- end auto-generated list -->\n", "{}.md"),
         ("old\0\n", "new\0\n", "{}.bin"),
-    ],
-)
-def test_noise_is_not_listed(repo, mine, before, after, path):
-    rewrite(repo, before, after, path=path)
+    ]
+    befores, afters = {}, {}
+    for number, (before, after, path) in enumerate(kinds):
+        for name in NAMES:
+            file = f"kind{number}/{path.format(name)}"
+            befores[file], afters[file] = (f"# {name}\n{text.replace('{}', name)}" for text in (before, after))
+    repo.commit("Add", befores)
+    repo.commit("Tidy up", afters)
     assert mine()["fixes"] == []
+
+
+def test_any_number_in_a_release_commit_is_a_version_bump(repo, mine):
+    rewrite(repo, "build = 41\n", "build = 42\n", "Bump version to 1.1")
+    assert mine()["dropped"] == {"version bumps": len(NAMES)}
 
 
 def test_bots_are_skipped(repo, mine, monkeypatch):
@@ -134,6 +146,40 @@ def test_take_keeps_only_the_fix_and_ends_proven(repo, mine, skillctl):
     assert mine("--take", fix["id"], "--as", NAME)["known"] == len(NAMES)
     assert stored(repo) == first
     assert mine()["fixes"][0]["recorded_in"] == NAME
+
+
+def test_a_fix_right_next_to_an_unrelated_edit_is_cut_out(repo, mine):
+    repo.commit("Add", {f"app/{name}.py": fetcher(name) for name in NAMES})
+    for name in NAMES:
+        repo.commit("Work", {f"app/{name}.py": f"{fetcher(name, fixed=True)}\n\n{name[::-1]} = {name!r}\n"})
+    mine("--take", mine()["fixes"][0]["id"], "--as", NAME)
+    assert fixed_files(repo) == {f"app/{name}.py": fetcher(name, fixed=True) for name in NAMES}
+
+
+def test_take_leaves_out_a_file_that_a_later_commit_finished(repo, mine):
+    late = "\nrequests.get(LATE_URL{})\n"
+    repo.commit("Add", {f"app/{n}.py": fetcher(n) + late.format("") * (n == "users") for n in NAMES})
+    repo.commit("Timeouts", {f"app/{n}.py": fetcher(n, True) + late.format("") * (n == "users") for n in NAMES})
+    repo.commit("One more timeout", {"app/users.py": fetcher("users", True) + late.format(", timeout=10")})
+    [skipped] = mine("--take", mine()["fixes"][0]["id"], "--as", NAME)["skipped"]
+    assert skipped["path"] == "app/users.py" and "only a part" in skipped["reason"]
+    assert fixed_files(repo)["app/users.py"] == repo.read("app/users.py")
+
+
+def test_take_names_copies(repo, mine):
+    repo.commit("Add", {f"app/{name}.py": fetcher("same") for name in NAMES})
+    repo.commit("Timeouts", {f"app/{name}.py": fetcher("same", fixed=True) for name in NAMES})
+    taken = mine("--take", mine()["fixes"][0]["id"], "--as", NAME)
+    assert ["a copy of" in item["reason"] for item in taken["skipped"]] == [True] * 4
+
+
+def test_new_lines_without_a_common_place_are_not_called_provable(repo, mine):
+    lines = {name: [f"{name}_{number}()\n" for number in range(9)] for name in NAMES}
+    repo.commit("Add", {f"{name}.rs": "".join(lines[name]) for name in NAMES})
+    for place, name in enumerate(NAMES, 1):
+        lines[name].insert(place, "#[inline]\n")
+    repo.commit("Inline", {f"{name}.rs": "".join(lines[name]) for name in NAMES})
+    assert [fix["provable"] for fix in mine()["fixes"]] == [False]
 
 
 def test_take_keeps_the_import_that_a_fix_needs(repo, mine):
@@ -240,14 +286,15 @@ def test_shallow_clones_and_huge_commits_are_named(repo, mine, tmp_path, monkeyp
     assert len(listing["fixes"]) == 1 and "shallow" in listing["notes"][0]
 
 
-def test_a_repository_without_commits_has_no_fixes(repo, mine):
+def test_a_repository_without_commits_has_no_fixes(repo, mine, skillctl):
     repo.git("switch", "--orphan", "empty")
     assert mine()["fixes"] == []
+    run = skillctl("receipt", "add", NAME)
+    assert run.code == 1 and "no commits yet" in run.err
 
 
-@pytest.mark.parametrize(
-    ("args", "code", "said"),
-    [
+def test_bad_input_is_explained(repo, skillctl):
+    cases = [
         (["--take", "00000000"], 1, "no repeated fix has the id"),
         (["--as", "name"], 2, "Add --take"),
         (["--take", "1", "--as", "Not A Name"], 2, "not a skill name"),
@@ -255,8 +302,7 @@ def test_a_repository_without_commits_has_no_fixes(repo, mine):
         (["--path", "nowhere"], 1, "no commit touches nowhere"),
         (["--auto", "--prove"], 2, "don't go together"),
         (["--reviews"], 3, "no remote on GitHub"),
-    ],
-)
-def test_bad_input_is_explained(repo, skillctl, args, code, said):
-    run = skillctl("mine", *args)
-    assert run.code == code and said in run.err
+    ]
+    for args, code, said in cases:
+        run = skillctl("mine", *args)
+        assert run.code == code and said in run.err, args

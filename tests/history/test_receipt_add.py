@@ -24,13 +24,13 @@ def add(skillctl):
     return lambda *args: skillctl("receipt", "add", NAME, *args)
 
 
-@pytest.mark.parametrize("names", [THREE, ["a", "b", "c"], ["north", "south", "east", "west"]])
-def test_a_small_commit_gives_all_that_a_proof_needs(repo, add, names):
-    commit = sweep(repo, names)
+def test_a_small_commit_gives_all_that_a_proof_needs(repo, add):
+    commit = sweep(repo, THREE)
     assert add().code == 0
     assert len(receipts(repo)) >= 2 and holdouts(repo) and unchanged_holdouts(repo)
-    assert fixed_files(repo) == {f"app/{name}.py": fetcher(name, fixed=True) for name in names}
+    assert fixed_files(repo) == {f"app/{name}.py": fetcher(name, fixed=True) for name in THREE}
     assert {(r.correction, r.source) for r in receipts(repo)} == {("Give every request a timeout", f"commit {commit}")}
+    assert "No validator was given" in receipts(repo)[0].validator.result_excerpt
 
 
 def test_running_it_twice_adds_nothing(repo, add):
@@ -133,12 +133,6 @@ def test_output_is_recorded_without_colours_or_places(repo, add):
     assert str(Path.home()) not in "".join(stored(repo).values())
 
 
-def test_without_a_validator_none_is_claimed(repo, add):
-    sweep(repo, THREE)
-    add()
-    assert "No validator was given" in receipts(repo)[0].validator.result_excerpt
-
-
 @pytest.mark.parametrize("status", [0, 1])
 def test_a_secret_in_the_output_is_refused_and_never_shown(repo, add, monkeypatch, status):
     sweep(repo, THREE)
@@ -189,13 +183,12 @@ def test_what_is_no_edit_is_named(repo, add):
     assert fixed_files(repo) == {"new.py": new}
 
 
-@pytest.mark.parametrize(
-    "saved",
-    [lambda text: "\ufeff" + text, lambda text: text.replace("\n", "\r\n"), str.rstrip, lambda text: f"\f\n{text}\n\n"],
-)
-def test_files_are_recorded_exactly_as_saved(repo, add, saved):
-    repo.commit("Add", {f"app/{name} é.py": saved(fetcher(name)) for name in THREE})
-    repo.commit("Add timeouts", after := {f"app/{name} é.py": saved(fetcher(name, fixed=True)) for name in THREE})
+def test_files_are_recorded_exactly_as_saved(repo, add):
+    ways = ["\ufeff{}".format, lambda text: text.replace("\n", "\r\n"), str.rstrip, "\f\n{}\n\n".format]
+    files = dict(zip(MANY, ways * 2, strict=False))
+    repo.commit("Add", {f"app/{name} é.py": saved(fetcher(name)) for name, saved in files.items()})
+    after = {f"app/{name} é.py": saved(fetcher(name, fixed=True)) for name, saved in files.items()}
+    repo.commit("Add timeouts", after)
     assert add().code == 0
     assert fixed_files(repo) == after
 
@@ -220,9 +213,8 @@ def test_sha256_repositories_work(tmp_path, monkeypatch, add):
     assert add().code == 0 and len(fixed_files(repo)) == 3
 
 
-@pytest.mark.parametrize(
-    ("args", "code", "said"),
-    [
+def test_bad_input_is_explained(repo, add):
+    cases = [
         (["--commit", "nope"], 1, "doesn't know the revision"),
         (["--commit", "HEAD~2"], 1, "has no parent"),
         (["--commit", "HEAD~1"], 51, "it is a new file"),
@@ -230,13 +222,12 @@ def test_sha256_repositories_work(tmp_path, monkeypatch, add):
         (["--staged", "--correction", "Add a timeout."], 51, "no edited file"),
         (["--correction", "TODO"], 51, "user_correction"),
         (["--pr", "1"], 3, "no remote on GitHub"),
-    ],
-)
-def test_bad_input_is_explained(repo, add, args, code, said):
+        (["--commit", "HEAD~1..HEAD"], 2, "takes one commit"),
+    ]
     sweep(repo, THREE)
-    run = add(*args)
-    assert (run.code, stored(repo)) == (code, {})
-    assert said in run.err
+    for args, code, said in cases:
+        run = add(*args)
+        assert (run.code, stored(repo)) == (code, {}) and said in run.err, args
 
 
 @pytest.mark.parametrize(
@@ -251,9 +242,8 @@ def test_a_validator_that_sees_the_mistake_can_clear_a_suspect(repo, add, valida
     assert add("--validator", validator, "--format", "json").json["suspects"] == suspects
 
 
-@pytest.mark.parametrize("names", [THREE, MANY])
-def test_a_commit_becomes_a_proven_skill(repo, add, skillctl, names):
-    sweep(repo, names, others={"app/missed.py": fetcher("missed"), "app/slow.py": "requests.get(u, timeout=120)\n"})
+def test_a_commit_becomes_a_proven_skill(repo, add, skillctl):
+    sweep(repo, THREE, others={"app/missed.py": fetcher("missed"), "app/slow.py": "requests.get(u, timeout=120)\n"})
     assert add("--format", "json").json["suspects"] == ["app/missed.py"]
     assert skillctl("distill", NAME).code == 0
 

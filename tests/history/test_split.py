@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from skillctl.history.split import Sides, balanced, held_back
 
-paths = st.lists(st.from_regex(r"[a-z]{1,6}\.py", fullmatch=True), unique=True, min_size=3, max_size=12)
+paths = st.lists(st.integers(0, 9999).map("{}.py".format), unique=True, min_size=3, max_size=12)
 
 
 @given(paths)
@@ -21,7 +21,7 @@ def test_order_does_not_matter(paths, random):
 
 @given(paths)
 def test_once_both_sides_are_filled_the_path_alone_decides(paths):
-    filled = Sides(receipts=2, holdouts=1)
+    filled = Sides(receipts=2, holdouts=1, kinds=frozenset({"py"}))
     assert held_back(paths, filled) == [held_back([path], filled)[0] for path in paths]
 
 
@@ -30,8 +30,15 @@ def test_files_that_come_one_at_a_time_fill_both_sides(paths):
     known, sides = Sides(), []
     for path in paths[:3]:
         sides += held_back([path], known)
-        known = Sides(sides.count(False), sides.count(True))
-    assert known == Sides(receipts=2, holdouts=1)
+        known = Sides(sides.count(False), sides.count(True), frozenset({"py"}))
+    assert (known.receipts, known.holdouts) == (2, 1)
+
+
+@given(paths, paths)
+def test_every_kind_of_file_is_learned_from(scripts, pages):
+    paths = scripts + [f"{page}.md" for page in pages]
+    learned = [path for path, is_held in zip(paths, held_back(paths, Sides()), strict=True) if not is_held]
+    assert {path[-2:] for path in learned} == {"py", "md"} and len(learned) < len(paths)
 
 
 def test_a_large_sweep_is_sampled_from_both_sides():

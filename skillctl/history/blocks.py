@@ -1,0 +1,51 @@
+"""Fixes that a diff joined with an unrelated edit of the next line."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from skillctl.base.text import lines_of
+from skillctl.history.edits import Edit, shape_of
+from skillctl.history.likeness import exact_key
+from skillctl.history.noise import noise_in
+from skillctl.history.sites import Site
+
+_SHORTEST_HALF = 6
+
+
+def recurring_lines(loose: Iterable[Site], everything: Sequence[Site], fewest: int) -> dict[Site, list[Site]]:
+    """For the blocks among `loose`, their single lines whose change was made at least `fewest` times in all."""
+    lines = []
+    for site in loose:
+        for edit in _changed_lines(site.edit):
+            shape = shape_of(edit)
+            if (shape.removed or shape.added) and not noise_in(edit, shape):
+                lines.append((site, replace(site, edit=edit, shape=shape)))
+    times = Counter(exact_key(site.shape) for site in everything)
+    times.update(exact_key(line.shape) for _, line in lines)
+    recurring = defaultdict(list)
+    for block, line in lines:
+        if times[exact_key(line.shape)] >= fewest:
+            recurring[block].append(line)
+    return dict(recurring)
+
+
+def _changed_lines(block: Edit) -> Iterator[Edit]:
+    """Where other lines came or went, a line that was only changed is known by the half that it keeps."""
+    if not block.old or not block.new or block.old.count("\n") == block.new.count("\n"):
+        return
+    new_lines = lines_of(block.new)
+    for offset, before in enumerate(lines_of(block.old)):
+        code = before.strip()
+        half = max(len(code) // 2, _SHORTEST_HALF)
+        first, last = code[:half], code[-half:]
+        if len(code) < half or (first not in block.new and last not in block.new):
+            continue
+        alike = [after for after in new_lines if after.lstrip().startswith(first) or after.rstrip().endswith(last)]
+        if len(alike) == 1 and _frame(before) == _frame(alike[0]):
+            yield Edit(block.start + offset, before, alike[0])
+
+
+def _frame(line: str) -> tuple[int, int]:
+    """Its indentation and open brackets. A line that was wrapped or nested is broken without the rest of its block."""
+    return len(line) - len(line.lstrip()), sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))
