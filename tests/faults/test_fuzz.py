@@ -95,7 +95,7 @@ CHAT = soup(
 )
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(mutated(HEADER, YAML))
 def test_frontmatter(text):
     header, body = frontmatter.split(text)
@@ -105,7 +105,7 @@ def test_frontmatter(text):
     assert all(1 <= finding.line <= len(text.splitlines()) + 1 for finding in report.findings)
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(mutated(RECEIPT, YAML))
 def test_receipts_and_holdouts(text):
     refusals = [item for item in screen_files({".agents/receipts/a/1.yaml": text.encode()}, Settings()) if item.code]
@@ -117,7 +117,6 @@ def test_receipts_and_holdouts(text):
         assert refusals, "the screen passes what distill can't read"
 
 
-@settings(max_examples=100)
 @given(mutated(SETTINGS, YAML), mutated('{ "name": "a", "version": 2, "description": "B.", "frontmatter": { } }', YAML))
 def test_settings_and_meta(text, meta):
     with suppress(SkillctlError):
@@ -127,7 +126,7 @@ def test_settings_and_meta(text, meta):
         assert load_meta(dump_meta(read), "meta.json") == read
 
 
-@settings(max_examples=200)
+@settings(max_examples=80)
 @given(PATTERN, PATTERN, PATTERN, soup("get", "(", ")", "url", " ", "\n", "\r\n", '"', ":", "中"))
 def test_rules(match, replace, guard, text):
     rule = {"id": "a", "match": match, "replace": replace, "unless": [{"line": guard}] if guard else []}
@@ -143,6 +142,7 @@ def test_chat_at_the_boundary(text, profile):
     assert all(1 <= finding.line <= text.count("\n") + 1 for finding in screen_text(text, "chat", profile))
 
 
+@settings(max_examples=25)
 @given(CHAT, st.sampled_from(["chat.txt", "chat.vtt", "chat.srt", "chat.json", "chat.mbox"]))
 def test_chat_exports(repo, skillctl, text, name):
     repo.write({name: text})

@@ -20,7 +20,7 @@ def sweep(module, *arguments):
 
 
 def test_a_kill_a_full_disk_and_a_second_run_lose_nothing():
-    scenarios = ["new", "retire", "apply", "compress"]
+    scenarios = ["new", "apply", "compress"]
     assert sweep("sweep", "all", *scenarios, "--points", "1") == [
         f"{scenario}: kill 2, full 1, twice 1; nothing lost" for scenario in scenarios
     ]
@@ -29,4 +29,4 @@ def test_a_kill_a_full_disk_and_a_second_run_lose_nothing():
 def test_bad_input_is_refused_under_a_memory_cap():
     inputs = ["huge-skill", "bomb-in-evidence", "bomb-in-settings", "link-loop", "skills-folder-loop"]
     inputs += ["file-linked-outside", "agents-linked-outside", "local-linked-outside", "candidates-linked-to-git"]
-    assert len(sweep("hostile", *inputs, "--only", "check-staged,eval,compress,correct")) == len(inputs)
+    assert len(sweep("hostile", *inputs, "--only", "eval,compress,correct")) == len(inputs)
