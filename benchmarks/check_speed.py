@@ -3,7 +3,7 @@
 python benchmarks/check_speed.py SKILLS PEERS [--quick]
 
 SKILLS is a folder of skills at any depth. PEERS is the folder that holds agnix, agentskills and skillsaw.
---quick repeats less, and leaves out agnix in .agents/skills, where it is slow.
+--quick repeats less, and leaves out agnix in .agents/skills, where it is slowest.
 """
 
 import re
@@ -41,11 +41,11 @@ def compare(label: str, folder: Path, ours: Commands, peer: list[str], runs: int
     print(f"{label:44} {mine:6.2f} s  {Path(peer[0]).name:12} {theirs:6.2f} s  ratio {mine / theirs:.3f}", flush=True)
 
 
-def make_library(skills: list[Path], root: Path) -> list[Path]:
-    """A repository with the skills side by side in .agents/skills; a folder name that is taken gets a number."""
+def make_library(skills: list[Path], root: Path, shelf: str = ".agents/skills") -> list[Path]:
+    """A repository with the skills side by side; a folder name that is taken gets a number."""
     folders = []
     for number, skill in enumerate(skills):
-        folder = root / ".agents/skills" / skill.name
+        folder = root / shelf / skill.name
         folder = folder.with_name(f"{skill.name}-{number}") if folder.exists() else folder
         folders.append(Path(shutil.copytree(skill, folder)))
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
@@ -72,6 +72,9 @@ def main() -> None:
         root = Path(scratch)
         compare("one skill", root, [[*check, str(typical)]], [reference, "validate", str(typical)], many, many)
         compare(f"{len(skills):,} skills in a plain folder", source, [[*check, "."]], [agnix, "."], few, few)
+        with tempfile.TemporaryDirectory() as other:
+            make_library(skills, Path(other), ".claude/skills")
+            compare(f"{len(skills):,} skills in .claude/skills", Path(other), [check], [agnix, "."], few, 1)
         folders = make_library(skills, root)
         if not is_quick:
             compare(f"{len(skills):,} skills in .agents/skills", root, [check], [agnix, "."], few, 1)

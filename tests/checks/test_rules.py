@@ -198,3 +198,8 @@ def test_a_script_that_is_said_to_be_the_projects_is_no_error(repo):
     body = "Run `./scripts/test.sh` in the project.\n\nRun `scripts/gone.py`.\n"
     repo.write(skill("tester", body, files={"scripts/own.py": ""}))
     assert found() == ["warning missing-reference", "error missing-reference"]
+
+
+def test_a_hub_that_links_to_its_nested_skills_is_only_warned(repo):
+    repo.write(skill("hub", "For a site, read [web](web/SKILL.md).\n", files={"web/SKILL.md": skill_md("web")}))
+    assert found() == ["warning nested-skill"]

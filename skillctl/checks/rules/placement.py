@@ -48,7 +48,9 @@ def check(skill: Subject) -> Iterator[Problem]:
         curious = [host.title for host in hosts if host.enters(inside[0], in_skill=True) and host.reaches(way + inside)]
         if curious:
             message = f"this file is inside another skill, and goes live as a skill of its own in {', '.join(curious)}"
-            yield NESTED.at(skill.path(file), 1, message, identity="")
+            # Some skills are hubs, which send the agent to their parts on purpose.
+            is_meant = re.search(rf"\]\((?:\./)?{re.escape(inside[0])}/[^)\s]*SKILL\.md", skill.text) is not None
+            yield NESTED.at(skill.path(file), 1, message, identity="", doubtful=is_meant)
     if (aside := set_aside_in(skill)) and (reaching := [host.title for host in hosts if host.reaches(way)]):
         message = f"`{aside}/` doesn't hide this skill: it goes live in {', '.join(reaching)}"
         yield NESTED.at(skill.path(), 1, message, identity="")
