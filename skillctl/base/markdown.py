@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _CODE_SPAN = re.compile(r"(?<![^\s(])(`[^`]+`)(?![^\s).,:;?])")
@@ -31,15 +34,28 @@ def fence(text: str, language: str = "") -> str:
     return f"{ticks}{language}\n{body}\n{ticks}"
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+def bullets(items: Iterable[str], most: int | None = None) -> str:
+    """Items are Markdown already. Those after the first `most` are only counted."""
+    shown, rest = _first(items, most)
+    return "\n".join(f"- {item}" for item in shown) + rest
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]], most: int | None = None) -> str:
     """Cells are Markdown already. A bare pipe would end a cell even inside a code span."""
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join("| " + " | ".join(re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in line) + " |" for line in lines)
+    shown, rest = _first(rows, most)
+    lines = [[re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in row] for row in (header, ["---"] * len(header), *shown)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines) + rest
 
 
 def defused(markdown: str) -> str:
     """Markdown that is bound for a skill. Claude Code runs !`command` and ```! blocks on load, even in a fence."""
     return re.sub(r"(?<!\S)!(?=`)|```(?=!)", r"\g<0> ", markdown)
+
+
+def _first(items: Iterable[Item], most: int | None) -> tuple[list[Item], str]:
+    every = list(items)
+    shown = every[:most]
+    return shown, f"\n\n… and {len(every) - len(shown):,} more." if len(shown) < len(every) else ""
 
 
 def _longest_run_of_backticks(text: str) -> int:

@@ -97,7 +97,7 @@ def _listing(names: Sequence[str]) -> str:
 
 
 def _bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in dict.fromkeys(items))
+    return markdown.bullets(dict.fromkeys(items))
 
 
 def _fill(template: str, **values: str) -> str:

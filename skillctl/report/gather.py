@@ -13,6 +13,7 @@ from skillctl.evidence.store import parse_records, receipt_files
 from skillctl.library.overview import Overview, overview
 from skillctl.lifecycle.candidates import library_skill, live_candidate
 from skillctl.lifecycle.status import Standing, read_status
+from skillctl.llm.failures import BlockedRun, blocked_runs
 from skillctl.outside.project import Project
 from skillctl.report.pictures import Curve, self_play_curves
 from skillctl.skills.skill import SKILL_MD
@@ -41,13 +42,15 @@ class Survey:
     rows: Sequence[Row]
     costs: Sequence[Cost]
     library: Overview
+    blocked: Sequence[BlockedRun]
 
 
 def survey(project: Project, progress: Progress = silent) -> Survey:
     standings = read_status(project).skills
     rows = [_row(project, standing) for standing in progress(standings, "Skills", len(standings))]
     costs = listing_costs([row.entry for row in rows if row.entry], project.settings)
-    return Survey(project.root.name, project.git.resolve("HEAD") or "", rows, costs, overview(project))
+    commit = project.git.resolve("HEAD") or ""
+    return Survey(project.root.name, commit, rows, costs, overview(project), blocked_runs(project.root))
 
 
 def _row(project: Project, standing: Standing) -> Row:

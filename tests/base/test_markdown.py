@@ -38,3 +38,8 @@ def test_nobody_is_notified():
 
 def test_nothing_runs_on_load():
     assert markdown.defused("run !`id` and\n```!\nid\n```") == "run ! `id` and\n``` !\nid\n```"
+
+
+def test_a_long_list_or_table_counts_what_it_leaves_out():
+    assert markdown.bullets("abc", most=2) == "- a\n- b\n\n… and 1 more."
+    assert markdown.table(["x"], [["a"], ["b"]], most=1) == "| x |\n| --- |\n| a |\n\n… and 1 more."

@@ -7,6 +7,7 @@ from html import unescape
 import pytest
 
 from skillctl.base.trees import placed
+from skillctl.llm.failures import ModelBlocked, record_blocked
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package
 from tests.support import need
@@ -35,6 +36,7 @@ def page(repo, skillctl):
     repo.add_evidence()
     repo.add_holdout("http-timeouts", "odd", "a.html", MARKUP, "")
     skillctl("distill", "http-timeouts")
+    record_blocked(repo.root, "study runbook", ModelBlocked("the server is down"))
     run = skillctl("report", "--format", "json")
     assert (run.code, run.json["skills"]) == (0, 7)
     return repo.root / run.json["path"]
@@ -47,6 +49,7 @@ def test_it_shows_each_part_and_keeps_text_as_text(page):
     assert "is not UTF-8" in html
     assert "round 2 was chosen" in html
     assert 'class="link routine"' in html
+    assert "the server is down" in html
     assert html.count("<script") == 1
     assert not re.search(r"<(img|link|iframe)|url\(", html)
 

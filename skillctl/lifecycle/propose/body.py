@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from skillctl.base import layout
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Finding, exit_code
-from skillctl.base.markdown import code, escape, fence, table
+from skillctl.base.markdown import bullets, code, escape, fence, table
 from skillctl.base.progress import Progress
 from skillctl.base.templates import fill
 from skillctl.base.text import counted
@@ -164,12 +164,8 @@ def _excerpt(diff: str) -> str:
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    return table(header, rows[:_ROWS]) + _rest(len(rows)) if rows else ""
+    return table(header, rows, _ROWS) if rows else ""
 
 
 def _bullets(items: Sequence[str]) -> str:
-    return "\n".join(f"- {item}" for item in items[:_ROWS]) + _rest(len(items))
-
-
-def _rest(count: int) -> str:
-    return f"\n\n… and {count - _ROWS:,} more." if count > _ROWS else ""
+    return bullets(items, _ROWS)

@@ -9,7 +9,7 @@ from skillctl.base.text import counted
 from skillctl.evals.results import Outcome
 from skillctl.lifecycle.review.holdouts import Holdout
 from skillctl.lifecycle.review.run import Review, SkillReview
-from skillctl.lifecycle.review.skill_markdown import bullets, quote, render_skill, value_change
+from skillctl.lifecycle.review.skill_markdown import listed, quote, render_skill, value_change
 
 # GitHub drops a step summary of more than 1 MiB.
 _MOST_BYTES = 900_000
@@ -35,17 +35,17 @@ def _head(review: Review) -> Iterator[str]:
     yield "# Skill review"
     if review.loosenings:
         yield "## Loosened on purpose"
-        yield bullets(
+        yield listed(
             [f"{code(each.item)}: {quote(each.reason)} ({code(each.path)})" for each in review.loosenings], 200
         )
     yield _verdict(review)
     for severity, title in ((Severity.ERROR, "What stops it"), (Severity.WARNING, "New warnings")):
         if findings := [_finding(finding) for finding in review.findings if finding.severity is severity]:
             yield f"## {title}"
-            yield bullets(findings)
+            yield listed(findings)
     if review.settings:
         yield "## Settings"
-        yield bullets([value_change(change) for change in review.settings])
+        yield listed([value_change(change) for change in review.settings])
 
 
 def _verdict(review: Review) -> str:
@@ -101,7 +101,7 @@ def _skill(skill: SkillReview) -> Iterator[str]:
         yield "### Receipts"
         ordered = sorted(skill.receipts, key=lambda receipt: receipt.status == "kept")
         marks = ["" if receipt.status == "kept" else f" ({receipt.status})" for receipt in ordered]
-        yield bullets(
+        yield listed(
             [f"{code(r.id[:200])}{mark}: {quote(r.correction)}" for r, mark in zip(ordered, marks, strict=True)]
         )
 
@@ -123,9 +123,7 @@ def _holdouts(holdouts: Sequence[Holdout]) -> Iterator[str]:
     notable.sort(key=lambda holdout: not holdout.is_loosened)
     if notable:
         header = ["Holdout", "Edit", "Before", "After", "As edited"]
-        yield table(header, map(_holdout_row, notable[:_MOST_ROWS]))
-    if notable[_MOST_ROWS:]:
-        yield f"And {len(notable) - _MOST_ROWS:,} more."
+        yield table(header, map(_holdout_row, notable), _MOST_ROWS)
 
 
 def _holdout_row(holdout: Holdout) -> list[str]:

@@ -5,7 +5,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from skillctl.base.markdown import code, escape, fence
+from skillctl.base.markdown import bullets, code, escape, fence
 from skillctl.base.text import counted
 from skillctl.lifecycle.review.behaviour import Change
 from skillctl.lifecycle.review.clauses import KINDS, Clause
@@ -23,9 +23,8 @@ def render_skill(change: SkillChange) -> str:
     return "\n\n".join(_parts(change))
 
 
-def bullets(items: Sequence[str], most: int = _MOST_ITEMS) -> str:
-    lines = [f"- {item}" for item in items[:most]]
-    return "\n".join(lines + ([f"- and {len(items) - most:,} more"] if items[most:] else []))
+def listed(items: Sequence[str]) -> str:
+    return bullets(items, _MOST_ITEMS)
 
 
 def quote(text: str) -> str:
@@ -40,12 +39,12 @@ def value_change(change: ValueChange) -> str:
 def _parts(change: SkillChange) -> Iterator[str]:
     if change.status != "removed" and (access := list(_access(change))):
         yield "### Tools and frontmatter"
-        yield bullets(access)
+        yield listed(access)
     yield from _behaviour(change) if change.status == "changed" else _contents(change)
     for title, is_script in (("Scripts", True), ("Other files", False)):
         if files := [_file(file) for file in change.files if file.is_script == is_script]:
             yield f"### {title}"
-            yield bullets(files)
+            yield listed(files)
     yield f"Tokens: {_growth(*change.tokens)} when loaded; {_growth(*change.listing_tokens)} in every listing."
 
 
@@ -54,20 +53,20 @@ def _access(change: SkillChange) -> Iterator[str]:
     for title, tools in ((widened, change.tools.widened), ("Tools narrowed", change.tools.narrowed)):
         if tools:
             more = f" and {len(tools) - _MOST_ITEMS:,} more" if tools[_MOST_ITEMS:] else ""
-            listed = ", ".join(code(_shortened(tool)) for tool in tools[:_MOST_ITEMS])
-            yield f"{title} ({code('allowed-tools')}, {code('disallowed-tools')}): {listed}{more}"
+            names = ", ".join(code(_shortened(tool)) for tool in tools[:_MOST_ITEMS])
+            yield f"{title} ({code('allowed-tools')}, {code('disallowed-tools')}): {names}{more}"
     yield from map(value_change, change.fields)
 
 
 def _behaviour(change: SkillChange) -> Iterator[str]:
     if change.behaviour:
         yield "### Behaviour"
-        yield bullets([_change(each) for each in change.behaviour])
+        yield listed([_change(each) for each in change.behaviour])
     else:
         yield "No change of behaviour was found in its instructions."
     if doubtful := [each for each in change.changes if each.is_doubtful]:
         yield "These rules seem only to be put in other words:"
-        yield bullets([_sentences(each) for each in doubtful])
+        yield listed([_sentences(each) for each in doubtful])
     if other := sum(each.kind == "text" and each.verb != "reworded" for each in change.changes):
         yield f"Explanatory text differs in {counted(other, 'place')}."
 
@@ -79,7 +78,7 @@ def _contents(change: SkillChange) -> Iterator[str]:
         counts = ", ".join(counted(tally[kind], kind) for kind in KINDS if tally[kind])
         yield f"It {'brings' if change.status == 'added' else 'takes away'} {counts}."
     if rules := [_change(each) for each in change.behaviour if each.kind == "prohibition"]:
-        yield bullets(rules)
+        yield listed(rules)
 
 
 def _change(change: Change) -> str:
