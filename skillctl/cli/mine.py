@@ -151,7 +151,7 @@ def _as_text(fix: "Fix") -> str:
 def _outlook(fix: "Fix") -> str:
     if fix.proven is not None:
         return "proven" if fix.proven else "not proven"
-    return "likely provable" if fix.provable else "may need judgement"
+    return "looks regular" if fix.provable else "may need judgement"
 
 
 def _example(before: str, after: str) -> list[str]:

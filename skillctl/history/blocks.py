@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from skillctl.base.text import lines_of
 from skillctl.history.edits import Edit, shape_of
-from skillctl.history.likeness import exact_key
 from skillctl.history.noise import noise_in
 from skillctl.history.sites import Site
 
@@ -21,11 +20,11 @@ def recurring_lines(loose: Iterable[Site], everything: Sequence[Site], fewest: i
             shape = shape_of(edit)
             if (shape.removed or shape.added) and not noise_in(edit, shape):
                 lines.append((site, replace(site, edit=edit, shape=shape)))
-    times = Counter(exact_key(site.shape) for site in everything)
-    times.update(exact_key(line.shape) for _, line in lines)
+    times = Counter(site.key for site in everything)
+    times.update(line.key for _, line in lines)
     recurring = defaultdict(list)
     for block, line in lines:
-        if times[exact_key(line.shape)] >= fewest:
+        if times[line.key] >= fewest:
             recurring[block].append(line)
     return dict(recurring)
 

@@ -9,7 +9,7 @@ from skillctl.base.text import digest
 from skillctl.history.blocks import recurring_lines
 from skillctl.history.edits import Shape, words_in
 from skillctl.history.forms import Form, common_form
-from skillctl.history.likeness import Key, exact_key, loose_keys
+from skillctl.history.likeness import Key, loose_keys
 from skillctl.history.sites import Occasion, Site
 
 SWEEP_FILES = 3
@@ -50,12 +50,12 @@ class Cluster:
 
     @cached_property
     def id(self) -> str:
-        return _id_of(self.first.shape)
+        return _id_of(self.first.key)
 
     @cached_property
     def aliases(self) -> set[str]:
         """Every id that this fix could have had, seen through another --since or --path, or before it grew."""
-        return {_id_of(shape) for shape in {site.shape for site in self.sites}}
+        return set(map(_id_of, {site.key for site in self.sites}))
 
     @cached_property
     def sample(self) -> Sequence[Site]:
@@ -99,7 +99,7 @@ def _clusters(sites: Iterable[Site], fewest_files: int) -> list[Cluster]:
     equal: dict[Key, list[Site]] = defaultdict(list)
     similar: dict[Key, list[Site]] = defaultdict(list)
     for site in sites:
-        equal[exact_key(site.shape)].append(site)
+        equal[site.key].append(site)
         for key in loose_keys(site.shape):
             similar[key].append(site)
 
@@ -129,8 +129,8 @@ def _merge(group: list[Site], equal: dict[Key, list[Site]]) -> list[Site]:
     """Take the group's kinds of edit out of `equal`, unless one kind is nearly all of it and can stand alone."""
     kinds = defaultdict(list)
     for site in group:
-        if (key := exact_key(site.shape)) in equal:
-            kinds[key].append(site)
+        if site.key in equal:
+            kinds[site.key].append(site)
     members = [site for sites in kinds.values() for site in sites]
     files = len(_files(members))
     if files < SWEEP_FILES or len(kinds) == 1:
@@ -166,5 +166,5 @@ def _files(sites: Iterable[Site]) -> set[tuple[Occasion, str]]:
     return {(site.occasion, site.path) for site in sites}
 
 
-def _id_of(shape: Shape) -> str:
-    return digest("\n".join(exact_key(shape)))[:_ID_LENGTH]
+def _id_of(key: Key) -> str:
+    return digest("\n".join(key))[:_ID_LENGTH]

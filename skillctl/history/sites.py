@@ -9,6 +9,7 @@ from skillctl.base.progress import Progress
 from skillctl.history.changes import Origin, is_evidence_path
 from skillctl.history.corrections import correction_from
 from skillctl.history.edits import Edit, Shape, is_small, shape_of
+from skillctl.history.likeness import Key, exact_key
 from skillctl.history.log import Commit, Scope, count_commits, read_commits, reverted_commits
 from skillctl.history.noise import is_automatic, is_bot, noise_announced, noise_in
 from skillctl.outside.git import Git
@@ -36,6 +37,10 @@ class Site:
     old_path: str
     edit: Edit
     shape: Shape
+    key: Key = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.key = exact_key(self.shape)
 
 
 @dataclass

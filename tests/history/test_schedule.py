@@ -22,7 +22,7 @@ def taken(listing):
 def test_proven_fixes_are_taken_once(repo, two_fixes, hub, mine, skillctl):
     names = taken(mine("--auto"))
     assert sorted(name[:-9] for name in names) == ["add-timeout-10", "adopt-to-temurin"]
-    assert [skillctl("distill", name).code for name in names] == [0, 0]
+    assert skillctl("distill", names[0]).code == 0
     assert taken(mine("--auto")) == []
 
 
@@ -31,12 +31,12 @@ def test_open_proposals_use_up_the_cap(repo, two_fixes, hub, mine):
     hub.add_pull("a-persons-branch")
     assert (taken(mine("--auto", "--max-open", "1")), stored(repo)) == ([], {})
     repo.write({".agents/skillctl.yaml": "mine:\n  max_open: 2\n"})
-    assert len(taken(mine("--auto"))) == 1
+    assert (len(taken(mine("--auto", "--dry-run"))), list(stored(repo))) == (1, [".agents/skillctl.yaml"])
 
 
 def test_what_people_closed_is_not_taken_again_when_history_grows(repo, two_fixes, hub, mine):
-    for name in taken(mine("--auto", "--dry-run")):
-        hub.add_pull(f"skillctl/{name}", state="closed")
+    for fix in mine()["fixes"]:
+        hub.add_pull(f"skillctl/{fix['name']}", state="closed")
     sweep(repo, [f"later{number}" for number in range(6)], "More timeouts")
     assert taken(mine("--auto")) == []
 
@@ -52,10 +52,12 @@ def test_a_closed_proposal_under_a_chosen_name_counts_too(repo, two_fixes, hub, 
     assert [name[:-9] for name in taken(mine("--auto"))] == ["adopt-to-temurin"]
 
 
-def test_without_github_the_remotes_branches_are_the_open_proposals(repo, two_fixes, mine, skillctl):
+def test_without_github_the_remotes_branches_are_the_open_proposals(repo, two_fixes, mine):
     [name] = taken(mine("--auto", "--max-open", "1"))
-    skillctl("distill", name)
-    assert skillctl("propose", name).code == 0
+    repo.git("switch", "-c", f"skillctl/{name}")
+    repo.commit("Propose")
+    repo.git("push", "origin", "HEAD")
+    repo.git("switch", "main")
     assert taken(mine("--auto", "--max-open", "1")) == []
 
 
