@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from skillctl.base.findings import Exit, Finding, Severity
-from skillctl.base.markdown import code, escape, table
+from skillctl.base.markdown import bullets, code, escape, table
 from skillctl.base.text import counted
 from skillctl.evals.results import Outcome
 from skillctl.lifecycle.review.holdouts import Holdout
@@ -35,7 +35,7 @@ def _head(review: Review) -> Iterator[str]:
     yield "# Skill review"
     if review.loosenings:
         yield "## Loosened on purpose"
-        yield listed(
+        yield bullets(
             [f"{code(each.item)}: {quote(each.reason)} ({code(each.path)})" for each in review.loosenings], 200
         )
     yield _verdict(review)
