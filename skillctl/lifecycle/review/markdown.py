@@ -35,9 +35,7 @@ def _head(review: Review) -> Iterator[str]:
     yield "# Skill review"
     if review.loosenings:
         yield "## Loosened on purpose"
-        yield bullets(
-            [f"{code(each.item)}: {quote(each.reason)} ({code(each.path)})" for each in review.loosenings], 200
-        )
+        yield bullets([f"{code(each.item)}: {quote(each.reason)} ({code(each.path)})" for each in review.loosenings])
     yield _verdict(review)
     for severity, title in ((Severity.ERROR, "What stops it"), (Severity.WARNING, "New warnings")):
         if findings := [_finding(finding) for finding in review.findings if finding.severity is severity]:
