@@ -73,6 +73,7 @@ POSITIONS = {
     "«$»": "it ends its line",
 }
 LOOKUPS = {"first": "the first {} in the file", "above": "the nearest {} above", "below": "the nearest {} below"}
+DEEPER_LINE = re.compile("\n+«indent»«:space»")
 # Said in words, or too obvious to show.
 UNSHOWN = (Slot("^"), Slot("$"), Slot("top"), Slot("bottom"), Slot("indent"), Slot("", "nested"))
 
@@ -83,7 +84,7 @@ def describe(rule: Rule) -> str:
     if rule.when:
         sentences.append(f"Do so only where {' and '.join(map(_guard, rule.when))}.")
     if rule.unless:
-        sentences.append(f"Leave it if {', or if '.join(map(_guard, rule.unless))}.")
+        sentences.append(f"Leave it if {', or if '.join(_exceptions(rule.unless))}.")
     if meanings := _meanings(rule):
         sentences.append(f"Here {'; '.join(meanings)}.")
     return " ".join(sentences)
@@ -133,7 +134,7 @@ def _action(rule: Rule) -> str:
     whole_line = rule.match.startswith("«^»") and rule.match.endswith(("«$»", "«:nested»", "\n"))
     shown = _shown(rule.match)
     target = f"{which} line " + _code(shown.removesuffix("\n")) if whole_line else f"{which} {_code(shown)}"
-    target += " and the lines under it" if "«:nested»" in rule.match else ""
+    target += " (with any lines under it)" if "«:nested»" in rule.match else ""
     if not whole_line and rule.match.startswith(("«^»", "«top»")):
         target += " at the start of " + ("a line" if rule.match.startswith("«^»") else "the file")
     elif not whole_line and rule.match.endswith(("«$»", "«bottom»")):
@@ -148,6 +149,17 @@ def _action(rule: Rule) -> str:
     if rule.replace.endswith("«match»"):
         return f"Add {added} before {target}."
     return f"Replace {target} with {_code(_shown(rule.replace))}." if rule.replace else f"Remove {target}."
+
+
+def _exceptions(guards: Sequence[Guard]) -> list[str]:
+    """Each reason to leave a match alone. Guards that differ only in their blank lines are one reason."""
+    reasons = (
+        "a more deeply indented line follows"
+        if guard.place == "after" and DEEPER_LINE.fullmatch(guard.pattern)
+        else _guard(guard)
+        for guard in guards
+    )
+    return list(dict.fromkeys(reasons))
 
 
 def _guard(guard: Guard) -> str:
@@ -173,13 +185,14 @@ def _meanings(rule: Rule) -> list[str]:
             meanings.setdefault(slot.name, NAMES.get(slot.name, "that part of the file's path"))
     for slot in dict.fromkeys(slots(rule.replace)):
         if slot.filters and slot.name in meanings:
-            meanings[slot.name] += ", written " + " and ".join(FILTERS[name] for name in slot.filters)
+            meanings[slot.name] += ", " + " and ".join(FILTERS[name] for name in slot.filters)
     return [f"{_code(f'«{name}»')} is {meaning}" for name, meaning in meanings.items()]
 
 
 def _value(value: Lookup | Listing) -> str:
     if isinstance(value, Lookup):
-        return "taken from " + LOOKUPS[value.at].format(_code(_shown(value.find)))
+        line = "line " if value.find.startswith("«^»") and value.find.endswith(":line»") else ""
+        return "taken from " + LOOKUPS[value.at].format(line + _code(_shown(value.find)))
     steps = [f"{_code(_shown(value.items))} split at {_code(value.split)}"]
     steps += ["sorted"] if value.sort else []
     steps += [f"each item written as {_code(value.each)}"] if value.each != "«item»" else []

@@ -100,8 +100,11 @@ def _likeliest(equals: Sequence[Trial], cases: Sequence[Case], budget: Budget, l
     for trial in equals:
         # Guards only add to a draft's cost, and the drafts come cheapest first.
         has_enough = len(found) > MOST_RIVALS and trial.draft.cost > found[0].cost
-        if has_enough or budget.steps > limit:
+        if has_enough or (budget.steps > limit and found):
             break
+        # Drafts that no guard can save must not use up the turn of one that needs none.
+        if budget.steps > limit and len(trial.wanted) < len(trial.sites):
+            continue
         with budget.allowing(STEPS_PER_HYPOTHESIS):
             found += filter(None, [add_guards(trial, cases)])
         found.sort(key=lambda hypothesis: hypothesis.cost)

@@ -97,3 +97,20 @@ def test_a_copy_of_a_receipt_does_not_make_its_value_a_constant():
     pair = ("---\nid: 1\n---\n# Packing Crates\n", "---\nlabel: Packing Crates\nid: 1\n---\n# Packing Crates\n")
     learned = learn(examples(pair, pair, suffix=".md"))
     assert "label: Ramps\n" in apply_rules(learned.rules, "f.md", "---\nid: 2\n---\n# Ramps\n").text
+
+
+def test_a_trailing_space_is_learned_only_when_asked_for():
+    pairs = [("on:\n  push:\n", "on:\n  push: \n"), ("push:\n  tags: [b]\n", "push: \n  tags: [b]\n")]
+    assert learn(examples(*pairs, suffix=".yml")).rules == ()
+    assert learn(examples(*pairs, hint="End the key with a space.", suffix=".yml")).unexplained == ()
+
+
+def test_removing_a_trailing_space_spares_the_space_before_a_value():
+    learned = learn(examples(("push: \n  a: 1\n", "push:\n  a: 1\n"), ("b: 2\npush: \n", "b: 2\npush:\n")))
+    assert apply_rules(learned.rules, "f.py", "push: \npush: true\n").text == "push:\npush: true\n"
+
+
+def test_a_rule_that_needs_no_guard_is_found_after_the_search_for_guards_gave_up(monkeypatch):
+    monkeypatch.setattr("skillctl.rules.learn.STEPS_TO_GUARD", -1)
+    learned = learn(examples(('send("GET", a)\n', "send(Get, a)\n"), ('x = "GET"\n', "x = Get\n")))
+    assert learned.unexplained == ()

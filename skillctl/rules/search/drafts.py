@@ -15,6 +15,7 @@ from skillctl.rules.search.writing import Template, write_template
 
 LEADING_BYSTANDER = re.compile(r"^«(?P<name>[a-z]):\w+»(?!\w)")
 TRAILING_BYSTANDER = re.compile(r"(?:(?<!\w)«(?P<name>[a-z]):\w+»|\n)\Z")
+INSERTED_VALUE = re.compile(r"""[:=] ?["']?(\w.*?)["']?,?$""", re.MULTILINE)
 YAML_SUFFIXES = (".yml", ".yaml")
 
 
@@ -42,7 +43,7 @@ def drafts(frame: Frame, group: Sequence[Window]) -> list[Draft]:
             continue
         near = list(hole_sources(pattern, group))
         template = write_template(news, near, meter)
-        if template is None or files == 1 or (frame.inserts and len(set(news)) == 1):
+        if template is None or files == 1 or (frame.inserts and _repeats_the_file(group)):
             outside = list(outside_sources(group)) if outside is None else outside
             template = write_template(news, [*near, *outside], meter) if outside else template
         if template is not None:
@@ -51,6 +52,12 @@ def drafts(frame: Frame, group: Sequence[Window]) -> list[Draft]:
                 cost = frame.cost + shape_cost + template.cost + pattern_cost(variant, hint, files)
                 made.append(Draft(variant, cost, frame))
     return made
+
+
+def _repeats_the_file(group: Sequence[Window]) -> bool:
+    """Whether each window gives a key a value that its file already holds, so that a constant may be chance."""
+    values = [INSERTED_VALUE.search(window.new) for window in group]
+    return all(value and value[1] in window.case.document.text for value, window in zip(values, group, strict=True))
 
 
 def _without_bystanders(rule: Rule) -> Rule:

@@ -114,6 +114,6 @@ def _folds_a_block(rule: Rule) -> bool:
 
 
 def _overwrites_a_line(rule: Rule) -> bool:
-    """Whether a line's opening words give way to wholly other ones, which the rest of a longer line wouldn't fit."""
+    """Whether a few words give way to many others, which the rest of a longer line wouldn't fit."""
     old, new = set(words(literal_text(rule.match))), set(words(literal_text(rule.replace)))
-    return rule.match.startswith("«^»") and rule.match[-1].isalnum() and len(new) > 2 * len(old) and not old & new
+    return rule.match[-1].isalnum() and len(new) > 2 * len(old) and not old & new
