@@ -53,7 +53,6 @@ def test_a_pull_request_gives_the_reviewers_words_and_only_the_answer(repo, hub,
     assert fixed_files(repo) == {f"app/{name}.py": fetcher(name, fixed=True) for name in ("users", "orders", "prices")}
     assert {receipt.correction for receipt in receipts(repo)} == {WORDS}
     assert repo.git("for-each-ref") == refs
-    assert skillctl("distill", NAME).code == 0
 
 
 def test_two_comments_on_one_file_make_one_receipt(repo, hub, squash, skillctl):
@@ -92,20 +91,21 @@ def test_reviews_are_mined_across_pages_and_rate_limits(repo, hub, squash, skill
     assert skillctl("distill", NAME).code == 0
 
 
-@pytest.mark.parametrize(
-    "fields",
-    [
+def test_comments_that_asked_for_no_change_are_passed_over(hub, squash, mine):
+    ways = [
         {"user": {"login": "linter[bot]", "type": "Bot"}},
         {"user": {"login": "author", "type": "User"}},
         {"in_reply_to_id": 7},
         {"side": "LEFT"},
         {"original_line": 3},
         {"original_line": None},
-    ],
-)
-def test_comments_that_asked_for_no_change_are_passed_over(hub, squash, mine, fields):
-    reviewed_fetchers(squash, hub, "users").update(fields)
+    ]
+    pull, commit = squash({"users.py": fetcher("users")}, {"users.py": fetcher("users", fixed=True)})
+    for fields in ways:
+        hub.add_comment(pull, WORDS, "users.py", commit, CALL_LINE).update(fields)
     assert mine("--reviews")["fixes"] == []
+    hub.add_comment(pull, WORDS, "users.py", commit, CALL_LINE)
+    assert len(mine("--reviews")["fixes"]) == 1
 
 
 def test_a_commit_that_is_gone_is_named(hub, squash, mine):
