@@ -84,7 +84,8 @@ def describe(rule: Rule) -> str:
     if rule.when:
         sentences.append(f"Do so only where {' and '.join(map(_guard, rule.when))}.")
     if rule.unless:
-        sentences.append(f"Leave it if {', or if '.join(_exceptions(rule.unless))}.")
+        reasons = dict.fromkeys(map(_guard, rule.unless))
+        sentences.append(f"Leave it if {', or if '.join(reasons)}.")
     if meanings := _meanings(rule):
         sentences.append(f"Here {'; '.join(meanings)}.")
     return " ".join(sentences)
@@ -151,22 +152,13 @@ def _action(rule: Rule) -> str:
     return f"Replace {target} with {_code(_shown(rule.replace))}." if rule.replace else f"Remove {target}."
 
 
-def _exceptions(guards: Sequence[Guard]) -> list[str]:
-    """Each reason to leave a match alone. Guards that differ only in their blank lines are one reason."""
-    reasons = (
-        "a more deeply indented line follows"
-        if guard.place == "after" and DEEPER_LINE.fullmatch(guard.pattern)
-        else _guard(guard)
-        for guard in guards
-    )
-    return list(dict.fromkeys(reasons))
-
-
 def _guard(guard: Guard) -> str:
     if guard.place == "region":
         return REGIONS[guard.pattern]
     if guard.place == "path":
         return "the path matches " + _either([_code(glob) for glob in guard.pattern.split("|")])
+    if guard.place == "after" and DEEPER_LINE.fullmatch(guard.pattern):
+        return "a more deeply indented line follows"
     spelled = re.sub(r"«:(number|word|space|assignment)»", r"‹\1›", guard.pattern)
     if _shown(spelled):
         return PLACES[guard.place].format(_code(_shown(spelled)))

@@ -50,9 +50,9 @@ def pattern_cost(rule: Rule, hint: frozenset[str], files: int) -> float:
     return cost + 0.3 * closed_unopened + _hole_cost(rule)
 
 
-def _carries_the_rest_of_the_line(rule: Rule) -> bool:
+def carries_the_rest_of_the_line(rule: Rule) -> bool:
     """Whether the pattern runs on to the line's end with a hole, only to write all of that back."""
-    tail = re.search(r"«[a-z]:(?:item|text|line)»[^\n]*(?=«\$»$)", rule.match)
+    tail = re.search(r"«[a-z]:(?:item|text|line|name)»[^\n«]*(?=«\$»$)", rule.match)
     return tail is not None and rule.replace.endswith(re.sub(r":\w+»", "»", tail[0]))
 
 
@@ -65,7 +65,7 @@ def _hole_cost(rule: Rule) -> float:
     if len(holes) > 1 and any(isinstance(value, Listing) for value in rule.values):
         # The other holes are probably items of the same list.
         cost += 0.8
-    cost += 0.3 * bool(_carries_the_rest_of_the_line(rule))
+    cost += 0.3 * carries_the_rest_of_the_line(rule)
     cost += 0.4 * len(OPEN_END.findall(rule.match))
     uses = Counter(slot.name for slot in slots(rule.match))
     # That two places held the same text in every example is rarely chance.

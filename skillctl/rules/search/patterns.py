@@ -66,6 +66,9 @@ def _likely_kinds(shape: Shape, index: int, frame: Frame, news: tuple[str, ...])
     touches_word = any(is_word(piece.literal) for piece in shape[max(index - 1, 0) : index + 2])
     if touches_word and all(texts):
         return ("word", "name", "operand")
+    if before.endswith(".") and is_word(after):
+        # A wide hole would run from the dot to any word that ends like the next one.
+        return ()
     if not before or not after:
         is_code = not before or after[:1] in (".", "(", "[") or before.endswith(".") or not before[-1].strip()
         return ("number", "word") if before.endswith(".") else _edge_kinds(is_code)

@@ -9,7 +9,7 @@ from skillctl.rules.runtime.filters import word_parts
 from skillctl.rules.runtime.matching import CLOSERS
 from skillctl.rules.runtime.syntax import Rule, slots
 from skillctl.rules.search.cases import Case, Change
-from skillctl.rules.search.costs import literal_text
+from skillctl.rules.search.costs import carries_the_rest_of_the_line, literal_text
 from skillctl.rules.search.tokens import stems, words
 from skillctl.rules.search.trials import Site, Trial
 
@@ -31,6 +31,8 @@ def is_trustworthy(trial: Trial, originals: Sequence[Case], rules: Sequence[Rule
     if _takes_understanding(trial, originals) or _unbalances_brackets(trial):
         return False
     if any(map(_orphans_a_block, trial.wanted)) or all(map(_only_adds_trailing_space, trial.wanted)):
+        return False
+    if _has_chance_context(trial, originals):
         return False
     if trial.files > 1:
         return True
@@ -74,6 +76,14 @@ def _unbalances_brackets(trial: Trial) -> bool:
     site = trial.wanted[0]
     changes_balance = balance(site.document.text[site.match.start : site.match.end]) != balance(site.written)
     return changes_balance and balance(site.document.text) == balance(site.case.goal)
+
+
+def _has_chance_context(trial: Trial, originals: Sequence[Case]) -> bool:
+    """Whether several holes and the shape of the line's end single out only some of one correction's receipts."""
+    rule, hint = trial.draft.rule, trial.wanted[0].case.hint
+    receipts = sum(not case.solved and case.hint == hint for case in originals)
+    holes = sum(bool(slot.kind) for slot in slots(rule.match))
+    return trial.files < receipts and holes > 1 and carries_the_rest_of_the_line(rule)
 
 
 def _orphans_a_block(site: Site) -> bool:
