@@ -58,7 +58,7 @@ def ruff_settings(tree: Tree, root_files: list[str], skills_dir: str) -> str:
     up = "../" * (skills_dir.count("/") + 1)
     extend = f'extend = "{up}{root}"\n' if root else ""
     patterns = [f"*/{file}" for file in _IN_A_SKILL if file.endswith((".py", ".md"))]
-    return render("ruff.toml", extend=extend, patterns=json.dumps(patterns))
+    return render("ruff-excludes.txt", extend=extend, patterns=json.dumps(patterns))
 
 
 def _any_of(texts: Iterable[str]) -> str:
