@@ -33,7 +33,7 @@ def command(
     Examples:
       skillctl compress
       skillctl compress --propose
-      skillctl compress --skills ~/skills --store /tmp/store
+      skillctl compress --skills ~/skills --store ~/skills-store
     """
     from skillctl.library.database import Database
     from skillctl.library.library import open_library

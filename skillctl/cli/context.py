@@ -1,4 +1,6 @@
+import re
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -8,7 +10,18 @@ from skillctl.base.text import decode
 from skillctl.cli import options, output, stores
 
 
-@click.command("context")
+class _TakesProse(click.Command):
+    """A task may start with a dash, as a Markdown list does. No option has white space in its name."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        for position, (before, arg) in enumerate(pairwise(["", *args])):
+            is_value = before.startswith("--") and "=" not in before
+            if "--" not in args and not is_value and re.match(r"-[^=\s]*\s", arg):
+                return super().parse_args(ctx, [*args[:position], *args[position + 1 :], "--", arg])
+        return super().parse_args(ctx, args)
+
+
+@click.command("context", cls=_TakesProse)
 @click.argument("task")
 @click.option("--budget", metavar="N", type=click.IntRange(min=1), help="The most tokens to spend. [default: 2300]")
 @click.option("--kind", metavar="LABEL", help="The kind of task, for feedback. By default the best skill's name.")

@@ -20,8 +20,8 @@ def command(out: Path, store: Path | None, force: bool) -> Exit:
 
     \b
     Examples:
-      skillctl expand --out /tmp/skills
-      skillctl expand --store /tmp/store --out /tmp/skills
+      skillctl expand --out ../expanded
+      skillctl expand --store ~/skills-store --out ../expanded
     """
     from skillctl.library.expand import expand_all
     from skillctl.library.library import stored_library

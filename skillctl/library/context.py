@@ -75,7 +75,7 @@ def _build(library: Library, task: str, budget: int, kind: str | None, method: M
     index = Index(library.store.index_path(database))
     anchors = anchor(task, index)
     hits = rank(anchors, index, database, sections=method.sections)
-    if not any(is_relevant(hit, anchors) for hit in hits[:3]):
+    if not any(is_relevant(hit, anchors, index.size) for hit in hits[:3]):
         return Context(NOTHING, count_tokens(NOTHING), budget)
     kind = kind_of(kind or hits[0].skill.name)
     floor = partial(library.evidence().floor, kind=kind)

@@ -94,9 +94,8 @@ def _passage(run: Sequence[Section]) -> str:
 def _routine(excerpt: Excerpt, use: Use) -> str:
     level = excerpt.level(use)
     name = f"[lines {_span(*excerpt.lines(use))} are routine {use.macro}"
-    if level in (Level.NAME, Level.SOURCE):
-        return f"{name}]"
-    return "\n".join([f"{name}; {level} of the rest]", *summary(excerpt.rest(use), level)])
+    rest = summary(excerpt.rest(use), level)
+    return "\n".join([f"{name}; {level} of the rest]", *rest]) if rest else f"{name}]"
 
 
 def _span(first: int, last: int) -> str:

@@ -1,5 +1,6 @@
 """Getting text back out of the store: every file, one skill, or one macro."""
 
+import posixpath
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -32,8 +33,7 @@ def expand_all(store: Store, out: Path, *, force: bool = False, progress: Progre
 
 def expand_one(database: Database, macro: str | None, skill: str | None, level: Level) -> str:
     """A whole skill; a macro with markers in its slots; or, given both, the macro as that skill has it."""
-    if skill is not None and not database.has_skill(skill):
-        raise SkillctlError(f"the library has no skill {skill!r}", "Name its folder as `ranking` does.")
+    skill = None if skill is None else find_skill(database, skill)
     if macro is None:
         if skill is None:
             raise WrongUsage("there is nothing to expand", "Name a macro, a skill, or both.")
@@ -47,6 +47,18 @@ def expand_one(database: Database, macro: str | None, skill: str | None, level: 
             f"{skill} does not use macro {found.id}", f"`skillctl macro show {found.id}` says who does."
         )
     return render_macro(found, level, use.values)
+
+
+def find_skill(database: Database, given: str) -> str:
+    """Its folder, from that, the path of its SKILL.md, or the folder's own name if only one skill has that."""
+    wanted = posixpath.normpath(given.removesuffix(SKILL_MD))
+    if database.has_skill(wanted):
+        return wanted
+    matching = [folder for folder in database.stamps() if folder.endswith(f"/{wanted}")]
+    if len(matching) != 1:
+        problem = f"{len(matching)} skills are called {given!r}" if matching else f"the library has no skill {given!r}"
+        raise SkillctlError(problem, "Name its folder as `ranking` does.")
+    return matching[0]
 
 
 def find_macro(database: Database, start: str) -> Macro:

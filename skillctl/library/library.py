@@ -53,8 +53,14 @@ class Library:
                     with suppress(Damaged), self.store.opened() as database:
                         return reader(database)
                 self._rebuild(self.root, sources.scan(self.root))
-            with self.store.opened() as database:
-                return reader(database)
+            try:
+                with self.store.opened() as database:
+                    return reader(database)
+            except Damaged as error:
+                if self.root is not None:
+                    raise
+                remedy = "Its skills are gone. Try `skillctl expand --out DIR`, and then give --skills DIR."
+                raise SkillctlError(error.message, remedy) from None
 
     def refresh(self, *, settle: bool = False, full: bool = False) -> None:
         """Take in skills that came, changed or went.

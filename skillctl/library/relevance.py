@@ -10,6 +10,9 @@ from skillctl.library.terms import terms
 # weight that its text must cover.
 _COVERAGE_NEEDED = (0.6, 0.5, 0.1, 0.0)
 _NO_COINCIDENCE = 4  # terms in the text, which count like one in the description
+# Among few skills even "new" and "write" are rare, so more is asked of a match: any one of these.
+_FEW_SKILLS = 100
+_ANNOUNCED_SHARE, _ANNOUNCED_TERMS, _COVERED_SHARE = 0.1, 4, 0.4
 
 _MOST_SKILLS = 5
 _BACKGROUND_RANK = 10
@@ -18,15 +21,25 @@ _STANDS_OUT = 0.2
 _MAIN_GOAL = 0.3  # of the task's weight
 
 
-def is_relevant(hit: Hit, anchors: Anchors) -> bool:
+def is_relevant(hit: Hit, anchors: Anchors, library_size: int) -> bool:
     """Some skill always ranks first, but one or two words in common are not relevance."""
-    covered = sum(anchors.weights[term] for term in sorted(hit.terms))
     name = set(terms(hit.skill.name))
-    announced = len(anchors.weights.keys() & {*name, *terms(hit.skill.description)})
+    announced = anchors.weights.keys() & {*name, *terms(hit.skill.description)}
+    covered = _share(hit.terms | announced, anchors)
     is_named = bool(name) and name <= anchors.weights.keys()
-    signs = announced + is_named + (len(hit.terms) >= _NO_COINCIDENCE)
-    needed = _COVERAGE_NEEDED[min(signs, len(_COVERAGE_NEEDED) - 1)]
-    return covered >= needed * (sum(anchors.weights.values()) + anchors.unknown)
+    if library_size <= _FEW_SKILLS:
+        if name & anchors.acronyms:
+            return True
+        is_announced = len(announced) >= _ANNOUNCED_TERMS or _share(announced, anchors) >= _ANNOUNCED_SHARE
+        if not (is_named or is_announced or covered >= _COVERED_SHARE):
+            return False
+    signs = len(announced) + is_named + (len(hit.terms) >= _NO_COINCIDENCE)
+    return covered >= _COVERAGE_NEEDED[min(signs, len(_COVERAGE_NEEDED) - 1)]
+
+
+def _share(matched: set[str], anchors: Anchors) -> float:
+    """Of the task's weight."""
+    return sum(anchors.weights[term] for term in sorted(matched)) / (sum(anchors.weights.values()) + anchors.unknown)
 
 
 def contributors(hits: Sequence[Hit], anchors: Anchors) -> list[tuple[Hit, float]]:

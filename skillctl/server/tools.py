@@ -13,7 +13,7 @@ from pydantic import Field
 from skillctl.base.errors import SkillctlError
 from skillctl.base.templates import fill
 from skillctl.library.context import build_context
-from skillctl.library.expand import expand_one
+from skillctl.library.expand import expand_one, find_skill
 from skillctl.library.feedback import Event
 from skillctl.library.levels import Level
 from skillctl.library.reporting import report
@@ -49,11 +49,11 @@ def create_server(watcher: Watcher) -> MCPServer:
         level: Literal["name", "contract", "outline", "source"] = "source",
     ) -> CallToolResult:
         """Get more than `context` gave: a routine as one skill has it (give both), or a whole skill (give `skill`)."""
-        folder = skill.removesuffix("/SKILL.md") if skill else None
         with _as_tool_error():
             watcher.before_request()
-            watcher.confirm([folder] if folder in library.listing.stamps and folder else [])
-            text = library.read(lambda database: expand_one(database, macro, folder, Level[level.upper()]))
+            folder = library.read(lambda database: find_skill(database, skill)) if skill else None
+            watcher.confirm([folder] if folder else [])
+            text = library.read(lambda database: expand_one(database, macro or None, folder, Level[level.upper()]))
         return _result(text, {"text": text})
 
     @server.tool(annotations=_ADDS)

@@ -28,6 +28,7 @@ from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill, read_skill
 from skillctl.upkeep.catalog import adopted_library
 
 _MARKER = re.compile(r"\{\{slot_*\d+\}\}")
+_SPACED_MARKER = re.compile(r"\{\{ *(slot_*\d+) *\}\}")
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def adopted_macro(project: Project, base: str, identity: str, progress: Progress
 def edit_macro(project: Project, adopted: Adopted, text: str) -> Edit:
     """Put `text` in the routine's place, with each skill's values in its slots; then screen and check the skills."""
     template = adopted.macro.template
-    text = plain(text).rstrip()
+    text = _tightened(plain(text).rstrip(), template.text)
     if not text.strip() or text == template.text:
         problem = "the routine is unchanged" if text.strip() else "the new text is empty"
         raise SkillctlError(problem, f"`skillctl macro show {adopted.macro.id}` prints the text to start from.")
@@ -131,6 +132,11 @@ def _changed(tree: Tree, settings: Settings, user: Stored, macro: Macro, text: s
     known = {(finding.rule, finding.message) for finding in check_candidate(before, tree, settings)}
     refuse_errors([f for f in check_candidate(after, tree, settings) if (f.rule, f.message) not in known])
     return after
+
+
+def _tightened(text: str, original: str) -> str:
+    """People who know other template languages write `{{ slot1 }}`. It is a slot, unless the routine had it as text."""
+    return _SPACED_MARKER.sub(lambda marker: marker[0] if marker[0] in original else "{{" + marker[1] + "}}", text)
 
 
 def _filled(text: str, values: dict[str, str]) -> str:

@@ -55,6 +55,44 @@ def test_a_task_is_never_query_syntax(loose, noise):
     assert loose.json("context", f"{HEADERS} {noise}")["ranking"][0] == "clean-csv"
 
 
+@pytest.mark.parametrize("start", ["- ", "-v ", "--help me "])
+def test_a_task_may_start_with_a_dash(loose, start):
+    found = loose.json("context", "--kind", "- my kind", f"{start}{HEADERS}")
+    assert (found["ranking"][0], found["kind"]) == ("clean-csv", "my-kind")
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        "CSVs",
+        "tidy two csvs",
+        "My manager sent a messy CSV yesterday; get it into shape for the lawyer",
+        "My manager sent leads.csv yesterday; get it into shape for the lawyer",
+        "帮我整理一下经理昨天发来的CSV",
+    ],
+)
+def test_an_acronym_finds_its_skill_in_either_number_and_among_other_words(loose, task):
+    assert loose.json("context", task)["ranking"][0] == "clean-csv"
+
+
+def test_a_singular_finds_an_acronym_in_the_plural(loose):
+    loose.write({"hosts/SKILL.md": "---\nname: hosts\ndescription: Reboots VMs.\n---\n\nRun `reboot`.\n"})
+    assert loose.json("context", "my VM")["ranking"] == ["hosts"]
+
+
+def test_everyday_words_of_a_long_task_are_not_relevance_in_a_small_library(loose):
+    task = (
+        "Use my notes to build a wedding speech. Make it warm, keep it under five minutes, mention the bride's "
+        "childhood, her grandmother's garden, their holiday in Lisbon and the dog, and check that the toast comes last."
+    )
+    assert loose.json("context", task)["text"] == NOTHING
+
+
+def test_a_skill_without_frontmatter_is_found_by_its_own_folder(loose):
+    loose.write({"zoo/walrus-feeding/SKILL.md": "# Steps\n\nGive it fish twice a day.\n"})
+    assert "Give it fish" in loose.json("context", "feed the walrus")["text"]
+
+
 def test_stdin_gives_the_same_answer_however_it_was_saved(loose):
     assert loose.json("context", "-", stdin=f"\ufeff{HEADERS}\r\n") == loose.json("context", HEADERS)
     assert loose.run("context", "-", stdin=" \n").code == 2

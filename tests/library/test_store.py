@@ -150,3 +150,24 @@ def test_a_store_remembers_its_skills_and_outlives_them(loose, skillctl):
 def test_wrong_places_are_explained(loose, skillctl, arguments, said):
     done = skillctl(*arguments)
     assert done.code == 1 and said in done.err
+
+
+@pytest.mark.parametrize("given", ["deploy-mailer", "team/deploy-mailer/", "./team/deploy-mailer/SKILL.md"])
+def test_a_skill_is_named_by_its_folder_or_its_file(loose, given):
+    loose.write({"team/deploy-mailer/SKILL.md": deployer("mailer")})
+    (macro,) = loose.json("macro", "list")["macros"]
+    assert "deploy/mailer.yaml" in loose.json("macro", "show", macro["id"], "--skill", given)["text"]
+
+
+def test_a_name_that_two_skills_have_is_refused(loose):
+    loose.write({f"{team}/deploy-mailer/SKILL.md": deployer("mailer") for team in ("east", "west")})
+    macro = loose.json("macro", "list")["macros"][0]
+    assert "2 skills are called" in loose.run("macro", "show", macro["id"], "--skill", "deploy-mailer").text
+
+
+def test_a_store_that_lost_its_index_and_its_skills_says_how_to_recover(loose, skillctl):
+    loose.json("compress")
+    for folder in [loose.skills, *loose.store.glob("skillctl-index-*")]:
+        shutil.rmtree(folder)
+    assert "skillctl expand" in skillctl("context", "deploy", "--store", loose.store).err
+    assert len(loose.expanded()) == 5

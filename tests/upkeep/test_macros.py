@@ -45,6 +45,11 @@ def test_one_proposal_changes_every_user_with_its_own_values(team, edit):
         assert tree.read(path).decode() == team.read(path).replace(OLD, f"{service} on a Friday.")
 
 
+def test_a_slot_may_be_typed_with_spaces(team, edit):
+    tree = team.project.git.at(edit(new="{{ slot1 }} on a Friday.").json["commit"])
+    assert b"orders on a Friday" in tree.read(f"{SKILLS}/deploy-orders/SKILL.md")
+
+
 def test_a_pinned_skill_is_never_changed(team, edit):
     team.commit("Pin", {".agents/skillctl.yaml": "pinned: [deploy-billing]\n"})
     sent = edit().json
