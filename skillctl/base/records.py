@@ -187,8 +187,14 @@ def _explain(error: "ValidationError", record: Record, kind: str) -> BadInput:
             problem = "must be one of: " + ", ".join(map(str, wanted))
         case "const":
             problem = f"must be {wanted}"
+        case "anyOf" | "oneOf" | "not" | "pattern" | "minLength" if _is_blank(value):
+            problem = "is empty"
         case "anyOf" | "oneOf" | "not":
             problem = "has none of the allowed forms"
         case keyword:
             problem = f"breaks the limit {keyword}: {wanted}"
     return record.error(f"{where} {problem}", remedy, *keys)
+
+
+def _is_blank(value: object) -> bool:
+    return value == {} or (isinstance(value, str) and not value.strip())

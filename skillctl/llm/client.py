@@ -57,7 +57,7 @@ class Model:
         config: ModelConfig,
         cache: ReplyCache,
         settings: Settings,
-        on_blocked: Callable[[ModelBlocked], None] = lambda _: None,
+        on_blocked: Callable[[ModelBlocked], object] = lambda _: None,
     ) -> None:
         self.config = config
         self.budget = Budget(config.limits)

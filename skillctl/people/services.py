@@ -41,7 +41,7 @@ class Services:
         if not self.allow_remote_model and not model.config.is_on_this_machine:
             message = f"a screenshot can't be redacted before it goes to {model.config.endpoint}"
             raise BadInput(str(picture), 1, message, "Look it over for secrets, then add --allow-remote-model.")
-        return Model(model.config, _NoCache(self.project.root), self.project.settings, model.record)
+        return Model(model.config, _NoCache(self.project.root), self.project.settings, model.recorded)
 
 
 class _NoCache(ReplyCache):

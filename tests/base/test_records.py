@@ -110,3 +110,11 @@ def test_a_folder_past_its_limit_is_not_read(monkeypatch, limit):
     monkeypatch.setattr(f"skillctl.base.limits.{limit}", 1)
     with pytest.raises(BadInput, match="the folder holds more than"):
         read_folder(MemoryTree({"a/1": File(b"x"), "a/2": File(b"x")}), "a")
+
+
+@pytest.mark.parametrize(
+    ("source", "kind"), [(b"# nothing yet\n", "file-case"), (b"id: a\nprompt: ' '\n", "prompt-case")]
+)
+def test_what_is_blank_is_called_empty(source, kind):
+    with pytest.raises(BadInput, match="is empty"):
+        records.load(source + (b"rubrics: [x]\n" if b"id" in source else b""), "case.yaml", kind)

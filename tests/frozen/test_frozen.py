@@ -1,4 +1,4 @@
-"""Each archive here holds files as one release wrote them. Every later release must open them, so none is ever edited."""
+"""Each archive here holds files as one release wrote them. Every later release must open them; none is edited."""
 
 import json
 import re
