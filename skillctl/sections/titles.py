@@ -23,6 +23,7 @@ _CUES: dict[Role, tuple[str, ...]] = {
     ),
     "failure": (
         r"troubleshoot\w*|pitfalls?|gotchas?|mistakes|anti-?patterns?|red flags|failure (modes?|handling|recovery)",
+        r"^(failure|repairs?)$",
         r"(common|known|frequent)( \w+)? (issues|errors|problems|failures|bottlenecks)|edge cases|rationalizations",
         r"error (handling|recovery|codes?|reference|messages)|handl\w+ (\w+ )?(errors|failures)|(failures|errors)$",
         r"^(issue|problem|error|symptom)( \d+)?:|^(if|when) .{0,60}(fails?|missing|wrong|stuck)|^debugging( tips)?$",
@@ -35,11 +36,12 @@ _CUES: dict[Role, tuple[str, ...]] = {
         r"(success|acceptance|completion|exit|done) criteria|definition of done|done when|smoke test|sanity checks?",
         r"quality (gates?|checks?|bar|assurance)|^(test|testing) (the|your) |^before (you )?(finish|deliver|submit)\w*",
         r"^(\w+:? )?verification (function|script|commands?|steps|strateg\w+|approach)|^run (the )?tests$|验证",
+        r"^(verifiers?|validators?|post-?conditions?)$",
         r"校验|验收|自检|检查(清单|结果)|核对",
     ),
     "precondition": (
         r"pre-?requisites?|pre-?conditions?|pre-?flight|^before (you|starting|running|\w+ing)|guardrails?",
-        r"approval gates?",
+        r"approval gates?|^(guards?|prohibitions?)$",
         r"^((system|project|technical|environment|software|key|core|general) )?requirements$|^(\w+ )?dependencies$",
         r"^(\w+ )?(installation|install)( (and|&) \w+| \w+)?$|^(\w+[ -]){0,2}set-?up( (and|&) \w+)?$|^authentication$",
         r"^((the|core|key|hard|golden|critical|important|operating|ground|security|safety|general|strict|final) )*"
@@ -65,12 +67,13 @@ _CUES: dict[Role, tuple[str, ...]] = {
         r"输出|产出|交付|返回(值|格式|结果)|回复格式",
     ),
     "intent": (
+        r"^intent$",
         r"^(skill )?(overview|introduction|purpose|goals?|objectives?|mission|summary|description|scope|background)$",
         r"^((your|current|primary) )?(role|identity|persona|problem|directive)$|^about|^why (this|it)|^what is ",
         r"^what (this|it)( skill)? (does|is|provides)|^(概述|概览|简介|介绍|目标|目的|背景|角色|身份|职责(范围)?)$",
     ),
     "resource": (
-        r"^(\w+ ){0,2}(references?|resources|links|documentation)( \w+)?$|^related|^see also|further reading|^assets",
+        r"^(\w+ ){0,2}(references?|resources?|links|documentation)( \w+)?$|^related|^see also|further reading|^assets",
         r"^(\w+ )?(tips|notes|concepts|principles|limitations|glossary|terminology)$",
         r"^(\w+ )?best practices( summary)?$",
         r"^do['’]?s$|other skills|^next steps$|worked examples|cheat ?sheet|^license$|参考|资源|资料|术语|概念",
@@ -78,7 +81,7 @@ _CUES: dict[Role, tuple[str, ...]] = {
     ),
     "operation": (
         r"(steps|workflows?|process|procedure|instructions?|usage|pipeline|flow)$|quick ?start|getting started",
-        r"^how to |^what to do$|^(your )?task$|^step-by-step|^if connectors|步骤|流程|用法|使用方法|操作|快速开始",
+        r"^(operations?|actions?)$|^how to |^what to do$|^(your )?task$|^step-by-step|^if connectors|步骤|流程|用法|使用方法|操作|快速开始",
     ),
 }
 # Chinese has no word boundaries, so they are asked of Latin letters only.
