@@ -81,7 +81,8 @@ _CUES: dict[Role, tuple[str, ...]] = {
     ),
     "operation": (
         r"(steps|workflows?|process|procedure|instructions?|usage|pipeline|flow)$|quick ?start|getting started",
-        r"^(operations?|actions?)$|^how to |^what to do$|^(your )?task$|^step-by-step|^if connectors|步骤|流程|用法|使用方法|操作|快速开始",
+        r"^(operations?|actions?)$",
+        r"^how to |^what to do$|^(your )?task$|^step-by-step|^if connectors|步骤|流程|用法|使用方法|操作|快速开始",
     ),
 }
 # Chinese has no word boundaries, so they are asked of Latin letters only.
