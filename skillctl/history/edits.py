@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from skillctl.base.diffs import unified_hunks
 from skillctl.base.text import lines_of
 
-_TOKEN = re.compile(r"\w+|[^\w\s]")
+_TOKEN = re.compile(r"\w+|\S")
 WORD = re.compile(r"\w")
 
 BLOCK_LINES = 12
@@ -49,7 +50,12 @@ def words_in(tokens: Iterable[str]) -> tuple[str, ...]:
 
 
 def shape_of(edit: Edit) -> Shape:
-    old, new = tokens_of(edit.old), tokens_of(edit.new)
+    return _shape_between(edit.old, edit.new)
+
+
+@lru_cache(maxsize=4096)  # a sweep makes the very same edit many times in a row
+def _shape_between(old_text: str, new_text: str) -> Shape:
+    old, new = tokens_of(old_text), tokens_of(new_text)
     if not old or not new:
         return _shape(old, new, next(filter(WORD.match, old or new), ""), whole_lines=True)
     shared = 0
