@@ -8,6 +8,7 @@ from functools import cached_property
 
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Finding, Severity
+from skillctl.base.patterns import path_matcher
 from skillctl.base.text import digest
 from skillctl.checks.context import Context
 from skillctl.checks.rule import Problem
@@ -41,7 +42,7 @@ class Policy:
     @cached_property
     def _ignores(self) -> list[tuple[list[str], Callable[[str], bool]]]:
         entries = self.context.settings.section("check").get("ignore") or ()
-        return [(entry.get("rules", []), _matcher(entry["paths"])) for entry in entries]
+        return [(entry.get("rules", []), path_matcher(entry["paths"], "check.ignore")) for entry in entries]
 
     def _is_silenced(self, problem: Problem) -> bool:
         if problem.path not in self._comments:
@@ -70,12 +71,3 @@ def _last_covered(lines: list[str], comment_line: int) -> int:
     if text.startswith(("```", "~~~")):
         return next((closing for closing, line in later if line.startswith(text[:3])), number)
     return number
-
-
-def _matcher(patterns: list[str]) -> Callable[[str], bool]:
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
-    except ValueError as error:
-        raise SkillctlError(f"check.ignore in the settings: {error}", "Write patterns as in .gitignore.") from None

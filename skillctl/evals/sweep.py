@@ -1,11 +1,11 @@
 """What a skill's fix would change across a repository. Nothing is written here."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from skillctl.base import layout, limits
 from skillctl.base.errors import SkillctlError
+from skillctl.base.patterns import path_matcher
 from skillctl.base.progress import Progress, silent
 from skillctl.evals.scripts import run_fix
 from skillctl.evidence.patches import make_patch
@@ -32,21 +32,13 @@ class Edit:
 
 def files_in_scope(project: Project, name: str, paths: Sequence[str] = ("",)) -> list[str]:
     """The regular files at or below `paths` that the settings let the skill touch. Folders honour .gitignore."""
-    from pathspec import GitIgnoreSpec
-
     scope = project.settings.section("apply").get(name, {})
-    try:
-        wanted = GitIgnoreSpec.from_lines(scope.get("paths", ["*"]))
-        excepted = GitIgnoreSpec.from_lines(scope.get("except", []))
-    except (ValueError, re.error) as error:
-        message = f"{layout.SETTINGS}: a pattern under apply.{name} can't be read: {error}"
-        raise SkillctlError(message, "Write it as in .gitignore.") from None
+    is_wanted = path_matcher(scope.get("paths", ["*"]), f"apply.{name}")
+    is_excepted = path_matcher(scope.get("except", []), f"apply.{name}")
     folders = [path or "." for path in paths if project.tree.is_folder(path)]
     found = {*paths, *(project.git.project_files(*folders) if folders else ())}
     return sorted(
-        path
-        for path in found
-        if _is_fixable(project, name, path) and wanted.match_file(path) and not excepted.match_file(path)
+        path for path in found if _is_fixable(project, name, path) and is_wanted(path) and not is_excepted(path)
     )
 
 

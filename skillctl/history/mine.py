@@ -3,11 +3,12 @@
 import gc
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from skillctl.base.errors import SkillctlError, WrongUsage
+from skillctl.base.patterns import path_matcher
 from skillctl.base.progress import Progress
 from skillctl.history.clusters import SWEEP_FILES, Cluster, cluster_sites
 from skillctl.history.log import Scope
@@ -29,7 +30,8 @@ def scope_of(project: Project, since: str | None, paths: Sequence[str]) -> Scope
     for path in paths:
         if not project.git.ask("rev-list", "-1", "HEAD", "--", path or "."):
             raise SkillctlError(f"no commit touches {path or 'any file'}", "Check the spelling of --path.")
-    return Scope(None if since is None else _moment(project, since), paths, _exclusion(project))
+    excludes = path_matcher(project.settings.section("mine").get("exclude", []), "mine.exclude")
+    return Scope(None if since is None else _moment(project, since), paths, excludes)
 
 
 def mine_history(project: Project, scope: Scope, progress: Progress) -> Mined:
@@ -63,15 +65,6 @@ def _mined(project: Project, survey: Survey, scope: Scope, fewest_files: int) ->
     ignored = set(project.settings.section("mine").get("ignore", ()))
     clusters = cluster_sites(survey.sites, fewest_files)
     return Mined([cluster for cluster in clusters if not (ignored and ignored & cluster.aliases)], survey, scope)
-
-
-def _exclusion(project: Project) -> Callable[[str], bool]:
-    patterns = project.settings.section("mine").get("exclude")
-    if not patterns:
-        return lambda _: False
-    from pathspec import GitIgnoreSpec
-
-    return GitIgnoreSpec.from_lines(patterns).match_file
 
 
 def _moment(project: Project, since: str) -> int:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from skillctl.base.markdown import bullets
 from skillctl.documents.passages import Part, Passage, without_markers
 from skillctl.evals.judge import rubrics_met
 from skillctl.evals.tasks import citation, cited_passage, with_document
@@ -109,4 +110,4 @@ class Table:
 
 
 def _bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items) or "(none yet)"
+    return bullets(items) or "(none yet)"

@@ -7,6 +7,7 @@ from pathlib import Path
 from skillctl.base import layout
 from skillctl.base.errors import SkillctlError, WrongUsage, refuse_errors
 from skillctl.base.findings import Exit, Finding, Severity
+from skillctl.base.patterns import path_matcher
 from skillctl.base.text import digest
 from skillctl.base.trees import DiskTree
 from skillctl.documents.read import SUFFIXES, Document, read_document
@@ -56,8 +57,6 @@ def _expand(path: Path) -> list[Path]:
 
 def _listed(project: Project, name: str) -> list[Path]:
     """Only files that git sees, and no link out: the settings must not be able to send just any file to a model."""
-    from pathspec import GitIgnoreSpec
-
     patterns = project.settings.section("study").get("documents", {}).get(name)
     if not patterns:
         raise WrongUsage(
@@ -66,12 +65,12 @@ def _listed(project: Project, name: str) -> list[Path]:
     patterns = [pattern.replace("\\", "/").removeprefix("./") for pattern in patterns]
     candidates = list(_candidates(project, patterns))
     for pattern in patterns:
-        if not pattern.startswith("!") and not any(GitIgnoreSpec.from_lines([pattern]).match_files(candidates)):
+        if not pattern.startswith("!") and not any(map(path_matcher([pattern], "study.documents"), candidates)):
             raise SkillctlError(
                 f"study.documents lists {pattern} for {name}, but no document in the repository matches",
                 f"Correct it in {layout.SETTINGS}.",
             )
-    return [project.root / path for path in GitIgnoreSpec.from_lines(patterns).match_files(candidates)]
+    return [project.root / path for path in filter(path_matcher(patterns, "study.documents"), candidates)]
 
 
 def _candidates(project: Project, patterns: Sequence[str]) -> Iterator[str]:
