@@ -154,9 +154,9 @@ def _commits(git: Git, base: str, tip: str) -> list[_Commit]:
 
 
 def _merge(git: Git, branch: str, tip: str, commit: str, kept: tuple[str, ...]) -> str:
-    merging = git.start("merge-tree", "--write-tree", "--name-only", "--no-messages", tip, commit)
-    lines = os.fsdecode(merging.proc.communicate()[0]).splitlines()
-    if merging.proc.returncode == 0:
+    code, output, _ = git.attempt("merge-tree", "--write-tree", "--name-only", "--no-messages", tip, commit)
+    lines = os.fsdecode(output).splitlines()
+    if code == 0:
         return lines[0]
     clash = f"clashes with it in {', '.join(lines[1:])}" if lines else "can't be merged with it (that needs git 2.38)"
     raise WouldOverwrite(

@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import subprocess
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
@@ -93,13 +92,16 @@ def doubts_about(source: Source) -> list[str]:
 
 def is_closed_to_strangers(url: str) -> bool:
     """Asks as CI would, with no credentials. Being offline proves nothing."""
-    command = ["git", "-c", "credential.helper=", "-c", "core.askPass=", "ls-remote", "--", url, "HEAD"]
-    env = {**os.environ, "GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS": "", "LC_ALL": "C"}
+    from git import Git, GitCommandError
+
+    anonymous = Git()(c=["credential.helper=", "core.askPass="])
+    env = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS": ""}
     try:
-        done = subprocess.run(command, env=env, stdin=subprocess.DEVNULL, capture_output=True, timeout=_PROBE_SECONDS)
-    except (OSError, subprocess.TimeoutExpired):
-        return False
-    return bool(re.search(rb"could not read Username|Authentication failed|' not found", done.stderr))
+        # GitPython also ends the helper that git waits for, which it can't do on Windows.
+        anonymous.ls_remote("--", url, "HEAD", env=env, kill_after_timeout=None if os.name == "nt" else _PROBE_SECONDS)
+    except GitCommandError as error:
+        return bool(re.search("could not read Username|Authentication failed|' not found", error.stderr))
+    return False
 
 
 def _install_record() -> dict[str, Any]:

@@ -1,12 +1,16 @@
-"""git, through its command line: GitPython's own readers fail on index v4 and SHA-256 repositories."""
+"""git, through its command line.
+
+GitPython's own readers fail on index v4 and SHA-256 repositories, and importing it would double the time of a hook.
+"""
 
 import os
 import posixpath
 import re
 import subprocess
+import sys
+import weakref
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,13 +21,16 @@ from skillctl.base import layout
 from skillctl.base.errors import Blocked, SkillctlError
 from skillctl.base.trees import Kind, check_size
 
-# Paths are names, never patterns; and nothing may wait for a password that nobody can type.
-_ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0"}
+# Paths are names, never patterns; nothing may wait for a password that nobody can type; and git speaks English.
+_ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", "LANGUAGE": "C"}
 # Against a user's own settings that would change what we parse.
 _SETTINGS = ("core.quotePath=false", "log.showSignature=false", "log.follow=false", "log.showRoot=true")
 # Whoever reads the settings goes on to look in each of these, so one git lists them all.
 _SET_UP = (layout.AGENTS, *layout.USUAL_SKILLS_DIRS)
 _TREES_KEPT = 16
+
+if sys.platform == "win32":  # or a git.exe in the repository would be the one that runs
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
 
 
 class GitFailed(Blocked):
@@ -35,11 +42,19 @@ class Git:
     root: Path
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        handle = self.start(*args, env=env)
-        output, complaint = handle.proc.communicate(stdin)
-        if handle.proc.returncode:
+        code, output, complaint = self.attempt(*args, stdin=stdin, env=env)
+        if code:
             raise _failure(args, complaint)
-        return bytes(output)
+        return output
+
+    def attempt(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> tuple[int, bytes, bytes]:
+        """The exit code, stdout and stderr."""
+        with self.start(*args, env=env) as process:
+            try:
+                output, complaint = process.communicate(stdin)
+            finally:
+                process.terminate()  # on this signal git removes its lock files
+        return process.returncode, output, complaint
 
     def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
         return os.fsdecode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
@@ -58,8 +73,9 @@ class Git:
     @contextmanager
     def stream(self, *args: str) -> Iterator[IO[bytes]]:
         """Output too large to hold. The reader may stop early."""
-        handle = self.start(*args)
-        with handle.proc as process, ThreadPoolExecutor(1) as pool:
+        from concurrent.futures import ThreadPoolExecutor
+
+        with self.start(*args) as process, ThreadPoolExecutor(1) as pool:
             complaint = pool.submit(process.stderr.read)  # a full stderr pipe would stall git
             try:
                 yield process.stdout
@@ -69,14 +85,15 @@ class Git:
                 process.kill()
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> Any:
-        """A running git. GitPython's handle ends the process once it is dropped."""
-        try:
-            from git.cmd import Git as Launcher
-        except ImportError:
-            raise Blocked("git is not installed, or not on PATH", "Install git.") from None
-        launch: Any = Launcher(self.root).execute
+        """A running git, with pipes for all three streams."""
         command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
-        return launch(command, istream=subprocess.PIPE, as_process=True, env={**_ENVIRONMENT, **(env or {})})
+        environment, pipe = {**os.environ, **_ENVIRONMENT, **(env or {})}, subprocess.PIPE
+        try:
+            return subprocess.Popen(command, cwd=self.root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
+        except FileNotFoundError as error:
+            if error.filename == self.root:
+                raise
+            raise Blocked("git is not installed, or not on PATH", "Install git.") from None
 
     def resolve(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
@@ -124,7 +141,7 @@ class Git:
 
     def blob(self, name: str, path: str) -> bytes:
         """An object's bytes, from one long-lived `cat-file`. `path` is for messages."""
-        process = self._cat_file.proc
+        process = self._cat_file
         process.stdin.write(f"{name}\n".encode())
         process.stdin.flush()
         header = process.stdout.readline().split()
@@ -134,7 +151,7 @@ class Git:
         try:
             check_size(path, size)
         except SkillctlError:
-            del self.__dict__["_cat_file"]  # its unread answer would be taken for the next one
+            _end(self.__dict__.pop("_cat_file"))  # its unread answer would be taken for the next one
             raise
         return bytes(process.stdout.read(size + 1)[:-1])
 
@@ -144,7 +161,9 @@ class Git:
 
     @cached_property
     def _cat_file(self) -> Any:
-        return self.start("cat-file", "--batch")
+        process = self.start("cat-file", "--batch")
+        weakref.finalize(self, _end, process)
+        return process
 
 
 class GitTree:
@@ -186,6 +205,11 @@ class GitTree:
             if mode != "160000":
                 self._blobs[path] = third if self.commit else second
                 yield path, Kind(mode)
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    with process:
+        process.kill()
 
 
 def _folders_above(path: str) -> Iterator[str]:

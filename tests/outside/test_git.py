@@ -1,5 +1,6 @@
 import pytest
 
+from skillctl.base.errors import Blocked
 from skillctl.base.settings import load_settings
 from skillctl.base.trees import File, MemoryTree
 from skillctl.outside.git import Git
@@ -45,3 +46,17 @@ def test_a_branch_that_moved_is_read_afresh(repo):
     assert not git.at("HEAD").list("a")
     repo.commit("Add", {"a": "x"})
     assert git.at("HEAD").read("a") == b"x"
+
+
+def test_a_missing_git_is_named(repo, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(Blocked, match="git is not installed"):
+        repo.project.git.run("status")
+
+
+def test_the_reader_of_objects_ends_with_its_owner(repo):
+    git = Git(repo.root)
+    assert git.blob("HEAD:README.md", "README.md") == b"# A project\n"
+    process = git._cat_file
+    del git
+    assert process.returncode is not None
