@@ -5,18 +5,17 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from skillctl.base import yamlio
+from skillctl.base import schemas, yamlio
 from skillctl.base.errors import BadInput
-from skillctl.base.layout import shipped
 from skillctl.base.slips import IN_JSON, slip_near
 
 if TYPE_CHECKING:
-    from jsonschema import Draft202012Validator, ValidationError
+    from jsonschema import ValidationError
 
 SUFFIXES = (".yaml", ".yml", ".json")
 _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
@@ -84,9 +83,12 @@ def parse(source: bytes, path: str) -> Record:
 
 def validate(record: Record, kind: str) -> Record:
     """Hold a record to `schemas/KIND.vFORMAT.json`. Where that wants text, an unquoted `404` or `no` is text."""
+    name = f"{kind}.v{_format_of(record, kind)}.json"
+    if schemas.is_plainly_valid(record.data, name):
+        return record
     from jsonschema.exceptions import best_match
 
-    validator = _validator(f"{kind}.v{_format_of(record, kind)}.json")
+    validator = schemas.validator(name)
     errors = list(validator.iter_errors(record.data))
     if mistyped := [error for error in errors if _is_unquoted_text(error, record)]:
         data = json.loads(json.dumps(record.data, default=str))
@@ -140,23 +142,9 @@ def _format_of(record: Record, kind: str) -> int:
     number = record.data.get("format", 1)
     if type(number) is not int or number < 1:
         raise record.error("format must be a whole number from 1", "Write `format: 1`, or leave it out.", "format")
-    if f"{kind}.v{number}.json" not in _schemas():
+    if not schemas.has_schema(f"{kind}.v{number}.json"):
         raise record.error(f"{kind} format {number} is newer than this release reads", "Upgrade skillctl.", "format")
     return number
-
-
-@cache
-def _schemas() -> dict[str, Any]:
-    return {path.name: json.loads(path.read_bytes()) for path in shipped("schemas").glob("*.json")}
-
-
-@cache
-def _validator(name: str) -> "Draft202012Validator":
-    from jsonschema import Draft202012Validator
-    from referencing import Registry, Resource
-
-    resources = ((file, Resource.from_contents(schema)) for file, schema in _schemas().items())
-    return Draft202012Validator(_schemas()[name], registry=Registry().with_resources(resources))
 
 
 def _is_unquoted_text(error: "ValidationError", record: Record) -> bool:

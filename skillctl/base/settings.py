@@ -82,7 +82,7 @@ def _read(tree: Tree) -> dict[str, Any]:
             remedy = f"Rename it to {layout.SETTINGS}."
             raise BadInput(_MISNAMED, 1, "settings are not read under this name", remedy)
         return {}
-    from skillctl.base import records  # PyYAML and jsonschema load only where there are settings
+    from skillctl.base import records  # PyYAML loads only where there are settings
 
     record = records.parse(tree.read(layout.SETTINGS), layout.SETTINGS)
     # A key whose every entry is commented out reads as null.
