@@ -1,5 +1,7 @@
 """One read-only view of files, whether they are on disk, in memory, in the index or in a commit."""
 
+import errno
+import io
 import os
 import stat
 from collections.abc import Collection, Iterator, Mapping
@@ -50,29 +52,43 @@ class DiskTree:
     root: Path
 
     def list(self, under: str = "") -> dict[str, Kind]:
-        start = self.root / under
-        if under and start.is_symlink():
-            return {under: Kind.LINK}
-        if not start.exists():
-            return {}
+        mode = self._mode(under)
+        if not mode or stat.S_ISLNK(mode):
+            return {under: Kind.LINK} if mode else {}
         inside(self.root, under)
-        return dict(sorted(self._walk(under, 0))) if start.is_dir() else {under: _kind(start.lstat().st_mode)}
+        return dict(sorted(self._walk(under, 0))) if stat.S_ISDIR(mode) else {under: _kind(mode)}
 
     def read(self, path: str) -> bytes:
-        target = self.root / path
-        status = target.lstat()
+        target = self._name(path)
+        status = os.lstat(target)
         if stat.S_ISLNK(status.st_mode):
-            return os.fsencode(target.readlink())
+            return os.fsencode(Path(target).readlink())
         check_size(path, status.st_size)
-        return target.read_bytes()
+        with io.FileIO(target) as file:
+            return file.readall()
 
     def is_folder(self, path: str) -> bool:
-        return (self.root / path).is_dir() and not (self.root / path).is_symlink()
+        return stat.S_ISDIR(self._mode(path))
+
+    def _name(self, path: str) -> str:
+        """Text, as a `Path` takes longer to make than a file to read. A slash at its end would follow a link."""
+        return str(self.root).rstrip("/") + "/" + "/".join([part for part in path.split("/") if part not in ("", ".")])
+
+    def _mode(self, path: str) -> int:
+        """0 where there is nothing."""
+        try:
+            return os.lstat(self._name(path)).st_mode
+        except ValueError:  # a name that no file can have
+            return 0
+        except OSError as error:
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+                raise
+            return 0
 
     def _walk(self, folder: str, depth: int) -> Iterator[tuple[str, Kind]]:
         if depth > limits.FOLDER_DEPTH:
             raise BadInput(folder, 1, f"folders nest more than {limits.FOLDER_DEPTH} deep", "Flatten them.")
-        with os.scandir(self.root / folder) as entries:
+        with os.scandir(self._name(folder)) as entries:
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
                 if entry.name in _LITTER:

@@ -13,7 +13,8 @@ from skillctl.base.slips import IN_YAML, slip_near
 def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
     """The value, and the node tree that knows its lines. Dates stay text."""
     try:
-        _check_bounds(source, path)
+        if not _is_small(source):
+            _check_bounds(source, path)
         loader = _Loader(source)
         node = loader.get_single_node()
         if node is None:
@@ -35,6 +36,15 @@ def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
 def dump(value: object, *, quote_all: bool = False) -> str:
     style = '"' if quote_all else None
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000, default_style=style)
+
+
+def _is_small(source: bytes | str) -> bool:
+    """Each level takes one of these signs, and without an anchor no character makes more than a few nodes."""
+    if len(source) > limits.YAML_NODES // 4:
+        return False
+    data = source if isinstance(source, bytes) else source.encode(errors="replace")
+    levels = len(data) - len(data.translate(None, b"[{-:?"))
+    return levels <= limits.YAML_DEPTH and not (b"&" in data and b"*" in data)
 
 
 def _check_bounds(source: bytes | str, path: str) -> None:

@@ -7,19 +7,19 @@ from typing import Any
 
 import yaml
 
-from skillctl.base import yamlio
+from skillctl.base import lazy, yamlio
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Finding
 from skillctl.checks.rule import Edit
 
-_OPENING = re.compile(r"\ufeff?(\s*+)---[ \t]*+\r?\n")
-_CLOSING = re.compile(r"^---[ \t]*+\r?$", re.MULTILINE)
+_OPENING = lazy.pattern(r"\ufeff?(\s*+)---[ \t]*+\r?\n")
+_CLOSING = lazy.pattern(r"^---[ \t]*+\r?$", re.MULTILINE)
 # A key and its value, which goes on over the lines that are indented further.
-_ENTRY = re.compile(
+_ENTRY = lazy.pattern(
     r"^(?P<indent> *+)(?P<key>[\w.-]++):(?:[ \t]++|(?=\r?\n))(?P<value>.*+(?:\n(?:\r?\n)*+(?P=indent) .*+)*+)",
     re.MULTILINE,
 )
-_INDENTED_KEY = re.compile(r"\n *+[a-z][\w-]*+:\s")
+_INDENTED_KEY = lazy.pattern(r"\n *+[a-z][\w-]*+:\s")
 TEXT_KEYS = frozenset({"name", "description", "license", "compatibility", "when_to_use"})
 
 

@@ -1,11 +1,11 @@
 """The team's say on a problem: its severity by the settings, and the paths and comments that silence it."""
 
 import os
-import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from skillctl.base import lazy
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.patterns import path_matcher
@@ -13,13 +13,15 @@ from skillctl.base.text import digest
 from skillctl.checks.context import Context
 from skillctl.checks.rule import Problem
 
-_COMMENT = re.compile(r"(?:<!--|#) *skillctl-ignore(-file)?: *([a-z][a-z, -]*[a-z])")
+_COMMENT = lazy.pattern(r"(?:<!--|#) *skillctl-ignore(-file)?: *([a-z][a-z, -]*[a-z])")
 _WHOLE_FILE = 0
 
 
 @dataclass(frozen=True)
 class Policy:
     context: Context
+    texts: Mapping[str, str] = field(default_factory=dict)
+    """Files that have been read already, by path."""
     _comments: dict[str, set[tuple[str, int]]] = field(default_factory=dict)
 
     def judge(self, problem: Problem) -> Finding | None:
@@ -53,10 +55,10 @@ class Policy:
     def _read_comments(self, path: str) -> set[tuple[str, int]]:
         """A comment covers its own line and the next that has text, or all of a code block that starts there."""
         try:
-            data = self.context.tree.read(path)
+            text = self.texts.get(path) or self.context.tree.read(path).decode(errors="replace")
         except (OSError, SkillctlError):
             return set()
-        lines = data.decode(errors="replace").split("\n") if b"skillctl-ignore" in data else []
+        lines = text.split("\n") if "skillctl-ignore" in text else []
         silenced = set()
         for number, line in enumerate(lines, 1):
             if comment := _COMMENT.search(line):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from skillctl.base import layout, records
+from skillctl.base import layout, lazy, records
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.settings import Settings
@@ -24,8 +24,8 @@ class Profile(StrEnum):
 
 _ORIGINS = {Profile.EVIDENCE: Origin.PROSE, Profile.SKILL: Origin.SKILL, Profile.OUTBOUND: Origin.OUTBOUND}
 _NO_SETTINGS = Settings()
-_EVIDENCE_FOLDER = re.compile(r"(?:^|/)\.agents/(?:\.local/(?:proposed/)?)?(receipts|holdouts)/")
-_EVIDENCE_KEY = re.compile(
+_EVIDENCE_FOLDER = lazy.pattern(r"(?:^|/)\.agents/(?:\.local/(?:proposed/)?)?(receipts|holdouts)/")
+_EVIDENCE_KEY = lazy.pattern(
     r"""(?:^|[{,])[ \t]*["']?(?:input_snapshot|accepted_patch|user_correction|known_limitation|rubrics
     |contains_sensitive_material|contains_private_transcript|requests_hidden_chain_of_thought)["']?[ \t]*:""",
     re.VERBOSE | re.MULTILINE,

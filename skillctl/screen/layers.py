@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from skillctl.base import lazy
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.records import Record
 from skillctl.evidence.patches import PatchError, apply_patch
@@ -17,7 +18,7 @@ _FILE_PATH = ("input_snapshot", "file_path")
 _CONTENT = ("input_snapshot", "content")
 _PATCH = ("accepted_patch",)
 _ACCOUNT = (("user_correction",), ("validator", "command"), ("validator", "result_excerpt"), ("known_limitation",))
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = lazy.pattern(
     r"""[\W_]* (?: tbd|tba|tbc|todo|fixme|wip|n/?a|none|null|nil|unknown|placeholder|x{2,}|same|see\ above|not\ run
       | (?:to\ be|fill)\ (?:me\ |this\ )?(?:in|done|added|filled|determined|written)(?:\ in|\ later)?
       | 待[定补填写办]充?写?|暂?无|略|未知|同上|占位符? )? [\W_]*

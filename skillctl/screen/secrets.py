@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from skillctl.base import lazy
 from skillctl.screen import scanner
 from skillctl.screen.hits import SECRET, Hit
 from skillctl.screen.personal import EMAIL_ADDRESS
 
 _PASSWORD = r"password|passwd|passphrase|(?<![a-z])pwd|(?<=_)pass|密码|口令"
 _KEY = r"secret|token|(?:api|access|secret|private|auth|signing|encryption|account)[ _-]?key|密钥|秘钥|令牌"
-_ASSIGNMENT = re.compile(
+_ASSIGNMENT = lazy.pattern(
     rf"""(?: (?P<password>{_PASSWORD}) | {_KEY} )
     (?: \\?["'] \]? | \*\* | :\ str )?
     (?P<sign> [ \t]* (?: :=|=>|[=:：]|是|为 ) [ \t]* | \ is:?\ | >(?=[^<>\s]{{6,200}}</) )
@@ -17,39 +18,39 @@ _ASSIGNMENT = re.compile(
       | (?P<bare>[\w!@\#%^*+/~.$=-]{{6,200}}+) (?![(\[{{:]|<(?!/)) )""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_URL = re.compile(r"://[^\s:/@\"'`]{0,100}:(?P<password>[^\s/\"'`]{3,200})@(?P<host>[\w.-]+)")
+_URL = lazy.pattern(r"://[^\s:/@\"'`]{0,100}:(?P<password>[^\s/\"'`]{3,200})@(?P<host>[\w.-]+)")
 _SHAPES = {
     # The scanner reports this id only beside its secret half.
-    "an AWS access key id": re.compile(r"A[KS]IA(?<![A-Za-z0-9]{5})[A-Z0-9]{16}(?![A-Za-z0-9])"),
-    "an API key": re.compile(r"sk-(?<![\w-]{4})[A-Za-z0-9_-]{20,}", re.ASCII),
-    "a GitHub token": re.compile(r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}", re.ASCII),
-    "a Slack token": re.compile(r"xox[abprs]-\d{6,}-[A-Za-z0-9-]{10,}"),
-    "a bearer token": re.compile(r"Bearer [A-Za-z0-9_.~+/=-]{24,}"),
-    "a Basic login": re.compile(r"Authorization\W{1,6}Basic [A-Za-z0-9+/]{16,}=*"),
-    "a cloud access key id": re.compile(r"(?:LTAI|AKID)(?<![A-Za-z0-9]{5})[A-Za-z0-9]{16,32}(?![A-Za-z0-9])"),
-    "a Feishu webhook": re.compile(r"open-apis/bot/v2/hook/[0-9a-f-]{36}"),
+    "an AWS access key id": lazy.pattern(r"A[KS]IA(?<![A-Za-z0-9]{5})[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    "an API key": lazy.pattern(r"sk-(?<![\w-]{4})[A-Za-z0-9_-]{20,}", re.ASCII),
+    "a GitHub token": lazy.pattern(r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}", re.ASCII),
+    "a Slack token": lazy.pattern(r"xox[abprs]-\d{6,}-[A-Za-z0-9-]{10,}"),
+    "a bearer token": lazy.pattern(r"Bearer [A-Za-z0-9_.~+/=-]{24,}"),
+    "a Basic login": lazy.pattern(r"Authorization\W{1,6}Basic [A-Za-z0-9+/]{16,}=*"),
+    "a cloud access key id": lazy.pattern(r"(?:LTAI|AKID)(?<![A-Za-z0-9]{5})[A-Za-z0-9]{16,32}(?![A-Za-z0-9])"),
+    "a Feishu webhook": lazy.pattern(r"open-apis/bot/v2/hook/[0-9a-f-]{36}"),
     # The scanner needs a key's last line too, which an excerpt lacks.
-    "a private key": re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s+[A-Za-z0-9+/=]{40,})+"),
+    "a private key": lazy.pattern(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s+[A-Za-z0-9+/=]{40,})+"),
 }
-_ARGUMENT = re.compile(
+_ARGUMENT = lazy.pattern(
     r"""(?: (?P<password> --password[ ] | login[ ]\S{1,80}\s+password[ ] | mysql\w*[ ](?:\S{1,80}[ ]){0,8}?-p )
           | --(?:token|secret|api-key)[ ] )
     ["']? (?P<value>[^\s"'`]{6,200})""",
     re.VERBOSE,
 )
-_STAND_IN = re.compile(
+_STAND_IN = lazy.pattern(
     r"""example|sample|dummy|fake|placeholder|redacted|change.?(me|this|it)|replace|your|xxx|\*\*\*|\.\.\.|…
     | ^(my|test|mock|some|new|old|wrong|invalid)[\W_]?(pass|secret|token|key|api|db)
     | ^[$%<\[@/~] | ^\.\.?/ | :// | [{}] | \$\( | %[s(] | ^(.)\4+$""",
     re.VERBOSE | re.IGNORECASE,
 )
-_USUAL_PASSWORDS = re.compile(
+_USUAL_PASSWORDS = lazy.pattern(
     r"([a-z]+_)?(pass(word|wd)?|pwd|secret|postgres|mysql|root|admin|guest|test|bar|token)\d?"
 )
-_NAME_IN_CODE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z][a-z0-9]*(_[a-z0-9]+)+")
-_PASSPHRASE = re.compile(r"[a-z0-9]+( [a-z0-9]+){2,}")
-_LOG_LINE = re.compile(r"\d:\d\d:\d\d\b.*\b(INFO|DEBUG)\b.*: $")
-_EXAMPLE_SITE = re.compile(r"\b(https?|ftps?)://[^\s/]+@([\w-]+\.)*example\.(com|org|net)\b")
+_NAME_IN_CODE = lazy.pattern(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z][a-z0-9]*(_[a-z0-9]+)+")
+_PASSPHRASE = lazy.pattern(r"[a-z0-9]+( [a-z0-9]+){2,}")
+_LOG_LINE = lazy.pattern(r"\d:\d\d:\d\d\b.*\b(INFO|DEBUG)\b.*: $")
+_EXAMPLE_SITE = lazy.pattern(r"\b(https?|ftps?)://[^\s/]+@([\w-]+\.)*example\.(com|org|net)\b")
 _PLAIN_PASSWORD = "a password"
 _URL_PASSWORD = "a URL with a password"
 

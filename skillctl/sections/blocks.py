@@ -1,7 +1,7 @@
 """The block-level CommonMark parse, with offsets in characters of the text as it was given."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -72,11 +72,15 @@ class Document:
         return bisect_right(self._line_starts, offset)
 
 
-def parse(text: str) -> Document:
-    """Parse any text. Frontmatter, even when it is broken, is one block and is never read as Markdown."""
+def parse(text: str, around: Iterable[int] | None = None) -> Document:
+    """Parse any text. Frontmatter, even when it is broken, is one block and is never read as Markdown.
+
+    With `around`, the result is only sure to have the links and code of the lines that hold these offsets.
+    """
     frontmatter_end = _frontmatter_end(text)
     body_start = frontmatter_end or int(text.startswith("\ufeff"))
-    body = text[body_start:].encode(errors="replace")  # a lone surrogate becomes one "?"
+    source = text[body_start:] if around is None else _thinned(text, body_start, sorted(around))
+    body = source.encode(errors="replace")  # a lone surrogate becomes one "?"
     blocks, code_blocks, items, links, code_spans = _read_events(body.decode())
 
     # The parser counts bytes.
@@ -91,6 +95,26 @@ def parse(text: str) -> Document:
         tuple(Link(target, at[start], at[end], image) for target, start, end, image in links),
         tuple(CodeSpan(code, at[start], at[end]) for code, start, end in code_spans),
     )
+
+
+def _thinned(text: str, start: int, wanted: list[int]) -> str:
+    """The text from `start`, with spaces for the paragraphs that are not wanted and have no say in the others.
+
+    A line at the margin after a blank one ends every block but fenced code and HTML. So what lies between two such
+    lines matters to the rest only if it may open or close one of those. A link's definition acts anywhere.
+    """
+    if "]:" in text and _PARSER.reference_definitions(text[start:].encode(errors="replace").decode()):
+        return text[start:]
+    parts = text[start:].split("\n\n")
+    is_at_margin = [bool(part[:1].strip()) for part in parts] + [True]
+    for index, part in enumerate(parts):
+        end = start + len(part)
+        is_apart = is_at_margin[index] and is_at_margin[index + 1]
+        has_marks = "```" in part or "<" in part or ">" in part or "~~~" in part
+        if is_apart and not has_marks and bisect_left(wanted, start) == bisect_right(wanted, end):
+            parts[index] = " " * len(part)
+        start = end + 2
+    return "\n\n".join(parts)
 
 
 def _frontmatter_end(text: str) -> int:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote
 
+from skillctl.base import lazy
 from skillctl.sections.blocks import Document, parse
 from skillctl.sections.edges import Edge, Outline, follow_ups, link
 from skillctl.sections.roles import Role, infer_role, is_command
@@ -15,7 +16,7 @@ from skillctl.sections.section import Section
 from skillctl.sections.split import Piece, split
 from skillctl.sections.titles import is_step, title_role
 
-_MARKDOWN_PATH = re.compile(r"(?<![\w./:-])[\w./-]{1,200}\.md\b", re.ASCII | re.IGNORECASE)
+_MARKDOWN_PATH = lazy.pattern(r"(?<![\w./:-])[\w./-]{1,200}\.md\b", re.ASCII | re.IGNORECASE)
 _CHECKED_WITHIN = 4  # sections
 _FEW_OPERATIONS = 4
 

@@ -54,8 +54,9 @@ def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> 
     for key in [*_worth_indexing(texts, suspects), *suspects]:
         sample = _sample(texts[key])
         likely = _likely(sample, index) if key in suspects else []
-        score, original = max(((_dice(runs_of(key), runs_of(other)), other) for other in likely), default=(0.0, ""))
-        if score >= THRESHOLD and len(runs_of(key)) >= _FEWEST_RUNS:
+        runs = _runs(texts[key]) if likely else frozenset()
+        score, original = max(((_dice(runs, runs_of(other)), other) for other in likely), default=(0.0, ""))
+        if score >= THRESHOLD and len(runs) >= _FEWEST_RUNS:
             # Leaving copies out keeps the index small for a family that was made from one template.
             copies.append(NearCopy(key, original, score))
         else:
@@ -91,7 +92,7 @@ def _sample(text: str) -> list[int]:
 
 
 def _likely(sample: list[int], index: Mapping[int, list[str]]) -> list[str]:
-    shared = Counter(chain.from_iterable(index.get(piece, ()) for piece in sample)).most_common(_MOST_COMPARED)
+    shared = Counter(chain.from_iterable(filter(None, map(index.get, sample)))).most_common(_MOST_COMPARED)
     fewest = max(_SHARED_PART * len(sample), 0.75 * shared[0][1]) if shared else 0
     return [other for other, count in shared if count >= fewest]
 

@@ -30,7 +30,13 @@ def test_an_alias_bomb_is_refused_before_it_bursts():
 
 @pytest.mark.parametrize(
     ("source", "path"),
-    [(b"a: &a [*a]", "x.yaml"), (b"a: " + b"[" * 100_000, "x.yaml"), (b'{"a":' + b"[" * 100_000, "x.json")],
+    [
+        (b"a: &a [*a]", "x.yaml"),
+        (b"a: " + b"[" * 100_000, "x.yaml"),
+        (b"a: " + b"[a: " * 32 + b"]" * 32, "x.yaml"),
+        (b"a:\n" + b"- " * 64, "x.yaml"),
+        (b'{"a":' + b"[" * 100_000, "x.json"),
+    ],
 )
 def test_endless_nesting_is_refused(source, path):
     with pytest.raises(BadInput, match=r"levels|nest"):

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import yaml
 
+from skillctl.base import lazy
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Severity
 from skillctl.checks.header import TEXT_KEYS, Field, quoted
@@ -24,9 +25,9 @@ INVALID_YAML = Rule(
 LOST_TEXT = Rule("lost-text", Severity.ERROR, "YAML reads a value as something other than what was typed", _QUOTE)
 RULES = (FRONTMATTER, INVALID_YAML, LOST_TEXT)
 
-_COMMENT = re.compile(r"([ \t]+)#([^\r\n]*[^\s])")
-_ODD_SPACE = re.compile(r"^ *+(?:[\w-]++:)?(\xa0++)", re.MULTILINE)
-_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*(\\[0abefrvNLP_]|\\t(?=[a-z]))")
+_COMMENT = lazy.pattern(r"([ \t]+)#([^\r\n]*[^\s])")
+_ODD_SPACE = lazy.pattern(r"^ *+(?:[\w-]++:)?(\xa0++)", re.MULTILINE)
+_ESCAPE = lazy.pattern(r"(?<!\\)(?:\\\\)*(\\[0abefrvNLP_]|\\t(?=[a-z]))")
 _PROSE_KEYS = frozenset({"description", "when_to_use", "compatibility", "argument-hint", "short-description"})
 
 

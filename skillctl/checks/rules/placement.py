@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from skillctl.base import layout
+from skillctl.base import layout, lazy
 from skillctl.base.findings import Severity
 from skillctl.base.trees import Kind
 from skillctl.checks.context import Context
@@ -34,7 +34,7 @@ NOT_A_SKILL = Rule(
 )
 RULES = (NESTED, TOO_DEEP, NOT_A_SKILL)
 
-_SET_ASIDE = re.compile(
+_SET_ASIDE = lazy.pattern(
     r"[._]*(?:archived?|archives|attic|backups?|deprecated|disabled|drafts?|fixtures|old|retired|trash|versions|wip)",
     re.IGNORECASE,
 )

@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from skillctl.base import layout
+from skillctl.base import layout, lazy
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Severity
 from skillctl.base.trees import Kind
-from skillctl.checks import mentions
 from skillctl.checks.context import ancestors
-from skillctl.checks.mentions import Mention
+from skillctl.checks.mentions import Mention, find_mentions, may_name_resources
 from skillctl.checks.rule import Edit, Problem, Rule
 from skillctl.checks.rules.skill_file import unreadable
 from skillctl.checks.subject import Subject
-from skillctl.sections.blocks import Document, parse
+from skillctl.sections.blocks import Document
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK
 
 MISSING = Rule(
@@ -39,14 +38,14 @@ OUTSIDE = Rule(
 )
 RULES = (MISSING, WRONG_CASE, OUTSIDE)
 
-_ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
+_ON_ONE_MACHINE = lazy.pattern(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
 _NEARBY = 200
-_QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
+_QUOTED_NAME = lazy.pattern(r"`([a-z0-9-]{2,64})`")
 _SPECIMEN_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
-_READ_IT = re.compile(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
-_RUN_IT = re.compile(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
-_IN_THE_PROJECT = re.compile(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
-_HYPOTHETICAL = re.compile(
+_READ_IT = lazy.pattern(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
+_RUN_IT = lazy.pattern(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
+_IN_THE_PROJECT = lazy.pattern(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
+_HYPOTHETICAL = lazy.pattern(
     r"\b(?:e\.g\.|for example|examples?\W*:|such as|would|could|might|create|write|save|generate|add|put|if)(?!\w)"
     r"|例如|比如|创建|生成",
     re.I,
@@ -54,20 +53,21 @@ _HYPOTHETICAL = re.compile(
 
 
 def check(skill: Subject) -> Iterator[Problem]:
-    if len(skill.files) == 1 and not skill.context.absent and not mentions.may_name_resources(skill.text):
+    if len(skill.files) == 1 and not skill.context.absent and not may_name_resources(skill.text):
         return
     files = _Files(skill)
     queue = [file for file in (WORK, PERSONA) if file in skill.files] if skill.is_package else [skill.entry]
     own, seen = set(queue), {*queue, skill.entry}
     for file in queue:
         try:
-            document = skill.document if file == skill.entry else parse(skill.read(file))
+            text = skill.text if file == skill.entry else skill.read(file)
         except BadInput as error:
             yield unreadable(error, doubtful=True)
             continue
+        document, mentions = find_mentions(text, files.known_names)
         page = _Page(skill, files, file, document, is_own=file in own)
         reported = set()
-        for mention in page.mentions():
+        for mention in mentions:
             outcome = None if mention.target in reported else page.resolve(mention)
             if isinstance(outcome, Problem):
                 if not outcome.fix:  # each place that can be fixed is a finding of its own
@@ -129,10 +129,6 @@ class _Page:
     document: Document
     is_own: bool
     """It is the skill's instructions. A file that they reference may be a copy of some other project's page."""
-
-    def mentions(self) -> Iterator[Mention]:
-        yield from mentions.links(self.document)
-        yield from mentions.names(self.document, self.files.known_names)
 
     def resolve(self, mention: Mention) -> str | Problem | None:
         """The file that is meant, or what is wrong, or None if this is no file of the skill."""
