@@ -10,7 +10,19 @@ from collections.abc import Iterator, Sequence
 from difflib import Match, SequenceMatcher
 from itertools import pairwise
 
+from skillctl.base.text import lines_of
+
 _STRETCH = 100
+_NO_NEWLINE = "\\ No newline at end of file\n"
+
+
+def unified_diff(old: str, new: str, old_label: str, new_label: str, context: int = 3) -> str:
+    """A whole diff, as git writes it; empty if the texts are the same."""
+    if old == new:
+        return ""
+    hunks = unified_hunks(lines_of(old), lines_of(new), context)
+    body = "".join(line if line.endswith("\n") else f"{line}\n{_NO_NEWLINE}" for line in hunks)
+    return f"--- {old_label}\n+++ {new_label}\n{body}"
 
 
 def unified_hunks(old: Sequence[str], new: Sequence[str], context: int = 3) -> Iterator[str]:

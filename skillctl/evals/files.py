@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
+from skillctl.base.diffs import unified_diff
 from skillctl.base.text import counted, plain
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
 from skillctl.evals.scripts import learned_rules, run_fix
 from skillctl.evidence.cases import FileCase
-from skillctl.evidence.patches import make_patch
 from skillctl.outside.sandbox import NoSandbox
 from skillctl.skills.skill import Skill
 
@@ -59,12 +59,9 @@ def run_file_case(skill: Skill, case: FileCase, hung: Event | None = None) -> tu
 
 def difference(case: FileCase, actual: str) -> str:
     """A diff from what was expected to what came out; empty if they are the same."""
-    hunks = make_patch(case.path, case.expected, actual).split("\n", 2)[2:]
-    if not hunks:
-        return ""
-    if plain(actual) == plain(case.expected):
+    if actual != case.expected and plain(actual) == plain(case.expected):
         return "only the line endings or the BOM differ from what was expected"
-    return f"--- expected {case.path}\n+++ actual\n{hunks[0]}"
+    return unified_diff(case.expected, actual, f"expected {case.path}", "actual")
 
 
 def suite_gaps(cases: Sequence[FileCase], training_inputs: Collection[str]) -> Iterator[str]:

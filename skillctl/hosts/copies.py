@@ -9,14 +9,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skillctl.base import records
-from skillctl.base.diffs import unified_hunks
+from skillctl.base.diffs import unified_diff
 from skillctl.base.errors import BadInput
-from skillctl.base.text import lines_of
 from skillctl.base.trees import DiskTree, File, Files, read_folder
-from skillctl.hosts.payload import Payload
+from skillctl.hosts.payload import RECORD, Payload
 from skillctl.hosts.steps import Action, Step
 
-RECORD = ".skillctl-install.json"
 _FORMAT = 1
 
 
@@ -87,9 +85,8 @@ def _difference(file: str, ours: Files, present: Files) -> str:
     old, new = (files[file].data if file in files else b"" for files in (ours, present))
     if b"\0" in old + new or old.splitlines() == new.splitlines():
         return f"changed: {file}\n"
-    hunks = unified_hunks(lines_of(old.decode(errors="replace")), lines_of(new.decode(errors="replace")))
-    lines = [f"--- repository/{file}", f"+++ installed/{file}", *hunks]
-    return "".join(line if line.endswith("\n") else f"{line}\n" for line in lines)
+    before, after = old.decode(errors="replace"), new.decode(errors="replace")
+    return unified_diff(before, after, f"repository/{file}", f"installed/{file}") or f"changed: {file}\n"
 
 
 def _read_record(path: Path, *, is_needed: bool = False) -> Installed | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillctl.base.errors import SkillctlError, WrongUsage
+from skillctl.base.settings import load_settings
 from skillctl.base.trees import read_folder
 from skillctl.base.writes import remove_folder, replace_folder
 from skillctl.hosts.copies import Installed, holds_copies, plan_copies
@@ -86,7 +87,8 @@ def _plan_links(project: Project, request: Request) -> Plan:
 
 def _plan_copies(project: Project, request: Request) -> Plan:
     tree = project.default_tree()
-    adopted = offered_skills(tree, project.settings)
+    # The work tree may keep its skills elsewhere by now, and every copy would then look retired.
+    adopted = offered_skills(tree, load_settings(tree)) or offered_skills(tree, project.settings)
     candidates = candidate_names(project)
 
     def is_unwanted(copy: Installed) -> bool:
@@ -106,8 +108,8 @@ def _plan_copies(project: Project, request: Request) -> Plan:
     payloads, notes = _payloads(skills, request)
     repository = _identity(project)
     folders = [request.to.expanduser().absolute()] if request.to else _user_folders(project, request, repository)
-    for skill in filter(is_local_only, skills):
-        if any(Path(os.path.realpath(folder)).is_relative_to(project.root) for folder in folders):
+    if request.candidate and any(Path(os.path.realpath(folder)).is_relative_to(project.root) for folder in folders):
+        for skill in filter(is_local_only, skills):
             raise SkillctlError(f"{skill.name} is private, and never goes into the repository", "Use --user.")
     steps = [
         step

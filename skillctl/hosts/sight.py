@@ -63,8 +63,11 @@ def sights(project: Project | None, hosts: list[Host]) -> list[Sight]:
             entries.setdefault(name, page.entry)
             variants[name].setdefault(page.text, folder)
         reached = {skill.path.resolve() for skill in seen}
-        unsearched = "it is in no folder that this host searches"
-        missed = {name: dropped.get(path, unsearched) for name, path in own.items() if path not in reached}
+        missed = {
+            name: dropped.get(path) or _why_not_found(host, offered[name].folder)
+            for name, path in own.items()
+            if path not in reached
+        }
         rivals = {name: list(texts.values()) for name, texts in variants.items() if len(texts) > 1}
         costs = listing_costs(entries.values(), Settings(hosts=(host.id,), values=settings.values))
         found.append(Sight(host, seen, missed, rivals, next(iter(costs), None)))
@@ -117,6 +120,16 @@ def _read_page(folder: Path) -> _Page:
     return _Page(text, entry_of(header), header.error is None and not header.unquoted)
 
 
+def _why_not_found(host: Host, folder: str) -> str:
+    for searched in host.project_folders:
+        if folder.startswith(f"{searched}/"):
+            is_too_deep = folder.count("/") - searched.count("/") > host.depth
+            return "it lies deeper than this host looks" if is_too_deep else "this host skips its folder"
+    return "it is in no folder that this host searches" + (
+        "" if host.follows_project_links else ", and links don't count"
+    )
+
+
 def _why_dropped(host: Host, folder: Path, page: _Page) -> str | None:
     if not page.text:
         return "its SKILL.md is empty or unreadable"
@@ -124,7 +137,7 @@ def _why_dropped(host: Host, folder: Path, page: _Page) -> str | None:
         return "its SKILL.md starts with a byte order mark"
     if (folder / SKILL_MD).is_symlink() and not host.follows_file_links:
         return "its SKILL.md is a link"
-    if not page.entry.description or not (page.is_valid_yaml or host.forgives_yaml):
+    if (host.needs_description and not page.entry.description) or not (page.is_valid_yaml or host.forgives_yaml):
         return "its description can't be read"
     if host.needs_matching_name and page.entry.name != folder.name:
         return "its name is not its folder's"

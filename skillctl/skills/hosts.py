@@ -35,6 +35,7 @@ class Host:
     reads_bom: bool = True
     forgives_yaml: bool = False
     """Whether it still reads a value that lacks the quotes YAML needs."""
+    needs_description: bool = True
     needs_matching_name: bool = False
     keys: frozenset[str] = frozenset()
     """Frontmatter keys that it reads beyond the specification's."""
@@ -67,6 +68,8 @@ CLAUDE_CODE = Host(
     user_folders=(".claude/skills",),
     signs=(".claude", "CLAUDE.md"),
     depth=1,
+    skipped_folders=frozenset({"synced"}),  # reserved for the skills that it downloads
+    needs_description=False,  # it takes the first paragraph
     keys=frozenset(_CLAUDE_KEYS.split()),
     listed_characters=1536,
     listing_share=0.01,
@@ -95,7 +98,7 @@ _OTHERS = (
         signs=(".cursor",),
         looks_inside_skills=True,
         needs_matching_name=True,
-        keys=frozenset({"paths", "disable-model-invocation"}),
+        keys=frozenset({"paths", "globs", "disable-model-invocation"}),
     ),
     Host(
         "copilot",

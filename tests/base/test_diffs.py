@@ -32,3 +32,10 @@ def test_a_long_text_shows_only_the_lines_that_changed(line):
 def test_hunks_that_fit_everywhere_are_refused_and_not_tried_for_ever():
     with pytest.raises(PatchError, match="too many places"):
         apply_patch("x\n" * 5000, "@@\n" + " x\n" * 2000 + "+y\n")
+
+
+def test_a_whole_diff_names_its_sides_and_a_missing_last_newline():
+    assert diffs.unified_diff("a\n", "a\n", "ours", "theirs") == ""
+    assert diffs.unified_diff("a\n", "a", "ours", "theirs") == (
+        "--- ours\n+++ theirs\n@@ -1 +1 @@\n-a\n+a\n\\ No newline at end of file\n"
+    )

@@ -85,3 +85,13 @@ def test_a_folder_that_is_a_link_to_itself_holds_nothing(repo):
     (repo.root / ".agents").mkdir()
     (repo.root / SKILLS).symlink_to("skills")
     assert not any(seen().values())
+
+
+def test_claude_code_needs_no_description_but_looks_one_folder_deep(repo):
+    repo.write({".claude/skills/bare/SKILL.md": "Deploys the site.\n", SETTINGS: "hosts: [claude-code]"})
+    repo.write(skill("deep", under=".claude/skills/web") | skill("synced", under=".claude/skills"))
+    assert seen() == {"claude-code": ["bare"]}
+    assert doctor().json["hosts"][0]["missed"] == [
+        {"name": "deep", "reason": "it lies deeper than this host looks"},
+        {"name": "synced", "reason": "this host skips its folder"},
+    ]

@@ -179,3 +179,30 @@ def test_a_home_folder_that_was_served_once_is_kept_up_to_date(repo, skillctl):
     repo.commit("Rename", dict.fromkeys(skill("old")) | skill("new"))
     skillctl("install", "--user")
     assert names(Path.home() / SKILLS) == names(Path.home() / ".claude/skills") == ["new"]
+
+
+def test_copies_come_from_where_the_default_branch_keeps_its_skills(repo, skillctl, target):
+    repo.commit("Add", skill("deploy", under=".claude/skills"))
+    skillctl("install", "--to", target)
+    repo.write(skill("draft"))
+    assert skillctl("install", "--to", target, "--check").code == 0
+
+
+@pytest.mark.parametrize("meta", ['{"slug": "notes", "version": "v1"}', "{"])
+def test_a_record_that_is_not_ours_stops_no_copy(repo, skillctl, target, meta):
+    repo.commit("Add", skill("notes", files={"meta.json": meta, "work.md": "", "persona.md": ""}))
+    assert skillctl("install", "--to", target).code == 0
+
+
+def test_the_raw_traces_of_a_dot_skill_package_are_never_copied(repo, skillctl, target):
+    resources = {"knowledge/a.txt": ""}
+    records = {"meta.json": '{"slug": "notes"}', "work.md": "", "persona.md": ""}
+    repo.commit("Add", skill("notes", files=resources | records) | skill("plain", files=resources))
+    skillctl("install", "--to", target)
+    assert list(target.glob("*/knowledge")) == [target / "plain/knowledge"]
+
+
+def test_a_copy_that_was_committed_is_copied_without_its_old_record(repo, skillctl, target):
+    repo.commit("Add", skill("deploy", files={".skillctl-install.json": "{}"}))
+    skillctl("install", "--to", target)
+    assert skillctl("install", "--to", target, "--check").code == 0
