@@ -8,12 +8,14 @@ import re
 from dataclasses import dataclass
 
 from skillctl.base.text import plain
-from skillctl.base.trees import Files
+from skillctl.base.trees import File, Files
+from skillctl.skills import frontmatter
 from skillctl.skills.package import PERSONA_SKILL, WORK_SKILL, derive
 from skillctl.skills.skill import MANIFEST, SKILL_MD, Skill
 
 _MARKER = re.compile(r"(?:<{7}|={7}|>{7}|\|{7})(?: |$)")
 _TWINS = {SKILL_MD: (WORK_SKILL, PERSONA_SKILL), WORK_SKILL: (SKILL_MD,), PERSONA_SKILL: (SKILL_MD,), MANIFEST: ()}
+_PAGES = (SKILL_MD, WORK_SKILL, PERSONA_SKILL)
 _OTHER_TRACK = {WORK_SKILL: PERSONA_SKILL, PERSONA_SKILL: WORK_SKILL}
 _NAME_LINE = ("name:", '"name":')
 
@@ -24,7 +26,7 @@ class DirectEdit:
     added: list[str]
     removed: list[str]
     is_certain: bool
-    """False in a merge, with a twin missing, and for the manifest, which has no twin."""
+    """False in a merge, with a twin missing, for the manifest, and where either twin may be the edited one."""
 
 
 def has_conflict(text: str) -> bool:
@@ -51,7 +53,32 @@ def direct_edits(skill: Skill) -> dict[str, DirectEdit]:
             line = actual[file][added[0]] if added else min(expected[file][removed[0]], len(actual[file]) or 1)
             has_twins = bool(twins) and all(twin in skill.files for twin in twins)
             edits[file] = DirectEdit(line, added, removed, has_twins and not is_merging)
-    return edits
+    return edits if edits or is_merging else _rearranged(skill)
+
+
+def _rearranged(skill: Skill) -> dict[str, DirectEdit]:
+    """Lines that were moved, indented or repeated: every twin has them, but SKILL.md is not its tracks end to end."""
+    if not all(file in skill.files for file in _PAGES):
+        return {}
+    now, due = ({file: _body(files[file]) for file in _PAGES} for files in (skill.files, derive(skill)))
+    tracks = [*now[WORK_SKILL], *now[PERSONA_SKILL]]
+    stale = [file for file in _PAGES if now[file] != due[file]]
+    if now[SKILL_MD] == tracks or not stale:
+        return {}
+    from skillctl.base.diffs import unified_hunks  # or every hook would load difflib
+
+    file = stale[0]
+    before = tracks if file == SKILL_MD else due[file]
+    changes = list(unified_hunks(before, now[file], context=0))
+    added, removed = ([line[1:] for line in changes if line[0] == sign] for sign in "+-")
+    line = _lines(skill.files)[file].get((added or removed)[0].strip(), 1)
+    return {file: DirectEdit(line, added, removed, is_certain=len(stale) == 1)}
+
+
+def _body(file: File) -> list[str]:
+    """The lines with text, after the frontmatter and the notice."""
+    body = frontmatter.split(plain(file.data.decode(errors="replace")))[1]
+    return [line.rstrip() for line in body.split("\n") if line.strip()][1:]
 
 
 def _lines(files: Files) -> dict[str, dict[str, int]]:

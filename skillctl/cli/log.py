@@ -1,6 +1,5 @@
 import click
 
-from skillctl.base.errors import SkillctlError
 from skillctl.cli import options, output
 from skillctl.outside.project import open_project
 
@@ -15,11 +14,13 @@ def command(name: str) -> None:
     Example:
       skillctl log http-timeouts
     """
+    from skillctl.lifecycle.candidates import unknown_skill
     from skillctl.lifecycle.versions import all_versions
 
-    versions = all_versions(open_project(), name)[::-1]
+    project = open_project()
+    versions = all_versions(project, name)[::-1]
     if not versions:
-        raise SkillctlError(f"there is no version of {name}", "`skillctl status` lists the skills.")
+        raise unknown_skill(project, name)
     rows = [
         {"name": name, "state": v.state, "version": v.number, "note": v.note, "commit": v.commit, "date": v.date}
         for v in versions

@@ -36,6 +36,7 @@ def command(name: str, description: str | None, source: Path | None) -> None:
         candidate, left_out = start_skill(project, name, description), []
     output.result({**candidate_json(candidate), "left_out": left_out}, candidate_line(candidate))
     if left_out:
-        output.note(f"Left out {counted(len(left_out), 'file')} under knowledge/ and versions/: traces and old copies.")
+        places = ", ".join(dict.fromkeys("".join(path.partition("/")[:2]) for path in left_out))
+        output.note(f"Left out {counted(len(left_out), 'file')} that git ignores, or traces and old copies: {places}")
     edit = "" if source else "edit work.md and persona.md there, then "
     output.next_step(f"{edit}`skillctl check --fix` and `skillctl propose {name}`")

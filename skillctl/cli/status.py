@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from skillctl.base.text import counted
 from skillctl.cli import options, output
 from skillctl.outside.project import open_project
 
@@ -26,12 +27,15 @@ def command(fetch: bool) -> None:
     from skillctl.lifecycle.adoption import settle_all
     from skillctl.lifecycle.branches import refresh
     from skillctl.lifecycle.status import read_status
+    from skillctl.upkeep.overwritten import OVERWRITTEN, prune_overwritten
 
     project = open_project()
     if fetch:
         refresh(project)
     for note in settle_all(project, fetched=fetch):
         output.note(note)
+    if pruned := prune_overwritten(project):
+        output.note(f"Removed {counted(pruned, 'old copy', 'old copies')} that git also holds from {OVERWRITTEN}.")
     status = read_status(project)
     output.result(asdict(status), _as_text(status))
     waiting = [skill.name for skill in status.skills if skill.state == "candidate" and not skill.outdated]

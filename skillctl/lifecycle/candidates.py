@@ -4,15 +4,16 @@ from dataclasses import replace
 
 from skillctl.base import layout
 from skillctl.base.errors import BadInput, SkillctlError, refuse_errors
-from skillctl.base.trees import placed
+from skillctl.base.trees import File, Kind, MemoryTree, placed
 from skillctl.base.writes import private_path, recover_folder, recover_folders, remove_folder, replace_folder
 from skillctl.checks.direct_edits import direct_edits
 from skillctl.lifecycle import versions
 from skillctl.lifecycle.candidate import Base, Candidate, candidate_files, read_candidate
+from skillctl.lifecycle.dot_skill import is_dot_skill
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
-from skillctl.skills.package import stale_files, with_meta
-from skillctl.skills.skill import Skill, digest_of, read_skill
+from skillctl.skills.package import DERIVED, stale_files, with_meta
+from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
 
 
 def candidate_folder(name: str) -> str:
@@ -39,6 +40,16 @@ def library_skill(project: Project, name: str) -> Skill | None:
     return read_skill(project.tree, folder) or read_skill(project.default_tree(), folder)
 
 
+def tracked_skill(project: Project, name: str) -> Skill | None:
+    """The skill in the work tree as `git add` would take it: what .gitignore names stays at home."""
+    folder = project.settings.skill_folder(name)
+    wanted = set(project.git.project_files(folder))
+    files = {
+        path: File(project.tree.read(path), kind) for path, kind in project.tree.list(folder).items() if path in wanted
+    }
+    return read_skill(MemoryTree(files), folder)
+
+
 def live_candidate(project: Project, name: str) -> Candidate | None:
     """The candidate, unless it was merged or overtaken; work on an outdated one could never be proposed."""
     candidate = load_candidate(project, name)
@@ -48,8 +59,12 @@ def live_candidate(project: Project, name: str) -> Candidate | None:
 def current_skill(project: Project, name: str) -> Skill | None:
     """What the next version starts from: the candidate, the user's own edits, or the adopted skill."""
     candidate = live_candidate(project, name)
-    skill = (candidate.skill if candidate else None) or _starting_point(project, name)[0]
+    skill = candidate.skill if candidate else None
+    if skill is None:
+        _refuse_conflicts(project, name)
+        skill = _starting_point(project, name)[0]
     if skill:
+        _refuse_dot_skill(skill)
         refuse_direct_edits(skill)
     return skill
 
@@ -57,8 +72,21 @@ def current_skill(project: Project, name: str) -> Skill | None:
 def require_skill(project: Project, name: str) -> Skill:
     skill = current_skill(project, name)
     if skill is None:
-        raise SkillctlError(f"there is no skill or candidate named {name}", "`skillctl status` lists them.")
+        raise unknown_skill(project, name)
     return skill
+
+
+def unknown_skill(project: Project, name: str) -> SkillctlError:
+    """Hosts may well load a skill of this name, from a place where it can't have versions."""
+    folder = project.settings.skill_folder(name)
+    if read_skill(project.tree, folder):
+        return SkillctlError(f"{folder} was never adopted", f"`skillctl propose {name}` proposes it; or delete it.")
+    for path, kind in project.tree.list(project.settings.skills_dir).items():
+        if path.endswith(f"/{name}/{SKILL_MD}") or (path, kind) == (folder, Kind.LINK):
+            problem = "is a link" if path == folder else "is not directly in the skills folder"
+            remedy = f"Change it by an ordinary pull request, or make {folder} its real folder."
+            return SkillctlError(f"{path.removesuffix(f'/{SKILL_MD}')} {problem}, so it has no versions", remedy)
+    return SkillctlError(f"there is no skill or candidate named {name}", "`skillctl status` lists them.")
 
 
 def is_outdated(project: Project, candidate: Candidate) -> bool:
@@ -79,8 +107,8 @@ def save_candidate(
         is_redone = redo and live is not None and live.made_by == made_by
         version = live.version if live and is_redone else _next_version(project, name, previous)
         if skill:
-            skill = replace(skill, name=name, folder=candidate_folder(name))
-            skill = with_meta(skill, name=name, version=version) if skill.is_package else skill
+            _refuse_dot_skill(skill)
+            skill = _numbered(replace(skill, name=name, folder=candidate_folder(name)), version)
             files = placed(skill.files, project.settings.skill_folder(name))
             refuse_errors(screen_files({path: file.data for path, file in files.items()}, project.settings))
         base = live.base if live else _base_at(project, name, _starting_point(project, name)[1])
@@ -103,10 +131,32 @@ def refuse_direct_edits(skill: Skill) -> None:
     """The next version regenerates the derived files, which would undo an edit made in one."""
     if not stale_files(skill):
         return
-    for file, edit in direct_edits(skill).items():
-        if edit.is_certain:
-            remedy = "Make the edit in work.md, persona.md or meta.json, and run `skillctl check --fix`."
-            raise BadInput(skill.path_of(file), edit.line, "this derived file was edited directly", remedy)
+    for file, edit in sorted(direct_edits(skill).items(), key=lambda entry: not entry[1].is_certain):
+        problem = "was edited directly" if edit.is_certain else "has lines that its sources don't give"
+        remedy = "Make the edit in work.md, persona.md or meta.json, and run `skillctl check --fix`."
+        raise BadInput(skill.path_of(file), edit.line, f"this derived file {problem}", remedy)
+
+
+def _refuse_conflicts(project: Project, name: str) -> None:
+    folder = project.settings.skill_folder(name)
+    if project.git.run("ls-files", "--unmerged", "--", folder):
+        raise SkillctlError(f"{folder} has an unresolved merge conflict", "Finish the merge, or abort it.")
+
+
+def _refuse_dot_skill(skill: Skill) -> None:
+    if is_dot_skill(skill):
+        remedy = f"Import it: `skillctl new {skill.name} --from FOLDER`, with a folder that holds this version."
+        raise SkillctlError(f"{skill.folder} is a dot-skill package", remedy)
+
+
+def _numbered(skill: Skill, version: int) -> Skill:
+    """A restored version may hold a direct edit. Hosts loaded that, so it stays, for `check` to report."""
+    if not skill.is_package:
+        return skill
+    numbered = with_meta(skill, name=skill.name, version=version)
+    if stale_files(skill) and any(edit.is_certain for edit in direct_edits(skill).values()):
+        return numbered.with_files({file: skill.files.get(file) for file in DERIVED})
+    return numbered
 
 
 def _archive(project: Project, candidate: Candidate) -> None:
@@ -123,7 +173,7 @@ def _starting_point(project: Project, name: str) -> tuple[Skill | None, str | No
     """A skill and the commit that it stems from. Edits in a work tree that lags behind stem from an older one."""
     tip = project.default_commit()
     fork = project.git.fork_point(tip) if tip else None
-    local = read_skill(project.tree, project.settings.skill_folder(name))
+    local = tracked_skill(project, name) or read_skill(project.tree, project.settings.skill_folder(name))
     if local and local.digest != digest_of(_skill_at(project, name, fork)):
         return local, fork
     return _skill_at(project, name, tip), tip

@@ -1,6 +1,6 @@
 """Where each skill stands, by what git knows without asking the forge."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from skillctl.base import layout
@@ -8,8 +8,7 @@ from skillctl.base.errors import BadInput
 from skillctl.base.text import counted
 from skillctl.evidence.store import holdout_files, receipt_files, skills_touched
 from skillctl.lifecycle import branches, versions
-from skillctl.lifecycle.candidates import candidate_names, is_outdated, load_candidate
-from skillctl.lifecycle.propose.gather import tracked_skill
+from skillctl.lifecycle.candidates import candidate_names, is_outdated, load_candidate, tracked_skill
 from skillctl.outside.project import Project
 from skillctl.skills.skill import Skill, digest_of, read_skill, skill_names
 
@@ -63,7 +62,10 @@ def read_status(project: Project) -> Status:
     for name in tips.keys() - others:
         standings[name] = _on_branch(project, name, tips[name], numbers.get(name, 0), adopted.get(name))
     local = {name: _edited(project, name, numbers.get(name, 0) + 1) for name in _edited_in_work_tree(project)}
-    local |= {name: found for name in candidate_names(project) if (found := _candidate(project, name))}
+    for name in candidate_names(project):
+        if found := _candidate(project, name):
+            edited = local.get(name)
+            local[name] = replace(found, note=found.note or f"also {edited.note}") if edited else found
     for name, work in local.items():
         if work and not (name in tips and _was_pushed(project, name, work.skill, tips[name])):
             branch = f"{branches.PREFIX}{name}" if name in tips else None
@@ -86,7 +88,7 @@ def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted:
         version, note = last_number, "evidence only"
     elif skill and skill.is_package:
         try:
-            version = skill.meta.version
+            version = max(version, skill.meta.version)
         except BadInput:
             note = "its meta.json is unreadable"
     return Standing(name, State.PROPOSED, version, adopted, f"{branches.PREFIX}{name}", note)

@@ -1,6 +1,7 @@
 """Corrections: a new text for one section of the work track, or a record in the persona track."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import astuple, dataclass
 
 from skillctl.base import markdown
@@ -14,6 +15,7 @@ from skillctl.sections.blocks import parse
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill
 
 _CORRECTIONS = re.compile(r"corrections?\b|纠正", re.IGNORECASE)
+_LINK_DEFINITION = re.compile(r"^ {0,3}(\[[^]\n]+\]):[^\r\n]+", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,9 @@ def correct(project: Project, name: str, correction: SectionPatch | CorrectionRe
             file = PERSONA if skill.is_package else SKILL_MD
             text = _with_record(skill.text(file), correction)
             note = f"Added a correction: {correction.scene}"
-        return save_candidate(project, name, skill.with_files({file: text}), made_by="correct", note=note)
+        return save_candidate(
+            project, name, skill.with_files({file: text}), made_by="correct", note=" ".join(note.split())
+        )
 
 
 def work_file(skill: Skill) -> str:
@@ -86,7 +90,19 @@ def _with_section(text: str, patch: SectionPatch, path: str) -> str:
         raise SkillctlError(f"{path} has a section titled {repeated[0]!r} already", "Correct one section at a time.")
     if parse(f"{body}\n\n## The next section\n").blocks[-1].kind != "heading":
         raise SkillctlError("the new text would swallow the sections after it", "Close its code fence or comment.")
-    return _spliced(text, found[0].start, found[0].end, "\n\n" + body.strip("\n"))
+    parts = (body.strip("\n"), "\n".join(_definitions_in_use(text, found[0], body)))
+    return _spliced(text, found[0].start, found[0].end, "".join(f"\n\n{part}" for part in parts if part))
+
+
+def _definitions_in_use(text: str, section: Span, body: str) -> Iterator[str]:
+    """A link's definition serves the whole file, and usually stands at the end of its last section."""
+    blocks = parse(text).blocks
+    rest = f"{text[: section.start]}{body}{text[section.end :]}".casefold()
+    for definition in _LINK_DEFINITION.finditer(text, section.start, section.end):
+        label = definition[1].casefold()
+        is_text = any(block.start <= definition.start(1) < block.end for block in blocks)
+        if not is_text and label in rest and f"{label}:" not in rest:
+            yield definition[0]
 
 
 def _with_record(text: str, record: CorrectionRecord) -> str:

@@ -6,19 +6,22 @@ from pathlib import Path
 from skillctl.base import records
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.templates import fill
-from skillctl.base.trees import DiskTree, Kind, read_folder
+from skillctl.base.text import BOM
+from skillctl.base.trees import DiskTree, File, Kind, read_all
 from skillctl.lifecycle.candidate import RECORD, Candidate
 from skillctl.lifecycle.candidates import current_skill, refuse_direct_edits, save_candidate
+from skillctl.lifecycle.dot_skill import PRIVATE_FOLDERS, is_dot_skill
+from skillctl.outside.git import Git
 from skillctl.outside.project import Project
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
 from skillctl.skills.package import DERIVED, build_package, regenerate, with_meta
-from skillctl.skills.skill import META, PERSONA, SKILL_MD, WORK, Skill
+from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
 
 _LONGEST_DESCRIPTION = 1024
 _ORIGINALS = "references/imported"
-# dot-skill keeps raw chats and old copies in these. The first must never enter git, and git replaces the second.
-_NOT_IMPORTED = ("knowledge/", "versions/")
+# What a candidate and an installed copy record about themselves.
+_RECORDS = (RECORD, ".skillctl-install.json")
 
 
 def start_skill(project: Project, name: str, description: str | None) -> Candidate:
@@ -35,17 +38,16 @@ def start_skill(project: Project, name: str, description: str | None) -> Candida
 def import_skill(project: Project, name: str, folder: Path, description: str | None) -> tuple[Candidate, list[str]]:
     """A plain skill, a skillctl package or a dot-skill package. Also returns the files that were left out."""
     _check_description(description)
-    files = read_folder(DiskTree(folder.resolve()), "")
-    files.pop(RECORD, None)
-    skill, left_out = Skill(name, files, folder.as_posix()), []
+    files, left_out = _read_source(folder.resolve())
+    skill = Skill(name, files, folder.as_posix())
     if links := [path for path, file in files.items() if file.kind is Kind.LINK]:
         raise SkillctlError(f"{skill.path_of(links[0])} is a link", "Replace it with the real file.")
-    if skill.is_package and not _is_dot_skill(skill):
+    if is_dot_skill(skill):
+        left_out += [path for path in files if path.startswith(PRIVATE_FOLDERS)]
+        skill = _from_dot_skill(skill.with_files(dict.fromkeys(left_out)), description)
+    elif skill.is_package:
         refuse_direct_edits(skill)
         skill = with_meta(skill, description=description or skill.description)
-    elif skill.is_package:
-        left_out = [path for path in files if path.startswith(_NOT_IMPORTED)]
-        skill = _from_dot_skill(skill.with_files(dict.fromkeys(left_out)), description)
     elif SKILL_MD in files:
         skill = _renamed(skill, description)
     else:
@@ -60,9 +62,17 @@ def _check_description(description: str | None) -> None:
         raise WrongUsage(message, "Say what the skill does, and when to use it.")
 
 
-def _is_dot_skill(skill: Skill) -> bool:
-    meta = records.parse(skill.files[META].data, skill.path_of(META)).data
-    return PERSONA in skill.files and "format" not in meta and not isinstance(meta.get("version"), int)
+def _read_source(folder: Path) -> tuple[dict[str, File], list[str]]:
+    """The files, and the paths that git ignores there: `propose` would publish a `.env` or a `node_modules`."""
+    tree = DiskTree(folder)
+    kinds = {path: kind for path, kind in tree.list().items() if path not in _RECORDS}
+    # Someone else's repository could name a command as its monitor.
+    listing = ("-c", "core.fsmonitor=", "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+    ignored = set((Git(folder).ask(*listing) or "").split("\0"))
+    if ignored & {SKILL_MD, WORK}:  # the whole folder is ignored, as a candidate is
+        ignored = set()
+    wanted = read_all(tree, [path for path in kinds if path not in ignored], str(folder))
+    return {path: File(data, kinds[path]) for path, data in wanted.items()}, sorted(kinds.keys() & ignored)
 
 
 def _from_dot_skill(skill: Skill, description: str | None) -> Skill:
@@ -89,11 +99,14 @@ def _from_dot_skill(skill: Skill, description: str | None) -> Skill:
 def _renamed(skill: Skill, description: str | None) -> Skill:
     """Set the name, and any new description, changing no other line."""
     text = skill.text(SKILL_MD)
+    if frontmatter.split(text)[0] is None:  # a blank line may hide it, and a BOM can't follow a new one
+        text = re.sub(r"\A\s*\n", "", text.removeprefix(BOM))
     header, body = frontmatter.split(text)
+    newline = "\r\n" if "\r\n" in text else "\n"
     wanted = {"name": skill.name} | ({"description": description} if description else {})
     if header is None:
-        return skill.with_files({SKILL_MD: frontmatter.render(wanted, body)})
-    edited, newline = header, "\r\n" if "\r\n" in header else "\n"
+        return skill.with_files({SKILL_MD: frontmatter.render(wanted, "").replace("\n", newline) + body})
+    edited = header
     for key, value in wanted.items():
         if frontmatter.read(text).get(key) != value:
             entry = frontmatter.entry(key, value).replace("\n", newline)

@@ -2,17 +2,23 @@
 
 from skillctl.base.errors import SkillctlError
 from skillctl.lifecycle.candidate import Candidate
-from skillctl.lifecycle.candidates import discard_candidate, library_skill, load_candidate, save_candidate
-from skillctl.lifecycle.versions import all_versions, read_version
+from skillctl.lifecycle.candidates import (
+    discard_candidate,
+    load_candidate,
+    save_candidate,
+    unknown_skill,
+)
+from skillctl.lifecycle.versions import adopted_versions, local_versions, read_version
 from skillctl.outside.project import Project
+from skillctl.skills.skill import read_skill
 
 
 def rollback(project: Project, name: str, number: int, *, unproposed: bool = False) -> Candidate:
     """Version `number` again, as the next version. Where an adopted and a local one share it, `unproposed` chooses."""
     with project.locked():
-        versions = all_versions(project, name)
-        found = [version for version in versions if version.number == number and not (unproposed and version.commit)]
-        skill = read_version(project, name, found[0]) if found else None
+        versions = [*(() if unproposed else adopted_versions(project, name)), *local_versions(project, name)]
+        found = next((version for version in versions if version.number == number), None)
+        skill = read_version(project, name, found) if found else None
         if skill is None:
             shallow = project.git.ask("rev-parse", "--is-shallow-repository") == "true"
             remedy = "This clone is shallow: `git fetch --unshallow`." if shallow else f"See `skillctl log {name}`."
@@ -23,9 +29,9 @@ def rollback(project: Project, name: str, number: int, *, unproposed: bool = Fal
 def retire(project: Project, name: str) -> Candidate | None:
     """A candidate that removes the skill; None if there was only a candidate, which is then discarded."""
     with project.locked():
-        if library_skill(project, name):
+        if read_skill(project.default_tree(), project.settings.skill_folder(name)):
             return save_candidate(project, name, None, made_by="retire", note="Retired", redo=True)
         if load_candidate(project, name) is None:
-            raise SkillctlError(f"there is no skill or candidate named {name}", "`skillctl status` lists them.")
+            raise unknown_skill(project, name)
         discard_candidate(project, name)
         return None

@@ -1,8 +1,12 @@
 import json
+import os
 import shutil
+import subprocess
 
 import pytest
 import skills_ref
+
+from tests.checks.skills import found, package, skill, skill_md
 
 CANDIDATE = ".agents/candidates/deploy"
 ADOPTED = ".agents/skills/deploy"
@@ -171,3 +175,177 @@ def test_a_candidate_whose_swap_was_cut_short_is_still_listed(repo, skillctl, co
     (folder / "notes").rename(folder / ".notes.skillctl-new")
     (folder / ".notes.skillctl-old").mkdir()
     assert "candidate" in skillctl(*command).out
+
+
+def states(skillctl):
+    return [(row["state"], row["version"]) for row in skillctl("status", "--format", "json").json["skills"]]
+
+
+def test_an_edit_by_hand_and_a_revert_are_versions_too(repo, skillctl):
+    works = ["One.\n", "Two.\n", "Three.\n", "One.\n"]
+    for work, stated in zip(works, (1, 1, 3, 1), strict=True):
+        repo.commit("Edit", package("deploy", work=work, version=stated))
+    assert history(skillctl) == [(number, "adopted") for number in (4, 3, 2, 1)]
+    assert states(skillctl) == [("adopted", 4)]
+    for number, work in enumerate(works, 1):
+        assert skillctl("rollback", "deploy", "--to", number, "--format", "json").json["version"] == 4 + number
+        assert repo.read(f"{CANDIDATE}/work.md") == work
+
+
+def test_an_edit_by_hand_keeps_its_number_from_work_tree_to_merge(repo, skillctl):
+    repo.commit("Add", package("deploy"))
+    repo.add_remote()
+    repo.write(package("deploy", work="Another way.\n"))
+    assert states(skillctl) == [("candidate", 2)]
+    skillctl("propose", "deploy")
+    assert states(skillctl) == [("proposed", 2)]
+    repo.git("reset", "--hard", "origin/skillctl/deploy")
+    assert states(skillctl) == [("adopted", 2)]
+
+
+def test_a_version_that_was_merged_under_another_number_is_listed_once(repo, skillctl):
+    repo.commit("Add", {f"{ADOPTED}/SKILL.md": PLAIN})
+    for text in ("Two.", "Three."):
+        skillctl("correct", "deploy", "--section", "Verify", "--text", text)
+    adopt(repo)
+    skillctl("retire", "deploy")
+    repo.commit("Retire", {f"{ADOPTED}/SKILL.md": None})
+    assert history(skillctl) == [(3, "retired"), (2, "unproposed"), (2, "adopted"), (1, "adopted")]
+    assert skillctl("rollback", "deploy", "--to", "3", "--unproposed").code == 0
+    assert history(skillctl)[0] == (5, "candidate")
+
+
+def test_a_restored_version_keeps_the_direct_edit_that_hosts_loaded(repo, skillctl):
+    files = package("deploy")
+    repo.commit("Add", files | {f"{ADOPTED}/SKILL.md": files[f"{ADOPTED}/SKILL.md"] + b"Typed here.\n"})
+    repo.commit("Regenerate", files)
+    skillctl("rollback", "deploy", "--to", "1")
+    assert "Typed here." in repo.read(f"{CANDIDATE}/SKILL.md")
+    assert found(CANDIDATE) == ["error edited-derived"]
+
+
+@pytest.mark.parametrize("file", ["SKILL.md", "work_skill.md"])
+@pytest.mark.parametrize("typed", ["- Ship.\n- Test.\n", "- Test.\n  - Ship.\n", "- Test.\n- Ship.\n- Test.\n"])
+def test_moving_indenting_or_repeating_a_line_is_a_direct_edit(repo, skillctl, file, typed):
+    repo.write(package("deploy", work="- Test.\n- Ship.\n", under=".agents/candidates"))
+    repo.write({f"{CANDIDATE}/{file}": repo.read(f"{CANDIDATE}/{file}").replace("- Test.\n- Ship.\n", typed)})
+    assert found() == ["error edited-derived"]
+    assert skillctl("propose", "deploy").code == 1
+    assert typed in repo.read(f"{CANDIDATE}/{file}")
+    assert f"This edit of {CANDIDATE}/{file} was undone" in skillctl("check", "--fix").err
+
+
+def test_moving_a_line_in_a_source_is_no_direct_edit(repo, skillctl):
+    repo.write(package("deploy", work="- Test.\n- Ship.\n") | {f"{ADOPTED}/work.md": "- Ship.\n- Test.\n"})
+    assert found() == ["error stale-derived"] * 2
+    assert skillctl("correct", "deploy", "--scene", "a", "--wrong", "b", "--right", "c").code == 0
+
+
+def test_a_new_version_never_drops_an_edit_of_the_manifest(repo, skillctl, started):
+    manifest = repo.read(f"{CANDIDATE}/manifest.json")
+    repo.write({f"{CANDIDATE}/manifest.json": manifest.replace("{", '{\n  "fix": "make fix",', 1)})
+    assert "manifest.json:2" in skillctl("correct", "deploy", "--section", "Verify", "--text", "Test.").err
+
+
+@pytest.mark.parametrize("kind", [package, skill])
+def test_no_version_is_made_of_a_merge_conflict(repo, skillctl, kind):
+    repo.commit("Add", kind("deploy", WORK))
+    repo.git("switch", "-c", "topic")
+    repo.commit("Theirs", kind("deploy", WORK.replace("Old.", "Theirs.")))
+    repo.git("switch", "main")
+    repo.commit("Ours", kind("deploy", WORK.replace("Old.", "Ours.")))
+    subprocess.run(["git", "merge", "topic"], capture_output=True)
+    assert "merge conflict" in skillctl("correct", "deploy", "--section", "Verify", "--text", "Test.").err
+
+
+def test_what_git_ignores_never_enters_a_candidate(repo, skillctl):
+    repo.commit("Add", {f"{ADOPTED}/SKILL.md": PLAIN, ".gitignore": ".env\nnode_modules/\n"})
+    repo.write({f"{ADOPTED}/.env": "A=1\n", f"{ADOPTED}/node_modules/tool.js": ""})
+    (repo.root / ADOPTED / "node_modules/tool").symlink_to("tool.js")
+    skillctl("correct", "deploy", "--section", "Verify", "--text", "Test.")
+    assert ".env, node_modules/" in skillctl("new", "copy", "--from", ADOPTED).err
+    skillctl("new", "again", "--from", CANDIDATE)
+    for name in ("deploy", "copy", "again"):
+        assert list(repo.project.tree.list(f".agents/candidates/{name}"))[1:] == [f".agents/candidates/{name}/SKILL.md"]
+
+
+def test_an_installed_copy_is_imported_without_its_record(repo, skillctl, tmp_path):
+    repo.commit("Add", skill("deploy"))
+    skillctl("install", "--to", tmp_path / "mine")
+    skillctl("new", "copy", "--from", tmp_path / "mine/deploy")
+    assert not (repo.root / ".agents/candidates/copy/.skillctl-install.json").exists()
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("saved", ["\ufeffDo the work.\n", "\n" + skill_md("old"), "\ufeff \n" + skill_md("old")])
+def test_an_import_ends_with_one_frontmatter_at_the_top(repo, skillctl, saved, newline):
+    repo.write({"old/SKILL.md": saved.replace("\n", newline)})
+    skillctl("new", "deploy", "--from", "old", "--description", "Use for deploy.")
+    assert repo.read(f"{CANDIDATE}/SKILL.md") == skill_md("deploy").replace("\n", newline)
+
+
+def test_a_dot_skill_package_in_the_skills_folder_asks_to_be_imported(repo, skillctl):
+    repo.commit("Add", skill("deploy", files={"meta.json": '{"slug": "d"}', "work.md": WORK, "persona.md": ""}))
+    for command in (("correct", "deploy", "Ask first"), ("rollback", "deploy", "--to", "1")):
+        assert "skillctl new deploy --from" in skillctl(*command).err
+    assert skillctl("new", "deploy", "--from", ADOPTED, "--format", "json").json["version"] == 2
+
+
+def test_a_replaced_section_leaves_the_link_definitions_that_are_still_used(repo, skillctl):
+    body = "## Steps\n\nSee [the guide][Guide].\n\n## Verify\n\n{}\n\n[guide]: https://example.com/guide\n"
+    repo.write(skill("deploy", body.format("Open [the board].\n\n[the board]: https://example.com/board")))
+    skillctl("correct", "deploy", "--section", "Verify", "--text", "Test.")
+    assert repo.read(f"{CANDIDATE}/SKILL.md") == skill_md("deploy", body.format("Test."))
+
+
+def test_a_scene_of_several_lines_takes_one_row_of_the_log(skillctl, started):
+    skillctl("correct", "deploy", "--scene", "On\nFridays", "--wrong", "b", "--right", "c")
+    assert len(skillctl("log", "deploy").out.splitlines()) == 2
+
+
+@pytest.mark.parametrize("command", [("log",), ("retire",), ("correct", "--section", "Steps", "--text", "x")])
+def test_a_skill_in_a_subfolder_or_behind_a_link_is_not_said_to_be_missing(repo, skillctl, command):
+    repo.write(skill("lint", under=".agents/skills/web") | skill("shared", under="vendor"))
+    (repo.root / ".agents/skills/shared").symlink_to("../../vendor/shared")
+    repo.commit("Add")
+    assert "web/lint is not directly in" in skillctl(command[0], "lint", *command[1:]).err
+    assert "shared is a link" in skillctl(command[0], "shared", *command[1:]).err
+
+
+def test_status_tells_of_edits_beside_a_candidate(repo, skillctl):
+    repo.commit("Add", skill("deploy", WORK))
+    skillctl("correct", "deploy", "--section", "Verify", "--text", "Test.")
+    repo.write(skill("deploy", "Edited in place.\n"))
+    assert f"also edited in {ADOPTED}" in skillctl("status").out
+
+
+def test_old_overwritten_files_go_only_if_git_holds_them(repo, skillctl):
+    repo.commit("Add", package("deploy", work="Committed.\n"))
+    for work in ("Never committed.\n", "Last.\n"):
+        repo.write({f"{ADOPTED}/work.md": work})
+        skillctl("check", "--fix")
+    kept = repo.root / ".agents/.local/overwritten/deploy"
+    assert "Removed" not in skillctl("status").err
+    for path in kept.glob("*/*"):
+        os.utime(path, (0, 0))
+    assert "Removed 2 old copies" in skillctl("status").err
+    [folder] = kept.iterdir()
+    assert ["Never committed." in path.read_text() for path in folder.iterdir()] == [True, True]
+
+
+@pytest.mark.parametrize("command", ["log", "retire"])
+def test_a_skill_that_is_only_in_the_work_tree_has_no_version_yet(repo, skillctl, command):
+    repo.write(skill("deploy"))
+    assert "never adopted" in skillctl(command, "deploy").err
+
+
+def test_a_partial_clone_lists_versions_without_its_remote(repo, skillctl, tmp_path, monkeypatch):
+    for version in (1, 2, 5):
+        repo.commit("Edit", package("deploy", version=version))
+    remote = repo.add_remote()
+    remote.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "-q", "--filter=blob:none", remote.root.as_uri(), tmp_path / "partial")
+    shutil.rmtree(remote.root)
+    monkeypatch.chdir(tmp_path / "partial")
+    assert states(skillctl) == [("adopted", 5)]
+    assert history(skillctl) == [(5, "adopted"), (2, "adopted"), (1, "adopted")]
