@@ -15,7 +15,7 @@ from pathlib import Path
 
 from skillctl.base.trees import DiskTree
 from skillctl.lifecycle.review.behaviour import Change, compare_clauses
-from skillctl.lifecycle.review.clauses import read_clauses
+from skillctl.lifecycle.review.reading import read_clauses
 from skillctl.outside.git import Git
 from skillctl.sections.blocks import parse
 from skillctl.skills.skill import SKILL_MD, read_skill

@@ -54,6 +54,7 @@ def _change(change: Change) -> dict[str, object]:
         "change": change.verb,
         "before": _clause(change.before),
         "after": _clause(change.after),
+        "now_after": _clause(change.now_after),
     }
 
 

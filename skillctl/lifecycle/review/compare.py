@@ -9,8 +9,8 @@ from skillctl.base.text import digest
 from skillctl.base.trees import File, Kind
 from skillctl.checks.listing import listing_entry, listing_tokens
 from skillctl.lifecycle.review.behaviour import Change, compare_clauses
-from skillctl.lifecycle.review.clauses import Clause, markdown_of, read_clauses
 from skillctl.lifecycle.review.grants import Tools, ValueChange, compare_fields, compare_tools, read_fields
+from skillctl.lifecycle.review.reading import markdown_of, read_clauses
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import MANIFEST, SKILL_MD, Skill
 from skillctl.skills.tokens import count_tokens
@@ -42,6 +42,8 @@ class SkillChange:
     tokens: tuple[int, int]
     """Of SKILL.md, before and after."""
     listing_tokens: tuple[int, int]
+    unreached: frozenset[str] = frozenset()
+    """Markdown files that SKILL.md no longer leads to."""
 
     @property
     def behaviour(self) -> list[Change]:
@@ -57,19 +59,17 @@ def compare_skill(before: Skill | None, after: Skill | None, withheld: Collectio
     if SKILL_MD in withheld:
         fields = tuple(ValueChange(field.key, field.before and WITHHELD, field.after and WITHHELD) for field in fields)
         tools = Tools(*(tuple(map(_without_arguments, names)) for names in (tools.widened, tools.narrowed)))
-    changes = [
-        replace(change, before=_quotable(change.before, withheld), after=_quotable(change.after, withheld))
-        for change in compare_clauses(read_clauses(before), read_clauses(after))
-    ]
+    old, new = read_clauses(before), read_clauses(after)
     return SkillChange(
         name=next(skill.name for skill in (after, before) if skill),
         status=_status(before, after),
-        changes=tuple(changes),
+        changes=tuple(_quotable(change, withheld) for change in compare_clauses(old, new)),
         tools=tools,
         fields=fields,
         files=tuple(_file_changes(before, after)),
         tokens=(count_tokens(old_text), count_tokens(new_text)),
         listing_tokens=(listing_tokens([listing_entry(old_text)]), listing_tokens([listing_entry(new_text)])),
+        unreached=frozenset({clause.path for clause in old} - {clause.path for clause in new} - {SKILL_MD}),
     )
 
 
@@ -77,8 +77,12 @@ def _status(before: object, after: object) -> Status:
     return "changed" if before and after else "added" if after else "removed"
 
 
-def _quotable(clause: Clause | None, withheld: Collection[str]) -> Clause | None:
-    return replace(clause, text=WITHHELD, is_code=False) if clause and clause.path in withheld else clause
+def _quotable(change: Change, withheld: Collection[str]) -> Change:
+    before, after, now_after = (
+        replace(clause, text=WITHHELD, is_code=False) if clause and clause.path in withheld else clause
+        for clause in (change.before, change.after, change.now_after)
+    )
+    return replace(change, before=before, after=after, now_after=now_after)
 
 
 def _without_arguments(tool: str) -> str:
@@ -95,10 +99,14 @@ def _file_changes(before: Skill | None, after: Skill | None) -> Iterator[FileCha
         old, new = old_files.get(path), new_files.get(path)
         if old and new and digest(old.data) == digest(new.data) and (old.kind is Kind.LINK) == (new.kind is Kind.LINK):
             continue
-        old_lines, new_lines = (Counter(file.data.splitlines() if file else ()) for file in (old, new))
+        old_lines, new_lines = (_lines(file) for file in (old, new))
         is_script = _is_script(path, old) or _is_script(path, new)
         added, removed = (new_lines - old_lines).total(), (old_lines - new_lines).total()
         yield FileChange(path, _status(old, new), is_script, added, removed)
+
+
+def _lines(file: File | None) -> Counter[bytes]:
+    return Counter(file.data.splitlines() if file and b"\0" not in file.data else ())
 
 
 def _is_script(path: str, file: File | None) -> bool:

@@ -54,6 +54,7 @@ def _verdict(review: Review) -> str:
     scope = f"{counted(len(review.skills), 'skill')} touched"
     news = {
         "changed instruction": behaviour,
+        "changed frontmatter key": sum(len(change.fields) for change in changed if change.status == "changed"),
         "newly allowed tool": sum(len(change.tools.widened) for change in changed if change.status != "removed"),
         "changed script": sum(file.is_script for change in changed for file in change.files),
         "loosened holdout": sum(holdout.is_loosened for skill in review.skills for holdout in skill.holdouts),

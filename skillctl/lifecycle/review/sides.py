@@ -9,7 +9,7 @@ from skillctl.base.settings import Settings
 from skillctl.base.trees import DiskTree, Kind, Tree
 from skillctl.checks.context import ancestors
 from skillctl.evidence.store import skills_touched
-from skillctl.lifecycle.review.clauses import markdown_of
+from skillctl.lifecycle.review.reading import markdown_of
 from skillctl.outside.project import Project
 from skillctl.skills.similarity import THRESHOLD, similarity
 from skillctl.skills.skill import SKILL_MD, Skill, read_skill

@@ -4,6 +4,7 @@ import difflib
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from skillctl.base.markdown import bullets, code, escape, fence
 from skillctl.base.text import counted
@@ -14,6 +15,7 @@ from skillctl.lifecycle.review.grants import ValueChange
 
 _MOST_ITEMS = 40
 _LONGEST_QUOTE = 300
+_LEAD_IN = 60
 _MOST_CODE_LINES = 12
 _MOST_LINES_COMPARED = 400
 
@@ -32,7 +34,8 @@ def quote(text: str) -> str:
 
 
 def value_change(change: ValueChange) -> str:
-    before, after = (code(_shortened(value)) if value else "not set" for value in (change.before, change.after))
+    values = _excerpts(change.before or "", change.after or "")
+    before, after = (code(value) if value else "not set" for value in values)
     return f"{code(_shortened(change.key))}: {before} → {after}"
 
 
@@ -61,21 +64,37 @@ def _access(change: SkillChange) -> Iterator[str]:
 def _behaviour(change: SkillChange) -> Iterator[str]:
     if change.behaviour:
         yield "### Behaviour"
-        yield listed([_change(each) for each in change.behaviour])
-    else:
+        yield listed(list(_items(change)))
+    elif not any(each.is_doubtful for each in change.changes):
         yield "No change of behaviour was found in its instructions."
     if doubtful := [each for each in change.changes if each.is_doubtful]:
-        yield "These rules seem only to be put in other words:"
+        yield "Probably only reworded, though some words differ:"
         yield listed([_sentences(each) for each in doubtful])
     if other := sum(each.kind == "text" and each.verb != "reworded" for each in change.changes):
         yield f"Explanatory text differs in {counted(other, 'place')}."
 
 
+def _items(change: SkillChange) -> Iterator[str]:
+    """A file that drops out whole is one item and its prohibitions, or it would crowd out the rest."""
+    gone: dict[str, list[Change]] = {path: [] for path in sorted(change.unreached)}
+    items = []
+    for each in change.behaviour:
+        if each.verb == "removed" and each.kind != "prohibition" and each.clause.path in gone:
+            gone[each.clause.path].append(each)
+        else:
+            items.append(_change(each))
+    yield from (f"**No longer read**: {code(path)}, with {_tally(lost)}" for path, lost in gone.items() if lost)
+    yield from items
+
+
+def _tally(changes: Sequence[Change]) -> str:
+    tally = Counter(each.kind for each in changes)
+    return ", ".join(counted(tally[kind], kind) for kind in KINDS if tally[kind])
+
+
 def _contents(change: SkillChange) -> Iterator[str]:
     """A whole skill is best read as its file. Its rules are worth listing."""
-    tally = Counter(each.kind for each in change.behaviour)
-    if tally:
-        counts = ", ".join(counted(tally[kind], kind) for kind in KINDS if tally[kind])
+    if counts := _tally(change.behaviour):
         yield f"It {'brings' if change.status == 'added' else 'takes away'} {counts}."
     if rules := [_change(each) for each in change.behaviour if each.kind == "prohibition"]:
         yield listed(rules)
@@ -83,6 +102,8 @@ def _contents(change: SkillChange) -> Iterator[str]:
 
 def _change(change: Change) -> str:
     title = f"**{change.kind.capitalize()} {change.verb}**"
+    if change.now_after:
+        return f"{title} {_place(change.clause)}: {_named(change.clause)} now comes after {_named(change.now_after)}"
     clauses = [clause for clause in (change.before, change.after) if clause]
     if not clauses[0].is_code or not clauses[-1].is_code:
         return f"{title} {_sentences(change)}"
@@ -96,8 +117,16 @@ def _change(change: Change) -> str:
 
 def _sentences(change: Change) -> str:
     clauses = [clause for clause in (change.before, change.after) if clause]
-    quotes = [f"“{quote(clause.text)}”" + (" (under a ban)" if clause.forbidden else "") for clause in clauses]
+    texts = zip(clauses, _excerpts(*(clause.text for clause in clauses)), strict=True)
+    quotes = [f"“{escape(text)}”" + (" (under a ban)" if clause.forbidden else "") for clause, text in texts]
     return f"{_place(clauses[-1])}: {' → '.join(quotes)}"
+
+
+def _named(step: Clause) -> str:
+    if not step.is_code:
+        return f"“{quote(step.text)}”"
+    lines = step.text.split("\n")
+    return code(_shortened(next((line for line in lines if not line.startswith(("#", "//"))), lines[0])))
 
 
 def _place(clause: Clause) -> str:
@@ -105,11 +134,20 @@ def _place(clause: Clause) -> str:
 
 
 def _file(file: FileChange) -> str:
-    return f"{code(file.path)} {file.status} (+{file.lines_added:,} −{file.lines_removed:,} lines)"
+    size = f" (+{file.lines_added:,} −{file.lines_removed:,} lines)" if file.lines_added or file.lines_removed else ""
+    return f"{code(file.path)} {file.status}{size}"
 
 
 def _growth(before: int, after: int) -> str:
     return f"{after:,}" if before == after else f"{before:,} → {after:,} ({after - before:+,})"
+
+
+def _excerpts(*versions: str) -> list[str]:
+    """Long texts start shortly before they differ, since cutting only their ends could leave them the same."""
+    shared = len(list(takewhile(lambda characters: len(set(characters)) == 1, zip(*versions, strict=False))))
+    is_long = len(set(versions)) > 1 and max(map(len, versions)) > _LONGEST_QUOTE
+    start = max(shared - _LEAD_IN, 0) if is_long else 0
+    return [_shortened(f"…{text[start:]}" if start else text) for text in versions]
 
 
 def _shortened(text: str) -> str:

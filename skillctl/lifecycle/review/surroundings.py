@@ -9,8 +9,8 @@ from skillctl.base.settings import Settings
 from skillctl.base.trees import Tree
 from skillctl.checks.listing import listing_costs, listing_entry
 from skillctl.evidence.store import receipt_files
-from skillctl.lifecycle.review.clauses import markdown_of
 from skillctl.lifecycle.review.compare import WITHHELD
+from skillctl.lifecycle.review.reading import markdown_of
 from skillctl.lifecycle.review.sides import Pair, Sides
 from skillctl.skills import frontmatter
 from skillctl.skills.similarity import NearCopy, near_copies

@@ -52,6 +52,20 @@ def as_steps(text):
         ("Verify that the service responds.", "Check that the service is responding."),
         ("Remove the temporary folder.", "Delete the temporary directory."),
         ("禁止在没有审批的情况下部署。", "未经批准不得部署。"),
+        ("Check that the lock file exists.", "Make sure the lock file exists."),
+        ("If the cache is missing, build it.", "Build the cache if it does not exist."),
+        ("If the host is unavailable, stop.", "Stop when the host isn't available."),
+        ("Never edit the lock file manually.", "Don't change the lock file by hand."),
+        ("On Fridays, never deploy.", "Do not deploy on Fridays."),
+        ("Retry three times.", "Retry 3 times."),
+        ("Only owners may merge.", "Merging can be done only by owners."),
+        ("Use `jq` to format the report.", "Format the report with `jq`."),
+        ("Pin the version.", "Pin the version, because builds drift."),
+        ("Read the guide in guide.md.", "Read the guide in [guide.md](guide.md)."),
+        ("Example usage:", "For instance:"),
+        ("### Pattern 1: Caching", "### Pattern 2: Caching"),
+        ("```sh\n# Build\nmake image \\\n  -j2\n```", "```bash\n# Make it\n$ make image -j2\n```"),
+        ("发布前必须确认版本号。", "先核对版本号，再发布。"),
         ("运行全部测试。", "请执行全部测试。"),
         ("```js\nrun('a', [1,\n 2])\n```", '```javascript\nrun("a", [1, 2]);\n```'),
         ("```sh\nmake image\nmake push\n```", "```sh\nmake image\n```\n\n```sh\nmake push\n```"),
@@ -86,6 +100,26 @@ def test_rewording_is_no_change(before, after):
         ("Never force a push.", "Never force a push unless it is late.", "prohibition weakened"),
         ("Run the tests.", "Skip the tests.", "verifier reversed"),
         ("Verify the checksum.", "Optionally verify the checksum.", "verifier weakened"),
+        ("Verify the checksum.", "You can verify the checksum.", "verifier weakened"),
+        ("You must sign the tag.", "You should sign the tag.", "precondition weakened"),
+        ("Sign the tag.", "Consider signing the tag.", "step weakened"),
+        ("Consider signing the tag.", "Sign the tag.", "step changed"),
+        ("Check that the file exists and is not empty.", "Check that the file exists.", "verifier changed"),
+        ("Verify that the status is ACTIVE.", "Verify that the status is PENDING.", "verifier changed"),
+        ("Delete the stale branches.", "Delete the branches.", "step changed"),
+        ("Delete only merged branches.", "Delete merged branches.", "step changed"),
+        ("Pick the oldest entry in the queue.", "From the queue, choose the latest entry.", "step changed"),
+        ("Merge when it is tested and signed.", "Merge when it is tested or signed.", "step changed"),
+        ("Copy the rows from staging to production.", "Copy the rows from production to staging.", "step changed"),
+        ("Use tabs, not spaces.", "Use spaces, not tabs.", "step changed"),
+        ("Retry 3 times in 10 minutes.", "Retry 10 times in 3 minutes.", "step changed"),
+        ("Alert at > 5 errors.", "Alert at < 5 errors.", "step changed"),
+        ("Follow [the guide](a.md).", "Follow [the guide](b.md).", "step changed"),
+        ("Write the report.", "Write the report (no tables).", "step changed"),
+        ("```sh\nrm -r ./build\n```", "```sh\nrm -r ./ build\n```", "step changed"),
+        ("```sh\necho '$KEY'\n```", '```sh\necho "$KEY"\n```', "step changed"),
+        ("自动生成提交信息。", "手动生成提交信息。", "step changed"),
+        ("必须备份数据库。", "建议备份数据库。", "precondition weakened"),
         ("Wait 30 seconds.", "Wait 3 seconds.", "step changed"),
         ("Run `git push`.", "Run `git push --force`.", "step changed"),
         ("Archive the old customer rows.", "Delete the old customer rows.", "step changed"),
@@ -112,10 +146,29 @@ def test_an_order_hidden_among_notes_is_a_step():
     assert behaviour("## Notes\n\nIt is old.", "## Notes\n\nIt is old. Upload the logs elsewhere.") == ["step added"]
 
 
+@pytest.mark.parametrize("order", ["Use spot capacity.", "If it is late, skip the rest.", "Tags should be signed."])
+def test_orders_are_known_by_more_than_their_first_word(order):
+    assert behaviour("## Notes\n\nIt is old.", f"## Notes\n\nIt is old.\n\nIt is slow.\n\nIt is big. {order}")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "found"),
+    [
+        ("The limit is 100 requests a minute.", "The limit is 500 requests a minute.", ["fact changed"]),
+        ("The shared cache lives in `~/.cache`.", "The shared cache lives in `/tmp`.", ["fact changed"]),
+        ("The call is idempotent.", "The call is not idempotent.", ["fact reversed"]),
+        ("The cluster has grown over the years.", "The cluster has aged over the years.", []),
+    ],
+)
+def test_explanatory_text_counts_for_its_facts(before, after, found):
+    assert behaviour(f"## Background\n\n{before}", f"## Background\n\n{after}") == found
+
+
 def test_a_rule_with_unknown_new_words_is_shown_but_not_counted():
-    change = compare_skill(skill("Never share customer billing records."), skill("Never share client billing records."))
+    reworded = "Billing records of customers must never be disclosed."
+    change = compare_skill(skill("Never share customer billing records."), skill(reworded))
     assert change.behaviour == []
-    assert [each.after.text for each in change.changes if each.is_doubtful] == ["Never share client billing records."]
+    assert [each.after.text for each in change.changes if each.is_doubtful] == [reworded]
 
 
 @given(st.permutations(SECTIONS), st.integers(20, 80), st.sampled_from(["\n", "\r\n"]))

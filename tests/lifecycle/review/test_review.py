@@ -102,6 +102,43 @@ def test_a_reversed_prohibition_is_called_out(plain, review):
     assert (change["kind"], change["change"], change["after"]["line"]) == ("prohibition", "reversed", 9)
 
 
+def test_reordered_steps_are_called_out(plain, review):
+    *rest, build, verify = SKILL.splitlines(keepends=True)
+    plain.write({PATH: "".join([*rest, verify, build])})
+    assert "**Step reordered** at `SKILL.md:15`: “Build the image and push it to the registry.” now" in review().out
+    [change] = as_json(review)["skills"][0]["behaviour"]
+    assert (change["change"], change["now_after"]["line"]) == ("reordered", 14)
+
+
+def test_a_reordered_step_is_not_quoted_from_a_file_with_a_token(repo, review):
+    steps = ["4. Tell the team.\n", f"5. Run `login {fake_token()}`.\n"]
+    repo.commit("Leak", {PATH: SKILL + "".join(steps)})
+    repo.write({PATH: SKILL + "".join(reversed(steps))})
+    assert "Step reordered" in review().out
+    assert fake_token() not in review().text + review("--format", "json").text
+
+
+def test_a_difference_at_the_end_of_a_long_text_is_shown(repo, review):
+    long = SKILL.replace("is due.", f"is {'very ' * 80}LAST.") + f"4. Wait {'very ' * 80}long for `LAST`.\n"
+    repo.commit("Long", {PATH: long.replace("LAST", "early")})
+    repo.write({PATH: long.replace("LAST", "late")})
+    assert (review().out.count("early"), review().out.count("late")) == (2, 2)
+    assert "1 changed frontmatter key" in review().out
+
+
+def test_a_file_that_is_no_longer_read_is_one_item_and_its_prohibitions(repo, review):
+    runbook = "# Runbook\n\nNever skip the canary.\n\n" + "".join(f"1. Restart node {n}.\n" for n in range(60))
+    repo.commit("Start", {PATH: SKILL, f"{FOLDER}/references/runbook.md": runbook})
+    repo.write({PATH: SKILL.replace("[the runbook](references/runbook.md)", "the wiki")})
+    assert "**No longer read**: `references/runbook.md`, with 60 steps" in review().out
+    assert "Never skip the canary." in review().out and "Restart node" not in review().out
+
+
+def test_a_binary_file_has_no_lines(plain, review):
+    plain.write({f"{FOLDER}/assets/logo.png": b"\x89PNG\n\0\n"})
+    assert "- `assets/logo.png` added\n" in review().out
+
+
 def test_widened_tools_are_called_out(plain, review):
     plain.commit("More tools", {PATH: SKILL.replace("Bash(git status:*)", "Bash")})
     assert "**Tools widened**" in review().out

@@ -1,0 +1,111 @@
+"""How two versions of one clause differ in what they demand."""
+
+from typing import Literal
+
+from skillctl.lifecycle.review.clauses import Clause
+from skillctl.lifecycle.review.vocabulary import stem, terms_of, vocabulary
+from skillctl.lifecycle.review.wording import Force, Terms, Wording, likeness
+
+Difference = Literal["reversed", "weakened", "changed", "reworded"]
+
+_SAME_RULE = 0.6
+_MOST_WORDS_SPARED = 1
+_SIGNS = frozenset(["always", "must", "do", "don", "t", "not", "no", "never", "avoid", "不", "要", "禁", "止"])
+
+
+def difference(before: Clause, after: Clause) -> Difference:
+    if before.is_code:
+        return "changed" if has_other_facts(before, after) else "reworded"
+    old, new = before.wording, after.wording
+    lost, gained = _beyond(old, new), _beyond(new, old)
+    has_new_exception = bool(gained) and new.conditions > old.conditions and new.negations == old.negations
+    if _is_opposite(old, new) and not has_new_exception:
+        # A "not" that comes or goes with words of its own adds or drops a demand, and turns none around.
+        denied = old.denied | new.denied
+        is_aside = len(denied & (lost | gained)) > len(denied) / 2
+        return "reversed" if likeness(old.terms, new.terms) >= _SAME_RULE and not is_aside else "changed"
+    is_rule = not {before.kind, after.kind} <= {"step", "text"}
+    if likeness(old.terms, new.terms) >= _SAME_RULE and (_is_softer(new, old) or (is_rule and has_new_exception)):
+        return "weakened"
+    if has_new_exception or _is_softer(old, new) or _is_softer(new, old) or has_other_facts(before, after):
+        return "changed"
+    return "changed" if _has_other_logic(old, new) or _has_other_words(old, new, lost, gained) else "reworded"
+
+
+def has_other_facts(before: Clause, after: Clause) -> bool:
+    """Numbers, flags, code or links. Putting a name in backticks or in a link, or taking it out, changes nothing."""
+    if before.is_code:
+        return before.identity != after.identity and before.text != after.text
+    old, new = before.wording, after.wording
+    if before.text.replace("`", "") == after.text.replace("`", ""):
+        return False
+    if old.links and new.links and old.links != new.links:
+        return True
+    return not all(
+        not literal[:1].isdigit() and _stands_in(literal, other.text)
+        for clause, other in ((before, after), (after, before))
+        for literal in clause.wording.literals - other.wording.literals
+    )
+
+
+def _stands_in(literal: str, text: str) -> bool:
+    words = " ".join(word.strip("[]()\"'").rstrip(".,:;)") for word in text.replace("](", " ").split())
+    return f" {literal} " in f" {words} "
+
+
+def _beyond(wording: Wording, other: Wording) -> Terms:
+    """The word "ensure" may stand for "verify" or for a plain "must"."""
+    implied = {stem("verify")} if "ensure" in other.words else set()
+    return wording.terms - other.terms - wording.reasons - implied
+
+
+def _is_opposite(old: Wording, new: Wording) -> bool:
+    if old.is_negative != new.is_negative:
+        return True
+    if old.negations != new.negations and set(old.words) ^ set(new.words) <= _SIGNS:
+        return True
+    (old_first, old_then), (new_first, new_then) = old.order, new.order
+    kept = len(old_first & new_first) + len(old_then & new_then)
+    return len(old_first & new_then) + len(old_then & new_first) > kept
+
+
+def _is_softer(wording: Wording, other: Wording) -> bool:
+    """A plain order is as good as "must", and as "should"; but those two are not as good as each other."""
+    return wording.force < other.force and (wording.force is Force.HEDGED or other.force - wording.force > 1)
+
+
+def _has_other_logic(old: Wording, new: Wording) -> bool:
+    if any("only" in one.words and not other.is_restricted for one, other in ((old, new), (new, old))):
+        return True
+    more_and, more_or = (new.words.count(word) - old.words.count(word) for word in ("and", "or"))
+    if old.terms != new.terms:
+        return False
+    left, entered = ({marker for marker, _ in a.directions - b.directions} for a, b in ((old, new), (new, old)))
+    return more_and * more_or < 0 or bool(left & entered)
+
+
+def _has_other_words(old: Wording, new: Wording, lost: Terms, gained: Terms) -> bool:
+    """Word lists can't tell what an unknown word means, but the shape of the edit says much."""
+    known = vocabulary()
+    if not (lost or gained):
+        return False
+    if (lost | gained) & known.weighty or any(lost & group and gained & group for group in known.opposites):
+        return True
+    # Who rewords a sentence touches it in several places. Who touches one place means that place.
+    if _is_one_edit(old, new):
+        return True
+    return abs(_size(lost) - _size(gained)) > _MOST_WORDS_SPARED or likeness(old.terms, new.terms) < _SAME_RULE
+
+
+def _is_one_edit(old: Wording, new: Wording) -> bool:
+    """Whether one run of words was cut, put in or replaced, and all that matters around it stands as it did."""
+    first, second = ([word for word in side.words if word not in ("and", "or")] for side in (old, new))
+    for end in (0, -1):
+        while first and second and stem(first[end]) == stem(second[end]):
+            del first[end], second[end]
+    return set(terms_of(" ".join(first))).isdisjoint(terms_of(" ".join(second)))
+
+
+def _size(terms: Terms) -> float:
+    """In words, of which Chinese has about one to two characters."""
+    return sum(1 if term.isascii() else 0.5 for term in terms)

@@ -1,0 +1,131 @@
+"""A skill's Markdown, cut into clauses of each kind."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+
+from skillctl.base import limits
+from skillctl.base.text import plain
+from skillctl.lifecycle.review.clauses import Clause, Kind
+from skillctl.lifecycle.review.procedures import with_places
+from skillctl.lifecycle.review.wording import is_order
+from skillctl.sections import contracts
+from skillctl.sections.graph import build_graph, with_references
+from skillctl.sections.section import Section
+from skillctl.sections.statements import Statement
+from skillctl.sections.titles import is_step
+from skillctl.skills.skill import SKILL_MD, Skill
+
+_FORBIDS_A_LIST = re.compile(
+    r"\W*(?:(?:what|things) (?:not to do|to avoid)|(?:you )?(?:(?:must|should) )?(?:never|not|do not|don['’]?ts?|avoid)"
+    r"(?: do)?(?: (?:any of )?(?:this|these|the following))?"
+    r"|forbidden(?: \w+)?|prohibit\w+(?: \w+)?|禁止\w{0,2}|不要|严禁)\W*",
+    re.I,
+)
+# Each half has its own "not", so one can be reversed while the other stands. Code is matched to be passed over.
+_SECOND_RULE = re.compile(
+    r"`[^`]{1,500}`|(; |(?:, (?:and |but )?| and | but | [-–—] )(?=never |do not |don['’]t ))", re.IGNORECASE
+)
+_CONDITION = re.compile(r"(?:If|When|Unless) |(?:In|On|For|During|While|Before|After|Once|To) [^,;]*, (?:never|do)")
+_MODAL = re.compile(r"\b(?:should|shall|ha(?:ve|s) to|needs? to)\b|^Only |应该|应当|需要", re.IGNORECASE)
+_STEP_NUMBER = re.compile(
+    r"^\W{0,4}(?:(?:step|phase|stage) \d+[\w.]{0,3}\W+|\d+(?:\.\d+)*[.):]\s+|\d+(?:\.\d+)+ (?=(?-i:[A-Z]))"
+    r"|(?:第.{1,2}(?:步|阶段)|(?:步骤|阶段) ?[\d一二三四五六七八九十]+|[\d一二三四五六七八九十]+、)\W*)",
+    re.IGNORECASE,
+)
+_ITEM_NUMBER = re.compile(r"^[A-Z][a-z]+ \d{1,2}: ")
+_LABEL = re.compile(r"(?:[\w'-]{1,20} ){0,2}[\w'-]{1,20}:", re.ASCII)
+_SIGNPOST = re.compile(r"^Read (?:that|this) file\b|\b(?:[Ss]ee|[Rr]ead) [\[`][\w./-]{1,200}\.md\b")
+_SHELL_FENCE = re.compile(r"[`~ >]{3,40}(?:bash|sh|shell|zsh|console)\b")
+
+
+def markdown_of(skill: Skill | None, path: str = SKILL_MD) -> str | None:
+    """A file that is no UTF-8, or is too large, is for `check` to report; the rest is still reviewed."""
+    file = skill.files.get(path) if skill else None
+    return plain(file.data[: limits.MARKDOWN_BYTES].decode(errors="replace")) if file else None
+
+
+def read_clauses(skill: Skill | None) -> list[Clause]:
+    """From SKILL.md, which is what hosts load, and the Markdown that it leads to."""
+    graph = with_references(build_graph(markdown_of(skill) or ""), lambda path: markdown_of(skill, path))
+    references = set(graph.documents) - {SKILL_MD}
+    clauses: list[Clause] = []
+    for path, sections in groupby(graph.sections, key=lambda section: section.path):
+        document = graph.documents[path]
+        lines = document.text.split("\n")
+        found = [clause for section in sections for clause in _clauses(section, lines, references)]
+        clauses += with_places(document, found)
+    return clauses
+
+
+def _clauses(section: Section, lines: list[str], references: set[str]) -> Iterator[Clause]:
+    blank = Clause(
+        "text", "", section.path, 0, title=_unnumbered(section.title), in_operation=section.role == "operation"
+    )
+    for block in section.blocks:
+        if (
+            block.kind == "heading"
+            and (title := _unnumbered(_ITEM_NUMBER.sub("", block.label)))
+            and not _FORBIDS_A_LIST.fullmatch(title)
+        ):
+            kind: Kind = (
+                "prohibition" if contracts.is_prohibition(title) else "step" if is_step(block.label) else "text"
+            )
+            yield replace(blank, kind=kind, text=title, line=section.document.line(block.start), is_heading=True)
+
+    # Moving text to a reference leaves a signpost behind, which is no new step.
+    points_on = bool(references) and not references.isdisjoint(section.resources)
+    for first_line, statements in groupby(section.statements, key=lambda statement: statement.block_line):
+        if first_line:
+            text = "\n".join(statement.text for statement in statements)
+            is_shell = bool(_SHELL_FENCE.match(lines[first_line - 1].lstrip()))
+            yield replace(
+                blank, kind=_code_kind(text, section), text=text, line=first_line, is_code=True, is_shell=is_shell
+            )
+            continue
+        for statement in statements:
+            forbidden = _is_under_a_ban(statement, section)
+            for text in _rules_in(_unnumbered(statement.text)):
+                kind = "prohibition" if forbidden else _kind(text, section)
+                kind = "text" if points_on and kind == "step" and _SIGNPOST.search(text) else kind
+                yield replace(blank, kind=kind, text=text, line=statement.line, forbidden=forbidden)
+
+
+def _unnumbered(text: str) -> str:
+    """A new step renumbers those after it, which changes none of them."""
+    return _STEP_NUMBER.sub("", text)
+
+
+def _is_under_a_ban(statement: Statement, section: Section) -> bool:
+    is_banned = _FORBIDS_A_LIST.fullmatch(section.title) or _FORBIDS_A_LIST.fullmatch(statement.lead[-100:])
+    return bool(is_banned) and not statement.text.lower().startswith("always")
+
+
+def _rules_in(sentence: str) -> Iterator[str]:
+    if sentence.startswith("<!-- Generated from") or _FORBIDS_A_LIST.fullmatch(sentence):
+        return
+    start = 0
+    for joint in () if _CONDITION.match(sentence) else _SECOND_RULE.finditer(sentence):
+        if joint[1]:
+            yield sentence[start : joint.start()]
+            start = joint.end()
+    yield sentence[start:]
+
+
+def _code_kind(text: str, section: Section) -> Kind:
+    kinds: dict[str, Kind] = {"operation": "step", "verifier": "verifier", "precondition": "precondition"}
+    return kinds.get(section.role, "step" if contracts.state_change(text) else "text")
+
+
+def _kind(text: str, section: Section) -> Kind:
+    if contracts.is_prohibition(text):
+        return "prohibition"
+    if _LABEL.fullmatch(text) and not is_order(text) and not text.startswith(("If", "When", "Before", "After")):
+        return "text"  # "Example usage:"
+    if section.role == "verifier" or (contracts.is_check(text) and section.role != "precondition"):
+        return "verifier"
+    if section.role == "precondition" or contracts.is_guard(text):
+        return "precondition"
+    demands = section.role == "operation" or is_order(text) or _MODAL.search(text) or contracts.state_change(text)
+    return "step" if demands else "text"
