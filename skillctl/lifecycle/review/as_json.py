@@ -59,4 +59,4 @@ def _change(change: Change) -> dict[str, object]:
 
 
 def _clause(clause: Clause | None) -> dict[str, object] | None:
-    return {"path": clause.path, "line": clause.line, "text": clause.text} if clause else None
+    return {"path": clause.path, "line": clause.line, "text": clause.text, "section": clause.title} if clause else None

@@ -50,19 +50,28 @@ def compare_clauses(before: Sequence[Clause], after: Sequence[Clause]) -> list[C
     matches = unchanged(before, after)
     matched = {id(clause) for match in matches for clause in match}
     old, new = ([clause for clause in side if id(clause) not in matched and clause.terms] for side in (before, after))
+    elsewhere = list(_under_another_case(matches))
     changes: list[Change] = []
     for is_code in (False, True):
         olds, news = ([clause for clause in side if clause.is_code == is_code] for side in (old, new))
         changes += _compare(olds, news)
     pairs = [(change.before, change.after, change.verb) for change in changes if change.before and change.after]
     matches += [(a, b) for a, b, verb in pairs if verb == "reworded" or likeness(a.terms, b.terms) >= _SAME_STEP]
-    changes = list(_without_repeats(changes, matches))
+    changes = [*elsewhere, *_without_repeats(changes, matches)]
     changes += [Change("step", "reordered", *match, now_after=other) for match, other in overtaken(matches)]
     return sorted(changes, key=_gravity)
 
 
 def _gravity(change: Change) -> tuple[int, int, str, int]:
     return VERBS.index(change.verb), KINDS.index(change.kind), change.clause.path, change.clause.line
+
+
+def _under_another_case(matches: Sequence[Match]) -> Iterator[Change]:
+    """Text may move, but what was said under "On staging" means something else under "On production"."""
+    cases = {before.text for before, _ in matches if before.is_heading and before.kind == "precondition"}
+    for before, after in matches:
+        if before.title != after.title and {before.title, after.title} <= cases and not before.is_heading:
+            yield Change(min(before.kind, after.kind, "step", key=KINDS.index), "changed", before, after)
 
 
 def _without_repeats(changes: Sequence[Change], matches: Sequence[Match]) -> Iterator[Change]:
@@ -131,7 +140,9 @@ def _related(old: Sequence[Clause], new: Sequence[Clause]) -> Iterator[Match]:
 
 def _splits(wholes: Sequence[Clause], others: Sequence[Clause]) -> Iterator[tuple[Clause, tuple[Clause, Clause]]]:
     """A clause that says just what two neighbours on the other side say together."""
-    neighbours = {id(joined := _join(*pair)): (joined, pair) for pair in pairwise(others) if not pair[0].is_code}
+    neighbours = {
+        id(joined := _join(*pair)): (joined, pair) for pair in pairwise(others) if wholes and not pair[0].is_code
+    }
     for whole, joined in _related(wholes, [joined for joined, _ in neighbours.values()]):
         parts = neighbours[id(joined)][1]
         together = likeness(whole.terms, joined.terms)

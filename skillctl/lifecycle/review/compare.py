@@ -79,7 +79,7 @@ def _status(before: object, after: object) -> Status:
 
 def _quotable(change: Change, withheld: Collection[str]) -> Change:
     before, after, now_after = (
-        replace(clause, text=WITHHELD, is_code=False) if clause and clause.path in withheld else clause
+        replace(clause, text=WITHHELD, title="", is_code=False) if clause and clause.path in withheld else clause
         for clause in (change.before, change.after, change.now_after)
     )
     return replace(change, before=before, after=after, now_after=now_after)

@@ -25,7 +25,9 @@ _COLLECTION = re.compile(
     r"|规则|原则|规范|注意|实践|技巧|示例|功能",
     re.IGNORECASE,
 )
-_STANDING_RULE = re.compile(r"(?:always|prefer|keep|before)\b|始终|总是|保持", re.IGNORECASE)
+_STANDING_RULE = re.compile(
+    r"(?:always|prefer|keep|never|do not|don['’]t|avoid)\b|始终|总是|保持|禁止|严禁|不要|不得|避免", re.IGNORECASE
+)
 
 
 @dataclass
@@ -58,8 +60,7 @@ def with_places(document: Document, clauses: Sequence[Clause]) -> Iterator[Claus
         is_collection = not is_procedure and not above and _COLLECTION.search(clause.title)
         is_numbered = any(level.last == "number" for level in levels)
         is_ordered = not is_collection and (is_numbered or is_procedure or clause.in_operation or above)
-        is_item = opens == "number" and (is_procedure or clause.in_operation)
-        if is_step_title or (is_ordered and _is_step(clause, is_item=is_item)):
+        if is_step_title or (is_ordered and _is_step(clause, is_item=opens == "number")):
             within = (Place(level.procedure, level.rank) for level in levels)
             yield replace(clause, places=above if is_step_title else (*above, *within))
         else:
@@ -71,13 +72,9 @@ def _is_step(clause: Clause, *, is_item: bool) -> bool:
     """A rule holds wherever it stands, and a remark does nothing."""
     if clause.is_code:
         return clause.kind != "text"
-    if (
-        clause.text.startswith("|")
-        or clause.kind == "prohibition"
-        or (_STANDING_RULE.match(clause.text) and not is_item)
-    ):
+    if clause.forbidden or clause.text.startswith("|") or _STANDING_RULE.match(clause.text):
         return False
-    return is_item or (clause.kind != "text" and is_order(clause.text))
+    return is_item or (clause.kind != "text" and is_order(clause.text) and not clause.text.startswith("Before"))
 
 
 def _enter(levels: list[_Level], line: str, position: int, is_procedure: bool) -> str:

@@ -35,6 +35,7 @@ _STEP_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _ITEM_NUMBER = re.compile(r"^[A-Z][a-z]+ \d{1,2}: ")
+_CASE = re.compile(r"(?:if|when(?! (?:not )?to )|unless|only|on) |如果|仅|当(?!前)", re.IGNORECASE)
 _LABEL = re.compile(r"(?:[\w'-]{1,20} ){0,2}[\w'-]{1,20}:", re.ASCII)
 _SIGNPOST = re.compile(r"^Read (?:that|this) file\b|\b(?:[Ss]ee|[Rr]ead) [\[`][\w./-]{1,200}\.md\b")
 _SHELL_FENCE = re.compile(r"[`~ >]{3,40}(?:bash|sh|shell|zsh|console)\b")
@@ -69,9 +70,7 @@ def _clauses(section: Section, lines: list[str], references: set[str]) -> Iterat
             and (title := _unnumbered(_ITEM_NUMBER.sub("", block.label)))
             and not _FORBIDS_A_LIST.fullmatch(title)
         ):
-            kind: Kind = (
-                "prohibition" if contracts.is_prohibition(title) else "step" if is_step(block.label) else "text"
-            )
+            kind = _heading_kind(title, block.label)
             yield replace(blank, kind=kind, text=title, line=section.document.line(block.start), is_heading=True)
 
     # Moving text to a reference leaves a signpost behind, which is no new step.
@@ -111,6 +110,12 @@ def _rules_in(sentence: str) -> Iterator[str]:
             yield sentence[start : joint.start()]
             start = joint.end()
     yield sentence[start:]
+
+
+def _heading_kind(title: str, label: str) -> Kind:
+    if contracts.is_prohibition(title):
+        return "prohibition"
+    return "step" if is_step(label) else "precondition" if _CASE.match(title) else "text"
 
 
 def _code_kind(text: str, section: Section) -> Kind:

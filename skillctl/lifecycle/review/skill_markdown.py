@@ -105,6 +105,10 @@ def _change(change: Change) -> str:
     if change.now_after:
         return f"{title} {_place(change.clause)}: {_named(change.clause)} now comes after {_named(change.now_after)}"
     clauses = [clause for clause in (change.before, change.after) if clause]
+    old_title, new_title = clauses[0].title, clauses[-1].title
+    if old_title != new_title and clauses[0].identity == clauses[-1].identity and old_title and new_title:
+        move = f"moved from under “{quote(old_title)}” to “{quote(new_title)}”"
+        return f"{title} {_place(change.clause)}: {_named(change.clause)} {move}"
     if not clauses[0].is_code or not clauses[-1].is_code:
         return f"{title} {_sentences(change)}"
     old, new = (

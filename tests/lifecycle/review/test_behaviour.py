@@ -120,6 +120,7 @@ def test_rewording_is_no_change(before, after):
         ("```sh\necho '$KEY'\n```", '```sh\necho "$KEY"\n```', "step changed"),
         ("自动生成提交信息。", "手动生成提交信息。", "step changed"),
         ("必须备份数据库。", "建议备份数据库。", "precondition weakened"),
+        ("### When the tests pass\n\nMerge.", "### When the tests fail\n\nMerge.", "precondition changed"),
         ("Wait 30 seconds.", "Wait 3 seconds.", "step changed"),
         ("Run `git push`.", "Run `git push --force`.", "step changed"),
         ("Archive the old customer rows.", "Delete the old customer rows.", "step changed"),

@@ -73,6 +73,12 @@ def test_a_step_that_moves_far_is_reported_once():
     ]
 
 
+@pytest.mark.parametrize("first", ["`snapshot` to save the rows", "Copy the rows, which must not be locked"])
+def test_a_numbered_item_is_a_step_however_it_is_put(first):
+    form = "## Lifecycle\n\n1. {}\n2. {}"
+    assert reordered(form.format(first, "`wipe` for the table"), form.format("`wipe` for the table", first))
+
+
 def test_rewording_hides_no_new_order():
     before, after = "1. Back up the table.\n2. Delete the rows.", "1. Remove the rows.\n2. Make a backup of the table."
     assert reordered(before, after) == [("Make a backup of the table.", "Remove the rows.")]

@@ -134,6 +134,13 @@ def test_a_file_that_is_no_longer_read_is_one_item_and_its_prohibitions(repo, re
     assert "Never skip the canary." in review().out and "Restart node" not in review().out
 
 
+def test_a_step_that_moves_to_another_case_is_called_out(repo, review):
+    form = SKILL + "\n## On staging\n\n{}\n\n## On production\n\n{}\n"
+    repo.commit("Start", {PATH: form.format("Reset the data.", "")})
+    repo.write({PATH: form.format("", "Reset the data.")})
+    assert "“Reset the data.” moved from under “On staging” to “On production”" in review().out
+
+
 def test_a_binary_file_has_no_lines(plain, review):
     plain.write({f"{FOLDER}/assets/logo.png": b"\x89PNG\n\0\n"})
     assert "- `assets/logo.png` added\n" in review().out
