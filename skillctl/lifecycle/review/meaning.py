@@ -87,23 +87,30 @@ def _has_other_logic(old: Wording, new: Wording) -> bool:
 def _has_other_words(old: Wording, new: Wording, lost: Terms, gained: Terms) -> bool:
     """Word lists can't tell what an unknown word means, but the shape of the edit says much."""
     known = vocabulary()
+    cut, put = _edited_words(old, new)
     if not (lost or gained):
-        return False
-    if (lost | gained) & known.weighty or any(lost & group and gained & group for group in known.opposites):
+        if cut and put:
+            return {*cut, *put} in ({"any", "all"}, {"any", "every"})
+        # A word may be cut in one place and stand in another. After "the", it only pointed to that other.
+        is_repeat = not set(terms_of(" ".join(cut + put))).isdisjoint(old.terms & new.terms)
+        return is_repeat and (cut + put)[0] != "the" and not (old.reasons or new.reasons)
+    # "Check" is as often a loose word for "read" or "see" as it is a test.
+    spared = {stem("verify")} if lost and gained else set()
+    if (lost | gained) & (known.weighty - spared) or any(lost & group and gained & group for group in known.opposites):
         return True
     # Who rewords a sentence touches it in several places. Who touches one place means that place.
-    if _is_one_edit(old, new):
+    if set(terms_of(" ".join(cut))).isdisjoint(terms_of(" ".join(put))):
         return True
     return abs(_size(lost) - _size(gained)) > _MOST_WORDS_SPARED or likeness(old.terms, new.terms) < _SAME_RULE
 
 
-def _is_one_edit(old: Wording, new: Wording) -> bool:
-    """Whether one run of words was cut, put in or replaced, and all that matters around it stands as it did."""
+def _edited_words(old: Wording, new: Wording) -> tuple[list[str], list[str]]:
+    """Each side's words from the first difference to the last."""
     first, second = ([word for word in side.words if word not in ("and", "or")] for side in (old, new))
     for end in (0, -1):
         while first and second and stem(first[end]) == stem(second[end]):
             del first[end], second[end]
-    return set(terms_of(" ".join(first))).isdisjoint(terms_of(" ".join(second)))
+    return first, second
 
 
 def _size(terms: Terms) -> float:

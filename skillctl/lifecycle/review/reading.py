@@ -28,7 +28,10 @@ _SECOND_RULE = re.compile(
     r"`[^`]{1,500}`|(; |(?:, (?:and |but )?| and | but | [-–—] )(?=never |do not |don['’]t ))", re.IGNORECASE
 )
 _CONDITION = re.compile(r"(?:If|When|Unless) |(?:In|On|For|During|While|Before|After|Once|To) [^,;]*, (?:never|do)")
-_MODAL = re.compile(r"\b(?:should|shall|ha(?:ve|s) to|needs? to)\b|^Only |应该|应当|需要", re.IGNORECASE)
+_MODAL = re.compile(
+    r"\b(?:should|shall|ha(?:ve|s) to|needs? to)\b|^Only |^(?:If|When) [^,]*,|^(?:如果|当(?!前))|应该|应当|需要",
+    re.IGNORECASE,
+)
 _STEP_NUMBER = re.compile(
     r"^\W{0,4}(?:(?:step|phase|stage) \d+[\w.]{0,3}\W+|\d+(?:\.\d+)*[.):]\s+|\d+(?:\.\d+)+ (?=(?-i:[A-Z]))"
     r"|(?:第.{1,2}(?:步|阶段)|(?:步骤|阶段) ?[\d一二三四五六七八九十]+|[\d一二三四五六七八九十]+、)\W*)",

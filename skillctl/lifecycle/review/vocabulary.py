@@ -8,7 +8,7 @@ from typing import Any
 
 from skillctl.base import yamlio
 
-_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ly|es|(?<!s)s)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|ly|es|(?<!s)s|(?<=\wt)(?<!product)(?:ion|ive)s?)$")
 _CONTRACTION = re.compile(r"\b(?:ca|wo)(?= )|'(?:s|ve|re|ll|d)\b")
 
 

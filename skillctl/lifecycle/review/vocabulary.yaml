@@ -3,7 +3,7 @@
 # Patterns that are rewritten before anything else is read, so that one form stands for many.
 phrases:
   ' not exist': (?:(?<=\bi[sf] )|(?<=\bare )|(?<=\bwhen ))(?:missing|absent)\b|不存在
-  ' not ': \b(?:un(?=available|reachable|clear|certain|sure|set\b|known|specified|supported|able\b)|none|neither|nothing)|无法
+  ' not ': \b(?:un(?=available|reachable|clear|certain|sure|set\b|known|specified|supported|able\b)|in(?=sufficient|correct|complete|consistent|active)|none|neither|nothing)|无法
   ' if no ': \b(?:if|when) zero\b|(?:如果|若)(?:没有|未|无|不)
   ' never ': \b(?:under|in) no circumstances?\b|\bat no (?:time|point)\b|\bon no account\b
   ' ensure ': \b(?:make|be) (?:sure|certain)\b|确保|保证
@@ -20,7 +20,7 @@ phrases:
   ' and ': \b(?:as well as|along with|together with)\b|以及|并且|[和与及并且]
   ' manually ': \bby hand\b
   ' find ': \b(?:look(?:s|ing)? (?:for|up)|check(?:s|ing)? for|(?:work|figure|find) out)\b
-  ' review ': \b(?:look(?:s|ing)? (?:at|over|through)|(?:go|run|walk) (?:through|over))\b
+  ' review ': \b(?:look(?:s|ing)? (?:in|at|over|through)|(?:go|run|walk) (?:through|over))\b
   ' continue ': \b(?:go(?:ing)? ahead|mov(?:e|ing) on|carry(?:ing)? on)\b
   ' perform ': \bcarry out\b
   ' use ': \bmake use of\b
@@ -45,11 +45,11 @@ numbers: two three four five six seven eight nine ten
 
 # They add nothing to what a sentence demands. Words of negation, force and order are read before these are dropped.
 filler: >-
-  a about actually after all also always an and any anything are as at avoid be been before being both but by can
+  a about actually additionally after between among all also always an and any anything are as at avoid be been before being both but by can
   cannot carefully circumstances could did do does doing done each ensure ever every explicit explicitly first for
   forbidden from get getting given go got had has have having here how i ideally if in into is it its just let make
   mandatory may me might must my necessary need needed needs never next no not note now obtain obtaining of on once
-  only onto optional or our out please prefer prior prohibited receive received receiving refrain remember require
+  only onto optional or our out please prefer preferred prior prohibited receive received receiving refrain remember require
   required requires shall should simply so such suite sure than that the their them then there these they this
   those to try under unless until up us use used uses using very via we were was what when whenever where whether which
   while who will with without would you your allowed permitted important critical following finally afterwards command
@@ -73,7 +73,7 @@ synonyms:
   - start begin 开始 启动
   - stop halt abort 停止 中止 终止
   - continue proceed resume 继续
-  - show shown display print present 显示 展示 呈现
+  - show shown appear display print present 显示 展示 呈现
   - tell told notify inform report 告知 告诉 通知 提醒
   - save store persist 保存 存储
   - automatically automatic auto 自动
@@ -99,9 +99,10 @@ synonyms:
   - list enumerate 列出 列举 罗列
   - provide supply give offer specify 提供 给出 指定
   - ask request prompt 询问 请求 要求
-  - different differ another other 不同 其他 其它
+  - different differ vary another other 不同 其他 其它
   - replace substitute swap 替换 取代
   - inspect examine review 审查 审阅 查看
+  - sufficient enough adequate 足够
   - problem issue 问题
   - explain describe 说明 解释 描述
   - recommend suggest propose 推荐
@@ -121,6 +122,17 @@ synonyms:
   - rely reliance depend 依赖
   - reduce decrease lower cut 减少 降低
   - increase raise 提高 提升
+  - comprehensive thorough exhaustive 全面
+  - method approach technique 方法 方式
+  - result outcome 结果
+  - goal aim objective purpose 目标 目的
+  - help assist aid 帮助
+  - try attempt 尝试
+  - simple easy straightforward 简单
+  - common typical frequent 常见
+  - clear unambiguous 清晰 清楚 明确
+  - mark flag label 标记 标注
+  - filter 过滤 筛选
   - prevent 防止 预防
   - handle 处理
   - encounter 遇到 碰到
@@ -175,6 +187,10 @@ opposites:
   - large small largest smallest
   - more less
   - most least
+  - major minor
+  - primary secondary
+  - static dynamic
+  - incoming outgoing
   - maximum minimum max min
   - initial last
   - new old latest oldest

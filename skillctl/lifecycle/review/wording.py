@@ -16,13 +16,14 @@ _ABSENCE = re.compile(r"\b(?:without|skip(?:s|ping|ped)?|bypass(?:ing|ed)?|omit(
 _BEFORE = re.compile(r"\bbefore\b")
 _UNLESS = re.compile(r"\b(?:unless|until|except)\b|除非")
 _DENIAL = re.compile(f"{_NEGATION.pattern}|{_ABSENCE.pattern}|{_UNLESS.pattern}")
-# "Use tabs, not spaces" is no prohibition of its main verb.
-_CONTRAST = re.compile(r"(?:,|\b(?:but|though)|[-–—]) not\b")
+# "Use tabs, not spaces" is no prohibition of its main verb. Two spaces stand where code was taken out.
+_CONTRAST = re.compile(r"(?:,|\b(?:but|though)|[-–—]) not\b|(?<=  )not(?=  )")
 _NEGATED_CONDITION = re.compile(r"\b(?:if|when) [^,.;，]{0,80}?(?:\b(?:not|no|cannot)\b|n't\b)")
 _EXCEPTION = re.compile(r"\b(?:unless|except|if|when(?:ever)?)\b|除非|除了")
 _HEDGE = re.compile(
-    r"\b(?:may(?! not)|might|could(?!n)|try to|prefer(?:ably|ence)?|ideally|consider|optionally|usually"
-    r"|generally|avoid|rarely|sometimes|recommended|feel free|(?:if|where|when(?:ever)?) (?:possible|practical))\b"
+    r"\b(?:may(?! not)|might|could(?!n)|try (?:not )?to|prefer(?:ably|ence|red)?|ideally|consider|optionally|usually"
+    r"|generally|avoid|rarely|sometimes|recommended|feel free"
+    r"|(?:if|where|when(?:ever)?) (?:possible|feasible|practical|convenient))\b"
     r"|尽量|尽可能|建议|最好|避免|酌情"
 )
 _STRICT = re.compile(r"\b(?:must|always|never|required|mandatory)\b|禁止|严禁|绝不")
@@ -37,7 +38,7 @@ _REASON = re.compile(r"\b(?:because|since|so that|so (?=you|the|it|they))[^,;.]*
 _OPENER = re.compile(
     r"\W*(?:(?:(?:if|when|once|after|before|for|to|in|on|while)\b|如果|若)[^,，]{0,200}[,，]\s*)?"
     r"(?:(?:first|then|next|finally|now|also|please|always|optionally|and|you|can|must|should|(?:need|have) to)\W+"
-    r"|首先|然后|最后|必须|务必|[先再请])*"
+    r"|首先|优先|然后|最后|必须|务必|[先再请])*"
 )
 _PART = re.compile(r"[,;:()|–—，；：（）]|\. | - | and ")
 _DIRECTION = re.compile(r"\b(?:(?:in)?to|from|over|than|instead|not|\d+)\b")
