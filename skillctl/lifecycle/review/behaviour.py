@@ -19,6 +19,7 @@ VERBS: tuple[Verb, ...] = get_args(Verb)
 _RELATED = 0.5
 _SAME_FACT = _SAME_STEP = 0.7
 _SAME_WHEN_JOINED = 0.85
+_ONE_REPLACED = 2
 # A term in more clauses than this tells none apart, and following it up would take quadratic time.
 _COMMON = 60
 _MOST_COMPARED = 8
@@ -114,7 +115,7 @@ def _distance(match: Match) -> tuple[float, bool, bool]:
 
 def _change(before: Clause, after: Clause) -> Change:
     kind, verb = min(before.kind, after.kind, key=KINDS.index), difference(before, after)
-    is_close = likeness(before.terms, after.terms) >= _SAME_FACT
+    is_close = likeness(before.terms, after.terms) >= _SAME_FACT or len(before.terms ^ after.terms) <= _ONE_REPLACED
     if kind == "text" and is_close and (verb == "reversed" or has_other_facts(before, after)):
         kind = "fact"
     is_doubtful = verb == "reworded" and kind != "text" and not before.is_code and before.terms != after.terms

@@ -162,6 +162,7 @@ def test_orders_are_known_by_more_than_their_first_word(order):
     [
         ("The limit is 100 requests a minute.", "The limit is 500 requests a minute.", ["fact changed"]),
         ("The shared cache lives in `~/.cache`.", "The shared cache lives in `/tmp`.", ["fact changed"]),
+        ("The limit is 100.", "The limit is 500.", ["fact changed"]),
         ("The call is idempotent.", "The call is not idempotent.", ["fact reversed"]),
         ("The cluster has grown over the years.", "The cluster has aged over the years.", []),
     ],
