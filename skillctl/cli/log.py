@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 import click
 
 from skillctl.cli import options, output
 from skillctl.outside.project import open_project
+
+if TYPE_CHECKING:
+    from skillctl.lifecycle.versions import Version
 
 
 @click.command("log")
@@ -9,6 +14,9 @@ from skillctl.outside.project import open_project
 @options.output_format()
 def command(name: str) -> None:
     """List a skill's versions, newest first.
+
+    Lines without a number are earlier states of the version above them, from before an edit by hand or a revert.
+    `rollback --commit` restores those.
 
     \b
     Example:
@@ -21,9 +29,16 @@ def command(name: str) -> None:
     versions = all_versions(project, name)[::-1]
     if not versions:
         raise unknown_skill(project, name)
-    rows = [
-        {"name": name, "state": v.state, "version": v.number, "note": v.note, "commit": v.commit, "date": v.date}
-        for v in versions
-    ]
-    lines = (f"{v.number:>3}  {v.state:10}  {v.date:10}  {v.commit[:8]:8}  {v.note}" for v in versions)
+    if (project.root / (folder := project.settings.skill_folder(name))).is_symlink():
+        output.note(f"{folder} is a link, which counts as retired here: the skill behind it has no versions.")
+    rows = [{"name": name, **_as_json(v), "earlier": list(map(_as_json, v.earlier))} for v in versions]
+    lines = (
+        f"{v.number if v is version else '':>3}  {v.state:10}  {v.date:10}  {v.commit[:8]:8}  {v.note}"
+        for version in versions
+        for v in (version, *version.earlier)
+    )
     output.result({"skills": rows}, "\n".join(lines))
+
+
+def _as_json(v: "Version") -> dict[str, object]:
+    return {"state": v.state, "version": v.number, "note": v.note, "commit": v.commit, "date": v.date}

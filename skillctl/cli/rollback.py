@@ -1,5 +1,6 @@
 import click
 
+from skillctl.base.errors import WrongUsage
 from skillctl.base.findings import Exit
 from skillctl.cli import options
 from skillctl.outside.project import open_project
@@ -7,18 +8,26 @@ from skillctl.outside.project import open_project
 
 @click.command("rollback")
 @options.skill_name
-@click.option("--to", "number", metavar="N", type=click.IntRange(min=1), required=True, help="The version to restore.")
+@click.option("--to", "number", metavar="N", type=click.IntRange(min=1), help="The version to restore.")
+@click.option("--commit", metavar="REV", help="Restore the skill as this commit has it, instead of by number.")
 @click.option("--unproposed", is_flag=True, help="Where an adopted version has the same number, take the local one.")
 @options.output_format()
-def command(name: str, number: int, unproposed: bool) -> Exit:
+def command(name: str, number: int | None, commit: str | None, unproposed: bool) -> Exit:
     """Restore an earlier version, as the next one.
 
     \b
-    Example:
+    Examples:
       skillctl rollback http-timeouts --to 2
+      skillctl rollback http-timeouts --commit 5e0c41d7
     """
     from skillctl.cli.versions import rerun_holdouts
-    from skillctl.upkeep.restore import rollback
+    from skillctl.upkeep.restore import rollback, rollback_to_commit
 
-    project = open_project()
-    return rerun_holdouts(project, rollback(project, name, number, unproposed=unproposed))
+    if number is not None and commit is None:
+        project = open_project()
+        return rerun_holdouts(project, rollback(project, name, number, unproposed=unproposed))
+    if commit is not None and number is None and not unproposed:
+        project = open_project()
+        return rerun_holdouts(project, rollback_to_commit(project, name, commit))
+    remedy = f"Give either --to N, which may take --unproposed, or --commit REV. `skillctl log {name}` lists both."
+    raise WrongUsage("say what to restore", remedy)

@@ -88,7 +88,7 @@ def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted:
         version, note = last_number, "evidence only"
     elif skill and skill.is_package:
         try:
-            version = max(version, skill.meta.version)
+            version = skill.meta.version
         except BadInput:
             note = "its meta.json is unreadable"
     return Standing(name, State.PROPOSED, version, adopted, f"{branches.PREFIX}{name}", note)

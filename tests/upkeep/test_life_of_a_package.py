@@ -181,44 +181,80 @@ def states(skillctl):
     return [(row["state"], row["version"]) for row in skillctl("status", "--format", "json").json["skills"]]
 
 
-def test_an_edit_by_hand_and_a_revert_are_versions_too(repo, skillctl):
-    works = ["One.\n", "Two.\n", "Three.\n", "One.\n"]
-    for work, stated in zip(works, (1, 1, 3, 1), strict=True):
-        repo.commit("Edit", package("deploy", work=work, version=stated))
-    assert history(skillctl) == [(number, "adopted") for number in (4, 3, 2, 1)]
-    assert states(skillctl) == [("adopted", 4)]
-    for number, work in enumerate(works, 1):
-        assert skillctl("rollback", "deploy", "--to", number, "--format", "json").json["version"] == 4 + number
+@pytest.fixture
+def reverted(repo):
+    """Version 1, an edit of it by hand, version 2, and a return to the first. Each commit, by its work.md."""
+    steps = {"One.\n": 1, "By hand.\n": 1, "Two.\n": 2}
+    commits = {work: repo.commit(work, package("deploy", work=work, version=n)) for work, n in steps.items()}
+    repo.commit("Revert", package("deploy", work="One.\n"))
+    return commits
+
+
+def test_a_packages_number_is_the_one_in_its_meta_json(repo, skillctl, reverted):
+    assert history(skillctl) == [(2, "adopted"), (1, "adopted")]
+    assert states(skillctl) == [("adopted", 1)]
+    for number, work in ((1, "One.\n"), (2, "Two.\n")):
+        assert skillctl("rollback", "deploy", "--to", number, "--format", "json").json["version"] == 2 + number
         assert repo.read(f"{CANDIDATE}/work.md") == work
 
 
-def test_an_edit_by_hand_keeps_its_number_from_work_tree_to_merge(repo, skillctl):
+def test_earlier_states_of_a_number_are_listed_and_come_back_by_commit(repo, skillctl, reverted):
+    two, one = skillctl("log", "deploy", "--format", "json").json["skills"]
+    assert (two["earlier"], one["note"]) == ([], "Revert")
+    assert [state["commit"] for state in one["earlier"]] == [reverted["By hand.\n"], reverted["One.\n"]]
+    lines = skillctl("log", "deploy").out.splitlines()
+    assert [line[:3].strip() for line in lines] == ["2", "1", "", ""]
+    assert skillctl("rollback", "deploy", "--commit", lines[2].split()[2], "--format", "json").json["version"] == 3
+    assert repo.read(f"{CANDIDATE}/work.md") == "By hand.\n"
+
+
+def test_a_version_whose_number_a_retirement_took_is_still_listed(repo, skillctl, reverted):
+    shutil.rmtree(repo.root / ADOPTED)
+    repo.commit("Retire")
+    row = skillctl("log", "deploy", "--format", "json").json["skills"][0]
+    assert (row["version"], row["state"], row["earlier"][0]["commit"]) == (2, "retired", reverted["Two.\n"])
+
+
+@pytest.mark.parametrize(
+    ("options", "code"),
+    [
+        ((), 2),
+        (("--to", "1", "--commit", "HEAD"), 2),
+        (("--commit", "HEAD", "--unproposed"), 2),
+        (("--commit", "--all"), 1),
+        (("--commit", "HEAD~4"), 1),
+    ],
+)
+def test_a_rollback_to_nothing_makes_no_candidate(repo, skillctl, reverted, options, code):
+    assert skillctl("rollback", "deploy", *options).code == code
+    assert not (repo.root / CANDIDATE).exists()
+
+
+def test_an_edit_by_hand_is_proposed_and_adopted_under_its_packages_number(repo, skillctl):
     repo.commit("Add", package("deploy"))
     repo.add_remote()
     repo.write(package("deploy", work="Another way.\n"))
-    assert states(skillctl) == [("candidate", 2)]
     skillctl("propose", "deploy")
-    assert states(skillctl) == [("proposed", 2)]
+    assert states(skillctl) == [("proposed", 1)]
     repo.git("reset", "--hard", "origin/skillctl/deploy")
-    assert states(skillctl) == [("adopted", 2)]
+    assert states(skillctl) == [("adopted", 1)]
 
 
-def test_a_version_that_was_merged_under_another_number_is_listed_once(repo, skillctl):
+def test_a_plain_skill_counts_its_changes_and_local_versions_keep_their_numbers(repo, skillctl):
     repo.commit("Add", {f"{ADOPTED}/SKILL.md": PLAIN})
     for text in ("Two.", "Three."):
         skillctl("correct", "deploy", "--section", "Verify", "--text", text)
     adopt(repo)
-    skillctl("retire", "deploy")
-    repo.commit("Retire", {f"{ADOPTED}/SKILL.md": None})
-    assert history(skillctl) == [(3, "retired"), (2, "unproposed"), (2, "adopted"), (1, "adopted")]
-    assert skillctl("rollback", "deploy", "--to", "3", "--unproposed").code == 0
-    assert history(skillctl)[0] == (5, "candidate")
+    assert history(skillctl) == [(3, "candidate"), (2, "unproposed"), (2, "adopted"), (1, "adopted")]
+    for options, text in (((), "Three."), (("--unproposed",), "Two.")):
+        skillctl("rollback", "deploy", "--to", "2", *options)
+        assert text in repo.read(f"{CANDIDATE}/SKILL.md")
 
 
 def test_a_restored_version_keeps_the_direct_edit_that_hosts_loaded(repo, skillctl):
     files = package("deploy")
     repo.commit("Add", files | {f"{ADOPTED}/SKILL.md": files[f"{ADOPTED}/SKILL.md"] + b"Typed here.\n"})
-    repo.commit("Regenerate", files)
+    repo.commit("Regenerate", package("deploy", version=2))
     skillctl("rollback", "deploy", "--to", "1")
     assert "Typed here." in repo.read(f"{CANDIDATE}/SKILL.md")
     assert found(CANDIDATE) == ["error edited-derived"]
@@ -340,8 +376,8 @@ def test_a_skill_that_is_only_in_the_work_tree_has_no_version_yet(repo, skillctl
 
 
 def test_a_partial_clone_lists_versions_without_its_remote(repo, skillctl, tmp_path, monkeypatch):
-    for version in (1, 2, 5):
-        repo.commit("Edit", package("deploy", version=version))
+    for step, version in enumerate((1, 1, 2, 5)):
+        repo.commit("Edit", package("deploy", work=f"Step {step}.\n", version=version))
     remote = repo.add_remote()
     remote.git("config", "uploadpack.allowFilter", "true")
     repo.git("clone", "-q", "--filter=blob:none", remote.root.as_uri(), tmp_path / "partial")
