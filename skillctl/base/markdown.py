@@ -10,13 +10,15 @@ _INLINE_MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _CODE_SPAN = re.compile(r"(?<![^\s(])(`[^`]+`)(?![^\s).,:;?])")
 _BLOCK_MARKER = re.compile(r"^(\d*)([#+=-]|(?<=\d)[.)](?= |$))")
 _MENTION = re.compile(r"(?<![\w\\])(?:@[\w/-]+(?:\.[\w/-]+)*|#\d+)")
+_IN_URL = r"""[^\s`<>"|\\()\u3000-\u303f\uff00-\uffef]"""  # the ranges are CJK punctuation
+# Not after "!", which would make its code span a command for Claude Code, nor in a mention.
+_URL = rf"((?<![!@a-zA-Z0-9])(?:[a-z]{{2,10}}://|www\.)(?:{_IN_URL}|\({_IN_URL}*\))+(?<![.,:;!?']))"
 
 
 def escape(text: str) -> str:
     """One line of literal text, which can start no block, link, tag or mention. Simple code spans stay."""
     parts = _CODE_SPAN.split(" ".join(text.split()))
-    # GitHub notifies people and links issues even after a backslash, but not from a code span.
-    parts[::2] = (_MENTION.sub(r"`\g<0>`", _INLINE_MARKUP.sub(r"\\\g<0>", part)) for part in parts[::2])
+    parts[::2] = map(_escape_prose, parts[::2])
     line = "".join(parts)
     return _BLOCK_MARKER.sub(r"\1\\\2", line)
 
@@ -50,6 +52,19 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], most: int | None
 def defused(markdown: str) -> str:
     """Markdown that is bound for a skill. Claude Code runs !`command` and ```! blocks on load, even in a fence."""
     return re.sub(r"(?<!\S)!(?=`)|```(?=!)", r"\g<0> ", markdown)
+
+
+def _escape_prose(text: str) -> str:
+    """In a URL, GitHub and agents take a backslash for part of the address. One that would get any becomes code."""
+    parts = re.split(_URL, text)
+    parts[::2] = map(_escape_words, parts[::2])
+    parts[1::2] = (url if _escape_words(url) == url else code(url) for url in parts[1::2])
+    return "".join(parts)
+
+
+def _escape_words(text: str) -> str:
+    # GitHub notifies people and links issues even after a backslash, but not from a code span.
+    return _MENTION.sub(r"`\g<0>`", _INLINE_MARKUP.sub(r"\\\g<0>", text))
 
 
 def _first(items: Iterable[Item], most: int | None) -> tuple[list[Item], str]:

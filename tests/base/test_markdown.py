@@ -1,12 +1,13 @@
 import re
 
 import pyromark
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl.base import markdown
 
-PIECES = [*"`*_[]()<>!#|\\\n &-+=~.1@a", "<img src=x>", "```", "[a](b)", "&amp;", "1. ", " `x` "]
+PIECES = [*"`*_[]()<>!#|\\\n &-+=~.1@a", "<img src=x>", "```", "[a](b)", "&amp;", "1. ", " `x` ", "http://a", "www."]
 HOSTILE = st.lists(st.sampled_from(PIECES), max_size=12).map("".join)
 
 
@@ -32,8 +33,24 @@ def test_ordinary_words_stay_readable():
     assert markdown.escape(sentence) == sentence
 
 
+@pytest.mark.parametrize("path", ["s?a=1&b=2", "~me", "_a_/", "@scope/pkg", "#12", "$top", "a[]=*", "A_(b)"])
+@pytest.mark.parametrize("site", ["https://example.com/", "www.example.com/"])
+@pytest.mark.parametrize("sentence", ["Open {}.", "(see {}), then", "url={} here", "打开{}。"])
+def test_an_address_keeps_every_character(sentence, site, path):
+    assert markdown.escape(sentence.format(site + path)) == sentence.format(f"`{site}{path}`")
+
+
+def test_an_address_that_needs_no_escape_stays_bare():
+    assert markdown.escape("See https://example.com/a_b?c=1#d.") == "See https://example.com/a_b?c=1#d."
+
+
+def test_an_address_never_becomes_a_command():
+    assert "!`" not in markdown.escape("run !https://example.com/?a&id or !www.example.com/?a&id")
+
+
 def test_nobody_is_notified():
     assert markdown.escape("ask @team/owners about #12") == "ask `@team/owners` about `#12`"
+    assert markdown.escape("ask @www.team") == "ask `@www.team`"
 
 
 def test_nothing_runs_on_load():
