@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from skillctl.base.diffs import unified_hunks
+from skillctl.base.diffs import unified_diff
 from skillctl.base.text import BOM, lines_of
 
-_NO_NEWLINE = "\\ No newline at end of file\n"
 _OLD_RANGE = re.compile(r"@@ -(\d{1,9})(?:,(\d{1,9}))?")
 _MOST_LINES_COMPARED = 5_000_000
 
@@ -68,11 +67,7 @@ class _Snapshot:
 
 
 def make_patch(path: str, before: str, after: str, context: int = 3) -> str:
-    if before == after:
-        return ""
-    hunks = unified_hunks(lines_of(before), lines_of(after), context)
-    body = "".join(line if line.endswith("\n") else f"{line}\n{_NO_NEWLINE}" for line in hunks)
-    return f"--- a/{path}\n+++ b/{path}\n{body}"
+    return unified_diff(before, after, f"a/{path}", f"b/{path}", context)
 
 
 def apply_patch(content: str, patch: str) -> str:
