@@ -53,8 +53,16 @@ def _usual_skills_dir(tree: Tree) -> str:
     if not present:
         present = [real for folder in layout.USUAL_SKILLS_DIRS if (real := _followed(tree, folder)) != folder]
     if len(present) > 1:  # the others may hold nothing but `install`'s links to the real one
-        present.sort(key=lambda folder: set(tree.list(folder).values()) <= {Kind.LINK})
+        present.sort(key=lambda folder: _holds_only_links(tree, folder))
     return next(iter(present), layout.SKILLS)
+
+
+def _holds_only_links(tree: Tree, folder: str) -> bool:
+    """Without `core.symlinks`, git checks a link out as a file that holds its target."""
+    names = [path.removeprefix(f"{folder}/") for path, kind in tree.list(folder).items() if kind is not Kind.LINK]
+    if any("/" in name or "." in name for name in names):
+        return False
+    return all(tree.read(f"{folder}/{name}").startswith(b"../") for name in names)
 
 
 def _followed(tree: Tree, folder: str) -> str:

@@ -106,6 +106,7 @@ def _base(project: Project, *, dry_run: bool) -> str:
 
 def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Done:
     from skillctl.lifecycle import adoption
+    from skillctl.lifecycle.elsewhere import skills_elsewhere
     from skillctl.lifecycle.propose import run
 
     checked_name(name)  # a candidate's folder may have been made by hand
@@ -114,6 +115,8 @@ def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Don
     if skipped := run.left_alone(project, name, base, choices):
         return _Done(skipped, {})
     judged = run.judge(project, name, base, output.progress, output.note)
+    if judged.contents.after is None and (note := skills_elsewhere(project, name)):
+        output.note(note)
     output.warn(judged.warnings)
     if judged.evaluation:
         output.note(describe_evaluation(judged.evaluation))

@@ -17,9 +17,11 @@ from skillctl.lifecycle.candidates import (
     is_outdated,
     load_candidate,
 )
+from skillctl.lifecycle.overwritten import keep_stale_files
 from skillctl.outside.project import Project
-from skillctl.skills.package import regenerate, stale_files, with_meta
-from skillctl.skills.skill import Skill, digest_of, read_skill
+from skillctl.skills.meta import dump_meta
+from skillctl.skills.package import regenerate, stale_files
+from skillctl.skills.skill import META, Skill, digest_of, read_skill
 
 DECLINED = f"{layout.LOCAL}/declined"
 """Evidence that reviewers took out of a proposal. It is kept, and no longer learned from."""
@@ -60,13 +62,16 @@ def as_proposed(candidate: Candidate) -> Candidate:
     return candidate
 
 
-def remember(project: Project, candidate: Candidate, commit: str) -> None:
-    """Keep what was pushed, since its merge is recognised by content."""
-    pushed = as_proposed(candidate)
-    if pushed != candidate:
+def remember(project: Project, candidate: Candidate, commit: str) -> list[str]:
+    """Keep what was pushed, since its merge is recognised by content. Returns what to tell."""
+    pushed, notes = as_proposed(candidate), []
+    if candidate.skill and pushed != candidate:
+        if kept := keep_stale_files(project, candidate.skill):
+            notes.append(f"Derived files were regenerated from the sources. They are kept as they were in {kept}")
         _rewrite(project, pushed)
     record = {"format": 1, **asdict(Proposed(commit, digest_of(pushed.skill)))}
     write_file(private_path(project.root, _record_path(candidate.name)), records.dump_json(record))
+    return notes
 
 
 def settle_all(project: Project, *, fetched: bool) -> list[str]:
@@ -150,7 +155,8 @@ def _restart_from(project: Project, candidate: Candidate, adopted: str) -> None:
     base = Base(versions.adopted_versions(project, candidate.name)[-1].number, adopted)
     version, skill = max(candidate.version, base.version + 1), candidate.skill
     if skill and skill.is_package and version != candidate.version:
-        skill = with_meta(skill, version=version)
+        # No derived file holds the number, and regenerating them could undo an edit.
+        skill = skill.with_files({META: dump_meta(replace(skill.meta, version=version))})
     _rewrite(project, replace(candidate, skill=skill, version=version, base=base))
 
 

@@ -10,6 +10,8 @@ from skillctl.checks.direct_edits import direct_edits
 from skillctl.lifecycle import versions
 from skillctl.lifecycle.candidate import Base, Candidate, candidate_files, read_candidate
 from skillctl.lifecycle.dot_skill import is_dot_skill
+from skillctl.lifecycle.elsewhere import skills_elsewhere
+from skillctl.lifecycle.overwritten import keep_stale_files
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
 from skillctl.skills.package import DERIVED, stale_files, with_meta
@@ -86,7 +88,8 @@ def unknown_skill(project: Project, name: str) -> SkillctlError:
             problem = "is a link" if path == folder else "is not directly in the skills folder"
             remedy = f"Change it by an ordinary pull request, or make {folder} its real folder."
             return SkillctlError(f"{path.removesuffix(f'/{SKILL_MD}')} {problem}, so it has no versions", remedy)
-    return SkillctlError(f"there is no skill or candidate named {name}", "`skillctl status` lists them.")
+    remedy = skills_elsewhere(project, name) or "`skillctl status` lists them."
+    return SkillctlError(f"there is no skill or candidate named {name}", remedy)
 
 
 def is_outdated(project: Project, candidate: Candidate) -> bool:
@@ -115,6 +118,8 @@ def save_candidate(
         candidate = Candidate(name, skill, version, base, made_by, note, report)
         if previous and not is_redone:
             _archive(project, previous)
+        elif previous and previous.skill:
+            keep_stale_files(project, previous.skill)
         replace_folder(private_path(project.root, candidate_folder(name)), candidate_files(candidate))
         return candidate
 

@@ -10,7 +10,8 @@ from skillctl.base.text import digest
 from skillctl.base.trees import File, MemoryTree, Tree, placed, read_folder
 from skillctl.lifecycle.adoption import as_proposed, evidence_folders, parked_evidence
 from skillctl.lifecycle.candidate import Candidate
-from skillctl.lifecycle.candidates import candidate_folder, is_outdated, load_candidate
+from skillctl.lifecycle.candidates import candidate_folder, is_outdated, load_candidate, tracked_skill
+from skillctl.lifecycle.elsewhere import skills_elsewhere
 from skillctl.lifecycle.proposals import folder_changes
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import HOSTS, is_free_for, link_to, project_links
@@ -48,23 +49,15 @@ def gather(project: Project, name: str, commit: str) -> Contents:
     changes = _evidence_changes(project, name, base, fork)
     if not (changes or before or after or any(map(base.list, evidence_folders(name)))):
         remedy = f"`skillctl status` lists them. A hand-written skill belongs in {folder}."
-        raise SkillctlError(f"there is no candidate, skill or evidence named {name}", remedy)
+        raise SkillctlError(
+            f"there is no candidate, skill or evidence named {name}", skills_elsewhere(project, name) or remedy
+        )
     evidence = _merged_evidence(project, name, base, changes)
     if digest_of(after) != digest_of(before):
         changes |= folder_changes(base, folder, after.files if after else {})
     if after or before:
         changes |= _link_changes(project, name, base, retiring=after is None)
     return Contents(name, before, after, candidate, changes, evidence)
-
-
-def tracked_skill(project: Project, name: str) -> Skill | None:
-    """The skill in the work tree as `git add` would take it: what .gitignore names stays at home."""
-    folder = project.settings.skill_folder(name)
-    wanted = set(project.git.project_files(folder))
-    files = {
-        path: File(project.tree.read(path), kind) for path, kind in project.tree.list(folder).items() if path in wanted
-    }
-    return read_skill(MemoryTree(files), folder)
 
 
 def _require_same_start(project: Project, candidate: Candidate, adopted: Skill | None) -> None:

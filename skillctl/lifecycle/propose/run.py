@@ -144,9 +144,8 @@ def deliver(project: Project, proposal: Proposal, base: str, choices: Choices) -
 def _after_push(project: Project, proposal: Proposal, sent: Sent) -> list[str]:
     if sent.commit is None:
         return []
-    if candidate := load_candidate(project, proposal.name):
-        adoption.remember(project, candidate, sent.commit)
-    notes = []
+    candidate = load_candidate(project, proposal.name)
+    notes = adoption.remember(project, candidate, sent.commit) if candidate else []
     if moved := adoption.park_evidence(project, proposal.name, proposal.changes):
         notes.append(
             f"Moved {counted(len(moved), 'untracked evidence file')} to {layout.PROPOSED}, where distill and eval "
