@@ -10,14 +10,16 @@ from skillctl.base.settings import load_settings
 from skillctl.base.trees import read_folder
 from skillctl.base.writes import remove_folder, replace_folder
 from skillctl.hosts.copies import Installed, holds_copies, plan_copies
+from skillctl.hosts.homes import moved_folders, user_folders
 from skillctl.hosts.links import plan_links
 from skillctl.hosts.payload import TRACKS, Payload, payload_of
 from skillctl.hosts.shelf import offered_skills
 from skillctl.hosts.steps import Action, Step
 from skillctl.lifecycle.candidates import candidate_names, load_candidate
+from skillctl.lifecycle.elsewhere import skills_elsewhere
 from skillctl.outside.github import split_address
 from skillctl.outside.project import Project
-from skillctl.skills.hosts import HOSTS, Host, targeted_hosts
+from skillctl.skills.hosts import HOSTS, targeted_hosts
 from skillctl.skills.presets import is_local_only
 from skillctl.skills.skill import SKILL_MD, Skill
 
@@ -151,7 +153,7 @@ def _require_known(project: Project, request: Request, known: list[str], where: 
             if name in candidate_names(project):
                 remedy = "It is only a candidate. To try it, add --candidate with --user or --to DIR."
             else:
-                remedy = "`skillctl status` lists the skills."
+                remedy = skills_elsewhere(project, name) or "`skillctl status` lists the skills."
             raise SkillctlError(f"there is no skill named {name} {where}", remedy)
 
 
@@ -160,14 +162,14 @@ def _user_folders(project: Project, request: Request, repository: str) -> list[P
     home = Path.home()
     named = [HOSTS[name] for name in request.hosts or project.settings.hosts]
     in_use = [host for host in HOSTS.values() if any((home / sign).exists() for sign in host.signs)]
-    hosts: Iterable[Host] = named or in_use or HOSTS.values()
+    hosts = named or [host for host in HOSTS.values() if host in in_use or moved_folders(host) or not in_use]
     # The signs and the settings change, and a folder that was served once must not be left with old copies.
-    known = dict.fromkeys(folder for host in HOSTS.values() for folder in host.user_folders)
-    folders = [] if request.hosts else [folder for folder in known if holds_copies(home / folder, repository)]
-    for host in hosts:
-        if set(folders).isdisjoint(host.user_folders):
-            folders.append(host.user_folders[0])
-    return list(dict.fromkeys(Path(os.path.realpath(home / folder)) for folder in folders))
+    known = dict.fromkeys(folder for host in HOSTS.values() for folder in user_folders(host))
+    folders = [] if request.hosts else [folder for folder in known if holds_copies(folder, repository)]
+    for searched in map(user_folders, hosts):
+        if set(folders).isdisjoint(searched):
+            folders.append(searched[0])
+    return list(dict.fromkeys(Path(os.path.realpath(folder)) for folder in folders))
 
 
 def _identity(project: Project) -> str:

@@ -11,6 +11,7 @@ from skillctl.base.settings import Settings
 from skillctl.base.text import BOM
 from skillctl.checks.header import read_header
 from skillctl.checks.listing import Cost, Entry, entry_of, listing_costs
+from skillctl.hosts.homes import user_folders
 from skillctl.hosts.shelf import offered_skills
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import Host
@@ -76,7 +77,7 @@ def sights(project: Project | None, hosts: list[Host]) -> list[Sight]:
 
 def _skill_folders(host: Host, project: Project | None) -> Iterator[tuple[str, Path]]:
     roots = [("project", project.root / folder) for folder in host.project_folders if project]
-    roots += [("user", Path.home() / folder) for folder in host.user_folders]
+    roots += [("user", folder) for folder in user_folders(host)]
     visited: set[Path] = set()
     for scope, root in roots:
         if not _names(root):

@@ -22,6 +22,8 @@ class Host:
     """The same, under the home folder."""
     signs: tuple[str, ...]
     """Files and folders that show it is in use, in a repository or a home folder."""
+    moved_by: tuple[str, str] | None = None
+    """An environment variable, and the folder in the home that it replaces for this host alone."""
     depth: int = limits.FOLDER_DEPTH
     """How many folders deep it finds a skill."""
     looks_inside_skills: bool = False
@@ -67,6 +69,7 @@ CLAUDE_CODE = Host(
     project_folders=(".claude/skills",),
     user_folders=(".claude/skills",),
     signs=(".claude", "CLAUDE.md"),
+    moved_by=("CLAUDE_CONFIG_DIR", ".claude"),
     depth=1,
     skipped_folders=frozenset({"synced"}),  # reserved for the skills that it downloads
     needs_description=False,  # it takes the first paragraph
@@ -81,6 +84,7 @@ _OTHERS = (
         project_folders=(layout.SKILLS, ".codex/skills"),
         user_folders=(layout.SKILLS, ".codex/skills"),
         signs=(".codex",),
+        moved_by=("CODEX_HOME", ".codex"),
         depth=6,
         looks_inside_skills=True,
         skips_hidden_folders=True,

@@ -95,3 +95,15 @@ def test_claude_code_needs_no_description_but_looks_one_folder_deep(repo):
         {"name": "deep", "reason": "it lies deeper than this host looks"},
         {"name": "synced", "reason": "this host skips its folder"},
     ]
+
+
+def test_only_its_own_host_follows_a_moved_folder(repo, tmp_path, monkeypatch):
+    for variable, folder in (("CLAUDE_CONFIG_DIR", "claude"), ("CODEX_HOME", "codex")):
+        Repo(tmp_path).write(skill(f"moved-{folder}", under=f"{folder}/skills"))
+        Repo(Path.home()).write(skill(f"left-{folder}", under=f".{folder}/skills"))
+        monkeypatch.setenv(variable, str(tmp_path / folder))
+    hosts = seen()
+    assert (hosts["claude-code"], hosts["codex"]) == (["moved-claude"], ["moved-codex"])
+    assert hosts["cursor"] == ["left-claude", "left-codex"]
+    monkeypatch.setenv("CODEX_HOME", "")
+    assert seen()["codex"] == ["left-codex"]

@@ -206,3 +206,32 @@ def test_a_copy_that_was_committed_is_copied_without_its_old_record(repo, skillc
     repo.commit("Add", skill("deploy", files={".skillctl-install.json": "{}"}))
     skillctl("install", "--to", target)
     assert skillctl("install", "--to", target, "--check").code == 0
+
+
+@pytest.mark.parametrize("options", [(), ("--host", "claude-code")])
+def test_copies_for_claude_code_follow_its_moved_folder(repo, skillctl, target, monkeypatch, options):
+    repo.commit("Add", skill("deploy"))
+    (Path.home() / ".gemini").mkdir()
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(target))
+    assert skillctl("install", "--user", *options).code == 0
+    assert names(target / "skills") == ["deploy"]
+    assert not (Path.home() / ".claude").exists()
+
+
+def test_other_hosts_dont_read_a_moved_folder(repo, skillctl, target, monkeypatch):
+    repo.commit("Add", skill("deploy"))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(target))
+    skillctl("install", "--user", "--host", "claude-code", "--host", "cursor")
+    assert names(target / "skills") == names(Path.home() / SKILLS) == ["deploy"]
+
+
+@pytest.mark.parametrize("variable", ["CLAUDE_CONFIG_DIR", "CODEX_HOME"])
+def test_copies_from_before_and_after_a_move_stay_served(repo, skillctl, target, monkeypatch, variable):
+    repo.commit("Add", skill("deploy"))
+    skillctl("install", "--user")
+    skillctl("install", "--to", target / "skills")
+    monkeypatch.setenv(variable, str(target))
+    repo.commit("Edit", skill("deploy", "Another way.\n"))
+    skillctl("install", "--user")
+    for folder in (target, Path.home() / ".claude"):
+        assert "Another way." in (folder / "skills/deploy/SKILL.md").read_text()
