@@ -70,6 +70,9 @@ class DiskTree:
     def is_folder(self, path: str) -> bool:
         return stat.S_ISDIR(self._mode(path))
 
+    def is_file(self, path: str) -> bool:
+        return stat.S_ISREG(self._mode(path))
+
     def _name(self, path: str) -> str:
         """Text, as a `Path` takes longer to make than a file to read. A slash at its end would follow a link."""
         return str(self.root).rstrip("/") + "/" + "/".join([part for part in path.split("/") if part not in ("", ".")])

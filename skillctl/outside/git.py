@@ -3,6 +3,7 @@
 GitPython's own readers fail on index v4 and SHA-256 repositories, and importing it would double the time of a hook.
 """
 
+import hashlib
 import os
 import posixpath
 import re
@@ -19,7 +20,7 @@ from typing import IO, Any
 
 from skillctl.base import layout
 from skillctl.base.errors import Blocked, SkillctlError
-from skillctl.base.trees import Kind, check_size
+from skillctl.base.trees import DiskTree, Kind, check_size
 
 # Paths are names, never patterns; nothing may wait for a password that nobody can type; and git speaks English.
 _ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", "LANGUAGE": "C"}
@@ -145,15 +146,15 @@ class Git:
         process.stdin.write(f"{name}\n".encode())
         process.stdin.flush()
         header = process.stdout.readline().split()
-        if len(header) != 3:
-            raise GitFailed(f"git has no content for {path}", "Run `git fetch`, or `git fsck` to look for damage.")
-        size = int(header[2])
         try:
-            check_size(path, size)
+            if len(header) != 3:
+                raise GitFailed(f"git has no content for {path}", "Run `git fetch`, or `git fsck` to look for damage.")
+            check_size(path, int(header[2]))
         except SkillctlError:
-            _end(self.__dict__.pop("_cat_file"))  # its unread answer would be taken for the next one
+            # It may have died, as in a partial clone that is offline, or hold an answer that nobody will read.
+            _end(self.__dict__.pop("_cat_file"))
             raise
-        return bytes(process.stdout.read(size + 1)[:-1])
+        return bytes(process.stdout.read(int(header[2]) + 1)[:-1])
 
     @cached_property
     def _trees(self) -> dict[str, "GitTree"]:
@@ -192,10 +193,21 @@ class GitTree:
     def read(self, path: str) -> bytes:
         if path not in self._blobs and path not in self.list(path):
             raise FileNotFoundError(path)
-        return self.git.blob(self._blobs[path], path)
+        blob = self._blobs[path]
+        return (self.commit is None and self._on_disk(path, blob)) or self.git.blob(blob, path)
 
     def is_folder(self, path: str) -> bool:
         return any(name != path for name in self.list(path))
+
+    def _on_disk(self, path: str, blob: str) -> bytes | None:
+        """The work tree's file, if it has the blob's very bytes. A hook reads every skill, and git takes far longer."""
+        disk = DiskTree(self.git.root)
+        try:
+            data = disk.read(path) if disk.is_file(path) else b""
+        except (OSError, SkillctlError):
+            return None
+        name = hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0%b" % (len(data), data))
+        return data if name.hexdigest() == blob else None
 
     def _entries(self, folders: Sequence[str]) -> Iterator[tuple[str, Kind]]:
         command = ("ls-tree", "-r", "-z", self.commit) if self.commit else ("ls-files", "--stage", "-z")

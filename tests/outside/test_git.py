@@ -1,9 +1,12 @@
+import os
+
 import pytest
 
 from skillctl.base.errors import Blocked
 from skillctl.base.settings import load_settings
 from skillctl.base.trees import File, MemoryTree
 from skillctl.outside.git import Git
+from tests.support import Repo
 
 PATHS = [
     "a/b",
@@ -60,3 +63,21 @@ def test_the_reader_of_objects_ends_with_its_owner(repo):
     process = git._cat_file
     del git
     assert process.returncode is not None
+
+
+@pytest.mark.parametrize("object_format", ["sha1", "sha256"])
+def test_the_index_is_read_from_disk_only_where_the_bytes_are_the_same(tmp_path, object_format, started):
+    repo = Repo.create(tmp_path / "repo", f"--object-format={object_format}")
+    repo.commit("Add", dict.fromkeys(["same", "edited", "gone", "pipe"], "staged\n"))
+    repo.write({"edited": "staged\r\n", "gone": None, "pipe": None})
+    os.mkfifo(repo.root / "pipe")
+    index = repo.project.git.index()
+    assert (index.read("same"), "cat-file" in started) == (b"staged\n", False)
+    assert {index.read(path) for path in ("edited", "gone", "pipe")} == {b"staged\n"}
+
+
+def test_a_missing_object_does_not_end_the_reading(repo):
+    git = repo.project.git
+    with pytest.raises(Blocked, match="no content"):
+        git.blob("0" * 40, "a")
+    assert git.blob("HEAD:README.md", "README.md") == b"# A project\n"
