@@ -14,21 +14,9 @@ repos:
         entry: .venv/bin/ruff format --force-exclude
         language: system
         types: [python]
-      - id: skillctl-screen
-        name: skillctl screen
-        entry: .venv/bin/skillctl screen --staged
-        language: system
-        pass_filenames: false
-        always_run: true
-      - id: skillctl-check
-        name: skillctl check
-        entry: .venv/bin/skillctl check --staged
-        language: system
-        pass_filenames: false
-        always_run: true
-      - id: skillctl-eval
-        name: skillctl eval
-        entry: .venv/bin/skillctl eval --staged
+      - id: skillctl
+        name: skillctl screen, check and eval
+        entry: .venv/bin/skillctl hook
         language: system
         pass_filenames: false
         always_run: true

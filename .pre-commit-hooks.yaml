@@ -1,4 +1,16 @@
-# The first three read the index themselves: pre-commit passes no deleted file, and leaves untracked ones in view.
+# All but the last read the index themselves: pre-commit passes no deleted file, and leaves untracked ones in view.
+- id: skillctl
+  name: skillctl screen, check and eval
+  description: The next three hooks in one process, which takes about half their time.
+  entry: skillctl hook
+  language: python
+  pass_filenames: false
+  always_run: true
+  # pre-commit hides what a passing hook says, and this one speaks only of warnings and of the skills that it judged.
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
+  minimum_pre_commit_version: 3.2.0
+
 - id: skillctl-screen
   name: skillctl screen
   description: Keep secrets, transcripts and poor evidence out of skills and receipts.

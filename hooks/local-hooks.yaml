@@ -1,4 +1,12 @@
 # For a skillctl that has no git source: the hooks of .pre-commit-hooks.yaml, run from PATH.
+- id: skillctl
+  name: skillctl screen, check and eval
+  entry: skillctl hook
+  language: system
+  pass_filenames: false
+  always_run: true
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, manual]
 - id: skillctl-screen
   name: skillctl screen
   entry: skillctl screen --staged

@@ -92,7 +92,7 @@ def _print(outcomes: "list[Outcome]") -> Exit:
         _print_repairs(outcome.repairs)
     reports = [outcome.report for outcome in outcomes]
     baselined = sum(report.baselined for report in reports)
-    if baselined:
+    if baselined and not output.is_a_step():
         output.note(f"The baseline excuses {counted(baselined, 'finding')}.")
     more = {
         "baselined": baselined,

@@ -2,12 +2,12 @@
 
 import json
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import quote
 
 import click
 
+from skillctl.base import lazy
 from skillctl.base.findings import Exit, Finding, Severity, exit_code
 from skillctl.base.text import counted
 from skillctl.cli import output
@@ -17,7 +17,7 @@ FORMATS = ("github", "sarif")
 
 _SARIF_MOST_RESULTS = 25_000  # GitHub rejects a longer run
 _SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = lazy.pattern(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def print_findings(
@@ -41,7 +41,8 @@ def print_findings(
             click.echo(json.dumps(_sarif(findings, descriptions or {}), indent=2).replace("##[", "##\\u005b"))
         case _:
             output.result({}, "\n".join(_lines(findings)))
-    output.note(summary(findings, checked, noun))
+    if findings or not output.is_a_step():  # every commit would show it
+        output.note(summary(findings, checked, noun))
     return exit_code(findings)
 
 
@@ -62,7 +63,7 @@ def _lines(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def _one_line(text: str) -> str:
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def _errors_first(findings: Sequence[Finding]) -> list[Finding]:

@@ -19,7 +19,7 @@ GROUPS = {
     "Set up": ("init", "install", "doctor"),
     "Gather evidence": ("mine", "receipt"),
     "Make a candidate": ("distill", "study", "person", "new", "correct", "rollback", "retire"),
-    "Judge": ("screen", "check", "eval", "review"),
+    "Judge": ("screen", "check", "eval", "hook", "review"),
     "Adopt and use": ("propose", "status", "log", "apply"),
     "Library": ("compress", "expand", "context", "feedback", "macro", "serve", "report"),
 }

@@ -4,17 +4,20 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 import click
 
+from skillctl.base import lazy
 from skillctl.base.errors import BadInput, SkillctlError, WrongUsage
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.progress import Item
 
 FORMAT = "skillctl.format"
-_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]|\r(?!\n)")
-_WORKFLOW_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
+_STEPS = "skillctl.steps"
+_CONTROL = lazy.pattern(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]|\r(?!\n)")
+_WORKFLOW_COMMAND = lazy.pattern(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
 
 
 def chosen_format() -> str:
@@ -23,10 +26,27 @@ def chosen_format() -> str:
 
 def result(data: Mapping[str, object], text: str = "") -> None:
     """A command's one result: `data` under `--format json`, otherwise `text`."""
-    if chosen_format() == "json":
+    context = click.get_current_context()
+    if chosen_format() != "json":
+        if text:
+            _say(text)
+    elif is_a_step():
+        context.meta[_STEPS][context.info_name] = data
+    else:
         click.echo(_as_json(data))
-    elif text:
-        _say(text)
+
+
+@contextmanager
+def in_steps() -> Iterator[None]:
+    """For a command that runs others: their results become one, by their names."""
+    meta = click.get_current_context().meta
+    meta[_STEPS] = {}
+    yield
+    result(meta.pop(_STEPS))
+
+
+def is_a_step() -> bool:
+    return _STEPS in click.get_current_context().meta
 
 
 def note(text: str) -> None:
@@ -72,7 +92,9 @@ def confirm(question: str, *, yes: bool) -> None:
 
 def _say(text: str, *, err: bool = False, colour: str | None = None) -> None:
     """Untrusted text must not steer the terminal, nor the Actions runner that reads the log."""
-    text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text.removesuffix("\n"))
+    text = text.removesuffix("\n")
+    if not text.replace("\n", "").isprintable():
+        text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)
     if os.environ.get("GITHUB_ACTIONS"):
         text = _WORKFLOW_COMMAND.sub(r"\1\2 ", text)
     is_coloured = colour and not os.environ.get("NO_COLOR")

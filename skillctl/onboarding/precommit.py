@@ -11,11 +11,12 @@ import yaml
 from skillctl.base import yamlio
 from skillctl.base.errors import BadInput
 from skillctl.onboarding.formatters import OUR_PATTERN
-from skillctl.onboarding.source import Source, source_at
+from skillctl.onboarding.source import Source, own_source, source_at
 from skillctl.onboarding.templates import render
 
 CONFIG = ".pre-commit-config.yaml"
-_HOOKS = ("skillctl-screen", "skillctl-check", "skillctl-eval")
+_TOGETHER = ("skillctl",)
+_APART = ("skillctl-screen", "skillctl-check", "skillctl-eval")
 _OLDEST_PYTHON = 11  # 3.11
 _WHY_EXCLUDED = "# Keeps formatters away from skillctl's evidence and generated files. `skillctl init` updates it."
 _VERBOSE = re.compile(r"\(\?[a-z]*x")
@@ -60,7 +61,8 @@ def _with_hooks(text: str, source: Source | None) -> str:
     if source is None or source == configured_source(text):
         return text
     if _get(entry, "rev") is None:
-        if _entry(None) not in _data(text)["repos"]:  # local hooks that people have edited stay
+        # Local hooks that people have edited stay.
+        if not any(_local_entry(ids) in _data(text)["repos"] for ids in (_TOGETHER, _APART)):
             return text
         if entry.flow_style:
             return _replaced(text, entry, json.dumps(_entry(source)))
@@ -107,9 +109,17 @@ def doubts_about_config(text: str) -> list[str]:
 
 
 def _entry(source: Source | None) -> dict[str, Any]:
-    if source:
-        return {"repo": source.url, "rev": source.revision, "hooks": [{"id": hook} for hook in _HOOKS]}
-    return {"repo": "local", "hooks": yaml.safe_load(render("local-hooks.yaml"))}
+    if source is None:
+        return _local_entry(_TOGETHER)
+    # Every revision has the three, and only the one that is running is known to have them as one.
+    own = own_source()
+    ids = _TOGETHER if own and own.revision == source.revision else _APART
+    return {"repo": source.url, "rev": source.revision, "hooks": [{"id": hook} for hook in ids]}
+
+
+def _local_entry(ids: tuple[str, ...]) -> dict[str, Any]:
+    hooks = yaml.safe_load(render("local-hooks.yaml"))
+    return {"repo": "local", "hooks": [hook for hook in hooks if hook["id"] in ids]}
 
 
 def _with_entry(text: str, entry: dict[str, Any]) -> str:
@@ -151,7 +161,7 @@ def _our_entry(text: str) -> Any:
 
 def _is_ours(entry: yaml.Node) -> bool:
     ids = [_get(hook, "id") for hook in _items(_get(entry, "hooks"))]
-    return any(node and node.value in _HOOKS for node in ids)
+    return any(node and node.value in (*_TOGETHER, *_APART) for node in ids)
 
 
 def _data(text: str) -> dict[str, Any]:

@@ -34,6 +34,7 @@ COMMANDS = {
     "screen-staged": ["screen", "--staged"],
     "eval": ["eval", NAME],
     "eval-staged": ["eval", "--staged"],
+    "hook": ["hook"],
     "review": ["review", "--base", "HEAD"],
     "status": ["status"],
     "log": ["log", NAME],

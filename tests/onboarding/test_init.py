@@ -19,6 +19,7 @@ GATE = ".github/workflows/skillctl-gate.yml"
 COMMIT, NEWER = "a1" * 20, "b2" * 20
 SOURCE = f"file:///srv/skillctl@{COMMIT}"
 PATTERN = exclusion_pattern(".agents/skills")
+APART = ["skillctl-screen", "skillctl-check", "skillctl-eval"]
 PLAIN = "---\nname: notes\ndescription: Use when writing release notes.\n---\n\n# Notes\n"
 
 REPOS = [
@@ -224,3 +225,24 @@ def test_actionlint_and_zizmor_are_clean(repo, skillctl):
     for linter in ([need("actionlint")], [need("zizmor"), "--offline", "--persona=pedantic"]):
         done = subprocess.run([*linter, *files], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
+
+
+def hook_ids(text):
+    return [hook["id"] for entry in yaml.safe_load(text)["repos"] for hook in entry["hooks"]]
+
+
+def test_the_hooks_run_as_one_where_the_source_is_known_to_offer_that(monkeypatch):
+    monkeypatch.setattr(precommit, "own_source", lambda: Source("https://example.com/team/skillctl", NEWER))
+    own = Source("file:///srv/skillctl", NEWER)
+    assert hook_ids(precommit.edited("", own, PATTERN)) == hook_ids(precommit.edited("", None, PATTERN)) == ["skillctl"]
+    apart = precommit.edited("", parse_source(SOURCE), PATTERN)
+    assert hook_ids(apart) == hook_ids(precommit.edited(apart, own, PATTERN)) == APART
+
+
+@pytest.mark.parametrize("ids", [["skillctl"], APART])
+def test_local_hooks_of_either_form_give_way_to_a_source(ids):
+    hooks = [hook for hook in yaml.safe_load((ROOT / "hooks/local-hooks.yaml").read_text()) if hook["id"] in ids]
+    local = yaml.safe_dump({"repos": [{"repo": "local", "hooks": hooks}]})
+    assert hook_ids(precommit.edited(local, None, PATTERN)) == ids
+    [entry] = yaml.safe_load(precommit.edited(local, parse_source(SOURCE), PATTERN))["repos"]
+    assert entry["rev"] == COMMIT

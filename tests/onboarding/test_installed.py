@@ -125,10 +125,13 @@ def test_the_hooks_beside_formatters(repo, source, skillctl):
     assert repo.git("status", "--porcelain") == ""
 
     repo.write({CONFIG: repo.read(CONFIG) + f"      - id: skillctl-apply\n        args: [{NAME}]\n"})
+    repo.write({CONFIG: repo.read(CONFIG) + "      - id: skillctl\n"})
     repo.write({"app/new.py": fetcher("new"), f"{skill}/work.md": "# Edited\n"})
     repo.add_holdout(NAME, "odd", "app/odd.py", fetcher("odd"), "else\n", contains_private_transcript=True)
     repo.git("add", "-A")
     said = run("git", "commit", "-m", "Break every rule", code=1)
     assert all(f"hook id: skillctl-{name}" in said for name in ("screen", "check", "eval", "apply")), said
-    assert ("exit code: 53" in said, "exit code: 54" in said) == (True, True), said
+    assert (said.count("exit code: 53"), "exit code: 54" in said, "hook id: skillctl\n" in said) == (2, True, True), (
+        said
+    )
     assert repo.read("app/new.py") == fetcher("new", fixed=True)
