@@ -1,4 +1,4 @@
-"""CPU time of `check` and of the three hooks, beside agnix, skills-ref and skillsaw in the same run.
+"""CPU time of `check` and of the hooks, beside agnix, skills-ref and skillsaw in the same run.
 
 python benchmarks/check_speed.py SKILLS PEERS [--quick]
 
@@ -29,28 +29,35 @@ def cpu_seconds(commands: Commands, folder: Path) -> float:
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def compare(label: str, folder: Path, ours: Commands, peer: list[str], runs: int, peer_runs: int) -> None:
-    """Medians of runs in turn, after one of ours that fills the bytecode and disk caches."""
-    cpu_seconds(ours, folder)
-    our_times, peer_times = [], []
-    for run in range(runs):
-        our_times.append(cpu_seconds(ours, folder))
-        if run < peer_runs:
-            peer_times.append(cpu_seconds([peer], folder))
-    mine, theirs = statistics.median(our_times), statistics.median(peer_times)
-    print(f"{label:44} {mine:6.2f} s  {Path(peer[0]).name:12} {theirs:6.2f} s  ratio {mine / theirs:.3f}", flush=True)
+def compare(folder: Path, ours: dict[str, Commands], peer: list[str], rounds: int, repeats: int = 1) -> None:
+    """Medians, after a run that fills the bytecode and disk caches. In a round, ours run `repeats` times."""
+    our_times: dict[str, list[float]] = {label: [] for label in ours}
+    peer_times = []
+    for commands in ours.values():
+        cpu_seconds(commands, folder)
+    for _ in range(rounds):
+        peer_times.append(cpu_seconds([peer], folder))
+        for label in list(ours) * repeats:
+            our_times[label].append(cpu_seconds(ours[label], folder))
+    theirs = statistics.median(peer_times)
+    for label, times in our_times.items():
+        mine = statistics.median(times)
+        print(
+            f"{label:36} {mine:5.2f} s  {Path(peer[0]).name:12} {theirs:5.2f} s  ratio {mine / theirs:.3f}", flush=True
+        )
 
 
 def make_library(skills: list[Path], root: Path, shelf: str = ".agents/skills") -> list[Path]:
-    """A repository with the skills side by side; a folder name that is taken gets a number."""
+    """A repository after `init`, with the skills side by side; a folder name that is taken gets a number."""
     folders = []
     for number, skill in enumerate(skills):
         folder = root / shelf / skill.name
         folder = folder.with_name(f"{skill.name}-{number}") if folder.exists() else folder
         folders.append(Path(shutil.copytree(skill, folder)))
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
-    for command in (["init"], ["add", "-A"], [*identity, "commit", "-m", "Add skills"]):
-        subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
+    commit = ["git", *identity, "commit", "-m", "Add skills"]
+    for command in (["git", "init"], [*SKILLCTL, "init", "--no-workflows"], ["git", "add", "-A"], commit):
+        subprocess.run(command, cwd=root, check=True, capture_output=True)
     return folders
 
 
@@ -65,21 +72,25 @@ def main() -> None:
     agnix, reference, skillsaw = (str(peers / name) for name in ("agnix", "agentskills", "skillsaw"))
     skills = sorted((page.parent for page in source.rglob("SKILL.md")), key=lambda skill: skill.as_posix())
     typical = sorted(skills, key=lambda skill: (skill / "SKILL.md").stat().st_size)[len(skills) // 2]
-    check, hooks = [*SKILLCTL, "check"], [[*SKILLCTL, name, "--staged"] for name in ("screen", "check", "eval")]
+    check, count = [*SKILLCTL, "check"], f"{len(skills):,} skills"
     is_quick = "--quick" in sys.argv
-    many, few = (9, 2) if is_quick else (21, 5)
+    many, few = (9, 1) if is_quick else (31, 5)
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
-        compare("one skill", root, [[*check, str(typical)]], [reference, "validate", str(typical)], many, many)
-        compare(f"{len(skills):,} skills in a plain folder", source, [[*check, "."]], [agnix, "."], few, few)
+        compare(root, {"one skill": [[*check, str(typical)]]}, [reference, "validate", str(typical)], many)
+        compare(source, {f"{count} in a plain folder": [[*check, "."]]}, [agnix, "."], many)
         with tempfile.TemporaryDirectory() as other:
             make_library(skills, Path(other), ".claude/skills")
-            compare(f"{len(skills):,} skills in .claude/skills", Path(other), [check], [agnix, "."], few, 1)
+            compare(Path(other), {f"{count} in .claude/skills": [check]}, [agnix, "."], few, 3)
         folders = make_library(skills, root)
         if not is_quick:
-            compare(f"{len(skills):,} skills in .agents/skills", root, [check], [agnix, "."], few, 1)
+            compare(root, {f"{count} in .agents/skills": [check]}, [agnix, "."], 1, 3)
         stage_an_edit(folders[skills.index(typical)], root)
-        compare("screen, check and eval for a one-skill commit", root, hooks, [skillsaw, "lint"], few, 1)
+        hooks = {
+            "a one-skill commit, as one hook": [[*SKILLCTL, "hook"]],
+            "a one-skill commit, as three hooks": [[*SKILLCTL, job, "--staged"] for job in ("screen", "check", "eval")],
+        }
+        compare(root, hooks, [skillsaw, "lint"], few, 5)
 
 
 if __name__ == "__main__":

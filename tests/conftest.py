@@ -20,7 +20,9 @@ CACHE = Path(__file__).parent.parent / ".tools" / "cache"
 def isolated(tmp_path_factory, monkeypatch):
     """No test sees the developer's home, keys, git settings or CI."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "GITHUB_", "GH_", "OPENAI_", "SKILLCTL_", "PRE_COMMIT", "XDG_")):
+        if name.startswith(
+            ("GIT_", "GITHUB_", "GH_", "OPENAI_", "SKILLCTL_", "PRE_COMMIT", "XDG_", "CLAUDE_", "CODEX_")
+        ):
             monkeypatch.delenv(name)
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text(

@@ -35,3 +35,15 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def lines_of(text: str) -> list[str]:
     """Lines with their endings, as git counts them; `str.splitlines` also breaks at form feeds and the like."""
     return io.StringIO(text, newline="\n").readlines()
+
+
+class Lines:
+    """Line numbers for offsets that come mostly in order: each count goes on from the last."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._offset, self._number = text, 0, 1
+
+    def number_at(self, offset: int) -> int:
+        self._number += self._text.count("\n", self._offset, offset) - self._text.count("\n", offset, self._offset)
+        self._offset = offset
+        return self._number

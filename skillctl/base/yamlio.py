@@ -9,6 +9,8 @@ from skillctl.base import limits
 from skillctl.base.errors import BadInput
 from skillctl.base.slips import IN_YAML, slip_near
 
+_TEXT = "tag:yaml.org,2002:str"
+
 
 def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
     """The value, and the node tree that knows its lines. Dates stay text."""
@@ -89,6 +91,11 @@ def _check_keys(node: yaml.Node, path: str) -> None:
 class _Loader(yaml.CSafeLoader):
     """Makes only what JSON has, since schemas know nothing else."""
 
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        """Most nodes are text, which needs none of PyYAML's bookkeeping."""
+        is_text = node.tag == _TEXT and type(node) is yaml.ScalarNode
+        return node.value if is_text else super().construct_object(node, deep)
+
 
 class _Dumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
@@ -109,11 +116,11 @@ def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     # Only quotes protect Unicode's other line breaks, and blank lines at the end from an end-of-file fixer.
     fragile = re.search(r"[\x85\u2028\u2029]|\n\n\Z|\A\n\Z", text)
     style = '"' if fragile or dumper.default_style else "|" if "\n" in text else None
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style=style)
+    return dumper.represent_scalar(_TEXT, text, style=style)
 
 
 _safe = yaml.CSafeLoader.yaml_constructors
-_Loader.add_constructor("tag:yaml.org,2002:timestamp", _safe["tag:yaml.org,2002:str"])
+_Loader.add_constructor("tag:yaml.org,2002:timestamp", _safe[_TEXT])
 for _tag in ("binary", "set", "omap", "pairs"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", _safe[None])
 _Dumper.add_representer(str, _represent_text)

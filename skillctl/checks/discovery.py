@@ -58,8 +58,9 @@ def _search(context: Context, root: str, found: Found) -> None:
             members[holders[-1]][path.removeprefix(f"{holders[-1]}/")] = kind
         else:
             found.strays[path] = kind
+    known = [posixpath.join(context.home, shelf) for shelf in (context.settings.skills_dir, layout.CANDIDATES)]
     for folder, inside in members.items():
-        found.skills[folder] = Subject(context, folder, inside, _shelf(context, root, folder))
+        found.skills[folder] = Subject(context, folder, inside, _shelf(known, root, folder))
 
 
 def _list(tree: Tree, folder: str, found: Found, levels: int) -> dict[str, Kind]:
@@ -89,14 +90,15 @@ def _skill_folders(files: Mapping[str, Kind]) -> set[str]:
     return proper | (miscased - holders)
 
 
-def _shelf(context: Context, root: str, folder: str) -> str:
+def _shelf(known: list[str], root: str, folder: str) -> str:
     """Plugins each have a `skills` folder of their own, and hosts keep their names apart."""
-    for known in (context.settings.skills_dir, layout.CANDIDATES):
-        if layout.is_under(folder, posixpath.join(context.home, known)):
-            return posixpath.join(context.home, known)
-    inside_root = (holder for holder in ancestors(folder) if layout.is_under(holder, root))
-    fallback = posixpath.dirname(folder) if folder == root else root
-    return next((holder for holder in inside_root if posixpath.basename(holder) == "skills"), fallback)
+    for shelf in known:
+        if layout.is_under(folder, shelf):
+            return shelf
+    above, plugins, _ = f"/{folder}".rpartition("/skills/")
+    if plugins and layout.is_under(shelf := f"{above}/skills"[1:], root):
+        return shelf
+    return posixpath.dirname(folder) if folder == root else root
 
 
 def _outermost(roots: Iterable[str]) -> list[str]:

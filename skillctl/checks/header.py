@@ -1,15 +1,17 @@
 """A SKILL.md's frontmatter with the position of everything in it, read even where the YAML needs quotes."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
 import yaml
 
 from skillctl.base import lazy, yamlio
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Finding
+from skillctl.base.text import Lines
 from skillctl.checks.rule import Edit
 
 _OPENING = lazy.pattern(r"\ufeff?(\s*+)---[ \t]*+\r?\n")
@@ -23,16 +25,16 @@ _INDENTED_KEY = lazy.pattern(r"\n *+[a-z][\w-]*+:\s")
 TEXT_KEYS = frozenset({"name", "description", "license", "compatibility", "when_to_use"})
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     key: str
     value: Any
     line: int
     node: yaml.Node
+    text: str
+    """A scalar as its author spelt it, or nothing."""
 
 
-@dataclass(frozen=True)
-class Unquoted:
+class Unquoted(NamedTuple):
     """A value that breaks the YAML until it is in quotes."""
 
     key: str
@@ -40,24 +42,20 @@ class Unquoted:
     edit: Edit
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     start: int = 0
     """Where the YAML starts in the file; 0 if there is none. A node's marks count from here."""
     end: int = 0
     """Where the closing `---` starts; 0 if there is none."""
     blank_before: tuple[int, int] = (0, 0)
-    fields: dict[str, Field] = field(default_factory=dict)
+    fields: Mapping[str, Field] = MappingProxyType({})
     unquoted: tuple[Unquoted, ...] = ()
     """If there are any, `fields` is what the file will say once they are quoted, and only its lines are exact."""
     error: Finding | None = None
     """What is wrong, when quotes don't help."""
 
     def text(self, key: str) -> str:
-        """A scalar as its author spelt it, or nothing."""
-        found = self.fields.get(key)
-        is_scalar = found and found.value is not None and isinstance(found.node, yaml.ScalarNode)
-        return str(found.node.value).strip() if found and is_scalar else ""
+        return self.fields[key].text if key in self.fields else ""
 
     def line(self, key: str) -> int:
         return self.fields[key].line if key in self.fields else 1
@@ -100,14 +98,16 @@ def _fields(source: str, first_line: int) -> dict[str, Field]:
         return {}
     if not isinstance(root, yaml.MappingNode) or not isinstance(values, dict):
         raise BadInput("", 1, "the frontmatter is not a list of `key: value` lines")
-    return {
-        key.value: Field(key.value, values.get(key.value), first_line + key.start_mark.line, node)
-        for key, node in root.value
-    }
+    fields = {}
+    for key, node in root.value:
+        value = values.get(key.value)
+        text = node.value.strip() if value is not None and isinstance(node, yaml.ScalarNode) else ""
+        fields[key.value] = Field(key.value, value, first_line + key.start_mark.line, node, text)
+    return fields
 
 
 def _unquoted_values(text: str, start: int, end: int) -> Iterator[Unquoted]:
-    position, line, counted_to = start, 1, 0
+    position, lines = start, Lines(text)
     while entry := _ENTRY.search(text, position, end):
         value = entry["value"].strip()
         opens_a_block = not entry["value"].partition("\n")[0].strip() or value.startswith("#")
@@ -121,8 +121,7 @@ def _unquoted_values(text: str, start: int, end: int) -> Iterator[Unquoted]:
         if re.match(r"[|>][+-]?\r?\n", value) or (value.startswith("*") and f"&{value[1:]}" in text[start:end]):
             continue
         first = text.index(value, entry.start("value"))
-        line, counted_to = line + text.count("\n", counted_to, first), first
-        yield Unquoted(entry["key"], line, Edit(first, first + len(value), quoted(value)))
+        yield Unquoted(entry["key"], lines.number_at(first), Edit(first, first + len(value), quoted(value)))
 
 
 def _parses(source: str) -> bool:

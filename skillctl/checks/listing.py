@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillctl.base.settings import Settings
 from skillctl.checks.header import Header, read_header
@@ -12,8 +13,7 @@ CONTEXT_TOKENS = 200_000
 _CHARACTERS_PER_TOKEN = 4
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     name: str
     description: str
     when_to_use: str = ""

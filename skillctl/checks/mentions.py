@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from operator import attrgetter
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from skillctl.base import lazy
 from skillctl.base.words import Words
-from skillctl.sections.blocks import Document, parse
+from skillctl.sections.blocks import Block, Document, Link, parse
 
 _NOT_A_FILE = lazy.pattern(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|#|www\.|$")
 _PLACEHOLDER = lazy.pattern(r"[{}<>$*|\[\]\0…]|\.\.\.|^(?:\./)?path/to/")
@@ -19,14 +20,18 @@ _PATH = lazy.pattern(
     rf"(?<![\w./\\:~$}}>*-])(?:{_OWN_FOLDER})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
 )
 _FEW_WORDS = 30
-_RELATIVE_LINK = lazy.pattern(r"\](?:\(|: *+(?=\S{0,200}[./]))(?! ?(?:https?:|#))")
 _RESOURCE_FOLDERS = ("references/", "scripts/", "assets/")
 _UPWARDS = "../"
-_TELLING = Words([*_RESOURCE_FOLDERS, _UPWARDS], ignore_case=True)
+_LINK_CUES = {
+    "](": re.compile(r"\]\((?! ?(?:https?:|#))"),
+    "]:": re.compile(r"\]:(?! ?(?:https?:|#))"),
+    "<file:": re.compile("<file:"),
+}
+_CUES = Words([*_RESOURCE_FOLDERS, _UPWARDS, *_LINK_CUES])
+_START = attrgetter("start")
 
 
-@dataclass(frozen=True)
-class Mention:
+class Mention(NamedTuple):
     target: str
     start: int
     """Where `target` is written, or where its link starts if it is written otherwise."""
@@ -38,24 +43,27 @@ class Mention:
         return _is_resource(self.target)
 
 
-def may_name_resources(text: str) -> bool:
-    """False where parsing would find no relative link, and no path into a skill's usual folders or out of it."""
-    return bool(_TELLING.found_in(text) or _RELATIVE_LINK.search(text))
-
-
-def find_mentions(text: str, known: Collection[str]) -> tuple[Document, list[Mention]]:
+def find_mentions(text: str, known: Collection[str]) -> list[Mention]:
     """Links, and words that lead upwards, into a skill's usual folders or to a `known` lower-case file name."""
-    lines = _lines_with(text, [*_TELLING.found_in(text), *known])
-    places = [*(start for start, _ in lines), *(link.start() for link in _RELATIVE_LINK.finditer(text))]
+    cues = _CUES.found_in(text)
+    lines = _lines_with(text, [cue for cue in cues if cue not in _LINK_CUES], known)
+    places = [link.start() for cue in cues if cue in _LINK_CUES for link in _LINK_CUES[cue].finditer(text)]
+    words = [(match[1], match.start(1)) for start, end in lines for match in _PATH.finditer(text, start, end)]
+    paths = [
+        (word, at) for word, at in words if _is_resource(word) or word[:3] == _UPWARDS or _last_part(word) in known
+    ]
+    if not (places or paths or (known and lines)):
+        return []
+    places += [end - 1 for _, end in lines] if known else [at for _, at in paths]
     document = parse(text, None if lines == [(0, len(text))] else places)
-    return document, [*_links(document), *_names(document, lines, known)]
+    return [*_links(document), *_names(document, paths), *_quoted_names(document, known)]
 
 
 def _links(document: Document) -> Iterator[Mention]:
     for link in document.links:
         if _NOT_A_FILE.match(link.target) and not link.target.startswith("file:"):
             continue
-        written = re.split("[#?]", link.target)[0]
+        written = link.target.partition("#")[0].partition("?")[0]
         if own := _OWN_PREFIX.match(written):
             written = written[own.end() :]
         target = unquote(written)
@@ -64,19 +72,22 @@ def _links(document: Document) -> Iterator[Mention]:
             yield Mention(target, link.start if found < 0 else found, is_link=True)
 
 
-def _names(document: Document, lines: list[tuple[int, int]], known: Collection[str]) -> Iterator[Mention]:
-    text = document.text
-    in_link = _Spans([(link.start, link.end) for link in document.links])
-    in_code = _Spans([(block.start, block.end) for block in document.code_blocks])
-    for start, end in lines:
-        for match in _PATH.finditer(text, start, end):
-            word, at = match[1], match.start(1)
-            if (_is_resource(word) or word.startswith(_UPWARDS) or _last_part(word) in known) and at not in in_link:
-                yield Mention(word, at, in_code_block=at in in_code)
-    # Only a code span shows where a name with spaces or in another script begins and ends.
+def _names(document: Document, paths: list[tuple[str, int]]) -> Iterator[Mention]:
+    for path, at in paths:
+        if not _is_inside(at, document.links):
+            yield Mention(path, at, in_code_block=_is_inside(at, document.code_blocks))
+
+
+def _quoted_names(document: Document, known: Collection[str]) -> Iterator[Mention]:
+    """Only a code span shows where a name with spaces or in another script begins and ends."""
     for span in document.code_spans if known else ():
         if (" " in span.text or not span.text.isascii()) and _last_part(span.text) in known:
-            yield Mention(span.text, max(span.start, text.find(span.text, span.start, span.end)))
+            yield Mention(span.text, max(span.start, document.text.find(span.text, span.start, span.end)))
+
+
+def _is_inside(offset: int, spans: Sequence[Link | Block]) -> bool:
+    before = bisect_right(spans, offset, key=_START)
+    return before > 0 and offset < spans[before - 1].end
 
 
 def _is_resource(path: str) -> bool:
@@ -88,24 +99,15 @@ def _last_part(path: str) -> str:
     return path.rpartition("/")[2].lower()
 
 
-def _lines_with(text: str, words: list[str]) -> list[tuple[int, int]]:
+def _lines_with(text: str, words: list[str], in_any_case: Collection[str]) -> list[tuple[int, int]]:
     """Looking for a few words is much quicker than looking for every path."""
-    lowered = text.lower() if words else text
-    if len(words) > _FEW_WORDS or len(lowered) != len(text):
+    searched = text.lower() if in_any_case else text
+    if len(in_any_case) > _FEW_WORDS or len(searched) != len(text):
         return [(0, len(text))]
     lines = set()
-    for word in words:
+    for word in (*words, *in_any_case):
         end = 0
-        while (found := lowered.find(word, end)) >= 0:
+        while (found := searched.find(word, end)) >= 0:
             end = text.find("\n", found) + 1 or len(text)
             lines.add((text.rfind("\n", 0, found) + 1, end))
     return sorted(lines)
-
-
-@dataclass(frozen=True)
-class _Spans:
-    spans: list[tuple[int, int]]
-
-    def __contains__(self, offset: int) -> bool:
-        before = bisect_right(self.spans, offset, key=lambda span: span[0])
-        return before > 0 and offset < self.spans[before - 1][1]

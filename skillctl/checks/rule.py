@@ -1,12 +1,12 @@
 """A rule, the problems that it finds, and the edits that repair them."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillctl.base.findings import Severity
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     """Replaces `text[start:end]` in the file of the problem."""
 
     start: int
@@ -27,8 +27,7 @@ class Regenerate:
 Fix = Edit | Rename | Regenerate
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     id: str
     severity: Severity
     summary: str
@@ -50,8 +49,7 @@ class Rule:
         )
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """What a rule found, before the settings and the baseline have had their say."""
 
     rule: Rule

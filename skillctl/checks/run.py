@@ -102,7 +102,7 @@ def _at_the_source(package: Subject, problem: Problem) -> Problem:
     if problem.path != package.path() or isinstance(problem.fix, Regenerate):
         return problem
     remedy = f"{problem.remedy} This file is generated: edit work.md, persona.md or meta.json."
-    return replace(problem, remedy=remedy, fix=None)
+    return problem._replace(remedy=remedy, fix=None)
 
 
 def _problems_between(scope: Scope, found: Found, chosen: list[Subject]) -> Iterator[Problem]:

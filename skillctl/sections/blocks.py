@@ -2,13 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, Literal, NamedTuple
 
 import pyromark
+
+from skillctl.base.text import BOM
 
 Kind = Literal["frontmatter", "heading", "paragraph", "code", "table", "list", "quote", "html", "rule"]
 
@@ -52,66 +54,91 @@ class CodeSpan(NamedTuple):
     end: int
 
 
+class _Rows(NamedTuple):
+    """What the parser found, by offsets in the bytes that it read."""
+
+    blocks: list[list[Any]]
+    code_blocks: list[tuple[str, int, int]]
+    items: list[tuple[None, int, int]]
+    links: list[tuple[str, int, int, bool]]
+    code_spans: list[tuple[str, int, int]]
+
+
 @dataclass(frozen=True)
 class Document:
-    """A parsed Markdown file. Every list is in source order."""
+    """A parsed Markdown file. Every list is in source order, and is made when it is first asked for."""
 
     text: str
-    blocks: tuple[Block, ...]  # top level only
-    code_blocks: tuple[Block, ...]  # also those inside lists and quotes
-    items: tuple[int, ...]  # where each item of a top-level list starts
-    links: tuple[Link, ...]
-    code_spans: tuple[CodeSpan, ...]
+    _body: bytes
+    _body_start: int
+    _rows: _Rows
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
+    def blocks(self) -> tuple[Block, ...]:
+        """At the top level only."""
+        frontmatter = [Block("frontmatter", 0, self._body_start)] if self._body_start > len(BOM) else []
+        return (*frontmatter, *(Block(*row) for row in self._placed(self._rows.blocks)))
+
+    @cached_property
+    def code_blocks(self) -> tuple[Block, ...]:
+        """Also those inside lists and quotes."""
+        return tuple(Block("code", start, end, 0, info) for info, start, end in self._placed(self._rows.code_blocks))
+
+    @cached_property
+    def items(self) -> tuple[int, ...]:
+        """Where each item of a top-level list starts."""
+        return tuple(start for _, start, _ in self._placed(self._rows.items))
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        return tuple(Link(*row) for row in self._placed(self._rows.links))
+
+    @cached_property
+    def code_spans(self) -> tuple[CodeSpan, ...]:
+        return tuple(CodeSpan(*row) for row in self._placed(self._rows.code_spans))
 
     def line(self, offset: int) -> int:
         """The 1-based line that holds this character."""
         return bisect_right(self._line_starts, offset)
 
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return list(accumulate((len(line) + 1 for line in self.text.split("\n")), initial=0))
 
-def parse(text: str, around: Iterable[int] | None = None) -> Document:
+    def _placed(self, rows: Sequence[Sequence[Any]]) -> list[Any]:
+        at = _character_offsets(self._body, {offset for row in rows for offset in row[1:3]}, self._body_start)
+        return [(row[0], at[row[1]], at[row[2]], *row[3:]) for row in rows]
+
+
+def parse(text: str, around: Collection[int] | None = None) -> Document:
     """Parse any text. Frontmatter, even when it is broken, is one block and is never read as Markdown.
 
     With `around`, the result is only sure to have the links and code of the lines that hold these offsets.
     """
-    frontmatter_end = _frontmatter_end(text)
-    body_start = frontmatter_end or int(text.startswith("\ufeff"))
-    source = text[body_start:] if around is None else _thinned(text, body_start, sorted(around))
+    body_start = _frontmatter_end(text) or int(text.startswith(BOM))
+    is_whole = around is None or _defines_a_link(text[body_start:])
+    source = text[body_start:] if is_whole else _thinned(text, body_start, sorted(around or ()))
     body = source.encode(errors="replace")  # a lone surrogate becomes one "?"
-    blocks, code_blocks, items, links, code_spans = _read_events(body.decode())
+    return Document(text, body, body_start, _read_events(body.decode()))
 
-    # The parser counts bytes.
-    offsets = {offset for group in (blocks, code_blocks, links, code_spans) for row in group for offset in row[1:3]}
-    at = _character_offsets(body, offsets.union(items), body_start)
-    frontmatter = [Block("frontmatter", 0, frontmatter_end)] if frontmatter_end else []
-    return Document(
-        text,
-        tuple(frontmatter + [Block(kind, at[start], at[end], *rest) for kind, start, end, *rest in blocks]),
-        tuple(Block("code", at[start], at[end], 0, info) for info, start, end in code_blocks),
-        tuple(at[start] for start in items),
-        tuple(Link(target, at[start], at[end], image) for target, start, end, image in links),
-        tuple(CodeSpan(code, at[start], at[end]) for code, start, end in code_spans),
-    )
+
+def _defines_a_link(body: str) -> bool:
+    return "]:" in body and bool(_PARSER.reference_definitions(body.encode(errors="replace").decode()))
 
 
 def _thinned(text: str, start: int, wanted: list[int]) -> str:
-    """The text from `start`, with spaces for the paragraphs that are not wanted and have no say in the others.
+    """From `start` to the last paragraph that is wanted, with spaces for those that have no say in the wanted ones.
 
     A line at the margin after a blank one ends every block but fenced code and HTML. So what lies between two such
-    lines matters to the rest only if it may open or close one of those. A link's definition acts anywhere.
+    lines matters to the rest only if it may open or close one of those.
     """
-    if "]:" in text and _PARSER.reference_definitions(text[start:].encode(errors="replace").decode()):
-        return text[start:]
-    parts = text[start:].split("\n\n")
-    is_at_margin = [bool(part[:1].strip()) for part in parts] + [True]
-    for index, part in enumerate(parts):
+    last = text.find("\n\n", wanted[-1]) if wanted else start
+    parts = text[start : last if last >= 0 else None].split("\n\n")
+    for index, (part, following) in enumerate(pairwise(parts)):
         end = start + len(part)
-        is_apart = is_at_margin[index] and is_at_margin[index + 1]
         has_marks = "```" in part or "<" in part or ">" in part or "~~~" in part
-        if is_apart and not has_marks and bisect_left(wanted, start) == bisect_right(wanted, end):
+        is_apart = not has_marks and part[:1].strip() and following[:1].strip()
+        if is_apart and bisect_left(wanted, start) == bisect_right(wanted, end):
             parts[index] = " " * len(part)
         start = end + 2
     return "\n\n".join(parts)
@@ -142,10 +169,9 @@ def _character_offsets(data: bytes, offsets: Iterable[int], shift: int) -> dict[
     return characters
 
 
-def _read_events(body: str) -> tuple[list[Any], list[Any], list[int], list[Any], list[Any]]:  # noqa: C901
+def _read_events(body: str) -> _Rows:  # noqa: C901
     """One pass, in one function, because this loop is the hottest in `check` and `compress`."""
-    blocks: list[list[Any]] = []
-    code_blocks, items, links, code_spans = [], [], [], []
+    blocks, code_blocks, items, links, code_spans = rows = _Rows([], [], [], [], [])
     depth = 0
     in_heading = False
     events: Any = _PARSER.events_with_range(body)
@@ -169,7 +195,7 @@ def _read_events(body: str) -> tuple[list[Any], list[Any], list[int], list[Any],
                 label = _info_string(tag) if name == "CodeBlock" else ""
                 blocks.append([_KINDS[name], span["start"], span["end"], level, label])
             if name == "Item" and depth == 1:
-                items.append(span["start"])
+                items.append((None, span["start"], span["end"]))
             elif name == "CodeBlock":
                 code_blocks.append((_info_string(tag), span["start"], span["end"]))
             elif name in ("Link", "Image"):
@@ -180,7 +206,7 @@ def _read_events(body: str) -> tuple[list[Any], list[Any], list[int], list[Any],
             code_spans.append((event["Code"], span["start"], span["end"]))
             if in_heading:
                 blocks[-1][4] += event["Code"]
-    return blocks, code_blocks, items, links, code_spans
+    return rows
 
 
 def _info_string(tag: dict[str, Any]) -> str:

@@ -48,15 +48,14 @@ _CHANGING_COMMAND = lazy.pattern(
     r"|(?:DROP|TRUNCATE|ALTER) (?:TABLE|DATABASE)|DELETE FROM|make deploy|deploy\.(?:sh|py))\b"
 )
 # Trying the pattern only where one of these stands is several times faster than searching with it.
-_COMMAND_STARTS = Words(
-    [
-        *("git ", "gh pr ", "gh re", "rm -", "kubectl ", "terraform ", "helm ", "docker p", "twine ", "make deploy"),
-        *("deploy.", "npm p", "pnpm p", "yarn p", "cargo p", "DROP ", "TRUNCATE ", "ALTER ", "DELETE "),
-    ]
+_COMMAND_STARTS = (
+    *("git ", "gh pr ", "gh re", "rm -", "kubectl ", "terraform ", "helm ", "docker p", "twine ", "make deploy"),
+    *("deploy.", "npm p", "pnpm p", "yarn p", "cargo p", "DROP ", "TRUNCATE ", "ALTER ", "DELETE "),
 )
 _VERBS = "deploy|publish|delete|drop|overwrite|migrate|uninstall|destroy|purge|restart"
 _CHINESE_VERBS = "部署|发布|删除|覆盖|迁移|重启"
-_CHANGING_VERBS = Words([*(f"{verb} " for verb in _VERBS.split("|")), *_CHINESE_VERBS.split("|")], ignore_case=True)
+_VERB_STARTS = frozenset([*(f"{verb} " for verb in _VERBS.split("|")), *_CHINESE_VERBS.split("|")])
+_HINTS = Words([*_COMMAND_STARTS, *_VERB_STARTS], ignore_case=True)
 # A verb counts where it gives an order: in a numbered step or after "Then". Elsewhere it mostly describes a command.
 _CHANGING_STEP = lazy.pattern(
     r"\n(?:(?:[ \t]{0,3}\d{1,2}[.)] |#{1,6} Step \d{1,2}: |Then |(?=Deploy ))\**"
@@ -103,11 +102,12 @@ def is_check(sentence: str) -> bool:
 
 
 def state_change(text: str) -> str | None:
-    starts = (at for hint in _COMMAND_STARTS.found_in(text) for at in _occurrences(text, hint))
+    hints = _HINTS.found_in(text)
+    starts = (at for hint in hints if hint in _COMMAND_STARTS for at in _occurrences(text, hint))
     commands = (_CHANGING_COMMAND.match(text, at) for at in starts)
     if command := min(filter(None, commands), key=re.Match.start, default=None):
         return command[0]
-    if not _CHANGING_VERBS.found_in(text):
+    if _VERB_STARTS.isdisjoint(hints):
         return None
     # A pattern that starts with one fixed character is searched for much faster.
     step = _CHANGING_STEP.search("\n" + text.replace(". Then ", "\nThen ").replace("然后", "\n然后"))

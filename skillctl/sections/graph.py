@@ -81,7 +81,7 @@ def closure(graph: Graph, section: Section) -> tuple[Section, ...]:
 
 def unverified(graph: Graph) -> tuple[Section, ...]:
     """Operations that change state, with no verifier and no check in their own text or just after it."""
-    changing = [section for section in graph.sections if section.changes_state and not section.checks]
+    changing = [section for section in graph.sections if section.changes_state]
     # In a manual of many commands, most are shown and not ordered.
     if sum(section.role == "operation" for section in graph.sections) > _FEW_OPERATIONS:
         changing = [section for section in changing if _is_ordered(section)]
@@ -92,7 +92,7 @@ def unverified(graph: Graph) -> tuple[Section, ...]:
         section
         for section in changing
         if section.index not in verified
-        and not any(later.checks for later in graph.sections[section.index + 1 : section.index + _CHECKED_WITHIN])
+        and not any(near.checks for near in graph.sections[section.index : section.index + _CHECKED_WITHIN])
     )
 
 

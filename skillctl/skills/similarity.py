@@ -1,40 +1,41 @@
 """Near copies among skills, found without comparing every pair.
 
 A text is the set of its runs of three words, and two texts are as similar as the share of runs that they have in
-common (Dice). That is too slow to work out for a whole library, so each text is first cut wherever a certain letter
-stands. Copies share most of those pieces, and an index of a sample of them names the few pairs worth comparing.
+common (Dice). That is too slow to work out for a whole library, so each text is first cut wherever certain letters
+stand. Copies share most of those pieces, and an index of a sample of them names the few pairs worth comparing.
 """
 
-import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
-from heapq import nlargest
 from itertools import chain
+from typing import NamedTuple
 from zlib import crc32
+
+from skillctl.base import lazy
 
 THRESHOLD = 0.75
 _FEWEST_RUNS = 20  # below this, one stock sentence makes a copy
 _SAMPLE = 40
 _SHARED_PART = 0.2  # of a sample; a pair at the threshold shares about half
 _SHORTEST_PIECE = 8
+_LONGEST_PIECE = 14
 _MOST_COMPARED = 4
-_FEW = 2
 
 _BETWEEN_WORDS = (string.punctuation + string.whitespace).encode()
-_TO_SPACES = bytes.maketrans(_BETWEEN_WORDS, b" " * len(_BETWEEN_WORDS))
-_UNSPACED_SCRIPT = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+")
-# Besides `t`, one in eight of UTF-8's continuation bytes cuts, which serves every other script.
-_CUTTING = bytes(range(0x80, 0xC0, 8))
-_TO_CUTS = bytes.maketrans(_CUTTING, b"t" * len(_CUTTING))
+_UPPER, _LOWER = string.ascii_uppercase.encode(), string.ascii_lowercase.encode()
+_TO_WORDS = bytes.maketrans(_UPPER + _BETWEEN_WORDS, _LOWER + b" " * len(_BETWEEN_WORDS))
+_UNSPACED_SCRIPT = lazy.pattern(r"[\u3040-\u30ff\u3400-\u9fff]+")
+_UNSPACED_FIRST_BYTES = range(0xE3, 0xEA)  # of those characters in UTF-8, and far quicker to look for
+_CUTS = (b"b", b"g", b"m", b"t")
+# One in eight of UTF-8's continuation bytes stands for such a letter, which serves every other script.
+_TO_LETTERS = bytes.maketrans(_UPPER + bytes(range(0x80, 0xC0, 8)), _LOWER + b"bgmttttt")
 
-_Runs = frozenset[tuple[bytes, bytes, bytes]]
+_Runs = frozenset[int]
 
 
-@dataclass(frozen=True)
-class NearCopy:
+class NearCopy(NamedTuple):
     copy: str
     original: str
     similarity: float
@@ -51,7 +52,7 @@ def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> 
     runs_of = lru_cache(maxsize=256)(lambda key: _runs(texts[key]))
     index: dict[int, list[str]] = defaultdict(list)
     copies = []
-    for key in [*_worth_indexing(texts, suspects), *suspects]:
+    for key in [*_of_like_length(texts, suspects), *suspects]:
         sample = _sample(texts[key])
         likely = _likely(sample, index) if key in suspects else []
         runs = _runs(texts[key]) if likely else frozenset()
@@ -65,43 +66,39 @@ def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> 
     return copies
 
 
-def _worth_indexing(texts: Mapping[str, str], suspects: Collection[str]) -> list[str]:
-    """For a small commit in a large library, a direct look at each other text is cheaper than sampling it."""
-    others = [key for key in texts if key not in suspects]
-    if len(suspects) > _FEW:
-        return others
-    kept = set()
-    for text in (texts[key] for key in suspects):
-        pieces = {piece for piece in _pieces(text) if len(piece) >= _SHORTEST_PIECE}
-        closeness = {}
-        for key in (key for key in others if len(text) / 3 <= len(texts[key]) <= len(text) * 3):
-            shared = len(pieces.intersection(_pieces(texts[key])))
-            if shared and shared >= _SHARED_PART * len(pieces):
-                closeness[key] = shared / (len(text) + len(texts[key]))
-        kept.update(nlargest(_MOST_COMPARED, closeness, key=closeness.__getitem__))
-    return [key for key in others if key in kept]
-
-
-def _pieces(text: str) -> list[bytes]:
-    return text.encode(errors="replace").lower().translate(_TO_CUTS, _BETWEEN_WORDS).split(b"t")
+def _of_like_length(texts: Mapping[str, str], suspects: Collection[str]) -> list[str]:
+    """The other texts, without those that are far shorter or longer than every suspect."""
+    lengths = [len(texts[key]) for key in suspects]
+    shortest, longest = min(lengths, default=0) / 3, max(lengths, default=0) * 3
+    return [key for key, text in texts.items() if key not in suspects and shortest <= len(text) <= longest]
 
 
 def _sample(text: str) -> list[int]:
-    """The smallest hashes, so that two texts sample the same of the pieces that they share."""
-    return sorted({crc32(piece) for piece in _pieces(text) if len(piece) >= _SHORTEST_PIECE})[:_SAMPLE]
+    """The rarest letter first, and then the smallest hashes, so that two texts choose alike among what they share."""
+    letters = text.encode(errors="replace").translate(_TO_LETTERS, _BETWEEN_WORDS)
+    sample: list[int] = []
+    for cut in _CUTS:
+        sample += sorted(
+            {crc32(piece[:_LONGEST_PIECE]) for piece in letters.split(cut) if len(piece) >= _SHORTEST_PIECE}
+        )
+        if len(sample) >= _SAMPLE:
+            break
+    return list(dict.fromkeys(sample[:_SAMPLE]))
 
 
 def _likely(sample: list[int], index: Mapping[int, list[str]]) -> list[str]:
-    shared = Counter(chain.from_iterable(filter(None, map(index.get, sample)))).most_common(_MOST_COMPARED)
+    holders = list(chain.from_iterable(filter(None, map(index.get, sample))))
+    shared = Counter(holders).most_common(_MOST_COMPARED) if len(holders) >= _SHARED_PART * len(sample) else []
     fewest = max(_SHARED_PART * len(sample), 0.75 * shared[0][1]) if shared else 0
     return [other for other, count in shared if count >= fewest]
 
 
 def _runs(text: str) -> _Runs:
-    if not text.isascii():
-        text = _UNSPACED_SCRIPT.sub(lambda run: f" {' '.join(run[0])} ", text)
-    words = text.encode(errors="replace").lower().translate(_TO_SPACES).split()
-    return frozenset(zip(words, words[1:], words[2:], strict=False))
+    data = text.encode(errors="replace")
+    if any(first in data for first in _UNSPACED_FIRST_BYTES):
+        data = _UNSPACED_SCRIPT.sub(lambda run: f" {' '.join(run[0])} ", text).encode(errors="replace")
+    words = data.translate(_TO_WORDS).split()
+    return frozenset(map(hash, zip(words, words[1:], words[2:], strict=False)))  # numbers are quicker to compare
 
 
 def _dice(first: _Runs, second: _Runs) -> float:

@@ -92,7 +92,7 @@ def _misread(skill: Subject, key: str, node: yaml.ScalarNode, start: int, end: i
             return problem(message, Edit(first, comment.end(), quoted(skill.text[first : comment.end()])))
         if comment[1] == " " and typed and not typed.endswith(".") and "skillctl-ignore" not in comment[2]:
             return problem(message, None, doubtful=True)
-    if not typed:
+    if not typed or typed[0].isalpha():
         return None
     in_quotes = Edit(start, end, quoted(typed))
     first_word = typed.split()[0]

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from skillctl.base import lazy
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Severity
+from skillctl.base.text import Lines
 from skillctl.base.trees import Kind
 from skillctl.checks.rule import Edit, Problem, Rule
 from skillctl.checks.subject import Subject
@@ -53,17 +54,16 @@ def check(skill: Subject) -> Iterator[Problem]:
 
 def _in_text(path: str, text: str) -> Iterator[Problem]:
     is_markdown = path.lower().endswith(".md")
-    line, counted_to = 1, 0
+    lines = Lines(text)
     for run in _RUN.finditer(text, int(text.startswith("\ufeff"))):
         is_deceptive = bool(_DECEPTIVE.search(run[0])) or len(run[0]) > _LONGEST_ACCIDENT
         # Programs and data have their own uses for the harmless ones.
         if _has_a_purpose(text, run) or not (is_deceptive or is_markdown):
             continue
-        line, counted_to = line + text.count("\n", counted_to, run.start()), run.start()
         first = f"U+{ord(run[0][0]):04X} {unicodedata.name(run[0][0], '')}".strip()
         message = f"{len(run[0])} invisible characters, starting with {first}" if run[0][1:] else f"invisible {first}"
         fix = Edit(*run.span(), "") if is_markdown else None
-        yield INVISIBLE.at(path, line, message, fix=fix, doubtful=not is_deceptive)
+        yield INVISIBLE.at(path, lines.number_at(run.start()), message, fix=fix, doubtful=not is_deceptive)
 
 
 def _has_a_purpose(text: str, run: re.Match[str]) -> bool:

@@ -40,7 +40,7 @@ def check(skill: Subject) -> Iterator[Problem]:
     if CLAUDE_CODE not in skill.context.hosts:
         return
     path, header = skill.path(), skill.header
-    may_run = "!`" in skill.text or "`!" in skill.text  # much quicker than the pattern
+    may_run = "!" in skill.text and ("!`" in skill.text or "`!" in skill.text)  # much quicker than the pattern
     for command in _COMMAND.finditer(skill.text, header.end) if may_run else ():
         kind = "block" if command[0].startswith("`") else "command"
         message = f"Claude Code runs this shell {kind} when it loads the skill, without asking"
@@ -61,6 +61,8 @@ def check(skill: Subject) -> Iterator[Problem]:
 def _substitutions(skill: Subject) -> Iterator[Problem]:
     """One finding for a skill, at the first `$1` that is clearly no placeholder."""
     text = skill.text
+    if "$" not in text:
+        return
     takes_arguments = "$ARGUMENTS" in text or not {"argument-hint", "arguments"}.isdisjoint(skill.header.fields)
     for found in _POSITIONAL.finditer(text, skill.header.end):
         before = text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]

@@ -102,7 +102,8 @@ def _between(skill: Subject) -> list[str]:
 
 
 def _is_searched(context: Context, shelf: str) -> bool:
-    return any(shelf == posixpath.join(context.home, name) for name in layout.USUAL_SKILLS_DIRS)
+    home = f"{context.home}/" if context.home else ""
+    return shelf.startswith(home) and shelf.removeprefix(home) in layout.USUAL_SKILLS_DIRS
 
 
 def _top_folder(path: str, shelves: list[str]) -> str | None:

@@ -9,13 +9,13 @@ from functools import cached_property
 from skillctl.base import layout, lazy
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Severity
+from skillctl.base.text import Lines
 from skillctl.base.trees import Kind
 from skillctl.checks.context import ancestors
-from skillctl.checks.mentions import Mention, find_mentions, may_name_resources
+from skillctl.checks.mentions import Mention, find_mentions
 from skillctl.checks.rule import Edit, Problem, Rule
 from skillctl.checks.rules.skill_file import unreadable
 from skillctl.checks.subject import Subject
-from skillctl.sections.blocks import Document
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK
 
 MISSING = Rule(
@@ -45,6 +45,7 @@ _SPECIMEN_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
 _READ_IT = lazy.pattern(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
 _RUN_IT = lazy.pattern(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
 _IN_THE_PROJECT = lazy.pattern(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
+_AN_EXAMPLE = lazy.pattern(r"\b(?:e\.g\.|for example\b|example\W*:)", re.I)
 _HYPOTHETICAL = lazy.pattern(
     r"\b(?:e\.g\.|for example|examples?\W*:|such as|would|could|might|create|write|save|generate|add|put|if)(?!\w)"
     r"|例如|比如|创建|生成",
@@ -53,8 +54,6 @@ _HYPOTHETICAL = lazy.pattern(
 
 
 def check(skill: Subject) -> Iterator[Problem]:
-    if len(skill.files) == 1 and not skill.context.absent and not may_name_resources(skill.text):
-        return
     files = _Files(skill)
     queue = [file for file in (WORK, PERSONA) if file in skill.files] if skill.is_package else [skill.entry]
     own, seen = set(queue), {*queue, skill.entry}
@@ -64,10 +63,9 @@ def check(skill: Subject) -> Iterator[Problem]:
         except BadInput as error:
             yield unreadable(error, doubtful=True)
             continue
-        document, mentions = find_mentions(text, files.known_names)
-        page = _Page(skill, files, file, document, is_own=file in own)
+        page = _Page(skill, files, file, text, Lines(text), is_own=file in own)
         reported = set()
-        for mention in mentions:
+        for mention in find_mentions(text, files.known_names):
             outcome = None if mention.target in reported else page.resolve(mention)
             if isinstance(outcome, Problem):
                 if not outcome.fix:  # each place that can be fixed is a finding of its own
@@ -98,6 +96,10 @@ class _Files:
         return {".", *self.skill.files, *(folder for file in self.skill.files for folder in ancestors(file))}
 
     @cached_property
+    def linked_folders(self) -> tuple[str, ...]:
+        return tuple(f"{file}/" for file, kind in self.skill.files.items() if kind is Kind.LINK)
+
+    @cached_property
     def by_lower_case(self) -> dict[str, str]:
         return {path.lower(): path for path in sorted(self.paths)}
 
@@ -111,12 +113,13 @@ class _Files:
     def is_drawn_from_evidence(self) -> bool:
         """Such a package quotes receipts, documents or traces, whose paths are those of some project."""
         try:
-            return self.skill.records.is_package and self.skill.records.meta.origin["kind"] not in ("manual", "import")
+            is_package = self.skill.is_package and self.skill.records.is_package
+            return is_package and self.skill.records.meta.origin["kind"] not in ("manual", "import")
         except BadInput:
             return False
 
     def has(self, path: str) -> bool:
-        return path in self.paths or any(self.skill.files.get(folder) is Kind.LINK for folder in ancestors(path))
+        return path in self.paths or path.startswith(self.linked_folders)
 
 
 @dataclass(frozen=True)
@@ -126,7 +129,8 @@ class _Page:
     skill: Subject
     files: _Files
     file: str
-    document: Document
+    text: str
+    lines: Lines
     is_own: bool
     """It is the skill's instructions. A file that they reference may be a copy of some other project's page."""
 
@@ -138,12 +142,13 @@ class _Page:
             return None
         target = mention.target.removeprefix(f"{self.skill.folder}/")
         # Authors write paths from the file that they are in, or from the skill's folder.
-        options = [posixpath.normpath(posixpath.join(start, target)) for start in (posixpath.dirname(self.file), "")]
+        ways = (posixpath.join(posixpath.dirname(self.file), target), target) if "/" in self.file else (target,)
+        options = [posixpath.normpath(way) for way in ways]
         inside = [path for path in options if not layout.is_under(path, "..")]
         if found := next(filter(self.files.has, inside), None):
             return found
         reasons = (self.skill.context.absent.get(posixpath.normpath(self.skill.path(path))) for path in options)
-        reason = next(filter(None, reasons), None)
+        reason = next(filter(None, reasons), None) if self.skill.context.absent else None
         actual = next(filter(None, (self.files.by_lower_case.get(path.lower()) for path in inside)), None)
         if not mention.is_link and not (mention.is_resource or reason or actual):
             return None if inside else self._named_outside(mention, options[0])
@@ -172,9 +177,7 @@ class _Page:
         written = mention.target.rstrip("/")
         shared = min(len(actual), len(written.lstrip("./")))
         end = mention.start + len(written)
-        can_fix = (
-            not mention.in_code_block and self.document.text[end - shared : end].lower() == actual[-shared:].lower()
-        )
+        can_fix = not mention.in_code_block and self.text[end - shared : end].lower() == actual[-shared:].lower()
         fix = Edit(end - shared, end, actual[-shared:]) if can_fix else None
         return self._problem(WRONG_CASE, mention, message, fix=fix, doubtful=is_in_doubt)
 
@@ -213,7 +216,7 @@ class _Page:
     def _missing_name(self, mention: Mention) -> Problem | None:
         """Words are weaker than links: a path may be an example, or a file of the project that the agent works on."""
         before = self._line_before(mention)
-        after = self.document.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
+        after = self.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
         if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before) or " would " in after:
             return None
         if self.files.is_drawn_from_evidence or self._is_a_neighbours(mention):
@@ -229,19 +232,19 @@ class _Page:
 
     def _is_a_neighbours(self, mention: Mention) -> bool:
         """As in "the `deploy` skill's `references/hosts.md`"."""
-        nearby = self.document.text[max(0, mention.start - _NEARBY) : mention.start + _NEARBY]
+        nearby = self.text[max(0, mention.start - _NEARBY) : mention.start + _NEARBY]
         beside = posixpath.dirname(self.skill.folder)
         paths = (posixpath.join(beside, name, mention.target) for name in _QUOTED_NAME.findall(nearby))
         return any(map(self.skill.context.exists, paths))
 
     def _is_in_an_example(self, mention: Mention) -> bool:
-        return re.search(r"\be\.g\.|\bfor example\b|\bexample\W*:", self._line_before(mention), re.I) is not None
+        return _AN_EXAMPLE.search(self._line_before(mention)) is not None
 
     def _line_before(self, mention: Mention) -> str:
-        return self.document.text[max(0, mention.start - _NEARBY) : mention.start].rpartition("\n")[2]
+        return self.text[max(0, mention.start - _NEARBY) : mention.start].rpartition("\n")[2]
 
     def _problem(
         self, rule: Rule, mention: Mention, message: str, *, fix: Edit | None = None, doubtful: bool = False
     ) -> Problem:
-        line = self.document.line(mention.start)
+        line = self.lines.number_at(mention.start)
         return rule.at(self.skill.path(self.file), line, message, fix=fix, doubtful=doubtful, identity=mention.target)
