@@ -48,15 +48,20 @@ def find_mentions(text: str, known: Collection[str]) -> list[Mention]:
     cues = _CUES.found_in(text)
     lines = _lines_with(text, [cue for cue in cues if cue not in _LINK_CUES], known)
     places = [link.start() for cue in cues if cue in _LINK_CUES for link in _LINK_CUES[cue].finditer(text)]
-    words = [(match[1], match.start(1)) for start, end in lines for match in _PATH.finditer(text, start, end)]
-    paths = [
-        (word, at) for word, at in words if _is_resource(word) or word[:3] == _UPWARDS or _last_part(word) in known
-    ]
-    if not (places or paths or (known and lines)):
+    paths = list(_paths(text, lines, known))
+    # A known name may also stand in a code span that is no path.
+    places += [start for start, _ in lines] if known else [at for _, at in paths]
+    if not places:
         return []
-    places += [end - 1 for _, end in lines] if known else [at for _, at in paths]
     document = parse(text, None if lines == [(0, len(text))] else places)
     return [*_links(document), *_names(document, paths), *_quoted_names(document, known)]
+
+
+def _paths(text: str, lines: list[tuple[int, int]], known: Collection[str]) -> Iterator[tuple[str, int]]:
+    for start, end in lines:
+        for match in _PATH.finditer(text, start, end):
+            if _is_resource(match[1]) or match[1].startswith(_UPWARDS) or _last_part(match[1]) in known:
+                yield match[1], match.start(1)
 
 
 def _links(document: Document) -> Iterator[Mention]:

@@ -26,13 +26,12 @@ class Policy:
 
     def judge(self, problem: Problem) -> Finding | None:
         rule = problem.rule
-        severities = self.context.settings.section("check").get("rules") or {}
-        chosen = severities.get(rule.id, rule.severity)
+        chosen = self._severities.get(rule.id, rule.severity)
         if chosen in ("off", False):  # YAML reads a bare `off` as false
             return None
         severity = Severity.WARNING if problem.doubtful and rule.severity is Severity.ERROR else Severity(chosen)
         path = problem.path.removeprefix(f"{self.context.home}/")
-        if any(matches(path) for rules, matches in self._ignores if not rules or rule.id in rules):
+        if self._ignores and any(matches(path) for rules, matches in self._ignores if not rules or rule.id in rules):
             return None
         # A comment travels with the pull request that it excuses, so errors answer to the settings alone.
         if severity is Severity.WARNING and self._is_silenced(problem):
@@ -40,6 +39,10 @@ class Policy:
         fingerprint = digest(os.fsencode(f"{rule.id}\n{path}\n{problem.identity}"))[:12]
         shown = self.context.shown(problem.path)
         return Finding(rule.id, severity, shown, problem.line, problem.message, problem.remedy, fingerprint=fingerprint)
+
+    @cached_property
+    def _severities(self) -> Mapping[str, str]:
+        return self.context.settings.section("check").get("rules") or {}
 
     @cached_property
     def _ignores(self) -> list[tuple[list[str], Callable[[str], bool]]]:

@@ -1,6 +1,5 @@
 """One skill as the rules see it. Each file is read and parsed once, and only if a rule asks."""
 
-import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -38,7 +37,7 @@ class Subject:
 
     @property
     def folder_name(self) -> str:
-        return posixpath.basename(self.folder)
+        return self.folder.rpartition("/")[2]
 
     @property
     def is_package(self) -> bool:

@@ -174,7 +174,7 @@ def _read_events(body: str) -> _Rows:  # noqa: C901
     blocks, code_blocks, items, links, code_spans = rows = _Rows([], [], [], [], [])
     depth = 0
     in_heading = False
-    events: Any = _PARSER.events_with_range(body)
+    events: Any = _PARSER.events_with_range(body, merge_text=True)
     for event, span in events:
         if type(event) is str:
             if depth == 0:

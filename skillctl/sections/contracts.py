@@ -47,14 +47,17 @@ _CHANGING_COMMAND = lazy.pattern(
     r"|(?:npm|cargo|pnpm|yarn) publish|twine upload|docker push|gh (?:pr merge|release create|repo delete)"
     r"|(?:DROP|TRUNCATE|ALTER) (?:TABLE|DATABASE)|DELETE FROM|make deploy|deploy\.(?:sh|py))\b"
 )
-# Trying the pattern only where one of these stands is several times faster than searching with it.
+# Trying a pattern only where one of its starts stands is many times faster than searching with it.
 _COMMAND_STARTS = (
     *("git ", "gh pr ", "gh re", "rm -", "kubectl ", "terraform ", "helm ", "docker p", "twine ", "make deploy"),
     *("deploy.", "npm p", "pnpm p", "yarn p", "cargo p", "DROP ", "TRUNCATE ", "ALTER ", "DELETE "),
 )
 _VERBS = "deploy|publish|delete|drop|overwrite|migrate|uninstall|destroy|purge|restart"
 _CHINESE_VERBS = "部署|发布|删除|覆盖|迁移|重启"
-_VERB_STARTS = frozenset([*(f"{verb} " for verb in _VERBS.split("|")), *_CHINESE_VERBS.split("|")])
+_VERB_STARTS = frozenset(
+    [f"{before}{verb} " for verb in _VERBS.split("|") for before in (". ", ") ", ": ", "Then ", "*")]
+    + ["\nDeploy ", *_CHINESE_VERBS.split("|")]
+)
 _HINTS = Words([*_COMMAND_STARTS, *_VERB_STARTS], ignore_case=True)
 # A verb counts where it gives an order: in a numbered step or after "Then". Elsewhere it mostly describes a command.
 _CHANGING_STEP = lazy.pattern(
@@ -102,7 +105,7 @@ def is_check(sentence: str) -> bool:
 
 
 def state_change(text: str) -> str | None:
-    hints = _HINTS.found_in(text)
+    hints = _HINTS.found_in(f"\n{text}")
     starts = (at for hint in hints if hint in _COMMAND_STARTS for at in _occurrences(text, hint))
     commands = (_CHANGING_COMMAND.match(text, at) for at in starts)
     if command := min(filter(None, commands), key=re.Match.start, default=None):

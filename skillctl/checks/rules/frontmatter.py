@@ -67,7 +67,7 @@ def _lost_text(skill: Subject, field: Field) -> Iterator[Problem]:
         values = [(str(key.value), node) for key, node in field.node.value]
     for key, node in values:
         if isinstance(node, yaml.ScalarNode) and node.start_mark and node.end_mark:
-            start, end = (skill.header.start + mark.index for mark in (node.start_mark, node.end_mark))
+            start, end = skill.header.start + node.start_mark.index, skill.header.start + node.end_mark.index
             if problem := _misread(skill, key, node, start, end):
                 yield problem
 
