@@ -14,7 +14,7 @@ from skillctl.library.motifs import Demoted, mine
 from skillctl.library.store import Store
 from skillctl.library.workers import mapper
 
-RELEASE = 1
+RELEASE = 2
 """Raise this when sections, shapes or terms change, so that stores from before are built again."""
 
 

@@ -25,7 +25,14 @@ _START = attrgetter("start")
 _PROHIBITION = lazy.pattern(
     r"\b(?:never|(?:must|should|may|shall) not|(?:must|should)n['’]t|forbidden|prohibited|not (?:allowed|permitted))\b"
     r"|(?:^|[:;,—–(-] ?|\b(?:and|but|so|please) )\W{0,4}(?:do not|don['’]t|avoid|refrain from|under no circumstances)\b"
-    r"|禁止|严禁|不要|不得|不可(?!用|能)|不能|不准|不允许|不许|切勿|请勿|绝不|决不|避免",
+    r"|禁止|严禁|不要|不得|不可|不能|不准|不允许|不许|切勿|请勿|绝不|决不|避免",
+    re.I,
+)
+# The same words in the name of an error, an idiom, an adjective, a question, or a clause that gives a purpose.
+_NO_PROHIBITION = lazy.pattern(
+    r"\b40[35]\W{1,6}(?:forbidden|not allowed)|forbidden\W{1,6}403|\b(?:access forbidden|method not allowed)"
+    r"|不可(?:避免|或缺|[用能少逆见变靠信控读达]|预[测知]|\b(?![：:]))|不得[不已]|不准确|能不能|要不要|可不可以"
+    r"|(?:[，,以为来可于]|(?<!尽可)能|为了|从而|有效|是否|如何|无法) ?避免",
     re.I,
 )
 _CONDITION = lazy.pattern(
@@ -93,7 +100,7 @@ def resources(document: Document, span: tuple[int, int]) -> tuple[str, ...]:
 
 
 def is_prohibition(sentence: str) -> bool:
-    return _PROHIBITION.search(sentence) is not None
+    return bool(_PROHIBITION.search(sentence) and _PROHIBITION.search(_NO_PROHIBITION.sub(" ", sentence)))
 
 
 def is_guard(sentence: str) -> bool:
