@@ -18,6 +18,7 @@ from skillctl.skills.tokens import count_tokens
 Status = Literal["added", "removed", "changed"]
 
 WITHHELD = "(withheld: `screen` refuses this file)"
+_MODES = {Kind.FILE: "plain", Kind.EXECUTABLE: "executable", Kind.LINK: "link"}
 _SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl", ".ps1", ".bat", ".cmd")
 
 
@@ -28,6 +29,8 @@ class FileChange:
     is_script: bool
     lines_added: int
     lines_removed: int
+    new_mode: str | None
+    """What it became, if it was something else. A new file is taken to have been plain."""
 
 
 @dataclass(frozen=True)
@@ -95,14 +98,15 @@ def _file_changes(before: Skill | None, after: Skill | None) -> Iterator[FileCha
     is_package = any(skill and skill.is_package for skill in (before, after))
     # Their content shows as SKILL.md's instructions. The manifest stays, since it names the command that fixes files.
     told_elsewhere = {*SOURCES, *DERIVED} - {MANIFEST} if is_package else {SKILL_MD}
-    for path in sorted({*old_files, *new_files} - told_elsewhere):
+    for path in sorted({*old_files, *new_files}):
         old, new = old_files.get(path), new_files.get(path)
-        if old and new and digest(old.data) == digest(new.data) and (old.kind is Kind.LINK) == (new.kind is Kind.LINK):
+        mode = _MODES[new.kind] if new and new.kind is not (old.kind if old else Kind.FILE) else None
+        if not mode and (path in told_elsewhere or (old and new and digest(old.data) == digest(new.data))):
             continue
         old_lines, new_lines = (_lines(file) for file in (old, new))
         is_script = _is_script(path, old) or _is_script(path, new)
         added, removed = (new_lines - old_lines).total(), (old_lines - new_lines).total()
-        yield FileChange(path, _status(old, new), is_script, added, removed)
+        yield FileChange(path, _status(old, new), is_script, added, removed, mode)
 
 
 def _lines(file: File | None) -> Counter[bytes]:

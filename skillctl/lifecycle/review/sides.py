@@ -1,6 +1,6 @@
 """The trees that a review reads, and the skills that differ between them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,9 +23,14 @@ class _Shareable:
 
     disk: DiskTree
     paths: frozenset[str]
+    recorded: Mapping[str, Kind]
+    """What the index says of each file, where git is told not to trust the disk's executable bit."""
 
     def list(self, under: str = "") -> dict[str, Kind]:
-        return {path: kind for path, kind in self.disk.list(under).items() if path in self.paths}
+        kinds = ((path, kind, self.recorded.get(path, kind)) for path, kind in self.disk.list(under).items())
+        return {
+            path: kind if Kind.LINK in (kind, other) else other for path, kind, other in kinds if path in self.paths
+        }
 
     def read(self, path: str) -> bytes:
         if path not in self.paths:
@@ -66,7 +71,10 @@ class Pair:
 
     @property
     def differs(self) -> bool:
-        old, new = (skill and (skill.folder, skill.digest) for skill in (self.before, self.after))
+        old, new = (
+            skill and (skill.folder, skill.digest, {path: file.kind for path, file in skill.files.items()})
+            for skill in (self.before, self.after)
+        )
         return old != new
 
 
@@ -76,7 +84,8 @@ def open_sides(project: Project, revision: str) -> Sides:
     paths = frozenset(path for path in git.project_files() if not _is_private(path))
     untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard")
     changed = sorted(path for path in {*git.changed_since(commit), *untracked} if not _is_private(path))
-    after = _Shareable(project.tree, paths)
+    recorded = git.index().list() if git.ask("config", "--bool", "core.fileMode") == "false" else {}
+    after = _Shareable(project.tree, paths, recorded)
     return Sides(commit, git.at(commit), git.at(git.fork_point(commit)), after, tuple(changed), paths)
 
 

@@ -76,12 +76,12 @@ def copies_among(library: Mapping[str, str], pairs: Sequence[Pair]) -> dict[str,
 
 def listing_change(library: Mapping[str, str], pairs: Sequence[Pair], settings: Settings) -> list[ListingCost]:
     """For each host with a budget. Empty if the change leaves the listing as it was."""
-    in_library = f"{settings.skills_dir}/"
     touched = {pair.after.folder for pair in pairs if pair.after and pair.after.folder in library}
-    olds = (pair.before for pair in pairs if pair.before and pair.before.folder.startswith(in_library))
+    # Like `library`, without the skills that lie deeper in the folder.
+    olds = (pair.before for pair in pairs if pair.before and pair.before.folder == settings.skill_folder(pair.old_name))
     old = [listing_entry(markdown_of(skill) or "") for skill in olds]
     new = [listing_entry(library[folder]) for folder in touched]
-    if set(old) == set(new):
+    if sorted(old) == sorted(new):
         return []
     rest = [listing_entry(text) for folder, text in library.items() if folder not in touched]
     both = zip(listing_costs(rest + old, settings), listing_costs(rest + new, settings), strict=True)

@@ -182,6 +182,41 @@ def test_scripts_and_cost(plain, review):
     assert tokens["after"] > tokens["before"]
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [("plain", "executable", "executable"), ("executable", "plain", "a plain file"), ("plain", "link", "a link")],
+)
+def test_a_change_of_mode_alone_is_called_out(plain, review, old, new, said):
+    script, modes = plain.root / FOLDER / "scripts/go.sh", {"plain": 0o644, "executable": 0o755}
+    plain.write({f"{FOLDER}/scripts/go.sh": "../SKILL.md"})  # as a link, it has the same content
+    script.chmod(modes[old])
+    plain.commit("Script", {})
+    plain.git("branch", "-f", "main")
+    if new == "link":
+        script.unlink()
+        script.symlink_to("../SKILL.md")
+    else:
+        script.chmod(modes[new])
+    assert f"### Scripts\n\n- `scripts/go.sh` changed, **now {said}**" in review().out
+    assert [file["new_mode"] for file in as_json(review)["skills"][0]["files"]] == [new]
+
+
+def test_where_git_ignores_the_executable_bit_the_index_says_it(plain, review):
+    plain.git("config", "core.fileMode", "false")
+    (plain.root / PATH).chmod(0o755)
+    plain.git("update-index", "--chmod=+x", f"{FOLDER}/references/runbook.md")
+    files = as_json(review)["skills"][0]["files"]
+    assert [(file["path"], file["new_mode"]) for file in files] == [("references/runbook.md", "executable")]
+
+
+@pytest.mark.parametrize("folder", ["deploy", "team/deploy", "other/parts/deploy"])
+def test_an_edit_of_the_body_leaves_the_listing_alone(repo, review, folder):
+    path = f".agents/skills/{folder}/SKILL.md"
+    repo.commit("Start", {path: SKILL, ".agents/skills/other/SKILL.md": SKILL.replace("name: deploy", "name: other")})
+    repo.write({path: SKILL + "4. Tell the team.\n"})
+    assert as_json(review)["skills"] and as_json(review)["listing"] == []
+
+
 def test_later_work_on_the_base_branch_and_ignored_files_are_not_part_of_the_change(plain, review):
     plain.git("switch", "-q", "main")
     plain.commit("Later", {PATH: SKILL + "4. Tell the team.\n"})
