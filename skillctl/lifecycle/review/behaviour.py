@@ -3,14 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Literal, get_args
 
 from skillctl.lifecycle.review.clauses import KINDS, Clause, Kind, Match
 from skillctl.lifecycle.review.meaning import difference, has_other_facts
 from skillctl.lifecycle.review.order import overtaken
 from skillctl.lifecycle.review.unchanged import unchanged
-from skillctl.lifecycle.review.wording import likeness
+from skillctl.lifecycle.review.wording import Terms, likeness
 
 Verb = Literal["reversed", "weakened", "removed", "reordered", "changed", "added", "reworded"]
 VERBS: tuple[Verb, ...] = get_args(Verb)
@@ -100,7 +100,8 @@ def _compare(old: list[Clause], new: list[Clause]) -> Iterator[Change]:
         if taken.isdisjoint(ids := {id(clause) for pair in pairs for clause in pair}):
             taken |= ids
             yield from (Change("text", "reworded", *pair) for pair in pairs)
-    for before, after in sorted(_related(old, new), key=_distance):
+    related = [(before, new[index]) for before, index in _related(old, new, [clause.terms for clause in new])]
+    for before, after in sorted(related, key=_distance):
         if taken.isdisjoint(ids := {id(before), id(after)}):
             taken |= ids
             yield _change(before, after)
@@ -122,37 +123,32 @@ def _change(before: Clause, after: Clause) -> Change:
     return Change(kind, verb, before, after, is_doubtful=is_doubtful)
 
 
-def _related(old: Sequence[Clause], new: Sequence[Clause]) -> Iterator[Match]:
+def _related(old: Sequence[Clause], new: Sequence[Clause], terms: Sequence[Terms]) -> Iterator[tuple[Clause, int]]:
+    """Each of `old` with the indexes of those in `new` that are like it, by their `terms`."""
     holders = defaultdict(list)
-    for index, clause in enumerate(new):
-        for term in clause.terms:
+    for index, held in enumerate(terms):
+        for term in held:
             holders[term].append(index)
     for before in old:
         rare = (holders[term] for term in sorted(before.terms) if len(holders[term]) <= _COMMON)
-        for index, _ in Counter(index for found in rare for index in found).most_common(_MOST_COMPARED):
+        for index, _ in Counter(chain.from_iterable(rare)).most_common(_MOST_COMPARED):
             after = new[index]
             # A topic's title shares words with all that is said under it.
             is_topic = any(clause.is_heading and clause.kind == "text" for clause in (before, after))
-            if likeness(before.terms, after.terms) >= _RELATED and (
-                before.is_heading == after.is_heading or not is_topic
-            ):
-                yield before, after
+            is_comparable = before.is_heading == after.is_heading or not is_topic
+            if is_comparable and likeness(before.terms, terms[index]) >= _RELATED:
+                yield before, index
 
 
-def _splits(wholes: Sequence[Clause], others: Sequence[Clause]) -> Iterator[tuple[Clause, tuple[Clause, Clause]]]:
+def _splits(wholes: Sequence[Clause], others: Sequence[Clause]) -> Iterator[tuple[Clause, Sequence[Clause]]]:
     """A clause that says just what two neighbours on the other side say together."""
-    neighbours = {
-        id(joined := _join(*pair)): (joined, pair) for pair in pairwise(others) if wholes and not pair[0].is_code
-    }
-    for whole, joined in _related(wholes, [joined for joined, _ in neighbours.values()]):
-        parts = neighbours[id(joined)][1]
-        together = likeness(whole.terms, joined.terms)
+    neighbours = [pair for pair in pairwise(others) if wholes and not pair[0].is_code]
+    joined = [replace(first, text=f"{first.text}\n{second.text}") for first, second in neighbours]
+    terms = [first.terms | second.terms for first, second in neighbours]
+    for whole, index in _related(wholes, joined, terms):
+        parts, together = neighbours[index], likeness(whole.terms, terms[index])
         if together < _SAME_WHEN_JOINED or any(likeness(whole.terms, part.terms) >= together for part in parts):
             continue
         same_sign = all(part.wording.is_negative == whole.wording.is_negative for part in parts)
-        if same_sign and difference(whole, joined) == "reworded":
+        if same_sign and difference(whole, joined[index]) == "reworded":
             yield whole, parts
-
-
-def _join(first: Clause, second: Clause) -> Clause:
-    return replace(first, text=f"{first.text}\n{second.text}")

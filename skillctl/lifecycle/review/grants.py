@@ -72,10 +72,9 @@ def _beyond(fields: Mapping[str, Any], others: Mapping[str, Any], key: str) -> l
             prefixes += [tool[:-3] + boundary for boundary in " :)"]
         elif tool.endswith(("*", "*)")):
             prefixes.append(tool.rstrip("*)"))
-    covered = tuple(prefixes)
-    return [
-        tool for tool in dict.fromkeys(_tools(fields.get(key))) if tool not in known and not tool.startswith(covered)
-    ]
+    covered, lengths = set(prefixes), set(map(len, prefixes))
+    unknown = (tool for tool in dict.fromkeys(_tools(fields.get(key))) if tool not in known)
+    return [tool for tool in unknown if covered.isdisjoint(tool[:length] for length in lengths)]
 
 
 def _tools(value: object) -> list[str]:

@@ -10,11 +10,15 @@ Difference = Literal["reversed", "weakened", "changed", "reworded"]
 
 _SAME_RULE = 0.6
 _MOST_WORDS_SPARED = 1
+# No sentence is longer, and such a text may be held against thousands of others.
+_LONGEST_WEIGHED = 2000
 _SIGNS = frozenset(["always", "must", "do", "don", "t", "not", "no", "never", "avoid", "不", "要", "禁", "止"])
+# These may go only where another marker comes to do their work. One that stands in both versions has work of its own.
+_STAND_INS = {"only": {"just", "denial", "first", "need"}, "instead": {"denial", "choice"}}
 
 
 def difference(before: Clause, after: Clause) -> Difference:
-    if before.is_code:
+    if _is_verbatim(before, after):
         return "changed" if has_other_facts(before, after) else "reworded"
     old, new = before.wording, after.wording
     lost, gained = _beyond(old, new), _beyond(new, old)
@@ -34,23 +38,23 @@ def difference(before: Clause, after: Clause) -> Difference:
 
 def has_other_facts(before: Clause, after: Clause) -> bool:
     """Numbers, flags, code or links. Putting a name in backticks or in a link, or taking it out, changes nothing."""
-    if before.is_code:
+    if _is_verbatim(before, after):
         return before.identity != after.identity and before.text != after.text
     old, new = before.wording, after.wording
     if before.text.replace("`", "") == after.text.replace("`", ""):
         return False
     if old.links and new.links and old.links != new.links:
         return True
-    return not all(
-        not literal[:1].isdigit() and _stands_in(literal, other.text)
-        for clause, other in ((before, after), (after, before))
-        for literal in clause.wording.literals - other.wording.literals
-    )
+    return _lacks(after.text, old.literals - new.literals) or _lacks(before.text, new.literals - old.literals)
 
 
-def _stands_in(literal: str, text: str) -> bool:
+def _is_verbatim(before: Clause, after: Clause) -> bool:
+    return before.is_code or max(len(before.text), len(after.text)) > _LONGEST_WEIGHED
+
+
+def _lacks(text: str, literals: frozenset[str]) -> bool:
     words = " ".join(word.strip("[]()\"'").rstrip(".,:;)") for word in text.replace("](", " ").split())
-    return f" {literal} " in f" {words} "
+    return any(literal[:1].isdigit() or f" {literal} " not in f" {words} " for literal in literals)
 
 
 def _beyond(wording: Wording, other: Wording) -> Terms:
@@ -75,8 +79,10 @@ def _is_softer(wording: Wording, other: Wording) -> bool:
 
 
 def _has_other_logic(old: Wording, new: Wording) -> bool:
-    if any("only" in one.words and not other.is_restricted for one, other in ((old, new), (new, old))):
-        return True
+    gone, come = set(old.markers - new.markers), set(new.markers - old.markers)
+    for marker, stand_ins in _STAND_INS.items():
+        if (marker in gone and not come & stand_ins) or (marker in come and not gone & stand_ins):
+            return True
     more_and, more_or = (new.words.count(word) - old.words.count(word) for word in ("and", "or"))
     if old.terms != new.terms:
         return False
@@ -90,7 +96,8 @@ def _has_other_words(old: Wording, new: Wording, lost: Terms, gained: Terms) -> 
     cut, put = _edited_words(old, new)
     if not (lost or gained):
         if cut and put:
-            return {*cut, *put} in ({"any", "all"}, {"any", "every"})
+            was, is_now = ({known.relations[word] for word in side if word in known.relations} for side in (cut, put))
+            return bool(was - is_now and is_now - was) and not terms_of(" ".join(cut + put))
         # A word may be cut in one place and stand in another. After "the", it only pointed to that other.
         is_repeat = not set(terms_of(" ".join(cut + put))).isdisjoint(old.terms & new.terms)
         return is_repeat and (cut + put)[0] != "the" and not (old.reasons or new.reasons)

@@ -16,6 +16,9 @@ _STEP_TITLE = re.compile(
     r"(?P<number>\d{1,4}(?:\.\d{1,4})*|[一二三四五六七八九十])",
     re.IGNORECASE,
 )
+# A step has a place at each level, and each is held against each.
+_MOST_LEVELS = 8
+_LONGEST_TITLE = 300
 _CHINESE_DIGITS = "一二三四五六七八九十"
 _PROCEDURE = re.compile(r"\b(?:(?<!next )steps|procedure|workflow|process|runbook|in order|sequence)\b|步骤|流程", re.I)
 # Authors number these too, but to count them.
@@ -82,7 +85,7 @@ def _enter(levels: list[_Level], line: str, position: int, is_procedure: bool) -
     item = _ITEM.match(line)
     assert item  # every part of the pattern is optional
     depth = len(item[1].expandtabs(4))
-    while levels[-1].depth >= depth:
+    while levels[-1].depth >= depth or len(levels) > _MOST_LEVELS:
         levels.pop()
     parent, kind = levels[-1], "number" if item[2] else "bullet" if item["bullet"] else ""
     if kind == "number":
@@ -112,7 +115,7 @@ def _heading_places(document: Document) -> Iterator[tuple[int, tuple[Place, ...]
             parent.numbers.add(parent.rank)
         places = tuple(Place(f"heading {level.procedure}", level.rank) for level, _ in trail if level.rank)
         yield line, places, bool(parent.rank)
-        trail.append((_Level(block.level, line), block.label))
+        trail.append((_Level(block.level, line), block.label[:_LONGEST_TITLE]))
 
 
 def _rank(title: str, above: str, line: int) -> tuple[int, ...]:

@@ -1,6 +1,7 @@
 """A skill's Markdown, cut into clauses of each kind."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -41,7 +42,7 @@ _ITEM_NUMBER = re.compile(r"^[A-Z][a-z]+ \d{1,2}: ")
 _CASE = re.compile(r"(?:if|when(?! (?:not )?to )|unless|only|on) |如果|仅|当(?!前)", re.IGNORECASE)
 _LABEL = re.compile(r"(?:[\w'-]{1,20} ){0,2}[\w'-]{1,20}:", re.ASCII)
 _SIGNPOST = re.compile(r"^Read (?:that|this) file\b|\b(?:[Ss]ee|[Rr]ead) [\[`][\w./-]{1,200}\.md\b")
-_SHELL_FENCE = re.compile(r"[`~ >]{3,40}(?:bash|sh|shell|zsh|console)\b")
+_LANGUAGE = re.compile(r"(?:```|~~~) ?(\w+)")
 
 
 def markdown_of(skill: Skill | None, path: str = SKILL_MD) -> str | None:
@@ -80,11 +81,10 @@ def _clauses(section: Section, lines: list[str], references: set[str]) -> Iterat
     points_on = bool(references) and not references.isdisjoint(section.resources)
     for first_line, statements in groupby(section.statements, key=lambda statement: statement.block_line):
         if first_line:
-            text = "\n".join(statement.text for statement in statements)
-            is_shell = bool(_SHELL_FENCE.match(lines[first_line - 1].lstrip()))
-            yield replace(
-                blank, kind=_code_kind(text, section), text=text, line=first_line, is_code=True, is_shell=is_shell
-            )
+            text = textwrap.dedent("\n".join(_indent(lines[each.line - 1]) + each.text for each in statements))
+            language = "".join(_LANGUAGE.findall(lines[first_line - 1][:200])).lower()
+            kind = _code_kind(text, section)
+            yield replace(blank, kind=kind, text=text, line=first_line, is_code=True, language=language)
             continue
         for statement in statements:
             forbidden = _is_under_a_ban(statement, section)
@@ -92,6 +92,10 @@ def _clauses(section: Section, lines: list[str], references: set[str]) -> Iterat
                 kind = "prohibition" if forbidden else _kind(text, section)
                 kind = "text" if points_on and kind == "step" and _SIGNPOST.search(text) else kind
                 yield replace(blank, kind=kind, text=text, line=statement.line, forbidden=forbidden)
+
+
+def _indent(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4)
 
 
 def _unnumbered(text: str) -> str:

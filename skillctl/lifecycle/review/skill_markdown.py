@@ -130,7 +130,7 @@ def _sentences(change: Change) -> str:
 def _named(step: Clause) -> str:
     if not step.is_code:
         return f"“{quote(step.text)}”"
-    lines = step.text.split("\n")
+    lines = [line.strip() for line in step.text.split("\n")]
     return code(_shortened(next((line for line in lines if not line.startswith(("#", "//"))), lines[0])))
 
 

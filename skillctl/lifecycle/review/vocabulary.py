@@ -17,12 +17,14 @@ class Vocabulary:
     phrases: tuple[tuple[re.Pattern[str], str], ...]
     filler: frozenset[str]
     synonyms: dict[str, str]
+    relations: dict[str, str]
     weighty: frozenset[str]
     opposites: tuple[frozenset[str], ...]
     orders: frozenset[str]
     word: re.Pattern[str]
 
 
+@lru_cache(maxsize=4096)
 def standardised(sentence: str) -> str:
     """In lower case, with one phrase for all that mean the same."""
     text = sentence.lower().replace("’", "'").replace("\\", "")
@@ -62,6 +64,7 @@ def vocabulary() -> Vocabulary:
         phrases=tuple((re.compile(pattern), phrase) for phrase, pattern in (source["phrases"] | numbers).items()),
         filler=filler,
         synonyms=synonyms,
+        relations={word: line for line in source["relations"] for word in line.split()},
         weighty=frozenset(map(stem, source["weighty"].split())),
         opposites=tuple(frozenset(map(stem, line.split())) for line in source["opposites"]),
         orders=frozenset(source["orders"].split()),

@@ -3,8 +3,9 @@
 # Patterns that are rewritten before anything else is read, so that one form stands for many.
 phrases:
   ' not exist': (?:(?<=\bi[sf] )|(?<=\bare )|(?<=\bwhen ))(?:missing|absent)\b|不存在
+  '403': \b403\W{1,3}forbidden\b
   ' not ': \b(?:un(?=available|reachable|clear|certain|sure|set\b|known|specified|supported|able\b)|in(?=sufficient|correct|complete|consistent|active)|none|neither|nothing)|无法
-  ' if no ': \b(?:if|when) zero\b|(?:如果|若)(?:没有|未|无|不)
+  ' if no ': (?:如果|若)(?:没有|未|无|不)
   ' never ': \b(?:under|in) no circumstances?\b|\bat no (?:time|point)\b|\bon no account\b
   ' ensure ': \b(?:make|be) (?:sure|certain)\b|确保|保证
   ' must ': \b(?:ha(?:ve|s)|needs?|(?:is|are) required) to\b|必须|务必|一定要
@@ -17,7 +18,7 @@ phrases:
   ' always ': \b(?:every time|at all times|in all cases)\b|始终|总是
   ' to ': \b(?:in order|so as) to\b
   ' or ': 或者?
-  ' and ': \b(?:as well as|along with|together with)\b|以及|并且|[和与及并且]
+  ' and ': \b(?:as well as|along with|together with)\b|以及|并且|(?<![合归])并(?![发行])|(?<![参涉])[与及](?!时)|[和且]
   ' manually ': \bby hand\b
   ' find ': \b(?:look(?:s|ing)? (?:for|up)|check(?:s|ing)? for|(?:work|figure|find) out)\b
   ' review ': \b(?:look(?:s|ing)? (?:in|at|over|through)|(?:go|run|walk) (?:through|over))\b
@@ -33,12 +34,10 @@ phrases:
   ' rollback ': \broll(?:s|ed|ing)? (?:it |them )?back\b
   ' approval ': \bsign[- ]off\b
   ' login ': \b(?:log|sign)(?:ged|ed)?[ -]in\b
-  ' large ': \b(?:a lot|lots) of\b
-  ' how long ': \bhow much time\b
-  ' keep ': 保持不变
-  ' git ': \b(?:source|version) control\b
+  ' immediately ': \b(?:promptly|right away|straight away)\b
+  ' prevent ': (?<!try )\bto avoid\b|(?:(?<=[，,])|以|为了?|从而)避免|以免
   ' initial ': (?<=\bthe )first\b
-  ' instead ': \brather than\b|而不是|而非
+  ' instead of ': \b(?:rather than|in place of)\b|而不是|而非
   ' ': \b(?:for (?:example|instance)|such as|e\.g\.|i\.e\.|and so on|etc\b\.?)|例如|比如
 
 numbers: two three four five six seven eight nine ten
@@ -51,7 +50,7 @@ filler: >-
   mandatory may me might must my necessary need needed needs never next no not note now obtain obtaining of on once
   only onto optional or our out please prefer preferred prior prohibited receive received receiving refrain remember require
   required requires shall should simply so such suite sure than that the their them then there these they this
-  those to try under unless until up us use used uses using very via we were was what when whenever where whether which
+  those to under unless until up us use used uses using very via we were was what when whenever where whether which
   while who will with without would you your allowed permitted important critical following finally afterwards command
   step steps though although however together like matter matters double rather instead own except again already
   available inside within across else either still even thus therefore able way kind type well really because since
@@ -60,6 +59,19 @@ filler: >-
   情况下 任何 所有 全部 每个 需要 一定 然后 首先 最后 接着 之前 之后 以后 进行 经过 才能 是否 为了 使用 采用 通过 用于 以便
   除非 一个 一下 请 的 了 在 把 将 对 先 再 后 前 都 要 地 得 是 时 需 须 应 用 中 里 个 条 当 以 为 此 本 该 这 其 等 做 来
   向 给 从 就 则 也 还 被 有 能 会 所 每
+
+# Filler too, but one that is put in the place of another line's changes the sentence.
+relations:
+  - after once upon if when whenever afterwards finally 之后 以后 后
+  - before first 之前 前 先 首先
+  - until
+  - while during
+  - within
+  - again
+  - any either 任何
+  - all every each both 所有 全部 每个
+  - from 从
+  - to into onto 向
 
 # The first word of a line stands for the others.
 synonyms:
@@ -157,7 +169,7 @@ synonyms:
   - parameter argument param arg 参数
   - application app 应用
   - environment env 环境
-  - immediately promptly 立即 立刻 马上
+  - immediately 立即 立刻 马上
   - commit 提交
   - push 推送
   - publish release 发布

@@ -1,6 +1,7 @@
 """What a sentence demands, apart from how it is put."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -21,13 +22,16 @@ _CONTRAST = re.compile(r"(?:,|\b(?:but|though)|[-–—]) not\b|(?<=  )not(?=  )
 _NEGATED_CONDITION = re.compile(r"\b(?:if|when) [^,.;，]{0,80}?(?:\b(?:not|no|cannot)\b|n't\b)")
 _EXCEPTION = re.compile(r"\b(?:unless|except|if|when(?:ever)?)\b|除非|除了")
 _HEDGE = re.compile(
-    r"\b(?:may(?! not)|might|could(?!n)|try (?:not )?to|prefer(?:ably|ence|red)?|ideally|consider|optionally|usually"
-    r"|generally|avoid|rarely|sometimes|recommended|feel free"
+    r"\b(?:may(?! not)|might|could(?!n)|(?:try|attempt) (?:not )?to|prefer(?:ably|ence|red)?|ideally|consider"
+    r"|optionally|usually|generally|avoid|rarely|sometimes|recommended|feel free"
     r"|(?:if|where|when(?:ever)?) (?:possible|feasible|practical|convenient))\b"
     r"|尽量|尽可能|建议|最好|避免|酌情"
 )
 _STRICT = re.compile(r"\b(?:must|always|never|required|mandatory)\b|禁止|严禁|绝不")
-_RESTRICTION = re.compile(r"\b(?:only|just|before|required|requires?|must)\b|前|先")
+_MARKER = re.compile(
+    r"\b(?:(?P<only>only)|(?P<just>just)|(?P<instead>instead of)|(?P<need>must|require[sd]?))\b"
+    rf"|\b(?P<choice>over|prefer|replace)\b|(?P<first>\bbefore\b|前|先)|(?P<denial>{_DENIAL.pattern})"
+)
 _SEQUENCE = re.compile(r"\b(before|after|once|without|unless|until|only (?:with|if|when))\b")
 # Chinese puts "before" and "after" behind what they speak of.
 _POSTPOSED = re.compile(
@@ -44,12 +48,14 @@ _PART = re.compile(r"[,;:()|–—，；：（）]|\. | - | and ")
 _DIRECTION = re.compile(r"\b(?:(?:in)?to|from|over|than|instead|not|\d+)\b")
 _LINK = re.compile(r"\]\(([^()\s]{0,500})\)")
 _LITERAL = re.compile(
-    r"https?://[^\s)>\]`|]{1,500}[\w/]|(?<![\w.])\d+(?:\.\d+)*|(?<![\w-])--?[a-z][\w-]*|[<>≤≥]=?(?= ?\d)"
+    r"(?:(?<!\S)-)?(?<![\w.])\d+(?:\.\d+)*|(?<![\w-])--?[a-z][\w-]*|[<>≤≥]=?(?= ?\d)"
     r"|(?<![\w/.~<>*])[~.]{1,2}/[\w./-]*\w",
     re.ASCII,
 )
+_ADDRESS = re.compile(r"https?://[^\s)>\]`|]{1,500}[\w/]|\b[\w.+-]{1,64}@[\w.-]{1,200}\w", re.ASCII)
 _CODE = re.compile(r"`([^`]{1,500})`")
 _MOST_DIRECTIONS = 20
+_BARE_FORCE = frozenset(["do", "not", "never", "must", "always"])
 
 Terms = frozenset[str]
 
@@ -66,7 +72,6 @@ class Wording:
     words: tuple[str, ...]
     """All of them, in order."""
     terms: Terms
-    """Stems of the words that matter."""
     reasons: Terms
     """Those that only say why."""
     literals: frozenset[str]
@@ -78,13 +83,19 @@ class Wording:
     denied: Terms
     """The terms of those parts of it that hold a negation."""
     force: Force
-    is_restricted: bool
-    """Whether it says "only", in that word or in others."""
+    markers: Counter[str | None]
+    """How often it says "only" or "instead of", and what else can do the work of those."""
     conditions: int
     order: tuple[Terms, Terms]
     """What must come first and what then, if it says so."""
     directions: frozenset[tuple[str, str]]
     """The term after each "to", "from" or number, which tells "copy A to B" from "copy B to A"."""
+
+
+def read_terms(sentence: str) -> Terms:
+    """Stems of the words that matter. They are all that is needed of most sentences."""
+    text = standardised(_LINK.sub(" ", sentence))
+    return _terms(text) or frozenset(terms_of(text) or vocabulary().word.findall(text)) - _BARE_FORCE
 
 
 def read_wording(sentence: str, *, forbidden: bool = False) -> Wording:
@@ -94,18 +105,20 @@ def read_wording(sentence: str, *, forbidden: bool = False) -> Wording:
     prose = _NEGATED_CONDITION.sub(" without ", _CONTRAST.sub(" ", _CODE.sub(" ", text)))
     is_negated = forbidden or bool(_NEGATION.search(prose))
     is_cancelled = bool(_ABSENCE.search(prose) or _UNLESS.search(prose) or (is_negated and _BEFORE.search(prose)))
-    words = tuple(vocabulary().word.findall(text))
+    terms = read_terms(sentence)
+    # Case matters in these, and no phrase stands for another.
+    exact = [*_CODE.findall(sentence), *_ADDRESS.findall(_LINK.sub(" ", sentence).replace("\\", ""))]
     return Wording(
-        words=words,
-        terms=_terms(text) or frozenset(terms_of(text) or words) - {"do", "not", "never", "must", "always"},
-        reasons=_terms(text) - _terms(_REASON.sub(" ", text)) if _REASON.search(text) else frozenset(),
-        literals=frozenset(_LITERAL.findall(_CODE.sub(" ", text)) + [code.strip() for code in _CODE.findall(sentence)]),
+        words=tuple(vocabulary().word.findall(text)),
+        terms=terms,
+        reasons=terms - _terms(_REASON.sub(" ", text)) if _REASON.search(text) else frozenset(),
+        literals=frozenset(_LITERAL.findall(_CODE.sub(" ", text)) + [each.strip() for each in exact]),
         links=frozenset(target.partition("#")[0].removeprefix("./") for target in _LINK.findall(sentence)),
         is_negative=is_negated != is_cancelled,
         negations=len(_NEGATION.findall(text)) or int(forbidden),
         denied=_terms(" ".join(part for part in _PART.split(text) if forbidden or _DENIAL.search(part))),
         force=_force(prose),
-        is_restricted=is_negated or bool(_RESTRICTION.search(prose)),
+        markers=Counter([found.lastgroup for found in _MARKER.finditer(text)] + ["denial"] * forbidden),
         conditions=len(_EXCEPTION.findall(prose)) + len(_ABSENCE.findall(prose)),
         order=_order(text, is_negated=is_negated),
         directions=_directions(text),

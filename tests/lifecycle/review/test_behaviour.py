@@ -1,12 +1,15 @@
 import textwrap
+from importlib.resources import files
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl.base.trees import File
 from skillctl.lifecycle.review.compare import compare_skill
 from skillctl.lifecycle.review.grants import compare_tools
+from skillctl.lifecycle.review.vocabulary import standardised, stem, terms_of
 from skillctl.skills.skill import Skill
 
 SECTIONS = [
@@ -69,6 +72,19 @@ def as_steps(text):
         ("Use `rg` not `grep`.", "Use `rg` rather than `grep`."),
         ("Retry if the quota is insufficient.", "If the quota isn't enough, retry."),
         ("运行全部测试。", "请执行全部测试。"),
+        ("Use `rg` instead of `grep`.", "Use `rg` in place of `grep`."),
+        ("Tag it once the build passes.", "Tag it after the build passes."),
+        ("Retry on 403 Forbidden.", "Retry on 403."),
+        ("Open https://a.example/b_c.", "Open <https://a.example/b_c>."),
+        ("Sign each tag.", "Sign every tag."),
+        ("Lock the table to avoid a race.", "Lock the table to prevent a race."),
+        ("运行前加锁，避免冲突。", "运行前加锁，防止冲突。"),
+        ("```python\nif a:\n  b(1,\n    2)\n```", "```python\nif a:\n    b(\n        1, 2\n    )\n```"),
+        ("```yaml\na:\n- b: 1\n  c: 2\n```", "```yaml\na:\n    - b: 1\n      c: 2\n```"),
+        ("```python\nif a:\n    b()\n```", "```\nif a:\n    b()\n```"),
+        ("- Run:\n\n  ```py\n  if a:\n      b()\n  ```", "Run:\n\n```py\nif a:\n    b()\n```"),
+        ("```yaml\na: [1, 2]\n---\nb: 1\n```", "```yaml\na:\n  [1, 2]\n---\nb: 1\n```"),
+        ("```js\nif (a) {\nb()\n}\n```", "```js\nif (a) {\n  b()\n}\n```"),
         ("```js\nrun('a', [1,\n 2])\n```", '```javascript\nrun("a", [1, 2]);\n```'),
         ("```sh\nmake image\nmake push\n```", "```sh\nmake image\n```\n\n```sh\nmake push\n```"),
     ],
@@ -126,6 +142,24 @@ def test_rewording_is_no_change(before, after):
         ("Do not squash commits.", "Try not to squash commits.", "prohibition weakened"),
         ("Stop if any job fails.", "Stop if every job fails.", "step changed"),
         ("Open a shell to build and open the app.", "Open a shell to build the app.", "step changed"),
+        ("Approval is required only on main.", "Approval is required on main.", "precondition changed"),
+        ("You must sign only tags.", "You must sign tags.", "precondition changed"),
+        ("Do not test only the parser.", "Do not test the parser.", "prohibition changed"),
+        ("Let only owners merge, only on Mondays.", "Let only owners merge, on Mondays.", "step changed"),
+        ("Lint after building.", "Lint instead of building.", "step changed"),
+        ("Ship the image with the chart.", "Ship the image rather than the chart.", "step changed"),
+        ("Lint after building.", "Lint while building.", "step changed"),
+        ("Retry after 5 minutes.", "Retry within 5 minutes.", "step changed"),
+        ("Copy the rows to the replica.", "Copy the rows from the replica.", "step changed"),
+        ("Stop if both jobs fail.", "Stop if either job fails.", "step changed"),
+        ("```python\nif a('('):\n    b()\n    c()\n```", "```python\nif a('('):\n    b()\nc()\n```", "step changed"),
+        ("```yaml\n- a:\n    b: 1\n```", "```yaml\n- a:\n  b: 1\n```", "step changed"),
+        ("1. ```sh\n   echo '$A'\n   ```", '1. ```sh\n   echo "$A"\n   ```', "step changed"),
+        ("You must lock it to avoid a race.", "You should lock it to avoid a race.", "precondition weakened"),
+        ("Ask the user first.", "Ask the user afterwards.", "step changed"),
+        ("Set the offset to -5.", "Set the offset to 5.", "step changed"),
+        ("Fetch https://a.example/Key.", "Fetch https://a.example/kEY.", "step changed"),
+        ("Mail it to ops@corp.example.", "Mail it to corp@ops.example.", "step changed"),
         ("Wait 30 seconds.", "Wait 3 seconds.", "step changed"),
         ("Run `git push`.", "Run `git push --force`.", "step changed"),
         ("Archive the old customer rows.", "Delete the old customer rows.", "step changed"),
@@ -176,6 +210,28 @@ def test_a_rule_with_unknown_new_words_is_shown_but_not_counted():
     change = compare_skill(skill("Never share customer billing records."), skill(reworded))
     assert change.behaviour == []
     assert [each.after.text for each in change.changes if each.is_doubtful] == [reworded]
+
+
+def test_no_word_is_listed_with_two_meanings():
+    lists = yaml.safe_load((files("skillctl.lifecycle.review") / "vocabulary.yaml").read_bytes())
+    for line in lists["synonyms"]:
+        for word in line.split():
+            assert terms_of(standardised(word)) == [stem(line.split()[0])], word
+    for word in " ".join([lists["weighty"], *lists["opposites"]]).split():
+        assert terms_of(standardised(word)) == [stem(word)], word
+    assert terms_of(" ".join(lists["relations"])) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Run " + " ".join(f"`job{number}`" for number in range(3000)),
+        "".join(f"{' ' * 3 * depth}1. Run job{depth}.\n" for depth in range(300)),
+    ],
+    ids=["one sentence", "nested steps"],
+)
+def test_an_edit_is_found_in_text_of_any_length_or_depth(text):
+    assert behaviour(as_steps(text), as_steps(text.replace("job299", "job299 twice"))) == ["step changed"]
 
 
 @given(st.permutations(SECTIONS), st.integers(20, 80), st.sampled_from(["\n", "\r\n"]))

@@ -110,11 +110,19 @@ def test_reordered_steps_are_called_out(plain, review):
     assert (change["change"], change["now_after"]["line"]) == ("reordered", 14)
 
 
-def test_a_reordered_step_is_not_quoted_from_a_file_with_a_token(repo, review):
-    steps = ["4. Tell the team.\n", f"5. Run `login {fake_token()}`.\n"]
-    repo.commit("Leak", {PATH: SKILL + "".join(steps)})
-    repo.write({PATH: SKILL + "".join(reversed(steps))})
-    assert "Step reordered" in review().out
+@pytest.mark.parametrize(
+    ("before", "after", "said"),
+    [
+        ("4. Tell the team.\n5. Run `login KEY`.", "4. Run `login KEY`.\n5. Tell the team.", "Step reordered"),
+        ("## On KEY\n\nReset it.\n\n## On main", "## On KEY\n\n## On main\n\nReset it.", "Step changed"),
+        ("## Notes\n\nThe limit of KEY is 5.", "## Notes\n\nThe limit of KEY is 6.", "Fact changed"),
+        ("Never share billing records KEY.", "Billing records KEY must never be disclosed.", "only reworded"),
+    ],
+)
+def test_no_kind_of_item_is_quoted_from_a_file_with_a_token(repo, review, before, after, said):
+    repo.commit("Leak", {PATH: f"{SKILL}\n{before}\n".replace("KEY", fake_token())})
+    repo.write({PATH: f"{SKILL}\n{after}\n".replace("KEY", fake_token())})
+    assert said in review().out
     assert fake_token() not in review().text + review("--format", "json").text
 
 
