@@ -60,11 +60,7 @@ def compare_clauses(before: Sequence[Clause], after: Sequence[Clause]) -> list[C
     matches += [(a, b) for a, b, verb in pairs if verb == "reworded" or likeness(a.terms, b.terms) >= _SAME_STEP]
     changes = [*elsewhere, *_without_repeats(changes, matches)]
     changes += [Change("step", "reordered", *match, now_after=other) for match, other in overtaken(matches)]
-    return sorted(changes, key=_gravity)
-
-
-def _gravity(change: Change) -> tuple[int, int, str, int]:
-    return VERBS.index(change.verb), KINDS.index(change.kind), change.clause.path, change.clause.line
+    return sorted(changes, key=lambda c: (VERBS.index(c.verb), KINDS.index(c.kind), c.clause.path, c.clause.line))
 
 
 def _under_another_case(matches: Sequence[Match]) -> Iterator[Change]:

@@ -5,12 +5,12 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from skillctl.lifecycle.review.wording import Wording, read_terms, read_wording
 
 Kind = Literal["prohibition", "precondition", "verifier", "step", "fact", "text"]
-KINDS: tuple[Kind, ...] = ("prohibition", "precondition", "verifier", "step", "fact", "text")
+KINDS: tuple[Kind, ...] = get_args(Kind)
 """Gravest first. No clause is a fact, but a change may be: one to a number, a name or a "not" in explanatory text."""
 
 # Formatters change quotes, brackets, separators and the rules of tables.

@@ -94,21 +94,21 @@ def _has_other_words(old: Wording, new: Wording, lost: Terms, gained: Terms) -> 
     """Word lists can't tell what an unknown word means, but the shape of the edit says much."""
     known = vocabulary()
     cut, put = _edited_words(old, new)
+    cut_terms, put_terms = (set(terms_of(" ".join(side))) for side in (cut, put))
     if not (lost or gained):
         if cut and put:
             was, is_now = ({known.relations[word] for word in side if word in known.relations} for side in (cut, put))
-            return bool(was - is_now and is_now - was) and not terms_of(" ".join(cut + put))
+            return bool(was - is_now and is_now - was) and not cut_terms | put_terms
         # A word may be cut in one place and stand in another. After "the", it only pointed to that other.
-        is_repeat = not set(terms_of(" ".join(cut + put))).isdisjoint(old.terms & new.terms)
-        return is_repeat and (cut + put)[0] != "the" and not (old.reasons or new.reasons)
+        return bool((cut_terms | put_terms) & old.terms & new.terms) and (cut + put)[0] != "the"
     # "Check" is as often a loose word for "read" or "see" as it is a test.
     spared = {stem("verify")} if lost and gained else set()
     if (lost | gained) & (known.weighty - spared) or any(lost & group and gained & group for group in known.opposites):
         return True
     # Who rewords a sentence touches it in several places. Who touches one place means that place.
-    if set(terms_of(" ".join(cut))).isdisjoint(terms_of(" ".join(put))):
+    if cut_terms.isdisjoint(put_terms):
         return True
-    return abs(_size(lost) - _size(gained)) > _MOST_WORDS_SPARED or likeness(old.terms, new.terms) < _SAME_RULE
+    return abs(len(lost) - len(gained)) > _MOST_WORDS_SPARED or likeness(old.terms, new.terms) < _SAME_RULE
 
 
 def _edited_words(old: Wording, new: Wording) -> tuple[list[str], list[str]]:
@@ -118,8 +118,3 @@ def _edited_words(old: Wording, new: Wording) -> tuple[list[str], list[str]]:
         while first and second and stem(first[end]) == stem(second[end]):
             del first[end], second[end]
     return first, second
-
-
-def _size(terms: Terms) -> float:
-    """In words, of which Chinese has about one to two characters."""
-    return sum(1 if term.isascii() else 0.5 for term in terms)

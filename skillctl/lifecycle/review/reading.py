@@ -69,11 +69,8 @@ def _clauses(section: Section, lines: list[str], references: set[str]) -> Iterat
         "text", "", section.path, 0, title=_unnumbered(section.title), in_operation=section.role == "operation"
     )
     for block in section.blocks:
-        if (
-            block.kind == "heading"
-            and (title := _unnumbered(_ITEM_NUMBER.sub("", block.label)))
-            and not _FORBIDS_A_LIST.fullmatch(title)
-        ):
+        title = _unnumbered(_ITEM_NUMBER.sub("", block.label)) if block.kind == "heading" else ""
+        if title and not _FORBIDS_A_LIST.fullmatch(title):
             kind = _heading_kind(title, block.label)
             yield replace(blank, kind=kind, text=title, line=section.document.line(block.start), is_heading=True)
 

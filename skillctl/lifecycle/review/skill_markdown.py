@@ -18,7 +18,6 @@ _LONGEST_QUOTE = 300
 _LEAD_IN = 60
 _MOST_CODE_LINES = 12
 _MOST_LINES_COMPARED = 400
-_MODES = {"plain": "a plain file", "executable": "executable", "link": "a link"}
 
 
 def render_skill(change: SkillChange) -> str:
@@ -140,7 +139,7 @@ def _place(clause: Clause) -> str:
 
 def _file(file: FileChange) -> str:
     size = f" (+{file.lines_added:,} −{file.lines_removed:,} lines)" if file.lines_added or file.lines_removed else ""
-    mode = f", **now {_MODES[file.new_mode]}**" if file.new_mode else ""
+    mode = f", new mode: **{file.new_mode}**" if file.new_mode else ""
     return f"{code(file.path)} {file.status}{size}{mode}"
 
 

@@ -190,11 +190,8 @@ def test_scripts_and_cost(plain, review):
     assert tokens["after"] > tokens["before"]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "said"),
-    [("plain", "executable", "executable"), ("executable", "plain", "a plain file"), ("plain", "link", "a link")],
-)
-def test_a_change_of_mode_alone_is_called_out(plain, review, old, new, said):
+@pytest.mark.parametrize(("old", "new"), [("plain", "executable"), ("executable", "plain"), ("plain", "link")])
+def test_a_change_of_mode_alone_is_called_out(plain, review, old, new):
     script, modes = plain.root / FOLDER / "scripts/go.sh", {"plain": 0o644, "executable": 0o755}
     plain.write({f"{FOLDER}/scripts/go.sh": "../SKILL.md"})  # as a link, it has the same content
     script.chmod(modes[old])
@@ -205,7 +202,7 @@ def test_a_change_of_mode_alone_is_called_out(plain, review, old, new, said):
         script.symlink_to("../SKILL.md")
     else:
         script.chmod(modes[new])
-    assert f"### Scripts\n\n- `scripts/go.sh` changed, **now {said}**" in review().out
+    assert f"### Scripts\n\n- `scripts/go.sh` changed, new mode: **{new}**" in review().out
     assert [file["new_mode"] for file in as_json(review)["skills"][0]["files"]] == [new]
 
 
