@@ -5,6 +5,7 @@ from typing import Any, cast
 
 
 def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    """It has a compiled pattern's methods, and is not one: `re.sub` and its like won't take it."""
     return cast(re.Pattern[str], _Pattern(source, flags))
 
 

@@ -12,7 +12,7 @@ import yaml
 
 from skillctl.base import schemas, yamlio
 from skillctl.base.errors import BadInput
-from skillctl.base.slips import IN_JSON, slip_near
+from skillctl.base.slips import IN_JSON, NO_LAST_COMMA, slip_near
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -129,7 +129,8 @@ def _parse_json(source: bytes, path: str) -> object:
         value = json.loads(source, object_pairs_hook=without_repeats)
         json.dumps(value, ensure_ascii=False).encode()  # JSON can spell half a surrogate pair, which is no text
     except json.JSONDecodeError as error:
-        remedy = slip_near(source, error.lineno, IN_JSON)
+        # From 3.13, Python points at a trailing comma and not at the bracket after it.
+        remedy = NO_LAST_COMMA if "trailing comma" in error.msg else slip_near(source, error.lineno, IN_JSON)
         raise BadInput(path, error.lineno, f"invalid JSON: {error.msg}", remedy) from None
     except UnicodeError:
         raise BadInput(path, 1, "the file is not Unicode text", "Save it as UTF-8.") from None

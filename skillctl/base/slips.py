@@ -4,6 +4,7 @@ import re
 
 from skillctl.base.text import BOM
 
+NO_LAST_COMMA = "Remove the comma after the last entry."
 _IN_BOTH = {
     r"^\s*```": "Remove the Markdown fence around the text.",
     r"[:-][\u00a0\u3000]|^ *[\u00a0\u3000]": "There is a no-break or full-width space here; type a plain one.",
@@ -18,7 +19,7 @@ IN_YAML = {
 IN_JSON = {
     **_IN_BOTH,
     r"^\s*(?://|/\*|#)": "Remove the comment: JSON allows none.",
-    r",\s*[}\]]": "Remove the comma after the last entry.",
+    r",\s*[}\]]": NO_LAST_COMMA,
     r"[“”]": "Use straight double quotes.",
 }
 

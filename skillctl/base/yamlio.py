@@ -41,12 +41,12 @@ def dump(value: object, *, quote_all: bool = False) -> str:
 
 
 def _is_small(source: bytes | str) -> bool:
-    """Each level takes one of these signs, and without an anchor no character makes more than a few nodes."""
+    """Each level takes one of these signs, and in one document without aliases no character makes many nodes."""
     if len(source) > limits.YAML_NODES // 4:
         return False
     data = source if isinstance(source, bytes) else source.encode(errors="replace")
     levels = len(data) - len(data.translate(None, b"[{-:?"))
-    return levels <= limits.YAML_DEPTH and not (b"&" in data and b"*" in data)
+    return levels <= limits.YAML_DEPTH and not any(sign in data for sign in (b"&", b"*", b"---", b"..."))
 
 
 def _check_bounds(source: bytes | str, path: str) -> None:

@@ -95,9 +95,9 @@ def _shelf(known: list[str], root: str, folder: str) -> str:
     for shelf in known:
         if layout.is_under(folder, shelf):
             return shelf
-    above, plugins, _ = f"/{folder}".rpartition("/skills/")
-    if plugins and layout.is_under(shelf := f"{above}/skills"[1:], root):
-        return shelf
+    for holder in ancestors(folder):
+        if holder.rpartition("/")[2] == "skills" and layout.is_under(holder, root):
+            return holder
     return posixpath.dirname(folder) if folder == root else root
 
 

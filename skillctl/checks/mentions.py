@@ -47,13 +47,16 @@ def find_mentions(text: str, known: Collection[str]) -> list[Mention]:
     """Links, and words that lead upwards, into a skill's usual folders or to a `known` lower-case file name."""
     cues = _CUES.found_in(text)
     lines = _lines_with(text, [cue for cue in cues if cue not in _LINK_CUES], known)
-    places = [link.start() for cue in cues if cue in _LINK_CUES for link in _LINK_CUES[cue].finditer(text)]
-    paths = list(_paths(text, lines, known))
-    # A known name may also stand in a code span that is no path.
-    places += [start for start, _ in lines] if known else [at for _, at in paths]
-    if not places:
-        return []
-    document = parse(text, None if lines == [(0, len(text))] else places)
+    paths = list(_paths(text, [(0, len(text))] if lines is None else lines, known))
+    if lines is None:
+        document = parse(text)
+    else:
+        links = [link.start() for cue in cues if cue in _LINK_CUES for link in _LINK_CUES[cue].finditer(text)]
+        # A known name may also stand in a code span that is no path.
+        names = [start for start, _ in lines] if known else [at for _, at in paths]
+        if not links and not names:
+            return []
+        document = parse(text, around=links + names)
     return [*_links(document), *_names(document, paths), *_quoted_names(document, known)]
 
 
@@ -104,13 +107,14 @@ def _last_part(path: str) -> str:
     return path.rpartition("/")[2].lower()
 
 
-def _lines_with(text: str, words: list[str], in_any_case: Collection[str]) -> list[tuple[int, int]]:
-    """Looking for a few words is much quicker than looking for every path."""
-    searched = text.lower() if in_any_case else text
-    if len(in_any_case) > _FEW_WORDS or len(searched) != len(text):
-        return [(0, len(text))]
+def _lines_with(text: str, words: list[str], known: Collection[str]) -> list[tuple[int, int]] | None:
+    """Looking for a few words is much quicker than looking for every path. None if any line may have one."""
+    searched = text.lower() if known else text
+    if len(known) > _FEW_WORDS or len(searched) != len(text):
+        return None
     lines = set()
-    for word in (*words, *in_any_case):
+    # A line may end at a space in a name.
+    for word in (*words, *(name.rpartition(" ")[2] or name for name in known)):
         end = 0
         while (found := searched.find(word, end)) >= 0:
             end = text.find("\n", found) + 1 or len(text)

@@ -1,4 +1,4 @@
-"""One skill as the rules see it. Each file is read and parsed once, and only if a rule asks."""
+"""One skill as the rules see it. Its text and header are read once, and only if a rule asks."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -20,10 +20,12 @@ def command(context: click.Context) -> Exit:
       skillctl hook
     """
     code, arguments = Exit.OK, ["--staged", "--format", output.chosen_format()]
+    steps = [screen.command, check.command, eval.command]
     with output.in_steps():
-        for step in (screen.command, check.command, eval.command):
+        while steps and not code:
+            step = steps.pop(0)
             with step.make_context(step.name, list(arguments), parent=context) as own:
                 code = step.invoke(own)
-            if code:
-                break
+    if steps:
+        output.note(f"{' and '.join(str(step.name) for step in steps)} will run once this is fixed.")
     return code

@@ -51,6 +51,7 @@ def plan(project: Project, given: Source | None, *, with_workflows: bool) -> Pla
     warnings = []
     if source:
         warnings += doubts_about(source) + precommit.doubts_about_config(config)
+        warnings += precommit.doubts_about_move(config, source)
     elif not is_own_repository:
         warnings.append(_NO_SOURCE)
 

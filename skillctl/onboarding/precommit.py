@@ -97,6 +97,14 @@ def _with_exclusion(text: str, pattern: str) -> str:
     return _replaced(text, node, f" {quoted}" if node.start_mark.index == node.end_mark.index else quoted)
 
 
+def doubts_about_move(text: str, source: Source) -> list[str]:
+    ids = [_get(hook, "id") for hook in _items(_get(_our_entry(text), "hooks"))]
+    is_moved = configured_source(text) not in (None, source) and not _is_running(source)
+    if is_moved and any(node and node.value in _TOGETHER for node in ids):
+        return [f"If {source.revision} is too old for the hook `skillctl`, list {', '.join(_APART)} in its place."]
+    return []
+
+
 def doubts_about_config(text: str) -> list[str]:
     """pre-commit installs our hooks with the Python that the config chooses for all."""
     chosen = _get(_get(_root(text), "default_language_version"), "python")
@@ -111,10 +119,14 @@ def doubts_about_config(text: str) -> list[str]:
 def _entry(source: Source | None) -> dict[str, Any]:
     if source is None:
         return _local_entry(_TOGETHER)
-    # Every revision has the three, and only the one that is running is known to have them as one.
-    own = own_source()
-    ids = _TOGETHER if own and own.revision == source.revision else _APART
+    ids = _TOGETHER if _is_running(source) else _APART
     return {"repo": source.url, "rev": source.revision, "hooks": [{"id": hook} for hook in ids]}
+
+
+def _is_running(source: Source) -> bool:
+    """Every revision has the three hooks, and only this one is known to have them as one."""
+    own = own_source()
+    return own is not None and own.revision == source.revision
 
 
 def _local_entry(ids: tuple[str, ...]) -> dict[str, Any]:

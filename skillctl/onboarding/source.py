@@ -1,8 +1,8 @@
 """Where hooks and workflows install skillctl from: always git, as its name on PyPI is another project's."""
 
 import json
-import os
 import re
+import subprocess
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
@@ -92,16 +92,17 @@ def doubts_about(source: Source) -> list[str]:
 
 def is_closed_to_strangers(url: str) -> bool:
     """Asks as CI would, with no credentials. Being offline proves nothing."""
-    from git import Git, GitCommandError
+    import git
 
-    anonymous = Git()(c=["credential.helper=", "core.askPass="])
+    anonymous: Any = git.Git()(c=["credential.helper=", "core.askPass="])
     env = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS": ""}
+    # The handle ends git once it is dropped. GitPython's own time limit needs `ps`, which small images lack.
+    handle = anonymous.ls_remote("--", url, "HEAD", env=env, as_process=True)
     try:
-        # GitPython also ends the helper that git waits for, which it can't do on Windows.
-        anonymous.ls_remote("--", url, "HEAD", env=env, kill_after_timeout=None if os.name == "nt" else _PROBE_SECONDS)
-    except GitCommandError as error:
-        return bool(re.search("could not read Username|Authentication failed|' not found", error.stderr))
-    return False
+        complaint = handle.proc.communicate(timeout=_PROBE_SECONDS)[1]
+    except subprocess.TimeoutExpired:
+        return False
+    return bool(re.search(rb"could not read Username|Authentication failed|' not found", complaint))
 
 
 def _install_record() -> dict[str, Any]:

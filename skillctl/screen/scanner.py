@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,9 +9,8 @@ from typing import TYPE_CHECKING
 
 from platformdirs import user_cache_path
 
-from skillctl.base.writes import write_file
 from skillctl.screen.hits import SECRET, Hit
-from skillctl.screen.sieve import Sieve, compile_sieve, load_sieve
+from skillctl.screen.sieve import Sieve, read_sieve, write_sieve
 
 if TYPE_CHECKING:
     from kingfisher_sdk import Scanner
@@ -37,6 +35,17 @@ def scan(text: str) -> Iterator[Hit]:
         yield Hit(SECRET, position, position + _characters(data[start:end]), f"a secret ({kind})")
 
 
+def keep_a_sieve() -> None:
+    """For a machine that will scan again and again. On one that CI throws away, it would cost more than it saves."""
+    with _lock:
+        if _sieve() is None and (path := _sieve_path()):
+            rules = _scanner().rules
+            details = [rules.detail(rule["id"]) for rule in rules.metadata() if rule["visible"]]
+            # `scan` gives no file's name, so the rules that ask for one never apply.
+            write_sieve(path, [rule["pattern"] for rule in details if not rule["path"]])
+            _sieve.cache_clear()
+
+
 def _characters(data: bytes) -> int:
     return len(data.decode(errors="ignore"))
 
@@ -46,33 +55,22 @@ def _scanner() -> "Scanner":
     from kingfisher_sdk import Rules, Scanner
 
     # With no `policy`, it ignores `kingfisher:ignore` comments, so that a waiver is the only way past it.
-    return Scanner(Rules(cache_dir=user_cache_path("skillctl") / "scanner"))
+    return Scanner(Rules(cache_dir=_cache_folder()))
 
 
 @cache
 def _sieve() -> Sieve | None:
-    """From the user's cache. Where it can't be kept there, compiling it would cost more than it saves."""
-    release = _release()
-    if release is None:
-        return None
-    path = user_cache_path("skillctl") / "scanner" / f"{release}.sieve"
-    with suppress(OSError):
-        if sieve := load_sieve(path.read_bytes()):
-            return sieve
-    rules = _scanner().rules
-    if rules.cache_status == "bypassed":
-        return None
-    stored = compile_sieve([rules.detail(rule["id"])["pattern"] for rule in rules.metadata() if rule["visible"]])
-    if stored is None:
-        return None
-    with suppress(OSError):  # another run may be writing the same bytes
-        write_file(path, stored)
-    return load_sieve(stored)
+    path = _sieve_path()
+    return read_sieve(path) if path else None
 
 
-def _release() -> str | None:
-    """The scanner's name and version. Importing it, or `importlib.metadata`, would take a fifth of a hook's time."""
+def _sieve_path() -> Path | None:
+    """Named for the scanner's release. Importing that, or `importlib.metadata`, would take a fifth of a hook's time."""
     spec = find_spec("kingfisher_sdk")
     site = Path(spec.origin).parent.parent if spec and spec.origin else None
     records = list(site.glob("kingfisher_secret_scanner-*.dist-info")) if site else []
-    return records[0].stem if len(records) == 1 else None
+    return _cache_folder() / f"{records[0].stem}.sieve" if len(records) == 1 else None
+
+
+def _cache_folder() -> Path:
+    return user_cache_path("skillctl") / "scanner"

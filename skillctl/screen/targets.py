@@ -61,7 +61,12 @@ def screen_project(project: Project, progress: Progress = silent) -> Screening:
 
 def screen_staged(project: Project, progress: Progress = silent) -> Screening:
     """What is being committed, by the settings that are being committed."""
-    return _screen_changes(project.git.staged_paths(), project.git.index(), progress)
+    screening = _screen_changes(project.git.staged_paths(), project.git.index(), progress)
+    if screening.checked:
+        from skillctl.screen.scanner import keep_a_sieve
+
+        keep_a_sieve()
+    return screening
 
 
 def screen_since(project: Project, revision: str, progress: Progress = silent) -> Screening:

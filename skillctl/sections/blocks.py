@@ -55,11 +55,11 @@ class CodeSpan(NamedTuple):
 
 
 class _Rows(NamedTuple):
-    """What the parser found, by offsets in the bytes that it read."""
+    """What the parser found. In each row, the second and third fields are offsets in the bytes that it read."""
 
     blocks: list[list[Any]]
     code_blocks: list[tuple[str, int, int]]
-    items: list[tuple[None, int, int]]
+    items: list[tuple[str, int, int]]
     links: list[tuple[str, int, int, bool]]
     code_spans: list[tuple[str, int, int]]
 
@@ -116,8 +116,9 @@ def parse(text: str, around: Collection[int] | None = None) -> Document:
     With `around`, the result is only sure to have the links and code of the lines that hold these offsets.
     """
     body_start = _frontmatter_end(text) or int(text.startswith(BOM))
-    is_whole = around is None or _defines_a_link(text[body_start:])
-    source = text[body_start:] if is_whole else _thinned(text, body_start, sorted(around or ()))
+    source = text[body_start:]
+    if around is not None and not _defines_a_link(source):
+        source = _thinned(source, sorted(max(offset - body_start, 0) for offset in around))
     body = source.encode(errors="replace")  # a lone surrogate becomes one "?"
     return Document(text, body, body_start, _read_events(body.decode()))
 
@@ -126,14 +127,14 @@ def _defines_a_link(body: str) -> bool:
     return "]:" in body and bool(_PARSER.reference_definitions(body.encode(errors="replace").decode()))
 
 
-def _thinned(text: str, start: int, wanted: list[int]) -> str:
-    """From `start` to the last paragraph that is wanted, with spaces for those that have no say in the wanted ones.
+def _thinned(body: str, wanted: list[int]) -> str:
+    """Up to the last paragraph that is wanted, with spaces for those that can't change how the wanted ones are read.
 
     A line at the margin after a blank one ends every block but fenced code and HTML. So what lies between two such
-    lines matters to the rest only if it may open or close one of those.
+    lines matters to the rest only if it may open or close one of those: by a fence, a tag, or an end such as `-->`.
     """
-    last = text.find("\n\n", wanted[-1]) if wanted else start
-    parts = text[start : last if last >= 0 else None].split("\n\n")
+    last = body.find("\n\n", wanted[-1]) if wanted else 0
+    parts, start = body[: last if last >= 0 else None].split("\n\n"), 0
     for index, (part, following) in enumerate(pairwise(parts)):
         end = start + len(part)
         has_marks = "```" in part or "<" in part or ">" in part or "~~~" in part
@@ -195,7 +196,7 @@ def _read_events(body: str) -> _Rows:  # noqa: C901
                 label = _info_string(tag) if name == "CodeBlock" else ""
                 blocks.append([_KINDS[name], span["start"], span["end"], level, label])
             if name == "Item" and depth == 1:
-                items.append((None, span["start"], span["end"]))
+                items.append((name, span["start"], span["end"]))
             elif name == "CodeBlock":
                 code_blocks.append((_info_string(tag), span["start"], span["end"]))
             elif name in ("Link", "Image"):

@@ -124,3 +124,13 @@ def test_a_folder_past_its_limit_is_not_read(monkeypatch, limit):
 def test_what_is_blank_is_called_empty(source, kind):
     with pytest.raises(BadInput, match="is empty"):
         records.load(source + (b"rubrics: [x]\n" if b"id" in source else b""), "case.yaml", kind)
+
+
+@pytest.mark.parametrize("text", ["a:\n  - *b c", "a: &b 1\nc: &b 2\nd: [", "a: 1\n---\nb: ["])
+def test_a_fault_is_named_alike_in_a_short_file_and_a_long_one(text):
+    def fault(source):
+        with pytest.raises(BadInput) as caught:
+            records.parse(source.encode(), "a.yaml")
+        return caught.value.finding.message
+
+    assert fault(text) == fault(f"# {'-:' * 100}\n{text}")

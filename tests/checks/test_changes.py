@@ -114,3 +114,24 @@ def test_the_hook_covers_a_repository_that_publishes_skills(repo):
     repo.write(skill("offered", "See [the guide](guide.md).\n", under="skills"))
     repo.git("add", "-A")
     assert found("--staged") == found() == ["error missing-reference"]
+
+
+@pytest.mark.parametrize("opening", ["Read `my notes.md`.", "\ufeffRead `my notes.md`.", "Read `my\nnotes.md` first."])
+def test_a_deleted_file_is_missed_however_its_name_is_laid_out(repo, opening):
+    files = {"guide.md": f"{opening}\n\nGo on.\n\n[Back](SKILL.md)\n", "my notes.md": "Notes.\n"}
+    repo.commit("Add", skill("deploy", "[Guide](guide.md)", files=files))
+    repo.git("rm", "-q", f"{SKILLS}/deploy/my notes.md")
+    assert found("--staged") == ["error missing-reference"]
+
+
+@pytest.mark.parametrize("edited", ["notes", "notes-2", "notes-5"])
+def test_an_edit_hears_of_no_likeness_that_was_there_before(repo, edited):
+    for name in ("notes", *(f"notes-{number}" for number in range(2, 7))):
+        repo.write(skill(name, RUNBOOK))
+    repo.commit("Add", skill("other"))
+    repo.write(skill(edited, f"{RUNBOOK}\nThank everyone.\n"))
+    repo.git("add", "-A")
+    assert found("--staged") == []
+    repo.write(skill("other", RUNBOOK))
+    repo.git("add", "-A")
+    assert found("--staged") == ["warning near-copy"]

@@ -3,7 +3,6 @@ import sys
 
 import pytest
 
-from skillctl.screen.scanner import scan
 from tests.checks.skills import SETTINGS, package, skill
 from tests.screen.planted import NPM_TOKEN
 
@@ -27,6 +26,7 @@ def test_it_does_what_the_three_do_until_one_fails(repo, skillctl, files, code, 
     stage(repo, files)
     run = skillctl("hook", "--format", "json")
     assert (run.code, run.json) == (code, {step: skillctl(step, "--staged", "--format", "json").json for step in steps})
+    assert ("eval will run once" in run.err) is ("eval" not in steps)
     assert skillctl("hook").out == "".join(skillctl(step, "--staged").out for step in steps)
 
 
@@ -55,7 +55,7 @@ def test_an_everyday_commit_loads_nothing_heavy(repo, skillctl):
     skillctl("init", "--no-workflows")
     repo.commit("Set up")
     stage(repo, skill("deploy") | package("triage"))
-    assert not list(scan("Ship."))  # the first scan on a machine compiles the sieve
+    assert skillctl("hook").code == 0  # the first on a machine compiles the sieve
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "skillctl", "hook"], capture_output=True, text=True
     )

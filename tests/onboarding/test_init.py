@@ -237,6 +237,9 @@ def test_the_hooks_run_as_one_where_the_source_is_known_to_offer_that(monkeypatc
     assert hook_ids(precommit.edited("", own, PATTERN)) == hook_ids(precommit.edited("", None, PATTERN)) == ["skillctl"]
     apart = precommit.edited("", parse_source(SOURCE), PATTERN)
     assert hook_ids(apart) == hook_ids(precommit.edited(apart, own, PATTERN)) == APART
+    together = precommit.edited("", own, PATTERN)
+    assert "skillctl-screen" in precommit.doubts_about_move(together, parse_source(SOURCE))[0]
+    assert precommit.doubts_about_move(together, own) == precommit.doubts_about_move(apart, own) == []
 
 
 @pytest.mark.parametrize("ids", [["skillctl"], APART])

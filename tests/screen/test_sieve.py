@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillctl.screen import scanner
-from skillctl.screen.sieve import compile_sieve, load_sieve
+from skillctl.screen.sieve import read_sieve, write_sieve
 from tests.screen.planted import NPM_TOKEN
 
 DISGUISES = [
@@ -14,6 +14,11 @@ DISGUISES = [
     lambda data: b"Set it: " + base64.b64encode(data) + b".",
     lambda data: base64.urlsafe_b64encode(b"???>>> " + data),
 ]
+
+
+@pytest.fixture(autouse=True)
+def sieve(isolated):
+    scanner.keep_a_sieve()
 
 
 def in_pythons_syntax(pattern):
@@ -41,16 +46,36 @@ def test_ordinary_text_needs_no_scanner(text):
     assert not scanner._sieve().catches(text.encode())
 
 
-def test_a_damaged_sieve_is_not_used():
-    stored = compile_sieve([r"key-\d{4}"])
-    assert load_sieve(stored).catches(b"a key-1234")
-    flipped = bytearray(stored)
-    flipped[len(stored) // 2] ^= 1
-    assert [load_sieve(damaged) for damaged in (b"", stored[:-9], bytes(flipped))] == [None] * 3
+@pytest.fixture
+def kept(tmp_path):
+    tmp_path.chmod(0o700)
+    write_sieve(tmp_path / "keys.sieve", [r"key-\d{4}"])
+    assert read_sieve(tmp_path / "keys.sieve").catches(b"a key-1234")
+    return tmp_path / "keys.sieve"
 
 
-def test_a_pattern_that_hyperscan_refuses_gives_no_sieve():
-    assert compile_sieve(["key", "(unclosed"]) is None
+def test_a_damaged_sieve_is_not_used(kept):
+    stored = bytearray(kept.read_bytes())
+    stored[len(stored) // 2] ^= 1
+    for damaged in (b"", kept.read_bytes()[:-9], stored):
+        kept.write_bytes(damaged)
+        assert read_sieve(kept) is None
+
+
+@pytest.mark.parametrize(("part", "mode"), [(".", 0o777), (".", 0o770), ("keys.sieve", 0o666)])
+def test_a_sieve_that_others_could_replace_is_not_used(kept, part, mode):
+    (kept.parent / part).chmod(mode)
+    assert read_sieve(kept) is None
+
+
+def test_another_users_sieve_is_not_used(kept, monkeypatch):
+    monkeypatch.setattr("os.geteuid", lambda: kept.stat().st_uid + 1)
+    assert read_sieve(kept) is None
+
+
+def test_a_pattern_that_hyperscan_refuses_gives_no_sieve(kept):
+    write_sieve(kept.with_name("other"), ["key", "(unclosed"])
+    assert list(kept.parent.iterdir()) == [kept]
 
 
 def test_without_a_sieve_the_scanner_reads_everything(monkeypatch):

@@ -80,6 +80,7 @@ LINES = [
 @settings(max_examples=800)
 @given(st.lists(st.sampled_from(LINES), min_size=4, max_size=14), st.sampled_from(["\n", "\n\n"]), st.data())
 def test_parsing_around_a_line_finds_in_it_what_the_whole_parse_does(lines, gap, data):
+    lines[0] = data.draw(st.sampled_from(["", "\ufeff"])) + lines[0]
     text = gap.join(lines)
     index = data.draw(st.integers(0, len(lines) - 1))
     start = sum(len(line + gap) for line in lines[:index])

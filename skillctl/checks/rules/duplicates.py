@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from skillctl.base import layout
+from skillctl.base.errors import BadInput
 from skillctl.base.findings import Severity
 from skillctl.base.text import counted
 from skillctl.checks.rule import Problem, Rule
 from skillctl.checks.rules.fields import declared_name
 from skillctl.checks.subject import Subject
-from skillctl.skills.similarity import NearCopy, near_copies
+from skillctl.skills.similarity import THRESHOLD, NearCopy, near_copies, similarity
 
 NAME_COLLISION = Rule(
     "name-collision",
@@ -56,7 +57,7 @@ def check_copies(chosen: Sequence[Subject], others: Sequence[Subject]) -> Iterat
     for copy in near_copies(texts, of={skill.folder for skill in chosen}):
         first, second = skills[copy.original], skills[copy.copy]
         # One name on two shelves is one skill: a revision among the candidates, or a copy for another host.
-        if first.folder_name != second.folder_name or first.shelf == second.shelf:
+        if (first.folder_name != second.folder_name or first.shelf == second.shelf) and not _were_alike(first, second):
             families[copy.original].append(copy)
     for original, copies in families.items():
         is_family = len(copies) >= _SMALLEST_FAMILY
@@ -66,6 +67,18 @@ def check_copies(chosen: Sequence[Subject], others: Sequence[Subject]) -> Iterat
             if is_family:
                 message += f", as are {counted(len(copies) - 1, 'other')}"
             yield NEAR_COPY.at(skill.path(), 1, message, identity="")
+
+
+def _were_alike(first: Subject, second: Subject) -> bool:
+    """A change hears only of a likeness that it brings. A baseline knows an old one by one of its skills alone."""
+    before = first.context.before
+    if before is None:
+        return False
+    try:
+        texts = [before.read(skill.path()).decode(errors="replace") for skill in (first, second)]
+    except (FileNotFoundError, BadInput):
+        return False
+    return similarity(*texts) >= THRESHOLD
 
 
 def _seniority(skill: Subject) -> tuple[bool, bool, int, str]:
