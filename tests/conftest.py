@@ -1,4 +1,6 @@
+import gc
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -16,21 +18,46 @@ settings.load_profile("seeded")
 CACHE = Path(__file__).parent.parent / ".tools" / "cache"
 
 
+# Without these, every commit and push starts a second git that finds nothing to tidy, and waits for the disk.
+GIT_SETTINGS = """[user]
+name = tester
+email = tester@example.com
+[init]
+defaultBranch = main
+[maintenance]
+auto = false
+[receive]
+autoGc = false
+[core]
+fsync = none
+"""
+
+gc.set_threshold(100_000)  # as the command line does
+
+
+@pytest.fixture(scope="session")
+def homes(tmp_path_factory):
+    """Also git's template, which spares each repository the sample hooks."""
+    folder = tmp_path_factory.mktemp("homes")
+    for name in ("hooks", "info"):
+        (folder / "template" / name).mkdir(parents=True)
+    return folder
+
+
 @pytest.fixture(autouse=True)
-def isolated(tmp_path_factory, monkeypatch):
+def isolated(homes, monkeypatch):
     """No test sees the developer's home, keys, git settings or CI."""
     for name in list(os.environ):
         if name.startswith(
             ("GIT_", "GITHUB_", "GH_", "OPENAI_", "SKILLCTL_", "PRE_COMMIT", "XDG_", "CLAUDE_", "CODEX_")
         ):
             monkeypatch.delenv(name)
-    home = tmp_path_factory.mktemp("home")
-    (home / ".gitconfig").write_text(
-        "[user]\nname = tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n"
-    )
+    home = Path(tempfile.mkdtemp(dir=homes))
+    (home / ".gitconfig").write_text(GIT_SETTINGS)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("XDG_CACHE_HOME", str(CACHE))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GIT_TEMPLATE_DIR", str(homes / "template"))
 
 
 @pytest.fixture
