@@ -2,11 +2,12 @@
 
 python benchmarks/screen.py skills FOLDER       every file below a folder of skills, under the skill profile
 python benchmarks/screen.py source REPOSITORY   every text file at HEAD, judged as a receipt's snapshot is
-python benchmarks/screen.py start SKILL_FOLDER  one skill on a new machine, beside the bare scanner
+python benchmarks/screen.py start SKILL_FOLDER  the hook for one skill on a new machine, beside the bare scanner
 """
 
 import os
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -47,17 +48,20 @@ def false_alarms(tree: Tree, origin: Origin) -> None:
 
 
 def start_up(folder: str) -> None:
-    ours = [sys.executable, "-m", "skillctl", "screen", folder]
+    ours = [sys.executable, "-m", "skillctl", "screen", "--staged"]
     peer = [sys.executable, "-c", "import kingfisher_sdk, sys; kingfisher_sdk.Scanner().scan_file(sys.argv[1])"]
-    with tempfile.TemporaryDirectory() as cache:
+    with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as root:
+        skill = shutil.copytree(folder, f"{root}/.agents/skills/one")
+        for command in ("init", "add ."):
+            Git(Path(root)).run(*command.split())
         for state in ("cold", "warm"):
-            screen, bare = (cpu_seconds(command, cache) for command in (ours, [*peer, f"{folder}/SKILL.md"]))
+            screen, bare = (cpu_seconds(command, root, cache) for command in (ours, [*peer, f"{skill}/SKILL.md"]))
             print(f"{state}: screen {screen:.2f} s, the scanner alone {bare:.2f} s, ratio {screen / bare:.2f}")
 
 
-def cpu_seconds(command: list[str], cache: str) -> float:
+def cpu_seconds(command: list[str], root: str, cache: str) -> float:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run(command, env={**os.environ, "XDG_CACHE_HOME": cache}, check=True, capture_output=True)
+    subprocess.run(command, cwd=root, env={**os.environ, "XDG_CACHE_HOME": cache}, check=True, capture_output=True)
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
