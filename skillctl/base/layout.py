@@ -16,6 +16,7 @@ CANDIDATES = f"{AGENTS}/candidates"
 LOCAL = f"{AGENTS}/.local"
 CACHE = f"{LOCAL}/cache"
 VERSIONS = f"{LOCAL}/versions"
+OVERWRITTEN = f"{LOCAL}/overwritten"
 PROPOSED = f"{LOCAL}/proposed"
 """Untracked evidence waits here once it is pushed, as `receipts/NAME/` and `holdouts/NAME/`."""
 
@@ -23,6 +24,9 @@ PRIVATE = (CANDIDATES, LOCAL)
 """Folders that never enter git."""
 _NEVER_LINKED = (RECEIPTS, HOLDOUTS, LIBRARY, *PRIVATE)
 """Whole folders are replaced and removed in these, so a link that a branch brings could aim that at anything."""
+
+INSTALL_RECORD = ".skillctl-install.json"
+"""In each copy that `install` makes."""
 
 USUAL_SKILLS_DIRS = (
     SKILLS,

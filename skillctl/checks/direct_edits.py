@@ -7,6 +7,7 @@ source, and a line that only one of them has, or lacks, is someone's edit.
 import re
 from dataclasses import dataclass
 
+from skillctl.base.diffs import unified_hunks
 from skillctl.base.text import plain
 from skillctl.base.trees import File, Files
 from skillctl.skills import frontmatter
@@ -65,8 +66,6 @@ def _rearranged(skill: Skill) -> dict[str, DirectEdit]:
     stale = [file for file in _PAGES if now[file] != due[file]]
     if now[SKILL_MD] == tracks or not stale:
         return {}
-    from skillctl.base.diffs import unified_hunks  # or every hook would load difflib
-
     file = stale[0]
     before = tracks if file == SKILL_MD else due[file]
     changes = list(unified_hunks(before, now[file], context=0))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from skillctl.base import layout
 from skillctl.base.findings import Finding, Severity
-from skillctl.base.trees import Kind, digest_files
+from skillctl.base.trees import Kind
 from skillctl.base.writes import private_path, write_file
 from skillctl.checks.direct_edits import DirectEdit, direct_edits
 from skillctl.checks.discovery import find_skills
@@ -17,7 +17,7 @@ from skillctl.checks.rules import package
 from skillctl.checks.run import chosen_skills, problems_of
 from skillctl.checks.scope import Scope
 from skillctl.checks.subject import Subject
-from skillctl.skills.package import derive, stale_files
+from skillctl.skills.package import copies_folder, derive, stale_files
 from skillctl.skills.skill import Skill
 
 _MOST_PASSES = 6  # one repair can uncover another, as quotes let the rest of the frontmatter be read
@@ -119,9 +119,8 @@ def _regenerate(root: Path, subject: Subject, repairs: Repairs) -> None:
 
 
 def _keeping_place(root: Path, subject: Subject, skill: Skill) -> Path:
-    place = f"overwritten/{skill.name}/{digest_files(skill.files)[:12]}"
     if subject.context.is_whole_disk:
         from platformdirs import user_state_path
 
-        return user_state_path("skillctl") / place
-    return private_path(root, f"{layout.LOCAL}/{place}")
+        return user_state_path("skillctl") / "overwritten" / copies_folder(skill)
+    return private_path(root, f"{layout.OVERWRITTEN}/{copies_folder(skill)}")

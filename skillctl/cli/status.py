@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from skillctl.base.layout import OVERWRITTEN
 from skillctl.base.text import counted
 from skillctl.cli import options, output
 from skillctl.outside.project import open_project
@@ -27,7 +28,7 @@ def command(fetch: bool) -> None:
     from skillctl.lifecycle.adoption import settle_all
     from skillctl.lifecycle.branches import refresh
     from skillctl.lifecycle.elsewhere import skills_elsewhere
-    from skillctl.lifecycle.overwritten import OVERWRITTEN, prune_overwritten
+    from skillctl.lifecycle.overwritten import prune_overwritten
     from skillctl.lifecycle.status import read_status
 
     project = open_project()

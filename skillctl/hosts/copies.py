@@ -11,8 +11,9 @@ from pathlib import Path
 from skillctl.base import records
 from skillctl.base.diffs import unified_diff
 from skillctl.base.errors import BadInput
+from skillctl.base.layout import INSTALL_RECORD
 from skillctl.base.trees import DiskTree, File, Files, read_folder
-from skillctl.hosts.payload import RECORD, Payload
+from skillctl.hosts.payload import Payload
 from skillctl.hosts.steps import Action, Step
 
 _FORMAT = 1
@@ -48,7 +49,7 @@ def holds_copies(folder: Path, repository: str) -> bool:
 
 def _copy_step(path: Path, repository: str, payload: Payload, *, force: bool) -> Step:
     record = Installed(repository, payload.skill, payload.track, payload.is_candidate, _digests(payload.files))
-    step = Step(Action.ADD, payload.name, path, files={**payload.files, RECORD: File(_dump_record(record))})
+    step = Step(Action.ADD, payload.name, path, files={**payload.files, INSTALL_RECORD: File(_dump_record(record))})
     if not path.exists() and not path.is_symlink():
         return step
     installed = _read_record(path, is_needed=True)
@@ -66,7 +67,7 @@ def _copy_step(path: Path, repository: str, payload: Payload, *, force: bool) ->
 
 
 def _read_copy(path: Path) -> dict[str, File]:
-    return {name: file for name, file in read_folder(DiskTree(path), "").items() if name != RECORD}
+    return {name: file for name, file in read_folder(DiskTree(path), "").items() if name != INSTALL_RECORD}
 
 
 def _changed_files(installed: Installed, present: Files) -> list[str]:
@@ -91,10 +92,10 @@ def _difference(file: str, ours: Files, present: Files) -> str:
 
 def _read_record(path: Path, *, is_needed: bool = False) -> Installed | None:
     """None for what skillctl didn't install. A damaged record proves nothing, so its folder is left alone too."""
-    if path.is_symlink() or not (path / RECORD).is_file():
+    if path.is_symlink() or not (path / INSTALL_RECORD).is_file():
         return None
     try:
-        record = records.parse(DiskTree(path).read(RECORD), str(path / RECORD))
+        record = records.parse(DiskTree(path).read(INSTALL_RECORD), str(path / INSTALL_RECORD))
     except BadInput:
         return None
     try:

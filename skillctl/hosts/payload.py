@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from skillctl.base import layout
 from skillctl.base.errors import BadInput
+from skillctl.base.layout import INSTALL_RECORD
 from skillctl.base.trees import File, Kind
 from skillctl.lifecycle.dot_skill import PRIVATE_FOLDERS, is_dot_skill
 from skillctl.skills.package import DERIVED, PERSONA_SKILL, SOURCES, WORK_SKILL, track_name
 from skillctl.skills.skill import SKILL_MD, Skill
 
-RECORD = ".skillctl-install.json"
 TRACKS = {"work": WORK_SKILL, "persona": PERSONA_SKILL}
 # Other tools keep cases, with their answers, inside a skill, where an agent could read them.
 _EVIDENCE = ("evals/", "holdouts/", "receipts/")
@@ -31,7 +31,9 @@ class Payload:
 
 def payload_of(skill: Skill, track: str | None, *, is_candidate: bool) -> Payload:
     private = _EVIDENCE + PRIVATE_FOLDERS if is_dot_skill(skill) else _EVIDENCE
-    files = {path: file for path, file in skill.files.items() if not path.startswith(private) and path != RECORD}
+    files = {
+        path: file for path, file in skill.files.items() if not path.startswith(private) and path != INSTALL_RECORD
+    }
     for path in (f"{skill.name}/{file}" for file in files):
         if os.fsencode(path).decode(errors="replace") != path:
             raise BadInput(path, 1, "the name is not UTF-8, so its copy can't be recorded", "Rename it.")

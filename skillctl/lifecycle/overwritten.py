@@ -4,21 +4,19 @@ import os
 import time
 from contextlib import suppress
 
-from skillctl.base import layout
-from skillctl.base.trees import digest_files
+from skillctl.base.layout import OVERWRITTEN
 from skillctl.base.writes import private_path, write_file
 from skillctl.outside.project import Project
-from skillctl.skills.package import stale_files
+from skillctl.skills.package import copies_folder, stale_files
 from skillctl.skills.skill import Skill
 
-OVERWRITTEN = f"{layout.LOCAL}/overwritten"
 # Whoever was told where a copy is must still find it there.
 _SECONDS_KEPT = 30 * 24 * 60 * 60
 
 
 def keep_stale_files(project: Project, skill: Skill) -> str | None:
     """The folder with the copies, if any was due. The same edit in SKILL.md and a track looks like an older source."""
-    folder = f"{OVERWRITTEN}/{skill.name}/{digest_files(skill.files)[:12]}"
+    folder = f"{OVERWRITTEN}/{copies_folder(skill)}"
     stale = [file for file in stale_files(skill) if file in skill.files]
     for file in stale:
         write_file(private_path(project.root, f"{folder}/{file}"), skill.files[file].data)

@@ -98,9 +98,8 @@ def _with_exclusion(text: str, pattern: str) -> str:
 
 
 def doubts_about_move(text: str, source: Source) -> list[str]:
-    ids = [_get(hook, "id") for hook in _items(_get(_our_entry(text), "hooks"))]
     is_moved = configured_source(text) not in (None, source) and not _is_running(source)
-    if is_moved and any(node and node.value in _TOGETHER for node in ids):
+    if is_moved and _has_hook(_our_entry(text), _TOGETHER):
         return [f"If {source.revision} is too old for the hook `skillctl`, list {', '.join(_APART)} in its place."]
     return []
 
@@ -172,8 +171,12 @@ def _our_entry(text: str) -> Any:
 
 
 def _is_ours(entry: yaml.Node) -> bool:
+    return _has_hook(entry, (*_TOGETHER, *_APART))
+
+
+def _has_hook(entry: yaml.Node, wanted: tuple[str, ...]) -> bool:
     ids = [_get(hook, "id") for hook in _items(_get(entry, "hooks"))]
-    return any(node and node.value in (*_TOGETHER, *_APART) for node in ids)
+    return any(node and node.value in wanted for node in ids)
 
 
 def _data(text: str) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from skillctl.base.records import dump_json
 from skillctl.base.text import digest, plain
-from skillctl.base.trees import File, Files
+from skillctl.base.trees import File, Files, digest_files
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
 from skillctl.skills.skill import MANIFEST, META, PERSONA, SKILL_MD, WORK, Skill
@@ -63,6 +63,11 @@ def stale_files(skill: Skill) -> list[str]:
         for path, file in derive(skill).items()
         if path not in skill.files or digest(skill.files[path].data) != digest(file.data)
     ]
+
+
+def copies_folder(skill: Skill) -> str:
+    """Where, among the overwritten files, this state's derived files are kept before they are regenerated."""
+    return f"{skill.name}/{digest_files(skill.files)[:12]}"
 
 
 def track_name(name: str, track: str) -> str:

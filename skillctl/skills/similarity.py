@@ -43,7 +43,12 @@ class NearCopy(NamedTuple):
 
 def similarity(first: str, second: str) -> float:
     """From 0 to 1. Case, punctuation and line breaks don't count."""
-    return _dice(_runs(first), _runs(second))
+    return likeness(_runs(first), _runs(second))
+
+
+def likeness(first: frozenset[object], second: frozenset[object]) -> float:
+    """The share that two sets have in common (Dice)."""
+    return 2 * len(first & second) / max(len(first) + len(second), 1)
 
 
 def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> list[NearCopy]:
@@ -56,7 +61,7 @@ def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> 
         sample = _sample(texts[key])
         likely = _likely(sample, index) if key in suspects else []
         runs = _runs(texts[key]) if likely else frozenset()
-        score, original = max(((_dice(runs, runs_of(other)), other) for other in likely), default=(0.0, ""))
+        score, original = max(((likeness(runs, runs_of(other)), other) for other in likely), default=(0.0, ""))
         if score >= THRESHOLD and len(runs) >= _FEWEST_RUNS:
             # Leaving copies out keeps the index small for a family that was made from one template.
             copies.append(NearCopy(key, original, score))
@@ -99,7 +104,3 @@ def _runs(text: str) -> _Runs:
         data = _UNSPACED_SCRIPT.sub(lambda run: f" {' '.join(run[0])} ", text).encode(errors="replace")
     words = data.translate(_TO_WORDS).split()
     return frozenset(map(hash, zip(words, words[1:], words[2:], strict=False)))  # numbers are quicker to compare
-
-
-def _dice(first: _Runs, second: _Runs) -> float:
-    return 2 * len(first & second) / max(len(first) + len(second), 1)

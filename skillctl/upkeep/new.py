@@ -5,6 +5,7 @@ from pathlib import Path
 
 from skillctl.base import records
 from skillctl.base.errors import SkillctlError, WrongUsage
+from skillctl.base.layout import INSTALL_RECORD
 from skillctl.base.templates import fill
 from skillctl.base.text import BOM
 from skillctl.base.trees import DiskTree, File, Kind, read_all
@@ -21,7 +22,7 @@ from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
 _LONGEST_DESCRIPTION = 1024
 _ORIGINALS = "references/imported"
 # What a candidate and an installed copy record about themselves.
-_RECORDS = (RECORD, ".skillctl-install.json")
+_RECORDS = (RECORD, INSTALL_RECORD)
 
 
 def start_skill(project: Project, name: str, description: str | None) -> Candidate:

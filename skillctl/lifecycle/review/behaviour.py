@@ -10,7 +10,8 @@ from skillctl.lifecycle.review.clauses import KINDS, Clause, Kind, Match
 from skillctl.lifecycle.review.meaning import difference, has_other_facts
 from skillctl.lifecycle.review.order import overtaken
 from skillctl.lifecycle.review.unchanged import unchanged
-from skillctl.lifecycle.review.wording import Terms, likeness
+from skillctl.lifecycle.review.wording import Terms
+from skillctl.skills.similarity import likeness
 
 Verb = Literal["reversed", "weakened", "removed", "reordered", "changed", "added", "reworded"]
 VERBS: tuple[Verb, ...] = get_args(Verb)

@@ -4,7 +4,8 @@ from typing import Literal
 
 from skillctl.lifecycle.review.clauses import Clause
 from skillctl.lifecycle.review.vocabulary import stem, terms_of, vocabulary
-from skillctl.lifecycle.review.wording import Force, Terms, Wording, likeness
+from skillctl.lifecycle.review.wording import Force, Terms, Wording
+from skillctl.skills.similarity import likeness
 
 Difference = Literal["reversed", "weakened", "changed", "reworded"]
 

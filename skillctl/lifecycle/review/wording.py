@@ -132,10 +132,6 @@ def is_order(sentence: str) -> bool:
     return is_command(text) or text.partition(" ")[0] in orders or text[:2] in orders
 
 
-def likeness(first: Terms, second: Terms) -> float:
-    return 2 * len(first & second) / max(len(first) + len(second), 1)
-
-
 def _force(prose: str) -> Force:
     # "Only owners may merge" leaves nothing to choice.
     if _HEDGE.search(prose.replace("may", "") if "only" in prose else prose):
