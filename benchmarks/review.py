@@ -4,18 +4,22 @@
 
 For each commit that modifies a SKILL.md, it prints how many lines of Markdown git sees as changed in those skills, and
 how many changes of behaviour `review` finds there. In each skill of a LIBRARY it also turns the first "Never" or
-"Do not" that opens a sentence into "Always", and counts how often `review` reports that as a reversal.
+"Do not" that opens a sentence into "Always", and counts how often `review` reports that as a reversal. It then
+replaces one word, drawn at random from the whole file, and counts how often the review shows the new word.
 """
 
 import argparse
 import posixpath
+import random
 import re
 from collections import Counter
 from pathlib import Path
 
 from skillctl.base.trees import DiskTree
 from skillctl.lifecycle.review.behaviour import Change, compare_clauses
+from skillctl.lifecycle.review.compare import compare_skill
 from skillctl.lifecycle.review.reading import read_clauses
+from skillctl.lifecycle.review.skill_markdown import render_skill
 from skillctl.outside.git import Git
 from skillctl.sections.blocks import parse
 from skillctl.skills.skill import SKILL_MD, read_skill
@@ -74,11 +78,22 @@ def reverse_prohibitions(library: Path) -> None:
     print(f"{outcomes.total()} prohibitions reversed:", ", ".join(f"{n} {what}" for what, n in outcomes.most_common()))
 
 
+def replace_words(library: Path) -> None:
+    chance, shown = random.Random(0), []
+    for file in sorted(library.rglob(SKILL_MD)):
+        skill = read_skill(DiskTree(library), file.parent.relative_to(library).as_posix())
+        if skill and (words := list(re.finditer(r"[^\W\d_]+", skill.text(SKILL_MD)))):
+            word = chance.choice(words)
+            edited = skill.with_files({SKILL_MD: f"{word.string[: word.start()]}quagga{word.string[word.end() :]}"})
+            shown.append("quagga" in render_skill(compare_skill(skill, edited)))
+    print(f"{len(shown)} words replaced: {sum(shown)} shown")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--show", metavar="COMMIT", help="list one commit's changes of behaviour")
-    parser.add_argument("--library", type=Path, help="a folder of skills in which to reverse prohibitions")
+    parser.add_argument("--library", type=Path, help="a folder of skills in which to make edits")
     arguments = parser.parse_args()
     git = Git(arguments.repository)
     if arguments.show:
@@ -87,6 +102,7 @@ def main() -> None:
         count(git)
     if arguments.library:
         reverse_prohibitions(arguments.library)
+        replace_words(arguments.library)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from skillctl.lifecycle.review.clauses import Clause
 from skillctl.lifecycle.review.compare import SkillChange
 from skillctl.lifecycle.review.grants import Tools
 from skillctl.lifecycle.review.run import Review, SkillReview
+from skillctl.lifecycle.review.word_diff import line_diff, plain_word_diff
 
 _UNCHANGED = SkillChange("", "changed", (), Tools(), (), (), (0, 0), (0, 0))
 
@@ -33,7 +34,7 @@ def _skill(skill: SkillReview) -> dict[str, object]:
         "moved_from": skill.moved_from,
         "near_copy_of": copy,
         "behaviour": [_change(each) for each in change.behaviour],
-        "reworded": [_change(each) for each in change.changes if each.is_doubtful],
+        "reworded": [_change(each) for each in change.changes if not each.is_behaviour],
         "tools": asdict(change.tools),
         "frontmatter": [asdict(field) for field in change.fields],
         "files": [asdict(file) for file in change.files],
@@ -55,6 +56,7 @@ def _change(change: Change) -> dict[str, object]:
         "before": _clause(change.before),
         "after": _clause(change.after),
         "now_after": _clause(change.now_after),
+        "diff": (line_diff if change.clause.is_code else plain_word_diff)(*change.sources),
     }
 
 

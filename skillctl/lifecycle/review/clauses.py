@@ -34,12 +34,16 @@ class Clause:
 
     kind: Kind
     text: str
+    """Without bold, fences and step numbers. Clauses are paired and labelled by this."""
+    source: str
+    """As it is written. Any difference here is shown."""
     path: str
     line: int
     is_code: bool = False
     forbidden: bool = False
     language: str = ""
     is_heading: bool = False
+    is_frontmatter: bool = False
     title: str = ""
     """Of its section, without a step's number."""
     in_operation: bool = False
@@ -60,7 +64,7 @@ class Clause:
 
     @cached_property
     def identity(self) -> tuple[str, bool]:
-        """The same for a clause that was only moved, rewrapped or formatted."""
+        """The same for a clause that was only renumbered or formatted."""
         if self.is_shell:  # where a space or a quote is no matter of taste
             lines = (" ".join(line.split()) for line in self.text.replace("\\\n", " ").split("\n"))
             return " ; ".join(line.removeprefix("$ ") for line in lines if not line.startswith("# ")), False

@@ -1,16 +1,19 @@
 """Two versions of one skill, side by side."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from skillctl.base.text import digest
+from skillctl.base import limits
+from skillctl.base.text import digest, plain
 from skillctl.base.trees import File, Kind
 from skillctl.checks.listing import listing_entry, listing_tokens
 from skillctl.lifecycle.review.behaviour import Change, compare_clauses
 from skillctl.lifecycle.review.grants import Tools, ValueChange, compare_fields, compare_tools, read_fields
 from skillctl.lifecycle.review.reading import markdown_of, read_clauses
+from skillctl.lifecycle.review.word_diff import line_diff
+from skillctl.lifecycle.review.wording import read_words
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import MANIFEST, SKILL_MD, Skill
 from skillctl.skills.tokens import count_tokens
@@ -31,6 +34,8 @@ class FileChange:
     lines_removed: int
     new_mode: str | None
     """What it became, if it was something else. A new file is taken to have been plain."""
+    diff: str = ""
+    """Its changed lines, unless it is gone, is binary, or was compared sentence by sentence."""
 
 
 @dataclass(frozen=True)
@@ -63,16 +68,18 @@ def compare_skill(before: Skill | None, after: Skill | None, withheld: Collectio
         fields = tuple(ValueChange(field.key, field.before and WITHHELD, field.after and WITHHELD) for field in fields)
         tools = Tools(*(tuple(map(_without_arguments, names)) for names in (tools.widened, tools.narrowed)))
     old, new = read_clauses(before), read_clauses(after)
+    changes = [change for change in compare_clauses(old, new) if not _is_told_by_key(change, fields, tools)]
+    compared = {clause.path for clause in new}
     return SkillChange(
         name=next(skill.name for skill in (after, before) if skill),
         status=_status(before, after),
-        changes=tuple(_quotable(change, withheld) for change in compare_clauses(old, new)),
+        changes=tuple(_quotable(change, withheld) for change in changes),
         tools=tools,
         fields=fields,
-        files=tuple(_file_changes(before, after)),
+        files=tuple(_file_changes(before, after, {*compared, *withheld})),
         tokens=(count_tokens(old_text), count_tokens(new_text)),
         listing_tokens=(listing_tokens([listing_entry(old_text)]), listing_tokens([listing_entry(new_text)])),
-        unreached=frozenset({clause.path for clause in old} - {clause.path for clause in new} - {SKILL_MD}),
+        unreached=frozenset({clause.path for clause in old} - compared - {SKILL_MD}),
     )
 
 
@@ -80,9 +87,26 @@ def _status(before: object, after: object) -> Status:
     return "changed" if before and after else "added" if after else "removed"
 
 
+def _is_told_by_key(change: Change, fields: Sequence[ValueChange], tools: Tools) -> bool:
+    """Tell whether the changed keys and tools account for an edit of the frontmatter. A comment has no key."""
+    if not change.clause.is_frontmatter:
+        return False
+    told = Counter(read_words(" ".join([*tools.widened, *tools.narrowed])))
+    for field in fields:
+        told += _differing_words(*(f"{field.key} {value}" if value else "" for value in (field.before, field.after)))
+    return bool(told) and _differing_words(*change.sources) <= told
+
+
+def _differing_words(before: str, after: str) -> Counter[str]:
+    old, new = Counter(read_words(before)), Counter(read_words(after))
+    return (old - new) + (new - old)
+
+
 def _quotable(change: Change, withheld: Collection[str]) -> Change:
     before, after, now_after = (
-        replace(clause, text=WITHHELD, title="", is_code=False) if clause and clause.path in withheld else clause
+        replace(clause, text=WITHHELD, source=WITHHELD, title="", is_code=False)
+        if clause and clause.path in withheld
+        else clause
         for clause in (change.before, change.after, change.now_after)
     )
     return replace(change, before=before, after=after, now_after=now_after)
@@ -93,7 +117,7 @@ def _without_arguments(tool: str) -> str:
     return f"{name}(…)" if bracket else name
 
 
-def _file_changes(before: Skill | None, after: Skill | None) -> Iterator[FileChange]:
+def _file_changes(before: Skill | None, after: Skill | None, unquoted: Collection[str]) -> Iterator[FileChange]:
     old_files, new_files = (skill.files if skill else {} for skill in (before, after))
     is_package = any(skill and skill.is_package for skill in (before, after))
     # Their content shows as SKILL.md's instructions. The manifest stays, since it names the command that fixes files.
@@ -106,7 +130,17 @@ def _file_changes(before: Skill | None, after: Skill | None) -> Iterator[FileCha
         old_lines, new_lines = (_lines(file) for file in (old, new))
         is_script = _is_script(path, old) or _is_script(path, new)
         added, removed = (new_lines - old_lines).total(), (old_lines - new_lines).total()
-        yield FileChange(path, _status(old, new), is_script, added, removed, mode)
+        is_quoted = new is not None and path not in unquoted and _is_text(new)
+        diff = line_diff(_text(old), _text(new)) if is_quoted else ""
+        yield FileChange(path, _status(old, new), is_script, added, removed, mode, diff)
+
+
+def _is_text(file: File) -> bool:
+    return b"\0" not in file.data and len(file.data) <= limits.MARKDOWN_BYTES
+
+
+def _text(file: File | None) -> str:
+    return plain(file.data.decode(errors="replace")) if file and _is_text(file) else ""
 
 
 def _lines(file: File | None) -> Counter[bytes]:

@@ -9,7 +9,7 @@ from skillctl.base.text import counted
 from skillctl.evals.results import Outcome
 from skillctl.lifecycle.review.holdouts import Holdout
 from skillctl.lifecycle.review.run import Review, SkillReview
-from skillctl.lifecycle.review.skill_markdown import listed, quote, render_skill, value_change
+from skillctl.lifecycle.review.skill_markdown import listed, quote, render_skill, size_of, value_change
 
 # GitHub drops a step summary of more than 1 MiB.
 _MOST_BYTES = 900_000
@@ -18,10 +18,12 @@ _MOST_ROWS = 50
 
 def render_review(review: Review) -> str:
     parts = list(_head(review))
-    room = _MOST_BYTES - len("\n\n".join(parts).encode(errors="replace"))
-    for index, skill in enumerate(review.skills):
-        section = "\n\n".join(_skill(skill))
-        room -= len(section.encode(errors="replace")) + 2
+    room = _MOST_BYTES - size_of("\n\n".join(parts))
+    whole = [_section(skill, _MOST_BYTES) for skill in review.skills]
+    share = _share([size_of(section) for section in whole], room)
+    for index, (skill, full) in enumerate(zip(review.skills, whole, strict=True)):
+        section = full if size_of(full) <= share else _section(skill, share - size_of(_section(skill, 0)))
+        room -= size_of(section) + 2
         if room < 0:
             parts.append(f"{counted(len(review.skills) - index, 'more skill')} did not fit; `--format json` has all.")
             break
@@ -29,6 +31,19 @@ def render_review(review: Review) -> str:
     if review.listing:
         parts += ["## Listing cost", _listing(review)]
     return "\n\n".join(parts) + "\n"
+
+
+def _share(sizes: Sequence[int], room: int) -> int:
+    """Find the most bytes that one skill may take, so that a large edit crowds out no other skill's."""
+    for done, size in enumerate(sorted(sizes)):
+        if size > (share := room // (len(sizes) - done) - 2):
+            return share
+        room -= size + 2
+    return _MOST_BYTES
+
+
+def _section(skill: SkillReview, room: int) -> str:
+    return "\n\n".join(_skill(skill, room))
 
 
 def _head(review: Review) -> Iterator[str]:
@@ -50,10 +65,12 @@ def _verdict(review: Review) -> str:
     if not (review.skills or review.settings or review.findings):
         return f"No skill, evidence or setting differs from {code(review.base[:12])}."
     changed = [skill.change for skill in review.skills if skill.change]
-    behaviour = sum(len(change.behaviour) for change in changed if change.status == "changed")
+    edits = [edit for change in changed if change.status == "changed" for edit in change.changes]
+    behaviour = sum(edit.is_behaviour for edit in edits)
     scope = f"{counted(len(review.skills), 'skill')} touched"
     news = {
         "changed instruction": behaviour,
+        "other edit": len(edits) - behaviour,
         "changed frontmatter key": sum(len(change.fields) for change in changed if change.status == "changed"),
         "newly allowed tool": sum(len(change.tools.widened) for change in changed if change.status != "removed"),
         "changed script": sum(file.is_script for change in changed for file in change.files),
@@ -81,7 +98,7 @@ def _with_code(message: str) -> str:
     return text.strip()
 
 
-def _skill(skill: SkillReview) -> Iterator[str]:
+def _skill(skill: SkillReview, room: int) -> Iterator[str]:
     status = skill.change.status if skill.change else "evidence only"
     yield f"## {code(skill.name)}: {status}"
     if skill.moved_from:
@@ -92,7 +109,7 @@ def _skill(skill: SkillReview) -> Iterator[str]:
             "Edit that skill instead of adding a duplicate."
         )
     if skill.change:
-        yield render_skill(skill.change)
+        yield render_skill(skill.change, room)
     if skill.holdouts:
         yield "### Holdouts"
         yield from _holdouts(skill.holdouts)

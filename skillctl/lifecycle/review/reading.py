@@ -1,7 +1,7 @@
 """A skill's Markdown, cut into clauses of each kind."""
 
 import re
-import textwrap
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -9,12 +9,12 @@ from itertools import groupby
 from skillctl.base import limits
 from skillctl.base.text import plain
 from skillctl.lifecycle.review.clauses import Clause, Kind
+from skillctl.lifecycle.review.passages import Passage, read_passages
 from skillctl.lifecycle.review.procedures import with_places
 from skillctl.lifecycle.review.wording import is_order
 from skillctl.sections import contracts
 from skillctl.sections.graph import build_graph, with_references
 from skillctl.sections.section import Section
-from skillctl.sections.statements import Statement
 from skillctl.sections.titles import is_step
 from skillctl.skills.skill import SKILL_MD, Skill
 
@@ -42,7 +42,8 @@ _ITEM_NUMBER = re.compile(r"^[A-Z][a-z]+ \d{1,2}: ")
 _CASE = re.compile(r"(?:if|when(?! (?:not )?to )|unless|only|on) |如果|仅|当(?!前)", re.IGNORECASE)
 _LABEL = re.compile(r"(?:[\w'-]{1,20} ){0,2}[\w'-]{1,20}:", re.ASCII)
 _SIGNPOST = re.compile(r"^Read (?:that|this) file\b|\b(?:[Ss]ee|[Rr]ead) [\[`][\w./-]{1,200}\.md\b")
-_LANGUAGE = re.compile(r"(?:```|~~~) ?(\w+)")
+_MARKUP = re.compile(r"^(?:#{1,6} |\[[ xX]\] )|\*\*")
+_FENCES = ("```", "~~~")
 
 
 def markdown_of(skill: Skill | None, path: str = SKILL_MD) -> str | None:
@@ -56,43 +57,38 @@ def read_clauses(skill: Skill | None) -> list[Clause]:
     graph = with_references(build_graph(markdown_of(skill) or ""), lambda path: markdown_of(skill, path))
     references = set(graph.documents) - {SKILL_MD}
     clauses: list[Clause] = []
-    for path, sections in groupby(graph.sections, key=lambda section: section.path):
-        document = graph.documents[path]
-        lines = document.text.split("\n")
-        found = [clause for section in sections for clause in _clauses(section, lines, references)]
+    for path, grouped in groupby(graph.sections, key=lambda section: section.path):
+        document, sections = graph.documents[path], list(grouped)
+        starts = [section.lines[0] for section in sections]
+        found: list[Clause] = []
+        for passage in read_passages(document):
+            found += _clauses(passage, sections[bisect_right(starts, passage.line) - 1], references)
         clauses += with_places(document, found)
     return clauses
 
 
-def _clauses(section: Section, lines: list[str], references: set[str]) -> Iterator[Clause]:
-    blank = Clause(
-        "text", "", section.path, 0, title=_unnumbered(section.title), in_operation=section.role == "operation"
-    )
-    for block in section.blocks:
-        title = _unnumbered(_ITEM_NUMBER.sub("", block.label)) if block.kind == "heading" else ""
-        if title and not _FORBIDS_A_LIST.fullmatch(title):
-            kind = _heading_kind(title, block.label)
-            yield replace(blank, kind=kind, text=title, line=section.document.line(block.start), is_heading=True)
-
-    # Moving text to a reference leaves a signpost behind, which is no new step.
-    points_on = bool(references) and not references.isdisjoint(section.resources)
-    for first_line, statements in groupby(section.statements, key=lambda statement: statement.block_line):
-        if first_line:
-            text = textwrap.dedent("\n".join(_indent(lines[each.line - 1]) + each.text for each in statements))
-            language = "".join(_LANGUAGE.findall(lines[first_line - 1][:200])).lower()
-            kind = _code_kind(text, section)
-            yield replace(blank, kind=kind, text=text, line=first_line, is_code=True, language=language)
-            continue
-        for statement in statements:
-            forbidden = _is_under_a_ban(statement, section)
-            for text in _rules_in(_unnumbered(statement.text)):
-                kind = "prohibition" if forbidden else _kind(text, section)
-                kind = "text" if points_on and kind == "step" and _SIGNPOST.search(text) else kind
-                yield replace(blank, kind=kind, text=text, line=statement.line, forbidden=forbidden)
-
-
-def _indent(line: str) -> str:
-    return line[: len(line) - len(line.lstrip(" \t"))].expandtabs(4)
+def _clauses(passage: Passage, section: Section, references: set[str]) -> Iterator[Clause]:
+    source, block = passage.source, passage.block
+    title, in_operation = _unnumbered(section.title), section.role == "operation"
+    blank = Clause("text", source, source, section.path, passage.line, title=title, in_operation=in_operation)
+    if block is None:
+        # Moving text to a reference leaves a signpost behind, which is no new step.
+        points_on = bool(references) and not references.isdisjoint(section.resources)
+        forbidden = _is_under_a_ban(passage, section)
+        for written, rule in _rules_in(source):
+            text = _unnumbered(_MARKUP.sub("", rule))
+            kind = "prohibition" if forbidden else _kind(text, section)
+            kind = "text" if points_on and kind == "step" and _SIGNPOST.search(text) else kind
+            yield replace(blank, kind=kind, text=text, source=written, forbidden=forbidden)
+    elif block.kind == "heading":
+        text = _unnumbered(_ITEM_NUMBER.sub("", block.label))
+        yield replace(blank, kind=_heading_kind(text, block.label), text=text, is_heading=True)
+    elif block.kind == "frontmatter":
+        yield replace(blank, is_code=True, is_frontmatter=True)
+    else:
+        lines = (line for line in source.split("\n") if line and not line.lstrip("> ").startswith(_FENCES))
+        text, language = "\n".join(lines), block.label.partition(" ")[0].lower()
+        yield replace(blank, kind=_code_kind(text, section), text=text, is_code=True, language=language)
 
 
 def _unnumbered(text: str) -> str:
@@ -100,23 +96,24 @@ def _unnumbered(text: str) -> str:
     return _STEP_NUMBER.sub("", text)
 
 
-def _is_under_a_ban(statement: Statement, section: Section) -> bool:
-    is_banned = _FORBIDS_A_LIST.fullmatch(section.title) or _FORBIDS_A_LIST.fullmatch(statement.lead[-100:])
-    return bool(is_banned) and not statement.text.lower().startswith("always")
+def _is_under_a_ban(passage: Passage, section: Section) -> bool:
+    is_banned = _FORBIDS_A_LIST.fullmatch(section.title) or _FORBIDS_A_LIST.fullmatch(passage.lead[-100:])
+    return bool(is_banned) and not passage.source.lstrip("*").lower().startswith("always")
 
 
-def _rules_in(sentence: str) -> Iterator[str]:
-    if sentence.startswith("<!-- Generated from") or _FORBIDS_A_LIST.fullmatch(sentence):
-        return
+def _rules_in(sentence: str) -> Iterator[tuple[str, str]]:
+    """Cut a sentence into its rules. Each comes with the joint that follows it, and without."""
     start = 0
     for joint in () if _CONDITION.match(sentence) else _SECOND_RULE.finditer(sentence):
         if joint[1]:
-            yield sentence[start : joint.start()]
+            yield sentence[start : joint.end()].strip(), sentence[start : joint.start()]
             start = joint.end()
-    yield sentence[start:]
+    yield sentence[start:], sentence[start:]
 
 
 def _heading_kind(title: str, label: str) -> Kind:
+    if _FORBIDS_A_LIST.fullmatch(title):
+        return "text"  # the items below it are the prohibitions
     if contracts.is_prohibition(title):
         return "prohibition"
     return "step" if is_step(label) else "precondition" if _CASE.match(title) else "text"
@@ -128,6 +125,8 @@ def _code_kind(text: str, section: Section) -> Kind:
 
 
 def _kind(text: str, section: Section) -> Kind:
+    if text.startswith("<!-- Generated from") or _FORBIDS_A_LIST.fullmatch(text):
+        return "text"
     if contracts.is_prohibition(text):
         return "prohibition"
     if _LABEL.fullmatch(text) and not is_order(text) and not text.startswith(("If", "When", "Before", "After")):

@@ -1,10 +1,8 @@
 """The change to one skill, as Markdown."""
 
-import difflib
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator, Sequence
 
 from skillctl.base.markdown import bullets, code, escape, fence
 from skillctl.base.text import counted
@@ -12,17 +10,32 @@ from skillctl.lifecycle.review.behaviour import Change
 from skillctl.lifecycle.review.clauses import KINDS, Clause
 from skillctl.lifecycle.review.compare import FileChange, SkillChange
 from skillctl.lifecycle.review.grants import ValueChange
+from skillctl.lifecycle.review.word_diff import line_diff, markdown_word_diff
 
 _MOST_ITEMS = 40
 _LONGEST_QUOTE = 300
-_LEAD_IN = 60
-_MOST_CODE_LINES = 12
-_MOST_LINES_COMPARED = 400
+_ROOM_IN_A_PULL_REQUEST = 30_000  # GitHub takes 65,536 characters for the whole description
 
 
-def render_skill(change: SkillChange) -> str:
-    """With headings of level 3, to stand under one that names the skill."""
-    return "\n\n".join(_parts(change))
+def render_skill(change: SkillChange, room: int = _ROOM_IN_A_PULL_REQUEST) -> str:
+    """Render every edit under headings of level 3. Those that don't fit in `room` bytes are counted."""
+    parts, left_out = [_contents(change)] if change.status != "changed" and change.behaviour else [], 0
+    for title, items in _sections(change):
+        shown = []
+        for item in items:
+            if (needed := size_of(f"- {item}\n")) <= room:
+                shown.append(item)
+                room -= needed
+        left_out += len(items) - len(shown)
+        parts += [title, bullets(shown)] if items else []
+    if left_out:
+        parts.append(f"**{counted(left_out, 'more edit')} did not fit**; `skillctl review --format json` has all.")
+    parts.append(f"Tokens: {_growth(*change.tokens)} when loaded; {_growth(*change.listing_tokens)} in every listing.")
+    return "\n\n".join(filter(None, parts))
+
+
+def size_of(markdown: str) -> int:
+    return len(markdown.encode(errors="replace"))
 
 
 def listed(items: Sequence[str]) -> str:
@@ -34,51 +47,41 @@ def quote(text: str) -> str:
 
 
 def value_change(change: ValueChange) -> str:
-    values = _excerpts(change.before or "", change.after or "")
-    before, after = (code(value) if value else "not set" for value in values)
-    return f"{code(_shortened(change.key))}: {before} → {after}"
+    key = code(_shortened(change.key))
+    if change.before and change.after and " " in change.before + change.after:
+        return f"{key}: {markdown_word_diff(change.before, change.after)}"
+    before, after = (code(value) if value else "not set" for value in (change.before, change.after))
+    return f"{key}: {before} → {after}"
 
 
-def _parts(change: SkillChange) -> Iterator[str]:
-    if change.status != "removed" and (access := list(_access(change))):
-        yield "### Tools and frontmatter"
-        yield listed(access)
-    yield from _behaviour(change) if change.status == "changed" else _contents(change)
-    for title, is_script in (("Scripts", True), ("Other files", False)):
-        if files := [_file(file) for file in change.files if file.is_script == is_script]:
-            yield f"### {title}"
-            yield listed(files)
-    yield f"Tokens: {_growth(*change.tokens)} when loaded; {_growth(*change.listing_tokens)} in every listing."
+def _sections(change: SkillChange) -> Iterator[tuple[str, list[str]]]:
+    """Yield each heading with its items, in the order in which they get room."""
+    is_edited = change.status == "changed"
+    if change.status != "removed":
+        yield "### Tools and frontmatter", list(_access(change))
+    if is_edited:
+        yield "### Behaviour", list(_items(change, change.behaviour))
+    else:
+        yield "### Prohibitions", [_change(each) for each in change.behaviour if each.kind == "prohibition"]
+    yield "### Scripts", [_file(file, with_diff=is_edited) for file in change.files if file.is_script]
+    if is_edited:
+        yield "### Other edits", list(_items(change, (each for each in change.changes if not each.is_behaviour)))
+    yield "### Other files", [_file(file, with_diff=is_edited) for file in change.files if not file.is_script]
 
 
 def _access(change: SkillChange) -> Iterator[str]:
     widened = "**Tools widened**" if change.status == "changed" else "**Tools granted**"
     for title, tools in ((widened, change.tools.widened), ("Tools narrowed", change.tools.narrowed)):
         if tools:
-            more = f" and {len(tools) - _MOST_ITEMS:,} more" if tools[_MOST_ITEMS:] else ""
-            names = ", ".join(code(_shortened(tool)) for tool in tools[:_MOST_ITEMS])
-            yield f"{title} ({code('allowed-tools')}, {code('disallowed-tools')}): {names}{more}"
+            yield f"{title} ({code('allowed-tools')}, {code('disallowed-tools')}): {', '.join(map(code, tools))}"
     yield from map(value_change, change.fields)
 
 
-def _behaviour(change: SkillChange) -> Iterator[str]:
-    if change.behaviour:
-        yield "### Behaviour"
-        yield listed(list(_items(change)))
-    elif not any(each.is_doubtful for each in change.changes):
-        yield "No change of behaviour was found in its instructions."
-    if doubtful := [each for each in change.changes if each.is_doubtful]:
-        yield "Probably only reworded, though some words differ:"
-        yield listed([_sentences(each) for each in doubtful])
-    if other := sum(each.kind == "text" and each.verb != "reworded" for each in change.changes):
-        yield f"Explanatory text differs in {counted(other, 'place')}."
-
-
-def _items(change: SkillChange) -> Iterator[str]:
-    """A file that drops out whole is one item and its prohibitions, or it would crowd out the rest."""
+def _items(change: SkillChange, edits: Iterable[Change]) -> Iterator[str]:
+    """Render edits. A file that drops out whole is one item and its prohibitions, or it would crowd out the rest."""
     gone: dict[str, list[Change]] = {path: [] for path in sorted(change.unreached)}
     items = []
-    for each in change.behaviour:
+    for each in edits:
         if each.verb == "removed" and each.kind != "prohibition" and each.clause.path in gone:
             gone[each.clause.path].append(each)
         else:
@@ -89,41 +92,42 @@ def _items(change: SkillChange) -> Iterator[str]:
 
 def _tally(changes: Sequence[Change]) -> str:
     tally = Counter(each.kind for each in changes)
-    return ", ".join(counted(tally[kind], kind) for kind in KINDS if tally[kind])
+    return ", ".join(counted(tally[kind], "remark" if kind == "text" else kind) for kind in KINDS if tally[kind])
 
 
-def _contents(change: SkillChange) -> Iterator[str]:
-    """A whole skill is best read as its file. Its rules are worth listing."""
-    if counts := _tally(change.behaviour):
-        yield f"It {'brings' if change.status == 'added' else 'takes away'} {counts}."
-    if rules := [_change(each) for each in change.behaviour if each.kind == "prohibition"]:
-        yield listed(rules)
+def _contents(change: SkillChange) -> str:
+    """Sum up a whole skill, which is best read as its file."""
+    return f"It {'brings' if change.status == 'added' else 'takes away'} {_tally(change.behaviour)}."
 
 
 def _change(change: Change) -> str:
-    title = f"**{change.kind.capitalize()} {change.verb}**"
+    before, clause = change.before, change.clause
+    name = "Frontmatter" if clause.is_frontmatter else change.kind.capitalize()
+    title = f"**{name} {change.verb}** at {_place(clause)}:"
     if change.now_after:
-        return f"{title} {_place(change.clause)}: {_named(change.clause)} now comes after {_named(change.now_after)}"
-    clauses = [clause for clause in (change.before, change.after) if clause]
-    old_title, new_title = clauses[0].title, clauses[-1].title
-    if old_title != new_title and clauses[0].identity == clauses[-1].identity and old_title and new_title:
-        move = f"moved from under “{quote(old_title)}” to “{quote(new_title)}”"
-        return f"{title} {_place(change.clause)}: {_named(change.clause)} {move}"
-    if not clauses[0].is_code or not clauses[-1].is_code:
-        return f"{title} {_sentences(change)}"
-    old, new = (
-        clause.text.split("\n")[:_MOST_LINES_COMPARED] if clause else [] for clause in (change.before, change.after)
-    )
-    lines = [_shortened(line) for line in list(difflib.unified_diff(old, new, n=0))[2:] if not line.startswith("@@")]
-    shown = lines[:_MOST_CODE_LINES] + ["…"] * (len(lines) > _MOST_CODE_LINES or not lines)
-    return f"{title} {_place(clauses[-1])}:\n" + textwrap.indent(fence("\n".join(shown), "diff"), "  ")
+        return f"{title} {_named(clause)} now comes after {_named(change.now_after)}"
+    if before and change.verb == "moved":
+        more = f" and the next {change.followers:,}" if change.followers else ""
+        return f"{title} {_named(clause)}{more}, from {_place(before)}{_headings(before, clause, ', ')}"
+    old, new = change.sources
+    if before and change.after and before.forbidden != clause.forbidden:
+        return f"{title} {markdown_word_diff(old, new)} ({'now' if clause.forbidden else 'no longer'} under a ban)"
+    if before and old == new and before.title != clause.title:
+        return f"{title} {_named(clause)}{_headings(before, clause, ' moved ')}"
+    if clause.is_code:
+        return title + _diff_block(line_diff(old, new))
+    edit = markdown_word_diff(old, new) if old and new else f"“{escape(old or new)}”"
+    return f"{title} {edit}" + " (under a ban)" * clause.forbidden
 
 
-def _sentences(change: Change) -> str:
-    clauses = [clause for clause in (change.before, change.after) if clause]
-    texts = zip(clauses, _excerpts(*(clause.text for clause in clauses)), strict=True)
-    quotes = [f"“{escape(text)}”" + (" (under a ban)" if clause.forbidden else "") for clause, text in texts]
-    return f"{_place(clauses[-1])}: {' → '.join(quotes)}"
+def _headings(before: Clause, after: Clause, joint: str) -> str:
+    is_same = before.title == after.title or not (before.title and after.title)
+    return "" if is_same else f"{joint}from under “{quote(before.title)}” to “{quote(after.title)}”"
+
+
+def _diff_block(diff: str) -> str:
+    # Markdown ends a line at a lone carriage return too, and an unindented line would end the fence.
+    return "\n" + textwrap.indent(fence(diff, "diff"), "  ", lambda _: True) if diff else ""
 
 
 def _named(step: Clause) -> str:
@@ -134,25 +138,17 @@ def _named(step: Clause) -> str:
 
 
 def _place(clause: Clause) -> str:
-    return f"at {code(f'{clause.path}:{clause.line}')}"
+    return code(f"{clause.path}:{clause.line}")
 
 
-def _file(file: FileChange) -> str:
+def _file(file: FileChange, *, with_diff: bool) -> str:
     size = f" (+{file.lines_added:,} −{file.lines_removed:,} lines)" if file.lines_added or file.lines_removed else ""
     mode = f", new mode: **{file.new_mode}**" if file.new_mode else ""
-    return f"{code(file.path)} {file.status}{size}{mode}"
+    return f"{code(file.path)} {file.status}{size}{mode}" + _diff_block(file.diff if with_diff else "")
 
 
 def _growth(before: int, after: int) -> str:
     return f"{after:,}" if before == after else f"{before:,} → {after:,} ({after - before:+,})"
-
-
-def _excerpts(*versions: str) -> list[str]:
-    """Long texts start shortly before they differ, since cutting only their ends could leave them the same."""
-    shared = len(list(takewhile(lambda characters: len(set(characters)) == 1, zip(*versions, strict=False))))
-    is_long = len(set(versions)) > 1 and max(map(len, versions)) > _LONGEST_QUOTE
-    start = max(shared - _LEAD_IN, 0) if is_long else 0
-    return [_shortened(f"…{text[start:]}" if start else text) for text in versions]
 
 
 def _shortened(text: str) -> str:

@@ -1,15 +1,12 @@
 import textwrap
-from importlib.resources import files
 
 import pytest
-import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl.base.trees import File
 from skillctl.lifecycle.review.compare import compare_skill
 from skillctl.lifecycle.review.grants import compare_tools
-from skillctl.lifecycle.review.vocabulary import standardised, stem, terms_of
 from skillctl.skills.skill import Skill
 
 SECTIONS = [
@@ -39,59 +36,21 @@ def as_steps(text):
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ("Never deploy without approval.", "Do not deploy without approval."),
-        ("Never deploy without approval.", "**Don’t** deploy unless it has been approved!"),
-        ("Never deploy without approval.", "Deploy only after approval."),
-        ("Never deploy without approval.", "Always get approval before deploying."),
-        ("Never deploy without approval.", "Before you deploy, you must obtain approval."),
-        ("Never deploy without approval.", "Approval is required before any deployment."),
-        ("Never deploy without approval.", "Never deploy without first getting explicit sign-off."),
-        ("Never skip the tests.", "The tests must not be skipped."),
-        ("Never push to main or delete tags.", "Never push to main. Never delete tags."),
-        ("Do not edit generated files.", "Never:\n\n- Modify generated files"),
-        ("Run the tests.", "Execute the test suite."),
-        ("Run `make test`.", "Run make test."),
-        ("Build the image. Push the image.", "Build and push the image."),
-        ("Verify that the service responds.", "Check that the service is responding."),
-        ("Remove the temporary folder.", "Delete the temporary directory."),
-        ("禁止在没有审批的情况下部署。", "未经批准不得部署。"),
-        ("Check that the lock file exists.", "Make sure the lock file exists."),
-        ("If the cache is missing, build it.", "Build the cache if it does not exist."),
-        ("If the host is unavailable, stop.", "Stop when the host isn't available."),
-        ("Never edit the lock file manually.", "Don't change the lock file by hand."),
-        ("On Fridays, never deploy.", "Do not deploy on Fridays."),
-        ("Retry three times.", "Retry 3 times."),
-        ("Only owners may merge.", "Merging can be done only by owners."),
-        ("Use `jq` to format the report.", "Format the report with `jq`."),
-        ("Pin the version.", "Pin the version, because builds drift."),
-        ("Read the guide in guide.md.", "Read the guide in [guide.md](guide.md)."),
-        ("Example usage:", "For instance:"),
+        ("Never deploy without approval.", "**NEVER** deploy without approval!"),
+        ("- [ ] Sign the tag.", "- [x] Sign the tag."),
         ("### Pattern 1: Caching", "### Pattern 2: Caching"),
         ("```sh\n# Build\nmake image \\\n  -j2\n```", "```bash\n# Make it\n$ make image -j2\n```"),
-        ("发布前必须确认版本号。", "先核对版本号，再发布。"),
-        ("Use `rg` not `grep`.", "Use `rg` rather than `grep`."),
-        ("Retry if the quota is insufficient.", "If the quota isn't enough, retry."),
-        ("运行全部测试。", "请执行全部测试。"),
-        ("Use `rg` instead of `grep`.", "Use `rg` in place of `grep`."),
-        ("Tag it once the build passes.", "Tag it after the build passes."),
-        ("Retry on 403 Forbidden.", "Retry on 403."),
         ("Open https://a.example/b_c.", "Open <https://a.example/b_c>."),
-        ("Sign each tag.", "Sign every tag."),
-        ("Lock the table to avoid a race.", "Lock the table to prevent a race."),
-        ("运行前加锁，避免冲突。", "运行前加锁，防止冲突。"),
         ("```python\nif a:\n  b(1,\n    2)\n```", "```python\nif a:\n    b(\n        1, 2\n    )\n```"),
         ("```yaml\na:\n- b: 1\n  c: 2\n```", "```yaml\na:\n    - b: 1\n      c: 2\n```"),
-        ("```python\nif a:\n    b()\n```", "```\nif a:\n    b()\n```"),
-        ("- Run:\n\n  ```py\n  if a:\n      b()\n  ```", "Run:\n\n```py\nif a:\n    b()\n```"),
         ("```yaml\na: [1, 2]\n---\nb: 1\n```", "```yaml\na:\n  [1, 2]\n---\nb: 1\n```"),
         ("```js\nif (a) {\nb()\n}\n```", "```js\nif (a) {\n  b()\n}\n```"),
         ("```js\nrun('a', [1,\n 2])\n```", '```javascript\nrun("a", [1, 2]);\n```'),
-        ("```sh\nmake image\nmake push\n```", "```sh\nmake image\n```\n\n```sh\nmake push\n```"),
     ],
 )
-def test_rewording_is_no_change(before, after):
-    assert behaviour(as_steps(before), as_steps(after)) == []
-    assert behaviour(as_steps(after), as_steps(before)) == []
+def test_formatting_is_listed_after_the_changes_of_behaviour(before, after):
+    [change] = compare_skill(skill(as_steps(before)), skill(as_steps(after))).changes
+    assert (change.verb, change.is_behaviour) == ("reworded", False)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +59,10 @@ def test_rewording_is_no_change(before, after):
         ("Never deploy without approval.", "Always deploy without approval.", "prohibition reversed"),
         ("Never deploy without approval.", "Deploy without approval.", "prohibition reversed"),
         ("Never deploy without approval.", "You may deploy without waiting for approval.", "prohibition reversed"),
-        ("Never deploy without approval.", "Approval is not required to deploy.", "prohibition reversed"),
+        ("Never deploy without approval.", "Approval is not required to deploy.", "prohibition changed"),
+        ("Close your own tickets.", "Close tickets.", "step changed"),
+        ("Remove the cache again.", "Erase the cache.", "step changed"),
+        ("Lint `src/**`.", "Lint `src/`.", "step changed"),
         ("Never deploy without approval.", "Deploy before approval.", "prohibition reversed"),
         ("Never deploy without approval.", "Try to avoid deploying without approval.", "prohibition weakened"),
         ("Never deploy without approval.", "Never deploy without approval, unless urgent.", "prohibition weakened"),
@@ -203,23 +165,6 @@ def test_orders_are_known_by_more_than_their_first_word(order):
 )
 def test_explanatory_text_counts_for_its_facts(before, after, found):
     assert behaviour(f"## Background\n\n{before}", f"## Background\n\n{after}") == found
-
-
-def test_a_rule_with_unknown_new_words_is_shown_but_not_counted():
-    reworded = "Billing records of customers must never be disclosed."
-    change = compare_skill(skill("Never share customer billing records."), skill(reworded))
-    assert change.behaviour == []
-    assert [each.after.text for each in change.changes if each.is_doubtful] == [reworded]
-
-
-def test_no_word_is_listed_with_two_meanings():
-    lists = yaml.safe_load((files("skillctl.lifecycle.review") / "vocabulary.yaml").read_bytes())
-    for line in lists["synonyms"]:
-        for word in line.split():
-            assert terms_of(standardised(word)) == [stem(line.split()[0])], word
-    for word in " ".join([lists["weighty"], *lists["opposites"]]).split():
-        assert terms_of(standardised(word)) == [stem(word)], word
-    assert terms_of(" ".join(lists["relations"])) == []
 
 
 @pytest.mark.parametrize(

@@ -97,9 +97,10 @@ def test_removing_a_token_passes_and_does_not_repeat_it(repo, review):
 
 def test_a_reversed_prohibition_is_called_out(plain, review):
     plain.commit("Hurry", {PATH: SKILL.replace("Never deploy", "Always deploy")})
-    assert "**Prohibition reversed** at `SKILL.md:9`: “Never deploy without approval.” → “Always" in review().out
+    assert "**Prohibition reversed** at `SKILL.md:9`: ~~Never~~ **Always** deploy without approval.\n" in review().out
     [change] = as_json(review)["skills"][0]["behaviour"]
     assert (change["kind"], change["change"], change["after"]["line"]) == ("prohibition", "reversed", 9)
+    assert change["diff"] == "[-Never-] {+Always+} deploy without approval."
 
 
 def test_reordered_steps_are_called_out(plain, review):
@@ -116,7 +117,8 @@ def test_reordered_steps_are_called_out(plain, review):
         ("4. Tell the team.\n5. Run `login KEY`.", "4. Run `login KEY`.\n5. Tell the team.", "Step reordered"),
         ("## On KEY\n\nReset it.\n\n## On main", "## On KEY\n\n## On main\n\nReset it.", "Step changed"),
         ("## Notes\n\nThe limit of KEY is 5.", "## Notes\n\nThe limit of KEY is 6.", "Fact changed"),
-        ("Never share billing records KEY.", "Billing records KEY must never be disclosed.", "only reworded"),
+        ("Never share billing records KEY.", "Never share billing records KEY!", "Prohibition reworded"),
+        ("## Notes\n\nIt is KEY.\n\n## More", "## More\n\n## Notes\n\nIt is KEY.", "Text moved"),
     ],
 )
 def test_no_kind_of_item_is_quoted_from_a_file_with_a_token(repo, review, before, after, said):
@@ -147,6 +149,30 @@ def test_a_step_that_moves_to_another_case_is_called_out(repo, review):
     repo.commit("Start", {PATH: form.format("Reset the data.", "")})
     repo.write({PATH: form.format("", "Reset the data.")})
     assert "“Reset the data.” moved from under “On staging” to “On production”" in review().out
+
+
+def test_a_script_s_edit_is_shown_unless_either_version_holds_a_token(repo, review):
+    script, moved = f"{FOLDER}/scripts/go.sh", ".claude/skills/team/deploy"
+    repo.commit("Start", {PATH: SKILL, script: "make\nrm -r build\n", f"{script}.old": f"login {fake_token()}\n"})
+    repo.write({script: "make\nrm -r src\n", f"{script}.old": "login\n"})
+    assert "  -rm -r build\n  +rm -r src\n" in review().out
+    assert fake_token() not in review().text + review("--format", "json").text
+    (repo.root / moved).parent.mkdir()
+    repo.git("mv", FOLDER, moved)
+    assert fake_token() not in review().text + review("--format", "json").text
+
+
+def test_a_huge_edit_fits_a_summary_and_crowds_out_no_other_skill(repo, review, monkeypatch):
+    monkeypatch.setattr("skillctl.lifecycle.review.markdown._MOST_BYTES", 5000)
+    other = ".claude/skills/ship/SKILL.md"
+    long = SKILL + "".join(f"1. Restart node {number}.\n" for number in range(200))
+    repo.commit("Start", {PATH: long, other: "---\nname: ship\ndescription: Ships.\n---\n\nShip on Monday.\n"})
+    edited = long.replace("Restart", "Wipe").replace("Never", "Always")
+    repo.write({PATH: edited, other: repo.read(other).replace("Monday", "Friday")})
+    out = review().out
+    assert len(out.encode()) <= 5000
+    assert all(said in out for said in ("Prohibition reversed", "more edits did not fit", "**Friday.**"))
+    assert len(as_json(review)["skills"][0]["behaviour"]) == 201
 
 
 def test_a_binary_file_has_no_lines(plain, review):

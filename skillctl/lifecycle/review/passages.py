@@ -1,0 +1,90 @@
+"""Cutting Markdown into sentences, headings and code blocks, so that every word is in one of them.
+
+The section graph's statements won't do for a review: they leave out markup, link definitions and lone symbols.
+"""
+
+import re
+import textwrap
+from bisect import bisect_left
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import NamedTuple
+
+from skillctl.sections.blocks import Block, Document
+
+_MARKER = re.compile(r"[-*+][ \t]++|(?P<number>\d{1,9})(?:[.)][ \t]++|、)")
+_SENTENCE_END = re.compile(
+    r"(?:(?<=[.!?])|(?<=[.!?]\*\*))(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\d\.) (?=\**[A-Z`\[\"])"
+    r"|(?<=[。！？；])(?!\*\*) ?"
+)
+_RULE = re.compile(r"[-:| ]*---[-:| ]*|\|[-:| ]*")
+
+
+class Passage(NamedTuple):
+    source: str
+    """As it is written, without list markers and line wrapping."""
+    line: int
+    block: Block | None = None
+    """Set for a heading, a code block and the frontmatter."""
+    lead: str = ""
+    """The sentence ending in a colon that introduces its list, such as "Never:"."""
+
+
+def read_passages(document: Document) -> Iterator[Passage]:
+    """Cut a whole document into passages, in its order."""
+    position, lead, numbers = 0, "", {-1, 0}
+    for block in document.blocks:
+        yield from _sentences(document, position, block.start, numbers)  # link definitions are in no block
+        passages = list(_block_passages(document, block, numbers))
+        yield from (passage._replace(lead=lead) if block.kind == "list" else passage for passage in passages)
+        last = passages[-1].source.replace("**", "") if passages and block.kind == "paragraph" else ""
+        position, lead = block.end, last if last.endswith((":", "：")) else ""
+    yield from _sentences(document, position, len(document.text), numbers)
+
+
+def _block_passages(document: Document, block: Block, numbers: set[int]) -> Iterator[Passage]:
+    source, line = document.text[block.start : block.end], document.line(block.start)
+    if block.kind == "frontmatter":
+        yield Passage(source.strip(), line, block)
+    elif block.kind == "heading":
+        yield Passage(" ".join(source.split()), line, block)
+    elif block.kind != "rule":
+        edges = (bisect_left(document.code_blocks, edge, key=attrgetter("start")) for edge in (block.start, block.end))
+        position = block.start
+        for code in document.code_blocks[slice(*edges)]:
+            yield from _sentences(document, position, code.start, numbers)
+            yield Passage(_code(document, code), document.line(code.start), code)
+            position = code.end
+        yield from _sentences(document, position, block.end, numbers, rows=block.kind == "table")
+
+
+def _code(document: Document, block: Block) -> str:
+    """Return a code block with its fences, and without the indent of the list that it stands in."""
+    column = block.start - document.text.rfind("\n", 0, block.start) - 1
+    lines = (" " * column + document.text[block.start : block.end]).split("\n")
+    return textwrap.dedent("\n".join(line.rstrip() for line in lines)).strip("\n")
+
+
+def _sentences(document: Document, start: int, end: int, numbers: set[int], *, rows: bool = False) -> Iterator[Passage]:
+    paragraphs: list[tuple[int, list[str]]] = []
+    is_open = False
+    for number, written in enumerate(document.text[start:end].split("\n"), document.line(start)):
+        line = written.lstrip(" \t>").rstrip()
+        marker = _MARKER.match(f"{line} ")
+        if marker or rows or not is_open or line.startswith(("|", "**", "#")):
+            paragraphs.append((number, []))
+        paragraphs[-1][1].append(line[marker.end() :] if marker and _is_layout(marker, numbers) else line)
+        is_open = bool(line)
+    for number, lines in paragraphs:
+        paragraph = " ".join(" ".join(lines).split())
+        for sentence in [paragraph] if rows else _SENTENCE_END.split(paragraph):
+            if sentence and not _RULE.fullmatch(sentence):
+                yield Passage(sentence, number)
+
+
+def _is_layout(marker: re.Match[str], numbers: set[int]) -> bool:
+    """Tell a list's marker from a figure that was wrapped to the start of a line, which continues no count."""
+    if marker["number"] and int(marker["number"]) - 1 not in numbers:
+        return False
+    numbers.add(int(marker["number"] or 0))
+    return True
