@@ -1,5 +1,6 @@
 """The change to one skill, as Markdown."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +13,7 @@ from skillctl.lifecycle.review.compare import FileChange, SkillChange
 from skillctl.lifecycle.review.grants import ValueChange
 from skillctl.lifecycle.review.word_diff import line_diff, markdown_word_diff
 
+_BOLD = re.compile(r"(?<!\S)\*\*(?=[\w`])([^*]{1,300})(?<=[^\s/])\*\*")
 _MOST_ITEMS = 40
 _LONGEST_QUOTE = 300
 _ROOM_IN_A_PULL_REQUEST = 30_000  # GitHub takes 65,536 characters for the whole description
@@ -116,6 +118,8 @@ def _change(change: Change) -> str:
         return f"{title} {_named(clause)}{_headings(before, clause, ' moved ')}"
     if clause.is_code:
         return title + _diff_block(line_diff(old, new))
+    bare = _BOLD.sub(r"\1", old), _BOLD.sub(r"\1", new)
+    old, new = bare if bare[0] != bare[1] else (old, new)  # escaped asterisks are noise, unless they are the edit
     edit = markdown_word_diff(old, new) if old and new else f"“{escape(old or new)}”"
     return f"{title} {edit}" + " (under a ban)" * clause.forbidden
 

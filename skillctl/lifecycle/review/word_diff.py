@@ -26,8 +26,8 @@ def plain_word_diff(old: str, new: str) -> str:
 
 def line_diff(old: str, new: str) -> str:
     """Return the changed lines with their signs, each run between its neighbours."""
-    lines = unified_hunks(*(text.removesuffix("\n").split("\n") if text else [] for text in (old, new)), context=1)
-    return "\n".join(["…" if line.startswith("@@") else line for line in lines][1:])
+    before, after = (text.removesuffix("\n").split("\n") if text else [] for text in (old, new))
+    return "\n".join(["…" if line.startswith("@@") else line for line in unified_hunks(before, after, 1)][1:])
 
 
 def _marked(old: str, new: str, forms: dict[str, str], quote: Callable[[str], str]) -> str:
