@@ -130,7 +130,9 @@ def compare_skill(harness: Harness, cases: Sequence[PromptCase], skill: Skill, b
         try_judge(harness.require_model())
     harness.try_executor()
     plan = [(side, case, run) for case in cases for run in range(harness.runs) for side in (skill, base)]
-    trials = harness.map(lambda planned: _trial(harness, *planned), plan, f"Evaluating {skill.name}")
+    # One goes ahead, so that a model that can't answer within the limit costs one reply, and not one for each trial.
+    trials = [_trial(harness, *planned) for planned in plan[:1] if isinstance(harness.executor, ModelExecutor)]
+    trials += harness.map(lambda planned: _trial(harness, *planned), plan[len(trials) :], f"Evaluating {skill.name}")
     pairs = iter(zip(trials[::2], trials[1::2], strict=True))
     paired = tuple(_pair_up(case, [next(pairs) for _ in range(harness.runs)]) for case in cases)
     return Comparison(paired, base is not None, harness.executor.name)

@@ -16,7 +16,7 @@ from skillctl.base.text import digest
 from skillctl.llm.budget import Budget, Usage, estimate_tokens
 from skillctl.llm.cache import ReplyCache
 from skillctl.llm.config import ModelConfig, Role
-from skillctl.llm.failures import BadReply, ModelBlocked, TooLong
+from skillctl.llm.failures import BadReply, BudgetSpent, ModelBlocked, TooLong
 from skillctl.llm.parallel import Result, in_parallel, interruptible, stop_if_interrupted
 from skillctl.llm.replies import Schema, Unusable, find_json
 
@@ -71,6 +71,7 @@ class Model:
         self._screened: set[str] = set()
         self._recorded: set[str] = set()
         self._outages: list[ModelBlocked] = []
+        self._spent: dict[str, BudgetSpent] = {}
 
     def text(self, request: Request) -> str:
         return self._ask(request, None, str)
@@ -129,16 +130,22 @@ class Model:
             return result
 
     def _key(self, request: Request, messages: "list[Message]") -> str:
-        return digest(json.dumps([self.config.endpoint, self.config.names[request.role], messages, request.sample]))
+        asked = [self.config.endpoint, self.config.names[request.role], messages, request.sample]
+        return digest(json.dumps([*asked, effort] if (effort := self.config.reasoning_effort) else asked))
 
     def _ask_until_usable(
         self, request: Request, messages: "list[Message]", schema: Schema | None, read: Callable[[Any], Result]
     ) -> tuple[str, Result]:
         repair: list[Message] = []
+        cut_off = 0
         for _ in range(1 + REPAIRS):
             shown: list[Message] = []
+            completion = self._call(request, messages + repair, schema)
+            cut_off += completion.is_cut_off
+            if cut_off > 1:  # each costs the whole limit, and it has been asked to be shorter
+                raise BadReply(f"the {request.role}'s reply was cut off twice", "Raise model.reply_tokens.")
             try:
-                text = self._whole_and_clean(self._call(request, messages + repair, schema))
+                text = self._whole_and_clean(completion)
                 shown = [{"role": "assistant", "content": text}]
                 return _accept(text, schema, read)
             except Unusable as error:
@@ -148,7 +155,7 @@ class Model:
             repair = [*shown, {"role": "user", "content": complaint}]
         raise BadReply(
             f"the {request.role} gave no usable reply in {1 + REPAIRS} tries: {problem}",
-            "Run this again, or name a stronger model. If replies are cut off, raise model.reply_tokens.",
+            "Run this again, or name a stronger model.",
         )
 
     def _whole_and_clean(self, completion: "Completion") -> str:
@@ -175,16 +182,22 @@ class Model:
             # Each outage has been through the SDK's retries already; don't make every waiting call repeat them.
             if len(self._outages) >= _OUTAGES_BEFORE_GIVING_UP:
                 raise self._outages[-1]
+            if name in self._spent:
+                raise self._spent[name]
             with self.budget.call(request.role, size):
                 complete = partial(self._connect().complete, steady=request.role is Role.JUDGE)
                 try:
                     completion = interruptible(lambda: complete(name, messages, schema, room))
                 except ModelBlocked as error:
-                    if error.kind == "outage":
+                    if isinstance(error, BudgetSpent):
+                        self._spent[name] = error
+                    elif error.kind == "outage":
                         self._outages = [*self._outages, error]
                     raise
                 self._outages = []
                 self.budget.add(request.role, completion.usage or Usage(0, size, estimate_tokens(completion.text)))
+            if _was_spent_on_reasoning(completion, room):
+                raise self._spent.setdefault(name, _out_of_room(name))
         return completion
 
     def _connect(self) -> "Transport":
@@ -207,6 +220,19 @@ class Model:
             if not errors:
                 self._screened.add(digest(text))
             return errors
+
+
+def _was_spent_on_reasoning(completion: "Completion", room: int) -> bool:
+    """Tell whether hidden tokens filled the limit. Asking for a shorter answer would not shorten those."""
+    hidden = completion.usage.reply_tokens - estimate_tokens(completion.text) if completion.usage else 0
+    return completion.is_cut_off and (not completion.text.strip() or hidden > room / 2)
+
+
+def _out_of_room(name: str) -> BudgetSpent:
+    return BudgetSpent(
+        f"{name} used up the limit of a reply on reasoning, before it had answered",
+        "Set model.reasoning_effort to low, or raise model.reply_tokens.",
+    )
 
 
 def _accept(text: str, schema: Schema | None, read: Callable[[Any], Result]) -> tuple[str, Result]:

@@ -11,6 +11,7 @@ from skillctl.base.errors import WrongUsage
 from skillctl.base.settings import Settings
 
 OPENAI = "https://api.openai.com/v1"
+_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
 
 class Role(StrEnum):
@@ -43,6 +44,8 @@ class ModelConfig:
     base_url: str = OPENAI
     key: str = field(default="", repr=False)
     limits: Limits = Limits()
+    reasoning_effort: str = ""
+    """Empty for the model's own default."""
 
     @property
     def endpoint(self) -> str:
@@ -75,7 +78,7 @@ def read_config(settings: Settings, executor: str = "") -> ModelConfig | None:
         return None
     names = {role: _variable(f"SKILLCTL_MODEL_{role.name}") or by_role.get(role) or default for role in Role}
     names[Role.EXECUTOR] = executor or names[Role.EXECUTOR]
-    return ModelConfig(names, _base_url(), _key(), read_limits(settings))
+    return ModelConfig(names, _base_url(), _key(), read_limits(settings), _effort(section))
 
 
 def read_limits(settings: Settings) -> Limits:
@@ -90,6 +93,13 @@ def _limit(name: str, section: Mapping[str, int]) -> int:
     if not typed.isdecimal() or int(typed) < 1:
         raise WrongUsage(f"{variable} must be a whole number from 1", "Write it in digits only, or unset it.")
     return int(typed)
+
+
+def _effort(section: Mapping[str, str]) -> str:
+    effort = _variable("SKILLCTL_REASONING_EFFORT") or section.get("reasoning_effort", "")
+    if effort and effort not in _EFFORTS:
+        raise WrongUsage("SKILLCTL_REASONING_EFFORT is no known effort", f"Write one of {', '.join(_EFFORTS)}.")
+    return effort
 
 
 def _base_url() -> str:

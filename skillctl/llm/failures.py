@@ -40,6 +40,8 @@ class WindowSmaller(TooLong):
 
 
 class BudgetSpent(ModelBlocked):
+    """The run's cap, the account's credit or the room for a reply ran out, so further calls would be wasted."""
+
     kind = "budget"
 
 

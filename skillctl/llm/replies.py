@@ -12,13 +12,14 @@ YES_OR_NO: Schema = {"type": "boolean"}
 
 _TAGS = r"(?:\w+:)?think|thinking|thoughts?|reasoning|scratchpad"
 _BLOCKS = (
-    rf"<({_TAGS})(?:\s[^<>]*)?>.*?(?:</\1\s*>|\Z)",
-    r"\[THINK\].*?(?:\[/THINK\]|\Z)",  # Mistral
-    r"<\|channel\|>analysis.*?(?:<\|channel\|>final<\|message\|>|\Z)",  # gpt-oss
+    # Unclosed and before a space, as in "<thinking> tags are", it is the subject of a sentence.
+    rf"<({_TAGS})(?:\s[^<>]*)?>(?:.*?</\1\s*>|(?! ).*)",
+    r"\[THINK\](?:.*?\[/THINK\]|(?! ).*)",  # Mistral
+    r"(?:<\|start\|>assistant)?<\|channel\|>analysis.*?(?:<\|channel\|>final<\|message\|>|\Z)",  # gpt-oss
 )
-_REASONING = re.compile("|".join(_BLOCKS), re.DOTALL | re.IGNORECASE)
+_REASONING = re.compile(rf"\s*(?:{'|'.join(_BLOCKS)})", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the block themselves, so that only its end is in the reply.
-_REASONING_WITHOUT_START = re.compile(rf"\A.*</(?:{_TAGS})>", re.DOTALL | re.IGNORECASE)
+_END_OF_REASONING = re.compile(r"""(?<![ `'"(])</((?:\w+:)?think)>(?![`'".,)])""")
 _MOST_STARTS_TRIED = 20
 
 
@@ -39,8 +40,26 @@ def one_of(*words: str) -> Schema:
     return {"type": "string", "enum": list(words)}
 
 
+def without_bounds(schema: Schema) -> Schema:
+    """Drop the limits on lengths and numbers, which Claude refuses in a schema. The prompt still states them."""
+    relaxed = {key: value for key, value in schema.items() if not key.startswith(("min", "max"))}
+    if "items" in schema:
+        relaxed["items"] = without_bounds(schema["items"])
+    if "properties" in schema:
+        relaxed["properties"] = {name: without_bounds(part) for name, part in schema["properties"].items()}
+    return relaxed
+
+
 def without_reasoning(text: str) -> str:
-    return _REASONING_WITHOUT_START.sub("", _REASONING.sub("", text)).lstrip("\r\n")
+    """Drop the reasoning that opens a reply. Once the answer has begun, such a tag is part of it."""
+    start = 0
+    while block := _REASONING.match(text, start):
+        start = block.end()
+    if not start and (end := _END_OF_REASONING.search(text)):
+        before = text[: end.start()]
+        is_quoted = f"<{end[1]}>" in before or before.count("```") % 2
+        start = 0 if is_quoted else end.end()
+    return text[start:].lstrip("\r\n")
 
 
 def parse_json(text: str, schema: Schema) -> Any:

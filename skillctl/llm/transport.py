@@ -1,7 +1,7 @@
 """One chat completion from any OpenAI-compatible server, and the quirks of those servers."""
 
 import re
-from collections import defaultdict
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,19 +12,21 @@ import openai
 
 from skillctl.llm.budget import Usage
 from skillctl.llm.config import ModelConfig
-from skillctl.llm.failures import ModelBlocked, ModelRefused, WindowSmaller
+from skillctl.llm.failures import BudgetSpent, ModelBlocked, ModelRefused, WindowSmaller
+from skillctl.llm.parameters import LIMIT_NAMES, Dialect
 from skillctl.llm.replies import Schema, without_reasoning
 
 Message = Mapping[str, Any]
 
 _RESUME = "Run this again when it is back: finished calls are cached."
 _ADDRESS = "Check the model's name and OPENAI_BASE_URL, which usually ends in /v1."
-_OPTIONAL = {
-    "max_tokens": re.compile("max_completion_tokens"),
-    "temperature": re.compile("temperature"),
-    "response_format": re.compile("response_format|json_schema"),
-}
-"""Parameters that we can do without, each with the words by which a server turns it down."""
+_FINISHED = frozenset(["", "stop", "stop_sequence", "end_turn", "eos", "eos_token", "complete", "tool_calls"])
+_CUT_OFF = frozenset(["length", "max_tokens", "model_length"])
+_REFUSED = frozenset(["content_filter", "refusal", "safety"])
+"""Any other finish reason, such as OpenRouter's "error" or vLLM's "abort", is an outage."""
+_NO_CREDIT = "insufficient_quota"
+_FIRST_PAUSE_SECONDS = 0.2
+_LONGEST_PAUSE_SECONDS = 8
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|prompt is too long|too many tokens|maximum model length", re.I)
 _FILTERED = re.compile("content_filter|content_policy")
 _MOST_BYTES_PER_TOKEN = 7
@@ -41,38 +43,36 @@ class Completion:
 class Transport:
     def __init__(self, config: ModelConfig) -> None:
         self._config = config
-        self._turned_down: defaultdict[str, set[str]] = defaultdict(set)
+        self._dialects: dict[str, Dialect] = {}
         self._completions = _client(config).chat.completions.with_raw_response
 
     def complete(
         self, model: str, messages: Sequence[Message], schema: Schema | None, reply_tokens: int, *, steady: bool
     ) -> Completion:
         """The SDK waits and retries on 429, 5xx, time-outs and broken connections."""
-        garbled = 0
+        dialect, broken = self._dialects.get(model, Dialect()), 0
         while True:
-            parameters = _parameters(schema, reply_tokens, steady, self._turned_down[model])
+            parameters = dialect.parameters(schema, reply_tokens, self._config.reasoning_effort, steady=steady)
             try:
                 response = self._completions.create(model=model, messages=list[Any](messages), **parameters)
             except openai.APIStatusError as error:
-                if unwanted := _unwanted(error, parameters):
-                    self._turned_down[model].add(unwanted)
-                    continue
-                raise self._explain(error, model) from None
+                blocked = self._explain(error, model)
+                may_yield = error.status_code in (400, 422) and type(blocked) is ModelBlocked
+                said = f"{error.param} {_complaint(error.body)}"
+                if not may_yield or not (other := dialect.after_refusal(said, parameters)):
+                    raise blocked from None
+                dialect = other
+                continue
             except openai.APIConnectionError as error:
                 raise self._unreachable(error) from None
+            self._dialects[model] = dialect  # only now is it known that those changes were the cure
             if completion := _read(response.http_response, model, messages):
                 return completion
-            garbled += 1
-            if garbled >= self._config.limits.attempts:
-                raise self._not_a_completion(response.http_response, model)
-
-    def _not_a_completion(self, response: httpx2.Response, model: str) -> ModelBlocked:
-        """A gateway may give its error, or its login page, with status 200."""
-        try:
-            said = response.json()["error"]
-        except (ValueError, LookupError, TypeError, RecursionError):
-            said = "that is not a chat completion"
-        return ModelBlocked(self._answered(response.status_code, model, said), f"{_ADDRESS} {_RESUME}")
+            broken += 1
+            if broken >= self._config.limits.attempts:
+                cause = _why_not_whole(response.http_response)
+                raise ModelBlocked(self._answered(response.status_code, model, cause), f"{_ADDRESS} {_RESUME}")
+            time.sleep(min(_FIRST_PAUSE_SECONDS * 2 ** (broken - 1), _LONGEST_PAUSE_SECONDS))
 
     def _answered(self, status: int, model: str, body: object) -> str:
         said = _complaint(body)
@@ -93,6 +93,12 @@ class Transport:
             return WindowSmaller(message, "Set model.context_tokens and model.reply_tokens to what this model takes.")
         if _FILTERED.search(str(error.code)):
             return ModelRefused(message, "The provider's content filter stopped it. Reword the text, or change model.")
+        if error.status_code == 402 or _NO_CREDIT in (error.code, error.type):
+            return BudgetSpent(message, "Add credit to the account, and run this again: finished calls are cached.")
+        if error.status_code in (400, 422) and LIMIT_NAMES.search(said):
+            return ModelBlocked(message, "Set model.reply_tokens to what this model takes.")
+        if error.status_code in (400, 422) and "effort" in said:
+            return ModelBlocked(message, "Set model.reasoning_effort to a value that this model takes.")
         if error.status_code in (401, 403):
             return ModelBlocked(message, "Check OPENAI_API_KEY, and that it belongs to this server.")
         if error.status_code in (400, 404, 405, 410, 422):
@@ -111,7 +117,7 @@ def _client(config: ModelConfig) -> openai.OpenAI:
             default_query=dict(parse_qsl(query)),
             timeout=openai.Timeout(config.limits.timeout_seconds, connect=10),
             max_retries=config.limits.attempts - 1,
-            http_client=openai.DefaultHttpxClient(trust_env=not is_direct),
+            http_client=openai.DefaultHttpxClient(trust_env=not is_direct, event_hooks={"response": [_mark_final]}),
         )
     except (httpx2.InvalidURL, ImportError, OSError, ValueError) as error:  # its words may quote a proxy's password
         raise ModelBlocked(
@@ -120,24 +126,20 @@ def _client(config: ModelConfig) -> openai.OpenAI:
         ) from None
 
 
-def _parameters(schema: Schema | None, reply_tokens: int, steady: bool, turned_down: set[str]) -> dict[str, Any]:
-    # Ollama ignores the new name in silence, while reasoning models refuse the old one aloud: so the old goes first.
-    parameters: dict[str, Any] = {
-        "max_completion_tokens" if "max_tokens" in turned_down else "max_tokens": reply_tokens
-    }
-    if steady and "temperature" not in turned_down:
-        parameters["temperature"] = 0
-    if schema is not None and "response_format" not in turned_down:
-        shape = {"name": "reply", "strict": True, "schema": schema}
-        parameters["response_format"] = {"type": "json_schema", "json_schema": shape}
-    return parameters
+def _mark_final(response: httpx2.Response) -> None:
+    """Keep the SDK from waiting out an empty account, which OpenAI reports with the status of a rate limit."""
+    if response.status_code == 429 and _NO_CREDIT.encode() in response.read():
+        response.headers["x-should-retry"] = "false"
 
 
-def _unwanted(error: openai.APIStatusError, parameters: Mapping[str, Any]) -> str | None:
-    said = f"{error.param} {_complaint(error.body)}"
-    if error.status_code not in (400, 422) or _TOO_LONG.search(said):
-        return None
-    return next((name for name, words in _OPTIONAL.items() if name in parameters and words.search(said)), None)
+def _why_not_whole(response: httpx2.Response) -> object:
+    """Find the cause in an answer with status 200, which may be a gateway's error, its login page, or half a reply."""
+    try:
+        body = response.json()
+        choice = {} if body.get("error") else body["choices"][0]
+        return body.get("error") or choice.get("error") or f"the reply ended with {choice['finish_reason']!r}"
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return "that is not a chat completion"
 
 
 def _complaint(body: object) -> str:
@@ -146,11 +148,12 @@ def _complaint(body: object) -> str:
 
 
 def _read(response: httpx2.Response, model: str, messages: Sequence[Message]) -> Completion | None:
-    """Reads only the answer and the counts. Fields such as `reasoning` and `reasoning_content` are never touched."""
+    """Read the answer and the counts, and never a field of reasoning. None unless the server finished its work."""
     try:
         body = response.json()
         choice = body["choices"][0]
-        refusal, finish = choice["message"].get("refusal"), choice.get("finish_reason")
+        refusal, finish = choice["message"].get("refusal"), (choice.get("finish_reason") or "").lower()
+        has_failed = body.get("error") or choice.get("error") or "error" in str(choice.get("native_finish_reason"))
         content = choice["message"].get("content") or ""
         if isinstance(content, list):
             content = "".join(part["text"] for part in content if part["type"] == "text")
@@ -158,11 +161,13 @@ def _read(response: httpx2.Response, model: str, messages: Sequence[Message]) ->
         usage = _usage(body.get("usage"))
     except (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         return None
-    if refusal or finish in ("content_filter", "refusal"):
+    if refusal or finish in _REFUSED:
         raise ModelRefused(f"{model} refused to answer", "Reword the text that was sent, or change model.")
+    if has_failed or finish not in _FINISHED | _CUT_OFF:
+        return None
     if usage and body.get("system_fingerprint") == "fp_ollama":
         _check_all_was_read(usage, model, messages)
-    return Completion(text, finish == "length", usage)
+    return Completion(text, finish in _CUT_OFF, usage)
 
 
 def _usage(counts: Any) -> Usage | None:

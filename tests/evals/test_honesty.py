@@ -10,7 +10,7 @@ from skillctl.evals.statistics import LEAST_CASES, effect, p_value, power
 from skillctl.evidence.prompts import Assertion, PromptCase
 from skillctl.llm.failures import blocked_runs
 from skillctl.skills.skill import Skill
-from tests.model_server import failure
+from tests.model_server import completion, failure
 from tests.scripted_model import ScriptedModel, port_cases, ports_skill, question, role_of
 
 
@@ -135,3 +135,23 @@ def test_a_broken_harness_is_caught_before_anything_is_scored(repo, skillctl, se
     assert not any("unit" in call.text for call in server.calls)
     server.script = model
     assert skillctl("eval", "ports").code == 0
+
+
+def test_a_reply_that_keeps_breaking_off_is_no_loss_and_is_asked_again(repo, skillctl, server, monkeypatch):
+    monkeypatch.setenv("SKILLCTL_ATTEMPTS", "1")
+    repo.commit("Add", ports_skill(6) | port_cases(6))
+    healthy = server.script
+    server.script = lambda call: completion("The port is", "error") if call.user == question(2) else healthy(call)
+    run = skillctl("eval", "ports", "--format", "json")
+    [result] = run.json["skills"]
+    assert (run.code, result["comparison"]["sample"], result["comparison"]["losses"]) == (3, 5, 0)
+    server.script = healthy
+    assert skillctl("eval", "ports", "--format", "json").json["skills"][0]["comparison"]["wins"] == 6
+
+
+def test_a_model_that_reasons_past_the_limit_is_tried_on_one_case(repo, skillctl, server):
+    repo.commit("Add", ports_skill(6) | port_cases(6))
+    healthy, asked = server.script, {question(number) for number in range(7)}
+    server.script = lambda call: completion("", "length") if call.user in asked else healthy(call)
+    run = skillctl("eval", "ports")
+    assert (run.code, sum(call.user in asked for call in server.calls)) == (3, 1)

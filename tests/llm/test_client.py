@@ -37,11 +37,18 @@ def stored(repo):
         Raw(200, {"choices": []}),
         completion('{"word": "hal', "length"),
         completion('{"word": '),
+        completion('{"word": "half"}', "error"),
+        completion('{"word": "half"}', "abort"),
+        completion('{"word": "half"}', "insufficient_system_resource"),
+        completion('{"word": "half"}', top={"error": {"message": "Upstream closed"}}),
         completion('{"word": 7}'),
         completion(None),
         Raw(200, completion("lost on the way").body, missing=20),
     ],
-    ids=["429", "500", "html", "no choices", "cut off", "invalid", "wrong type", "empty", "broken connection"],
+    ids=[
+        *("429", "500", "html", "no choices", "cut off", "invalid", "error", "abort", "overloaded", "error beside"),
+        *("wrong type", "empty", "broken connection"),
+    ],
 )
 def test_passing_trouble_loses_nothing(connect, model_server, trouble):
     model_server.replies(trouble, {"word": "whole"})
@@ -195,6 +202,65 @@ def test_reasoning_is_dropped(repo, connect, model_server, reply):
     assert connect().text(HELLO) == "Hi"
     assert "musing" not in stored(repo)
     assert not {"reasoning", "reasoning_effort"} & set(model_server.calls[0].body)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "Open the prompt with a `<reasoning>` tag, then list the steps.",
+        "Strip <think> and </think> before you log it.",
+        "The parser splits at `</think>`, so escape it.",
+        "<scratchpad> tags are optional here.",
+        "Mistral writes [THINK] first.",
+        "Use this:\n\n```xml\n<thinking>\n...\n</thinking>\n```\n\nThen answer.",
+        "It ends like this:\n\n```\n</think>\n```",
+    ],
+)
+@pytest.mark.parametrize("reasoning", ["", "<think>private musing</think>\n"])
+def test_an_answer_that_mentions_a_reasoning_tag_is_whole(connect, model_server, answer, reasoning):
+    model_server.replies(reasoning + answer)
+    assert connect().text(HELLO) == answer
+
+
+def test_reasoning_after_the_answer_has_begun_is_not_stored(repo, connect, model_server):
+    model_server.replies("Hi\n<think>Hmm, the user wants a private musing.</think>", "Hi")
+    assert (connect().text(HELLO), "musing" in stored(repo)) == ("Hi", False)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        completion("", "length"),
+        completion("<think>On and on", "length"),
+        completion("The", "length", top={"usage": {"prompt_tokens": 9, "completion_tokens": 8000}}),
+    ],
+)
+def test_a_limit_that_reasoning_used_up_is_paid_for_once(connect, model_server, reply):
+    model_server.replies(reply)
+    model = connect()
+    for request in numbered(5):
+        with pytest.raises(BudgetSpent) as raised:
+            model.text(request)
+    assert (len(model_server.calls), "model.reasoning_effort" in raised.value.remedy) == (1, True)
+
+
+def test_a_long_answer_is_asked_once_to_be_shorter(connect, model_server):
+    model_server.replies(completion("And so on", "length"))
+    with pytest.raises(BadReply, match="cut off twice"):
+        connect().text(HELLO)
+    assert ["shorter" in call.text for call in model_server.calls] == [False, True]
+
+
+def test_reasoning_effort_is_sent_and_has_its_own_replies(repo, connect, model_server, monkeypatch):
+    model_server.script = lambda call: call.body.get("reasoning_effort", "default")
+    assert connect().text(HELLO) == "default"
+    repo.write({".agents/skillctl.yaml": "model: {reasoning_effort: none}\n"})
+    assert connect().text(HELLO) == "none"
+    monkeypatch.setenv("SKILLCTL_REASONING_EFFORT", "high")
+    assert connect().text(HELLO) == "high"
+    monkeypatch.setenv("SKILLCTL_REASONING_EFFORT", "hihg")
+    with pytest.raises(SkillctlError, match="no known effort"):
+        connect()
 
 
 def test_prose_around_json_is_not_stored(repo, connect, model_server):

@@ -4,8 +4,8 @@ import pytest
 
 from skillctl.llm.client import Request
 from skillctl.llm.config import Role
-from skillctl.llm.failures import ModelBlocked, ModelRefused, WindowSmaller
-from skillctl.llm.replies import TEXT, object_of
+from skillctl.llm.failures import BudgetSpent, ModelBlocked, ModelRefused, WindowSmaller
+from skillctl.llm.replies import TEXT, list_of, object_of
 from tests.model_server import Raw, completion, failure, serving
 
 SCHEMA = object_of(word=TEXT)
@@ -71,6 +71,67 @@ def test_a_server_that_refuses_response_format(connect, model_server):
     refusal = failure(400, "This response_format type is unavailable now")
     model_server.script = lambda call: refusal if "response_format" in call.body else {"word": "fine"}
     assert ask(connect()) == "fine"
+
+
+@pytest.mark.parametrize("said", ["For 'integer' type, property 'minimum' is not supported", "Provider returned error"])
+def test_claude_behind_a_gateway_gets_no_bounds_and_is_still_held_to_them(connect, model_server, said):
+    schema = object_of(maxima=list_of({"type": "integer", "minimum": 1}, 2, 2))
+    replies = [{"maxima": [1]}, {"maxima": [1, 2]}]
+    model_server.script = lambda call: failure(400, said) if "minimum" in str(call.schema) else replies.pop(0)
+    assert connect().json(Request(Role.JUDGE, "Be brief.", "Two"), schema, dict) == {"maxima": [1, 2]}
+    assert model_server.calls[-1].schema == object_of(maxima={"type": "array", "items": {"type": "integer"}})
+    assert len(model_server.calls) == 3
+
+
+def test_a_refusal_with_another_cause_costs_later_calls_no_parameter(connect, model_server):
+    model_server.script = lambda call: failure(400, "Bad image") if call.user == "One" else {"word": "fine"}
+    model = connect()
+    with pytest.raises(ModelBlocked, match="Bad image"):
+        ask(model, "One")
+    assert (ask(model, "Two"), model_server.calls[-1].schema) == ("fine", SCHEMA)
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "max_tokens is too large: 8000. This model supports at most 2,048 completion tokens.",
+        "max_tokens: 8000 > 2048, which is the most for small-3-20240307",
+        "Range of max_tokens should be [1, 2048]",
+    ],
+)
+def test_a_model_s_lower_limit_for_a_reply_is_learned(connect, model_server, said):
+    model_server.script = lambda call: failure(400, said) if call.body["max_tokens"] > 2048 else {"word": "fine"}
+    model = connect()
+    assert ask(model, "One") == ask(model, "Two") == "fine"
+    assert [call.body["max_tokens"] for call in model_server.calls] == [8000, 2048, 2048]
+
+
+def test_effort_is_dropped_for_a_model_without_any_but_not_for_a_wrong_value(connect, model_server, monkeypatch):
+    monkeypatch.setenv("SKILLCTL_REASONING_EFFORT", "minimal")
+    model_server.replies(failure(400, "Unrecognized request argument supplied: reasoning_effort"), {"word": "fine"})
+    assert (ask(connect()), "reasoning_effort" in model_server.calls[-1].body) == ("fine", False)
+    model_server.replies(failure(400, "Unsupported value: 'reasoning_effort' does not support 'minimal'."))
+    with pytest.raises(ModelBlocked) as raised:
+        ask(connect(), "Another")
+    assert "model.reasoning_effort" in raised.value.remedy
+
+
+@pytest.mark.parametrize("reply", [failure(429, code="insufficient_quota"), failure(402, "Insufficient credits")])
+def test_an_empty_account_is_not_waited_out(connect, model_server, reply):
+    model_server.replies(reply)
+    with pytest.raises(BudgetSpent) as raised:
+        ask(connect())
+    assert (len(model_server.calls), "Add credit" in raised.value.remedy) == (1, True)
+
+
+def test_openrouter_s_half_reply_is_an_outage_and_is_not_cached(connect, model_server, monkeypatch):
+    monkeypatch.setenv("SKILLCTL_ATTEMPTS", "2")
+    half = completion('{"word": "half"}', "error")
+    half.body["choices"][0]["error"] = {"code": 502, "message": "The provider went away"}
+    model_server.replies(half, half, {"word": "whole"})
+    with pytest.raises(ModelBlocked, match="went away") as raised:
+        ask(connect())
+    assert (raised.value.kind, ask(connect())) == ("outage", "whole")
 
 
 def test_ollama_needs_no_key_and_honours_only_max_tokens(connect, model_server, monkeypatch):
