@@ -101,7 +101,8 @@ def _print(outcomes: "list[Outcome]") -> Exit:
     }
     findings = [finding for outcome in outcomes for finding in (*outcome.repairs.undone, *outcome.report.findings)]
     checked = sum(report.checked for report in reports)
-    return print_findings(findings, checked, "skill", descriptions={rule.id: rule.summary for rule in RULES}, more=more)
+    descriptions, remedies = {rule.id: rule.summary for rule in RULES}, {rule.id: rule.remedy for rule in RULES}
+    return print_findings(findings, checked, "skill", descriptions=descriptions, remedies=remedies, more=more)
 
 
 def _print_repairs(repairs: "Repairs") -> None:

@@ -1,9 +1,7 @@
 """Findings as a command's result: text, JSON, GitHub annotations or SARIF."""
 
 import json
-import os
 from collections.abc import Iterator, Mapping, Sequence
-from urllib.parse import quote
 
 import click
 
@@ -15,8 +13,6 @@ from skillctl.cli import output
 FORMATS = ("github", "sarif")
 """For `options.output_format`, beside text and JSON."""
 
-_SARIF_MOST_RESULTS = 25_000  # GitHub rejects a longer run
-_SARIF_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 _CONTROL = lazy.pattern(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
@@ -26,9 +22,10 @@ def print_findings(
     noun: str,
     *,
     descriptions: Mapping[str, str] | None = None,
+    remedies: Mapping[str, str] | None = None,
     more: Mapping[str, object] | None = None,
 ) -> Exit:
-    """Print in the chosen format, and give the exit code. `descriptions` are by rule; `more` joins the JSON."""
+    """Print findings, and give the exit code. `descriptions` and `remedies` are by rule; `more` joins the JSON."""
     match output.chosen_format():
         case "json":
             output.result({"checked": checked, "findings": [item.as_json() for item in findings], **(more or {})})
@@ -37,8 +34,11 @@ def print_findings(
             for finding in _errors_first(findings):
                 click.echo(_annotation(finding))
         case "sarif":
+            from skillctl.cli.sarif import sarif_log
+
+            log = sarif_log(_errors_first(findings), descriptions or {}, remedies or {})
             # The Actions runner obeys `##[command]` anywhere in a line.
-            click.echo(json.dumps(_sarif(findings, descriptions or {}), indent=2).replace("##[", "##\\u005b"))
+            click.echo(json.dumps(log, indent=2).replace("##[", "##\\u005b"))
         case _:
             output.result({}, "\n".join(_lines(findings)))
     if findings or not output.is_a_step():  # every commit would show it
@@ -78,38 +78,3 @@ def _annotation(finding: Finding) -> str:
 
 def _escape(text: str) -> str:
     return _one_line(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
-
-
-def _sarif(findings: Sequence[Finding], descriptions: Mapping[str, str]) -> dict[str, object]:
-    from importlib.metadata import version
-
-    kept = _errors_first(findings)[:_SARIF_MOST_RESULTS]
-    if len(kept) < len(findings):
-        output.note(f"SARIF holds the first {len(kept):,} findings, errors first; GitHub takes no more.")
-    rules = [
-        {"id": rule, "shortDescription": {"text": descriptions.get(rule, rule)}}
-        for rule in sorted({finding.rule for finding in kept})
-    ]
-    driver = {"name": "skillctl", "version": version("skillctl"), "rules": rules}
-    return {
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{"tool": {"driver": driver}, "results": [_sarif_result(finding) for finding in kept]}],
-    }
-
-
-def _sarif_result(finding: Finding) -> dict[str, object]:
-    scheme = "file://" if finding.path.startswith("/") else ""
-    location = {
-        "artifactLocation": {"uri": scheme + quote(os.fsencode(finding.path))},
-        "region": {"startLine": max(finding.line, 1)},
-    }
-    # In a SARIF message, `[text](target)` is a link and `{0}` a placeholder.
-    text = f"{finding.message}. {finding.remedy}".strip().translate(_SARIF_ESCAPES)
-    return {
-        "ruleId": finding.rule,
-        "level": finding.severity.value,
-        "message": {"text": text},
-        "locations": [{"physicalLocation": location}],
-        "partialFingerprints": {"skillctl/v1": finding.fingerprint} if finding.fingerprint else {},
-    }

@@ -117,6 +117,22 @@ def test_sarif_and_text(repo, skillctl):
     assert skillctl("check").out.startswith(f"{SKILLS}/deploy/SKILL.md:6: error missing-reference: `a.md` is not in")
 
 
+@pytest.mark.parametrize("command", ["check", "screen"])
+def test_sarif_has_what_github_requires_and_alerts_outlast_edits_above_them(repo, skillctl, command):
+    faults = (
+        f"See [a](b.md).\n\nLog in with {'ghp_' + 'aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6'}.\n\nSee [c](d.md).\n\n" * 2
+    )
+    hashes = []
+    for above in ("", "A new paragraph.\n\n"):
+        repo.write(skill("deploy", above + faults))
+        [run] = json.loads(skillctl(command, "--format", "sarif").out)["runs"]
+        for rule in run["tool"]["driver"]["rules"]:
+            assert all(0 < len(rule[key]["text"]) <= 1024 for key in ("shortDescription", "fullDescription", "help"))
+        hashes.append([result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]])
+    assert hashes[0] == hashes[1]
+    assert len(set(hashes[0])) == len(hashes[0]) > 1
+
+
 def test_a_skill_can_be_given_by_its_name(repo):
     repo.write({**skill("sound"), **skill("broken", "See [the guide](guide.md).\n")})
     assert (check("sound").code, check("broken").code) == (0, 1)
