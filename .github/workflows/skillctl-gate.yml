@@ -1,4 +1,4 @@
-# Written by `skillctl init` (30723d32e217), which updates it for as long as nobody edits it.
+# Written by `skillctl init` (8b80aca5e389), which updates it for as long as nobody edits it.
 name: skillctl gate
 
 # No `paths:` filter: a required check that never starts would block the merge.
@@ -14,7 +14,8 @@ concurrency:
   cancel-in-progress: true
 
 env:
-  BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || 'origin/main' }}
+  # A pull request is checked out as a merge into its base. The event's own base commit can be older than that.
+  BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || github.event.merge_group.base_sha || 'origin/main' }}
 
 jobs:
   changes:

@@ -13,7 +13,8 @@ concurrency:
   cancel-in-progress: true
 
 env:
-  BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || 'origin/%%branch' }}
+  # A pull request is checked out as a merge into its base. The event's own base commit can be older than that.
+  BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || github.event.merge_group.base_sha || 'origin/%%branch' }}
 
 jobs:
   changes:

@@ -79,6 +79,12 @@ def act(repo, skillctl, hub, tmp_path):
     return act
 
 
+def check_out_merge(clone, branch):
+    """As GitHub does for a pull request."""
+    clone.git("checkout", "-q", "--detach", "main")
+    clone.git("merge", "-q", "--no-ff", "-m", "Merge", branch)
+
+
 def test_evidence_becomes_a_proposal_that_the_gate_judges(repo, act, hub):
     repo.add_evidence()
     repo.commit("Add evidence", {".agents/skillctl.yaml": "study: {documents: {handbook: [README.md]}}\n"})
@@ -100,6 +106,7 @@ def test_evidence_becomes_a_proposal_that_the_gate_judges(repo, act, hub):
     reviewer.git("checkout", "-q", "-b", "topic")
     reviewer.add_holdout(NAME, "odd", "app/odd.py", fetcher("odd"), "something else\n")
     reviewer.commit("Add a holdout that fails")
+    check_out_merge(reviewer, "topic")
     code, log = act(reviewer, "gate", "pull_request", pull_request={"base": base})
     assert (code, "File checks: failure" in log) == (1, True), log
 
@@ -122,6 +129,17 @@ def test_the_gate_reports_without_installing_when_no_skill_changed(repo, act):
     repo.commit("Change the app", {"app.py": ""})
     code, log = act(repo, "gate", "merge_group", merge_group={"base_sha": base})
     assert (code, "No skill changed." in log, "Install skillctl" in log) == (0, True, False), log
+
+
+def test_skills_that_reached_the_base_meanwhile_are_not_the_pull_request_s(repo, act):
+    stale = {"sha": repo.git("rev-parse", "HEAD")}
+    repo.git("checkout", "-q", "-b", "topic")
+    repo.commit("Change the app", {"app.py": ""})
+    repo.git("checkout", "-q", "main")
+    repo.commit("Add someone else's skill", ports_skill(6) | port_cases(6))
+    check_out_merge(repo, "topic")
+    code, log = act(repo, "gate", "pull_request", pull_request={"base": stale})
+    assert (code, "No skill changed." in log) == (0, True), log
 
 
 def test_the_library_is_proposed_only_when_it_changed(repo, act, hub):
