@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from itertools import islice
 
 from skillctl.base.progress import Progress
+from skillctl.base.text import counted
 from skillctl.history import reviews
 from skillctl.history.changes import is_evidence_path, is_within
 from skillctl.history.log import Scope
@@ -25,7 +26,9 @@ def survey_reviews(project: Project, github: GitHub, scope: Scope, progress: Pro
     survey = Survey(read=len(comments))
     if len(comments) == MOST_COMMENTS:
         survey.notes.append(f"Only the newest {MOST_COMMENTS:,} review comments were read.")
-    comments = [c for c in comments if is_within(c.path, scope.paths) and (c.association in _TEAM or not team_only)]
+    comments = [comment for comment in comments if is_within(comment.path, scope.paths)]
+    if team_only:
+        comments = _by_the_team(survey, github, comments)
     pulls = _pulls(github, {comment.pull for comment in comments})
     asked = defaultdict(list)
     for comment in comments:
@@ -36,6 +39,15 @@ def survey_reviews(project: Project, github: GitHub, scope: Scope, progress: Pro
     for pull in progress(asked, "Pairing comments with changes", len(asked)):
         _add_answers(survey, project, pull, asked[pull], scope)
     return survey
+
+
+def _by_the_team(survey: Survey, github: GitHub, comments: list[ReviewComment]) -> list[ReviewComment]:
+    """Keep the team's comments. To the Actions token a private member looks like an outsider, so access is asked."""
+    unsure = {c.author for c in comments if c.association not in _TEAM and not c.by_bot and c.in_reply_to is None}
+    access = {author: github.is_collaborator(author) for author in sorted(unsure - {""})}
+    if unknown := sum(answer is None for answer in access.values()):
+        survey.notes.append(f"Skipped {counted(unknown, 'reviewer')}: the token may not ask who is a collaborator.")
+    return [comment for comment in comments if comment.association in _TEAM or access.get(comment.author)]
 
 
 def _add_answers(survey: Survey, project: Project, pull: Pull, comments: list[ReviewComment], scope: Scope) -> None:

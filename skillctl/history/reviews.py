@@ -66,13 +66,29 @@ def whole_pull(project: Project, pull: Pull) -> Origin:
     if pull.base_commit.isalnum() and not git.resolve(pull.base_commit):
         _fetch(project, [pull.base_commit])
     head, base = git.resolve(pull.head_commit), git.resolve(pull.base_commit)
-    fork_point = git.ask("merge-base", base, head) if head and base else None
+    fork_point = _fork_point(project, pull, head, base) if head and base else None
     if head is None or fork_point is None:
         raise Blocked(
             f"the commits of pull request {pull.number} could not be fetched",
             f"Check that `git fetch {project.remote} refs/pull/{pull.number}/head` works, in a full clone.",
         )
     return Origin(fork_point, head, f"pull request {pull.number}", correction_from(pull.title))
+
+
+def _fork_point(project: Project, pull: Pull, head: str, base: str) -> str | None:
+    """Find where a pull request last left its base branch.
+
+    GitHub's base commit can be older than what the author has merged in or rebased on, which is other people's work.
+    """
+    git = project.git
+    tip = git.resolve(f"refs/remotes/{project.remote}/{pull.base_branch}") or base
+    if git.is_ancestor(head, tip):  # it has landed, so take the branch as it was before
+        later = set(git.text("rev-list", "--ancestry-path", f"{head}..{tip}").split())
+        tip = next((c for c in git.text("rev-list", "--first-parent", tip).split() if c not in later), base)
+    fork_point = git.ask("merge-base", head, base, tip)
+    # A fast-forward leaves no trace of where the base was.
+    is_own_work = fork_point and git.ask("diff-tree", "--quiet", fork_point, head) is not None
+    return git.ask("merge-base", head, base) if is_own_work else fork_point
 
 
 def _answer(comment: ReviewComment, later: Sequence[Change]) -> list[Change]:

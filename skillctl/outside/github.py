@@ -12,7 +12,7 @@ from urllib.parse import quote, urlsplit
 
 from skillctl.base.errors import Blocked
 from skillctl.outside.project import Project
-from skillctl.outside.pulls import Pull, ReviewComment, parse_pull, parse_review_comment
+from skillctl.outside.pulls import Pull, ReviewComment, parse_access, parse_pull, parse_review_comment
 
 if TYPE_CHECKING:
     import httpx2
@@ -28,9 +28,10 @@ _OWNER_AND_NAME = re.compile(r"(?:^|/)(?P<repository>\w[\w.-]*/(?!\.+$)[\w.-]+?)
 
 
 class GitHubRefused(Blocked):
-    def __init__(self, message: str, remedy: str = "", status: int = 0) -> None:
+    def __init__(self, message: str, remedy: str = "", status: int = 0, *, is_outage: bool = False) -> None:
         super().__init__(message, remedy)
         self.status = status
+        self.is_outage = is_outage
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,18 @@ class GitHub:
         query = {"sort": "created", "direction": "desc", **({"since": since} if since else {})}
         path = "pulls/comments" if number is None else f"pulls/{number}/comments"
         return map(parse_review_comment, self.pages(path, **query))
+
+    def is_collaborator(self, login: str) -> bool | None:
+        """Tell whether someone was given a role in the repository. None if the token may not ask."""
+        try:
+            access = self.call("GET", f"collaborators/{quote(login, safe='')}/permission")
+        except GitHubRefused as error:
+            if error.is_outage:
+                raise
+            return False if error.status == 404 else None
+        level, role = parse_access(access)
+        # Everyone may read a public repository.
+        return level in ("admin", "write") or role == "triage" or (level == "read" and self._is_private)
 
     def open_pull(self, *, branch: str, base: str, title: str, body: str, draft: bool) -> Pull:
         fields = {"head": branch, "base": base, "title": title, "body": body, "draft": draft}
@@ -140,7 +153,13 @@ class GitHub:
         else:
             remedy = f"Check that the token has access to {self.repository}." if status in (403, 404) else ""
         message = f"GitHub answered {status}: {reasons or response.reason_phrase}"
-        return GitHubRefused(message.replace(self.token, "***") if self.token else message, remedy.strip(), status)
+        message = message.replace(self.token, "***") if self.token else message
+        return GitHubRefused(message, remedy.strip(), status, is_outage=status >= 500 or seconds is not None)
+
+    @cached_property
+    def _is_private(self) -> bool:
+        repository = self.call("GET")
+        return isinstance(repository, dict) and repository.get("private") is True
 
     @cached_property
     def _client(self) -> "httpx2.Client":

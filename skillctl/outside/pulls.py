@@ -100,6 +100,12 @@ def parse_review_comment(data: Any) -> ReviewComment:
         )
 
 
+def parse_access(data: Any) -> tuple[str, str]:
+    """Return a person's permission, which is admin, write, read or none, and the name of their role."""
+    with _expecting("a permission"):
+        return data["permission"], data.get("role_name") or ""
+
+
 def _author(data: Any) -> tuple[str, bool]:
     user = data.get("user") or {}  # null once the account is deleted
     login = user.get("login") or ""

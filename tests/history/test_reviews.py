@@ -1,6 +1,10 @@
 import pytest
 
 from skillctl.history.corrections import correction_from, correction_from_review
+from skillctl.history.reviews import whole_pull
+from skillctl.outside.github import GitHub, GitHubRefused
+from skillctl.outside.pulls import parse_pull
+from tests.fake_github import REPOSITORY, TOKEN
 from tests.history.evidence import NAME, fixed_files, receipts, stored
 from tests.support import Repo, fetcher
 
@@ -117,6 +121,52 @@ def test_unattended_runs_take_no_words_from_outsiders(hub, squash, mine):
     reviewed_fetchers(squash, hub, "users", "orders", "prices")["author_association"] = "NONE"
     assert len(mine("--reviews")["fixes"]) == 1
     assert mine("--reviews", "--auto")["taken"] == []
+
+
+@pytest.mark.parametrize(
+    ("access", "private", "taken"),
+    [
+        ({"permission": "write", "role_name": "maintain"}, False, 1),
+        ({"permission": "read", "role_name": "triage"}, False, 1),
+        ({"permission": "read", "role_name": "read"}, True, 1),
+        ({"permission": "read", "role_name": "read"}, False, 0),
+        ({"permission": "none"}, True, 0),
+    ],
+)
+def test_a_private_member_is_known_by_their_access(hub, squash, mine, access, private, taken):
+    reviewed_fetchers(squash, hub, "users", "orders", "prices")["author_association"] = "CONTRIBUTOR"
+    hub.routes |= {"collaborators/reviewer/permission": access, "": {"private": private}}
+    assert len(mine("--reviews", "--auto")["taken"]) == taken
+
+
+def test_an_outage_makes_nobody_an_outsider(hub):
+    github = GitHub(hub.url, REPOSITORY, TOKEN, wait=lambda _: None)
+    hub.scripted.append((403, {"message": "Must have push access"}, {}))
+    assert github.is_collaborator("reviewer") is None
+    hub.scripted += [(403, {"message": "API rate limit exceeded"}, {})] * 4
+    with pytest.raises(GitHubRefused):
+        github.is_collaborator("reviewer")
+
+
+@pytest.mark.parametrize("landing", [None, "--squash", "--no-ff"])
+def test_work_merged_in_from_the_base_is_not_the_pull_request_s(repo, hub, landing):
+    repo.commit("Start", {"a.txt": "a\n"})
+    repo.add_remote()
+    stale = repo.git("rev-parse", "HEAD")
+    repo.git("switch", "-qc", "topic")
+    repo.commit("Ours", {"ours.txt": "b\n"})
+    repo.git("switch", "-q", "main")
+    repo.commit("Theirs", {"theirs.txt": "c\n"})
+    repo.git("switch", "-q", "topic")
+    repo.git("merge", "-q", "-m", "Catch up", "main")
+    pull = parse_pull(hub.add_pull("topic", repo.git("rev-parse", "HEAD"), stale))
+    repo.git("switch", "-q", "main")
+    if landing:
+        repo.git("merge", "-q", landing, "-m", "Land", "topic")
+    repo.commit("Later", {"later.txt": "d\n"})
+    repo.git("push", "-q")
+    origin = whole_pull(repo.project, pull)
+    assert repo.git("diff", "--name-only", origin.old, origin.new) == "ours.txt"
 
 
 def test_an_outage_is_exit_3(repo, hub, squash, skillctl):
