@@ -79,6 +79,7 @@ class ModelServer(ThreadingHTTPServer):
         self.script = lambda call: "OK"
         self.latency = 0
         self.calls = []
+        self.pages = {}
 
     @property
     def environment(self):
@@ -92,6 +93,10 @@ class ModelServer(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        page = self.server.pages.get(self.path)
+        self._send(failure(404) if page is None else Raw(200, page))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["content-length"])))
         call = Call(body, {name.lower(): value for name, value in self.headers.items()}, self.path)
@@ -100,6 +105,9 @@ class _Handler(BaseHTTPRequestHandler):
         reply = self.server.script(call)
         if not isinstance(reply, Raw):
             reply = completion(reply if isinstance(reply, str) else json.dumps(reply))
+        self._send(reply)
+
+    def _send(self, reply):
         data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
         with suppress(ConnectionError):  # the client may have timed out, or been killed
             self.send_response(reply.status)

@@ -130,8 +130,10 @@ class Model:
             return result
 
     def _key(self, request: Request, messages: "list[Message]") -> str:
-        asked = [self.config.endpoint, self.config.names[request.role], messages, request.sample]
-        return digest(json.dumps([*asked, effort] if (effort := self.config.reasoning_effort) else asked))
+        config = self.config
+        # Keys without the effort must stay unreachable: the releases that wrote them also stored half replies.
+        asked = [config.endpoint, config.names[request.role], messages, request.sample, config.reasoning_effort]
+        return digest(json.dumps(asked))
 
     def _ask_until_usable(
         self, request: Request, messages: "list[Message]", schema: Schema | None, read: Callable[[Any], Result]

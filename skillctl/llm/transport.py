@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 import httpx2
 import openai
 
+from skillctl.llm import ollama
 from skillctl.llm.budget import Usage
 from skillctl.llm.config import ModelConfig
 from skillctl.llm.failures import BudgetSpent, ModelBlocked, ModelRefused, WindowSmaller
@@ -29,7 +30,6 @@ _FIRST_PAUSE_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 8
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|prompt is too long|too many tokens|maximum model length", re.I)
 _FILTERED = re.compile("content_filter|content_policy")
-_MOST_BYTES_PER_TOKEN = 7
 
 
 @dataclass(frozen=True)
@@ -38,13 +38,16 @@ class Completion:
     """Without reasoning, whether that came in a field of its own or inline."""
     is_cut_off: bool
     usage: Usage | None
+    is_from_ollama: bool
 
 
 class Transport:
     def __init__(self, config: ModelConfig) -> None:
         self._config = config
         self._dialects: dict[str, Dialect] = {}
-        self._completions = _client(config).chat.completions.with_raw_response
+        self._windows: dict[str, int | None] = {}
+        self._client = _client(config)
+        self._completions = self._client.chat.completions.with_raw_response
 
     def complete(
         self, model: str, messages: Sequence[Message], schema: Schema | None, reply_tokens: int, *, steady: bool
@@ -66,13 +69,20 @@ class Transport:
             except openai.APIConnectionError as error:
                 raise self._unreachable(error) from None
             self._dialects[model] = dialect  # only now is it known that those changes were the cure
-            if completion := _read(response.http_response, model, messages):
+            if completion := _read(response.http_response, model):
+                if completion.is_from_ollama and completion.usage:
+                    self._check_window(model, messages, completion.usage)
                 return completion
             broken += 1
             if broken >= self._config.limits.attempts:
                 cause = _why_not_whole(response.http_response)
                 raise ModelBlocked(self._answered(response.status_code, model, cause), f"{_ADDRESS} {_RESUME}")
             time.sleep(min(_FIRST_PAUSE_SECONDS * 2 ** (broken - 1), _LONGEST_PAUSE_SECONDS))
+
+    def _check_window(self, model: str, messages: Sequence[Message], usage: Usage) -> None:
+        window = self._windows[model] = self._windows.get(model) or ollama.loaded_window(self._client, model)
+        texts = [message["content"] for message in messages if isinstance(message["content"], str)]
+        ollama.check_all_was_read(model, texts, usage.prompt_tokens, window)
 
     def _answered(self, status: int, model: str, body: object) -> str:
         said = _complaint(body)
@@ -147,7 +157,7 @@ def _complaint(body: object) -> str:
     return " ".join(str(said or "no reason given").encode(errors="replace").decode().split())
 
 
-def _read(response: httpx2.Response, model: str, messages: Sequence[Message]) -> Completion | None:
+def _read(response: httpx2.Response, model: str) -> Completion | None:
     """Read the answer and the counts, and never a field of reasoning. None unless the server finished its work."""
     try:
         body = response.json()
@@ -165,9 +175,7 @@ def _read(response: httpx2.Response, model: str, messages: Sequence[Message]) ->
         raise ModelRefused(f"{model} refused to answer", "Reword the text that was sent, or change model.")
     if has_failed or finish not in _FINISHED | _CUT_OFF:
         return None
-    if usage and body.get("system_fingerprint") == "fp_ollama":
-        _check_all_was_read(usage, model, messages)
-    return Completion(text, finish in _CUT_OFF, usage)
+    return Completion(text, finish in _CUT_OFF, usage, body.get("system_fingerprint") == ollama.FINGERPRINT)
 
 
 def _usage(counts: Any) -> Usage | None:
@@ -175,14 +183,3 @@ def _usage(counts: Any) -> Usage | None:
         return None
     cached = (counts.get("prompt_tokens_details") or {}).get("cached_tokens")
     return Usage(0, int(counts.get("prompt_tokens") or 0), int(counts.get("completion_tokens") or 0), int(cached or 0))
-
-
-def _check_all_was_read(usage: Usage, model: str, messages: Sequence[Message]) -> None:
-    """Ollama cuts a prompt down to its context size without a word; only the count gives it away."""
-    texts = [message["content"] for message in messages if isinstance(message["content"], str)]
-    size = sum(len(word.encode()) + 1 for text in texts for word in re.findall(r"\w+", text))
-    if size > usage.prompt_tokens * _MOST_BYTES_PER_TOKEN:
-        raise WindowSmaller(
-            f"Ollama gave {model} only {usage.prompt_tokens:,} tokens of a longer prompt",
-            "Raise OLLAMA_CONTEXT_LENGTH on the server, and set model.context_tokens to the same number.",
-        )

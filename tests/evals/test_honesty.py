@@ -11,7 +11,7 @@ from skillctl.evidence.prompts import Assertion, PromptCase
 from skillctl.llm.failures import blocked_runs
 from skillctl.skills.skill import Skill
 from tests.model_server import completion, failure
-from tests.scripted_model import ScriptedModel, port_cases, ports_skill, question, role_of
+from tests.scripted_model import PORTS, ScriptedModel, port_cases, ports_skill, question, role_of
 
 
 class Coin:
@@ -140,8 +140,8 @@ def test_a_broken_harness_is_caught_before_anything_is_scored(repo, skillctl, se
 def test_a_reply_that_keeps_breaking_off_is_no_loss_and_is_asked_again(repo, skillctl, server, monkeypatch):
     monkeypatch.setenv("SKILLCTL_ATTEMPTS", "1")
     repo.commit("Add", ports_skill(6) | port_cases(6))
-    healthy = server.script
-    server.script = lambda call: completion("The port is", "error") if call.user == question(2) else healthy(call)
+    healthy, broken = server.script, question(list(PORTS)[2])
+    server.script = lambda call: completion("The port is", "error") if call.user == broken else healthy(call)
     run = skillctl("eval", "ports", "--format", "json")
     [result] = run.json["skills"]
     assert (run.code, result["comparison"]["sample"], result["comparison"]["losses"]) == (3, 5, 0)
@@ -151,7 +151,7 @@ def test_a_reply_that_keeps_breaking_off_is_no_loss_and_is_asked_again(repo, ski
 
 def test_a_model_that_reasons_past_the_limit_is_tried_on_one_case(repo, skillctl, server):
     repo.commit("Add", ports_skill(6) | port_cases(6))
-    healthy, asked = server.script, {question(number) for number in range(7)}
+    healthy, asked = server.script, set(map(question, PORTS))
     server.script = lambda call: completion("", "length") if call.user in asked else healthy(call)
     run = skillctl("eval", "ports")
     assert (run.code, sum(call.user in asked for call in server.calls)) == (3, 1)

@@ -61,5 +61,6 @@ def test_a_real_model(repo, ollama, monkeypatch):
     model = open_model(repo.project, "a test")
     with pytest.raises(BadReply, match="cut off"):
         model.json(Request(Role.JUDGE, "Name a mascot.", "Go on."), schema, dict)
-    with pytest.raises(WindowSmaller):
-        ModelExecutor(model).answer(None, PromptCase("long", "a walrus swims " * WINDOW), 0)
+    for repeats in (WINDOW // 4, WINDOW):
+        with pytest.raises(WindowSmaller, match=f"context of {WINDOW}"):
+            ModelExecutor(model).answer(None, PromptCase("long", "a walrus swims " * repeats), 0)

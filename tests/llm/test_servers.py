@@ -1,5 +1,7 @@
 """The quirks of each server that docs/models.md has a recipe for."""
 
+from contextlib import nullcontext
+
 import pytest
 
 from skillctl.llm.client import Request
@@ -147,6 +149,17 @@ def test_ollama_cutting_the_prompt_is_noticed(connect, model_server):
     assert ask(connect(), "some words " * 1500) == "fine"
     with pytest.raises(WindowSmaller, match="only 4,096 tokens"):
         ask(connect(), "some words " * 4000)
+
+
+@pytest.mark.parametrize(("text", "read"), [("some words " * 1800, 2050), ("1 2 " * 1100, 4095)], ids=["long", "dense"])
+def test_a_slight_cut_is_known_from_the_window_that_ollama_reports(connect, model_server, text, read):
+    windows = {"other:latest": 512, "scripted:latest": 4096}
+    model_server.pages["/api/ps"] = {"models": [{"name": name, "context_length": n} for name, n in windows.items()]}
+    for count, prompt in ((900, "some words " * 400), (read, text)):
+        top = {"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": count, "completion_tokens": 5}}
+        model_server.replies(completion('{"word": "fine"}', top=top))
+        with pytest.raises(WindowSmaller, match="context of 4,096") if prompt is text else nullcontext():
+            ask(connect(), prompt)
 
 
 def test_vllm_leaves_reasoning_inline_without_a_parser(connect, model_server):
