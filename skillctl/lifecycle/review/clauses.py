@@ -47,6 +47,8 @@ class Clause:
     title: str = ""
     """Of its section, without a step's number."""
     in_operation: bool = False
+    depth: int = 0
+    """In a nested list, how many items it stands under."""
     places: tuple[Place, ...] = ()
     """Empty unless it is a step of a procedure."""
 

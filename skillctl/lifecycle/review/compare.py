@@ -10,7 +10,14 @@ from skillctl.base.text import digest, plain
 from skillctl.base.trees import File, Kind
 from skillctl.checks.listing import listing_entry, listing_tokens
 from skillctl.lifecycle.review.behaviour import Change, compare_clauses
-from skillctl.lifecycle.review.grants import Tools, ValueChange, compare_fields, compare_tools, read_fields
+from skillctl.lifecycle.review.grants import (
+    Tools,
+    ValueChange,
+    compare_fields,
+    compare_tools,
+    has_unlisted_change,
+    read_fields,
+)
 from skillctl.lifecycle.review.reading import markdown_of, read_clauses
 from skillctl.lifecycle.review.word_diff import line_diff
 from skillctl.lifecycle.review.wording import read_words
@@ -68,7 +75,9 @@ def compare_skill(before: Skill | None, after: Skill | None, withheld: Collectio
         fields = tuple(ValueChange(field.key, field.before and WITHHELD, field.after and WITHHELD) for field in fields)
         tools = Tools(*(tuple(map(_without_arguments, names)) for names in (tools.widened, tools.narrowed)))
     old, new = read_clauses(before), read_clauses(after)
-    changes = [change for change in compare_clauses(old, new) if not _is_told_by_key(change, fields, tools)]
+    changes = compare_clauses(old, new)
+    if not has_unlisted_change(old_fields, new_fields):
+        changes = [change for change in changes if not _is_told_by_key(change, fields, tools)]
     compared = {clause.path for clause in new}
     return SkillChange(
         name=next(skill.name for skill in (after, before) if skill),

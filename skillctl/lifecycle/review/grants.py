@@ -11,7 +11,7 @@ from skillctl.checks.header import read_header
 _ALLOWED, _DISALLOWED = "allowed-tools", "disallowed-tools"
 _TOOL = re.compile(r"[^\s,()]++(?:\((?:[^()]|\([^()]*+\))*+\)?)?")
 _LINE = re.compile(r"^([\w-]++):(.*+(?:\n[ -].*+)*+)", re.MULTILINE)
-_INERT = frozenset({"name", "license", "version", "author", "homepage", "metadata", _ALLOWED, _DISALLOWED})
+_INERT = ("name", "license", "version", "author", "homepage", "metadata")
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,13 @@ def compare_tools(before: Mapping[str, Any], after: Mapping[str, Any]) -> Tools:
 def compare_fields(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[ValueChange]:
     for key in dict.fromkeys([*before, *after]):
         old, new = shown(before.get(key)), shown(after.get(key))
-        if key not in _INERT and old != new:
+        if key not in (*_INERT, _ALLOWED, _DISALLOWED) and old != new:
             yield ValueChange(key, old, new)
+
+
+def has_unlisted_change(before: Mapping[str, Any], after: Mapping[str, Any]) -> bool:
+    """Tell whether a key differs that neither `compare_fields` nor `compare_tools` reports."""
+    return any(shown(before.get(key)) != shown(after.get(key)) for key in _INERT)
 
 
 def shown(value: object) -> str | None:

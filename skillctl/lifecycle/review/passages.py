@@ -5,8 +5,8 @@ The section graph's statements won't do for a review: they leave out markup, lin
 
 import re
 import textwrap
-from bisect import bisect_left
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -28,6 +28,8 @@ class Passage(NamedTuple):
     """Set for a heading, a code block and the frontmatter."""
     lead: str = ""
     """The sentence ending in a colon that introduces its list, such as "Never:"."""
+    depth: int = 0
+    """How many list items it stands under, its own aside."""
 
 
 def read_passages(document: Document) -> Iterator[Passage]:
@@ -36,10 +38,33 @@ def read_passages(document: Document) -> Iterator[Passage]:
     for block in document.blocks:
         yield from _sentences(document, position, block.start, numbers)  # link definitions are in no block
         passages = list(_block_passages(document, block, numbers))
-        yield from (passage._replace(lead=lead) if block.kind == "list" else passage for passage in passages)
+        if block.kind == "list":
+            depths = dict(_depths(document, block))
+            passages = [passage._replace(lead=lead, depth=depths[passage.line]) for passage in passages]
+        yield from passages
         last = passages[-1].source.replace("**", "") if passages and block.kind == "paragraph" else ""
         position, lead = block.end, last if last.endswith((":", "：")) else ""
     yield from _sentences(document, position, len(document.text), numbers)
+
+
+def _depths(document: Document, block: Block) -> Iterator[tuple[int, int]]:
+    """Yield the number of each line of a list with the depth of its item, however wide the indents are."""
+    start = document.text.rfind("\n", 0, block.start) + 1
+    code = {n for c in _code_in(document, block) for n in range(document.line(c.start) + 1, document.line(c.end - 1))}
+    contents: list[int] = []  # the column at which the text of each open item starts
+    is_open = False
+    for number, written in enumerate(document.text[start : block.end].expandtabs(4).split("\n"), document.line(start)):
+        line = written.lstrip()
+        indent, marker = len(written) - len(line), _MARKER.match(f"{line} ")
+        if line and number not in code and (marker or not is_open):
+            contents[bisect_right(contents, indent) :] = [indent + marker.end()] if marker else []
+        is_open = bool(line)
+        yield number, max(len(contents) - 1, 0)
+
+
+def _code_in(document: Document, block: Block) -> Sequence[Block]:
+    edges = (bisect_left(document.code_blocks, edge, key=attrgetter("start")) for edge in (block.start, block.end))
+    return document.code_blocks[slice(*edges)]
 
 
 def _block_passages(document: Document, block: Block, numbers: set[int]) -> Iterator[Passage]:
@@ -49,9 +74,8 @@ def _block_passages(document: Document, block: Block, numbers: set[int]) -> Iter
     elif block.kind == "heading":
         yield Passage(" ".join(source.split()), line, block)
     elif block.kind != "rule":
-        edges = (bisect_left(document.code_blocks, edge, key=attrgetter("start")) for edge in (block.start, block.end))
         position = block.start
-        for code in document.code_blocks[slice(*edges)]:
+        for code in _code_in(document, block):
             yield from _sentences(document, position, code.start, numbers)
             yield Passage(_code(document, code), document.line(code.start), code)
             position = code.end

@@ -71,6 +71,7 @@ def _clauses(passage: Passage, section: Section, references: set[str]) -> Iterat
     source, block = passage.source, passage.block
     title, in_operation = _unnumbered(section.title), section.role == "operation"
     blank = Clause("text", source, source, section.path, passage.line, title=title, in_operation=in_operation)
+    blank = replace(blank, depth=passage.depth)
     if block is None:
         # Moving text to a reference leaves a signpost behind, which is no new step.
         points_on = bool(references) and not references.isdisjoint(section.resources)

@@ -110,7 +110,8 @@ def _change(change: Change) -> str:
         return f"{title} {_named(clause)} now comes after {_named(change.now_after)}"
     if before and change.verb == "moved":
         more = f" and the next {change.followers:,}" if change.followers else ""
-        return f"{title} {_named(clause)}{more}, from {_place(before)}{_headings(before, clause, ', ')}"
+        level = f", from list level {before.depth + 1} to {clause.depth + 1}" if before.depth != clause.depth else ""
+        return f"{title} {_named(clause)}{more}, from {_place(before)}{_headings(before, clause, ', ')}{level}"
     old, new = change.sources
     if before and change.after and before.forbidden != clause.forbidden:
         return f"{title} {markdown_word_diff(old, new)} ({'now' if clause.forbidden else 'no longer'} under a ban)"

@@ -129,15 +129,22 @@ def test_many_edits_at_once_are_all_shown(seed):
         ("It is old.\n\nIt is old.", "It is old.", "removed**"),
         ("word " * 500 + "early " + "word " * 500, "word " * 500 + "late " + "word " * 500, "~~early~~ **late**"),
         ("- Stop job.\n" * 99 + "- Stop it.", "- Kill job.\n" * 99 + "- Stop all.", "**all.**"),
+        ("- On staging:\n  - Drop the table.", "- On staging:\n- Drop the table.", "from list level 2 to 1"),
+        ("1. Ask.\n   - If so:\n\n     Go.", "1. Ask.\n   - If so:\n\n   Go.", "from list level 2 to 1"),
+        ("---\nmodel: a\nversion: 1.2\n---\n", "---\nmodel: b\nversion: 2.1\n---\n", "+version: 2.1"),
     ],
-    ids=["symbols", "wrapped figure", "fence", "quotes", "swap", "repeat", "long sentence", "long list"],
+    ids=[
+        *("symbols", "wrapped figure", "fence", "quotes", "swap", "repeat", "long sentence", "long list"),
+        *("outdented item", "outdented paragraph", "same words in a key"),
+    ],
 )
 def test_edits_that_are_more_than_a_word_are_shown(before, after, said):
     assert said in review({"SKILL.md": before}, {"SKILL.md": after})
 
 
 def test_rewrapping_and_other_list_markers_are_no_edit():
-    before, after = "* Sign the\n  tag.\n\n1. Build it.\n1. Push it.", "- Sign the tag.\n\n1) Build it.\n2) Push it."
+    before = "* Sign the\n  tag.\n    * Ask.\n\n1. Build it.\n1. Push it."
+    after = "- Sign the tag.\n  - Ask.\n\n1) Build it.\n2) Push it."
     assert review({"SKILL.md": before}, {"SKILL.md": after}).startswith("Tokens:")
 
 
