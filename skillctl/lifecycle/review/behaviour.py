@@ -83,13 +83,16 @@ def _under_another_case(matches: Sequence[Match]) -> Iterator[Change]:
 def _moves(
     before: Sequence[Clause], after: Sequence[Clause], pairs: Mapping[int, int], told: Collection[int]
 ) -> Iterator[Change]:
-    """Find the clauses that left their file, order or list level. A run that moved together is one change."""
+    """Find the clauses that left their file, section, order or level. A run that moved together is one change."""
     staying = [i for i, j in pairs.items() if before[i].path == after[j].path]
     hunks = unified_hunks([str(i) for i in staying], [str(i) for i in sorted(staying, key=pairs.__getitem__)], 0)
     in_place = set(staying) - {int(line[1:]) for line in hunks if line.startswith("-")}
+    titles = {c.text for c in before if c.is_heading} & {c.text for c in after if c.is_heading}
     runs: list[list[int]] = []
     for i, j in pairs.items():
-        if (i in in_place and before[i].depth == after[j].depth) or id(after[j]) in told:
+        old, new = before[i], after[j]
+        has_left_section = old.title != new.title and {old.title, new.title} <= titles and not new.is_heading
+        if (i in in_place and old.depth == new.depth and not has_left_section) or id(new) in told:
             continue
         if runs and (runs[-1][-1], pairs[runs[-1][-1]]) == (i - 1, j - 1) and after[j - 1].path == after[j].path:
             runs[-1].append(i)

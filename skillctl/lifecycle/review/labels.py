@@ -18,6 +18,7 @@ _FIGURE = re.compile(
     r"|(?<![\w/.~<>*])[~.]{1,2}/[\w./-]*\w",
     re.ASCII,
 )
+_CANCELLING = re.compile("~~|<!--")
 _CODE_OR_ADDRESS = re.compile(r"`[^`]{1,500}`|(?<=\]\()[^()\s]{1,500}|https?://[^\s)>\]`|]{1,500}[\w/]")
 
 
@@ -25,6 +26,8 @@ def label_edit(before: Clause, after: Clause) -> Label:
     """Name an edit. It is "reworded" only if the words are the same, and case, punctuation or layout differs."""
     if before.is_code or max(len(before.text), len(after.text)) > _LONGEST_WEIGHED:
         return "reworded" if before.identity == after.identity else "changed"
+    if _CANCELLING.findall(before.source) != _CANCELLING.findall(after.source):
+        return "changed"
     is_same = read_words(before.text) == read_words(after.text) and before.forbidden == after.forbidden
     if is_same or likeness(before.terms, after.terms) < _SAME_RULE:
         return "reworded" if is_same and not has_other_facts(before, after) else "changed"

@@ -17,12 +17,13 @@ _SENTENCE_END = re.compile(
     r"(?:(?<=[.!?])|(?<=[.!?]\*\*))(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\d\.) (?=\**[A-Z`\[\"])"
     r"|(?<=[。！？；])(?!\*\*) ?"
 )
+_SPACE_OR_CODE = re.compile(r"(`[^`]{1,500}`)|\s+")
 _RULE = re.compile(r"[-:| ]*---[-:| ]*|\|[-:| ]*")
 
 
 class Passage(NamedTuple):
     source: str
-    """As it is written, without list markers and line wrapping."""
+    """As it is written, without list markers and line wrapping. Each sentence of a blockquote starts with "> "."""
     line: int
     block: Block | None = None
     """Set for a heading, a code block and the frontmatter."""
@@ -90,20 +91,20 @@ def _code(document: Document, block: Block) -> str:
 
 
 def _sentences(document: Document, start: int, end: int, numbers: set[int], *, rows: bool = False) -> Iterator[Passage]:
-    paragraphs: list[tuple[int, list[str]]] = []
+    paragraphs: list[tuple[int, str, list[str]]] = []
     is_open = False
     for number, written in enumerate(document.text[start:end].split("\n"), document.line(start)):
         line = written.lstrip(" \t>").rstrip()
         marker = _MARKER.match(f"{line} ")
         if marker or rows or not is_open or line.startswith(("|", "**", "#")):
-            paragraphs.append((number, []))
-        paragraphs[-1][1].append(line[marker.end() :] if marker and _is_layout(marker, numbers) else line)
+            paragraphs.append((number, "> " if written.lstrip().startswith(">") else "", []))
+        paragraphs[-1][-1].append(line[marker.end() :] if marker and _is_layout(marker, numbers) else line)
         is_open = bool(line)
-    for number, lines in paragraphs:
-        paragraph = " ".join(" ".join(lines).split())
+    for number, quote_mark, lines in paragraphs:
+        paragraph = _SPACE_OR_CODE.sub(lambda found: found[1] or " ", " ".join(lines)).strip()
         for sentence in [paragraph] if rows else _SENTENCE_END.split(paragraph):
             if sentence and not _RULE.fullmatch(sentence):
-                yield Passage(sentence, number)
+                yield Passage(quote_mark + sentence, number)
 
 
 def _is_layout(marker: re.Match[str], numbers: set[int]) -> bool:

@@ -42,7 +42,7 @@ _ITEM_NUMBER = re.compile(r"^[A-Z][a-z]+ \d{1,2}: ")
 _CASE = re.compile(r"(?:if|when(?! (?:not )?to )|unless|only|on) |如果|仅|当(?!前)", re.IGNORECASE)
 _LABEL = re.compile(r"(?:[\w'-]{1,20} ){0,2}[\w'-]{1,20}:", re.ASCII)
 _SIGNPOST = re.compile(r"^Read (?:that|this) file\b|\b(?:[Ss]ee|[Rr]ead) [\[`][\w./-]{1,200}\.md\b")
-_MARKUP = re.compile(r"^(?:#{1,6} |\[[ xX]\] )|\*\*")
+_MARKUP = re.compile(r"^(?:> |#{1,6} |\[[ xX]\] )+|\*\*")
 _FENCES = ("```", "~~~")
 
 
@@ -99,13 +99,13 @@ def _unnumbered(text: str) -> str:
 
 def _is_under_a_ban(passage: Passage, section: Section) -> bool:
     is_banned = _FORBIDS_A_LIST.fullmatch(section.title) or _FORBIDS_A_LIST.fullmatch(passage.lead[-100:])
-    return bool(is_banned) and not passage.source.lstrip("*").lower().startswith("always")
+    return bool(is_banned) and not passage.source.lstrip("> *").lower().startswith("always")
 
 
 def _rules_in(sentence: str) -> Iterator[tuple[str, str]]:
     """Cut a sentence into its rules. Each comes with the joint that follows it, and without."""
     start = 0
-    for joint in () if _CONDITION.match(sentence) else _SECOND_RULE.finditer(sentence):
+    for joint in () if _CONDITION.match(sentence.removeprefix("> ")) else _SECOND_RULE.finditer(sentence):
         if joint[1]:
             yield sentence[start : joint.end()].strip(), sentence[start : joint.start()]
             start = joint.end()

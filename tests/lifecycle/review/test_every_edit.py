@@ -132,10 +132,19 @@ def test_many_edits_at_once_are_all_shown(seed):
         ("- On staging:\n  - Drop the table.", "- On staging:\n- Drop the table.", "from list level 2 to 1"),
         ("1. Ask.\n   - If so:\n\n     Go.", "1. Ask.\n   - If so:\n\n   Go.", "from list level 2 to 1"),
         ("---\nmodel: a\nversion: 1.2\n---\n", "---\nmodel: b\nversion: 2.1\n---\n", "+version: 2.1"),
+        ("> Drop the table.", "Drop the table.", "~~\\>~~ Drop"),
+        ("Split at `a  b`.", "Split at `a b`.", "Step changed"),
+        ("Ask the owner.", "<!-- Ask the owner. -->", "Step changed"),
+        (
+            "## Safe\n\nWipe it.\n\n## Risky\n\nAsk.",
+            "## Safe\n\n## Risky\n\nWipe it.\n\nAsk.",
+            "“Safe” to “Risky”",
+        ),
     ],
     ids=[
         *("symbols", "wrapped figure", "fence", "quotes", "swap", "repeat", "long sentence", "long list"),
         *("outdented item", "outdented paragraph", "same words in a key"),
+        *("blockquote", "space in code", "commented out", "other section"),
     ],
 )
 def test_edits_that_are_more_than_a_word_are_shown(before, after, said):
