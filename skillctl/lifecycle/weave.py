@@ -1,11 +1,11 @@
 """Writing a generated text again without losing what people did to it since.
 
-Only short digests of what was generated last time are kept. They are enough to tell, block by block, what a person
-added, changed or removed. A changed block is one removed and one added.
+Only short digests of what was generated last time are kept, in order. They are enough to tell, block by block, what a
+person added, changed, moved or removed. A changed block is one removed and one added.
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import TypeVar
@@ -33,14 +33,20 @@ def marks_of(markdown: str) -> list[str]:
 
 
 def weave_markdown(generated: str, current: str, last_marks: Collection[str]) -> str:
-    """`generated`, with the edits that turned the last generated text into `current`."""
+    """Merge into `generated` the manual edits that turned the last generated text into `current`."""
     new, old, last = _sections(generated), _sections(current), frozenset(last_marks)
+    # A block that was only reflowed or indented keeps its mark, and stays as the person left it.
+    as_left = {block.key: block for blocks in old.values() for block in blocks}
+    ranks = _ranks(last_marks)
     woven = {
-        heading: weave(new.get(heading, []), old.get(heading, []), last, lambda block: block.key)
+        heading: _weave([as_left.get(b.key, b) for b in new.get(heading, [])], old.get(heading, []), ranks, _key)
         for heading in {*new, *old}
         if heading in old or not {block.key for block in new[heading]} <= last
     }
-    order = _interleave(list(new), list(old), lambda heading: heading not in new, lambda heading: heading)
+    headings = list(new)
+    if _is_reordered([blocks[0].key for heading, blocks in old.items() if heading], ranks):
+        headings = _in_order_of(headings, list(old), str)
+    order = _interleave(headings, list(old), lambda heading: heading not in new, str)
     blocks: list[_Block] = []
     for heading in order:
         if kept := woven.get(heading):
@@ -52,9 +58,40 @@ def weave_markdown(generated: str, current: str, last_marks: Collection[str]) ->
 def weave(
     generated: Sequence[Item], current: Sequence[Item], last_marks: Collection[str], key: Callable[[Item], str]
 ) -> list[Item]:
+    """Merge into `generated` the items that were added to, removed from or moved in `current`."""
+    return _weave(generated, current, _ranks(last_marks), key)
+
+
+def _weave(
+    generated: Sequence[Item], current: Sequence[Item], ranks: Mapping[str, int], key: Callable[[Item], str]
+) -> list[Item]:
     present, fresh = set(map(key, current)), set(map(key, generated))
-    kept = [item for item in generated if key(item) in present or key(item) not in last_marks]
-    return _interleave(kept, current, lambda item: key(item) not in last_marks and key(item) not in fresh, key)
+    kept = [item for item in generated if key(item) in present or key(item) not in ranks]
+    if _is_reordered(map(key, current), ranks):
+        kept = _in_order_of(kept, current, key)
+    return _interleave(kept, current, lambda item: key(item) not in ranks and key(item) not in fresh, key)
+
+
+def _key(block: _Block) -> str:
+    return block.key
+
+
+def _ranks(keys: Iterable[str]) -> dict[str, int]:
+    return {key: rank for rank, key in enumerate(dict.fromkeys(keys))}
+
+
+def _is_reordered(keys: Iterable[str], ranks: Mapping[str, int]) -> bool:
+    order = [ranks[key] for key in dict.fromkeys(keys) if key in ranks]
+    return order != sorted(order)
+
+
+def _in_order_of(generated: Sequence[Item], current: Sequence[Item], key: Callable[[Item], str]) -> list[Item]:
+    """Sort `generated` as `current` is. An item that is new stays behind the one that it was generated after."""
+    ranks, places, place = _ranks(map(key, current)), [], -1
+    for item in generated:
+        place = ranks.get(key(item), place)
+        places.append(place)
+    return [item for _, item in sorted(zip(places, generated, strict=True), key=lambda pair: pair[0])]
 
 
 def _interleave(

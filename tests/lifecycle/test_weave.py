@@ -32,6 +32,31 @@ def test_a_note_under_a_dropped_heading_keeps_the_heading():
     assert "## B\n\nMine.\n" in regenerated(FIRST + "\nMine.\n")
 
 
+def test_a_reordering_lasts_through_later_versions():
+    once = regenerated(FIRST.replace("- one\n- two\n", "- two\n- one\n"))
+    assert once == SECOND.replace("- one\n- two\n- three\n", "- two\n- three\n- one\n")
+    assert weave_markdown(SECOND, once, marks_of(SECOND)) == once
+
+
+def test_the_generator_may_reorder_what_nobody_moved():
+    swapped = FIRST.replace("- one\n- two\n", "- two\n- one\n")
+    assert weave_markdown(swapped, FIRST, marks_of(FIRST)) == swapped
+
+
+def test_a_reflowed_paragraph_stays_reflowed():
+    edited = FIRST.replace("Old words.", "Old\nwords.")
+    assert weave_markdown(FIRST, edited, marks_of(FIRST)) == edited
+
+
+@given(st.permutations(["A", "B", "C", "Mine"]), st.permutations(["- one", "- two", "- three", "- mine"]))
+def test_any_order_of_sections_and_items_is_kept(titles, items):
+    def text(titles, items):
+        return "# T\n\n" + "\n\n".join(f"## {title}\n\n" + "\n".join(items) for title in titles) + "\n"
+
+    generated, edited = text("ABC", ["- one", "- two", "- three"]), text(titles, items)
+    assert weave_markdown(generated, edited, marks_of(generated)) == edited
+
+
 @given(st.lists(st.tuples(st.integers(0, 20), st.sampled_from(["note {}", "- item {}", "## Title {}", "> {}"]))))
 def test_no_added_line_is_lost(additions):
     lines = FIRST.split("\n")
