@@ -20,6 +20,10 @@ OVERWRITTEN = f"{LOCAL}/overwritten"
 PROPOSED = f"{LOCAL}/proposed"
 """Untracked evidence waits here once it is pushed, as `receipts/NAME/` and `holdouts/NAME/`."""
 
+INSTALLED = f"{LOCAL}/installed"
+"""An empty file for each candidate that was installed from this work tree."""
+_DISPOSABLE = (CACHE, INSTALLED, f"{LOCAL}/runs", f"{LOCAL}/report.html", f"{LOCAL}/.gitignore")
+
 PRIVATE = (CANDIDATES, LOCAL)
 """Folders that never enter git."""
 _NEVER_LINKED = (RECEIPTS, HOLDOUTS, LIBRARY, *PRIVATE)
@@ -51,6 +55,11 @@ def checked_name(name: str) -> str:
 
 def is_under(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def may_hold_work(path: str) -> bool:
+    """Whether a path in the private folders may hold something that skillctl can't make again."""
+    return path not in PRIVATE and not any(is_under(path, place) for place in _DISPOSABLE)
 
 
 def stays_inside(path: str) -> bool:

@@ -3,11 +3,13 @@
 import os
 import shutil
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
-from skillctl.base.layout import PRIVATE, inside, is_under
+from skillctl.base.layout import CANDIDATES, PRIVATE, inside, is_under, may_hold_work
 from skillctl.base.text import digest
-from skillctl.base.trees import Files, Kind
+from skillctl.base.trees import DiskTree, Files, Kind, digest_files, read_folder
+from skillctl.base.worktrees import lock_file, lock_worktree
 
 _LONGEST_NAME = 240  # bytes; file systems allow 255, and a draft's name is longer than its file's
 
@@ -84,10 +86,30 @@ def remove_folder(folder: Path) -> None:
         shutil.rmtree(trash)
 
 
+def back_up(parent: Path, files: Files) -> Path:
+    """Copy files into a folder of `parent` that is named after their content, and return it."""
+    name = digest_files(files)[:12]
+    folders = (parent / (f"{name}-{attempt}" if attempt else name) for attempt in count())
+    # An earlier backup may have been edited since.
+    folder = next(folder for folder in folders if not folder.exists() or read_folder(DiskTree(folder), "") == files)
+    if not folder.exists():
+        replace_folder(folder, files)
+    return folder
+
+
+def nested_repository(folder: Path) -> Path | None:
+    """Find a `.git` below `folder`. Listings skip it, so no backup would hold it."""
+    return next(folder.rglob(".git"), None)
+
+
 def private_path(root: Path, path: str) -> Path:
-    """A path under `candidates/` or `.local/`, with the `.gitignore` that keeps that folder out of git in place."""
+    """Prepare a path under `candidates/` or `.local/`: keep it out of git, and safe from `git worktree remove`."""
+    if may_hold_work(path):
+        lock_worktree(root)
     folder = next(folder for folder in PRIVATE if is_under(path, folder))
     target, ignore = inside(root, path), inside(root, f"{folder}/.gitignore")
+    if path == CANDIDATES and lock_file(root):
+        return target  # nothing locks this worktree yet, so git must see a candidate that is made by hand
     if not ignore.exists() or ignore.read_bytes().strip() != b"*":
         # A run that holds no lock may be writing the same file.
         with suppress(FileExistsError, FileNotFoundError):

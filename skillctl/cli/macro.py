@@ -7,7 +7,7 @@ import click
 
 from skillctl.base.errors import WrongUsage
 from skillctl.base.findings import Exit
-from skillctl.base.text import counted, decode
+from skillctl.base.text import counted, decode, plain
 from skillctl.cli import options, output, stores
 from skillctl.cli.proposing import sent_json, sent_text, tell
 
@@ -83,9 +83,9 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
     """
     from skillctl.cli.evaluations import describe_evaluation
     from skillctl.lifecycle import branches
-    from skillctl.lifecycle.proposals import Outcome, Sent, build_tree, send
+    from skillctl.lifecycle.proposals import Outcome, Sent, Unfinished, build_tree, send
     from skillctl.outside.project import open_project
-    from skillctl.upkeep import macros
+    from skillctl.upkeep import macro_drafts, macros
 
     if source is None and not sys.stdin.isatty():
         raise WrongUsage("there is no terminal to edit in", "Give the new text with --from FILE.")
@@ -93,9 +93,12 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
     base = branches.refresh(project)
     adopted = macros.adopted_macro(project, base, macro, output.progress)
     if source is None:
-        text = _edited(project.root, adopted.macro.id, adopted.macro.template.text)
+        text = _edited(macro_drafts.open_draft(project, adopted.macro))
     else:
-        text = decode(source.read(), str(getattr(source, "name", "stdin")))
+        given = decode(source.read(), str(getattr(source, "name", "stdin")))
+        text = macro_drafts.with_pending_edit(project, adopted.macro, given)
+        if text.split() != plain(given).split():
+            output.note("Your earlier edit is not merged yet, so it stays in the proposal.")
     edit = macros.edit_macro(project, adopted, text)
     evaluations = macros.prove(project, edit, output.progress, output.note)
     for line in [
@@ -107,7 +110,12 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
     if dry_run:
         sent = Sent(proposal.name, Outcome.READY, draft=proposal.draft, paths=build_tree(project, proposal, base)[1])
     else:
-        sent = send(project, proposal, base)
+        try:
+            sent = send(project, proposal, base)
+        except Unfinished:
+            macro_drafts.record_proposed(project, adopted.macro, text)
+            raise
+        macro_drafts.record_proposed(project, adopted.macro, text)
     details = {"skills": [e.as_json() for e in evaluations], "pinned": edit.pinned, "body": proposal.body}
     preview = f"# {proposal.title}\n\n{proposal.body}\n" if dry_run else ""
     output.result(sent_json(sent) | details, preview + sent_text(sent))
@@ -130,13 +138,7 @@ def _list(store: Path | None, skills: Path | None) -> Exit:
     return Exit.OK
 
 
-def _edited(root: Path, macro: str, text: str) -> str:
-    """The draft is a file that stays, so that a refused change is not lost."""
-    from skillctl.base import layout
-    from skillctl.base.writes import private_path, write_file
-
-    draft = private_path(root, f"{layout.LOCAL}/macros/{macro}.md")
-    write_file(draft, f"{text}\n".encode())
+def _edited(draft: Path) -> str:
     click.edit(filename=str(draft))
-    output.note(f"Your text stays in {draft}; pass it to --from to try again.")
+    output.note(f"Your text stays in {draft}, and the next edit starts from it.")
     return decode(draft.read_bytes(), str(draft))

@@ -10,6 +10,7 @@ from skillctl.base.errors import Blocked, SkillctlError, WrongUsage
 from skillctl.base.findings import Exit
 from skillctl.base.layout import checked_name
 from skillctl.base.progress import Item
+from skillctl.base.text import counted
 from skillctl.cli import options, output
 from skillctl.cli.evaluations import describe_evaluation
 from skillctl.cli.proposing import sending_options, sent_json, sent_text, tell
@@ -19,6 +20,8 @@ from skillctl.outside.project import Project, open_project
 if TYPE_CHECKING:
     from skillctl.lifecycle.proposals import Sent
     from skillctl.lifecycle.propose.run import Choices
+
+_MOST_PATHS = 5
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def command(
 ) -> Exit:
     """Push a skill and its evidence, and open the pull request.
 
-    Takes the candidate, or else the skill as you edited it in place, or else only new evidence. It is screened,
+    Takes the candidate, your edits in the skills folder and new evidence, less what git ignores. It is screened,
     checked and evaluated first; exits 54 if it is not proven. A hand-written skill without holdouts goes as
     unevaluated. Your tracked files and index stay as they are.
 
@@ -117,6 +120,9 @@ def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Don
     judged = run.judge(project, name, base, output.progress, output.note)
     if judged.contents.after is None and (note := skills_elsewhere(project, name)):
         output.note(note)
+    if left_out := judged.contents.left_out:
+        shown = ", ".join(left_out[:_MOST_PATHS]) + (", ..." if len(left_out) > _MOST_PATHS else "")
+        output.note(f"Left out {counted(len(left_out), 'file')} that git ignores, or that is no evidence: {shown}")
     output.warn(judged.warnings)
     if judged.evaluation:
         output.note(describe_evaluation(judged.evaluation))

@@ -1,23 +1,27 @@
 """The wait between a push and a merge, and the tidying up after it. Merges are recognised by content."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import replace
 
-from skillctl.base import layout, records
+from skillctl.base import layout
 from skillctl.base.errors import BadInput
 from skillctl.base.trees import Tree
-from skillctl.base.writes import private_path, replace_folder, write_file
+from skillctl.base.writes import private_path
 from skillctl.checks.direct_edits import direct_edits
 from skillctl.evidence.store import skills_touched
 from skillctl.lifecycle import branches, versions
-from skillctl.lifecycle.candidate import Base, Candidate, candidate_files
+from skillctl.lifecycle.candidate import Base, Candidate
 from skillctl.lifecycle.candidates import (
-    candidate_folder,
     candidate_names,
     discard_candidate,
     is_outdated,
     load_candidate,
+    store_candidate,
 )
-from skillctl.lifecycle.overwritten import keep_stale_files
+from skillctl.lifecycle.folder_edits import record_folder_edits, with_folder_edits
+from skillctl.lifecycle.overwritten import keep_file
+from skillctl.lifecycle.pushed import Pushed, forget_pushed, read_pushed
+from skillctl.lifecycle.scaffold import without_placeholders
+from skillctl.lifecycle.worktree_lock import update_worktree_lock
 from skillctl.outside.project import Project
 from skillctl.skills.meta import dump_meta
 from skillctl.skills.package import regenerate, stale_files
@@ -25,12 +29,6 @@ from skillctl.skills.skill import META, Skill, digest_of, read_skill
 
 DECLINED = f"{layout.LOCAL}/declined"
 """Evidence that reviewers took out of a proposal. It is kept, and no longer learned from."""
-
-
-@dataclass(frozen=True)
-class Proposed:
-    commit: str
-    digest: str | None
 
 
 def evidence_folders(name: str) -> tuple[str, str]:
@@ -50,28 +48,29 @@ def park_evidence(project: Project, name: str, pushed: branches.Changes) -> list
     # A file that was edited after it was read is newer than what was pushed.
     paths = [path for path in untracked if (file := pushed.get(path)) and file.data == project.tree.read(path)]
     for path in paths:
-        _move(project, path, _moved(path, layout.PROPOSED))
+        _move(project, name, path, _moved(path, layout.PROPOSED))
     return paths
 
 
-def as_proposed(candidate: Candidate) -> Candidate:
-    """With edits of its sources carried into the derived files. An edit of a derived file is left for `check`."""
+def as_proposed(project: Project, candidate: Candidate) -> Candidate:
+    """Return a candidate with the edits in the skills folder, without placeholders, and with fresh derived files.
+
+    An edit of a derived file is left for `check` to report.
+    """
+    candidate = with_folder_edits(project, candidate)
     skill = candidate.skill
-    if skill and stale_files(skill) and not direct_edits(skill):
-        return replace(candidate, skill=regenerate(skill))
-    return candidate
+    if skill is None or (stale_files(skill) and direct_edits(skill)):
+        return candidate
+    skill = without_placeholders(skill)
+    return replace(candidate, skill=regenerate(skill) if stale_files(skill) else skill)
 
 
-def remember(project: Project, candidate: Candidate, commit: str) -> list[str]:
-    """Keep what was pushed, since its merge is recognised by content. Returns what to tell."""
-    pushed, notes = as_proposed(candidate), []
-    if candidate.skill and pushed != candidate:
-        if kept := keep_stale_files(project, candidate.skill):
-            notes.append(f"Derived files were regenerated from the sources. They are kept as they were in {kept}")
-        _rewrite(project, pushed)
-    record = {"format": 1, **asdict(Proposed(commit, digest_of(pushed.skill)))}
-    write_file(private_path(project.root, _record_path(candidate.name)), records.dump_json(record))
-    return notes
+def store_as_proposed(project: Project, candidate: Candidate) -> list[str]:
+    """Make the candidate's folder hold what was pushed. Returns what to tell."""
+    pushed = as_proposed(project, candidate)
+    kept = store_candidate(project, pushed) if pushed != candidate else None
+    record_folder_edits(project, candidate.name)
+    return [f"The candidate now holds what was pushed. The files that this replaced are in {kept}"] if kept else []
 
 
 def settle_all(project: Project, *, fetched: bool) -> list[str]:
@@ -83,39 +82,59 @@ def settle_all(project: Project, *, fetched: bool) -> list[str]:
             notes += settle(project, name, fetched=fetched)
         except BadInput as error:
             notes.append(str(error.finding))  # one broken candidate must not hide the others
+    update_worktree_lock(project)
     return notes
 
 
 def settle(project: Project, name: str, *, fetched: bool = False) -> list[str]:
     """Retire a candidate that was adopted, and drop the waiting copies of merged evidence. Returns what to tell."""
     with project.locked():
-        candidate, proposed = load_candidate(project, name), _read_record(project, name)
+        candidate, proposed = load_candidate(project, name), read_pushed(project, name)
         notes = []
         if candidate and is_outdated(project, candidate) and (note := _follow_merge(project, candidate, proposed)):
             notes = [note, *_set_aside_declined(project, name)]
-            if proposed:
-                _forget(project, name, proposed, fetched=fetched)
-        default = project.default_tree()
-        for path, copy in parked_evidence(project.tree, name).items():
-            if default.list(path) and project.tree.list(path):
-                _remove(project, copy)
+        is_merged = bool(notes)
+        notes += _drop_merged_evidence(project, name, proposed)
+        if proposed and is_merged:
+            _forget(project, name, proposed, fetched=fetched)
         return notes
 
 
-def _follow_merge(project: Project, candidate: Candidate, proposed: Proposed | None) -> str | None:
+def _drop_merged_evidence(project: Project, name: str, proposed: Pushed | None) -> list[str]:
+    default, notes = project.default_tree(), []
+    for path, copy in parked_evidence(project.tree, name).items():
+        if default.list(path) and project.tree.list(path):
+            if kept := keep_file(project, name, copy, _as_pushed(project, proposed, path)):
+                notes.append(f"{path} was merged, but not as it was in {copy}. That copy is now {kept}")
+            (project.root / copy).unlink()
+    return notes
+
+
+def _as_pushed(project: Project, proposed: Pushed | None, path: str) -> bytes | None:
+    tree = project.git.at(proposed.commit) if proposed and project.git.resolve(proposed.commit) else None
+    return tree.read(path) if tree and tree.list(path) else None
+
+
+def _follow_merge(project: Project, candidate: Candidate, proposed: Pushed | None) -> str | None:
     """What became of the candidate; None if it was somebody else's change that got in."""
     name, ours = candidate.name, digest_of(candidate.skill)
     start, later = _history(project, candidate)
     if not later:
         return None
     digests = [digest_of(skill) for skill in later]
-    if ours in digests or (proposed and proposed.digest == ours and _came_in_edited(project, candidate, start, later)):
-        discard_candidate(project, name)
-        return f"{name}: the candidate was merged, so it is retired."
+    if ours in digests:
+        return _retire(project, name, "the candidate was merged, so it is retired.")
+    if proposed and proposed.digest == ours and _came_in_edited(project, candidate, proposed, start, later):
+        return _retire(project, name, f"the candidate was merged with changes; `skillctl log {name}` still lists it.")
     if proposed and proposed.digest and proposed.digest == digests[-1]:
         _restart_from(project, candidate, proposed.digest)
         return f"{name}: the last proposal was merged, and the candidate now follows it."
     return None
+
+
+def _retire(project: Project, name: str, reason: str) -> str:
+    kept = discard_candidate(project, name)
+    return f"{name}: {reason}" + (f" Its git-ignored files are in {kept}" if kept else "")
 
 
 def _history(project: Project, candidate: Candidate) -> tuple[Skill | None, list[Skill | None]]:
@@ -130,15 +149,20 @@ def _history(project: Project, candidate: Candidate) -> tuple[Skill | None, list
     return None, later
 
 
-def _came_in_edited(project: Project, candidate: Candidate, start: Skill | None, later: list[Skill | None]) -> bool:
+def _came_in_edited(
+    project: Project, candidate: Candidate, proposed: Pushed, start: Skill | None, later: list[Skill | None]
+) -> bool:
     """Whether a proposal was merged with reviewers' changes."""
     tip, base = project.git.resolve(_branch(project, candidate.name)), project.default_commit()
-    if tip and base and branches.is_merged(project.git, tip, base):
+    is_replaced = tip is not None and not project.git.is_ancestor(proposed.commit, tip)
+    if tip and base and not is_replaced and branches.is_merged(project.git, tip, base):
         return True
-    # The branch may have been deleted before we saw its end. Most of what the candidate added must then be there.
+    # The branch may have been deleted before we saw its end. Most of what the candidate added must then be there,
+    # and all of it if something else has taken the proposal's place.
     added = _lines(candidate.skill) - _lines(start)
+    needed = max(len(added), 1) if is_replaced else len(added) // 2 + 1
     alike = (skill for skill in later if _stamp(skill) == _stamp(candidate.skill))
-    return any(2 * len(added & _lines(skill)) > len(added) for skill in alike)
+    return any(len(added & _lines(skill)) >= needed for skill in alike)
 
 
 def _lines(skill: Skill | None) -> set[bytes]:
@@ -157,11 +181,7 @@ def _restart_from(project: Project, candidate: Candidate, adopted: str) -> None:
     if skill and skill.is_package and version != candidate.version:
         # No derived file holds the number, and regenerating them could undo an edit.
         skill = skill.with_files({META: dump_meta(replace(skill.meta, version=version))})
-    _rewrite(project, replace(candidate, skill=skill, version=version, base=base))
-
-
-def _rewrite(project: Project, candidate: Candidate) -> None:
-    replace_folder(private_path(project.root, candidate_folder(candidate.name)), candidate_files(candidate))
+    store_candidate(project, replace(candidate, skill=skill, version=version, base=base))
 
 
 def _set_aside_declined(project: Project, name: str) -> list[str]:
@@ -169,27 +189,17 @@ def _set_aside_declined(project: Project, name: str) -> list[str]:
     parked = parked_evidence(project.tree, name)
     declined = [path for path in parked if not default.list(path)]
     for path in declined:
-        _move(project, parked[path], _moved(path, DECLINED))
+        _move(project, name, parked[path], _moved(path, DECLINED))
     return [f"{path} was not merged; it is kept in {DECLINED}." for path in declined]
 
 
-def _forget(project: Project, name: str, proposed: Proposed, *, fetched: bool) -> None:
-    if project.remote and not fetched and project.git.resolve(_branch(project, name)) == proposed.commit:
+def _forget(project: Project, name: str, proposed: Pushed, *, fetched: bool) -> None:
+    branch = _branch(project, name)
+    # Where people had commits on the branch, the proposal is the second parent of its tip.
+    if project.remote and not fetched and proposed.commit in map(project.git.resolve, (branch, f"{branch}^2")):
         # `git pull` doesn't prune, and a fetch brings this back if the branch still exists.
-        project.git.run("update-ref", "-d", _branch(project, name))
-    _remove(project, _record_path(name))
-
-
-def _read_record(project: Project, name: str) -> Proposed | None:
-    path = _record_path(name)
-    if not project.tree.list(path):
-        return None
-    data = records.load(project.tree.read(path), path, "proposed").data
-    return Proposed(data["commit"], data["digest"])
-
-
-def _record_path(name: str) -> str:
-    return f"{layout.PROPOSED}/{name}.json"
+        project.git.run("update-ref", "-d", branch)
+    forget_pushed(project, name)
 
 
 def _branch(project: Project, name: str) -> str:
@@ -200,11 +210,8 @@ def _moved(path: str, folder: str) -> str:
     return folder + path.removeprefix(layout.AGENTS)
 
 
-def _move(project: Project, path: str, destination: str) -> None:
+def _move(project: Project, name: str, path: str, destination: str) -> None:
     target = private_path(project.root, destination)
+    keep_file(project, name, destination, project.tree.read(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     (project.root / path).replace(target)
-
-
-def _remove(project: Project, path: str) -> None:
-    (project.root / path).unlink()

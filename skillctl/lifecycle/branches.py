@@ -20,6 +20,7 @@ Changes = Mapping[str, File | None]
 # A commit names its own tree, so one that a person amended no longer counts as skillctl's.
 _SEAL = "Skillctl-Tree"
 _AUTOMATIC = "Skillctl-Automatic"
+_REPLACED = "refs/skillctl/replaced"
 _NOBODY = {"NAME": "skillctl", "EMAIL": "skillctl@example.invalid"}
 
 
@@ -30,6 +31,8 @@ class WouldOverwrite(SkillctlError):
 @dataclass(frozen=True)
 class Update:
     commit: str
+    proposal: str
+    """The commit on the branch that holds the proposal alone."""
     kept: tuple[str, ...] = ()
     """People's commits that stay on the branch, one line each."""
 
@@ -39,6 +42,7 @@ class _Commit:
     id: str
     summary: str
     sealed: bool
+    is_mine: bool
     replaceable: bool
 
 
@@ -112,34 +116,49 @@ def write_tree(git: Git, base: str, changes: Changes) -> str:
         return git.text("write-tree", env=env)
 
 
-def update_branch(project: Project, branch: str, base: str, tree: str, message: str, *, automatic: bool) -> Update:
-    """Make `branch` propose `tree`. It restarts from `base`, unless people have unmerged commits on it."""
+def update_branch(
+    project: Project, branch: str, base: str, tree: str, message: str, *, automatic: bool, earlier: str | None
+) -> Update:
+    """Make `branch` propose `tree`. It restarts from `base`, unless it holds unmerged work from elsewhere.
+
+    `earlier` is the proposal that this one revises. That and automatic proposals are all that it may replace.
+    """
     git = project.git
     tip = git.resolve(reference(project, branch))
     if tip and project.remote and not git.ask("merge-base", base, tip):
         with suppress(GitFailed):  # not shallow after all: the histories are unrelated
             git.run("fetch", "--quiet", "--unshallow", "--", project.remote)
-    commits = _commits(git, base, tip) if tip and not is_merged(git, tip, base) else []
+    commits = _commits(git, base, tip, earlier) if tip and not is_merged(git, tip, base) else []
     kept = tuple(commit.summary for commit in commits if not commit.replaceable)
     ours = next((commit.id for commit in commits if commit.sealed and commit.replaceable), None)
-    if tip and ours and _difference(git, base, tree) == _difference(git, git.text("merge-base", base, ours), ours):
-        return Update(tip, kept)
+    # A run that died after its push has no record of it.
+    latest = ours or next((commit.id for commit in commits if commit.sealed and commit.is_mine), None)
+    if (
+        tip
+        and latest
+        and _difference(git, base, tree) == _difference(git, git.text("merge-base", base, latest), latest)
+    ):
+        return Update(tip, latest, tuple(c.summary for c in commits if not c.replaceable and c.id != latest))
 
     trailers = f"{_SEAL}: {tree}\n" + (f"{_AUTOMATIC}: true\n" if automatic else "")
     # Proposals form a line of their own, so that each merge sees only what changed since the last one.
     parents = git.text("merge-base", "--independent", ours, base).split() if kept and ours else [base]
-    commit = _commit(git, tree, parents, f"{message}\n\n{trailers}")
+    commit = proposal = _commit(git, tree, parents, f"{message}\n\n{trailers}")
     if tip and kept:
-        merged = _merge(git, branch, tip, commit, kept)
+        merged = _merge(git, branch, tip, proposal, kept)
         if merged == _tree_of(git, tip):
-            return Update(tip, kept)
-        commit = _commit(git, merged, [tip, commit], f"Merge the new proposal into {branch}\n\n{_SEAL}: merge\n")
+            return Update(tip, ours or proposal, kept)
+        commit = _commit(git, merged, [tip, proposal], f"Merge the new proposal into {branch}\n\n{_SEAL}: merge\n")
+    elif tip and commits:
+        # The forced push may leave no other trace of it.
+        git.run("update-ref", f"{_REPLACED}/{branch.removeprefix(PREFIX)}/{tip[:12]}", tip)
     _move(project, branch, commit, tip)
-    return Update(commit, kept)
+    return Update(commit, proposal, kept)
 
 
-def _commits(git: Git, base: str, tip: str) -> list[_Commit]:
-    """Newest first. What skillctl wrote for a teammate is that teammate's work."""
+def _commits(git: Git, base: str, tip: str, earlier: str | None) -> list[_Commit]:
+    """Newest first. What skillctl wrote for a teammate, or in another work tree, is somebody's work."""
+    revised = git.text("rev-list", f"{base}..{earlier}").split() if earlier and git.resolve(earlier) else []
     me = git.text("var", "GIT_AUTHOR_IDENT", env=_identity(git)).partition("<")[2].partition(">")[0]
     commits = []
     for entry in git.fields("rev-list", "--topo-order", "--format=%T%n%ae%n%h %s (%an)%n%B%x00", f"{base}..{tip}"):
@@ -147,9 +166,9 @@ def _commits(git: Git, base: str, tip: str) -> list[_Commit]:
             continue
         header, tree, author, summary, *lines = entry.lstrip().split("\n")
         if f"{_SEAL}: merge" not in lines:
-            sealed = f"{_SEAL}: {tree}" in lines
-            replaceable = sealed and (author == me or f"{_AUTOMATIC}: true" in lines)
-            commits.append(_Commit(header.removeprefix("commit "), summary, sealed, replaceable))
+            commit, sealed = header.removeprefix("commit "), f"{_SEAL}: {tree}" in lines
+            replaceable = sealed and ((author == me and commit in revised) or f"{_AUTOMATIC}: true" in lines)
+            commits.append(_Commit(commit, summary, sealed, author == me, replaceable))
     return commits
 
 
@@ -174,7 +193,7 @@ def _move(project: Project, branch: str, commit: str, tip: str | None) -> None:
     lease = f"--force-with-lease={target}:{tip or ''}"  # fails if anyone pushed after our fetch
     for_hooks = {"GIT_LITERAL_PATHSPECS": "0"}  # the user's pre-push hook inherits it, and may use patterns
     try:
-        git.run("push", "--quiet", lease, "--", project.remote, f"{commit}:{target}", env=for_hooks)
+        git.run("push", "--quiet", "--no-follow-tags", lease, "--", project.remote, f"{commit}:{target}", env=for_hooks)
     except GitFailed as error:
         raise Blocked(error.message, f"Check that you may push to {project.remote}, and run this again.") from None
     git.run("update-ref", reference(project, branch), commit)  # a single-branch clone wouldn't

@@ -3,15 +3,31 @@
 from dataclasses import replace
 
 from skillctl.base import layout
-from skillctl.base.errors import BadInput, SkillctlError, refuse_errors
-from skillctl.base.trees import File, Kind, MemoryTree, placed
-from skillctl.base.writes import private_path, recover_folder, recover_folders, remove_folder, replace_folder
+from skillctl.base.errors import SkillctlError, refuse_errors
+from skillctl.base.trees import Files, Kind, placed, read_folder
+from skillctl.base.writes import (
+    nested_repository,
+    private_path,
+    recover_folder,
+    recover_folders,
+    remove_folder,
+    replace_folder,
+)
 from skillctl.checks.direct_edits import direct_edits
 from skillctl.lifecycle import versions
-from skillctl.lifecycle.candidate import Base, Candidate, candidate_files, read_candidate
+from skillctl.lifecycle.candidate import RECORD, Base, Candidate, candidate_files, read_candidate
 from skillctl.lifecycle.dot_skill import is_dot_skill
 from skillctl.lifecycle.elsewhere import skills_elsewhere
-from skillctl.lifecycle.overwritten import keep_stale_files
+from skillctl.lifecycle.folder_edits import (
+    edited_skill,
+    forget_folder_edits,
+    record_folder_edits,
+    refuse_direct_edits,
+    with_folder_edits,
+)
+from skillctl.lifecycle.ignored import ignored_in_skill, without_ignored
+from skillctl.lifecycle.overwritten import keep_files
+from skillctl.lifecycle.pushed import NO_SKILL, forget_pushed, read_pushed
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
 from skillctl.skills.package import DERIVED, stale_files, with_meta
@@ -32,24 +48,21 @@ def candidate_names(project: Project) -> list[str]:
 
 
 def load_candidate(project: Project, name: str) -> Candidate | None:
+    """Read a candidate, without the files that git would ignore in the skills folder."""
     recover_folder(project.root / candidate_folder(name))
-    return read_candidate(project.tree, candidate_folder(name), name)
+    candidate = read_candidate(project.tree, candidate_folder(name), name)
+    if candidate is None or candidate.skill is None:
+        return candidate
+    skill = without_ignored(project, candidate.skill)
+    if skill.files:
+        return replace(candidate, skill=skill)
+    return replace(candidate, skill=None) if candidate.made_by == "retire" else None
 
 
 def library_skill(project: Project, name: str) -> Skill | None:
     """The skill in the work tree, or else on the default branch."""
     folder = project.settings.skill_folder(name)
     return read_skill(project.tree, folder) or read_skill(project.default_tree(), folder)
-
-
-def tracked_skill(project: Project, name: str) -> Skill | None:
-    """The skill in the work tree as `git add` would take it: what .gitignore names stays at home."""
-    folder = project.settings.skill_folder(name)
-    wanted = set(project.git.project_files(folder))
-    files = {
-        path: File(project.tree.read(path), kind) for path, kind in project.tree.list(folder).items() if path in wanted
-    }
-    return read_skill(MemoryTree(files), folder)
 
 
 def live_candidate(project: Project, name: str) -> Candidate | None:
@@ -59,12 +72,11 @@ def live_candidate(project: Project, name: str) -> Candidate | None:
 
 
 def current_skill(project: Project, name: str) -> Skill | None:
-    """What the next version starts from: the candidate, the user's own edits, or the adopted skill."""
+    """Return what the next version starts from: the candidate and the user's own edits, or the adopted skill."""
+    _refuse_conflicts(project, name)
     candidate = live_candidate(project, name)
-    skill = candidate.skill if candidate else None
-    if skill is None:
-        _refuse_conflicts(project, name)
-        skill = _starting_point(project, name)[0]
+    skill = with_folder_edits(project, candidate).skill if candidate else None
+    skill = skill or _starting_point(project, name)[0]
     if skill:
         _refuse_dot_skill(skill)
         refuse_direct_edits(skill)
@@ -108,38 +120,68 @@ def save_candidate(
     with project.locked():
         previous, live = load_candidate(project, name), live_candidate(project, name)
         is_redone = redo and live is not None and live.made_by == made_by
+        if previous and not is_redone:
+            previous = _with_free_number(project, previous)
         version = live.version if live and is_redone else _next_version(project, name, previous)
         if skill:
             _refuse_dot_skill(skill)
             skill = _numbered(replace(skill, name=name, folder=candidate_folder(name)), version)
-            files = placed(skill.files, project.settings.skill_folder(name))
+            files = placed(without_ignored(project, skill).files, project.settings.skill_folder(name))
             refuse_errors(screen_files({path: file.data for path, file in files.items()}, project.settings))
         base = live.base if live else _base_at(project, name, _starting_point(project, name)[1])
         candidate = Candidate(name, skill, version, base, made_by, note, report)
-        if previous and not is_redone:
-            _archive(project, previous)
-        elif previous and previous.skill:
-            keep_stale_files(project, previous.skill)
-        replace_folder(private_path(project.root, candidate_folder(name)), candidate_files(candidate))
-        return candidate
+        if previous is None and not edited_skill(project, name):
+            _disown_proposal(project, name)
+        store_candidate(project, candidate, archived=_archive(project, previous) if previous and not is_redone else {})
+        record_folder_edits(project, name)
+        return load_candidate(project, name) or candidate
 
 
-def discard_candidate(project: Project, name: str) -> None:
-    """Remove a candidate, keeping it where `rollback` finds it."""
+def store_candidate(project: Project, candidate: Candidate, *, archived: Files | None = None) -> str | None:
+    """Swap in a candidate's folder, and return the backup of the replaced files that are not `archived`, if any.
+
+    Git-ignored files stay in the folder for as long as git would ignore them.
+    """
+    name, files = candidate.name, candidate_files(candidate)
+    present = _files_to_replace(project, name)
+    if candidate.skill:
+        others = {path: file for path, file in present.items() if path not in files}
+        # The old version's .gitignore doesn't count, as it is on its way out.
+        others = {path: file for path, file in others.items() if path.rpartition("/")[2] != ".gitignore"}
+        files |= {path: others[path] for path in ignored_in_skill(project, name, files | others) & others.keys()}
+    replaced = {
+        path: file for path, file in present.items() if file not in (files.get(path), (archived or {}).get(path))
+    }
+    kept = keep_files(project, name, replaced)
+    replace_folder(private_path(project.root, candidate_folder(name)), files)
+    return kept
+
+
+def discard_candidate(project: Project, name: str) -> str | None:
+    """Remove a candidate, keeping it where `rollback` finds it. Returns the backup of its git-ignored files, if any."""
     with project.locked():
-        if candidate := load_candidate(project, name):
-            _archive(project, candidate)
-            remove_folder(private_path(project.root, candidate_folder(name)))
+        candidate = load_candidate(project, name)
+        if candidate is None:
+            return None
+        present = _files_to_replace(project, name)
+        archived = _archive(project, _with_free_number(project, candidate))
+        kept = keep_files(project, name, {path: file for path, file in present.items() if archived.get(path) != file})
+        remove_folder(private_path(project.root, candidate_folder(name)))
+        forget_folder_edits(project, name)
+        return kept
 
 
-def refuse_direct_edits(skill: Skill) -> None:
-    """The next version regenerates the derived files, which would undo an edit made in one."""
-    if not stale_files(skill):
-        return
-    for file, edit in sorted(direct_edits(skill).items(), key=lambda entry: not entry[1].is_certain):
-        problem = "was edited directly" if edit.is_certain else "has lines that its sources don't give"
-        remedy = "Make the edit in work.md, persona.md or meta.json, and run `skillctl check --fix`."
-        raise BadInput(skill.path_of(file), edit.line, f"this derived file {problem}", remedy)
+def _files_to_replace(project: Project, name: str) -> Files:
+    if nested := nested_repository(layout.inside(project.root, candidate_folder(name))):
+        raise SkillctlError(f"{project.relative(nested)} would be lost with the candidate's folder", "Move it away.")
+    return {path: file for path, file in read_folder(project.tree, candidate_folder(name)).items() if path != RECORD}
+
+
+def _disown_proposal(project: Project, name: str) -> None:
+    """A candidate that starts afresh holds nothing of the open proposal, so it must join that and not replace it."""
+    pushed = read_pushed(project, name)
+    if pushed and pushed.digest != NO_SKILL and not versions.is_archived(project, name, pushed.digest):
+        forget_pushed(project, name)
 
 
 def _refuse_conflicts(project: Project, name: str) -> None:
@@ -164,9 +206,21 @@ def _numbered(skill: Skill, version: int) -> Skill:
     return numbered
 
 
-def _archive(project: Project, candidate: Candidate) -> None:
-    folder = private_path(project.root, versions.archive_folder(candidate.name, candidate.version))
-    replace_folder(folder, candidate_files(candidate))
+def _archive(project: Project, candidate: Candidate) -> Files:
+    files = candidate_files(candidate)
+    replace_folder(private_path(project.root, versions.archive_folder(candidate.name, candidate.version)), files)
+    return files
+
+
+def _with_free_number(project: Project, candidate: Candidate) -> Candidate:
+    """Renumber a candidate whose number another one has in the archive, as each that is made by hand is number 1."""
+    taken = versions.archived_numbers(project, candidate.name)
+    for number in (candidate.version, *taken[-1:]):  # the last may be this one, from a run that was killed
+        renumbered = replace(candidate, version=number)
+        archived = read_folder(project.tree, versions.archive_folder(candidate.name, number))
+        if not archived or archived == candidate_files(renumbered):
+            return renumbered
+    return replace(candidate, version=taken[-1] + 1)
 
 
 def _next_version(project: Project, name: str, previous: Candidate | None) -> int:
@@ -177,10 +231,8 @@ def _next_version(project: Project, name: str, previous: Candidate | None) -> in
 def _starting_point(project: Project, name: str) -> tuple[Skill | None, str | None]:
     """A skill and the commit that it stems from. Edits in a work tree that lags behind stem from an older one."""
     tip = project.default_commit()
-    fork = project.git.fork_point(tip) if tip else None
-    local = tracked_skill(project, name) or read_skill(project.tree, project.settings.skill_folder(name))
-    if local and local.digest != digest_of(_skill_at(project, name, fork)):
-        return local, fork
+    if edited := edited_skill(project, name):
+        return edited, project.git.fork_point(tip) if tip else None
     return _skill_at(project, name, tip), tip
 
 

@@ -71,7 +71,13 @@ def exit_code(evaluations: Sequence[Evaluation], *, in_hook: bool) -> Exit:
 
 
 def _run(docket: Docket, harness: OpenHarness, only: Only | None) -> list[Evaluation]:
-    library = cache(lambda: library_of(docket.tree, docket.settings.skills_dir))
+    @cache
+    def library() -> dict[str, str]:
+        judged = {subject.skill.name: subject.skill.description for subject in docket.subjects}
+        return library_of(docket.tree, docket.settings.skills_dir) | {
+            name: text for name, text in judged.items() if text
+        }
+
     evaluations = [
         (subject, run_suite(subject.suite, subject.skill, subject.base, harness, library, only))
         for subject in docket.subjects

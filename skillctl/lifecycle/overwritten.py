@@ -1,42 +1,77 @@
-"""Copies of the derived files that regenerating replaced, in case someone had typed into them."""
+"""Backups of what a command replaces or removes, so that it destroys nothing that git doesn't have."""
 
+import hashlib
 import os
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
-from skillctl.base.layout import OVERWRITTEN
-from skillctl.base.writes import private_path, write_file
+from skillctl.base import layout
+from skillctl.base.trees import File, Files
+from skillctl.base.writes import back_up, private_path
+from skillctl.outside.git import Git
 from skillctl.outside.project import Project
-from skillctl.skills.package import copies_folder, stale_files
-from skillctl.skills.skill import Skill
 
 # Whoever was told where a copy is must still find it there.
 _SECONDS_KEPT = 30 * 24 * 60 * 60
 
 
-def keep_stale_files(project: Project, skill: Skill) -> str | None:
-    """The folder with the copies, if any was due. The same edit in SKILL.md and a track looks like an older source."""
-    folder = f"{OVERWRITTEN}/{copies_folder(skill)}"
-    stale = [file for file in stale_files(skill) if file in skill.files]
-    for file in stale:
-        write_file(private_path(project.root, f"{folder}/{file}"), skill.files[file].data)
-    return folder if stale else None
+def keep_files(project: Project, name: str, files: Files) -> str | None:
+    """Back up those of `files` that the default branch never had, and return the folder that holds them, if any.
+
+    Call it before replacing or removing files that a person may have edited. `name` is the skill that they belong to.
+    """
+    at_risk = not_in_history(project, files)
+    if not at_risk:
+        return None
+    return project.relative(back_up(private_path(project.root, f"{layout.OVERWRITTEN}/{name}"), at_risk))
+
+
+def keep_file(project: Project, name: str, path: str, replacement: bytes | None = None) -> str | None:
+    """Back up one file of the work tree, unless its `replacement` is the same, and return the copy's path."""
+    kind = project.tree.list(path).get(path)
+    if kind is None or (data := project.tree.read(path)) == replacement:
+        return None
+    file = path.rpartition("/")[2]
+    folder = keep_files(project, name, {file: File(data, kind)})
+    return folder and f"{folder}/{file}"
+
+
+def not_in_history(project: Project, files: Files) -> dict[str, File]:
+    """Return the files whose content no skill, evidence or catalog on the default branch has ever had."""
+    tip = project.default_commit() if files else None
+    if tip is None:
+        return dict(files)
+    known = blobs_in_history(project.git, tip, [project.settings.skills_dir, layout.AGENTS])
+    # A checkout may have turned the line ends.
+    return {
+        path: file
+        for path, file in files.items()
+        if known.isdisjoint(blob_id(data, tip) for data in (file.data, file.data.replace(b"\r\n", b"\n")))
+    }
+
+
+def blobs_in_history(git: Git, commit: str, pathspecs: Sequence[str]) -> set[str]:
+    """Return the ids of all that has been at these paths in the first-parent history of `commit`."""
+    options = ("--first-parent", "--raw", "--no-renames", "--no-abbrev", "--format=")
+    log = git.text("log", *options, commit, "--", *pathspecs, env={"GIT_LITERAL_PATHSPECS": "0"})
+    return {line.split()[3] for line in log.splitlines() if line.startswith(":")}
+
+
+def blob_id(data: bytes, commit: str) -> str:
+    """Hash `data` as git would, in the object format that the id `commit` has."""
+    return hashlib.new("sha1" if len(commit) == 40 else "sha256", b"blob %d\0%b" % (len(data), data)).hexdigest()
 
 
 def prune_overwritten(project: Project) -> int:
     """Remove old copies that the default branch's history holds too, and count them. Any other may be the only one."""
-    folder = project.root / OVERWRITTEN
-    if not folder.is_dir() or not (tip := project.default_commit()):
+    if not (project.root / layout.OVERWRITTEN).is_dir():
         return 0
     with project.locked():
         due = time.time() - _SECONDS_KEPT
-        old = [path for path in project.tree.list(OVERWRITTEN) if (project.root / path).lstat().st_mtime < due]
-        if not old:
-            return 0
-        options = ("--first-parent", "--raw", "--no-abbrev", "--format=")
-        history = set(project.git.text("log", *options, tip, "--", project.settings.skills_dir).split())
-        blobs = project.git.text("hash-object", "--stdin-paths", stdin=os.fsencode("\n".join(old))).split()
-        spare = [project.root / path for path, blob in zip(old, blobs, strict=True) if blob in history]
+        paths = [path for path in project.tree.list(layout.OVERWRITTEN) if (project.root / path).lstat().st_mtime < due]
+        old = {path: File(project.tree.read(path)) for path in paths}
+        spare = [project.root / path for path in old.keys() - not_in_history(project, old).keys()]
         for path in spare:
             path.unlink()
             with suppress(OSError):  # other copies are still in it

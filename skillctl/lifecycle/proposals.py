@@ -11,6 +11,7 @@ from skillctl.base.text import counted, digest
 from skillctl.base.trees import File, Files, Tree, digest_files, placed
 from skillctl.lifecycle import branches
 from skillctl.lifecycle.branches import Changes
+from skillctl.lifecycle.pushed import NO_SKILL, Pushed, read_pushed, record_pushed
 from skillctl.outside.github import TOKEN_REMEDY, GitHub, GitHubRefused, connect
 from skillctl.outside.project import Project
 from skillctl.outside.pulls import Pull
@@ -31,6 +32,8 @@ class Proposal:
     body: str
     changes: Changes
     draft: bool = False
+    is_derived: bool = False
+    """It is computed from the default branch alone, so anyone's next run may replace it."""
 
     @property
     def branch(self) -> str:
@@ -88,8 +91,20 @@ def send(
         github = connect(project, wait)
         if automatic and github and github.token and (closed := _closed_before(github, proposal)):
             return Sent(proposal.name, Outcome.SKIPPED, notes=(f"People closed this very proposal: {closed.url}",))
-        update = branches.update_branch(project, proposal.branch, base, tree, proposal.title, automatic=automatic)
-    notes = [f"Kept {counted(len(update.kept), 'commit')} by others: {'; '.join(update.kept)}"] if update.kept else []
+        earlier = read_pushed(project, proposal.name)
+        update = branches.update_branch(
+            project,
+            proposal.branch,
+            base,
+            tree,
+            proposal.title,
+            automatic=automatic or proposal.is_derived,
+            earlier=earlier.commit if earlier else None,
+        )
+        if not proposal.is_derived:
+            record_pushed(project, proposal.name, Pushed(update.proposal, _skill_digest(project, proposal)))
+    others = f"Kept {counted(len(update.kept), 'commit')} from elsewhere: {'; '.join(update.kept)}"
+    notes = [others] if update.kept else []
     sent = Sent(
         proposal.name, Outcome.PUSHED, proposal.branch, update.commit, None, proposal.draft, paths, tuple(notes)
     )
@@ -125,6 +140,15 @@ def build_tree(project: Project, proposal: Proposal, base: str) -> tuple[str, tu
     refuse_errors([*screen_files(files, project.settings), *words])
     tree = branches.write_tree(project.git, base, proposal.changes)
     return tree, tuple(branches.changed_paths(project.git, base, tree))
+
+
+def _skill_digest(project: Project, proposal: Proposal) -> str | None:
+    prefix = f"{project.settings.skill_folder(proposal.name)}/"
+    changes = {path.removeprefix(prefix): file for path, file in proposal.changes.items() if path.startswith(prefix)}
+    if not changes:
+        return NO_SKILL
+    files = {path: file for path, file in changes.items() if file}
+    return digest_files(files) if files else None
 
 
 def _publish(project: Project, github: GitHub, proposal: Proposal, sent: Sent, advice: str) -> Sent:

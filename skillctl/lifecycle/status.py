@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from skillctl.base import layout
-from skillctl.base.errors import BadInput
+from skillctl.base.errors import BadInput, SkillctlError
 from skillctl.base.text import counted
 from skillctl.evidence.store import holdout_files, receipt_files, skills_touched
 from skillctl.lifecycle import branches, versions
-from skillctl.lifecycle.candidates import candidate_names, is_outdated, load_candidate, tracked_skill
+from skillctl.lifecycle.candidates import candidate_names, is_outdated, load_candidate
+from skillctl.lifecycle.folder_edits import with_folder_edits, work_tree_skill
 from skillctl.outside.project import Project
 from skillctl.skills.skill import Skill, digest_of, read_skill, skill_names
 
@@ -105,7 +106,7 @@ def _edited_in_work_tree(project: Project) -> set[str]:
 
 
 def _edited(project: Project, name: str, version: int) -> _LocalWork | None:
-    skill = tracked_skill(project, name)
+    skill = work_tree_skill(project, name)
     if skill is None or skill.digest == digest_of(read_skill(project.default_tree(), skill.folder)):
         return None
     return _LocalWork(skill, version, f"edited in {skill.folder}")
@@ -120,6 +121,11 @@ def _candidate(project: Project, name: str) -> _LocalWork | None:
         return None
     if is_outdated(project, candidate):
         return _LocalWork(candidate.skill, candidate.version, "outdated: the adopted skill has changed", outdated=True)
+    try:
+        candidate = with_folder_edits(project, candidate)
+    except SkillctlError:
+        folder = project.settings.skill_folder(name)
+        return _LocalWork(None, candidate.version, f"also edited in {folder}, in a way that can't be merged")
     return _LocalWork(candidate.skill, candidate.version, "" if candidate.skill else "retires the skill")
 
 

@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from skillctl.base.errors import SkillctlError
 from skillctl.base.settings import Settings, load_settings
-from skillctl.base.trees import Tree
+from skillctl.base.trees import MemoryTree, Tree
 from skillctl.evals.suite import Suite, adopted_base, load_suite
 from skillctl.evidence.prompts import PromptCase, TriggerCase
 from skillctl.evidence.store import skills_touched
 from skillctl.lifecycle.review.loosenings import Loosening, added_loosenings, holdout_item, loosened_settings
 from skillctl.outside.project import Project
-from skillctl.skills.skill import Skill, read_skill, skill_names
+from skillctl.skills.skill import SKILL_MD, Skill, read_skill, skill_names
 
 Asked = TypeVar("Asked", bound=PromptCase | TriggerCase)
 
@@ -28,6 +28,7 @@ class Subject:
 class Docket:
     subjects: list[Subject]
     tree: Tree
+    """Holds the other skills, whose descriptions go to the model in trigger cases."""
     settings: Settings
 
 
@@ -44,19 +45,36 @@ class Shard:
 def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Docket:
     """The candidate where there is one, and otherwise the library's skill."""
     from skillctl.lifecycle.candidates import candidate_names, library_skill, live_candidate  # too slow for a hook
+    from skillctl.lifecycle.folder_edits import with_folder_edits
+    from skillctl.lifecycle.ignored import EvidenceTree, without_ignored
     from skillctl.skills.package import regenerate
 
-    wanted = names or [*skill_names(project.tree, project.settings.skills_dir), *candidate_names(project)]
     subjects = []
-    for name in shard.of(wanted):
-        candidate = live_candidate(project, name)
-        skill = candidate.skill and regenerate(candidate.skill) if candidate else library_skill(project, name)
+    for name in shard.of(names or [*_unignored_names(project), *candidate_names(project)]):
+        if candidate := live_candidate(project, name):
+            skill = with_folder_edits(project, candidate).skill
+            skill = skill and regenerate(skill)
+        else:
+            skill = library_skill(project, name)
+            skill = skill and without_ignored(project, skill)
         if skill:
-            suite = load_suite(skill, project.tree)
+            suite = load_suite(skill, EvidenceTree(project))
             subjects.append(Subject(skill, suite, adopted_base(project, skill) if suite.prompts else None))
         elif names:
             raise _unknown(name)
-    return Docket(subjects, project.tree, project.settings)
+    return Docket(subjects, committed_tree(project), project.settings)
+
+
+def committed_tree(project: Project) -> Tree:
+    """Return the files of HEAD, which is all that a model may see of skills other than the one in hand."""
+    head = project.git.resolve("HEAD")
+    return project.git.at(head) if head else MemoryTree({})
+
+
+def _unignored_names(project: Project) -> list[str]:
+    skills_dir = project.settings.skills_dir
+    visible = set(project.git.project_files(skills_dir))
+    return [name for name in skill_names(project.tree, skills_dir) if f"{skills_dir}/{name}/{SKILL_MD}" in visible]
 
 
 def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, staged: bool, base: str | None) -> Docket:
@@ -77,12 +95,19 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
             if names:
                 raise _unknown(name)
             continue  # it is being retired, or only its evidence has come so far
-        suite = load_suite(skill, tree)
+        if staged:
+            suite = load_suite(skill, tree)
+        else:
+            from skillctl.lifecycle.ignored import EvidenceTree, without_ignored  # too slow for a hook
+
+            skill = without_ignored(project, skill)
+            suite = load_suite(skill, EvidenceTree(project))
         old = read_skill(before, base_settings.skill_folder(name)) if before else None
         if before and old:
             suite = _with_base_cases(name, suite, load_suite(old, before), loosenings)
         subjects.append(Subject(skill, suite, old))
-    return Docket(subjects, tree, _stricter(settings, loosened_settings(base_settings, settings, loosenings)))
+    others = tree if staged else committed_tree(project)
+    return Docket(subjects, others, _stricter(settings, loosened_settings(base_settings, settings, loosenings)))
 
 
 def _with_base_cases(name: str, suite: Suite, base: Suite, loosenings: Sequence[Loosening]) -> Suite:

@@ -98,6 +98,12 @@ def archived_numbers(project: Project, name: str) -> list[int]:
     return sorted(int(entry.name) for entry in folder.glob("[0-9]*") if entry.name.isdecimal())
 
 
+def is_archived(project: Project, name: str, digest: str | None) -> bool:
+    """Whether a candidate with this digest was replaced or discarded in this work tree."""
+    found = (read_candidate(project.tree, archive_folder(name, n), name) for n in archived_numbers(project, name))
+    return any(candidate and digest_of(candidate.skill) == digest for candidate in found)
+
+
 def archive_folder(name: str, number: int) -> str:
     return f"{layout.VERSIONS}/{name}/{number}"
 

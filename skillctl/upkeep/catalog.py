@@ -19,6 +19,7 @@ from skillctl.library.overview import read_overview
 from skillctl.library.sources import SKILL_MD
 from skillctl.library.store import Store
 from skillctl.lifecycle import branches
+from skillctl.lifecycle.overwritten import keep_file
 from skillctl.lifecycle.proposals import Outcome, Proposal, Sent, send
 from skillctl.outside.project import Project
 
@@ -37,6 +38,7 @@ def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
     is_stale = not project.tree.list(CATALOG) or digest(project.tree.read(CATALOG)) != digest(text)
     if is_stale and write:
         with project.locked():
+            keep_file(project, _PROPOSAL, CATALOG)
             write_file(layout.inside(project.root, CATALOG), text.encode())
     if write or not is_stale:
         fingerprint = _fingerprint(library, project)
@@ -73,9 +75,8 @@ def propose_catalog(
     summary = (
         f"{counted(totals.skills, 'skill')} have {found}. This changes only `{CATALOG}`, shown below, and no skill."
     )
-    proposal = Proposal(
-        _PROPOSAL, "Update the library's catalog", f"{summary}\n\n{text}", {CATALOG: File(text.encode())}
-    )
+    changes = {CATALOG: File(text.encode())}
+    proposal = Proposal(_PROPOSAL, "Update the library's catalog", f"{summary}\n\n{text}", changes, is_derived=True)
     return totals, send(project, proposal, base, automatic=automatic, gate=gate)
 
 

@@ -26,6 +26,7 @@ from skillctl.screen.boundary import screen_files
 from skillctl.skills.package import with_meta
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill, read_skill
 from skillctl.upkeep.catalog import adopted_library
+from skillctl.upkeep.macro_drafts import proposal_name
 
 _MARKER = re.compile(r"\{\{slot_*\d+\}\}")
 _SPACED_MARKER = re.compile(r"\{\{ *(slot_*\d+) *\}\}")
@@ -111,7 +112,7 @@ def write_up(edit: Edit, evaluations: Sequence[Evaluation], *, unproven: bool = 
     )
     title = f"{'Unproven: change' if is_draft else 'Change'} routine {macro.id} in {counted(len(edit.skills), 'skill')}"
     changes = {path: file for skill in edit.skills for path, file in placed(skill.files, skill.folder).items()}
-    return Proposal(f"_macro-{macro.id}", title, body, changes, is_draft)
+    return Proposal(proposal_name(macro), title, body, changes, is_draft)
 
 
 def _changed(tree: Tree, settings: Settings, user: Stored, macro: Macro, text: str) -> Skill:

@@ -6,18 +6,20 @@ from pathlib import Path
 from skillctl.base import records
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.layout import INSTALL_RECORD
-from skillctl.base.templates import fill
 from skillctl.base.text import BOM
 from skillctl.base.trees import DiskTree, File, Kind, read_all
 from skillctl.lifecycle.candidate import RECORD, Candidate
-from skillctl.lifecycle.candidates import current_skill, refuse_direct_edits, save_candidate
+from skillctl.lifecycle.candidates import current_skill, save_candidate
 from skillctl.lifecycle.dot_skill import PRIVATE_FOLDERS, is_dot_skill
+from skillctl.lifecycle.folder_edits import refuse_direct_edits
+from skillctl.lifecycle.ignored import ignored_in_skill
+from skillctl.lifecycle.scaffold import template
 from skillctl.outside.git import Git
 from skillctl.outside.project import Project
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
 from skillctl.skills.package import DERIVED, build_package, regenerate, with_meta
-from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
+from skillctl.skills.skill import META, PERSONA, SKILL_MD, WORK, Skill
 
 _LONGEST_DESCRIPTION = 1024
 _ORIGINALS = "references/imported"
@@ -29,7 +31,7 @@ def start_skill(project: Project, name: str, description: str | None) -> Candida
     _check_description(description)
     title = name.replace("-", " ").capitalize()
     meta = Meta(name, description or f"{title}. Use when a task calls for it.")
-    work, persona = (fill("skillctl.upkeep", f"templates/{track}.md", title=title) for track in ("work", "persona"))
+    work, persona = template(WORK, title), template(PERSONA, title)
     with project.locked():
         if current_skill(project, name):
             raise SkillctlError(f"{name} exists already", f"Edit its files, or use `skillctl correct {name}`.")
@@ -40,6 +42,8 @@ def import_skill(project: Project, name: str, folder: Path, description: str | N
     """A plain skill, a skillctl package or a dot-skill package. Also returns the files that were left out."""
     _check_description(description)
     files, left_out = _read_source(folder.resolve())
+    ignored = ignored_in_skill(project, name, files)
+    files, left_out = {path: file for path, file in files.items() if path not in ignored}, sorted({*left_out, *ignored})
     skill = Skill(name, files, folder.as_posix())
     if links := [path for path, file in files.items() if file.kind is Kind.LINK]:
         raise SkillctlError(f"{skill.path_of(links[0])} is a link", "Replace it with the real file.")

@@ -117,12 +117,32 @@ def test_the_branch_restarts_after_a_merge_even_if_the_file_changed_again(repo, 
     assert origin.git("rev-parse", f"{BRANCH}^") == origin.git("rev-parse", "main")
 
 
-def test_a_shallow_single_branch_clone_can_update_a_proposal(repo, origin, tmp_path):
-    propose(repo)
+def test_a_shallow_single_branch_clone_can_update_an_automatic_proposal(repo, origin, tmp_path):
+    propose(repo, automatic=True)
     commit_to(clone_of(repo), "main", {"other.py": ""})
     repo.git("clone", "-q", "--depth=1", origin.root.as_uri(), tmp_path / "shallow")
     propose(Repo(tmp_path / "shallow"), "new\n")
     assert origin.git("rev-list", "--count", f"main..{BRANCH}") == "1"
+
+
+@pytest.mark.parametrize("command", [("worktree", "add", "-q", "-b", "other"), ("clone", "-q", "../repo-origin.git")])
+def test_my_own_proposal_from_another_work_tree_is_joined_and_never_replaced(repo, origin, tmp_path, command):
+    repo.commit("Add notes", {"notes.md": LINES})
+    repo.git("push", "-q")
+    propose(repo, LINES.replace("one", "ONE"))
+    repo.git(*command, tmp_path / "other")
+    other = Repo(tmp_path / "other")
+    with pytest.raises(SkillctlError, match="clashes"):
+        propose(other, LINES.replace("one", "1"))
+    propose(other, LINES.replace("six", "SIX"))
+    propose(repo, LINES.replace("one", "first"))
+    assert origin.git("show", f"{BRANCH}:notes.md").split() == ["first", "2", "3", "4", "5", "SIX"]
+
+
+def test_git_keeps_a_proposal_that_was_revised(repo, origin):
+    first = propose(repo).commit
+    propose(repo, "new\n")
+    assert repo.git("for-each-ref", "--format=%(objectname)", "refs/skillctl/replaced") == first
 
 
 def test_a_pre_push_hook_works_as_it_does_for_git_push(repo, origin):

@@ -18,7 +18,7 @@ def type_into(repo, *files):
 @pytest.mark.parametrize("is_edited", [True, False])
 def test_propose_keeps_the_files_that_it_regenerates_and_says_where(repo, skillctl, is_edited):
     repo.add_remote()
-    skillctl("new", "notes", "--description", "Use when writing release notes.")
+    repo.write(package("notes", under=".agents/candidates"))
     files = ("SKILL.md", "persona_skill.md") if is_edited else ()
     type_into(repo, *files)
     run = skillctl("propose", "notes")

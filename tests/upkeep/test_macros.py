@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from skillctl.skills.package import regenerate, stale_files
@@ -87,3 +89,26 @@ def test_a_failing_holdout_stops_the_proposal(team, skillctl, edit):
     assert edit().code == 54
     assert team.git("branch", "--list", "skillctl/*") == ""
     assert edit("--unproven").json["draft"]
+
+
+def proposed_text(team):
+    [branch] = team.git("branch", "--list", "--format=%(refname)", "skillctl/*").split()
+    return team.git("show", f"{branch}:{SKILLS}/deploy-orders/SKILL.md")
+
+
+def test_a_second_edit_adds_to_the_first_and_wins_a_clash(team, edit):
+    edit()
+    assert edit(new=OLD, saved=lambda text: text.replace("Never", "Do not ever")).code == 0
+    assert all(words in proposed_text(team) for words in ("on a Friday", "Do not ever"))
+    assert edit(new="{{slot1}} on a Sunday.").code == 0
+    assert [words in proposed_text(team) for words in ("on a Friday", "on a Sunday", "Do not ever")] == [0, 1, 1]
+
+
+def test_the_editor_starts_from_the_last_text(team, skillctl, edit, monkeypatch):
+    macro = edit().json["name"].removeprefix("_macro-")
+    terminal = type("Terminal", (io.TextIOWrapper,), {"isatty": lambda _: True})
+    monkeypatch.setattr(io, "TextIOWrapper", terminal)
+    for script, code in (("s/Friday/{{slot9}}/", 1), ("s/{{slot9}}/holiday/", 0)):
+        monkeypatch.setenv("VISUAL", f"sed -i '{script}'")
+        assert skillctl("macro", "edit", macro).code == code
+    assert "orders on a holiday" in proposed_text(team)

@@ -10,12 +10,14 @@ from skillctl.base.text import digest
 from skillctl.base.trees import File, MemoryTree, Tree, placed, read_folder
 from skillctl.lifecycle.adoption import as_proposed, evidence_folders, parked_evidence
 from skillctl.lifecycle.candidate import Candidate
-from skillctl.lifecycle.candidates import candidate_folder, is_outdated, load_candidate, tracked_skill
+from skillctl.lifecycle.candidates import candidate_folder, is_outdated, load_candidate
 from skillctl.lifecycle.elsewhere import skills_elsewhere
+from skillctl.lifecycle.folder_edits import work_tree_skill
+from skillctl.lifecycle.ignored import EvidenceTree, ignored_evidence, ignored_in_skill
 from skillctl.lifecycle.proposals import folder_changes
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import HOSTS, is_free_for, link_to, project_links
-from skillctl.skills.skill import Skill, digest_of, read_skill
+from skillctl.skills.skill import SKILL_MD, WORK, Skill, digest_of, read_skill
 
 _Changes = dict[str, File | None]
 
@@ -30,6 +32,8 @@ class Contents:
     changes: Mapping[str, File | None]
     evidence: Tree
     """As it will be after the merge, and the user's private holdouts."""
+    left_out: tuple[str, ...] = ()
+    """Files in the candidate's and the evidence's folders that git ignores, or that are no evidence."""
 
     @property
     def changes_skill(self) -> bool:
@@ -42,22 +46,25 @@ def gather(project: Project, name: str, commit: str) -> Contents:
     folder = project.settings.skill_folder(name)
     before, candidate = read_skill(base, folder), load_candidate(project, name)
     if candidate:
-        candidate = as_proposed(candidate)
         _require_same_start(project, candidate, before)
+        candidate = as_proposed(project, candidate)
     after = candidate.skill if candidate else _edited_skill(project, name, before, read_skill(fork, folder))
 
-    changes = _evidence_changes(project, name, base, fork)
+    withheld = _withheld_evidence(project, name)
+    changes = _evidence_changes(project, name, base, fork, withheld)
     if not (changes or before or after or any(map(base.list, evidence_folders(name)))):
         remedy = f"`skillctl status` lists them. A hand-written skill belongs in {folder}."
         raise SkillctlError(
             f"there is no candidate, skill or evidence named {name}", skills_elsewhere(project, name) or remedy
         )
-    evidence = _merged_evidence(project, name, base, changes)
+    evidence = _merged_evidence(project, name, base, changes, withheld)
     if digest_of(after) != digest_of(before):
         changes |= folder_changes(base, folder, after.files if after else {})
     if after or before:
         changes |= _link_changes(project, name, base, retiring=after is None)
-    return Contents(name, before, after, candidate, changes, evidence)
+    ignored = ignored_in_skill(project, name, read_folder(project.tree, candidate_folder(name)))
+    left_out = sorted([*withheld, *(f"{candidate_folder(name)}/{path}" for path in ignored)])
+    return Contents(name, before, after, candidate, changes, evidence, tuple(left_out))
 
 
 def _require_same_start(project: Project, candidate: Candidate, adopted: Skill | None) -> None:
@@ -81,8 +88,12 @@ def _require_same_start(project: Project, candidate: Candidate, adopted: Skill |
 def _edited_skill(project: Project, name: str, adopted: Skill | None, start: Skill | None) -> Skill | None:
     """A skill that the work tree merely lacks is not retired: that takes `retire`."""
     folder = project.settings.skill_folder(name)
-    skill = tracked_skill(project, name)
-    if skill is None and adopted is None and read_skill(project.tree, folder):
+    skill = work_tree_skill(project, name)
+    if (
+        skill
+        and adopted is None
+        and not {skill.path_of(SKILL_MD), skill.path_of(WORK)} & set(project.git.project_files(folder))
+    ):
         raise SkillctlError(f"git ignores {folder}", f"`git check-ignore -v {folder}/SKILL.md` shows the rule.")
     if skill is None or skill.digest in (digest_of(start), digest_of(adopted)):
         return adopted
@@ -91,18 +102,30 @@ def _edited_skill(project: Project, name: str, adopted: Skill | None, start: Ski
     return skill
 
 
-def _evidence_changes(project: Project, name: str, base: Tree, fork: Tree) -> _Changes:
+def _withheld_evidence(project: Project, name: str) -> set[str]:
+    """Return the paths of evidence that git ignores, and of untracked files beside it, such as notes and backups."""
+    waiting, withheld = parked_evidence(project.tree, name), set()
+    for folder in evidence_folders(name):
+        untracked = project.git.fields("ls-files", "-z", "--others", "--", folder)
+        untracked += [path for path in waiting if layout.is_under(path, folder)]
+        withheld |= ignored_evidence(project, folder, untracked) | {path for path in untracked if not _is_record(path)}
+    return withheld
+
+
+def _is_record(path: str) -> bool:
+    return path.lower().endswith(SUFFIXES) and not path.rpartition("/")[2].startswith(".")
+
+
+def _evidence_changes(project: Project, name: str, base: Tree, fork: Tree, withheld: set[str]) -> _Changes:
     folders = evidence_folders(name)
     present = {path for folder in folders for path in project.tree.list(folder)}
-    # Left out of a sparse checkout is not deleted, and an editor's backup is not evidence.
+    # Left out of a sparse checkout is not deleted.
     absent = {entry[2:] for entry in project.git.fields("ls-files", "-t", "-z", "--", *folders) if entry[0] == "S"}
-    ignored = set(project.git.fields("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--", *folders))
-    litter = {path for path in ignored if not path.lower().endswith(SUFFIXES)}
 
-    waiting = parked_evidence(project.tree, name)
+    waiting = {path: copy for path, copy in parked_evidence(project.tree, name).items() if path not in withheld}
     changes: _Changes = {path: _file(project.tree, copy) for path, copy in waiting.items() if not base.list(path)}
     started, adopted = (_digests(tree, folders) for tree in (fork, base))
-    for path in sorted((present | started.keys()) - absent - litter):
+    for path in sorted((present | started.keys()) - absent - withheld):
         file = _file(project.tree, path) if path in present else None
         ours = digest(file.data) if file else None
         if ours in (started.get(path), adopted.get(path)):
@@ -113,11 +136,15 @@ def _evidence_changes(project: Project, name: str, base: Tree, fork: Tree) -> _C
     return changes
 
 
-def _merged_evidence(project: Project, name: str, base: Tree, changes: _Changes) -> Tree:
+def _merged_evidence(project: Project, name: str, base: Tree, changes: _Changes, withheld: set[str]) -> Tree:
     files: _Changes = {}
     for folder in evidence_folders(name):
         files |= placed(read_folder(base, folder), folder)
     private = f"{layout.LOCAL}/holdouts/{name}"
+    holdouts = f"{layout.HOLDOUTS}/{name}"
+    # Ignoring the whole folder is another way to keep holdouts private.
+    for path in filter(_is_record, withheld & EvidenceTree(project).list(holdouts).keys()):
+        files[private + path.removeprefix(holdouts)] = _file(project.tree, path)
     files |= changes | placed(read_folder(project.tree, private), private)
     return MemoryTree({path: file for path, file in files.items() if file})
 

@@ -11,20 +11,24 @@ from skillctl.base.trees import File, Kind
 from skillctl.base.writes import write_file
 from skillctl.lifecycle import branches
 from skillctl.lifecycle.adoption import evidence_folders
+from skillctl.lifecycle.overwritten import keep_files
 from skillctl.lifecycle.proposals import Proposal
 from skillctl.lifecycle.propose.gather import host_folders
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import link_to
 
 
-def save_proposal(folder: Path, proposal: Proposal, base: str) -> None:
+def save_proposal(project: Project, folder: Path, proposal: Proposal, base: str) -> None:
     changes = {
         path: {"mode": file.kind.value, "base64": base64.b64encode(file.data).decode()} if file else None
         for path, file in proposal.changes.items()
     }
     words = {"name": proposal.name, "title": proposal.title, "body": proposal.body, "draft": proposal.draft}
     record = {"format": 1, **words, "base": base, "changes": changes}
-    write_file(folder / f"{proposal.name}.json", records.dump_json(record))
+    target, data = folder / f"{proposal.name}.json", records.dump_json(record)
+    if target.is_file() and (old := target.read_bytes()) != data:
+        keep_files(project, proposal.name, {target.name: File(old)})
+    write_file(target, data)
 
 
 def load_proposal(project: Project, file: Path, base: str) -> Proposal:

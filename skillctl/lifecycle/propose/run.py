@@ -25,6 +25,7 @@ from skillctl.lifecycle.proposals import Outcome, Proposal, Sent, Unfinished, bu
 from skillctl.lifecycle.propose.body import describe, title_of
 from skillctl.lifecycle.propose.gather import Contents, gather
 from skillctl.lifecycle.propose.handover import save_proposal
+from skillctl.lifecycle.scaffold import refuse_template
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
 
@@ -62,6 +63,7 @@ def judge(project: Project, name: str, base: str, progress: Progress, announce: 
     if contents.after is None or not contents.changes_skill:
         return Judged(contents, None, findings)
     skill, default = contents.after, project.git.at(base)
+    refuse_template(skill)
     checked = check_candidate(skill, default, project.settings)
     findings += [_at_source(project, contents, finding) for finding in checked]
     refuse_errors(findings)
@@ -126,7 +128,7 @@ def deliver(project: Project, proposal: Proposal, base: str, choices: Choices) -
     if choices.dry_run or choices.out:
         paths = build_tree(project, proposal, base)[1]
         if choices.out and paths:
-            save_proposal(choices.out, proposal, base)
+            save_proposal(project, choices.out, proposal, base)
         return Sent(proposal.name, Outcome.READY if paths else Outcome.UNCHANGED, draft=proposal.draft, paths=paths)
     with project.locked():
         try:
@@ -145,7 +147,7 @@ def _after_push(project: Project, proposal: Proposal, sent: Sent) -> list[str]:
     if sent.commit is None:
         return []
     candidate = load_candidate(project, proposal.name)
-    notes = adoption.remember(project, candidate, sent.commit) if candidate else []
+    notes = adoption.store_as_proposed(project, candidate) if candidate else []
     if moved := adoption.park_evidence(project, proposal.name, proposal.changes):
         notes.append(
             f"Moved {counted(len(moved), 'untracked evidence file')} to {layout.PROPOSED}, where distill and eval "
