@@ -51,9 +51,8 @@ def command(only_check: bool, **choices: Any) -> Exit:
     project, request = open_project(), Request(**choices)
     with project.locked():
         plan = plan_install(project, request)
-        if not only_check:
-            carry_out(plan.steps)
-    for note in plan.notes:
+        kept = [] if only_check else carry_out(project, request, plan.steps)
+    for note in (*plan.notes, *kept):
         output.note(note)
     shown = {step.path: _shown(step.path, project.root) for step in plan.steps}
     changes = [step for step in plan.steps if step.is_change]

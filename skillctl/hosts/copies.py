@@ -35,15 +35,22 @@ def plan_copies(
         yield _copy_step(folder / payload.name, repository, payload, force=force)
     names = {payload.name for payload in wanted}
     for path in sorted(folder.glob("[!.]*")):
-        installed = None if path.name in names else _read_record(path)
+        installed = None if path.name in names else read_record(path)
         if installed and installed.repository == repository and is_unwanted(installed):
-            changed = _changed_files(installed, _read_copy(path))
+            changed = _changed_files(installed, read_copy(path))
             action = Action.EDITED if changed and not force else Action.REMOVE
             yield Step(action, path.name, path, difference="".join(f"changed: {file}\n" for file in changed))
 
 
+def edited_files(path: Path) -> dict[str, File]:
+    """Return the files of a copy that are not as they were installed."""
+    installed = read_record(path)
+    present = read_copy(path) if installed else {}
+    return {file: present[file] for file in _changed_files(installed, present) if file in present} if installed else {}
+
+
 def holds_copies(folder: Path, repository: str) -> bool:
-    found = map(_read_record, folder.glob("[!.]*"))
+    found = map(read_record, folder.glob("[!.]*"))
     return any(installed and installed.repository == repository for installed in found)
 
 
@@ -52,12 +59,12 @@ def _copy_step(path: Path, repository: str, payload: Payload, *, force: bool) ->
     step = Step(Action.ADD, payload.name, path, files={**payload.files, INSTALL_RECORD: File(_dump_record(record))})
     if not path.exists() and not path.is_symlink():
         return step
-    installed = _read_record(path, is_needed=True)
+    installed = read_record(path, is_needed=True)
     if installed is None:
         return replace(step, action=Action.FOREIGN)
     if installed.repository != repository and not force:
         return replace(step, action=Action.FOREIGN, difference=f"installed from {installed.repository}\n")
-    present = _read_copy(path)
+    present = read_copy(path)
     if present == payload.files:
         return replace(step, action=Action.CURRENT if installed == record else Action.UPDATE)
     if changed := _changed_files(installed, present):
@@ -66,7 +73,7 @@ def _copy_step(path: Path, repository: str, payload: Payload, *, force: bool) ->
     return replace(step, action=Action.UPDATE)
 
 
-def _read_copy(path: Path) -> dict[str, File]:
+def read_copy(path: Path) -> dict[str, File]:
     return {name: file for name, file in read_folder(DiskTree(path), "").items() if name != INSTALL_RECORD}
 
 
@@ -90,7 +97,7 @@ def _difference(file: str, ours: Files, present: Files) -> str:
     return unified_diff(before, after, f"repository/{file}", f"installed/{file}") or f"changed: {file}\n"
 
 
-def _read_record(path: Path, *, is_needed: bool = False) -> Installed | None:
+def read_record(path: Path, *, is_needed: bool = False) -> Installed | None:
     """None for what skillctl didn't install. A damaged record proves nothing, so its folder is left alone too."""
     if path.is_symlink() or not (path / INSTALL_RECORD).is_file():
         return None

@@ -2,21 +2,23 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.settings import load_settings
 from skillctl.base.trees import read_folder
-from skillctl.base.writes import remove_folder, replace_folder
-from skillctl.hosts.copies import Installed, holds_copies, plan_copies
+from skillctl.base.writes import nested_repository, remove_folder, replace_folder
+from skillctl.hosts.copies import Installed, edited_files, holds_copies, plan_copies, read_record
 from skillctl.hosts.homes import moved_folders, user_folders
 from skillctl.hosts.links import plan_links
 from skillctl.hosts.payload import TRACKS, Payload, payload_of
+from skillctl.hosts.provenance import reason_to_leave, record_installed_candidate
 from skillctl.hosts.shelf import offered_skills
 from skillctl.hosts.steps import Action, Step
 from skillctl.lifecycle.candidates import candidate_names, load_candidate
 from skillctl.lifecycle.elsewhere import skills_elsewhere
+from skillctl.lifecycle.overwritten import keep_files
 from skillctl.outside.github import split_address
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import HOSTS, targeted_hosts
@@ -57,10 +59,17 @@ def plan_install(project: Project, request: Request) -> Plan:
     return _plan_copies(project, request) if request.is_copy else _plan_links(project, request)
 
 
-def carry_out(steps: Iterable[Step]) -> None:
+def carry_out(project: Project, request: Request, steps: Iterable[Step]) -> list[str]:
+    """Make the planned changes. Returns where the edits that --force dropped are kept."""
+    notes = []
+    for name in request.names if request.candidate and not request.remove else ():
+        record_installed_candidate(project, name)
     for step in steps:
         if not step.is_change:
             continue
+        copy = read_record(step.path) if request.force else None
+        if copy and (kept := keep_files(project, _backup_name(copy), edited_files(step.path))):
+            notes.append(f"The edited files of {step.path} are kept in {kept}")
         if step.path.is_symlink():
             step.path.unlink()
         if step.action is Action.REMOVE:
@@ -70,6 +79,12 @@ def carry_out(steps: Iterable[Step]) -> None:
             step.path.symlink_to(os.fsdecode(step.link.data), target_is_directory=True)
         else:
             replace_folder(step.path, step.files)
+    return notes
+
+
+def _backup_name(copy: Installed) -> str:
+    """The record may have been edited too, so its name for the skill is no safe path."""
+    return Path(copy.skill).name.strip(".") or "_install"
 
 
 def _plan_links(project: Project, request: Request) -> Plan:
@@ -120,7 +135,23 @@ def _plan_copies(project: Project, request: Request) -> Plan:
     ]
     known = [*(skill.name for skill in skills), *(step.name for step in steps)]
     _require_known(project, request, known, f"on {project.default_branch}")
-    return Plan(steps, notes)
+    steps, left = _without_unsafe_steps(project, request, steps)
+    return Plan(steps, notes + left)
+
+
+def _without_unsafe_steps(project: Project, request: Request, steps: list[Step]) -> tuple[list[Step], list[str]]:
+    """Hold back changes to copies that may be newer than this clone, or that have become repositories."""
+    safe, notes = [], []
+    is_asked_for = request.force or request.remove or request.candidate
+    for step in steps:
+        copy = read_record(step.path) if step.is_change else None
+        if copy and (nested := nested_repository(step.path)):
+            safe.append(replace(step, action=Action.EDITED, difference=f"added: {nested.relative_to(step.path)}\n"))
+        elif copy and not is_asked_for and (reason := reason_to_leave(project, step, copy)):
+            notes.append(f"{step.path} is left as it is: {reason}. Fetch the default branch, or add --force.")
+        else:
+            safe.append(step)
+    return safe, notes
 
 
 def _payloads(skills: list[Skill], request: Request) -> tuple[list[Payload], list[str]]:

@@ -235,3 +235,43 @@ def test_copies_from_before_and_after_a_move_stay_served(repo, skillctl, target,
     skillctl("install", "--user")
     for folder in (target, Path.home() / ".claude"):
         assert "Another way." in (folder / "skills/deploy/SKILL.md").read_text()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [("--single-branch", "-b", "topic"), ("--single-branch", "-b", "topic", "--depth=1"), ()],
+    ids=["single branch", "shallow", "stale"],
+)
+def test_a_clone_that_lacks_the_default_branchs_news_undoes_none(repo, skillctl, target, monkeypatch, options):
+    repo.commit("Add", skill("deploy") | skill("old"))
+    origin = repo.add_remote()
+    repo.git("checkout", "-q", "-b", "topic")
+    repo.commit("Try without", {f"{SKILLS}/old/SKILL.md": None})
+    repo.git("push", "-q", "origin", "topic")
+    repo.git("checkout", "-q", "main")
+    repo.git("clone", "-q", *options, origin.root.as_uri(), "../clone")
+    clone = Repo(repo.root.with_name("clone"))
+    clone.git("remote", "set-url", "origin", origin.root)
+    repo.commit("Add more", skill("notes") | {f"{SKILLS}/deploy/SKILL.md": skill_md("deploy") + "Newer.\n"})
+    skillctl("install", "--to", target)
+    monkeypatch.chdir(clone.root)
+    run = skillctl("install", "--to", target)
+    assert (run.code, "is left as it is" in run.err, names(target)) == (0, True, ["deploy", "notes", "old"])
+    assert (target / "deploy/SKILL.md").read_text().endswith("Newer.\n")
+
+
+def test_another_worktrees_candidate_stays_installed(repo, skillctl, target, monkeypatch):
+    repo.write(skill("draft", under=".agents/candidates"))
+    skillctl("install", "draft", "--candidate", "--to", target)
+    repo.git("worktree", "add", "-q", "../other")
+    monkeypatch.chdir(repo.root.with_name("other"))
+    assert (skillctl("install", "--to", target).code, names(target)) == (0, ["draft"])
+
+
+def test_force_backs_up_edits_and_spares_a_repository(repo, skillctl, target):
+    repo.commit("Add", skill("deploy") | skill("notes"))
+    skillctl("install", "--to", target)
+    (target / "deploy/SKILL.md").write_text("Mine.")
+    repo.git("init", "-q", target / "notes")
+    assert (skillctl("install", "--to", target, "--remove", "--force").code, names(target)) == (1, ["notes"])
+    assert [path.read_text() for path in repo.root.glob(".agents/.local/overwritten/deploy/*/*")] == ["Mine."]
