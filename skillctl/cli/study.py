@@ -104,7 +104,7 @@ def _study_listed(project: Project, plan: "Plan") -> Exit:
 def _sources(project: Project, name: str, given: Sequence[Path], plan: "Plan") -> "list[Document]":
     from skillctl.selfplay.sources import read_sources, screen_sources
 
-    documents = read_sources(project, name, given)
+    documents = read_sources(project, name, given, output.note)
     output.warn(screen_sources(project, documents, closed_book=plan.closed_book))
     return documents
 

@@ -53,7 +53,9 @@ def fresh_holdouts(
     taken = trained_on | {prompt_digest(case.prompt) for case in existing}
     fresh: dict[str, PromptCase] = {}
     for task in filter(None, chain.from_iterable(zip_longest(*shares))):
-        if (key := prompt_digest(task.prompt)) not in taken:
+        key = prompt_digest(task.prompt)
+        # A holdout whose prompt was edited still has the file that the same task would be written to.
+        if key not in taken and not any(case.id == f"study-{key[:10]}" for case in existing):
             fresh.setdefault(key, replace(task, id=f"study-{key[:10]}", source=f"model-written from {task.source}"))
     return list(fresh.values())[:missing]
 

@@ -1,28 +1,49 @@
 """Finding the documents to study, and refusing those that must not be sent."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from skillctl.base import layout
 from skillctl.base.errors import SkillctlError, WrongUsage, refuse_errors
 from skillctl.base.findings import Exit, Finding, Severity
 from skillctl.base.patterns import path_matcher
-from skillctl.base.text import digest
+from skillctl.base.text import counted, digest
 from skillctl.base.trees import DiskTree
-from skillctl.documents.read import SUFFIXES, Document, read_document
+from skillctl.documents.read import SUFFIXES, Document, parse_document, read_document
+from skillctl.outside.git import Git
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import Profile, screen_text
 
 
-def read_sources(project: Project, name: str, given: Sequence[Path]) -> list[Document]:
-    """The given files and folders, or else what the settings list for the skill."""
-    files = [file for path in given for file in _expand(path)] if given else _listed(project, name)
-    paths = {_real(file): _shown(project, file) for file in files}
+def read_sources(
+    project: Project, name: str, given: Sequence[Path], announce: Callable[[str], None] = lambda _: None
+) -> list[Document]:
+    """Read the given files and folders, or else what the settings list for the skill.
+
+    A file that is named is read as it is. One that a folder or a pattern brings in is read as it was committed.
+    """
+    if given:
+        named = [path for path in given if not path.is_dir()]
+        found = [file for path in given if path.is_dir() for file in _expand(path, announce)]
+    else:
+        named, found = _listed(project, name, announce)
+    paths = {_real(file): _shown(project, file) for file in (*found, *named)}
+    if not paths:
+        raise SkillctlError("none of the documents is committed", "Commit them, or name each file to send it as it is.")
     for path in paths.values():
         if layout.is_under(path, layout.HOLDOUTS) or layout.is_under(path, layout.LOCAL):
             raise WrongUsage(f"{path} is a holdout or private data, which is never studied", "Name a document.")
-    return sorted((read_document(file, path) for file, path in paths.items()), key=lambda document: document.path)
+    unnamed = set(map(_real, found)) - set(map(_real, named))
+    edited = unnamed & {project.root / path for path in _edited_since_commit(project)}
+    documents = []
+    for file, path in paths.items():
+        if file in edited:
+            announce(f"{path} is studied as it was committed. Name it to send your edits too.")
+            documents.append(parse_document(project.git.run("cat-file", "--filters", f"HEAD:{path}"), path))
+        else:
+            documents.append(read_document(file, path))
+    return sorted(documents, key=lambda document: document.path)
 
 
 def screen_sources(project: Project, documents: Sequence[Document], *, closed_book: bool) -> list[Finding]:
@@ -45,18 +66,46 @@ def digest_of_sources(documents: Sequence[Document]) -> str:
     return digest("".join(f"{digest(document.text)}\n" for document in documents))[:16]
 
 
-def _expand(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    inside = (path / name for name in DiskTree(path).list() if not any(map(_is_hidden, name.split("/"))))
-    files = [file for file in inside if file.suffix.lower() in SUFFIXES and not file.is_symlink()]
-    if not files:
-        raise SkillctlError(f"{path} holds no documents", f"They end in {', '.join(SUFFIXES)}.")
-    return files
+def _expand(folder: Path, announce: Callable[[str], None]) -> list[Path]:
+    names = [name for name in DiskTree(folder).list() if not any(map(_is_hidden, name.split("/")))]
+    names = [name for name in names if Path(name).suffix.lower() in SUFFIXES and not (folder / name).is_symlink()]
+    if not names:
+        raise SkillctlError(f"{folder} holds no documents", f"They end in {', '.join(SUFFIXES)}.")
+    git = Git(folder)
+    if committed := _committed(git, names):
+        wanted = committed
+    else:
+        # A folder of drafts, or one outside any repository, can only have been named for its files' sake.
+        listing = ("-c", "core.fsmonitor=", "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
+        ignored = set((git.ask(*listing) or "").split("\0"))
+        wanted = [name for name in names if name not in ignored] or names
+    _announce_left_out(names, wanted, announce)
+    return [folder / name for name in wanted]
 
 
-def _listed(project: Project, name: str) -> list[Path]:
-    """Only files that git sees, and no link out: the settings must not be able to send just any file to a model."""
+def _committed(git: Git, names: Sequence[str]) -> list[str]:
+    """Return the files among `names`, which start at the folder that `git` runs in, that HEAD has."""
+    listed = set((git.ask("ls-tree", "-r", "-z", "--name-only", "HEAD") or "").split("\0"))
+    return [name for name in names if name in listed]
+
+
+def _announce_left_out(names: Sequence[str], wanted: Sequence[str], announce: Callable[[str], None]) -> None:
+    if left_out := sorted({*names} - {*wanted}):
+        count = counted(len(left_out), "ignored or uncommitted document")
+        announce(f"Left out {count}, first {left_out[0]}. Name a file to send it as it is.")
+
+
+def _edited_since_commit(project: Project) -> list[str]:
+    if project.git.resolve("HEAD") is None:
+        return []
+    return project.git.fields("diff", "--name-only", "--no-renames", "--diff-filter=MT", "-z", "HEAD", "--")
+
+
+def _listed(project: Project, name: str, announce: Callable[[str], None]) -> tuple[list[Path], list[Path]]:
+    """Return the files that the settings name, and those that their patterns match.
+
+    Only files that git sees, and no link out: the settings must not be able to send just any file to a model.
+    """
     patterns = project.settings.section("study").get("documents", {}).get(name)
     if not patterns:
         raise WrongUsage(
@@ -70,7 +119,11 @@ def _listed(project: Project, name: str) -> list[Path]:
                 f"study.documents lists {pattern} for {name}, but no document in the repository matches",
                 f"Correct it in {layout.SETTINGS}.",
             )
-    return [project.root / path for path in filter(path_matcher(patterns, "study.documents"), candidates)]
+    paths = list(filter(path_matcher(patterns, "study.documents"), candidates))
+    named, matched = [path for path in paths if path in patterns], [path for path in paths if path not in patterns]
+    found = _committed(project.git, matched)
+    _announce_left_out(matched, found, announce)
+    return [project.root / path for path in named], [project.root / path for path in found]
 
 
 def _candidates(project: Project, patterns: Sequence[str]) -> Iterator[str]:

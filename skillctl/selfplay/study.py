@@ -25,6 +25,8 @@ from skillctl.evidence.prompts import prompt_digest
 from skillctl.lifecycle import adoption
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import current_skill, save_candidate
+from skillctl.lifecycle.ignored import EvidenceTree
+from skillctl.lifecycle.subjects import committed_tree
 from skillctl.lifecycle.versions import adopted_versions
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
@@ -135,7 +137,7 @@ def _screen_what_is_there(project: Project, name: str, harness: Harness) -> None
     """The skill so far and its holdouts are sent only at the end, but a refusal must come before any spending."""
     skill = current_skill(project, name) or Skill(name, {SKILL_MD: File(b"")})
     screen_skill(harness, skill)
-    screen_suite(harness, load_suite(skill, project.tree), skill, adopted_base(project, skill))
+    screen_suite(harness, load_suite(skill, EvidenceTree(project)), skill, adopted_base(project, skill))
 
 
 def _describe(model: Model, games: Sequence[Game]) -> str:
@@ -166,8 +168,8 @@ def _save(project: Project, name: str, lessons: Lessons, findings: Sequence[str]
 
 
 def _evaluate(project: Project, skill: Skill, harness: Harness) -> Evaluation:
-    library = partial(library_of, project.tree, project.settings.skills_dir)
-    suite = load_suite(skill, project.tree)
+    library = partial(library_of, committed_tree(project), project.settings.skills_dir)
+    suite = load_suite(skill, EvidenceTree(project))
     return run_suite(suite, skill, adopted_base(project, skill), lambda: harness, library, Only.PROMPTS)
 
 
@@ -175,5 +177,5 @@ def _what_the_rules_add(project: Project, skill: Skill, lessons: Lessons, harnes
     if not any(game.rules for game in lessons.games):
         return report.what_the_rules_add(None)
     documents_alone = assemble(skill.name, skill, lessons, with_rules=False)
-    cases = load_suite(skill, project.tree).prompts
+    cases = load_suite(skill, EvidenceTree(project)).prompts
     return report.what_the_rules_add(compare_skill(harness, cases, skill, documents_alone))
