@@ -26,6 +26,8 @@ def command(out: Path, store: Path | None, force: bool) -> Exit:
     from skillctl.library.expand import expand_all
     from skillctl.library.library import stored_library
 
-    totals = expand_all(stored_library(store, output.progress), out, force=force, progress=output.progress)
+    totals, kept = expand_all(stored_library(store, output.progress), out, force=force, progress=output.progress)
     output.result(asdict(totals), f"Wrote {counted(totals.skills, 'skill')} to {out}.")
+    if kept:
+        output.note(f"The overwritten files are kept in {kept}")
     return Exit.OK

@@ -8,6 +8,8 @@ from skillctl.base import layout
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.progress import Progress, silent
 from skillctl.base.text import counted
+from skillctl.base.trees import File
+from skillctl.base.writes import back_up
 from skillctl.library.database import Database, Totals
 from skillctl.library.levels import Level, render_macro
 from skillctl.library.macro import Macro
@@ -15,8 +17,13 @@ from skillctl.library.sources import SKILL_MD
 from skillctl.library.store import Store
 
 
-def expand_all(store: Store, out: Path, *, force: bool = False, progress: Progress = silent) -> Totals:
-    """Write every SKILL.md below `out`, byte for byte, from the database alone."""
+def expand_all(
+    store: Store, out: Path, *, force: bool = False, progress: Progress = silent
+) -> tuple[Totals, Path | None]:
+    """Write every SKILL.md below `out`, byte for byte, from the database alone.
+
+    Also returns the backup of the files that `force` overwrote, if any.
+    """
     with store.opened() as database:
         database.connection.execute("BEGIN")  # one state of the store, whatever is built meanwhile
         totals = database.totals()
@@ -25,10 +32,11 @@ def expand_all(store: Store, out: Path, *, force: bool = False, progress: Progre
         if differing and not force:
             message = f"this would overwrite {counted(len(differing), 'file')} with other content, first {differing[0]}"
             raise SkillctlError(message, "Name an empty folder, or add --force.")
+        kept = _back_up(out, differing) if differing else None
         out.mkdir(parents=True, exist_ok=True)
         for path, data in progress(_files(database, out), "Expanding", totals.skills):
             _write(path, data)
-    return totals
+    return totals, kept
 
 
 def expand_one(database: Database, macro: str | None, skill: str | None, level: Level) -> str:
@@ -69,6 +77,13 @@ def find_macro(database: Database, start: str) -> Macro:
         problem = f"{len(matching)} macros start with {start!r}" if matching else f"there is no macro {start!r}"
         raise SkillctlError(problem, "`skillctl macro list` gives their ids.")
     return database.macro(matching[0])
+
+
+def _back_up(out: Path, paths: list[Path]) -> Path:
+    from platformdirs import user_state_path
+
+    files = {path.relative_to(out).as_posix(): File(path.read_bytes()) for path in paths}
+    return back_up(user_state_path("skillctl") / "overwritten" / "_expand", files)  # there may be no repository
 
 
 def _write(path: Path, data: bytes) -> None:

@@ -103,10 +103,7 @@ class Library:
         return True
 
     def _rebuild(self, root: Path, listing: sources.Listing) -> None:
-        with suppress(Damaged):
-            if self.store.file.is_file():
-                with self.store.opened():  # refuses to overwrite a newer release's store
-                    pass
+        self.store.require_replaceable()
         self._note(listing, build(self.store, root, listing.stamps, self.evidence().demoted, self.progress))
 
     def _note(self, listing: sources.Listing, warnings: Iterable[Finding]) -> None:

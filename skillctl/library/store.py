@@ -79,6 +79,16 @@ class Store:
             shutil.rmtree(stale, ignore_errors=True)
         self.seal()
 
+    def require_replaceable(self) -> None:
+        """Raise if the database is a newer release's, or a file of the same name that skillctl didn't write."""
+        try:
+            if self.file.is_file():
+                with self.opened():
+                    pass
+        except Damaged:
+            if not (self.folder / "library.seal").exists() and not any(self.folder.glob(f"{_INDEX_PREFIX}*")):
+                raise SkillctlError(f"{self.file} is not a store", "Move it away, or name another folder.") from None
+
     def seal(self) -> None:
         write_file(self.folder / "library.seal", self._state())
 
