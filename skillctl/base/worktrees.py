@@ -9,7 +9,7 @@ from pathlib import Path
 
 _REASON = (
     b"skillctl: .agents/candidates or .agents/.local holds work that git lacks. "
-    b"Once it is merged, `skillctl status` unlocks this worktree; `git worktree unlock` gives the work up."
+    b"`skillctl status` unlocks this worktree once all of it is merged; `git worktree unlock` gives it up."
 )
 
 

@@ -1,12 +1,17 @@
 """Keeping a linked worktree locked for as long as its private folders hold work."""
 
+import re
+
 from skillctl.base import layout, worktrees
 from skillctl.base.errors import BadInput
-from skillctl.base.trees import File
+from skillctl.base.trees import File, read_folder
 from skillctl.lifecycle.candidate import RECORD
 from skillctl.lifecycle.candidates import candidate_names
 from skillctl.lifecycle.overwritten import not_in_history
+from skillctl.lifecycle.scaffold import is_placeholder
 from skillctl.outside.project import Project
+
+_VERSION = re.compile(rb'"version": \d+,?')
 
 
 def update_worktree_lock(project: Project) -> None:
@@ -25,7 +30,23 @@ def update_worktree_lock(project: Project) -> None:
 def _holds_private_work(project: Project) -> bool:
     try:
         paths = [path for path in project.tree.list(layout.LOCAL) if layout.may_hold_work(path)]
-        files = {path: File(project.tree.read(path)) for path in paths if not path.endswith(f"/{RECORD}")}
+        files = {path: File(project.tree.read(path)) for path in paths if not _is_bookkeeping(path)}
+        return not all(_is_superseded(project, path, file) for path, file in not_in_history(project, files).items())
     except BadInput:  # too large to compare
         return True
-    return bool(not_in_history(project, files))
+
+
+def _is_bookkeeping(path: str) -> bool:
+    folder, _, name = path.rpartition("/")
+    return name == RECORD or folder == layout.PROPOSED
+
+
+def _is_superseded(project: Project, path: str, file: File) -> bool:
+    """Whether an archived or backed-up file has no line of its own: each is the adopted skill's, or a placeholder."""
+    if not path.startswith((f"{layout.VERSIONS}/", f"{layout.OVERWRITTEN}/")):
+        return False
+    name = path.removeprefix(f"{layout.LOCAL}/").split("/")[1]
+    adopted = read_folder(project.default_tree(), project.settings.skill_folder(name))
+    known = {line.strip() for each in adopted.values() for line in each.data.splitlines()} | {b""}
+    own = {line.strip() for line in file.data.splitlines()} - known
+    return all(_VERSION.fullmatch(line) or is_placeholder(line.decode(errors="replace")) for line in own)

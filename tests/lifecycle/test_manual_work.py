@@ -164,6 +164,20 @@ def test_a_worktree_is_locked_until_its_work_is_merged(repo, origin, skillctl, c
     repo.git("worktree", "remove", other.root)
 
 
+def test_earlier_drafts_of_a_merged_skill_hold_no_lock(repo, skillctl, correct, monkeypatch):
+    repo.add_remote()
+    repo.git("worktree", "add", "-q", "-b", "other", "../other")
+    other = Repo(repo.root.with_name("other"))
+    monkeypatch.chdir(other.root)
+    skillctl("new", "notes", "--description", "Use when writing release notes.")
+    correct("A fix")
+    append(other, f"{CANDIDATE}/work.md", "\nList each change.\n")
+    assert skillctl("propose", "notes").code == 0
+    merge(clone_of(repo), BRANCH)
+    skillctl("status", "--fetch")
+    repo.git("worktree", "remove", other.root)
+
+
 def test_somebody_elses_lock_stays(repo, skillctl, monkeypatch):
     repo.git("worktree", "add", "-q", "--lock", "--reason", "On a stick", "../other")
     monkeypatch.chdir(repo.root.with_name("other"))
@@ -171,12 +185,14 @@ def test_somebody_elses_lock_stays(repo, skillctl, monkeypatch):
     assert "On a stick" in repo.git("worktree", "list", "--verbose")
 
 
-@pytest.mark.parametrize("then", ["nothing", "a correction", "a copy in place"])
-def test_the_template_is_never_proposed(repo, skillctl, correct, then):
+@pytest.mark.parametrize("then", ["nothing", "a formatter", "an emptied track", "a copy in place"])
+def test_the_template_is_never_proposed(repo, skillctl, then):
     origin = repo.add_remote()
     skillctl("new", "notes", "--description", "Use when writing release notes.")
-    if then == "a correction":
-        correct("A fix")
+    if then == "a formatter":
+        repo.write({f"{CANDIDATE}/work.md": repo.read(f"{CANDIDATE}/work.md").replace("\n- ", "\n*   ")})
+    elif then == "an emptied track":
+        repo.write({f"{CANDIDATE}/work.md": "# Notes\n"})
     elif then == "a copy in place":
         shutil.copytree(repo.root / CANDIDATE, repo.root / SKILL, ignore=shutil.ignore_patterns(".*"))
         shutil.rmtree(repo.root / CANDIDATE)

@@ -25,7 +25,7 @@ from skillctl.lifecycle.proposals import Outcome, Proposal, Sent, Unfinished, bu
 from skillctl.lifecycle.propose.body import describe, title_of
 from skillctl.lifecycle.propose.gather import Contents, gather
 from skillctl.lifecycle.propose.handover import save_proposal
-from skillctl.lifecycle.scaffold import refuse_template
+from skillctl.lifecycle.scaffold import refuse_placeholders
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
 
@@ -63,7 +63,7 @@ def judge(project: Project, name: str, base: str, progress: Progress, announce: 
     if contents.after is None or not contents.changes_skill:
         return Judged(contents, None, findings)
     skill, default = contents.after, project.git.at(base)
-    refuse_template(skill)
+    refuse_placeholders(skill, contents.before)
     checked = check_candidate(skill, default, project.settings)
     findings += [_at_source(project, contents, finding) for finding in checked]
     refuse_errors(findings)
