@@ -42,7 +42,7 @@ def not_in_history(project: Project, files: Files) -> dict[str, File]:
     tip = project.default_commit() if files else None
     if tip is None:
         return dict(files)
-    known = blobs_in_history(project.git, tip, [project.settings.skills_dir, layout.AGENTS])
+    known = blobs_in_history(project.git, [tip], [project.settings.skills_dir, layout.AGENTS])
     # A checkout may have turned the line ends.
     return {
         path: file
@@ -51,10 +51,11 @@ def not_in_history(project: Project, files: Files) -> dict[str, File]:
     }
 
 
-def blobs_in_history(git: Git, commit: str, pathspecs: Sequence[str]) -> set[str]:
-    """Return the ids of all that has been at these paths in the first-parent history of `commit`."""
-    options = ("--first-parent", "--raw", "--no-renames", "--no-abbrev", "--format=")
-    log = git.text("log", *options, commit, "--", *pathspecs, env={"GIT_LITERAL_PATHSPECS": "0"})
+def blobs_in_history(git: Git, commits: Sequence[str], pathspecs: Sequence[str]) -> set[str]:
+    """Return the ids of all that has been at these paths in the first-parent histories of `commits`."""
+    options = ("--first-parent", "--raw", "--no-renames", "--no-abbrev", "--root", "--format=")
+    listed = "".join(f"{commit}\n" for commit in commits).encode()
+    log = git.text("log", *options, "--stdin", "--", *pathspecs, stdin=listed, env={"GIT_LITERAL_PATHSPECS": "0"})
     return {line.split()[3] for line in log.splitlines() if line.startswith(":")}
 
 

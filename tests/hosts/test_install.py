@@ -275,3 +275,12 @@ def test_force_backs_up_edits_and_spares_a_repository(repo, skillctl, target):
     repo.git("init", "-q", target / "notes")
     assert (skillctl("install", "--to", target, "--remove", "--force").code, names(target)) == (1, ["notes"])
     assert [path.read_text() for path in repo.root.glob(".agents/.local/overwritten/deploy/*/*")] == ["Mine."]
+
+
+def test_a_copy_of_a_commit_that_was_amended_is_updated(repo, skillctl, target):
+    repo.commit("Add", skill("deploy"))
+    skillctl("install", "--to", target)
+    repo.write({f"{SKILLS}/deploy/SKILL.md": skill_md("deploy") + "Amended.\n"})
+    repo.git("commit", "-qa", "--amend", "--no-edit")
+    skillctl("install", "--to", target)
+    assert (target / "deploy/SKILL.md").read_text().endswith("Amended.\n")
