@@ -28,6 +28,7 @@ from skillctl.lifecycle.folder_edits import (
 from skillctl.lifecycle.ignored import ignored_in_skill, without_ignored
 from skillctl.lifecycle.overwritten import keep_files
 from skillctl.lifecycle.pushed import NO_SKILL, forget_pushed, read_pushed
+from skillctl.outside.ignored import GITIGNORE
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import screen_files
 from skillctl.skills.package import DERIVED, stale_files, with_meta
@@ -147,7 +148,7 @@ def store_candidate(project: Project, candidate: Candidate, *, archived: Files |
     if candidate.skill:
         others = {path: file for path, file in present.items() if path not in files}
         # The old version's .gitignore doesn't count, as it is on its way out.
-        others = {path: file for path, file in others.items() if path.rpartition("/")[2] != ".gitignore"}
+        others = {path: file for path, file in others.items() if path.rpartition("/")[2] != GITIGNORE}
         files |= {path: others[path] for path in ignored_in_skill(project, name, files | others) & others.keys()}
     replaced = {
         path: file for path, file in present.items() if file not in (files.get(path), (archived or {}).get(path))

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from skillctl.base.errors import SkillctlError
 from skillctl.base.settings import Settings, load_settings
-from skillctl.base.trees import MemoryTree, Tree
+from skillctl.base.trees import Tree
 from skillctl.evals.suite import Suite, adopted_base, load_suite
 from skillctl.evidence.prompts import PromptCase, TriggerCase
 from skillctl.evidence.store import skills_touched
@@ -44,9 +44,10 @@ class Shard:
 
 def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Docket:
     """The candidate where there is one, and otherwise the library's skill."""
-    from skillctl.lifecycle.candidates import candidate_names, library_skill, live_candidate  # too slow for a hook
+    from skillctl.evidence.ignored import EvidenceTree  # these are too slow for a hook
+    from skillctl.lifecycle.candidates import candidate_names, library_skill, live_candidate
     from skillctl.lifecycle.folder_edits import with_folder_edits
-    from skillctl.lifecycle.ignored import EvidenceTree, without_ignored
+    from skillctl.lifecycle.ignored import without_ignored
     from skillctl.skills.package import regenerate
 
     subjects = []
@@ -62,13 +63,7 @@ def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Dock
             subjects.append(Subject(skill, suite, adopted_base(project, skill) if suite.prompts else None))
         elif names:
             raise _unknown(name)
-    return Docket(subjects, committed_tree(project), project.settings)
-
-
-def committed_tree(project: Project) -> Tree:
-    """Return the files of HEAD, which is all that a model may see of skills other than the one in hand."""
-    head = project.git.resolve("HEAD")
-    return project.git.at(head) if head else MemoryTree({})
+    return Docket(subjects, project.head_tree(), project.settings)
 
 
 def _unignored_names(project: Project) -> list[str]:
@@ -98,7 +93,8 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
         if staged:
             suite = load_suite(skill, tree)
         else:
-            from skillctl.lifecycle.ignored import EvidenceTree, without_ignored  # too slow for a hook
+            from skillctl.evidence.ignored import EvidenceTree  # these are too slow for a hook
+            from skillctl.lifecycle.ignored import without_ignored
 
             skill = without_ignored(project, skill)
             suite = load_suite(skill, EvidenceTree(project))
@@ -106,7 +102,7 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
         if before and old:
             suite = _with_base_cases(name, suite, load_suite(old, before), loosenings)
         subjects.append(Subject(skill, suite, old))
-    others = tree if staged else committed_tree(project)
+    others = tree if staged else project.head_tree()
     return Docket(subjects, others, _stricter(settings, loosened_settings(base_settings, settings, loosenings)))
 
 

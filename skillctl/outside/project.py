@@ -72,6 +72,11 @@ class Project:
         commit = self.default_commit()
         return self.git.at(commit) if commit else MemoryTree({})
 
+    def head_tree(self) -> Tree:
+        """Return what is committed. A model sees no more than this of skills other than the one in hand."""
+        head = self.git.resolve("HEAD")
+        return self.git.at(head) if head else MemoryTree({})
+
     def relative(self, path: Path) -> str:
         """A path that the user typed, from the root. A link at its end is named, not followed."""
         absolute = Path(os.path.abspath(path))  # noqa: PTH100 - `resolve` would follow that link

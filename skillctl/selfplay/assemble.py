@@ -10,6 +10,7 @@ from skillctl.base import markdown
 from skillctl.base.templates import fill
 from skillctl.base.text import plain
 from skillctl.evidence.prompts import prompt_digest
+from skillctl.lifecycle.ignored import STUDIED_FILE
 from skillctl.lifecycle.weave import mark, marks_of, weave_markdown
 from skillctl.selfplay.game import Game
 from skillctl.selfplay.players import Rule
@@ -18,13 +19,13 @@ from skillctl.skills.package import build_package, with_meta
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill
 
 FOLDER = "references/studied"
-"""Written anew by every study."""
 GUIDE = f"{FOLDER}/guide.md"
 """What would be work.md, in a skill that is plain."""
 
 _INLINE_RULES_BYTES = 14_000
 """Beyond this SKILL.md would pass the 5,000 tokens that the specification advises, so the rules move to references."""
 _TASK = "task-"
+_TRAILER = re.compile(r"^<!-- Generated blocks: ([0-9a-f ]*)\. Digest of the documents: \w+ -->$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,14 @@ class Lessons:
 
 def assemble(name: str, start: Skill | None, lessons: Lessons, *, with_rules: bool = True) -> Skill:
     skill = start or build_package(Meta(name, lessons.description, origin={"kind": "study"}), "", "")
-    skill = skill.with_files({path: None for path in skill.files if path.startswith(f"{FOLDER}/")})
     work, references = _texts(name, lessons, with_rules)
-    skill = skill.with_files(references)
     if not skill.is_package:
-        return _into_plain_skill(skill, work, lessons)
+        references[GUIDE] = work.replace(f"`{FOLDER}/", "`")
+    for path in (path for path in references if path.endswith(".md")):
+        references[path] = _with_manual_edits(references[path], skill.text(path), lessons.sources_digest)
+    skill = skill.with_files(dict.fromkeys(filter(STUDIED_FILE.fullmatch, skill.files))).with_files(references)
+    if not skill.is_package:
+        return _with_pointer(skill)
 
     texts = {WORK: work, PERSONA: _fill("persona") + "\n"}
     last = {part: marks.split() for part, marks in skill.meta.origin.get("studied", {}).items()}
@@ -126,14 +130,21 @@ def _rules(rules: Sequence[Rule]) -> str:
     return "\n\n".join(f"## {topic}\n\n" + "\n".join(items) for topic, items in by_topic.items())
 
 
-def _into_plain_skill(skill: Skill, work: str, lessons: Lessons) -> Skill:
+def _with_manual_edits(generated: str, current: str, sources_digest: str) -> str:
+    """Merge manual edits into a regenerated reference. A plain skill has no meta.json, so the file holds its marks."""
+    last = _TRAILER.search(plain(current))
+    text = weave_markdown(generated, _TRAILER.sub("", plain(current)), last[1].split()) if last else generated
+    marks = " ".join(marks_of(generated))
+    return f"{text}\n<!-- Generated blocks: {marks}. Digest of the documents: {sources_digest} -->\n"
+
+
+def _with_pointer(skill: Skill) -> Skill:
     """A plain skill stays plain, and its SKILL.md gains only a pointer."""
-    guide = work.replace(f"`{FOLDER}/", "`") + f"\nDigest of the documents: {lessons.sources_digest}\n"
     text = skill.text(SKILL_MD)
     if GUIDE not in plain(text):
         pointer = "\n\n" + _fill("pointer", guide=GUIDE) + "\n"
         text = text.rstrip("\r\n") + (pointer.replace("\n", "\r\n") if "\r\n" in text else pointer)
-    return skill.with_files({SKILL_MD: text, GUIDE: guide})
+    return skill.with_files({SKILL_MD: text})
 
 
 def _origin(lessons: Lessons) -> dict[str, Any]:

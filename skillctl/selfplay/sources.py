@@ -12,6 +12,7 @@ from skillctl.base.text import counted, digest
 from skillctl.base.trees import DiskTree
 from skillctl.documents.read import SUFFIXES, Document, parse_document, read_document
 from skillctl.outside.git import Git
+from skillctl.outside.ignored import ignored_files
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import Profile, screen_text
 
@@ -71,13 +72,11 @@ def _expand(folder: Path, announce: Callable[[str], None]) -> list[Path]:
     names = [name for name in names if Path(name).suffix.lower() in SUFFIXES and not (folder / name).is_symlink()]
     if not names:
         raise SkillctlError(f"{folder} holds no documents", f"They end in {', '.join(SUFFIXES)}.")
-    git = Git(folder)
-    if committed := _committed(git, names):
+    if committed := _committed(Git(folder), names):
         wanted = committed
     else:
         # A folder of drafts, or one outside any repository, can only have been named for its files' sake.
-        listing = ("-c", "core.fsmonitor=", "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
-        ignored = set((git.ask(*listing) or "").split("\0"))
+        ignored = ignored_files(folder)
         wanted = [name for name in names if name not in ignored] or names
     _announce_left_out(names, wanted, announce)
     return [folder / name for name in wanted]

@@ -21,12 +21,11 @@ from skillctl.evals.outbound import screen_skill, screen_suite
 from skillctl.evals.results import Evaluation, Verdict
 from skillctl.evals.suite import Only, adopted_base, library_of, load_suite, run_suite
 from skillctl.evals.tasks import with_document
+from skillctl.evidence.ignored import EvidenceTree
 from skillctl.evidence.prompts import prompt_digest
 from skillctl.lifecycle import adoption
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import current_skill, save_candidate
-from skillctl.lifecycle.ignored import EvidenceTree
-from skillctl.lifecycle.subjects import committed_tree
 from skillctl.lifecycle.versions import adopted_versions
 from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
@@ -168,7 +167,7 @@ def _save(project: Project, name: str, lessons: Lessons, findings: Sequence[str]
 
 
 def _evaluate(project: Project, skill: Skill, harness: Harness) -> Evaluation:
-    library = partial(library_of, committed_tree(project), project.settings.skills_dir)
+    library = partial(library_of, project.head_tree(), project.settings.skills_dir)
     suite = load_suite(skill, EvidenceTree(project))
     return run_suite(suite, skill, adopted_base(project, skill), lambda: harness, library, Only.PROMPTS)
 

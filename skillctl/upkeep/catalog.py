@@ -15,12 +15,13 @@ from skillctl.library import feedback
 from skillctl.library.catalog import CATALOG, is_wanted, render_catalog
 from skillctl.library.database import Totals
 from skillctl.library.library import Library
-from skillctl.library.overview import read_overview
+from skillctl.library.overview import Overview, read_overview
 from skillctl.library.sources import SKILL_MD
 from skillctl.library.store import Store
 from skillctl.lifecycle import branches
 from skillctl.lifecycle.overwritten import keep_file
 from skillctl.lifecycle.proposals import Outcome, Proposal, Sent, send
+from skillctl.outside.ignored import ignored_files, is_ignored
 from skillctl.outside.project import Project
 
 _PROPOSAL = "_library"
@@ -29,9 +30,10 @@ _PROPOSAL = "_library"
 def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
     """Whether the catalog in the work tree was out of date."""
     verified = library.store.folder / "catalog.verified"
-    if verified.is_file() and verified.read_bytes() == _fingerprint(library, project):
+    ignored = _ignored_skills(library, project)
+    if verified.is_file() and verified.read_bytes() == _fingerprint(library, project, ignored):
         return False
-    overview = library.read(read_overview)
+    overview = _overview_without(library, ignored)
     if not is_wanted(overview, project.tree):
         return False
     text = render_catalog(overview, library.evidence(), project.settings.pinned)
@@ -41,17 +43,35 @@ def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
             keep_file(project, _PROPOSAL, CATALOG)
             write_file(layout.inside(project.root, CATALOG), text.encode())
     if write or not is_stale:
-        fingerprint = _fingerprint(library, project)
+        fingerprint = _fingerprint(library, project, ignored)
         with library.store.locked():
             write_file(verified, fingerprint)
     return is_stale
 
 
-def _fingerprint(library: Library, project: Project) -> bytes:
+def _ignored_skills(library: Library, project: Project) -> set[str]:
+    """Return the folders of the git-ignored skills, which a catalog that gets committed must not quote."""
+    paths = ignored_files(library.root) if library.root and library.root.is_dir() else set()
+    folders = {folder for folder in library.listing.stamps if f"{folder}/{SKILL_MD}" in paths}
+    return set() if folders and is_ignored(project, layout.LIBRARY) else folders
+
+
+def _overview_without(library: Library, folders: set[str]) -> Overview:
+    if not folders or library.root is None:
+        return library.read(read_overview)
+    wanted = library.listing.stamps.keys() - folders
+    files = {f"{folder}/{SKILL_MD}": File((library.root / folder / SKILL_MD).read_bytes()) for folder in wanted}
+    with TemporaryDirectory(prefix="skillctl-") as scratch:
+        root = Path(scratch, "skills").resolve()
+        fill_folder(root, files)
+        return Library(Store(Path(scratch, "store")), root, library.project, library.progress).read(read_overview)
+
+
+def _fingerprint(library: Library, project: Project, ignored: set[str]) -> bytes:
     """Of the catalog and all that it is made from. Comparing every section of a large library takes seconds."""
     catalog = project.tree.read(CATALOG) if project.tree.list(CATALOG) else b""
     built = library.read(lambda database: database.fact("index"))
-    stamps = sorted(library.listing.stamps.items())
+    stamps = sorted(item for item in library.listing.stamps.items() if item[0] not in ignored)
     return digest(repr((catalog, built, stamps, library.evidence().demoted.key, project.settings.pinned))).encode()
 
 

@@ -14,7 +14,7 @@ from skillctl.lifecycle.dot_skill import PRIVATE_FOLDERS, is_dot_skill
 from skillctl.lifecycle.folder_edits import refuse_direct_edits
 from skillctl.lifecycle.ignored import ignored_in_skill
 from skillctl.lifecycle.scaffold import template
-from skillctl.outside.git import Git
+from skillctl.outside.ignored import ignored_files
 from skillctl.outside.project import Project
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
@@ -71,9 +71,7 @@ def _read_source(folder: Path) -> tuple[dict[str, File], list[str]]:
     """The files, and the paths that git ignores there: `propose` would publish a `.env` or a `node_modules`."""
     tree = DiskTree(folder)
     kinds = {path: kind for path, kind in tree.list().items() if path not in _RECORDS}
-    # Someone else's repository could name a command as its monitor.
-    listing = ("-c", "core.fsmonitor=", "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
-    ignored = set((Git(folder).ask(*listing) or "").split("\0"))
+    ignored = ignored_files(folder)
     if ignored & {SKILL_MD, WORK}:  # the whole folder is ignored, as a candidate is
         ignored = set()
     wanted = read_all(tree, [path for path in kinds if path not in ignored], str(folder))

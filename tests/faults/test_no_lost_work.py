@@ -29,6 +29,8 @@ COMMANDS = [
     ("status", "--fetch"),
     ("check", "--fix"),
     ("compress",),
+    ("eval", NAME),
+    ("install", NAME, "--candidate", "--to", "../installed"),
     ("install", "--to", "../installed", "--force"),
     ("propose", NAME, "--unproven", "--out", "../saved"),
 ]
@@ -36,7 +38,9 @@ EDITED = [
     *[f"{CANDIDATE}/*.md"] * 3,
     f".agents/skills/{NAME}/[wp]*[ka].md",
     ".agents/.local/proposed/*/*/*.yaml",
+    ".agents/.local/versions/*/[0-9]*/work.md",
     ".agents/receipts/*/*.yaml",
+    ".agents/holdouts/*/*.yaml",
     ".agents/library/README.md",
     "../installed/*/SKILL.md",
     "../saved/*.json",

@@ -38,6 +38,15 @@ def test_a_reordering_lasts_through_later_versions():
     assert weave_markdown(SECOND, once, marks_of(SECOND)) == once
 
 
+def test_distill_keeps_the_order_that_a_person_gave_the_sections(repo, skillctl):
+    repo.add_evidence()
+    skillctl("distill", "http-timeouts")
+    path = ".agents/candidates/http-timeouts/work.md"
+    title, *sections = repo.read(path).rstrip().split("\n\n## ")
+    repo.write({path: (edited := "\n\n## ".join([title, *reversed(sections)]) + "\n")})
+    assert (len(sections) > 1, skillctl("distill", "http-timeouts").code, repo.read(path)) == (True, 0, edited)
+
+
 def test_the_generator_may_reorder_what_nobody_moved():
     swapped = FIRST.replace("- one\n- two\n", "- two\n- one\n")
     assert weave_markdown(swapped, FIRST, marks_of(FIRST)) == swapped

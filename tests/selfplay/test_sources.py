@@ -71,7 +71,7 @@ def test_listed_documents_are_studied_when_they_change(repo, skillctl, server, m
         monkeypatch.setenv(name, "")
     repo.write({"docs/runbook.md": runbook().replace("\n", "\r\n")})
     assert skillctl("study", "--listed").out == "No listed document has changed.\n"
-    repo.write({"docs/runbook.md": runbook(81)})
+    repo.commit("Change the runbook", {"docs/runbook.md": runbook(81)})
     run = skillctl("study", "--listed")
     assert (run.code, "ports changed and were not studied" in run.err, "no key" in run.err) == (3, True, True)
 
@@ -115,6 +115,16 @@ def test_a_plain_skill_stays_plain(repo, skillctl, study):
     assert sorted(skill.files) == ["SKILL.md", "references/studied/guide.md", "references/studied/runbook.txt"]
     assert skill.text("SKILL.md").count("## Studied documents") == 1
     assert skillctl("check", ".agents/candidates/ports", "--format", "json").json["findings"] == []
+
+
+def test_studying_again_keeps_what_was_typed_among_the_references(repo, study):
+    repo.commit("Add a skill", ports_skill(1))
+    study()
+    guide, notes = (f".agents/candidates/ports/references/studied/{file}" for file in ("guide.md", "notes.md"))
+    edited = repo.read(guide).replace("\n\n", "\n\nAsk the network team first.\n\n", 1)
+    repo.write({guide: edited, notes: "Mine.\n"})
+    study()
+    assert (repo.read(guide), repo.read(notes)) == (edited, "Mine.\n")
 
 
 @pytest.mark.parametrize("path", ["loop", "loop/runbook.md", "absent.md"])

@@ -62,7 +62,7 @@ def test_an_import_and_a_hand_over_leave_out_what_this_repository_ignores(repo, 
     repo.commit("Ignore", {".gitignore": ".env\n"})
     repo.write({"../notes/SKILL.md": PLAIN, "../notes/.env": PRIVATE})
     assert skillctl("new", "notes", "--from", "../notes", "--format", "json").json["left_out"] == [".env"]
-    repo.write({f"{CANDIDATE}/.env": PRIVATE})
+    repo.write({f"{CANDIDATE}/{folder}.env": PRIVATE for folder in ("", "references/studied/", "references/imported/")})
     assert skillctl("propose", "notes", "--out", tmp_path / "out").code == 0
     changes = json.loads((tmp_path / "out/notes.json").read_text())["changes"]
     assert [base64.b64decode(file["base64"]).decode() for file in changes.values()] == [PLAIN]

@@ -43,3 +43,13 @@ def test_a_library_that_shares_nothing_proposes_nothing(repo, skillctl):
     repo.commit("Add a skill", {f"{SKILLS}/resize-photos/SKILL.md": PHOTOS})
     assert skillctl("compress", "--propose").code == 0
     assert repo.git("branch", "--list", "skillctl/*") == ""
+
+
+def test_the_catalog_never_quotes_an_ignored_skill(team, skillctl):
+    skillctl("compress")
+    shared = team.read(CATALOG)
+    team.write({f"{SKILLS}/deploy-mailer/SKILL.md": deployer("mailer")})
+    skillctl("compress")
+    assert "mailer" in team.read(CATALOG)
+    team.write({".gitignore": "deploy-mailer/\n"})
+    assert (skillctl("compress").code, team.read(CATALOG)) == (0, shared)

@@ -8,12 +8,13 @@ from skillctl.base.errors import SkillctlError
 from skillctl.base.records import SUFFIXES
 from skillctl.base.text import digest
 from skillctl.base.trees import File, MemoryTree, Tree, placed, read_folder
+from skillctl.evidence.ignored import EvidenceTree, ignored_evidence
 from skillctl.lifecycle.adoption import as_proposed, evidence_folders, parked_evidence
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import candidate_folder, is_outdated, load_candidate
 from skillctl.lifecycle.elsewhere import skills_elsewhere
 from skillctl.lifecycle.folder_edits import work_tree_skill
-from skillctl.lifecycle.ignored import EvidenceTree, ignored_evidence, ignored_in_skill
+from skillctl.lifecycle.ignored import ignored_in_skill
 from skillctl.lifecycle.proposals import folder_changes
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import HOSTS, is_free_for, link_to, project_links
