@@ -5,6 +5,7 @@ on:
     branches: ["%%branch"]
     paths:
       - "%%skills_dir/**"
+      - "**/SKILL.md"
       - .agents/library/feedback/**
       - .agents/skillctl.yaml
   workflow_dispatch:

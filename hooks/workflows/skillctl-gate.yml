@@ -33,7 +33,9 @@ jobs:
       - name: Compare with the base
         id: diff
         run: |
-          changed=$(git diff --name-only "$BASE...HEAD" -- %%watched)
+          mapfile -d '' skills < <(git ls-files -z -- '*SKILL.md')
+          skills=("${skills[@]/#/./}")
+          changed=$(git diff --name-only "$BASE...HEAD" -- %%watched "${skills[@]%/*}")
           echo "found=${changed:+true}" >> "$GITHUB_OUTPUT"
 
   # Runs the pull request's scripts, in the sandbox. It has no secrets, so it works the same for a fork.

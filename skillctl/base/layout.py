@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from skillctl.base.errors import SkillctlError, WrongUsage
@@ -29,6 +30,7 @@ PRIVATE = (CANDIDATES, LOCAL)
 _NEVER_LINKED = (RECEIPTS, HOLDOUTS, LIBRARY, *PRIVATE)
 """Whole folders are replaced and removed in these, so a link that a branch brings could aim that at anything."""
 
+SKILL_MD = "SKILL.md"
 INSTALL_RECORD = ".skillctl-install.json"
 """In each copy that `install` makes."""
 
@@ -55,6 +57,13 @@ def checked_name(name: str) -> str:
 
 def is_under(path: str, folder: str) -> bool:
     return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """Yield the folders that hold a path, from the innermost to the tree's root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
 
 
 def may_hold_work(path: str) -> bool:

@@ -3,12 +3,14 @@
 import os
 import posixpath
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import PureWindowsPath
 from typing import Any
 
 from skillctl.base import layout
+from skillctl.base.discovery import discover
 from skillctl.base.errors import BadInput
 from skillctl.base.trees import Kind, Tree
 
@@ -20,31 +22,43 @@ _NOT_IN_A_BRANCH = re.compile(r"^[-+]|[\x00-\x20~^:?*\[\\]|\.\.|@\{")
 @dataclass(frozen=True)
 class Settings:
     skills_dir: str = layout.SKILLS
+    """Where new skills go."""
     default_branch: str | None = None
     hosts: tuple[str, ...] = ()
     """The agent hosts that the team targets; empty when it hasn't said."""
     pinned: tuple[str, ...] = ()
     """Skills that no automatic change may touch."""
     values: Mapping[str, Any] = field(default_factory=dict)
+    locate: Callable[[str], str | None] | None = field(default=None, compare=False, repr=False)
+    """Finds the folder of an existing skill by its name."""
 
     def section(self, name: str) -> Mapping[str, Any]:
         """The validated settings of one command, such as `check`."""
         return self.values.get(name) or {}
 
     def skill_folder(self, name: str) -> str:
-        return f"{self.skills_dir}/{name}"
+        """Return the folder that a skill has, or would get if it is new."""
+        return (self.locate and self.locate(name)) or f"{self.skills_dir}/{name}"
 
 
 def load_settings(tree: Tree) -> Settings:
     """The settings as `tree` has them, so that a hook reads the staged ones and the gate the base branch's."""
     values = _read(tree)
     named = values.get("skills_dir")
+    skills_dir = _followed(tree, PureWindowsPath(named).as_posix()) if named else _usual_skills_dir(tree)
+    folders = cache(lambda: discover(tree, skills_dir).by_name)
+
+    def locate(name: str) -> str | None:
+        usual = f"{skills_dir}/{name}"  # git may ignore it, which hides it from discovery
+        return usual if tree.is_folder(usual) and tree.list(f"{usual}/{layout.SKILL_MD}") else folders().get(name)
+
     return Settings(
-        skills_dir=_followed(tree, PureWindowsPath(named).as_posix()) if named else _usual_skills_dir(tree),
+        skills_dir=skills_dir,
         default_branch=values.get("default_branch"),
         hosts=tuple(values.get("hosts") or ()),
         pinned=tuple(values.get("pinned") or ()),
         values=values,
+        locate=locate,
     )
 
 

@@ -4,7 +4,7 @@ import errno
 import io
 import os
 import stat
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Protocol
 
 from skillctl.base import limits
 from skillctl.base.errors import BadInput
-from skillctl.base.layout import inside, is_under
+from skillctl.base.layout import ancestors, inside, is_under
 from skillctl.base.text import digest
 
 
@@ -43,6 +43,9 @@ class Tree(Protocol):
 
     def is_folder(self, path: str) -> bool: ...
 
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        """The files, at any depth, that have one of these names in any letter case."""
+
 
 _LITTER = frozenset({".git", "__pycache__", ".DS_Store", "Thumbs.db"})
 
@@ -69,6 +72,9 @@ class DiskTree:
 
     def is_folder(self, path: str) -> bool:
         return stat.S_ISDIR(self._mode(path))
+
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        return named(self.list(), names)
 
     def is_file(self, path: str) -> bool:
         return stat.S_ISREG(self._mode(path))
@@ -116,6 +122,22 @@ class MemoryTree:
 
     def is_folder(self, path: str) -> bool:
         return any(name.startswith(f"{path}/") for name in self.files)
+
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        return named(self.files, names)
+
+
+def named(paths: Iterable[str], names: Collection[str]) -> list[str]:
+    """Return the paths that end in one of these file names, in any letter case."""
+    wanted = {name.lower() for name in names}
+    return sorted(path for path in paths if path.rpartition("/")[2].lower() in wanted)
+
+
+def is_real_folder(tree: Tree, folder: str) -> bool:
+    """Whether a folder exists, and no link leads to it. `.claude` is often a link to `.agents`."""
+    if not isinstance(tree, DiskTree):
+        return tree.is_folder(folder)
+    return all(tree.is_folder(part) for part in (*reversed([*ancestors(folder)][:-1]), folder))
 
 
 def read_folder(tree: Tree, folder: str) -> dict[str, File]:

@@ -2,11 +2,12 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from skillctl.base import layout
+from skillctl.base.discovery import SkillFolders
 from skillctl.base.errors import SkillctlError
 from skillctl.base.settings import Settings
 from skillctl.base.trees import Kind, Tree
@@ -30,6 +31,8 @@ class Context:
     """Outside a repository, nothing marks where a skill's surroundings end."""
     shown: Callable[[str], str] = str
     """A path of `tree` as the user should read it."""
+    discovered: SkillFolders = field(default_factory=SkillFolders)
+    """The repository's skills. Empty outside one."""
     _existing: dict[str, bool] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -63,10 +66,3 @@ class Context:
             if not self.exists(link) or self.tree.is_folder(link) or self.tree.list(link) != {link: Kind.LINK}:
                 return link
         return None
-
-
-def ancestors(path: str) -> Iterator[str]:
-    """The folders that hold a path, from the innermost to the tree's root."""
-    while path:
-        path = path.rpartition("/")[0]
-        yield path

@@ -10,13 +10,13 @@ from skillctl.base.findings import Finding, Severity
 from skillctl.base.trees import Kind
 from skillctl.base.writes import private_path, write_file
 from skillctl.checks.direct_edits import DirectEdit, direct_edits
-from skillctl.checks.discovery import find_skills
 from skillctl.checks.policy import Policy
 from skillctl.checks.rule import Edit, Problem, Regenerate, Rename
 from skillctl.checks.rules import package
 from skillctl.checks.run import chosen_skills, problems_of
 from skillctl.checks.scope import Scope
 from skillctl.checks.subject import Subject
+from skillctl.checks.targets import find_skills
 from skillctl.skills.package import copies_folder, derive, stale_files
 from skillctl.skills.skill import Skill
 

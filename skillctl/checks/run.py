@@ -12,13 +12,13 @@ from skillctl.base.settings import Settings
 from skillctl.base.trees import Kind, MemoryTree, Tree, placed
 from skillctl.checks.baseline import Baseline, load_baseline, without_baseline
 from skillctl.checks.catalog import SKILL_CHECKS
-from skillctl.checks.discovery import Found, find_skills
 from skillctl.checks.listing import Entry, entry_of
 from skillctl.checks.policy import Policy
 from skillctl.checks.rule import Problem, Regenerate
 from skillctl.checks.rules import duplicates, listing_budget, package, placement, skill_file
 from skillctl.checks.scope import Scope, tree_scope
 from skillctl.checks.subject import Subject
+from skillctl.checks.targets import Found, find_skills
 from skillctl.skills.skill import Skill
 
 
@@ -143,3 +143,7 @@ class _Replaced:
 
     def is_folder(self, path: str) -> bool:
         return self.part.is_folder(path) or (not layout.is_under(path, self.folder) and self.rest.is_folder(path))
+
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        kept = (path for path in self.rest.find(names) if not layout.is_under(path, self.folder))
+        return [*kept, *self.part.find(names)]

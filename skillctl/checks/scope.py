@@ -8,15 +8,16 @@ from functools import cached_property
 from pathlib import Path
 
 from skillctl.base import layout
+from skillctl.base.discovery import MARKERS, SkillFolders, discover, may_hold_skills
 from skillctl.base.errors import SkillctlError
+from skillctl.base.layout import ancestors
 from skillctl.base.settings import Settings, load_settings
-from skillctl.base.trees import DiskTree, MemoryTree, Tree
+from skillctl.base.trees import DiskTree, MemoryTree, Tree, is_real_folder, named
 from skillctl.checks.baseline import BASELINE, Baseline, load_baseline
-from skillctl.checks.context import Context, ancestors
+from skillctl.checks.context import Context
 from skillctl.outside.project import Project, find_project
 from skillctl.skills.skill import META, SKILL_MD, WORK
 
-_PUBLISHED = "skills"  # where a repository keeps the skills that it offers to others
 _DELETED = "is deleted by this change"
 _UNTRACKED = "is not in git; `git add` it"
 
@@ -40,11 +41,6 @@ class Scope:
         return {holder for path in self.wanted for holder in ancestors(path)}
 
 
-def skill_roots(settings: Settings) -> list[str]:
-    """The skills folder, and the folders that hosts load from whatever the settings say."""
-    return list(dict.fromkeys((settings.skills_dir, *layout.USUAL_SKILLS_DIRS)))
-
-
 def tree_scope(
     tree: Tree,
     settings: Settings,
@@ -53,15 +49,16 @@ def tree_scope(
     untracked: Iterable[str] = (),
 ) -> Scope:
     """A repository's skills, or those that a change touches. A change to the rules themselves touches all."""
-    roots = [root for root in skill_roots(settings) if _is_real_folder(tree, root)]
-    if not roots and tree.is_folder(_PUBLISHED):
-        roots = [_PUBLISHED]
+    discovered = discover(tree, settings.skills_dir)
+    roots = [""] if list(discovered.parents) == [""] else discovered.roots
     absent = dict.fromkeys(untracked, _UNTRACKED)
     if before:
-        gone = (before.list(root).keys() - tree.list(root).keys() - {root} for root in roots)
+        searched = dict.fromkeys((*roots, *discover(before, settings.skills_dir).roots))
+        gone = (before.list(root).keys() - tree.list(root).keys() - {root} for root in searched)
         absent = {path: _DELETED for paths in gone for path in paths} | absent
     is_everything = changed is None or layout.SETTINGS in changed or BASELINE in changed
-    return Scope(Context(tree, settings, before, absent), roots, {""} if is_everything else set(changed or ()))
+    context = Context(tree, settings, before, absent, discovered=discovered)
+    return Scope(context, roots, {""} if is_everything else set(changed or ()))
 
 
 def change_scope(project: Project, *, staged: bool, base: str | None) -> Scope | None:
@@ -71,11 +68,16 @@ def change_scope(project: Project, *, staged: bool, base: str | None) -> Scope |
     compared = [*(["--cached"] if staged else []), *([start] if start else [])]
     changed = git.fields("diff", "--name-only", "--no-renames", "-z", *compared, "--")
     tree = git.index() if staged else project.tree
-    if not _touches_skills(tree, changed):
+    if not changed or not may_hold_skills(tree, changed):
         return None
     settings = load_settings(tree)
+    discovered = discover(tree, settings.skills_dir)
+    # A file that is gone, or a manifest, may have been what made a skill.
+    is_watched = any(path in (layout.SETTINGS, BASELINE) or discovered.covers(path) for path in changed)
+    if not is_watched and not named(changed, MARKERS):
+        return None
     start = start or git.resolve("HEAD")
-    untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *skill_roots(settings), _PUBLISHED)
+    untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *discovered.roots)
     scope = tree_scope(tree, settings, changed, git.at(start) if start else MemoryTree({}), untracked)
     return replace(scope, baseline=load_baseline(tree))
 
@@ -91,17 +93,9 @@ def path_scopes(paths: Sequence[Path]) -> list[tuple[Path, Scope]]:
     return [_paths_scope(project, group) for project, group in grouped.items()]
 
 
-def library_scope(project: Project) -> Scope:
-    """The skills in the work tree, which may be one skill itself."""
-    scope = tree_scope(project.tree, project.settings)
-    if set(scope.roots).isdisjoint(skill_roots(project.settings)) and (project.root / SKILL_MD).is_file():
-        return replace(scope, roots=[""])
-    return scope
-
-
 def _project_scope(project: Project) -> Scope:
-    scope = library_scope(project)
-    candidates = [layout.CANDIDATES] if _is_real_folder(project.tree, layout.CANDIDATES) else []
+    scope = tree_scope(project.tree, project.settings)
+    candidates = [layout.CANDIDATES] if is_real_folder(project.tree, layout.CANDIDATES) else []
     return replace(scope, roots=[*scope.roots, *candidates], baseline=load_baseline(project.tree))
 
 
@@ -123,13 +117,17 @@ def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Scop
             return (root / path).as_posix()
         return path.removeprefix(near).lstrip("/") or "."
 
+    discovered = discover(project.tree, settings.skills_dir) if project else SkillFolders()
+    shelves = [home / name for name in (settings.skills_dir, *layout.USUAL_SKILLS_DIRS, *discovered.roots)]
     roots = []
     for path in paths:
-        shelf = next((home / name for name in skill_roots(settings) if path.is_relative_to(home / name)), None)
-        if path.is_relative_to(home / layout.CANDIDATES) and _is_real_folder(DiskTree(home), settings.skills_dir):
+        shelf = next(filter(path.is_relative_to, shelves), None)
+        if path.is_relative_to(home / layout.CANDIDATES) and is_real_folder(DiskTree(home), settings.skills_dir):
             roots.append(in_tree(home / settings.skills_dir))
         roots.append(in_tree(shelf or _own_folder(path, root)))
-    context = Context(DiskTree(root), settings, home=in_tree(home), is_whole_disk=project is None, shown=shown)
+    context = Context(
+        DiskTree(root), settings, home=in_tree(home), is_whole_disk=project is None, shown=shown, discovered=discovered
+    )
     return root, Scope(context, roots, set(map(in_tree, paths)), baseline)
 
 
@@ -141,10 +139,10 @@ def _located(path: Path) -> Path:
 
 def _named_skill(name: Path) -> Path:
     """Other commands take a skill's name, and mean its candidate where there is one."""
-    if project := find_project():
-        for shelf in (layout.CANDIDATES, project.settings.skills_dir):
-            if len(name.parts) == 1 and (project.root / shelf / name).is_dir():
-                return project.root / shelf / name
+    if len(name.parts) == 1 and (project := find_project()):
+        for folder in (f"{layout.CANDIDATES}/{name}", project.settings.skill_folder(str(name))):
+            if (project.root / folder).is_dir():
+                return project.root / folder
     raise SkillctlError(f"{name}: there is no such file or folder", "Name a skill, or a folder of skills.")
 
 
@@ -158,21 +156,3 @@ def _own_folder(path: Path, root: Path) -> Path:
 
 def _is_a_skill(names: list[str]) -> bool:
     return SKILL_MD.lower() in map(str.lower, names) or (META in names and WORK in names)
-
-
-def _is_real_folder(tree: Tree, folder: str) -> bool:
-    """`.claude` is often a link to `.agents`, and each skill should be checked once. Git looks behind no link."""
-    if not isinstance(tree, DiskTree):
-        return tree.is_folder(folder)
-    return all(tree.is_folder(part) for part in (*reversed([*ancestors(folder)][:-1]), folder))
-
-
-def _touches_skills(tree: Tree, changed: list[str]) -> bool:
-    """Most commits don't, and they shouldn't pay for validating the settings."""
-    watched = (*layout.USUAL_SKILLS_DIRS, _PUBLISHED, layout.SETTINGS, BASELINE)
-    if any(layout.is_under(path, folder) for path in changed for folder in watched):
-        return True
-    if not changed or not tree.list(layout.SETTINGS) or b"skills_dir" not in tree.read(layout.SETTINGS):
-        return False
-    skills_dir = load_settings(tree).skills_dir
-    return any(layout.is_under(path, skills_dir) for path in changed)

@@ -11,7 +11,7 @@ from skillctl.base.writes import write_file
 from skillctl.checks.baseline import BASELINE, dump_baseline
 from skillctl.checks.fix import Repairs, fix_scope
 from skillctl.checks.run import Report, check_scope
-from skillctl.checks.scope import Scope, library_scope, path_scopes
+from skillctl.checks.scope import Scope, path_scopes, tree_scope
 from skillctl.outside.project import Project
 
 
@@ -40,7 +40,7 @@ def check_change(project: Project, scope: Scope, *, fix: bool = False, progress:
 
 def update_baseline(project: Project, progress: Progress = silent) -> Report:
     """Excuse everything that the repository's skills have now, and nothing that they no longer have."""
-    report = check_scope(library_scope(project), progress)
+    report = check_scope(tree_scope(project.tree, project.settings), progress)
     excusable = [finding for finding in report.findings if finding.fingerprint]
     with project.locked():
         write_file(layout.inside(project.root, BASELINE), dump_baseline(excusable))

@@ -50,7 +50,7 @@ def command(paths: tuple[Path, ...], fix: bool, staged: bool, base: str | None, 
 
     outcomes = check_paths(paths, fix=fix, progress=output.progress)
     if not any(outcome.report.checked for outcome in outcomes):
-        where = ", ".join(map(str, paths)) or outcomes[0].scope.context.settings.skills_dir
+        where = ", ".join(map(str, paths)) or "this repository"
         output.note(f"No SKILL.md was found in {where}. Name the folder that holds your skills: skillctl check PATH")
     return _print(outcomes)
 

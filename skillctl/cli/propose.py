@@ -109,7 +109,6 @@ def _base(project: Project, *, dry_run: bool) -> str:
 
 def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Done:
     from skillctl.lifecycle import adoption
-    from skillctl.lifecycle.elsewhere import skills_elsewhere
     from skillctl.lifecycle.propose import run
 
     checked_name(name)  # a candidate's folder may have been made by hand
@@ -118,8 +117,8 @@ def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Don
     if skipped := run.left_alone(project, name, base, choices):
         return _Done(skipped, {})
     judged = run.judge(project, name, base, output.progress, output.note)
-    if judged.contents.after is None and (note := skills_elsewhere(project, name)):
-        output.note(note)
+    if others := judged.contents.edited_namesakes:
+        output.note(f"Left out the edits in {', '.join(others)}: {name} means {project.settings.skill_folder(name)}.")
     if left_out := judged.contents.left_out:
         shown = ", ".join(left_out[:_MOST_PATHS]) + (", ..." if len(left_out) > _MOST_PATHS else "")
         output.note(f"Left out {counted(len(left_out), 'file')} that git ignores, or that is no evidence: {shown}")

@@ -27,7 +27,6 @@ def command(fetch: bool) -> None:
     """
     from skillctl.lifecycle.adoption import settle_all
     from skillctl.lifecycle.branches import refresh
-    from skillctl.lifecycle.elsewhere import skills_elsewhere
     from skillctl.lifecycle.overwritten import prune_overwritten
     from skillctl.lifecycle.status import read_status
 
@@ -38,8 +37,6 @@ def command(fetch: bool) -> None:
         output.note(note)
     if pruned := prune_overwritten(project):
         output.note(f"Removed {counted(pruned, 'old copy', 'old copies')} that git also holds from {OVERWRITTEN}.")
-    if not project.settings.values.get("skills_dir") and (note := skills_elsewhere(project)):
-        output.note(note)
     status = read_status(project)
     output.result(asdict(status), _as_text(status))
     waiting = [skill.name for skill in status.skills if skill.state == "candidate" and not skill.outdated]

@@ -149,7 +149,7 @@ def agent_executor(command: str, project: Project) -> AgentExecutor:
     found = shutil.which(os.path.expanduser(program))  # noqa: PTH111 - Path would drop a leading ./
     if found is None:
         raise Blocked(f"the agent {program} is not installed, or not on PATH", "Install it, or give its full path.")
-    hidden = [project.root / folder for folder in (project.settings.skills_dir, layout.AGENTS, ".git")]
+    hidden = [project.root / folder for folder in (*project.skills().roots, layout.AGENTS, ".git")]
     return AgentExecutor([str(Path(found).absolute()), *arguments], project.settings, hidden)
 
 

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING
 
+from skillctl.base.discovery import discover
 from skillctl.base.errors import Blocked, Refused
 from skillctl.base.progress import Progress, silent
 from skillctl.base.trees import Tree
@@ -17,7 +18,7 @@ from skillctl.evidence.receipts import parse_receipt
 from skillctl.evidence.store import holdout_files, parse_records, receipt_files
 from skillctl.outside.project import Project
 from skillctl.skills import frontmatter
-from skillctl.skills.skill import SKILL_MD, Skill, read_skill, skill_names
+from skillctl.skills.skill import SKILL_MD, Skill, read_skill
 
 if TYPE_CHECKING:
     from skillctl.evals.harness import Harness
@@ -141,7 +142,7 @@ def run_suite(
 
 def library_of(tree: Tree, skills_dir: str) -> dict[str, str]:
     """Each skill's description, by its name."""
-    texts = {name: tree.read(f"{skills_dir}/{name}/{SKILL_MD}") for name in skill_names(tree, skills_dir)}
+    texts = {name: tree.read(f"{folder}/{SKILL_MD}") for name, folder in discover(tree, skills_dir).by_name.items()}
     fields = {name: frontmatter.read(text.decode(errors="replace")) for name, text in texts.items()}
     return {name: str(found["description"]) for name, found in fields.items() if found.get("description")}
 

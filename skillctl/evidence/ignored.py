@@ -34,6 +34,9 @@ class EvidenceTree:
     def is_folder(self, path: str) -> bool:
         return self.project.tree.is_folder(path)
 
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        return self.project.tree.find(names)
+
 
 def _ignored_by_name(project: Project, folder: str, paths: Collection[str]) -> set[str]:
     below = [path.removeprefix(f"{folder}/") for path in paths if path != folder]

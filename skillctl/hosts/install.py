@@ -5,19 +5,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from skillctl.base.discovery import discover
 from skillctl.base.errors import SkillctlError, WrongUsage
 from skillctl.base.settings import load_settings
 from skillctl.base.trees import read_folder
 from skillctl.base.writes import nested_repository, remove_folder, replace_folder
 from skillctl.hosts.copies import Installed, edited_files, holds_copies, plan_copies, read_record
 from skillctl.hosts.homes import moved_folders, user_folders
-from skillctl.hosts.links import plan_links
+from skillctl.hosts.links import plan_links, project_wide
 from skillctl.hosts.payload import TRACKS, Payload, payload_of
 from skillctl.hosts.provenance import reason_to_leave, record_installed_candidate
-from skillctl.hosts.shelf import offered_skills
 from skillctl.hosts.steps import Action, Step
 from skillctl.lifecycle.candidates import candidate_names, load_candidate
-from skillctl.lifecycle.elsewhere import skills_elsewhere
 from skillctl.lifecycle.overwritten import keep_files
 from skillctl.outside.github import split_address
 from skillctl.outside.project import Project
@@ -90,10 +89,14 @@ def _backup_name(copy: Installed) -> str:
 def _plan_links(project: Project, request: Request) -> Plan:
     settings = project.settings
     hosts = [HOSTS[name] for name in request.hosts] or list(targeted_hosts(settings))
-    offered = {} if request.remove else offered_skills(project.tree, settings)
-    wanted = {name: skill.folder for name, skill in offered.items() if name in (request.names or offered)}
-    steps = list(plan_links(project, hosts, wanted, request.names or None, remove=request.remove))
-    _require_known(project, request, [*wanted, *(step.name for step in steps)], f"in {settings.skills_dir}")
+    skills = project.skills()
+    offered = {} if request.remove else skills.by_name
+    # A plugin's or a subproject's skill is not meant for everyone who works here, unless it is named.
+    shared = {folder for folder, parent in skills.parents.items() if parent in project_wide(settings.skills_dir)}
+    names = request.names or [name for name, folder in offered.items() if folder in shared]
+    wanted = {name: folder for name, folder in offered.items() if name in names}
+    steps = list(plan_links(project, hosts, skills, wanted, request.names or None, remove=request.remove))
+    _require_known(project, request, [*wanted, *(step.name for step in steps)], "in this repository")
     unreached = [
         f"{host.title} follows no link out of its own folder, so it can't see {settings.skills_dir}; use --user."
         for host in hosts
@@ -104,8 +107,7 @@ def _plan_links(project: Project, request: Request) -> Plan:
 
 def _plan_copies(project: Project, request: Request) -> Plan:
     tree = project.default_tree()
-    # The work tree may keep its skills elsewhere by now, and every copy would then look retired.
-    adopted = offered_skills(tree, load_settings(tree)) or offered_skills(tree, project.settings)
+    adopted = discover(tree, load_settings(tree).skills_dir).by_name
     candidates = candidate_names(project)
 
     def is_unwanted(copy: Installed) -> bool:
@@ -121,7 +123,7 @@ def _plan_copies(project: Project, request: Request) -> Plan:
         skills = [_candidate(project, name) for name in request.names]
     else:
         names = [name for name in adopted if name in (request.names or adopted)]
-        skills = [Skill(name, read_folder(tree, adopted[name].folder)) for name in names]
+        skills = [Skill(name, read_folder(tree, adopted[name])) for name in names]
     payloads, notes = _payloads(skills, request)
     repository = _identity(project)
     folders = [request.to.expanduser().absolute()] if request.to else _user_folders(project, request, repository)
@@ -184,7 +186,7 @@ def _require_known(project: Project, request: Request, known: list[str], where: 
             if name in candidate_names(project):
                 remedy = "It is only a candidate. To try it, add --candidate with --user or --to DIR."
             else:
-                remedy = skills_elsewhere(project, name) or "`skillctl status` lists the skills."
+                remedy = "`skillctl status` lists the skills."
             raise SkillctlError(f"there is no skill named {name} {where}", remedy)
 
 

@@ -7,12 +7,13 @@ from functools import cache
 from pathlib import Path
 
 from skillctl.base import limits
+from skillctl.base.discovery import SkillFolders, discover_plugins
+from skillctl.base.plugins import Plugin
 from skillctl.base.settings import Settings
 from skillctl.base.text import BOM
 from skillctl.checks.header import read_header
 from skillctl.checks.listing import Cost, Entry, entry_of, listing_costs
 from skillctl.hosts.homes import user_folders
-from skillctl.hosts.shelf import offered_skills
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import Host
 from skillctl.skills.skill import SKILL_MD
@@ -22,7 +23,7 @@ from skillctl.skills.skill import SKILL_MD
 class Seen:
     name: str
     scope: str
-    """`project` or `user`."""
+    """`project`, `user`, `plugin` or `subproject`."""
     path: Path
 
 
@@ -46,8 +47,9 @@ class _Page:
 
 def sights(project: Project | None, hosts: list[Host]) -> list[Sight]:
     settings = project.settings if project else Settings()
-    offered = offered_skills(project.tree, settings) if project else {}
-    own = {name: (project.root / skill.folder).resolve() for name, skill in offered.items() if project}
+    skills = project.skills() if project else SkillFolders()
+    plugins = discover_plugins(project.tree) if project else []
+    own = {name: (project.root / folder).resolve() for name, folder in skills.by_name.items() if project}
     read = cache(_read_page)
     found = []
     for host in hosts:
@@ -64,15 +66,31 @@ def sights(project: Project | None, hosts: list[Host]) -> list[Sight]:
             entries.setdefault(name, page.entry)
             variants[name].setdefault(page.text, folder)
         reached = {skill.path.resolve() for skill in seen}
-        missed = {
-            name: dropped.get(path) or _why_not_found(host, offered[name].folder)
-            for name, path in own.items()
-            if path not in reached
-        }
+        # Another copy under its name may be the one that this host loads.
+        copies = {skill.name for skill in seen if skill.scope == "project"}
+        missed = {}
+        for name, path in own.items():
+            if path in reached or (name in copies and path not in dropped and skills.namesakes[name][1:]):
+                continue
+            scope = _scope_elsewhere(host, skills.by_name[name], skills, plugins)
+            reason = _why_dropped(host, path, read(path)) if scope else dropped.get(path)
+            if scope and not reason:
+                seen.append(Seen(name, scope, path))
+            else:
+                missed[name] = reason or _why_not_found(host, skills.by_name[name])
         rivals = {name: list(texts.values()) for name, texts in variants.items() if len(texts) > 1}
         costs = listing_costs(entries.values(), Settings(hosts=(host.id,), values=settings.values))
         found.append(Sight(host, seen, missed, rivals, next(iter(costs), None)))
     return found
+
+
+def _scope_elsewhere(host: Host, folder: str, skills: SkillFolders, plugins: list[Plugin]) -> str:
+    """Return how a host gets a skill outside its project folders: from a plugin, in a subproject, or not at all."""
+    if any(host.id in plugin.hosts and plugin.offers(folder) for plugin in plugins):
+        return "plugin"
+    parent = skills.parents[folder]
+    is_searched = any(parent.endswith(f"/{own}") for own in host.project_folders if own.startswith("."))
+    return "subproject" if is_searched and host.reaches(folder.removeprefix(f"{parent}/").split("/")) else ""
 
 
 def _skill_folders(host: Host, project: Project | None) -> Iterator[tuple[str, Path]]:

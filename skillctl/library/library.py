@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from skillctl.base import layout
+from skillctl.base.discovery import SkillFolders
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.progress import Progress, silent
@@ -34,10 +35,12 @@ _TOO_FEW_TO_PATCH = 100
 class Library:
     store: Store
     root: Path | None
-    """The skills folder. Without one, the store is used as it is."""
+    """The folder that skills are named from. Without one, the store is used as it is."""
     project: Project | None = None
     """The repository, if these are its skills."""
     progress: Progress = silent
+    discovers: bool = False
+    """Whether its skills are all those of `project`, and not what lies below `root`."""
     listing: sources.Listing = field(default_factory=sources.Listing)
     """What the last refresh saw."""
     warnings: list[Finding] = field(default_factory=list)
@@ -52,7 +55,7 @@ class Library:
                 if self.store.is_sealed():
                     with suppress(Damaged), self.store.opened() as database:
                         return reader(database)
-                self._rebuild(self.root, sources.scan(self.root))
+                self._rebuild(*self._scan(self.root))
             try:
                 with self.store.opened() as database:
                     return reader(database)
@@ -70,18 +73,25 @@ class Library:
         """
         if self.root is None:
             return
-        listing = sources.scan(self.root)  # before the lock, so that a server's polling holds up no request
+        root, listing = self._scan(self.root)  # before the lock, so that a server's polling holds up no request
         with self.store.locked():
             with suppress(Damaged):
-                if not full and self.store.is_sealed() and self._patch(self.root, listing, settle=settle):
+                if not full and self.store.is_sealed() and self._patch(root, listing, settle=settle):
                     return
-            self._rebuild(self.root, listing)
+            self._rebuild(root, listing)
 
     def require_project(self, what: str) -> Project:
         if self.project is None:
             remedy = "Run it inside the repository that holds the skills, without --skills."
             raise SkillctlError(f"{what} needs a repository", remedy)
         return self.project
+
+    def _scan(self, root: Path) -> tuple[Path, sources.Listing]:
+        if self.project is None or not self.discovers:
+            return root, sources.scan(root)
+        skills = self.project.skills()
+        self.root = _root_of(self.project, skills)  # a server outlives a repository's first plugin
+        return self.root, sources.scan_repository(self.project.root, skills)
 
     def _patch(self, root: Path, listing: sources.Listing, *, settle: bool) -> bool:
         """Update the store in place, unless it had better be built afresh."""
@@ -126,20 +136,26 @@ def open_library(store: Path | None = None, skills: Path | None = None, progress
     if skills is None and store is not None and (remembered := _remembered_root(Store(store))):
         if not remembered.is_dir():
             return Library(Store(store), None, None, progress)
+        if project is not None and remembered == project.root:
+            return project_library(project, store, progress)
         skills = remembered
     if skills is None:
         if project is None:
             raise SkillctlError("this is not a git repository", "Change to one, or name a folder with --skills.")
         return project_library(project, store, progress)
     root = skills.resolve()
-    if project is not None and root == (project.root / project.settings.skills_dir).resolve():
+    if project is not None and project.root in root.parents and root == _root_of(project, project.skills()):
         return project_library(project, store, progress)
     return Library(Store(store or _user_cache(root)), root, None, progress)
 
 
 def project_library(project: Project, store: Path | None = None, progress: Progress = silent) -> Library:
-    root = layout.inside(project.root, project.settings.skills_dir).resolve()
-    return Library(Store(store or private_path(project.root, f"{layout.CACHE}/library")), root, project, progress)
+    root, cache = _root_of(project, project.skills()), f"{layout.CACHE}/library"
+    return Library(Store(store or private_path(project.root, cache)), root, project, progress, discovers=True)
+
+
+def _root_of(project: Project, skills: SkillFolders) -> Path:
+    return layout.inside(project.root, sources.library_root(skills)).resolve()
 
 
 def _remembered_root(store: Store) -> Path | None:

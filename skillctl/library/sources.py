@@ -1,15 +1,17 @@
 """Finding and reading the SKILL.md files below a folder, at any depth."""
 
 import os
+import posixpath
 import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillctl.base import layout, limits
+from skillctl.base.discovery import SkillFolders
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.text import BOM, plain
 
-SKILL_MD = "SKILL.md"
+SKILL_MD = layout.SKILL_MD
 _SKIPPED = frozenset({".git", ".venv", "node_modules", "__pycache__"})
 _PRIVATE = tuple(f"/{folder}" for folder in layout.PRIVATE)
 _CLOCK_TICK_NS = 20_000_000
@@ -52,6 +54,41 @@ def scan(root: Path) -> Listing:
     return listing
 
 
+def library_root(skills: SkillFolders) -> str:
+    """Return the folder from which a repository's library names its skills: their one folder, or else the root."""
+    parents = {skills.parents[folder] for folder in outside_skills_dir(skills)}
+    parents |= {skills.skills_dir}.intersection(skills.parents.values())
+    return parents.pop() if len(parents) == 1 else "" if parents else skills.skills_dir
+
+
+def outside_skills_dir(skills: SkillFolders) -> list[str]:
+    """List the other skills of a repository's library. One name in the folders of several hosts is one skill."""
+    folders = [""] if "" in skills.parents else []
+    for first, *others in skills.namesakes.values():
+        folders += [first, *(other for other in others if skills.parents[other] not in layout.USUAL_SKILLS_DIRS)]
+    return [folder for folder in folders if not layout.is_under(folder, skills.skills_dir)]
+
+
+def scan_repository(repository: Path, skills: SkillFolders) -> Listing:
+    """List all that is in `skills_dir`, and the repository's other skills."""
+    listing, root = Listing(), library_root(skills)
+    if layout.is_under(skills.skills_dir, root) and (own := layout.inside(repository, skills.skills_dir)).is_dir():
+        _visit(str(own.resolve()), _relative(skills.skills_dir, root), int(root != skills.skills_dir), listing)
+    others = {repository / folder: folder for folder in outside_skills_dir(skills)}
+    for path, folder in others.items():
+        if (path / SKILL_MD).is_symlink():
+            listing.warnings.append(_link_left_out(str(path / SKILL_MD)))
+        else:
+            _add(str(path / SKILL_MD), _relative(folder, root), listing)
+            listing.shelves[str(path.parent)] = stamp(path.parent)
+    listing.warnings[:] = [found for found in listing.warnings if Path(os.path.realpath(found.path)) not in others]
+    return listing
+
+
+def _relative(folder: str, root: str) -> str:
+    return posixpath.relpath(f"/{folder}", f"/{root}")
+
+
 def stamp(path: str | Path) -> str:
     """Changes whenever the file does, even if its size and modification time are put back."""
     try:
@@ -75,6 +112,10 @@ def left_out(path: str, reason: str, remedy: str) -> Finding:
     return Finding("left-out", Severity.WARNING, path, 1, f"left out of the library: {reason}", remedy)
 
 
+def _link_left_out(path: str) -> Finding:
+    return left_out(path, "it is a link", "Point --skills at the real folder.")
+
+
 def _visit(path: str, folder: str, depth: int, listing: Listing) -> None:
     try:
         with os.scandir(path) as found:
@@ -85,7 +126,7 @@ def _visit(path: str, folder: str, depth: int, listing: Listing) -> None:
     for entry in entries:
         if entry.is_symlink():
             if entry.name == SKILL_MD or Path(entry.path, SKILL_MD).exists():
-                listing.warnings.append(left_out(entry.path, "it is a link", "Point --skills at the real folder."))
+                listing.warnings.append(_link_left_out(entry.path))
         elif entry.is_dir():
             if entry.name not in _SKIPPED and not entry.path.endswith(_PRIVATE) and depth < limits.FOLDER_DEPTH:
                 _visit(entry.path, f"{folder}/{entry.name}" if depth else entry.name, depth + 1, listing)

@@ -17,7 +17,6 @@ from skillctl.checks.direct_edits import direct_edits
 from skillctl.lifecycle import versions
 from skillctl.lifecycle.candidate import RECORD, Base, Candidate, candidate_files, read_candidate
 from skillctl.lifecycle.dot_skill import is_dot_skill
-from skillctl.lifecycle.elsewhere import skills_elsewhere
 from skillctl.lifecycle.folder_edits import (
     edited_skill,
     forget_folder_edits,
@@ -98,11 +97,10 @@ def unknown_skill(project: Project, name: str) -> SkillctlError:
         return SkillctlError(f"{folder} was never adopted", f"`skillctl propose {name}` proposes it; or delete it.")
     for path, kind in project.tree.list(project.settings.skills_dir).items():
         if path.endswith(f"/{name}/{SKILL_MD}") or (path, kind) == (folder, Kind.LINK):
-            problem = "is a link" if path == folder else "is not directly in the skills folder"
+            problem = "is a link" if path == folder else "is set aside, or part of another skill"
             remedy = f"Change it by an ordinary pull request, or make {folder} its real folder."
             return SkillctlError(f"{path.removesuffix(f'/{SKILL_MD}')} {problem}, so it has no versions", remedy)
-    remedy = skills_elsewhere(project, name) or "`skillctl status` lists them."
-    return SkillctlError(f"there is no skill or candidate named {name}", remedy)
+    return SkillctlError(f"there is no skill or candidate named {name}", "`skillctl status` lists them.")
 
 
 def is_outdated(project: Project, candidate: Candidate) -> bool:

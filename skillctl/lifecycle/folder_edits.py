@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from skillctl.base import layout
+from skillctl.base.discovery import SkillFolders
 from skillctl.base.errors import BadInput, SkillctlError
 from skillctl.base.text import digest
 from skillctl.base.trees import File, Files, read_folder
@@ -27,6 +28,16 @@ def edited_skill(project: Project, name: str) -> Skill | None:
     """Return the skill in the skills folder if it has changed since the work tree left the default branch."""
     skill = work_tree_skill(project, name)
     return skill if skill and skill.digest != digest_of(_unedited_skill(project, name)) else None
+
+
+def edited_folders(project: Project, skills: SkillFolders) -> list[str]:
+    """List the folders of the work tree's skills that have changed since it left the default branch."""
+    git, base = project.git, project.default_commit()
+    if base is None:
+        return list(skills.parents)
+    paths = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *skills.roots)
+    paths += git.fields("diff", "--name-only", "--no-renames", "-z", git.fork_point(base), "--", *skills.roots)
+    return skills.touched(paths)
 
 
 def with_folder_edits(project: Project, candidate: Candidate) -> Candidate:

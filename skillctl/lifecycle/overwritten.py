@@ -42,7 +42,8 @@ def not_in_history(project: Project, files: Files) -> dict[str, File]:
     tip = project.default_commit() if files else None
     if tip is None:
         return dict(files)
-    known = blobs_in_history(project.git, [tip], [project.settings.skills_dir, layout.AGENTS])
+    roots = project.skills(project.git.at(tip)).roots
+    known = blobs_in_history(project.git, [tip], [project.settings.skills_dir, *roots, layout.AGENTS])
     # A checkout may have turned the line ends.
     return {
         path: file

@@ -1,5 +1,6 @@
 """Where each skill stands, by what git knows without asking the forge."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -9,9 +10,9 @@ from skillctl.base.text import counted
 from skillctl.evidence.store import holdout_files, receipt_files, skills_touched
 from skillctl.lifecycle import branches, versions
 from skillctl.lifecycle.candidates import candidate_names, is_outdated, load_candidate
-from skillctl.lifecycle.folder_edits import with_folder_edits, work_tree_skill
+from skillctl.lifecycle.folder_edits import edited_folders, with_folder_edits, work_tree_skill
 from skillctl.outside.project import Project
-from skillctl.skills.skill import Skill, digest_of, read_skill, skill_names
+from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
 
 
 class State(StrEnum):
@@ -32,6 +33,7 @@ class Standing:
     note: str = ""
     outdated: bool = False
     """The adopted skill has changed since the candidate started, so `propose` would refuse it."""
+    folder: str = ""
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,8 @@ class _LocalWork:
 
 
 def read_status(project: Project) -> Status:
-    skills_dir = project.settings.skills_dir
     numbers = versions.adopted_numbers(project)
-    adopted = {name: numbers.get(name, 1) for name in skill_names(project.default_tree(), skills_dir)}
+    adopted = {name: numbers.get(name, 1) for name in project.skills(project.default_tree()).by_name}
     tips = branches.unmerged_branches(project)
     others = [name for name in tips if name.startswith("_") or "/" in name]
 
@@ -76,8 +77,18 @@ def read_status(project: Project) -> Status:
             )
 
     evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in standings}
-    skills = [standings[name] for name in sorted(standings)]
+    skills = [replace(standing, folder=project.settings.skill_folder(name)) for name, standing in standings.items()]
+    skills = sorted([*skills, *_namesakes(project)], key=lambda standing: standing.name)
     return Status(skills, evidence, [f"{branches.PREFIX}{name}" for name in others])
+
+
+def _namesakes(project: Project) -> Iterator[Standing]:
+    """Yield the adopted skills whose name means another one, unless they are copies of it."""
+    tree = project.default_tree()
+    for name, (first, *others) in project.skills(tree).namesakes.items():
+        for folder in others:
+            if tree.read(f"{folder}/{SKILL_MD}") != tree.read(f"{first}/{SKILL_MD}"):
+                yield Standing(name, State.ADOPTED, 0, None, note=f"in {folder}; its name means {first}", folder=folder)
 
 
 def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted: int | None) -> Standing:
@@ -97,12 +108,9 @@ def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted:
 
 def _edited_in_work_tree(project: Project) -> set[str]:
     """Skills with changes that the default branch lacks, committed or not."""
-    git, skills_dir, base = project.git, project.settings.skills_dir, project.default_commit()
-    if base is None:
-        return set(skill_names(project.tree, skills_dir))
-    paths = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", skills_dir)
-    paths += git.fields("diff", "--name-only", "--no-renames", "-z", git.fork_point(base), "--", skills_dir)
-    return set(skills_touched(paths, skills_dir))
+    skills = project.skills()
+    folders = set(edited_folders(project, skills))
+    return {name for name, folder in skills.by_name.items() if folder in folders}
 
 
 def _edited(project: Project, name: str, version: int) -> _LocalWork | None:

@@ -1,9 +1,11 @@
 """What `eval` judges: which skills, in which version, by which cases, and against what."""
 
+import posixpath
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from skillctl.base.discovery import discover, may_hold_skills
 from skillctl.base.errors import SkillctlError
 from skillctl.base.settings import Settings, load_settings
 from skillctl.base.trees import Tree
@@ -12,7 +14,7 @@ from skillctl.evidence.prompts import PromptCase, TriggerCase
 from skillctl.evidence.store import skills_touched
 from skillctl.lifecycle.review.loosenings import Loosening, added_loosenings, holdout_item, loosened_settings
 from skillctl.outside.project import Project
-from skillctl.skills.skill import SKILL_MD, Skill, read_skill, skill_names
+from skillctl.skills.skill import Skill, read_skill
 
 Asked = TypeVar("Asked", bound=PromptCase | TriggerCase)
 
@@ -51,7 +53,7 @@ def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Dock
     from skillctl.skills.package import regenerate
 
     subjects = []
-    for name in shard.of(names or [*_unignored_names(project), *candidate_names(project)]):
+    for name in shard.of(names or [*project.skills().by_name, *candidate_names(project)]):
         if candidate := live_candidate(project, name):
             skill = with_folder_edits(project, candidate).skill
             skill = skill and regenerate(skill)
@@ -66,12 +68,6 @@ def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Dock
     return Docket(subjects, project.head_tree(), project.settings)
 
 
-def _unignored_names(project: Project) -> list[str]:
-    skills_dir = project.settings.skills_dir
-    visible = set(project.git.project_files(skills_dir))
-    return [name for name in skill_names(project.tree, skills_dir) if f"{skills_dir}/{name}/{SKILL_MD}" in visible]
-
-
 def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, staged: bool, base: str | None) -> Docket:
     """What is being committed, or has changed since `base`. Candidates are ignored."""
     tree: Tree = project.git.index() if staged else project.tree
@@ -84,8 +80,12 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
     base_settings = load_settings(before) if before else settings
     loosenings = added_loosenings(before, tree) if before else []
     subjects = []
-    for name in shard.of(names or skills_touched(paths, settings.skills_dir)):
-        skill = read_skill(tree, settings.skill_folder(name))
+    # By folder, since two plugins may each have a skill of one name.
+    folders = {settings.skill_folder(name) for name in names or skills_touched(paths, settings.skills_dir)}
+    if not names and may_hold_skills(tree, paths):
+        folders.update(discover(tree, settings.skills_dir).touched(paths))
+    for folder in shard.of(list(folders)):
+        name, skill = posixpath.basename(folder), read_skill(tree, folder)
         if skill is None:
             if names:
                 raise _unknown(name)
@@ -98,7 +98,7 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
 
             skill = without_ignored(project, skill)
             suite = load_suite(skill, EvidenceTree(project))
-        old = read_skill(before, base_settings.skill_folder(name)) if before else None
+        old = read_skill(before, folder) or read_skill(before, base_settings.skill_folder(name)) if before else None
         if before and old:
             suite = _with_base_cases(name, suite, load_suite(old, before), loosenings)
         subjects.append(Subject(skill, suite, old))

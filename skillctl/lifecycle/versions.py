@@ -7,6 +7,7 @@ from skillctl.base import layout
 from skillctl.base.errors import BadInput
 from skillctl.base.trees import Tree
 from skillctl.base.writes import recover_folder, recover_folders
+from skillctl.evidence.store import skills_touched
 from skillctl.lifecycle.candidate import read_candidate
 from skillctl.outside.git import GitFailed, GitTree
 from skillctl.outside.project import Project
@@ -69,16 +70,17 @@ def adopted_numbers(project: Project) -> dict[str, int]:
     tip, skills_dir = project.default_commit(), project.settings.skills_dir
     if tip is None:
         return {}
+    tree = project.git.at(tip)
+    skills = project.skills(tree)
+    names = {folder: name for name, folder in skills.by_name.items()}
     options = ("--first-parent", "--no-renames", "--name-only", "-z", "--format=%x01")
     changes: Counter[str] = Counter()
-    for commit in project.git.text("log", *options, tip, "--", skills_dir).split("\x01"):
-        paths = (path.lstrip("\n").removeprefix(f"{skills_dir}/") for path in commit.split("\0"))
-        changes.update({path.partition("/")[0] for path in paths if "/" in path})
-    tree = project.git.at(tip)
-    files = tree.list(skills_dir)
-    packages = {name for name in changes if f"{skills_dir}/{name}/{META}" in files}
+    for commit in project.git.text("log", *options, tip, "--", skills_dir, *skills.roots).split("\x01"):
+        paths = [path.lstrip("\n") for path in commit.split("\0")]
+        retired = {name for name in skills_touched(paths, skills_dir) if name not in skills.by_name}
+        changes.update({names[folder] for folder in skills.touched(paths) if folder in names} | retired)
     return {
-        name: (name in packages and _package_version(tree, f"{skills_dir}/{name}")) or count
+        name: (name in skills.by_name and _package_version(tree, skills.by_name[name])) or count
         for name, count in changes.items()
     }
 

@@ -24,11 +24,14 @@ OUR_PATTERN = re.compile(r"\^\[\.\]agents/\(receipts/.*?/rules\[\.\]json\)\$")
 """Finds whatever `exclusion_pattern` gave on an earlier run."""
 
 
-def exclusion_pattern(skills_dir: str, hand_written: Sequence[str] = ()) -> str:
+def exclusion_pattern(skills_dir: str, hand_written: Sequence[str] = (), packages: Sequence[str] = ()) -> str:
     """For pre-commit's `exclude`. Only its folder's name tells a hand-written SKILL.md from a generated one."""
     shared = _any_of(path.removeprefix(f"{layout.AGENTS}/") for path in _SHARED)
     exception = f"(?!{_any_of(hand_written)}/{_literal(SKILL_MD)})" if hand_written else ""
-    return f"^{_literal(layout.AGENTS)}/{shared}|^{_literal(skills_dir)}/{exception}[^/]+/{_any_of(_IN_A_SKILL)}$"
+    folders = f"{_literal(skills_dir)}/{exception}[^/]+"
+    if packages:
+        folders = f"({folders}|{_any_of(packages)})"
+    return f"^{_literal(layout.AGENTS)}/{shared}|^{folders}/{_any_of(_IN_A_SKILL)}$"
 
 
 def uses(tree: Tree, root_files: list[str], tool: str) -> bool:
@@ -37,11 +40,11 @@ def uses(tree: Tree, root_files: list[str], tool: str) -> bool:
     return any(tool.encode() in tree.read(name) for name in _TOOL_FILES if name in root_files)
 
 
-def prettier_ignore(text: str, skills_dir: str, hand_written: Sequence[str]) -> str:
+def prettier_ignore(text: str, skills_dir: str, hand_written: Sequence[str], packages: Sequence[str]) -> str:
     """`text` with our block of lines, in place of the one that it had."""
     lines = [
         *(f"/{path}" for path in _SHARED),
-        *(f"/{skills_dir}/*/{file}" for file in _IN_A_SKILL),
+        *(f"/{folder}/{file}" for folder in (f"{skills_dir}/*", *packages) for file in _IN_A_SKILL),
         *(f"!/{skills_dir}/{name}/{SKILL_MD}" for name in hand_written),
     ]
     block = "\n".join([_BEGIN, *lines, _END])

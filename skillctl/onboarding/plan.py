@@ -16,7 +16,7 @@ from skillctl.onboarding.templates import render
 from skillctl.outside.git import GitFailed
 from skillctl.outside.project import Project
 from skillctl.skills.hosts import HOSTS
-from skillctl.skills.skill import META, skill_names
+from skillctl.skills.skill import META, SKILL_MD, WORK
 
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _NO_SOURCE = (
@@ -56,12 +56,13 @@ def plan(project: Project, given: Source | None, *, with_workflows: bool) -> Pla
         warnings.append(_NO_SOURCE)
 
     hand_written = _hand_written(project, skills_dir)
-    pattern = formatters.exclusion_pattern(skills_dir, hand_written)
+    packages = _packages_elsewhere(project, skills_dir)
+    pattern = formatters.exclusion_pattern(skills_dir, hand_written, packages)
     config = precommit.edited(config, source, pattern)
     edits = [
         _edit(project, layout.SETTINGS, lambda text: text or _first_settings(project, skills_dir)),
         _edit(project, precommit.CONFIG, partial(_instead, config)),
-        *_formatter_edits(project, skills_dir, hand_written),
+        *_formatter_edits(project, skills_dir, hand_written, packages),
     ]
     if with_workflows:
         fallback = workflows.FROM_OWN_BASE if is_own_repository else workflows.FROM_VARIABLE
@@ -91,8 +92,20 @@ def carry_out(project: Project, plan: Plan) -> None:
 def _skills_dir(project: Project) -> str:
     """A plain `skills` folder counts only here, where the choice is then written down."""
     usual = project.settings.skills_dir
-    is_settled = project.tree.list(layout.SETTINGS) or skill_names(project.tree, usual)
-    return "skills" if not is_settled and skill_names(project.tree, "skills") else usual
+    is_settled = project.tree.list(layout.SETTINGS) or _names_in(project, usual)
+    return "skills" if not is_settled and _names_in(project, "skills") else usual
+
+
+def _names_in(project: Project, folder: str) -> list[str]:
+    """List the skills that lie directly in a folder."""
+    return [path.split("/")[-2] for path in project.tree.list(folder) if path.rsplit("/", 2)[::2] == [folder, SKILL_MD]]
+
+
+def _packages_elsewhere(project: Project, skills_dir: str) -> list[str]:
+    """List the packages that don't lie directly in `skills_dir`, and whose paths can go into a pattern."""
+    folders = (folder for folder in project.skills().parents if folder.rpartition("/")[0] != skills_dir)
+    plain = (folder for folder in folders if re.fullmatch(r"[\w./-]+", folder))
+    return [folder for folder in plain if all(project.tree.is_file(f"{folder}/{file}") for file in (META, WORK))]
 
 
 def _first_settings(project: Project, skills_dir: str) -> str:
@@ -104,16 +117,18 @@ def _first_settings(project: Project, skills_dir: str) -> str:
 
 def _hand_written(project: Project, skills_dir: str) -> list[str]:
     """The plain skills. A folder whose name is no skill's name can't go into a pattern as it is."""
-    names = [name for name in skill_names(project.tree, skills_dir) if re.fullmatch(r"[\w.-]+", name)]
+    names = [name for name in _names_in(project, skills_dir) if re.fullmatch(r"[\w.-]+", name)]
     return [name for name in names if not project.tree.list(f"{skills_dir}/{name}/{META}")]
 
 
-def _formatter_edits(project: Project, skills_dir: str, hand_written: list[str]) -> list[Edit]:
+def _formatter_edits(project: Project, skills_dir: str, hand_written: list[str], packages: list[str]) -> list[Edit]:
     """For formatters that are run by hand or by an editor, which pre-commit's `exclude` doesn't reach."""
     root_files = [entry.name for entry in project.root.iterdir() if entry.is_file()]
     edits = []
     if formatters.uses(project.tree, root_files, "prettier"):
-        ignore = partial(formatters.prettier_ignore, skills_dir=skills_dir, hand_written=hand_written)
+        ignore = partial(
+            formatters.prettier_ignore, skills_dir=skills_dir, hand_written=hand_written, packages=packages
+        )
         edits.append(_edit(project, ".prettierignore", ignore))
     if formatters.uses(project.tree, root_files, "ruff"):
         settings = formatters.ruff_settings(project.tree, root_files, skills_dir)
@@ -141,7 +156,8 @@ def _is_ignored(project: Project, path: str) -> bool:
 def _approval(project: Project, skills_dir: str) -> str:
     codeowners = next((path for path in _CODEOWNERS if project.tree.list(path)), _CODEOWNERS[0])
     hosts = (folder for host in HOSTS.values() for folder in host.project_folders if project.tree.is_folder(folder))
-    folders = dict.fromkeys(folder for folder in (skills_dir, *hosts) if not layout.is_under(folder, layout.AGENTS))
+    roots = (skills_dir, *hosts, *project.skills().roots)
+    folders = dict.fromkeys(folder for folder in roots if not layout.is_under(folder, layout.AGENTS))
     owned = [f"{folder}/" for folder in (layout.AGENTS, *folders, workflows.FOLDER)] + [precommit.CONFIG, codeowners]
     lines = (f"     /{path} @OWNER/TEAM" for path in (path.replace(" ", r"\ ") for path in owned))
     return render("approval.txt", codeowners=codeowners, owned="\n".join(lines), branch=project.default_branch)

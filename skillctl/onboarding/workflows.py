@@ -5,6 +5,7 @@ import re
 
 from skillctl.base import layout
 from skillctl.base.errors import SkillctlError
+from skillctl.base.plugins import MANIFEST_NAMES
 from skillctl.base.text import digest, plain
 from skillctl.documents.read import SUFFIXES
 from skillctl.onboarding.source import Source
@@ -36,7 +37,9 @@ def render_workflows(address: str, branch: str, skills_dir: str) -> dict[str, st
         # Each lands in YAML, a filter pattern, an expression and a shell, and these characters are plain in all four.
         if not re.fullmatch(r"[\w./ -]+", name):
             raise SkillctlError(f"{name!r} can't be written into a workflow", "Rename it, or use --no-workflows.")
-    watched = dict.fromkeys((layout.AGENTS, skills_dir, "*SKILL.md"))
+    # With the folder of each SKILL.md, which the gate looks up itself, these cover all that discovery can find.
+    markers = (f"*{name}" for name in MANIFEST_NAMES)
+    watched = dict.fromkeys((layout.AGENTS, skills_dir, "skills", "*/skills/*", ":(icase)*SKILL.md", *markers))
     values = {
         "branch": branch,
         "skills_dir": skills_dir,

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import weakref
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,7 +20,7 @@ from typing import IO, Any
 
 from skillctl.base import layout
 from skillctl.base.errors import Blocked, SkillctlError
-from skillctl.base.trees import DiskTree, Kind, check_size
+from skillctl.base.trees import DiskTree, Kind, check_size, named
 
 # Paths are names, never patterns; nothing may wait for a password that nobody can type; and git speaks English.
 _ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", "LANGUAGE": "C"}
@@ -29,6 +29,10 @@ _SETTINGS = ("core.quotePath=false", "log.showSignature=false", "log.follow=fals
 # Whoever reads the settings goes on to look in each of these, so one git lists them all.
 _SET_UP = (layout.AGENTS, *layout.USUAL_SKILLS_DIRS)
 _TREES_KEPT = 16
+# A tree that has been asked for more folders than this lists itself whole.
+_FOLDERS_LISTED = len(_SET_UP) + 8
+PATTERNS = {"GIT_LITERAL_PATHSPECS": "0"}
+"""The environment in which git reads pathspecs as patterns."""
 
 if sys.platform == "win32":  # or a git.exe in the repository would be the one that runs
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
@@ -67,9 +71,9 @@ class Git:
         except GitFailed:
             return None
 
-    def fields(self, *args: str) -> list[str]:
+    def fields(self, *args: str, env: Mapping[str, str] | None = None) -> list[str]:
         """The output of a command that was given `-z`."""
-        return [os.fsdecode(field) for field in self.run(*args).split(b"\0") if field]
+        return [os.fsdecode(field) for field in self.run(*args, env=env).split(b"\0") if field]
 
     @contextmanager
     def stream(self, *args: str) -> Iterator[IO[bytes]]:
@@ -167,6 +171,17 @@ class Git:
         return process
 
 
+@dataclass(frozen=True)
+class WorkTree(DiskTree):
+    """A repository's files on disk."""
+
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        """Ask git, which skips what is ignored, submodules and other work trees."""
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *at_any_depth(names))
+        paths = named(set(Git(self.root).fields(*listing, env=PATTERNS)), names)
+        return [path for path in paths if self._mode(path)]
+
+
 class GitTree:
     """A commit, or the index when `commit` is None, as a `Tree`. Submodules are left out."""
 
@@ -175,6 +190,7 @@ class GitTree:
         self.commit = commit
         self._blobs: dict[str, str] = {}
         self._listings: dict[str, Sequence[tuple[str, Kind]]] = {}
+        self._found: dict[tuple[str, ...], Collection[str]] = {}
 
     def list(self, under: str = "") -> dict[str, Kind]:
         """git is asked once for a folder, and that answers for everything in it."""
@@ -182,6 +198,8 @@ class GitTree:
         known = (above for above in (folder, *_folders_above(folder)) if above in self._listings)
         if (listed := next(known, None)) is None:
             listed, asked = (layout.AGENTS, _SET_UP) if folder == layout.SETTINGS else (folder, (folder,))
+            if len(self._listings) > _FOLDERS_LISTED:
+                listed, asked = "", ("",)
             self._listings |= dict.fromkeys(asked, sorted(self._entries(asked)))
         entries = self._listings[listed]
         if not folder:
@@ -198,6 +216,15 @@ class GitTree:
 
     def is_folder(self, path: str) -> bool:
         return any(name != path for name in self.list(path))
+
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        if names not in self._found:
+            command: tuple[str, ...] = ("ls-files", "-z")
+            if self.commit:  # ls-tree takes no patterns, so compare with the empty tree
+                empty = hashlib.new("sha1" if len(self.commit) == 40 else "sha256", b"tree 0\0").hexdigest()
+                command = ("diff-tree", "-r", "-z", "--name-only", "--no-renames", empty, self.commit)
+            self._found[names] = named(set(self.git.fields(*command, "--", *at_any_depth(names), env=PATTERNS)), names)
+        return self._found[names]
 
     def _on_disk(self, path: str, blob: str) -> bytes | None:
         """The work tree's file, if it has the blob's very bytes. A hook reads every skill, and git takes far longer."""
@@ -217,6 +244,11 @@ class GitTree:
             if mode != "160000":
                 self._blobs[path] = third if self.commit else second
                 yield path, Kind(mode)
+
+
+def at_any_depth(names: Collection[str]) -> list[str]:
+    """Return pathspecs that match at least the files with these names."""
+    return [f":(icase)*{name}" for name in names]
 
 
 def _end(process: "subprocess.Popen[bytes]") -> None:

@@ -1,22 +1,26 @@
 """The repository that a command works in."""
 
 import os
+import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from skillctl.base.discovery import SkillFolders, discover, is_skill_place
 from skillctl.base.errors import Blocked, SkillctlError
+from skillctl.base.layout import SKILL_MD, ancestors
 from skillctl.base.settings import Settings, load_settings
 from skillctl.base.trees import DiskTree, MemoryTree, Tree
-from skillctl.outside.git import Git
+from skillctl.outside.git import PATTERNS, Git, WorkTree, at_any_depth
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
 _LOCK_SECONDS = 600
+_COMMITS_SEARCHED = 2000
 
 
 @dataclass(frozen=True)
@@ -30,11 +34,42 @@ class Project:
     @cached_property
     def tree(self) -> DiskTree:
         """The work tree."""
-        return DiskTree(self.root)
+        return WorkTree(self.root)
 
     @cached_property
     def settings(self) -> Settings:
-        return load_settings(self.tree)
+        """The work tree's. They also locate a skill that only the default branch has, or that was retired."""
+        own = load_settings(self.tree)
+
+        def locate(name: str) -> str | None:
+            here = own.locate and own.locate(name)
+            return here or self._adopted_folders.get(name) or self._retired_folders.get(name)
+
+        return replace(own, locate=locate)
+
+    def skills(self, tree: Tree | None = None) -> SkillFolders:
+        """Find the skills of the work tree, or of another tree of this repository."""
+        return discover(tree or self.tree, self.settings.skills_dir)
+
+    @cached_property
+    def _adopted_folders(self) -> dict[str, str]:
+        return self.skills(self.default_tree()).by_name
+
+    @cached_property
+    def _retired_folders(self) -> dict[str, str]:
+        """Where each skill that the default branch has lately removed was last."""
+        if (tip := self.default_commit()) is None:
+            return {}
+        start = self.git.resolve(f"{tip}~{_COMMITS_SEARCHED}")
+        options = ("--first-parent", "--diff-filter=D", "--no-renames", "--name-only", "-z", "--format=", "--reverse")
+        log = ("log", *options, f"{start}..{tip}" if start else tip, "--", *at_any_depth([SKILL_MD]))
+        removed = os.fsdecode(self.git.attempt(*log, env=PATTERNS)[1]).split("\0")  # a partial clone may lack trees
+        folders = (posixpath.dirname(path) for path in removed if path.endswith(f"/{SKILL_MD}"))
+        ours = (folder for folder in folders if is_skill_place(folder, self.settings.skills_dir))
+        return {posixpath.basename(folder): folder for folder in ours if not self._is_part_of_a_skill(folder)}
+
+    def _is_part_of_a_skill(self, folder: str) -> bool:
+        return any(above and self.tree.is_file(f"{above}/{SKILL_MD}") for above in ancestors(folder))
 
     @cached_property
     def remote(self) -> str | None:

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from skillctl.base import layout
+from skillctl.base.discovery import SkillFolders, discover, may_hold_skills
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.progress import Progress, silent
@@ -50,10 +51,12 @@ def screen_paths(paths: Sequence[Path], project: Project | None, progress: Progr
 
 
 def screen_project(project: Project, progress: Progress = silent) -> Screening:
-    """`.agents/` and the skills folder in the work tree, with the candidates but without `.local/`."""
+    """`.agents/` and every skill in the work tree, with the candidates but without `.local/`."""
     tree, settings = project.tree, project.settings
+    skills = project.skills()
     paths = {path for folder in (layout.AGENTS, settings.skills_dir) for path in tree.list(folder)}
-    targets = [_Target(path, tree, path) for path in sorted(paths) if not layout.is_under(path, layout.LOCAL)]
+    paths |= {path for path in project.git.project_files() if skills.covers(path) and path in tree.list(path)}
+    targets = [_target(tree, path, skills) for path in sorted(paths) if not layout.is_under(path, layout.LOCAL)]
     screening = _screen(targets, settings, progress)
     tracked = project.git.fields("ls-files", "-z", "--", *layout.PRIVATE)
     return Screening(screening.checked, [*map(_private_folder, tracked), *screening.findings])
@@ -74,23 +77,19 @@ def screen_since(project: Project, revision: str, progress: Progress = silent) -
 
 
 def _screen_changes(changed: Sequence[str], tree: Tree, progress: Progress) -> Screening:
-    if not _may_touch_skills(changed, tree):
+    if not may_hold_skills(tree, changed):
         return Screening(0, [])
     settings = load_settings(tree)
-    folders = [f for f in (layout.AGENTS, settings.skills_dir) if any(layout.is_under(path, f) for path in changed)]
-    present = {path for folder in folders for path in tree.list(folder)}
-    paths = [path for path in changed if path in present]
+    skills = discover(tree, settings.skills_dir)
+    ours = [path for path in changed if layout.is_under(path, layout.AGENTS) or skills.covers(path)]
+    paths = [path for path in ours if path in tree.list(path)]
     private = [path for path in paths if any(layout.is_under(path, folder) for folder in layout.PRIVATE)]
-    screening = _screen([_Target(path, tree, path) for path in paths], settings, progress)
+    screening = _screen([_target(tree, path, skills) for path in paths], settings, progress)
     return Screening(screening.checked, [*map(_private_folder, private), *screening.findings])
 
 
-def _may_touch_skills(changed: Sequence[str], tree: Tree) -> bool:
-    """Most commits don't, and validating the settings would be most of what the hook costs them."""
-    if any(layout.is_under(path, folder) for path in changed for folder in (layout.AGENTS, *layout.USUAL_SKILLS_DIRS)):
-        return True
-    # Without NULs, the key is found in UTF-16 too.
-    return bool(tree.list(layout.SETTINGS)) and b"skills_dir" in tree.read(layout.SETTINGS).replace(b"\0", b"")
+def _target(tree: Tree, path: str, skills: SkillFolders) -> _Target:
+    return _Target(path, tree, path, in_skill=skills.covers(path))
 
 
 def _screen(targets: Sequence[_Target], settings: Settings, progress: Progress) -> Screening:

@@ -126,9 +126,10 @@ def _listed(project: Project, name: str, announce: Callable[[str], None]) -> tup
 
 
 def _candidates(project: Project, patterns: Sequence[str]) -> Iterator[str]:
+    skills = project.skills()
     for path in project.git.project_files():
         file = project.root / path
-        is_ours = layout.is_under(path, layout.AGENTS) or layout.is_under(path, project.settings.skills_dir)
+        is_ours = layout.is_under(path, layout.AGENTS) or skills.covers(path)
         is_wanted = path in patterns or (file.suffix.lower() in SUFFIXES and not is_ours)
         if is_wanted and file.is_file() and _real(file) == file:
             yield path

@@ -191,6 +191,8 @@ def link_to(folder: str, link: str) -> File:
 
 def project_links(tree: Tree, settings: Settings, name: str) -> dict[str, File]:
     """The links, by path, that deliver a skill to the team's hosts. A path that holds something else is left out."""
+    if not layout.is_under(settings.skill_folder(name), settings.skills_dir):
+        return {}  # the team delivers it in its own way
     if settings.hosts:
         folders = link_folders(targeted_hosts(settings), settings.skills_dir)
     else:

@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from skillctl.base import limits, records
+from skillctl.base import layout, limits, records
+from skillctl.base.discovery import discover
 from skillctl.base.text import decode
 from skillctl.base.trees import File, Files, Kind, Tree, check_size, digest_files, read_folder
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, load_meta
 
-SKILL_MD = "SKILL.md"
+SKILL_MD = layout.SKILL_MD
 WORK = "work.md"
 PERSONA = "persona.md"
 META = "meta.json"
@@ -93,6 +94,5 @@ def digest_of(skill: Skill | None) -> str | None:
 
 
 def skill_names(tree: Tree, skills_dir: str) -> list[str]:
-    """The skills directly in `skills_dir`."""
-    below = (path.removeprefix(f"{skills_dir}/").partition("/") for path in tree.list(skills_dir))
-    return sorted(name for name, _, file in below if file == SKILL_MD)
+    """List the names of a repository's skills, wherever it keeps them."""
+    return list(discover(tree, skills_dir).by_name)

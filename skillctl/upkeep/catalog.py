@@ -1,11 +1,13 @@
 """Keeping `.agents/library/README.md` current: in the work tree, or by pull request."""
 
+import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from skillctl.base import layout
+from skillctl.base.discovery import discover
 from skillctl.base.progress import Progress, silent
 from skillctl.base.settings import load_settings
 from skillctl.base.text import counted, digest
@@ -16,7 +18,7 @@ from skillctl.library.catalog import CATALOG, is_wanted, render_catalog
 from skillctl.library.database import Totals
 from skillctl.library.library import Library
 from skillctl.library.overview import Overview, read_overview
-from skillctl.library.sources import SKILL_MD
+from skillctl.library.sources import SKILL_MD, library_root, outside_skills_dir
 from skillctl.library.store import Store
 from skillctl.lifecycle import branches
 from skillctl.lifecycle.overwritten import keep_file
@@ -51,8 +53,9 @@ def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
 
 def _ignored_skills(library: Library, project: Project) -> set[str]:
     """Return the folders of the git-ignored skills, which a catalog that gets committed must not quote."""
-    paths = ignored_files(library.root) if library.root and library.root.is_dir() else set()
-    folders = {folder for folder in library.listing.stamps if f"{folder}/{SKILL_MD}" in paths}
+    own, root = project.root / project.settings.skills_dir, library.root or project.root  # discovery skips the others
+    paths = {own.resolve() / path for path in ignored_files(own)} if own.is_dir() else set()
+    folders = {folder for folder in library.listing.stamps if root / folder / SKILL_MD in paths}
     return set() if folders and is_ignored(project, layout.LIBRARY) else folders
 
 
@@ -106,10 +109,13 @@ def adopted_library(project: Project, base: str, progress: Progress = silent) ->
     tree = project.git.at(base)
     skills_dir = load_settings(tree).skills_dir
     skills = {path: kind for path, kind in tree.list(skills_dir).items() if path.rpartition("/")[2] == SKILL_MD}
+    found = discover(tree, skills_dir)
+    for folder in outside_skills_dir(found):
+        skills |= tree.list(posixpath.join(folder, SKILL_MD))
     wanted = [path for path, kind in (skills | tree.list(feedback.FOLDER)).items() if kind is not Kind.LINK]
     with TemporaryDirectory(prefix="skillctl-") as scratch:
         checkout = Path(scratch, "checkout").resolve()
         fill_folder(checkout, {path: File(tree.read(path)) for path in wanted})
-        library = Library(Store(Path(scratch, "store")), checkout / skills_dir, Project(checkout), progress)
+        library = Library(Store(Path(scratch, "store")), checkout / library_root(found), Project(checkout), progress)
         library.refresh()
         yield library

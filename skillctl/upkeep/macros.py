@@ -1,11 +1,13 @@
 """Changing a shared routine in every skill that uses it, as one proposal."""
 
+import posixpath
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skillctl.base import markdown
 from skillctl.base.diffs import unified_hunks
+from skillctl.base.discovery import discover
 from skillctl.base.errors import Blocked, NotProven, SkillctlError, refuse_errors
 from skillctl.base.progress import Progress, silent
 from skillctl.base.settings import Settings, load_settings
@@ -79,7 +81,8 @@ def edit_macro(project: Project, adopted: Adopted, text: str) -> Edit:
     pinned = tuple(user.folder for user in adopted.users if is_pinned(user.folder, pins))
     if len(pinned) == len(adopted.users):
         raise SkillctlError("every skill that uses this routine is pinned", "Unpin one, or change them by hand.")
-    skills = [_changed(tree, settings, u, adopted.macro, text) for u in adopted.users if u.folder not in pinned]
+    root = sources.library_root(discover(tree, settings.skills_dir))
+    skills = [_changed(tree, settings, root, u, adopted.macro, text) for u in adopted.users if u.folder not in pinned]
     diff = unified_hunks(f"{template.text}\n".splitlines(keepends=True), f"{text}\n".splitlines(keepends=True))
     return Edit(adopted, "".join(diff), tuple(skills), pinned)
 
@@ -115,8 +118,8 @@ def write_up(edit: Edit, evaluations: Sequence[Evaluation], *, unproven: bool = 
     return Proposal(proposal_name(macro), title, body, changes, is_draft)
 
 
-def _changed(tree: Tree, settings: Settings, user: Stored, macro: Macro, text: str) -> Skill:
-    before = read_skill(tree, settings.skill_folder(user.folder))
+def _changed(tree: Tree, settings: Settings, root: str, user: Stored, macro: Macro, text: str) -> Skill:
+    before = read_skill(tree, posixpath.join(root, user.folder))
     if before is None:
         raise SkillctlError(f"{user.folder} is not a skill's own folder", "Move its SKILL.md into one.")
     uses = [use for use in user.uses if use.macro == macro.id]
@@ -129,6 +132,7 @@ def _changed(tree: Tree, settings: Settings, user: Stored, macro: Macro, text: s
         after = before.with_files({SKILL_MD: sources.decode(user.data)[1].restore(wanted)})
     files = {path: file.data for path, file in placed(after.files, after.folder).items()}
     refuse_errors(screen_files(files, settings))
+    settings = replace(settings, locate={before.name: before.folder}.get)  # its name may mean another skill
     # A fault that the skill had already is not this change's to fix.
     known = {(finding.rule, finding.message) for finding in check_candidate(before, tree, settings)}
     refuse_errors([f for f in check_candidate(after, tree, settings) if (f.rule, f.message) not in known])

@@ -3,7 +3,6 @@
 from skillctl.base.errors import SkillctlError
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import discard_candidate, load_candidate, save_candidate, unknown_skill
-from skillctl.lifecycle.elsewhere import skills_elsewhere
 from skillctl.lifecycle.versions import all_versions, read_version
 from skillctl.outside.project import Project
 from skillctl.skills.skill import read_skill
@@ -18,7 +17,7 @@ def rollback(project: Project, name: str, number: int, *, unproposed: bool = Fal
         if skill is None:
             shallow = project.git.ask("rev-parse", "--is-shallow-repository") == "true"
             remedy = "This clone is shallow: `git fetch --unshallow`." if shallow else f"See `skillctl log {name}`."
-            raise SkillctlError(f"{name} has no version {number} to restore", skills_elsewhere(project, name) or remedy)
+            raise SkillctlError(f"{name} has no version {number} to restore", remedy)
         return save_candidate(project, name, skill, made_by="rollback", note=f"Restored version {number}")
 
 

@@ -289,3 +289,17 @@ def test_a_remote_that_is_gone_blocks_all_but_a_preview(repo, origin, skillctl, 
     repo.git("remote", "set-url", "origin", tmp_path / "gone")
     assert skillctl("propose", "notes").code == 3
     assert "# Add the skill notes" in skillctl("propose", "notes", "--dry-run").out
+
+
+def test_the_description_names_each_symlink(repo, skillctl):
+    folder, link = ".agents/skills/deploy", ".claude/skills/deploy"
+    text = "---\nname: deploy\ndescription: Use to deploy.\n---\n\nShip it.\n"
+    repo.write({"CLAUDE.md": "Hello.\n", f"{folder}/SKILL.md": text})
+    (repo.root / folder / "alias.md").symlink_to("SKILL.md")
+    body = skillctl("propose", "deploy", "--dry-run").out
+    assert f"`{link}` points to `../../{folder}`" in body
+    assert f"`{folder}/alias.md` points to `SKILL.md`" in body
+    skillctl("install")
+    repo.commit("Adopt")
+    skillctl("retire", "deploy")
+    assert f"Removes `{link}`" in skillctl("propose", "deploy", "--dry-run").out

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from skillctl.base import layout
 from skillctl.base.findings import Severity
-from skillctl.checks.discovery import find_skills
 from skillctl.checks.listing import Cost, Entry, entry_of, listing_costs
 from skillctl.checks.rule import Problem, Rule
 from skillctl.checks.subject import Subject
+from skillctl.checks.targets import find_skills
 from skillctl.skills.skill import SKILL_MD
 
 LISTING_BUDGET = Rule(

@@ -4,14 +4,15 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 
-from skillctl.base import layout, lazy
+from skillctl.base import layout
+from skillctl.base.discovery import is_fixture, set_aside_by
 from skillctl.base.findings import Severity
 from skillctl.base.trees import Kind
 from skillctl.checks.context import Context
-from skillctl.checks.discovery import Found
 from skillctl.checks.rule import Problem, Rule
 from skillctl.checks.rules.skill_file import UNREADABLE
 from skillctl.checks.subject import Subject
+from skillctl.checks.targets import Found
 from skillctl.skills.skill import SKILL_MD
 
 NESTED = Rule(
@@ -34,24 +35,26 @@ NOT_A_SKILL = Rule(
 )
 RULES = (NESTED, TOO_DEEP, NOT_A_SKILL)
 
-_SET_ASIDE = lazy.pattern(
-    r"[._]*(?:archived?|archives|attic|backups?|deprecated|disabled|drafts?|fixtures|old|retired|trash|versions|wip)",
-    re.IGNORECASE,
-)
-
 
 def check(skill: Subject) -> Iterator[Problem]:
     hosts = skill.context.hosts
     way = [*_between(skill), skill.folder_name]
     for file in (file for file in skill.files if file.endswith(f"/{SKILL_MD}")):
         inside = file.split("/")[:-1]
+        if skill.context.discovered.stands_alone(skill.folder) and is_fixture(file):
+            continue
         curious = [host.title for host in hosts if host.enters(inside[0], in_skill=True) and host.reaches(way + inside)]
         if curious:
             message = f"this file is inside another skill, and goes live as a skill of its own in {', '.join(curious)}"
             # Some skills are hubs, which send the agent to their parts on purpose.
             is_meant = re.search(rf"\]\((?:\./)?{re.escape(inside[0])}/[^)\s]*SKILL\.md", skill.text) is not None
             yield NESTED.at(skill.path(file), 1, message, identity="", doubtful=is_meant)
-    if (aside := set_aside_in(skill)) and (reaching := [host.title for host in hosts if host.reaches(way)]):
+    # No host searches a repository from its root.
+    if (
+        skill.shelf
+        and (aside := _set_aside_in(skill))
+        and (reaching := [host.title for host in hosts if host.reaches(way)])
+    ):
         message = f"`{aside}/` doesn't hide this skill: it goes live in {', '.join(reaching)}"
         yield NESTED.at(skill.path(), 1, message, identity="")
 
@@ -61,7 +64,7 @@ def check_depth(skills: Iterable[Subject]) -> Iterator[Problem]:
     reported = set()
     for skill in skills:
         between = _between(skill)
-        if not between or not _is_searched(skill.context, skill.shelf) or set_aside_in(skill):
+        if not between or not _is_searched(skill.context, skill.shelf) or _set_aside_in(skill):
             continue
         blind = ", ".join(host.title for host in skill.context.hosts if host.depth <= len(between))
         if blind and (skill.shelf, between[0]) not in reported:
@@ -92,9 +95,9 @@ def check_strays(context: Context, found: Found, is_wanted: Callable[[str], bool
             yield NOT_A_SKILL.at(path, 1, "this link leads to no skill in the repository")
 
 
-def set_aside_in(skill: Subject) -> str | None:
+def _set_aside_in(skill: Subject) -> str | None:
     """The name of the folder by which someone meant to keep this skill out of use."""
-    return next(filter(_SET_ASIDE.fullmatch, _between(skill)), None)
+    return set_aside_by(_between(skill))
 
 
 def _between(skill: Subject) -> list[str]:

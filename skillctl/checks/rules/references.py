@@ -9,9 +9,9 @@ from functools import cached_property
 from skillctl.base import layout, lazy
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Severity
+from skillctl.base.layout import ancestors
 from skillctl.base.text import Lines
 from skillctl.base.trees import Kind
-from skillctl.checks.context import ancestors
 from skillctl.checks.mentions import Mention, find_mentions
 from skillctl.checks.rule import Edit, Problem, Rule
 from skillctl.checks.rules.skill_file import unreadable

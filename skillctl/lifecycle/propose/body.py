@@ -60,6 +60,7 @@ def describe(
         "Limits": _limits(rules, evidence) if skill else "",
         "What the fix would change today": _impact(project, skill, progress) if skill and skill.fix_command else "",
         "What changes for an agent": render_skill(compare_skill(contents.before, skill)).strip() if is_revision else "",
+        "Symlinks": _symlinks(contents),
         "Evidence": _evidence(contents, evidence),
         "How it was made": contents.candidate.report.strip() if contents.candidate else "",
         "Warnings": _bullets([f"{code(item.rule)}: {escape(item.message)}" for item in warnings]),
@@ -105,6 +106,12 @@ def _holdouts(contents: Contents, evaluation: Evaluation) -> str:
 def _limits(rules: Sequence[Rule], evidence: Sequence[Receipt | CounterExample]) -> str:
     known = dict.fromkeys(_cell(item.limitation) for item in evidence if isinstance(item, Receipt))
     return _bullets([*known, *(f"{code(rule.id)}: {limit}" for rule in rules for limit in limits(rule))])
+
+
+def _symlinks(contents: Contents) -> str:
+    """Name every link that the proposal adds, changes or removes."""
+    links = sorted(contents.links.items())
+    return bullets(f"{code(path)} points to {code(to)}." if to else f"Removes {code(path)}." for path, to in links)
 
 
 def _evidence(contents: Contents, evidence: Sequence[Receipt | CounterExample]) -> str:

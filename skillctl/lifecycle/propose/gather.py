@@ -1,5 +1,6 @@
 """What a proposal for one skill holds: the user's own changes, and none that would undo somebody else's."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -7,13 +8,12 @@ from skillctl.base import layout
 from skillctl.base.errors import SkillctlError
 from skillctl.base.records import SUFFIXES
 from skillctl.base.text import digest
-from skillctl.base.trees import File, MemoryTree, Tree, placed, read_folder
+from skillctl.base.trees import File, Kind, MemoryTree, Tree, placed, read_folder
 from skillctl.evidence.ignored import EvidenceTree, ignored_evidence
 from skillctl.lifecycle.adoption import as_proposed, evidence_folders, parked_evidence
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import candidate_folder, is_outdated, load_candidate
-from skillctl.lifecycle.elsewhere import skills_elsewhere
-from skillctl.lifecycle.folder_edits import work_tree_skill
+from skillctl.lifecycle.folder_edits import edited_folders, work_tree_skill
 from skillctl.lifecycle.ignored import ignored_in_skill
 from skillctl.lifecycle.proposals import folder_changes
 from skillctl.outside.project import Project
@@ -33,8 +33,12 @@ class Contents:
     changes: Mapping[str, File | None]
     evidence: Tree
     """As it will be after the merge, and the user's private holdouts."""
+    links: Mapping[str, str | None]
+    """The symlinks that change, each with its new target; None if it is removed."""
     left_out: tuple[str, ...] = ()
     """Files in the candidate's and the evidence's folders that git ignores, or that are no evidence."""
+    edited_namesakes: tuple[str, ...] = ()
+    """Edited folders of other skills with this name."""
 
     @property
     def changes_skill(self) -> bool:
@@ -55,17 +59,27 @@ def gather(project: Project, name: str, commit: str) -> Contents:
     changes = _evidence_changes(project, name, base, fork, withheld)
     if not (changes or before or after or any(map(base.list, evidence_folders(name)))):
         remedy = f"`skillctl status` lists them. A hand-written skill belongs in {folder}."
-        raise SkillctlError(
-            f"there is no candidate, skill or evidence named {name}", skills_elsewhere(project, name) or remedy
-        )
+        raise SkillctlError(f"there is no candidate, skill or evidence named {name}", remedy)
     evidence = _merged_evidence(project, name, base, changes, withheld)
     if digest_of(after) != digest_of(before):
         changes |= folder_changes(base, folder, after.files if after else {})
+    namesakes = _edited_namesakes(project, name, folder)
+    if namesakes and not changes:
+        remedy = "Commit that edit and open an ordinary pull request, or give the skill a name of its own."
+        raise SkillctlError(f"{name} means {folder}, but the edits are in {namesakes[0]}", remedy)
     if after or before:
         changes |= _link_changes(project, name, base, retiring=after is None)
     ignored = ignored_in_skill(project, name, read_folder(project.tree, candidate_folder(name)))
     left_out = sorted([*withheld, *(f"{candidate_folder(name)}/{path}" for path in ignored)])
-    return Contents(name, before, after, candidate, changes, evidence, tuple(left_out))
+    return Contents(
+        name, before, after, candidate, changes, evidence, _changed_links(base, changes), tuple(left_out), namesakes
+    )
+
+
+def _edited_namesakes(project: Project, name: str, folder: str) -> tuple[str, ...]:
+    skills = project.skills()
+    others = set(skills.namesakes.get(name, ())) - {folder}
+    return tuple(sorted(others.intersection(edited_folders(project, skills)))) if others else ()
 
 
 def _require_same_start(project: Project, candidate: Candidate, adopted: Skill | None) -> None:
@@ -155,14 +169,28 @@ def _link_changes(project: Project, name: str, base: Tree, *, retiring: bool) ->
     if not retiring:
         links = project_links(project.tree, settings, name)
         return {path: link for path, link in links.items() if is_free_for(base, path, link)}
-    places = (f"{folder}/{name}" for folder in host_folders(settings.skills_dir))
+    places = (f"{folder}/{name}" for folder in host_folders())
     ours = {path: link_to(settings.skill_folder(name), path) for path in places}
-    return {path: None for path, link in ours.items() if path in base.list(path) and base.read(path) == link.data}
+    return {
+        path: None
+        for path, link in ours.items()
+        if base.list(path) == {path: Kind.LINK} and base.read(path) == link.data
+    }
 
 
-def host_folders(skills_dir: str) -> set[str]:
+def _changed_links(base: Tree, changes: _Changes) -> dict[str, str | None]:
+    links: dict[str, str | None] = {}
+    for path, file in changes.items():
+        old = base.read(path) if base.list(path).get(path) is Kind.LINK else None
+        new = file.data if file and file.kind is Kind.LINK else None
+        if old != new:
+            links[path] = os.fsdecode(new) if new else None
+    return links
+
+
+def host_folders() -> set[str]:
     """Wherever a link to a skill may lie."""
-    return {folder for host in HOSTS.values() for folder in host.project_folders} - {skills_dir}
+    return {folder for host in HOSTS.values() for folder in host.project_folders}
 
 
 def _digests(tree: Tree, folders: tuple[str, ...]) -> dict[str, str]:

@@ -37,7 +37,7 @@ def load_proposal(project: Project, file: Path, base: str) -> Proposal:
     name = layout.checked_name(record.data["name"])
     folder = project.settings.skill_folder(name)
     places = (folder, *evidence_folders(name))
-    links = {f"{host}/{name}" for host in host_folders(project.settings.skills_dir)}
+    links = {f"{host}/{name}" for host in host_folders()} - {folder}
     changes = {path: _file(record, path) for path in record.data["changes"]}
     for path, content in changes.items():
         is_own_link = path in links and content in (None, link_to(folder, path))

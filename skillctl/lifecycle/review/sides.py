@@ -1,18 +1,17 @@
 """The trees that a review reads, and the skills that differ between them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 from skillctl.base import layout
+from skillctl.base.discovery import discover
 from skillctl.base.settings import Settings
-from skillctl.base.trees import DiskTree, Kind, Tree
-from skillctl.checks.context import ancestors
+from skillctl.base.trees import DiskTree, Kind, Tree, named
 from skillctl.evidence.store import skills_touched
 from skillctl.lifecycle.review.reading import markdown_of
 from skillctl.outside.project import Project
 from skillctl.skills.similarity import THRESHOLD, similarity
-from skillctl.skills.skill import SKILL_MD, Skill, read_skill
+from skillctl.skills.skill import Skill, read_skill
 
 _MOST_RENAMES_TRIED = 2500
 
@@ -40,6 +39,9 @@ class _Shareable:
     def is_folder(self, path: str) -> bool:
         return self.disk.is_folder(path) and bool(self.list(path))
 
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        return [path for path in named(self.paths, names) if self.disk.list(path)]
+
 
 @dataclass(frozen=True)
 class Sides:
@@ -50,11 +52,6 @@ class Sides:
     """Where the change left that branch, so that others' later work is not taken for part of it."""
     after: Tree
     changed: tuple[str, ...]
-    after_paths: frozenset[str]
-
-    @cached_property
-    def before_paths(self) -> frozenset[str]:
-        return frozenset(self.before.list())
 
 
 @dataclass(frozen=True)
@@ -86,12 +83,13 @@ def open_sides(project: Project, revision: str) -> Sides:
     changed = sorted(path for path in {*git.changed_since(commit), *untracked} if not _is_private(path))
     recorded = git.index().list() if git.ask("config", "--bool", "core.fileMode") == "false" else {}
     after = _Shareable(project.tree, paths, recorded)
-    return Sides(commit, git.at(commit), git.at(git.fork_point(commit)), after, tuple(changed), paths)
+    return Sides(commit, git.at(commit), git.at(git.fork_point(commit)), after, tuple(changed))
 
 
 def changed_skills(sides: Sides, old: Settings, new: Settings) -> list[Pair]:
-    """Any folder with a SKILL.md counts, wherever it is: hosts load from more places than `skills_dir`."""
-    folders = dict.fromkeys(filter(None, (_skill_folder(path, sides) for path in sides.changed)))
+    """Pair the two versions of each skill whose files or evidence changed."""
+    found = (discover(sides.before, old.skills_dir), discover(sides.after, new.skills_dir))
+    folders = sorted({folder for skills in found for folder in skills.touched(sides.changed)})
     versions = [(read_skill(sides.before, folder), read_skill(sides.after, folder)) for folder in folders]
     pairs = [Pair(after.name, before, after) for before, after in versions if before and after]
     removed = [before for before, after in versions if before and not after]
@@ -111,13 +109,6 @@ def changed_skills(sides: Sides, old: Settings, new: Settings) -> list[Pair]:
 
 def _is_private(path: str) -> bool:
     return any(layout.is_under(path, folder) for folder in layout.PRIVATE)
-
-
-def _skill_folder(path: str, sides: Sides) -> str | None:
-    for folder in reversed(list(ancestors(path))):
-        if folder and any(f"{folder}/{SKILL_MD}" in paths for paths in (sides.before_paths, sides.after_paths)):
-            return folder
-    return None
 
 
 def _match_moves(removed: list[Skill], added: list[Skill]) -> Iterator[Pair]:

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from skillctl.base import records
+from skillctl.base import layout, records
+from skillctl.base.discovery import discover
 from skillctl.base.errors import BadInput
 from skillctl.base.settings import Settings
 from skillctl.base.trees import Tree
@@ -14,7 +15,7 @@ from skillctl.lifecycle.review.reading import markdown_of
 from skillctl.lifecycle.review.sides import Pair, Sides
 from skillctl.skills import frontmatter
 from skillctl.skills.similarity import NearCopy, near_copies
-from skillctl.skills.skill import SKILL_MD, skill_names
+from skillctl.skills.skill import SKILL_MD
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,8 @@ def supporting_receipts(sides: Sides, pair: Pair, withheld: Collection[str]) -> 
 
 
 def library_texts(tree: Tree, settings: Settings) -> dict[str, str]:
-    """Each SKILL.md in the skills folder, by the skill's folder."""
-    folders = [settings.skill_folder(name) for name in skill_names(tree, settings.skills_dir)]
+    """Each SKILL.md of the repository, by the skill's folder."""
+    folders = discover(tree, settings.skills_dir).by_name.values()
     return {folder: tree.read(f"{folder}/{SKILL_MD}").decode(errors="replace") for folder in folders}
 
 
@@ -76,9 +77,11 @@ def copies_among(library: Mapping[str, str], pairs: Sequence[Pair]) -> dict[str,
 
 def listing_change(library: Mapping[str, str], pairs: Sequence[Pair], settings: Settings) -> list[ListingCost]:
     """For each host with a budget. Empty if the change leaves the listing as it was."""
+    # Hosts list a plugin's or a subproject's skills apart from the project's own.
+    listed = (settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
+    library = {folder: text for folder, text in library.items() if folder.rpartition("/")[0] in listed}
     touched = {pair.after.folder for pair in pairs if pair.after and pair.after.folder in library}
-    # Like `library`, without the skills that lie deeper in the folder.
-    olds = (pair.before for pair in pairs if pair.before and pair.before.folder == settings.skill_folder(pair.old_name))
+    olds = (pair.before for pair in pairs if pair.before and pair.before.folder.rpartition("/")[0] in listed)
     old = [listing_entry(markdown_of(skill) or "") for skill in olds]
     new = [listing_entry(library[folder]) for folder in touched]
     if sorted(old) == sorted(new):

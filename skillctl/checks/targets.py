@@ -1,4 +1,4 @@
-"""Finds the skills in folders of any depth."""
+"""Sorts the files below the searched folders into the skills that `check` judges, and strays."""
 
 import os
 import posixpath
@@ -7,9 +7,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from skillctl.base import layout
+from skillctl.base.discovery import is_fixture
 from skillctl.base.errors import BadInput
+from skillctl.base.layout import ancestors
 from skillctl.base.trees import DiskTree, Kind, Tree
-from skillctl.checks.context import Context, ancestors
+from skillctl.checks.context import Context
 from skillctl.checks.subject import Subject, is_package
 from skillctl.skills.skill import SKILL_MD
 
@@ -50,17 +52,30 @@ def _search(context: Context, root: str, found: Found) -> None:
         for path, kind in _list(context.tree, root, found, _LEVELS_TRIED).items()
         if path not in context.absent and _NOT_OURS.isdisjoint(path[len(root) :].split("/"))
     }
-    folders = _skill_folders(files)
+    parents = context.discovered.parents
+    folders = {
+        folder for folder in _skill_folders(files) if folder in parents or not _is_fixture(context, root, folder)
+    }
     members: dict[str, dict[str, Kind]] = defaultdict(dict)
     for path, kind in files.items():
         holders = [folder for folder in ancestors(path) if folder in folders]
         if holders:
-            members[holders[-1]][path.removeprefix(f"{holders[-1]}/")] = kind
+            holder = next((folder for folder in holders if folder in parents), holders[-1])
+            members[holder][path.removeprefix(f"{holder}/")] = kind
         else:
             found.strays[path] = kind
     known = [posixpath.join(context.home, shelf) for shelf in (context.settings.skills_dir, layout.CANDIDATES)]
     for folder, inside in members.items():
-        found.skills[folder] = Subject(context, folder, inside, _shelf(known, root, folder))
+        found.skills[folder] = Subject(context, folder, inside, parents.get(folder) or _shelf(known, root, folder))
+
+
+def _is_fixture(context: Context, root: str, folder: str) -> bool:
+    """Whoever names a folder of fixtures wants them checked, and a host loads all that is in its own folder."""
+    is_loaded = any(
+        f"/{searched}/" in f"/{root}/" for searched in (context.settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
+    )
+    start = posixpath.dirname(root) if posixpath.basename(root) == "skills" else root
+    return not is_loaded and is_fixture(folder.removeprefix(start).lstrip("/"))
 
 
 def _list(tree: Tree, folder: str, found: Found, levels: int) -> dict[str, Kind]:
