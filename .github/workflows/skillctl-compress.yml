@@ -1,4 +1,4 @@
-# Written by `skillctl init` (651fe25f9786), which updates it for as long as nobody edits it.
+# Written by `skillctl init` (0abb3413d353), which updates it for as long as nobody edits it.
 name: skillctl compress
 
 on:
@@ -6,6 +6,7 @@ on:
     branches: ["main"]
     paths:
       - ".agents/skills/**"
+      - "**/SKILL.md"
       - .agents/library/feedback/**
       - .agents/skillctl.yaml
   workflow_dispatch:

@@ -1,4 +1,4 @@
-# Written by `skillctl init` (8b80aca5e389), which updates it for as long as nobody edits it.
+# Written by `skillctl init` (e46e5b9df774), which updates it for as long as nobody edits it.
 name: skillctl gate
 
 # No `paths:` filter: a required check that never starts would block the merge.
@@ -34,7 +34,9 @@ jobs:
       - name: Compare with the base
         id: diff
         run: |
-          changed=$(git diff --name-only "$BASE...HEAD" -- '.agents' '.agents/skills' '*SKILL.md')
+          mapfile -d '' skills < <(git ls-files -z -- '*SKILL.md')
+          skills=("${skills[@]/#/./}")
+          changed=$(git diff --name-only "$BASE...HEAD" -- '.agents' '.agents/skills' 'skills' '*/skills/*' ':(icase)*SKILL.md' '*plugin.json' '*marketplace.json' '*gemini-extension.json' "${skills[@]%/*}")
           echo "found=${changed:+true}" >> "$GITHUB_OUTPUT"
 
   # Runs the pull request's scripts, in the sandbox. It has no secrets, so it works the same for a fork.

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skillctl.base import layout
-from skillctl.base.discovery import MARKERS, SkillFolders, discover, may_hold_skills
+from skillctl.base.discovery import MARKERS, SkillFolders, discover, is_fixture, may_hold_skills
 from skillctl.base.errors import SkillctlError
 from skillctl.base.layout import ancestors
 from skillctl.base.settings import Settings, load_settings
@@ -121,7 +121,8 @@ def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Scop
     shelves = [home / name for name in (settings.skills_dir, *layout.USUAL_SKILLS_DIRS, *discovered.roots)]
     roots = []
     for path in paths:
-        shelf = next(filter(path.is_relative_to, shelves), None)
+        is_apart = project and is_fixture(f"{in_tree(path)}/") and not discovered.covers(f"{in_tree(path)}/{SKILL_MD}")
+        shelf = None if is_apart else next(filter(path.is_relative_to, shelves), None)
         if path.is_relative_to(home / layout.CANDIDATES) and is_real_folder(DiskTree(home), settings.skills_dir):
             roots.append(in_tree(home / settings.skills_dir))
         roots.append(in_tree(shelf or _own_folder(path, root)))

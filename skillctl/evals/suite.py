@@ -87,7 +87,9 @@ def evaluate_candidate(
     announce: Callable[[str], None] = lambda _: None,
 ) -> Evaluation:
     """`evaluate` with this machine's model or agent, if it has one, against the adopted version, if there is one."""
-    suite, base = load_suite(skill, project.tree), adopted_base(project, skill)
+    from skillctl.evidence.ignored import EvidenceTree  # too slow for a hook
+
+    suite, base = load_suite(skill, EvidenceTree(project)), adopted_base(project, skill)
 
     @cache
     def harness() -> "Harness":
@@ -101,7 +103,7 @@ def evaluate_candidate(
             raise Blocked("they can't be sent", "\n".join(map(str, error.findings))) from None
         return opened
 
-    return run_suite(suite, skill, base, harness, lambda: library_of(project.tree, project.settings.skills_dir))
+    return run_suite(suite, skill, base, harness, lambda: library_of(project.head_tree(), project.settings.skills_dir))
 
 
 def adopted_base(project: Project, skill: Skill) -> Skill | None:

@@ -87,7 +87,16 @@ def test_only_evidence_that_git_would_add_is_pushed(repo, skillctl, rule):
     assert PRIVATE not in pushed(origin) + run.out
 
 
-@pytest.mark.parametrize("command", [("eval",), ("eval", "ports"), ("eval", "--base", "HEAD"), ("propose", "ports")])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("eval",),
+        ("eval", "ports"),
+        ("eval", "--base", "HEAD"),
+        ("propose", "ports"),
+        ("correct", "ports", "--section", "Verify", "--text", "Connect to it."),
+    ],
+)
 def test_a_model_sees_no_ignored_file_and_no_uncommitted_neighbour(repo, skillctl, sent, command):
     repo.commit("Ignore", {".gitignore": "*.local.*\n.agents/skills/mine/\n", ".agents/skills/notes/SKILL.md": PLAIN})
     files = ports_skill(6) | port_cases(6)
