@@ -15,7 +15,7 @@ MARKERS = (SKILL_MD, layout.INSTALL_RECORD, *MANIFEST_NAMES)
 """The names of the files that decide where skills are."""
 
 _SKILLS = "skills"
-_RESOURCES = (SKILL_MD, "references", "scripts", "assets")
+_ROOT_SKILL_PARTS = (SKILL_MD, "references", "scripts", "assets")
 _OUR_DATA = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE)
 _DEPENDENCIES = frozenset({"node_modules", "site-packages", ".venv", ".tox", "vendor"})
 _TESTS = lazy.pattern(r"(?i)(?:.*\.)?tests?|.*[-_]tests|spec|e2e")
@@ -59,7 +59,7 @@ class SkillFolders:
     def skill_of(self, path: str) -> str | None:
         """Return the folder of the skill that a file belongs to."""
         folder = next((folder for folder in ancestors(path) if folder in self.parents), None)
-        return None if folder == "" and path.partition("/")[0] not in _RESOURCES else folder
+        return None if folder == "" and path.partition("/")[0] not in _ROOT_SKILL_PARTS else folder
 
     def touched(self, paths: Iterable[str]) -> list[str]:
         """Return the folders of the skills that have files among `paths`."""

@@ -50,13 +50,15 @@ def tree_scope(
 ) -> Scope:
     """A repository's skills, or those that a change touches. A change to the rules themselves touches all."""
     discovered = discover(tree, settings.skills_dir)
-    roots = [""] if list(discovered.parents) == [""] else discovered.roots
+    is_everything = changed is None or layout.SETTINGS in changed or BASELINE in changed
+    roots = list(discovered.roots)
+    if "" in discovered.parents and (is_everything or "" in map(discovered.skill_of, changed or ())):
+        roots.append("")
     absent = dict.fromkeys(untracked, _UNTRACKED)
     if before:
         searched = dict.fromkeys((*roots, *discover(before, settings.skills_dir).roots))
         gone = (before.list(root).keys() - tree.list(root).keys() - {root} for root in searched)
         absent = {path: _DELETED for paths in gone for path in paths} | absent
-    is_everything = changed is None or layout.SETTINGS in changed or BASELINE in changed
     context = Context(tree, settings, before, absent, discovered=discovered)
     return Scope(context, roots, {""} if is_everything else set(changed or ()))
 

@@ -56,12 +56,17 @@ def _search(context: Context, root: str, found: Found) -> None:
     folders = {
         folder for folder in _skill_folders(files) if folder in parents or not _is_fixture(context, root, folder)
     }
+    searched = {*context.discovered.roots, layout.CANDIDATES} if "" in parents and not root else set()
+    if searched:  # a SKILL.md at the repository's root doesn't own its other skills
+        folders = {folder for folder in folders if not searched.isdisjoint((folder, *ancestors(folder)))}
     members: dict[str, dict[str, Kind]] = defaultdict(dict)
     for path, kind in files.items():
         holders = [folder for folder in ancestors(path) if folder in folders]
         if holders:
             holder = next((folder for folder in holders if folder in parents), holders[-1])
             members[holder][path.removeprefix(f"{holder}/")] = kind
+        elif searched and searched.isdisjoint(ancestors(path)):
+            members[""][path] = kind
         else:
             found.strays[path] = kind
     known = [posixpath.join(context.home, shelf) for shelf in (context.settings.skills_dir, layout.CANDIDATES)]

@@ -49,7 +49,7 @@ def command(offline: bool) -> Exit:
     output.result(data, "\n".join(lines))
     is_missed = any(sight.missed for sight in hosts)
     if is_missed:
-        output.next_step("`skillctl install` adds missing links, and `skillctl check` explains broken skills")
+        output.next_step("`skillctl install [NAME]` adds missing links, and `skillctl check` explains broken skills")
     if any(service.state is State.BROKEN for service in services):
         return Exit.BLOCKED
     return Exit.FAILED if is_missed and settings.hosts else Exit.OK

@@ -1,6 +1,6 @@
 """Relative links in a repository, for hosts that don't read its skills folder.
 
-A link to a project-wide skill is known as skillctl's by that alone, so a clone needs no record of them.
+A link to one of its skills is known as skillctl's by that alone, so a clone needs no record of them.
 """
 
 import os
@@ -32,9 +32,8 @@ def plan_links(
     """`wanted` maps names to folders. Dead links go, or with `remove` live ones too; `removable` limits which."""
     sources = dict.fromkeys((skills.skills_dir, *(skills.parents[folder] for folder in wanted.values())))
     places = {source: link_folders(hosts, source) for source in sources}
-    named = [skills.parents[skills.by_name[name]] for name in removable or () if name in skills.by_name]
-    ours = [layout.inside(project.root, folder) for folder in (skills.skills_dir, *filter(None, named))]
-    ours += [project.root / folder for folder in layout.USUAL_SKILLS_DIRS]
+    layout.inside(project.root, skills.skills_dir)
+    ours = {project.root / folder for folder in (*project_wide(skills.skills_dir), *skills.roots)}
     delivered_to = [folder for host in hosts for folder in host.project_folders[:1] if (project.root / folder).is_dir()]
     for folder in dict.fromkeys([*(folder for folders in places.values() for folder in folders), *delivered_to]):
         place = layout.inside(project.root, folder)
@@ -45,22 +44,21 @@ def plan_links(
                 yield _link_step(name, place / name, link_to(source, f"{real_folder}/{name}"), ours)
         for path in sorted(place.glob("*")) if real_folder == folder or real_folder not in skills.roots else ():
             is_due = path.name not in wanted and (remove or not path.exists())
-            others = [parent for parent in ours if parent != project.root / real_folder]
-            if is_due and _is_ours(path, others) and (removable is None or path.name in removable):
+            if is_due and _is_ours(path, ours) and (removable is None or path.name in removable):
                 yield Step(Action.REMOVE, path.name, path)
 
 
-def _link_step(name: str, path: Path, link: File, parents: Sequence[Path]) -> Step:
+def _link_step(name: str, path: Path, link: File, roots: set[Path]) -> Step:
     target = os.fsdecode(link.data)
     if not path.is_symlink():
         return Step(Action.FOREIGN if path.exists() else Action.ADD, name, path, link)
     if path.readlink() == Path(target):
         return Step(Action.CURRENT, name, path, link)
-    return Step(Action.UPDATE if _is_ours(path, parents) else Action.FOREIGN, name, path, link)
+    return Step(Action.UPDATE if _is_ours(path, roots) else Action.FOREIGN, name, path, link)
 
 
-def _is_ours(path: Path, parents: Sequence[Path]) -> bool:
+def _is_ours(path: Path, roots: set[Path]) -> bool:
     if not path.is_symlink():
         return False
     target = Path(os.path.normpath(path.parent.resolve() / path.readlink()))
-    return target.name == path.name and any(map(target.is_relative_to, parents))
+    return target.name == path.name and not (roots - {path.parent.resolve()}).isdisjoint((target, *target.parents))

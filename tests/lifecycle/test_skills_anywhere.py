@@ -107,6 +107,15 @@ def test_a_repository_that_is_one_skill_is_guarded(repo, skillctl):
     assert skillctl("hook").code == 52
 
 
+def test_a_skill_at_the_root_hides_no_other_and_is_checked_too(repo, skillctl):
+    body = "Read [the guide](docs/guide.md) and [the list](references/list.md).\n"
+    pages = {"docs/guide.md": "Go on.\n", "references/list.md": "One.\n"}
+    repo.commit("Add", {"SKILL.md": skill_md("repo", body)} | pages | skill("deploy", under=PLUGIN))
+    assert (check().json["checked"], found()) == (2, [])
+    stage(repo, {"references/list.md": None})
+    assert found("--staged") == ["error missing-reference"]
+
+
 def test_two_plugins_may_use_one_name(repo, skillctl):
     other = "plugins/web/skills"
     repo.commit("Add", skill("deploy", under=PLUGIN) | skill("deploy", BODY, under=other))
@@ -133,6 +142,8 @@ def test_a_plugin_s_skill_is_linked_only_by_name(repo, skillctl):
     skillctl("install", "page")
     assert (repo.root / CLAUDE / "page/SKILL.md").is_file()
     assert (listed(skillctl), skillctl("install", "--check").code) == (["deploy", "lint", "page"], 0)
+    skillctl("install", "--remove")
+    assert not [path for path in repo.root.glob(".*/skills/*") if path.is_symlink()]
 
 
 def test_formatters_are_kept_from_a_plugin_s_package(repo, skillctl):

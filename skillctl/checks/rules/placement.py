@@ -41,7 +41,7 @@ def check(skill: Subject) -> Iterator[Problem]:
     way = [*_between(skill), skill.folder_name]
     for file in (file for file in skill.files if file.endswith(f"/{SKILL_MD}")):
         inside = file.split("/")[:-1]
-        if skill.context.discovered.stands_alone(skill.folder) and is_fixture(file):
+        if skill.context.discovered.stands_alone(skill.folder) and (not skill.folder or is_fixture(file)):
             continue
         curious = [host.title for host in hosts if host.enters(inside[0], in_skill=True) and host.reaches(way + inside)]
         if curious:
