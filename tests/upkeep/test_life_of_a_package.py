@@ -340,12 +340,12 @@ def test_a_scene_of_several_lines_takes_one_row_of_the_log(skillctl, started):
 
 
 @pytest.mark.parametrize("command", [("log",), ("retire",), ("correct", "--section", "Steps", "--text", "x")])
-def test_a_skill_in_a_subfolder_or_behind_a_link_is_not_said_to_be_missing(repo, skillctl, command):
-    repo.write(skill("lint", under=".agents/skills/web") | skill("shared", under="vendor"))
+def test_a_skill_behind_a_link_has_versions_and_an_archived_one_is_not_said_to_be_missing(repo, skillctl, command):
+    repo.write(skill("lint", under=".agents/skills/archive") | skill("shared", "## Steps\n\nGo.\n", under="vendor"))
     (repo.root / ".agents/skills/shared").symlink_to("../../vendor/shared")
     repo.commit("Add")
-    assert "web/lint is not directly in" in skillctl(command[0], "lint", *command[1:]).err
-    assert "shared is a link" in skillctl(command[0], "shared", *command[1:]).err
+    assert "archive/lint is set aside" in skillctl(command[0], "lint", *command[1:]).err
+    assert skillctl(command[0], "shared", *command[1:]).code == 0
 
 
 def test_status_tells_of_edits_beside_a_candidate(repo, skillctl):
