@@ -15,7 +15,7 @@ from typing import Any
 
 from skillctl.rules.apply import apply_rules
 from skillctl.rules.examples import Example
-from skillctl.rules.language import Rule, dump_rules
+from skillctl.skills.fix.text.storage import Rule, dump_rules
 from skillctl.rules.learn import learn
 
 COLUMNS = ("solved", "exact", "missed", "wrong", "kept", "damaged")

@@ -18,7 +18,7 @@ from skillctl.evidence.receipts import Receipt, Validator, dump_receipt, parse_r
 from skillctl.lifecycle.review.compare import compare_skill
 from skillctl.lifecycle.weave import marks_of, weave_markdown
 from skillctl.rules.apply import apply_rules
-from skillctl.rules.language import load_rules
+from skillctl.skills.fix.text.storage import load_rules
 from skillctl.screen.boundary import Profile, screen_text
 from skillctl.skills.skill import Skill
 

@@ -80,8 +80,8 @@ def distill(name: str, *, repository: str | Path = ".") -> Distillation:
     distilled = run.distill(project, checked_name(name))
     return Distillation(
         candidate=project.root / candidate_folder(name) if distilled.candidate else None,
-        rules=tuple(rule.id for rule in distilled.learned.rules),
-        unexplained=distilled.learned.unexplained,
+        rules=tuple(rule.id for rule in distilled.proof.rules),
+        unexplained=distilled.proof.unexplained,
         evaluation=distilled.evaluation,
     )
 

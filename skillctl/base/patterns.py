@@ -13,7 +13,7 @@ def path_matcher(patterns: Sequence[str], setting: str) -> Callable[[str], bool]
     from pathspec import GitIgnoreSpec
 
     try:
-        return GitIgnoreSpec.from_lines(patterns).match_file
+        return GitIgnoreSpec.from_lines(re.sub(r"^(!?)\./", r"\1/", pattern) for pattern in patterns).match_file
     except (ValueError, re.error) as error:
         message = f"{layout.SETTINGS}: a pattern under {setting} can't be read: {error}"
         raise SkillctlError(message, "Write it as in .gitignore.") from None

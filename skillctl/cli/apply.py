@@ -1,4 +1,6 @@
+from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -8,47 +10,94 @@ from skillctl.base.text import counted
 from skillctl.cli import options, output
 from skillctl.outside.project import open_project
 
+if TYPE_CHECKING:
+    from skillctl.distill.apply import Plan
+    from skillctl.evals.sweep import FileChange
+
 
 @click.command("apply")
 @options.skill_name
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--check", is_flag=True, help="Print the diff and change nothing; exit 1 if there is work to do.")
+@click.option("--unsafe", is_flag=True, help="Make the edits that unsafe rules only suggest, too.")
 @click.option("--candidate", is_flag=True, help="Use the candidate instead of the adopted skill.")
-@click.option("--wrong", is_flag=True, help="The fix is wrong for these files: undo it, and record counter-examples.")
+@click.option("--right", is_flag=True, help="The edits in these files are right: record them as receipts.")
+@click.option("--wrong", is_flag=True, help="They are wrong: undo them, and record counter-examples.")
 @options.output_format()
-def command(name: str, paths: tuple[Path, ...], check: bool, candidate: bool, wrong: bool) -> Exit:
+def command(
+    name: str, paths: tuple[Path, ...], check: bool, unsafe: bool, candidate: bool, right: bool, wrong: bool
+) -> Exit:
     """Run a skill's fix on files or folders.
+
+    Safe rules edit, and unsafe ones list their suggestions. Vendored and generated files are skipped.
 
     \b
     Examples:
       skillctl apply http-timeouts . --check
-      skillctl apply http-timeouts app/fetch.py
+      skillctl apply http-timeouts app/fetch.py --unsafe
       skillctl apply http-timeouts app/stream.py --wrong
+      skillctl apply http-timeouts app --right
     """
-    from skillctl.distill.apply import record_wrong_edits, skill_to_apply, write_edits
-    from skillctl.evals.sweep import files_in_scope, sweep
+    from skillctl.distill.apply import plan_fix, record_verdict, skill_to_apply, write_changes
+    from skillctl.evals.scope import check_scopes, files_in_scope
 
-    if wrong and (check or any(path.is_dir() for path in paths)):
-        raise WrongUsage("--wrong takes files, and doesn't go with --check", "Name each file that was edited wrongly.")
+    if check + right + wrong > 1:
+        raise WrongUsage("these options don't go together", "Give one of --check, --right and --wrong.")
     project = open_project()
     skill = skill_to_apply(project, name, use_candidate=candidate)
+    check_scopes(project, name)
     named = [project.relative(path) for path in paths]
-    if wrong:
-        written = record_wrong_edits(project, skill, named)
-        output.result({"name": name, "counter_examples": written}, "\n".join(f"Recorded {path}" for path in written))
+    files = files_in_scope(project, name, named)
+    if right or wrong:
+        single = [path for path in named if not project.tree.is_folder(path)]
+        written = record_verdict(project, skill, sorted({*files, *single}), single, is_right=right)
+        recorded = "\n".join(f"Recorded {path}" for path in written)
+        output.result({"name": name, "receipts" if right else "counter_examples": written}, recorded)
         output.next_step(f"skillctl distill {name}")
         return Exit.OK
 
-    files = files_in_scope(project, name, named)
-    seen = list(sweep(project, skill, files, output.progress))
-    edits = [edit for edit in seen if edit.after != edit.before]
+    plan = plan_fix(project, skill, files, unsafe=unsafe)
     if not check:
-        write_edits(project, name, edits)
-    notes = [{"path": edit.path, "note": note} for edit in seen for note in edit.notes]
-    changed = [{"path": edit.path, "diff": edit.diff} for edit in edits]
+        write_changes(project, name, plan.changes)
+    changed = [{"path": change.path, "diff": change.diff} for change in plan.changes]
+    suggested = [{"path": c.path, "diff": c.diff, "rules": c.rule_ids} for c in plan.suggestions if not c.problem]
+    notes = [{"path": c.path, "note": c.problem} for c in (*plan.problems, *plan.suggestions) if c.problem]
     text = "".join(change["diff"] if check else f"Fixed {change['path']}\n" for change in changed)
-    output.result({"name": name, "checked": len(files), "changed": changed, "notes": notes}, text)
+    text += "" if check else suggestion_lines(plan.suggestions)
+    output.result(
+        {"name": name, "checked": len(files), "changed": changed, "suggested": suggested, "notes": notes}, text
+    )
+    if check and suggested:  # stdout stays a patch
+        output.note(suggestion_lines(plan.suggestions).rstrip())
     for note in notes:
         output.note(f"{note['path']}: left alone: {note['note']}")
-    output.note(f"{len(edits)} of {counted(len(files), 'file')} {'would change' if check else 'changed'}.")
-    return Exit.FAILED if check and edits else Exit.OK
+    output.note(f"{len(changed)} of {counted(len(files), 'file')} {'would change' if check else 'changed'}.")
+    if suggested:
+        output.note(_why_only_suggested(plan))
+    return Exit.FAILED if check and (plan.changes or plan.problems) else Exit.OK
+
+
+def suggestion_lines(suggestions: Sequence["FileChange"]) -> str:
+    """List the edits that unsafe rules would make, each with its place."""
+    return "".join(
+        f"{change.path}:{edit.line}: {edit.rule.id} suggests\n  - {_one_line(edit.old)}\n  + {_one_line(edit.new)}\n"
+        for change in suggestions
+        if not change.problem
+        for edit in change.edits
+    )
+
+
+def _why_only_suggested(plan: "Plan") -> str:
+    suggestions = [change for change in plan.suggestions if not change.problem]
+    rules = {edit.rule.id: edit.rule for change in suggestions for edit in change.edits if not edit.rule.safe}
+    return "\n".join(
+        [
+            *(f"{rule.id} {rule.summary}." for rule in rules.values()),
+            f"--unsafe makes these edits in {counted(len(suggestions), 'file')}; --right or --wrong settles them.",
+        ]
+    )
+
+
+def _one_line(code: str) -> str:
+    line = " ".join(code.split())
+    return line if len(line) <= 160 else f"{line[:157]}..."

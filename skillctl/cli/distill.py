@@ -1,3 +1,5 @@
+import os
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -12,7 +14,9 @@ from skillctl.outside.project import Project, open_project
 
 if TYPE_CHECKING:
     from skillctl.distill.run import Distilled
-    from skillctl.rules.doubts import Doubt
+    from skillctl.evals.proof import Proof
+
+_FILES_SHOWN = 5
 
 
 @click.command("distill")
@@ -20,28 +24,41 @@ if TYPE_CHECKING:
 @click.option(
     "--all", "every", is_flag=True, help="Every unpinned skill with new evidence; unproven ones are no error."
 )
+@click.option(
+    "--rules",
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Prove these ast-grep rules instead of learning some.",
+)
+@click.option("--agent", metavar="COMMAND", help="Have a coding agent, such as 'claude -p', write the rules.")
+@click.option("--validator", metavar="COMMAND", help="Confirm the remaining matches if this passes with them fixed.")
 @options.output_format()
-def command(name: str | None, every: bool) -> Exit:
+def command(name: str | None, every: bool, rules: Path | None, agent: str | None, validator: str | None) -> Exit:
     """Learn a skill from its receipts, then run its holdouts.
 
     The result is a candidate, which no agent loads until it is proposed and merged. Exits 54 if it is not proven.
 
     \b
-    Example:
+    Examples:
       skillctl distill http-timeouts
+      skillctl distill http-timeouts --rules timeouts.yml
+      skillctl distill http-timeouts --agent 'claude -p' --validator 'make test'
     """
-    from skillctl.distill.run import distill
+    from skillctl.distill.run import Choices, distill
 
     if every == bool(name):
         raise WrongUsage("say what to distill", "Give a NAME, or --all.")
+    if (rules and agent) or (every and (rules or agent or validator)):
+        raise WrongUsage("these options don't go together", "Give a NAME, and at most one of --rules and --agent.")
     project = open_project()
     if not name:
         return _distill_all(project)
-    distilled = distill(project, checked_name(name), output.note)
+    choices = Choices(rules, os.environ.get("SKILLCTL_AGENT", "") if agent is None else agent, validator)
+    distilled = distill(project, checked_name(name), output.note, choices)
     output.warn(distilled.warnings)
     output.result(_as_json(name, distilled), _as_text(name, distilled))
-    if distilled.doubt:
-        output.note(_question(project, distilled.doubt))
+    if distilled.proof.remaining:
+        output.note(_remaining(name, distilled.proof, is_candidate=distilled.candidate is not None))
     code = proof_code(distilled.evaluation)
     if code is Exit.NOT_PROVEN:
         output.next_step(f"add evidence with `skillctl receipt add {name}`, or `skillctl propose {name} --unproven`")
@@ -71,15 +88,17 @@ def _distill_all(project: Project) -> Exit:
 
 
 def _as_json(name: str, distilled: "Distilled") -> dict[str, object]:
-    candidate = distilled.candidate
+    candidate, proof = distilled.candidate, distilled.proof
     return {
         "name": name,
         "changed": candidate is not None,
         "version": candidate.version if candidate else None,
-        "rules": [{"id": rule.id, "receipts": list(rule.receipts)} for rule in distilled.learned.rules],
-        "unexplained": list(distilled.learned.unexplained),
-        "by_model": distilled.model_fix and ("script" if distilled.model_fix.script else "rules"),
-        "unsettled_file": distilled.doubt.path if distilled.doubt else None,
+        "rules": [rule.as_json() for rule in proof.rules],
+        "dropped": [rule.as_json() for rule in proof.dropped],
+        "unexplained": list(proof.unexplained),
+        "by_model": "rules" if any(rule.author == "model" for rule in proof.rules) else None,
+        "remaining": [change.path for change in proof.remaining],
+        "unsettled_file": proof.remaining[0].path if proof.remaining else None,
         "skills": [distilled.evaluation.as_json()],
         "findings": [finding.as_json() for finding in distilled.warnings],
     }
@@ -89,13 +108,14 @@ def _as_text(name: str, distilled: "Distilled") -> str:
     from skillctl.lifecycle.candidates import candidate_folder
     from skillctl.rules.describe import describe
 
-    learned, candidate = distilled.learned, distilled.candidate
-    lines = [f"Learned {counted(len(learned.rules), 'rule')}."]
-    lines += [f"  {rule.id} ({counted(len(rule.receipts), 'receipt')}): {describe(rule)}" for rule in learned.rules]
-    if distilled.model_fix and distilled.model_fix.script:
-        lines = ["A model wrote scripts/fix.py, which reproduces every receipt. It runs only in the sandbox."]
-    if learned.unexplained:
-        lines.append(f"No rule explains all of: {', '.join(learned.unexplained)}. Their guidance is unproven.")
+    proof, candidate = distilled.proof, distilled.candidate
+    verb = "Learned" if all(rule.author == "learner" for rule in (*proof.rules, *proof.dropped)) else "Kept"
+    lines = [f"{verb} {counted(len(proof.rules), 'rule')}."]
+    for rule in proof.rules:
+        lines += [f"  {rule.id}: {describe(rule)}", f"    {'Safe' if rule.safe else 'Unsafe'}, so it {rule.summary}."]
+    lines += [f"Dropped {rule.id}: {rule.reason}." for rule in proof.dropped]
+    if proof.unexplained:
+        lines.append(f"No rule explains all of: {', '.join(proof.unexplained)}. Their guidance is unproven.")
     if candidate:
         lines.append(f"Wrote version {candidate.version} to {candidate_folder(name)}.")
     else:
@@ -103,15 +123,22 @@ def _as_text(name: str, distilled: "Distilled") -> str:
     return "\n".join([*lines, describe_evaluation(distilled.evaluation)])
 
 
-def _question(project: Project, doubt: "Doubt") -> str:
-    from skillctl.evidence.patches import make_patch
-
-    before = project.tree.read(doubt.path).decode()
-    ours, rival = (
-        "\n".join(make_patch(doubt.path, before, answer, context=0).splitlines()[2:10]) or "(no change)"
-        for answer in doubt.answers[:2]
-    )
-    return (
-        f"Other rules fit the receipts too. A receipt or counter-example for {doubt.path} would settle it.\n"
-        f"The learned rules give:\n{ours}\nAnother reading gives:\n{rival}"
+def _remaining(name: str, proof: "Proof", *, is_candidate: bool) -> str:
+    """Show the matches that keep rules unsafe, and how to settle them."""
+    apply = f"skillctl apply {name}{' --candidate' * is_candidate}"
+    lines = [f"The rules still match in {counted(len(proof.remaining), 'file')}:"]
+    for change in proof.remaining[:_FILES_SHOWN]:
+        edit = change.edits[0]
+        lines.append(f"  {change.path}:{edit.line}: {change.problem or ' '.join(edit.old.split())[:100]}")
+    if proof.validation and not proof.validation.passed:
+        lines += [
+            "The validator doesn't confirm them:",
+            *(f"  | {line}" for line in proof.validation.excerpt.splitlines()),
+        ]
+    return "\n".join(
+        [
+            *lines,
+            f"`{apply} .` lists them all. Settle them with `{apply} PATH... --right` or `--wrong`,",
+            f"or with `skillctl distill {name} --validator COMMAND`.",
+        ]
     )

@@ -23,6 +23,7 @@ GROUPS = {
     "Adopt and use": ("propose", "status", "log", "apply"),
     "Library": ("compress", "expand", "context", "feedback", "macro", "serve", "report"),
 }
+_HIDDEN = ("run-rules",)
 _INTERRUPTED = 130
 
 
@@ -31,9 +32,9 @@ class Commands(click.Group):
         return [name for names in GROUPS.values() for name in names]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
+        if cmd_name not in (*self.list_commands(ctx), *_HIDDEN):
             return None
-        command: click.Command = import_module(f"skillctl.cli.{cmd_name}").command
+        command: click.Command = import_module(f"skillctl.cli.{cmd_name.replace('-', '_')}").command
         return command
 
     def resolve_command(

@@ -45,7 +45,7 @@ def command(
     correction: str | None,
     validator: str | None,
     limitation: str | None,
-    max_files: int,
+    max_files: int | None,
     dry_run: bool,
     auto: bool,
     max_open: int | None,
@@ -134,14 +134,14 @@ def _listing(mined: "Mined", fixes: Sequence["Fix"]) -> dict[str, object]:
 
 def _as_json(fix: "Fix") -> dict[str, object]:
     keys = ("id", "summary", "commits", "paths", "before", "after", "name", "reviews")
-    return {key: getattr(fix, key) for key in (*keys, "provable", "proven", "still_needed", "recorded_in")}
+    return {key: getattr(fix, key) for key in (*keys, "provable", "proven", "safe", "still_needed", "recorded_in")}
 
 
 def _as_text(fix: "Fix") -> str:
     occasions = counted(len(fix.reviews), "review comment") if fix.reviews else counted(len(fix.commits), "commit")
     facts = [f"{counted(len(fix.paths), 'file')} in {occasions}", _outlook(fix)]
     if fix.still_needed:
-        facts.append(f"about {counted(len(fix.still_needed), 'file')} still to fix")
+        facts.append(f"{counted(len(fix.still_needed), 'file')} still to fix")
     if fix.recorded_in:
         facts.append(f"recorded as {fix.recorded_in}")
     body = textwrap.indent("\n".join([*_example(fix.before, fix.after), "; ".join(facts)]), " " * (len(fix.id) + 2))
@@ -150,7 +150,7 @@ def _as_text(fix: "Fix") -> str:
 
 def _outlook(fix: "Fix") -> str:
     if fix.proven is not None:
-        return "proven" if fix.proven else "not proven"
+        return ("proven and safe" if fix.safe else "proven, but only suggests") if fix.proven else "not proven"
     return "looks regular" if fix.provable else "may need judgement"
 
 

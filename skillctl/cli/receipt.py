@@ -44,7 +44,7 @@ def add(
     correction: str | None,
     validator: str | None,
     limitation: str | None,
-    max_files: int,
+    max_files: int | None,
     dry_run: bool,
     unchanged: tuple[Path, ...],
 ) -> None:

@@ -27,7 +27,10 @@ _EVIDENCE_OPTIONS = (
     ),
     click.option("--limitation", metavar="TEXT", help="What the fix doesn't cover."),
     click.option(
-        "--max-files", metavar="N", type=click.IntRange(1), default=12, show_default=True, help="Fixed files to record."
+        "--max-files",
+        metavar="N",
+        type=click.IntRange(1),
+        help="Fixed files to record.  [default: 6, or up to 12 small ones]",
     ),
     click.option("--dry-run", is_flag=True, help="Show what would be recorded, and write nothing."),
 )

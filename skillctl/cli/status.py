@@ -53,7 +53,14 @@ def _as_text(status: "Status") -> str:
     if not rows:
         return "No skills yet."
     width = max(len(row[0]) for row in rows)
-    return "\n".join(f"{name:{width}}  {state:9}  {version:4} {more}".rstrip() for name, state, version, more in rows)
+    rules = {skill.name: skill.rules for skill in status.skills}
+    lines = []
+    for name, state, version, more in rows:
+        lines.append(f"{name:{width}}  {state:9}  {version:4} {more}".rstrip())
+        lines += [
+            f"  {r['id']} {'edits' if r['safe'] else 'only suggests'}: {r['reason']}" for r in rules.get(name, ())
+        ]
+    return "\n".join(lines)
 
 
 def _version(skill: "Standing") -> str:

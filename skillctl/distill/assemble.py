@@ -1,4 +1,4 @@
-"""Learned rules and their guidance as the next version of a skill, keeping what people changed in the last one."""
+"""Proven rules and their guidance as the next version of a skill, keeping what people changed in the last one."""
 
 import shlex
 from collections.abc import Mapping, Sequence
@@ -6,45 +6,41 @@ from dataclasses import replace
 from typing import Any
 
 from skillctl.base import records
-from skillctl.base.trees import File, Kind
-from skillctl.distill import guidance
-from skillctl.distill.model import has_model_script
-from skillctl.evals.scripts import LEARNED_FIX, RULES, RUNTIME, has_own_runtime
-from skillctl.evidence.receipts import CounterExample, Receipt, evidence_digests
+from skillctl.distill.guidance import write_guidance
+from skillctl.evals.proof import Proof
+from skillctl.evidence.receipts import Evidence, evidence_digests
 from skillctl.lifecycle.weave import mark, marks_of, weave, weave_markdown
-from skillctl.rules.language import Rule, dump_rules, load_rules
-from skillctl.rules.shipped import runtime_source
 from skillctl.skills import frontmatter
+from skillctl.skills.fix.files import LAUNCHER, LAUNCHER_COMMAND, TEXT_RULES
+from skillctl.skills.fix.rule import Author, Rule
+from skillctl.skills.fix.storage import engine_rules, rule_files, uses_engine
+from skillctl.skills.fix.syntax_rules import SyntaxRule
+from skillctl.skills.fix.text.storage import dump_rules
 from skillctl.skills.meta import Meta
-from skillctl.skills.package import build_package, with_meta
+from skillctl.skills.package import DERIVED, build_package, with_meta
 from skillctl.skills.skill import MANIFEST, PERSONA, SKILL_MD, WORK, Skill
 
 Marks = Mapping[str, Sequence[str]]
-"""By part of the skill, the marks of what was generated into it."""
+"""By part of the skill, the marks of what was generated into it. Both kinds of rule are under `TEXT_RULES`."""
+
+_ATTRIBUTES = ".gitattributes"
+_FOLDED = "".join(f"/{file} linguist-generated\n" for file in (*DERIVED, LAUNCHER))
 
 
-def assemble(
-    name: str,
-    start: Skill | None,
-    learned: Sequence[Rule],
-    evidence: Sequence[Receipt | CounterExample],
-    unexplained: Sequence[Receipt],
-    script: str = "",
-) -> Skill:
-    """`script`, which a model wrote, takes the place of rules."""
-    receipts = [item for item in evidence if isinstance(item, Receipt)]
-    description = guidance.description(receipts)
-    skill = start or build_package(Meta(name, description, origin={"kind": "receipts"}), "", "")
-    last = _last_marks(skill)
-    rules = _with_manual_rules(skill, learned, last.get(RULES, ()))
-    texts = {
-        WORK: guidance.work_track(name, rules, receipts, unexplained, is_scripted=bool(script)),
-        PERSONA: guidance.persona_track(receipts, [item for item in evidence if isinstance(item, CounterExample)]),
+def assemble(name: str, start: Skill | None, written: Sequence[Rule], proof: Proof, evidence: Evidence) -> Skill:
+    """`written` is what the author wrote this time, and `proof` the verdict on that and on the manual rules."""
+    guidance = write_guidance(name, proof.rules, evidence, proof.unexplained)
+    skill = start or build_package(Meta(name, guidance.description, origin={"kind": "receipts"}), "", "")
+    last, dropped = _last_marks(skill), {rule.source for rule in proof.dropped}
+    texts = {WORK: guidance.work, PERSONA: guidance.persona}
+    marks = {
+        TEXT_RULES: [_rule_mark(rule) for rule in written if rule.source not in dropped],
+        "description": [mark(guidance.description)],
     }
-    marks = {RULES: list(map(_rule_mark, learned)), "description": [mark(description)]}
-    skill, fix = _with_script(skill, rules)
-    if script:
-        skill, fix = skill.with_files({RULES: None, RUNTIME: File(script.encode(), Kind.EXECUTABLE)}), LEARNED_FIX
+    if has_manual_script(skill):
+        fix = shlex.join(skill.fix_command) or None
+    else:
+        skill, fix = skill.with_files(rule_files(proof.rules)), LAUNCHER_COMMAND if proof.rules else None
     if not skill.is_package:
         return _into_plain_skill(skill, "\n".join(texts.values()), fix, last, marks)
 
@@ -52,8 +48,8 @@ def assemble(
     woven = {file: weave_markdown(text, skill.text(file), last.get(file, ())) for file, text in texts.items()}
     is_generated = mark(skill.description) in last.get("description", ())
     return with_meta(
-        skill.with_files(woven),
-        description=description if is_generated else skill.description,
+        skill.with_files(woven | ({} if _ATTRIBUTES in skill.files else {_ATTRIBUTES: _FOLDED})),
+        description=guidance.description if is_generated else skill.description,
         origin={**skill.meta.origin, "generated": _written(marks)},
         evidence=evidence_digests(evidence),
         fix=fix,
@@ -61,36 +57,40 @@ def assemble(
 
 
 def has_manual_script(skill: Skill) -> bool:
-    return (bool(skill.fix_command) or RUNTIME in skill.files) and not (
-        has_own_runtime(skill) or has_model_script(skill)
-    )
+    """Whether the skill has a script that isn't skillctl's launcher. Such a script is never replaced."""
+    return (bool(skill.fix_command) or LAUNCHER in skill.files) and not uses_engine(skill)
 
 
-def _with_script(skill: Skill, rules: Sequence[Rule]) -> tuple[Skill, str | None]:
-    """The skill with these rules, and its fix command. A script that a person wrote or changed stays."""
-    if has_manual_script(skill):
-        reads_rules = RULES in skill.files and RULES in _last_marks(skill)
-        changes = {RULES: dump_rules(rules)} if reads_rules else {}
-        return skill.with_files(changes), shlex.join(skill.fix_command) or None
-    if not rules:
-        return skill.with_files({RULES: None, RUNTIME: None}), None
-    return skill.with_files({RULES: dump_rules(rules), RUNTIME: File(runtime_source(), Kind.EXECUTABLE)}), LEARNED_FIX
+def authored_rules(skill: Skill | None) -> list[Rule]:
+    """Return the rules that a model, an agent or `--rules` gave last time."""
+    last = _last_marks(skill).get(TEXT_RULES, ()) if skill else ()
+    rules = [rule for rule in (engine_rules(skill) if skill else ()) if _rule_mark(rule) in last]
+    # Format 1 has no proof.json, and tells a model's rules by their ids.
+    if any(rule.safe is None and rule.id.startswith("model-") for rule in rules):
+        return [Rule(rule.source, Author.MODEL) for rule in rules]
+    return [Rule(rule.source, rule.author) for rule in rules if rule.safe is not None and rule.author != Author.LEARNER]
 
 
-def _with_manual_rules(skill: Skill, learned: Sequence[Rule], last: Sequence[str]) -> list[Rule]:
-    if RULES not in skill.files or (has_manual_script(skill) and not last):
-        return list(learned)
-    current = load_rules(skill.files[RULES].data, skill.path_of(RULES))
-    manual = {rule.id: _rule_mark(rule) for rule in current if _rule_mark(rule) not in last}
-    not_overridden = [rule for rule in learned if manual.get(rule.id) in (None, _rule_mark(rule))]
-    return weave(not_overridden, current, last, _rule_mark)
+def with_manual_rules(skill: Skill | None, written: Sequence[Rule], *, restore: bool) -> tuple[list[Rule], list[str]]:
+    """Merge in the rules that people added or edited, and return their ids too.
+
+    A rule that they deleted stays deleted, unless `restore` is set.
+    """
+    if skill is None or not (current := engine_rules(skill)):
+        return list(written), []
+    marks = set(map(_rule_mark, current))
+    last = [known for known in _last_marks(skill).get(TEXT_RULES, ()) if known in marks or not restore]
+    manual = {rule.id: Rule(rule.source) for rule in current if _rule_mark(rule) not in last}
+    not_overridden = [rule for rule in written if _rule_mark(manual.get(rule.id, rule)) == _rule_mark(rule)]
+    current = [manual.get(rule.id, rule) for rule in current]
+    return weave(not_overridden, current, last, _rule_mark), list(manual)
 
 
 def _into_plain_skill(skill: Skill, text: str, fix: str | None, last: Marks, marks: Marks) -> Skill:
     """A plain skill stays plain: the guidance joins its SKILL.md, and manifest.json holds the rest."""
     source = skill.text(SKILL_MD)
     body = frontmatter.split(source)[1]
-    text = text.partition("\n")[2]  # the skill has its own title
+    text = f"#{text}"  # the skill has its own title
     woven = source.removesuffix(body) + "\n" + weave_markdown(text, body, last.get(SKILL_MD, ()))
     manifest = {**_manifest(skill), "fix": fix, "generated": _written({**marks, SKILL_MD: marks_of(text)})}
     stored = records.dump_json({key: value for key, value in manifest.items() if value is not None})
@@ -113,4 +113,7 @@ def _written(marks: Marks) -> dict[str, str]:
 
 
 def _rule_mark(rule: Rule) -> str:
-    return mark(dump_rules([replace(rule, receipts=())]).decode())
+    source = rule.source
+    return mark(
+        source.canonical if isinstance(source, SyntaxRule) else dump_rules([replace(source, receipts=())]).decode()
+    )

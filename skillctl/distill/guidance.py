@@ -1,99 +1,115 @@
-"""Rules and receipts as words for an agent: work.md, persona.md and the description."""
+"""A learned skill's words for an agent: the description, work.md and persona.md."""
 
 import re
 from collections.abc import Iterable, Sequence
-from pathlib import PurePosixPath
+from dataclasses import dataclass
+from posixpath import basename, commonpath, dirname, splitext
 from textwrap import shorten
 
 from skillctl.base import markdown
 from skillctl.base.templates import fill
 from skillctl.base.text import plain
-from skillctl.evidence.patches import make_patch
-from skillctl.evidence.receipts import CounterExample, Receipt
-from skillctl.rules.apply import apply_rules
-from skillctl.rules.describe import describe, limits
-from skillctl.rules.language import Rule
+from skillctl.distill.conventions import Convention, Sample, conventions_of, samples_of, size_of
+from skillctl.evidence.receipts import CONFIRMED, NO_STATED_LIMIT, NO_VALIDATOR, CounterExample, Evidence, Receipt
+from skillctl.skills.fix.languages import code_language_of, language_of, language_title
+from skillctl.skills.fix.rule import Rule
 
-_EXAMPLE_LINES = 24
-_EXAMPLE_WIDTH = 300
-_LISTED = 8
-_GIST_LENGTH = 600
+_EXAMPLES = 3
+_LISTED = 6
+_REASON_LENGTH = 300
+_COMMIT_MARKS = re.compile(r"^(\w+(\([^)]*\))?!?: |\[[^\]]*\] )|\s*\(#\d+\)$")
 
 
-def work_track(
-    name: str,
-    rules: Sequence[Rule],
-    receipts: Sequence[Receipt],
-    unexplained: Sequence[Receipt],
-    *,
-    is_scripted: bool = False,
-) -> str:
-    template, examples = ("scripted", receipts) if is_scripted else ("unexplained", unexplained)
-    text = _fill(
+@dataclass(frozen=True)
+class Guidance:
+    """The generated text of a skill."""
+
+    description: str
+    work: str
+    persona: str
+
+
+def write_guidance(name: str, rules: Sequence[Rule], evidence: Evidence, unexplained: Sequence[str]) -> Guidance:
+    """Say when the convention applies, what it is, and where it doesn't."""
+    receipts = [item for item in evidence if isinstance(item, Receipt)]
+    conventions = conventions_of(rules, receipts)
+    reasons = list(dict.fromkeys(_reason(item.correction) for item in receipts))[:_LISTED]
+    examples = [_example(convention.sentence, convention.sample) for convention in conventions[:_EXAMPLES]]
+    if more := [convention.sentence for convention in conventions[_EXAMPLES:] if convention.sentence]:
+        examples.append(f"Likewise:\n\n{_bullets(more)}")
+    # Where no rule makes the fix, its receipts are all that there is to go by.
+    explained = {receipt for rule in rules for receipt in rule.receipts}
+    bare = [item for item in receipts if item.id in unexplained and item.id not in explained]
+    samples = (min(samples_of(item, item.after), key=size_of) for item in bare[:_EXAMPLES])
+    examples += [_example("No rule makes this fix, so it takes judgement.", sample) for sample in samples]
+    commands = [item.validator.command for item in receipts if item.validator.command not in (NO_VALIDATOR, CONFIRMED)]
+    why = " ".join(map(markdown.escape, reasons))
+    has_sentence = any(convention.sentence for convention in conventions[:1])
+    work = _fill(
         "work",
         title=name.replace("-", " ").capitalize(),
-        steps=_fill("steps-with-script" if rules or is_scripted else "steps-by-hand"),
-        rules="\n\n".join(_rule_section(rule, receipts) for rule in rules),
-        unexplained="\n\n".join(_receipt_section(template, receipt) for receipt in examples[:_LISTED]),
-        validators=_bullets(markdown.code(receipt.validator.command) for receipt in receipts),
+        conventions="\n\n".join(examples if has_sentence else [why, *examples]),
+        reasons=f"Why: {why}" if has_sentence else "",
+        fixing=_fill("safe" if all(rule.safe for rule in rules) else "unsafe") if rules else "",
+        validators=f"## Verify\n\n{_bullets(map(markdown.code, commands))}" if commands else "",
     )
-    return markdown.defused(text) + "\n"
+    persona = _fill("persona", exceptions=_bullets(_exceptions(conventions, evidence)))
+    description = _description(conventions, receipts, reasons)
+    return Guidance(markdown.defused(description), *(markdown.defused(text) + "\n" for text in (work, persona)))
 
 
-def persona_track(receipts: Sequence[Receipt], counter_examples: Sequence[CounterExample]) -> str:
-    untouched = _listing([example.path for example in counter_examples])
-    text = _fill(
-        "persona",
-        limitations=_bullets(markdown.escape(receipt.limitation) for receipt in receipts),
-        counter_examples=f"- These files are right as they were recorded: {untouched}." if untouched else "",
-        corrections=_bullets(markdown.escape(receipt.correction) for receipt in receipts),
-    )
-    return markdown.defused(text) + "\n"
-
-
-def description(receipts: Sequence[Receipt]) -> str:
-    """What the team corrected, then when to think of it."""
-    corrections = dict.fromkeys(" ".join(receipt.correction.split()) for receipt in receipts)
-    gist = " ".join(text if text[-1] in ".!?。！？" else f"{text}." for text in corrections)
-    if len(gist) > _GIST_LENGTH:
-        gist = gist[:_GIST_LENGTH] + "…"
-    paths = [PurePosixPath(receipt.path) for receipt in receipts]
-    kinds = shorten(", ".join(sorted({path.suffix or path.name for path in paths})), 100, placeholder=" and other")
-    return markdown.defused(f"{gist} Use when writing, editing or reviewing {kinds} files where this may apply.")
-
-
-def _rule_section(rule: Rule, receipts: Sequence[Receipt]) -> str:
-    edits = ((receipt, apply_rules([rule], receipt.path, receipt.before).text) for receipt in receipts)
-    examples = [_example(receipt, after) for receipt, after in edits if after != receipt.before]
-    return _fill(
-        "rule",
-        id=markdown.escape(rule.id),
-        description=describe(rule),
-        example=min(examples, key=len, default=""),
-        receipts=_listing(rule.receipts) or "no receipt: it was written by hand",
-        limits=_bullets(limits(rule)),
+def _description(conventions: Sequence[Convention], receipts: Sequence[Receipt], reasons: Sequence[str]) -> str:
+    subjects = list(dict.fromkeys(markdown.code(item.subject) for item in conventions if item.subject))[:_EXAMPLES]
+    paths = [receipt.path for receipt in receipts]
+    verb = "uses" if all(map(code_language_of, paths)) else "contain"
+    condition = f" that {verb} {' or '.join(subjects)}" if subjects else ""
+    # Some hosts take angle brackets in a description for tags.
+    options = [*(convention.sentence for convention in conventions[:1]), " ".join(reasons[:2])]
+    gist = next((text for text in options if text and not re.search(r"<[^\s=]", text)), "")
+    return (
+        f"Use when writing or reviewing {_kind_of_files(paths, has_subject=bool(subjects))}{condition}. {gist}".strip()
     )
 
 
-def _receipt_section(template: str, receipt: Receipt) -> str:
-    return _fill(
-        template,
-        id=markdown.escape(receipt.id),
-        correction=markdown.escape(receipt.correction),
-        example=_example(receipt, receipt.after),
+def _kind_of_files(paths: Sequence[str], *, has_subject: bool) -> str:
+    languages = dict.fromkeys(
+        language_title(language) if (language := language_of(path)) else splitext(path)[1] or basename(path)
+        for path in paths
     )
+    kinds, is_code = " or ".join(sorted(languages)[:_EXAMPLES]), all(map(code_language_of, paths))
+    if len({basename(path) for path in paths}) == 1 and not is_code:
+        kinds = basename(paths[0])
+    folder = "" if is_code and has_subject else commonpath([dirname(path) for path in paths])
+    return f"{kinds} {'code' if is_code else 'files'}" + (f" in {folder}/" if folder else "")
 
 
-def _example(receipt: Receipt, after: str) -> str:
-    """The start of the diff: an agent needs the idea, and pays for every line."""
-    lines = make_patch(receipt.path, plain(receipt.before), plain(after), context=1).split("\n")[3:-1]
-    shown = ["@@" if line.startswith("@@") else line[:_EXAMPLE_WIDTH].rstrip() for line in lines[:_EXAMPLE_LINES]]
-    return markdown.fence("\n".join(shown), "diff")
+def _reason(correction: str) -> str:
+    """Make a sentence of a correction, which may be a commit's subject."""
+    text = " ".join(correction.split())
+    text = shorten(_COMMIT_MARKS.sub("", text) or text, _REASON_LENGTH, placeholder="…")
+    return text if text[-1] in ".!?。！？…" else f"{text}."
 
 
-def _listing(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
-    return ", ".join(map(markdown.code, names[:_LISTED])) + more
+def _exceptions(conventions: Sequence[Convention], evidence: Evidence) -> list[str]:
+    receipts = (item for item in evidence if isinstance(item, Receipt))
+    stated = [markdown.escape(item.limitation) for item in receipts if item.limitation != NO_STATED_LIMIT]
+    spared = sorted({path for convention in conventions for path in convention.rule.spared})
+    subjects = [re.compile(rf"(?<!\w){re.escape(item.subject)}(?!\w)") for item in conventions if item.subject]
+    counter_examples = (item for item in evidence if isinstance(item, CounterExample) and item.path not in spared)
+    lines = {line.strip() for item in counter_examples for line in plain(item.before).split("\n")}
+    near_misses = [line for line in sorted(lines) if any(subject.search(line) for subject in subjects)]
+    near_misses = [line for line in near_misses if not line.endswith(tuple("([{,")) and len(line) < _REASON_LENGTH]
+    return [
+        *stated,
+        *(f"{markdown.code(line)} is right as it is." for line in sorted(near_misses, key=len)[:_EXAMPLES]),
+        *(f"{markdown.code(path)} stays as it is." for path in spared[:_LISTED]),
+        "Leave a place alone if it only looks like the wrong form, or if the change would alter what it does.",
+    ]
+
+
+def _example(sentence: str, sample: Sample) -> str:
+    wrong, right = (markdown.fence(text, language_of(sample.path) or "") for text in (sample.wrong, sample.right))
+    return _fill("example", sentence=sentence, wrong=wrong, right=right)
 
 
 def _bullets(items: Iterable[str]) -> str:

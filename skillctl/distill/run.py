@@ -1,21 +1,23 @@
 """Receipts become a candidate: screen, learn, assemble, and only then look at the holdouts."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
+from pathlib import Path
 
 from skillctl.base import layout
-from skillctl.base.errors import BadInput, Blocked, refuse_errors
+from skillctl.base.errors import BadInput, Blocked, SkillctlError, refuse_errors
 from skillctl.base.findings import Exit, Finding, Severity
 from skillctl.base.text import counted
-from skillctl.distill.assemble import assemble, has_manual_script
-from skillctl.distill.model import TRIES, Evidence, Fix, ask_for_fix, earlier_fix, falls_short
+from skillctl.distill.assemble import assemble, authored_rules, has_manual_script, with_manual_rules
+from skillctl.distill.authors import TRIES, agent_writer, ask_for_rules, model_writer, parse_rules, shortfall
+from skillctl.evals.agent import agent_executor
+from skillctl.evals.proof import Proof, as_examples, prove, prove_on_evidence
 from skillctl.evals.results import Evaluation
+from skillctl.evals.scope import check_scopes
 from skillctl.evals.suite import evaluate, evaluate_candidate
-from skillctl.evals.sweep import files_in_scope
-from skillctl.evidence.receipts import CounterExample, Receipt, evidence_digests, parse_receipt
-from skillctl.evidence.store import parse_records, receipt_files, skills_touched
+from skillctl.evidence.ignored import EvidenceTree
+from skillctl.evidence.receipts import CounterExample, Evidence, Receipt, evidence_digests, parse_receipt
+from skillctl.evidence.store import load_evidence, parse_records, receipt_files, skills_touched
 from skillctl.lifecycle import adoption
 from skillctl.lifecycle.candidate import Candidate
 from skillctl.lifecycle.candidates import current_skill, live_candidate, save_candidate
@@ -23,60 +25,75 @@ from skillctl.lifecycle.versions import adopted_versions
 from skillctl.llm.config import Role
 from skillctl.llm.connect import optional_model
 from skillctl.outside.project import Project
-from skillctl.rules.doubts import Doubt, settling_file
-from skillctl.rules.examples import Example
-from skillctl.rules.learn import Learned, learn
+from skillctl.rules.learn import learn
 from skillctl.screen.boundary import screen_files
+from skillctl.skills.fix.rule import Author, Rule
 from skillctl.skills.skill import Skill, digest_of, read_skill
 
 _LEAST_RECEIPTS = 2
-_DOUBT_SEARCH_BYTES = 1_000_000
+
+Announce = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Choices:
+    """Who writes the rules, if not the built-in learner, and what may confirm their remaining matches."""
+
+    rules_file: Path | None = None
+    agent: str = ""
+    validator: str | None = None
 
 
 @dataclass(frozen=True)
 class Distilled:
     candidate: Candidate | None
     """None when the adopted skill already says all that the receipts do."""
-    learned: Learned
+    proof: Proof
     evaluation: Evaluation
     warnings: Sequence[Finding]
-    doubt: Doubt | None
-    model_fix: Fix | None = None
 
 
-def distill(project: Project, name: str, announce: Callable[[str], None] = lambda _: None) -> Distilled:
+def distill(
+    project: Project, name: str, announce: Announce = lambda _: None, choices: Choices | None = None
+) -> Distilled:
+    """Get rules for a skill's receipts, prove them, save the candidate, and run its holdouts."""
+    choices = choices or Choices()
     for note in adoption.settle(project, name):
         announce(note)
     evidence, warnings = read_evidence(project, name)
-    learned = learn([_example(item) for item in evidence])
-    fix, blocked = None, None
-    try:
-        fix = _model_fix(project, name, evidence, learned, announce) if falls_short(learned) else None
-    except Blocked as error:
-        blocked = error  # what the learner found is still saved
-    learned = Learned(fix.rules, ()) if fix else learned
-    receipts = [item for item in evidence if isinstance(item, Receipt)]
-    unexplained = [receipt for receipt in receipts if receipt.id in learned.unexplained]
+    check_scopes(project, name)
+    start = current_skill(project, name)
+    is_scripted = start is not None and has_manual_script(start)
+    if is_scripted and choices.rules_file:
+        raise SkillctlError(f"{name} has a script of its own, which rules would replace", "Remove the script first.")
+    written, blocked = _chosen_rules(project, evidence, choices, announce), None
+    is_chosen = written is not None
+    if written is None:
+        best = _best_at_hand(start, evidence)
+        try:
+            best = best if is_scripted else _with_model(project, name, evidence, best, announce)
+        except Blocked as error:
+            blocked = error  # what the learner found is still saved
+        written = list(best.rules)
+    rules, manual = with_manual_rules(start, written, restore=is_chosen)
+    proof = prove(project, name, rules, evidence, keep=manual, validator=choices.validator)
     with project.locked():
-        skill = assemble(
-            name, current_skill(project, name), learned.rules, evidence, unexplained, fix.script if fix else ""
-        )
+        skill = assemble(name, current_skill(project, name), written, proof, evidence)
         candidate = None
         if live_candidate(project, name) or not _is_adopted(project, skill):
-            note = f"Distilled from {counted(len(receipts), 'receipt')}"
+            note = f"Distilled from {counted(sum(isinstance(item, Receipt) for item in evidence), 'receipt')}"
             candidate = save_candidate(project, name, skill, made_by="distill", note=note, redo=True)
             skill = candidate.skill or skill
     if blocked:
         raise Blocked(f"{blocked}; {name} has only what could be learned without a model", blocked.remedy)
-    if has_manual_script(skill):
-        message = "the skill's own script was kept, so the learned rules may not be what runs"
+    if is_scripted:
+        message = "the skill's own script was kept, so the learned rules are not what runs"
         warnings.append(Finding("manual-script", Severity.WARNING, skill.path_of("manifest.json"), 1, message))
-    doubt = settling_file(learned, _files_like(project, name, receipts))
     if skill.fix_command:
         evaluation = evaluate_candidate(project, skill, f"distill {name}", announce=announce)
     else:
         evaluation = evaluate(skill, project.tree)  # prose alone is never what distilling set out to prove
-    return Distilled(candidate, learned, evaluation, warnings, doubt, fix)
+    return Distilled(candidate, proof, evaluation, warnings)
 
 
 def skills_with_new_evidence(project: Project) -> list[str]:
@@ -88,7 +105,7 @@ def skills_with_new_evidence(project: Project) -> list[str]:
 
 def read_evidence(project: Project, name: str) -> tuple[list[Receipt | CounterExample], list[Finding]]:
     """The receipts and counter-examples once they have passed the boundary, and its warnings."""
-    files = receipt_files(project.tree, name)
+    files = receipt_files(EvidenceTree(project), name)
     findings = list(screen_files(files, project.settings))
     refuse_errors(findings)
     evidence = sorted(map(parse_receipt, parse_records(files)), key=lambda item: item.id)
@@ -101,30 +118,47 @@ def read_evidence(project: Project, name: str) -> tuple[list[Receipt | CounterEx
     return evidence, findings
 
 
-def _model_fix(
-    project: Project, name: str, evidence: Evidence, learned: Learned, announce: Callable[[str], None]
-) -> Fix | None:
-    start = current_skill(project, name)
-    if start and has_manual_script(start):
+def _chosen_rules(project: Project, evidence: Evidence, choices: Choices, announce: Announce) -> list[Rule] | None:
+    """Get the rules of the author that the user named, if there is one and it delivers."""
+    if choices.rules_file:
+        data, path = choices.rules_file.read_bytes(), str(choices.rules_file)
+        rules = parse_rules(data, path, Author.PERSON)
+        refuse_errors(screen_files({path: data}, project.settings))
+        return rules
+    if not choices.agent:
         return None
-    if fix := earlier_fix(start, evidence):
-        return fix
-    model = optional_model(project, f"distill {name}")
-    if model is None:
-        return None
+    agent = agent_executor(choices.agent, project)
+    announce(f"Asking {agent.name} for rules, in up to {TRIES} tries.")
+    proof = ask_for_rules(agent_writer(agent, evidence), Author.AGENT, evidence)
+    if proof is None:
+        announce(f"{agent.name} wrote no rule that passes the proof, so the built-in learner takes over.")
+    return list(proof.rules) if proof else None
+
+
+def _best_at_hand(start: Skill | None, evidence: Evidence) -> Proof:
+    """Keep the rules that someone wrote last time, unless the learner now explains more."""
+    earlier = prove_on_evidence(authored_rules(start), evidence)
+    if earlier.rules and not earlier.unexplained:
+        return earlier
+    learned = prove_on_evidence(learn(as_examples(evidence)), evidence)
+    return earlier if earlier.rules and len(earlier.unexplained) <= len(learned.unexplained) else learned
+
+
+def _with_model(project: Project, name: str, evidence: Evidence, best: Proof, announce: Announce) -> Proof:
+    """Ask the configured model, if there is one, where the rules leave receipts unexplained or only memorise them."""
+    is_good = not any(shortfall(best)[:2]) or (
+        any(rule.author != Author.LEARNER for rule in best.rules) and not best.unexplained
+    )
+    if is_good or not (model := optional_model(project, f"distill {name}")):
+        return best
     announce(
-        f"No general rule explains the receipts. Asking {model.config.names[Role.WRITER]}, in up to {2 * TRIES} tries."
+        f"No general rule explains the receipts. Asking {model.config.names[Role.WRITER]}, in up to {TRIES} tries."
     )
     try:
-        return ask_for_fix(model, evidence, learned)
+        proof = ask_for_rules(model_writer(model, evidence), Author.MODEL, evidence)
     finally:
         announce(model.budget.summary())
-
-
-def _example(item: Receipt | CounterExample) -> Example:
-    if isinstance(item, Receipt):
-        return Example(item.id, item.path, item.before, item.after, item.correction)
-    return Example(item.id, item.path, item.before, item.before)
+    return min(filter(None, (best, proof)), key=shortfall)
 
 
 def _is_adopted(project: Project, skill: Skill) -> bool:
@@ -137,21 +171,7 @@ def _has_learned_its_evidence(project: Project, name: str) -> bool:
         # Receipts that outlive a retired skill are no reason to bring it back.
         return bool(adopted_versions(project, name))
     try:
-        evidence = list(map(parse_receipt, parse_records(receipt_files(project.tree, name))))
+        evidence = load_evidence(EvidenceTree(project), name)
         return adopted.is_package and adopted.meta.evidence == evidence_digests(evidence)
     except BadInput:
         return False  # distilling says what is wrong
-
-
-def _files_like(project: Project, name: str, receipts: Sequence[Receipt]) -> Iterator[tuple[str, str]]:
-    """Files of the receipts' types, those in their folders first, for as long as that stays quick."""
-    suffixes = {PurePosixPath(receipt.path).suffix for receipt in receipts}
-    folders = {PurePosixPath(receipt.path).parent for receipt in receipts}
-    paths = [path for path in map(PurePosixPath, files_in_scope(project, name)) if path.suffix in suffixes]
-    budget = _DOUBT_SEARCH_BYTES
-    for path in sorted(paths, key=lambda path: path.parent not in folders):
-        data = project.tree.read(str(path))
-        if (budget := budget - len(data)) < 0:
-            return
-        with suppress(UnicodeDecodeError):
-            yield str(path), data.decode()

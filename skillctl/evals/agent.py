@@ -61,11 +61,15 @@ class AgentExecutor:
         return Path(self.command[0]).name
 
     def answer(self, skill: Skill | None, case: PromptCase, run: int) -> str:
-        with self._trial(skill, case.files) as workspace:
-            before = _visible_files(workspace)
-            said = self._run(prompt(__package__, "agent", request=case.prompt), workspace)
-            written = {path: text for path, text in _visible_files(workspace).items() if before.get(path) != text}
+        said, written = self.work(prompt(__package__, "agent", request=case.prompt), case.files, skill)
         return said + "".join(f"\n\nThe file {path} now holds:\n{text}" for path, text in written.items())
+
+    def work(self, request: str, files: Mapping[str, str], skill: Skill | None = None) -> tuple[str, dict[str, str]]:
+        """Give the agent a task in a folder with these files. Returns what it said, and the files that it wrote."""
+        with self._trial(skill, files) as workspace:
+            before = _visible_files(workspace)
+            said = self._run(request, workspace)
+            return said, {path: text for path, text in _visible_files(workspace).items() if before.get(path) != text}
 
     def edit(self, skill: Skill, case: FileCase) -> str:
         with self._trial(skill, {case.path: case.before}) as workspace:

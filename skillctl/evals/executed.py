@@ -1,7 +1,7 @@
 """What counts as proof for the cases that a model or an agent carries out."""
 
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ from skillctl.evals.statistics import LEAST_CASES
 from skillctl.evals.triggers import run_triggers
 from skillctl.evidence.cases import FileCase
 from skillctl.evidence.prompts import PromptCase, TriggerCase, prompt_digest
+from skillctl.evidence.receipts import Evidence
 from skillctl.llm.failures import NoModel
 from skillctl.outside.sandbox import run_confined
 from skillctl.skills.skill import SKILL_MD, Skill
@@ -71,7 +72,7 @@ def evaluate_triggers(
 
 
 def evaluate_edits(
-    skill: Skill, cases: Sequence[FileCase], training: Collection[str], open_harness: "OpenHarness", *, verify: bool
+    skill: Skill, cases: Sequence[FileCase], training: Evidence, open_harness: "OpenHarness", *, verify: bool
 ) -> Evaluation:
     """File cases for a skill that has no script. Without `verify`, no command of a case's is run."""
     try:

@@ -14,8 +14,8 @@ from skillctl.evals.results import CaseResult, Evaluation, combined
 from skillctl.evals.standard import standard_cases
 from skillctl.evidence.cases import FileCase, is_file_case, parse_file_case
 from skillctl.evidence.prompts import PromptCase, TriggerCase, parse_prompt_case
-from skillctl.evidence.receipts import parse_receipt
-from skillctl.evidence.store import holdout_files, parse_records, receipt_files
+from skillctl.evidence.receipts import Evidence
+from skillctl.evidence.store import holdout_files, load_evidence, parse_records
 from skillctl.outside.project import Project
 from skillctl.skills import frontmatter
 from skillctl.skills.skill import SKILL_MD, Skill, read_skill
@@ -39,7 +39,7 @@ class Suite:
     files: tuple[FileCase, ...] = ()
     prompts: tuple[PromptCase, ...] = ()
     triggers: tuple[TriggerCase, ...] = ()
-    training_inputs: tuple[str, ...] = ()
+    evidence: Evidence = ()
     sent: Mapping[str, bytes] = field(default_factory=dict)
     """The holdouts' files, but for those that the skill's script runs on this machine."""
     left_out: tuple[str, ...] = ()
@@ -57,12 +57,11 @@ def load_suite(skill: Skill, tree: Tree) -> Suite:
     files = tuple(parse_file_case(record) for record in holdouts if is_file_case(record))
     standard, left_out = standard_cases(skill)
     asked = [parse_prompt_case(record) for record in holdouts if not is_file_case(record)] + standard
-    receipts = parse_records(receipt_files(tree, skill.name)) if files else []
     return Suite(
         files=files,
         prompts=tuple(case for case in asked if isinstance(case, PromptCase)),
         triggers=tuple(case for case in asked if isinstance(case, TriggerCase)),
-        training_inputs=tuple(parse_receipt(record).before for record in receipts),
+        evidence=tuple(load_evidence(tree, skill.name)) if files else (),
         sent={record.path: record.source for record in holdouts if not (is_file_case(record) and skill.fix_command)},
         left_out=tuple(left_out),
     )
@@ -125,14 +124,14 @@ def run_suite(
     if suite.files and skill.fix_command and only is not Only.PROMPTS:
         from skillctl.evals.files import evaluate_files
 
-        parts.append(evaluate_files(skill, suite.files, suite.training_inputs))
+        parts.append(evaluate_files(skill, suite.files, suite.evidence))
     if suite.needs_executor(skill) and only is not Only.FILES:
         from skillctl.evals import executed, outbound
 
         harness = outbound.screened(harness, suite, skill, base)
         if suite.files and not skill.fix_command:
             verify = only is None
-            parts.append(executed.evaluate_edits(skill, suite.files, suite.training_inputs, harness, verify=verify))
+            parts.append(executed.evaluate_edits(skill, suite.files, suite.evidence, harness, verify=verify))
         if suite.prompts:
             parts.append(executed.evaluate_prompts(skill, base, suite.prompts, harness))
         if suite.triggers:

@@ -1,6 +1,6 @@
 """Evidence to learn from: accepted fixes, and files that a rule must leave alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import PureWindowsPath
 
@@ -10,6 +10,11 @@ from skillctl.base.layout import stays_inside
 from skillctl.base.records import Record
 from skillctl.base.text import digest, plain
 from skillctl.evidence.patches import PatchError, apply_patch, make_patch
+
+NO_VALIDATOR = "skillctl's own replay of the patch"
+NO_STATED_LIMIT = "Only the forms of the mistake that the receipts show are known to be covered."
+CONFIRMED = "skillctl apply --right"
+REJECTED = "skillctl apply --wrong"
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,9 @@ class CounterExample:
     path: str
     before: str
     source: str = ""
+
+
+Evidence = Sequence[Receipt | CounterExample]
 
 
 def parse_receipt(record: Record) -> Receipt | CounterExample:

@@ -7,6 +7,7 @@ from skillctl.base import layout, records
 from skillctl.base.errors import BadInput
 from skillctl.base.records import Record
 from skillctl.base.trees import Kind, Tree, read_all
+from skillctl.evidence.receipts import CounterExample, Receipt, parse_receipt
 
 
 def receipt_files(tree: Tree, name: str) -> dict[str, bytes]:
@@ -16,6 +17,11 @@ def receipt_files(tree: Tree, name: str) -> dict[str, bytes]:
 def holdout_files(tree: Tree, name: str) -> dict[str, bytes]:
     folders = (layout.HOLDOUTS, f"{layout.PROPOSED}/holdouts", f"{layout.LOCAL}/holdouts")
     return _files(tree, *(f"{folder}/{name}" for folder in folders))
+
+
+def load_evidence(tree: Tree, name: str) -> list[Receipt | CounterExample]:
+    """Read a skill's receipts and counter-examples."""
+    return [parse_receipt(record) for record in parse_records(receipt_files(tree, name))]
 
 
 def parse_records(files: Mapping[str, bytes]) -> list[Record]:

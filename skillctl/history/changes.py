@@ -10,8 +10,9 @@ from skillctl.base.text import plain
 from skillctl.base.trees import Kind
 from skillctl.history.corrections import correction_from
 from skillctl.history.edits import Edit, edits_between
-from skillctl.history.noise import is_generated, is_machine_path
+from skillctl.history.noise import is_machine_path
 from skillctl.outside.git import Git
+from skillctl.skills.fix.generated import is_generated
 
 SNAPSHOT_BYTES = MEGABYTE // 2
 """Evidence holds whole files, and people review it."""

@@ -36,13 +36,15 @@ class Fix:
     after: str
     provable: bool
     """Whether the edits are regular enough for a rule, by the look of them."""
-    still_needed: Sequence[str]
-    """Files that have the old form today."""
     recorded_in: str | None
     """The skill that has it as evidence already."""
     score: float
     proven: bool | None = None
     """The result of the whole proof, where that was asked for."""
+    safe: bool | None = None
+    """Whether the proven rules edit by default."""
+    still_needed: Sequence[str] = ()
+    """The files in which the proven rules match today."""
 
     @property
     def id(self) -> str:
@@ -86,9 +88,10 @@ def best_fixes(project: Project, mined: Mined, limit: int, progress: Progress) -
 
 
 def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> list[Fix]:
-    from skillctl.history.proof import proves  # a plain listing never loads the learner
+    from skillctl.history.proof import try_fix  # a plain listing never loads the learner
 
-    judged = [replace(fix, proven=proves(project, fix.cluster)) for fix in progress(fixes, "Proving", len(fixes))]
+    trials = [(fix, try_fix(project, fix.cluster)) for fix in progress(fixes, "Proving", len(fixes))]
+    judged = [replace(fix, proven=t.is_proven, safe=t.is_safe, still_needed=t.remaining) for fix, t in trials]
     return sorted(judged, key=lambda fix: not fix.proven)
 
 
@@ -105,7 +108,7 @@ def _examined(project: Project, clusters: Sequence[Cluster], today: Today, notes
         outlook = outlook_of(cluster, changes, today)
         score = promise * (1 if outlook.provable else _UNPROVABLE) * _need(len(outlook.still_needed))
         holder = holders.skill_with(changes)
-        yield Fix(cluster, changes, summary, edit.old, edit.new, outlook.provable, outlook.still_needed, holder, score)
+        yield Fix(cluster, changes, summary, edit.old, edit.new, outlook.provable, holder, score)
 
 
 def _need(files: int) -> float:

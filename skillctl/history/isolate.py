@@ -9,16 +9,16 @@ from itertools import islice
 from skillctl.history.changes import Change, Skipped, Unusable, read_text
 from skillctl.history.clusters import Cluster
 from skillctl.history.edits import Edit, apply_edits, edits_between, is_small, shape_of
-from skillctl.history.noise import is_generated, is_in_generated_block
+from skillctl.history.noise import is_in_generated_block
 from skillctl.history.sites import Site
 from skillctl.history.split import rank_of
 from skillctl.history.symptoms import Symptom, symptoms_of
 from skillctl.outside.git import Git
+from skillctl.skills.fix.generated import is_generated
 
 _IMPORT = re.compile(r"^\s*(import|from|use|using|#include)\s|\brequire\(", re.MULTILINE)
 _CHOICE = 3
 """For each file that is wanted, this many are looked at."""
-_COMFORTABLE_SIZE = 30_000
 
 
 def isolated_changes(git: Git, cluster: Cluster, skipped: list[Skipped]) -> Iterator[Change]:
@@ -60,7 +60,7 @@ def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[Change]
             not is_typical,
             change.origin != cluster.main.origin,
             bool(others),
-            len(change.before) > _COMFORTABLE_SIZE,
+            len(change.before),
         )
         graded.append((grade, replace(change, after=apply_edits(change.after, imports))))
     return [change for _, change in sorted(graded, key=lambda pair: pair[0])], skipped

@@ -4,26 +4,15 @@ import re
 
 from skillctl.base.text import lines_of
 from skillctl.history.edits import WORD, Edit, Shape
+from skillctl.skills.fix.generated import is_vendored_or_built
 
 FORMATTING = "formatting"
 VERSION_BUMPS = "version bumps"
 
-_MACHINE_PATH = re.compile(
-    r"""
-    (^|/)(node_modules|vendor|vendored|third[_-]party|dist|__snapshots__|snapshots|__generated__|generated)/
-    | (^|/)(go\.sum|npm-shrinkwrap\.json|(change(log|s)|history|news|authors|contributors)(\.(md|rst|txt))?)$
-    | [.-]lock(\.json|\.ya?ml|\.hcl|b|file)?$
-    | \.(min\.(js|css)|map|snap|svg|pot?|ipynb|pb\.go|generated\.\w+)$
-    | _pb2(_grpc)?\.pyi?$
-    """,
-    re.VERBOSE | re.IGNORECASE,
+_UNINSTRUCTIVE_PATH = re.compile(
+    r"(^|/)(snapshots/|(change(log|s)|history|news|authors|contributors)(\.(md|rst|txt))?$)|\.(svg|pot?|ipynb)$",
+    re.IGNORECASE,
 )
-_GENERATED = re.compile(
-    r"^\W*(@generated|(this (file|code) (is|was|has been) |code )?(auto-?|automatically )generated\b"
-    r"|(this (file|code) (is|was|has been)|code) generated\b|.*\bgenerated\b.*\bdo not (edit|modify))",
-    re.IGNORECASE | re.MULTILINE,
-)
-_GENERATED_WITHIN = 600
 _GENERATED_BLOCK = re.compile(
     r"\s*(<!--|#|//|/\*).*\b(auto-?generated|do not (manually )?(edit|modify))", re.IGNORECASE
 )
@@ -51,11 +40,7 @@ _LAYOUT_MARKS = frozenset("\"'`,;\\()\ufeff")
 
 def is_machine_path(path: str) -> bool:
     """Lock files, vendored and generated code, and lists that only ever grow."""
-    return bool(_MACHINE_PATH.search(path))
-
-
-def is_generated(text: str) -> bool:
-    return bool(_GENERATED.search(text[:_GENERATED_WITHIN]))
+    return is_vendored_or_built(path) or bool(_UNINSTRUCTIVE_PATH.search(path))
 
 
 def is_in_generated_block(text: str, edit: Edit) -> bool:

@@ -1,37 +1,49 @@
 """Whether a mined fix would end as a proven skill."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
 
 from skillctl.base.errors import Refused
+from skillctl.base.records import dump_json
+from skillctl.evals.files import evaluate_files
+from skillctl.evals.proof import as_examples, prove
+from skillctl.evals.results import Verdict
 from skillctl.evidence.cases import FileCase
-from skillctl.evidence.receipts import CounterExample, Receipt
+from skillctl.evidence.receipts import Receipt
 from skillctl.history.clusters import Cluster
-from skillctl.history.record import Item, Request
+from skillctl.history.record import Request
 from skillctl.history.take import take
 from skillctl.history.wording import name_for
 from skillctl.outside.project import Project
-from skillctl.rules.apply import apply_rules
-from skillctl.rules.examples import Example
 from skillctl.rules.learn import learn
+from skillctl.skills.fix.files import LAUNCHER_COMMAND
+from skillctl.skills.fix.storage import rule_files
+from skillctl.skills.skill import MANIFEST, Skill
 
 
-def proves(project: Project, cluster: Cluster) -> bool:
-    """Whether taking a fix under a new name and distilling it ends proven. Nothing is written."""
+@dataclass(frozen=True)
+class Trial:
+    """What `distill` will find for a fix."""
+
+    is_proven: bool = False
+    is_safe: bool = False
+    """Whether all its rules edit by default."""
+    remaining: tuple[str, ...] = ()
+    """The tracked files in which its rules still match."""
+
+
+def try_fix(project: Project, cluster: Cluster) -> Trial:
+    """Take a fix under a new name and distill it, without writing anything."""
+    name = name_for(cluster)
     try:
-        return _is_proven(take(project, cluster, Request(name_for(cluster), dry_run=True)).items)
+        items = take(project, cluster, Request(name, dry_run=True)).items
     except Refused:
-        return False
-
-
-def _is_proven(items: Sequence[Item]) -> bool:
-    """What `distill` will find for this evidence, short of packaging the script."""
+        return Trial()
     cases = [item for item in items if isinstance(item, FileCase)]
-    examples = [Example(r.id, r.path, r.before, r.after, r.correction) for r in items if isinstance(r, Receipt)]
-    if len(examples) < 2 or {case.must_stay_unchanged for case in cases} != {True, False}:
-        return False
-    examples += [Example(c.id, c.path, c.before, c.before) for c in items if isinstance(c, CounterExample)]
-    rules = learn(examples).rules
-    outcomes = [apply_rules(rules, case.path, case.before) for case in cases]
-    exercised = {rule for outcome in outcomes for rule in outcome.fired}
-    all_pass = all(outcome.text == case.expected for outcome, case in zip(outcomes, cases, strict=True))
-    return all_pass and exercised == {rule.id for rule in rules}
+    evidence = [item for item in items if not isinstance(item, FileCase)]
+    if sum(isinstance(item, Receipt) for item in evidence) < 2 or not (rules := learn(as_examples(evidence))):
+        return Trial()
+    proof = prove(project, name, rules, evidence)
+    skill = Skill(name, {}).with_files({**rule_files(proof.rules), MANIFEST: dump_json({"fix": LAUNCHER_COMMAND})})
+    if not proof.rules or evaluate_files(skill, cases, evidence).verdict is not Verdict.PROVEN:
+        return Trial()
+    return Trial(True, all(rule.safe for rule in proof.rules), tuple(change.path for change in proof.remaining))

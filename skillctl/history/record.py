@@ -4,27 +4,31 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from skillctl.base import layout
 from skillctl.base.errors import Refused, refuse_errors
 from skillctl.base.findings import Exit, Finding, Severity
 from skillctl.base.writes import write_file
 from skillctl.evidence.cases import FileCase, dump_file_case
-from skillctl.evidence.receipts import CounterExample, Receipt, Validator, dump_receipt
+from skillctl.evidence.receipts import NO_STATED_LIMIT, CounterExample, Receipt, Validator, dump_receipt
 from skillctl.history.changes import Change, Skipped
 from skillctl.history.known import KEY_IN_ID, Known, content_key, known_evidence
 from skillctl.history.siblings import Sibling, find_siblings, second_opinion
 from skillctl.history.split import Sides, balanced, held_back, rank_of
-from skillctl.history.validator import Validation, replay, run_validator
+from skillctl.history.validator import replay, run_validator
 from skillctl.outside.project import Project
+from skillctl.outside.validator import Validation
 from skillctl.screen.boundary import screen_files
 
 Item = Receipt | CounterExample | FileCase
 
 _REASONS_SHOWN = 5
+MOST_FILES = 12
+_FEWEST_FILES = 6
+_LINES_TO_REVIEW = 600
 _SIBLINGS_A_SIDE = 2
 _SIBLINGS_SCREENED = 16
-_NO_STATED_LIMIT = "Only the forms of the mistake that the receipts show are known to be covered."
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Request:
     correction: str | None = None
     validator: str | None = None
     limitation: str | None = None
-    max_files: int = 12
+    max_files: int | None = None
     dry_run: bool = False
     skips_refused: bool = False
     """Whether a refused file is left out and reported, or stops everything."""
@@ -84,7 +88,7 @@ def record(
     with project.locked():
         known = known_evidence(project.tree, request.name)
         distinct = _without_copies(changes, recording)
-        chosen = [distinct[position] for position in balanced([c.path for c in distinct], request.max_files)]
+        chosen = _few_enough(distinct, request.max_files)
         recording.left_over = len(distinct) - len(chosen)
         fresh = _not_yet_known(chosen, known, recording)
         receipts = _validated_receipts(project, request, fresh, recording)
@@ -118,6 +122,15 @@ def evidence_poor(rule: str, where: str, message: str, remedy: str) -> Refused:
 def reasons_for(skipped: Sequence[Skipped]) -> list[str]:
     """Lines for the remedy of a refusal."""
     return [f"{item.path}: {item.reason}." for item in skipped[:_REASONS_SHOWN]]
+
+
+def _few_enough(changes: Sequence[Change], most: int | None) -> list[Change]:
+    """Each record holds a whole file, which reviewers have to scroll through. Unless told how many, take few."""
+    if most is None:
+        changes = sorted(changes, key=lambda change: change.before.count("\n") > _LINES_TO_REVIEW // 2)
+        totals = accumulate(change.before.count("\n") for change in changes[:MOST_FILES])
+        most = max(sum(total <= _LINES_TO_REVIEW for total in totals), _FEWEST_FILES)
+    return [changes[position] for position in balanced([change.path for change in changes], most)]
 
 
 def _without_copies(changes: Iterable[Change], recording: Recording) -> list[Change]:
@@ -181,7 +194,8 @@ def _add_unchanged_files(project: Project, clear: Sequence[Sibling], used: set[s
     for sibling in _unused(clear[:_SIBLINGS_SCREENED], used):
         side = held if rank_of(sibling.path) % 2 else counter_examples
         item = _as_counter_example(sibling)
-        if len(side) < _SIBLINGS_A_SIDE and _passes_screen(project, item, recording):
+        is_bulky = sum(other.before.count("\n") for other in (*side, item)) > _LINES_TO_REVIEW // 4
+        if len(side) < (1 if is_bulky else _SIBLINGS_A_SIDE) and _passes_screen(project, item, recording):
             side.append(item)
     if not held:
         # Proof needs a file that stays unchanged, and a fixed file always must.
@@ -234,7 +248,7 @@ def _as_receipt(change: Change, request: Request, validation: Validation) -> Rec
         after=change.after,
         correction=change.origin.correction if request.correction is None else request.correction,
         validator=Validator(validation.command, validation.excerpt),
-        limitation=_NO_STATED_LIMIT if request.limitation is None else request.limitation,
+        limitation=NO_STATED_LIMIT if request.limitation is None else request.limitation,
         source=change.origin.label,
     )
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from skillctl.history.fixes import Fix
 from skillctl.history.known import Holders
-from skillctl.history.proof import proves
+from skillctl.history.proof import try_fix
 from skillctl.history.record import Recording, Request
 from skillctl.history.reviews import fetch_pulls
 from skillctl.history.take import take
@@ -53,9 +53,15 @@ def take_best(
     for fix in fixes:
         if room <= 0:
             return
-        if not fix.recorded_in and not _was_proposed(fix, proposals) and proves(project, fix.cluster):
+        if not fix.recorded_in and not _was_proposed(fix, proposals) and _is_worth_proposing(project, fix):
             room -= 1
             yield fix, take(project, fix.cluster, Request(fix.name, dry_run=dry_run))
+
+
+def _is_worth_proposing(project: Project, fix: Fix) -> bool:
+    """A form that more files have than were ever fixed is no mistake."""
+    trial = try_fix(project, fix.cluster)
+    return trial.is_proven and len(trial.remaining) < len(fix.paths)
 
 
 def _was_proposed(fix: Fix, proposals: Proposals) -> bool:

@@ -9,11 +9,11 @@ from posixpath import dirname
 
 from skillctl.base.trees import Kind
 from skillctl.history.changes import Change, Origin, Unusable, is_evidence_path, kind_of, read_text, touched_files
-from skillctl.history.noise import is_generated
 from skillctl.history.split import rank_of
 from skillctl.history.symptoms import symptoms_of
 from skillctl.history.validator import passing_files
 from skillctl.outside.git import Git, GitTree
+from skillctl.skills.fix.generated import is_generated
 
 _FILES_READ = 300
 _SUSPECTS_VALIDATED = 6

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from skillctl.history.clusters import Cluster
 from skillctl.history.isolate import best_evidence
-from skillctl.history.record import Recording, Request, evidence_poor, reasons_for, record
+from skillctl.history.record import MOST_FILES, Recording, Request, evidence_poor, reasons_for, record
 from skillctl.history.wording import summary_of
 from skillctl.outside.project import Project
 
 
 def take(project: Project, cluster: Cluster, request: Request) -> Recording:
     """Record a fix. Files that `screen` refuses, or that fail the validator, are left out and reported."""
-    changes, skipped = best_evidence(project.git, cluster, request.max_files)
+    changes, skipped = best_evidence(project.git, cluster, request.max_files or MOST_FILES)
     if request.correction is None and not cluster.main.is_review:
         request = replace(request, correction=summary_of(cluster))
     everywhere = {site.path for site in cluster.sites}

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from skillctl.base.limits import MEGABYTE
 from skillctl.base.trees import Kind
 from skillctl.history.changes import Unusable, is_evidence_path, is_within, kind_of, read_text
-from skillctl.history.noise import is_generated
 from skillctl.history.split import rank_of
 from skillctl.outside.git import Git
+from skillctl.skills.fix.generated import is_generated
 
 _BYTES_OF_A_KIND = 16 * MEGABYTE
 

@@ -12,6 +12,7 @@ from skillctl.lifecycle import branches, versions
 from skillctl.lifecycle.candidates import candidate_names, is_outdated, load_candidate
 from skillctl.lifecycle.folder_edits import edited_folders, with_folder_edits, work_tree_skill
 from skillctl.outside.project import Project
+from skillctl.skills.fix.files import LAUNCHER
 from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
 
 
@@ -34,6 +35,8 @@ class Standing:
     outdated: bool = False
     """The adopted skill has changed since the candidate started, so `propose` would refuse it."""
     folder: str = ""
+    rules: tuple[dict[str, object], ...] = ()
+    """For each rule of its fix, whether it is safe, and why."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,7 @@ def read_status(project: Project) -> Status:
 
     evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in standings}
     skills = [replace(standing, folder=project.settings.skill_folder(name)) for name, standing in standings.items()]
+    skills = [_with_rules(project, skill, local.get(skill.name), tips.get(skill.name)) for skill in skills]
     skills = sorted([*skills, *_namesakes(project)], key=lambda standing: standing.name)
     return Status(skills, evidence, [f"{branches.PREFIX}{name}" for name in others])
 
@@ -89,6 +93,20 @@ def _namesakes(project: Project) -> Iterator[Standing]:
         for folder in others:
             if tree.read(f"{folder}/{SKILL_MD}") != tree.read(f"{first}/{SKILL_MD}"):
                 yield Standing(name, State.ADOPTED, 0, None, note=f"in {folder}; its name means {first}", folder=folder)
+
+
+def _with_rules(project: Project, standing: Standing, work: _LocalWork | None, tip: str | None) -> Standing:
+    folder = standing.folder
+    tree = project.git.at(tip) if tip else project.default_tree()
+    try:
+        skill = work.skill if work else read_skill(tree, folder) if tree.list(f"{folder}/{LAUNCHER}") else None
+        if skill is None or LAUNCHER not in skill.files:
+            return standing
+        from skillctl.evals.judged import judged_rules  # most skills have no rules, and the engine is slow to load
+
+        return replace(standing, rules=tuple(rule.as_json() for rule in judged_rules(project, skill)))
+    except SkillctlError:
+        return replace(standing, note=standing.note or "its rules are unreadable")
 
 
 def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted: int | None) -> Standing:

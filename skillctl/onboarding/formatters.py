@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from skillctl.base import layout
 from skillctl.base.trees import Tree
 from skillctl.checks.baseline import BASELINE
-from skillctl.evals.scripts import RULES, RUNTIME
 from skillctl.onboarding.templates import render
+from skillctl.skills.fix.files import LAUNCHER, TEXT_RULES
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import SKILL_MD
 
 # A source that is reformatted makes its derived files stale, so sources are covered too.
-_IN_A_SKILL = (*SOURCES, *DERIVED, RUNTIME, RULES)
+_IN_A_SKILL = (*SOURCES, *DERIVED, LAUNCHER, TEXT_RULES)
 _SHARED = (f"{layout.RECEIPTS}/", f"{layout.HOLDOUTS}/", f"{layout.LIBRARY}/", BASELINE)
 _TOOL_FILES = (".pre-commit-config.yaml", "package.json", "pyproject.toml")
 _RUFF_FILES = (".ruff.toml", "ruff.toml", "pyproject.toml")

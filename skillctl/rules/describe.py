@@ -3,7 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from skillctl.rules.runtime.syntax import Guard, Listing, Lookup, Rule, Slot, parse, slots
+from skillctl.base.markdown import escape
+from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.syntax_rules import METAVARIABLE, SyntaxRule
+from skillctl.skills.fix.text.syntax import Guard, Listing, Lookup, Slot, TextRule, parse, slots
 
 KINDS = {
     "number": "a whole number",
@@ -79,7 +82,22 @@ UNSHOWN = (Slot("^"), Slot("$"), Slot("top"), Slot("bottom"), Slot("indent"), Sl
 
 
 def describe(rule: Rule) -> str:
-    """One paragraph: what the rule does, where, and what its holes and values stand for."""
+    """Say in one paragraph what a rule does."""
+    return _syntax_rule(rule.source) if isinstance(rule.source, SyntaxRule) else _text_rule(rule.source)
+
+
+def _syntax_rule(rule: SyntaxRule) -> str:
+    if isinstance(message := rule.config.get("message"), str):
+        return escape(message)
+    pattern, template = (_code(" ".join(text.split())) for text in (rule.pattern, rule.template))
+    if not METAVARIABLE.sub("", rule.pattern).strip():
+        return "Rewrite what scripts/rules.yml describes."
+    is_limited = "constraints" in rule.config or len(rule.config["rule"]) > 1
+    action = f"Replace {pattern} with {template}" if rule.template.strip() else f"Remove {pattern}"
+    return f"{action}{', where scripts/rules.yml allows' * is_limited}."
+
+
+def _text_rule(rule: TextRule) -> str:
     sentences = [_action(rule)]
     if rule.when:
         sentences.append(f"Do so only where {' and '.join(map(_guard, rule.when))}.")
@@ -89,26 +107,6 @@ def describe(rule: Rule) -> str:
     if meanings := _meanings(rule):
         sentences.append(f"Here {'; '.join(meanings)}.")
     return " ".join(sentences)
-
-
-def limits(rule: Rule) -> list[str]:
-    """What a reviewer should know before trusting the rule, one sentence each."""
-    found = []
-    if len(rule.receipts) == 1:
-        found.append("It rests on one receipt, so it may be narrower or wider than was meant.")
-    places = {guard.place for guard in rule.when}
-    if "path" not in places:
-        found.append("It applies to files of any type, in any folder.")
-    if "region" not in places and "«^»" not in rule.match and _shown(rule.match):
-        found.append("It matches text, not syntax, so it also edits comments and strings.")
-    if any(slot.kind in ("item", "text") for slot in slots(rule.match)):
-        found.append("It misses a case that is wrapped over more lines.")
-    outside = {value.name for value in rule.values if isinstance(value, Lookup)} | {"paragraph"}
-    if any(slot.name in outside for slot in slots(rule.replace)):
-        found.append("A file that lacks the text to copy is left alone, with a note.")
-    if rule.only != "all":
-        found.append(f"It edits only the {rule.only} match in a file.")
-    return found
 
 
 def _code(text: str) -> str:
@@ -130,7 +128,7 @@ def _shown(source: str) -> str:
     return shown
 
 
-def _action(rule: Rule) -> str:
+def _action(rule: TextRule) -> str:
     which = "each" if rule.only == "all" else f"the {rule.only}"
     whole_line = rule.match.startswith("«^»") and rule.match.endswith(("«$»", "«:nested»", "\n"))
     shown = _shown(rule.match)
@@ -169,7 +167,7 @@ def _either(options: Sequence[str]) -> str:
     return " or ".join(filter(None, [", ".join(options[:-1]), options[-1]]))
 
 
-def _meanings(rule: Rule) -> list[str]:
+def _meanings(rule: TextRule) -> list[str]:
     meanings = {slot.name: KINDS[slot.kind] for slot in slots(rule.match) if slot.kind and slot.name}
     meanings |= {value.name: _value(value) for value in rule.values}
     for slot in slots(rule.replace):

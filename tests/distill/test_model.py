@@ -3,8 +3,8 @@
 import json
 
 import pytest
-
 from skillctl.distill.model import has_model_script
+
 from skillctl.lifecycle.candidates import load_candidate
 from skillctl.rules.learn import Learned
 from tests.model_server import failure

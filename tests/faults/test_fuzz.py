@@ -13,12 +13,13 @@ from skillctl.base.trees import File, MemoryTree
 from skillctl.checks.run import check_tree
 from skillctl.evidence.cases import parse_file_case
 from skillctl.evidence.receipts import parse_receipt
-from skillctl.rules.apply import apply_rules
 from skillctl.rules.describe import describe
-from skillctl.rules.language import dump_rules, load_rules
 from skillctl.screen.boundary import Profile, screen_files, screen_text
 from skillctl.skills import frontmatter
+from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.text.storage import dump_rules, load_rules
 from skillctl.skills.meta import dump_meta, load_meta
+from tests.fixes import apply_text_rules
 
 
 def soup(*pieces, size=14):
@@ -132,9 +133,9 @@ def test_rules(match, replace, guard, text):
     rule = {"id": "a", "match": match, "replace": replace, "unless": [{"line": guard}] if guard else []}
     with suppress(BadInput):
         rules = load_rules(json.dumps({"rules": [rule]}).encode(), "rules.json")
-        assert load_rules(dump_rules(rules), "rules.json") == rules and describe(rules[0])
-        once = apply_rules(rules, "a.py", text).text
-        assert apply_rules(rules, "a.py", once).text == once
+        assert load_rules(dump_rules(rules), "rules.json") == rules and describe(Rule(rules[0]))
+        once = apply_text_rules(rules, "a.py", text).text
+        assert apply_text_rules(rules, "a.py", once).text == once
 
 
 @given(CHAT, st.sampled_from(Profile))

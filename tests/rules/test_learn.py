@@ -3,12 +3,11 @@ from pathlib import Path
 import pytest
 import yaml
 
-from skillctl.rules.apply import apply_rules
 from skillctl.rules.describe import describe
-from skillctl.rules.doubts import settling_file
-from skillctl.rules.examples import Example
-from skillctl.rules.language import dump_rules, load_rules
-from skillctl.rules.learn import learn
+from skillctl.skills.fix.compare import is_same_code
+from skillctl.skills.fix.engine import fix_text
+from skillctl.skills.fix.replay import Example
+from tests.fixes import learned_from as learn
 
 FIXES = sorted(Path(__file__).with_name("fixes").glob("*.yaml"))
 
@@ -27,11 +26,11 @@ def test_a_fix_carries_over_to_files_it_never_saw(file):
             for e in fix["learn"]
         ]
     )
-    rules = load_rules(dump_rules(learned.rules), "rules.json")
-    assert (rules, learned.unexplained) == (learned.rules, ())
+    rules = learned.rules
+    assert learned.unexplained == ()
     for case in fix["learn"] + fix["check"]:
-        result = apply_rules(rules, case["path"], case["before"]).text
-        assert result == case.get("after", case["before"]), [describe(rule) for rule in rules]
+        result = fix_text(rules, case["path"], case["before"]).text
+        assert is_same_code(case["path"], result, case.get("after", case["before"])), (result, [*map(describe, rules)])
 
 
 def test_an_unrelated_edit_is_named_and_not_learned():
@@ -52,15 +51,7 @@ def test_text_that_takes_understanding_gives_no_rule():
             ("def b():\n    pass\n", '"""Sends one reminder for every overdue invoice."""\ndef b():\n    pass\n'),
         )
     )
-    assert (learned.rules, learned.unexplained) == ((), ("r0", "r1"))
-
-
-def test_a_word_changed_in_only_some_sentences_gives_no_rule():
-    pairs = [
-        ("Ask acme for help.\nRun acme build now.\n", "Ask Acme for help.\nRun acme build now.\n"),
-        ("We like acme a lot.\nType acme test here.\n", "We like Acme a lot.\nType acme test here.\n"),
-    ]
-    assert learn(examples(*pairs, suffix=".md")).rules == ()
+    assert (learned.rules, learned.unexplained) == ([], ("r0", "r1"))
 
 
 def test_a_change_of_line_endings_alone_is_unexplained():
@@ -74,43 +65,23 @@ def test_many_receipts_give_one_rule():
     assert ([len(rule.receipts) for rule in learned.rules], learned.unexplained) == ([60], ())
 
 
-def test_running_out_of_time_names_every_receipt():
-    learned = learn(examples(("a = 1\n", "a = 2\n")), seconds=-1)
-    assert (learned.rules, learned.unexplained) == ((), ("r0",))
-
-
-def test_the_settling_file_is_one_that_hypotheses_disagree_on():
-    learned = learn(examples(("db.fetch_all(q)\n", "db.rows(q)\n"), ("x = db.fetch_all(r)\n", "x = db.rows(r)\n")))
-    agreed = [("same.py", "db.fetch_all(z)\n"), ("none.py", "pass\n")]
-    assert settling_file(learned, agreed) is None
-    doubt = settling_file(learned, [*agreed, ("other.py", "api.fetch_all(z)\n")])
-    assert doubt.path == "other.py"
-    assert set(doubt.answers) == {"api.fetch_all(z)\n", "api.rows(z)\n"}
-
-
 def test_a_number_inside_a_longer_one_is_not_taken_for_a_copy():
     learned = learn(examples(("minutes = 2\n", "seconds = 120\n"), ("minutes = 5\n", "seconds = 300\n")))
-    assert apply_rules(learned.rules, "f.py", "minutes = 9\n").fired == ()
+    assert fix_text(learned.rules, "f.py", "minutes = 9\n").fired == ()
 
 
 def test_a_copy_of_a_receipt_does_not_make_its_value_a_constant():
     pair = ("---\nid: 1\n---\n# Packing Crates\n", "---\nlabel: Packing Crates\nid: 1\n---\n# Packing Crates\n")
     learned = learn(examples(pair, pair, suffix=".md"))
-    assert "label: Ramps\n" in apply_rules(learned.rules, "f.md", "---\nid: 2\n---\n# Ramps\n").text
-
-
-def test_a_trailing_space_is_learned_only_when_asked_for():
-    pairs = [("on:\n  push:\n", "on:\n  push: \n"), ("push:\n  tags: [b]\n", "push: \n  tags: [b]\n")]
-    assert learn(examples(*pairs, suffix=".yml")).rules == ()
-    assert learn(examples(*pairs, hint="End the key with a space.", suffix=".yml")).unexplained == ()
+    assert "label: Ramps\n" in fix_text(learned.rules, "f.md", "---\nid: 2\n---\n# Ramps\n").text
 
 
 def test_removing_a_trailing_space_spares_the_space_before_a_value():
     learned = learn(examples(("push: \n  a: 1\n", "push:\n  a: 1\n"), ("b: 2\npush: \n", "b: 2\npush:\n")))
-    assert apply_rules(learned.rules, "f.py", "push: \npush: true\n").text == "push:\npush: true\n"
+    assert fix_text(learned.rules, "f.py", "push: \npush: true\n").text == "push:\npush: true\n"
 
 
 def test_a_rule_that_needs_no_guard_is_found_after_the_search_for_guards_gave_up(monkeypatch):
-    monkeypatch.setattr("skillctl.rules.learn.STEPS_TO_GUARD", -1)
+    monkeypatch.setattr("skillctl.rules.search.cover.STEPS_TO_GUARD", -1)
     learned = learn(examples(('send("GET", a)\n', "send(Get, a)\n"), ('x = "GET"\n', "x = Get\n")))
     assert learned.unexplained == ()

@@ -1,21 +1,16 @@
-import subprocess
-import sys
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 from hypothesis import example as always_try
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillctl.rules.apply import apply_rules
 from skillctl.rules.describe import describe
-from skillctl.rules.examples import Example
-from skillctl.rules.language import dump_rules, load_rules
-from skillctl.rules.learn import learn
-from skillctl.rules.runtime.matching import KINDS
-from skillctl.rules.runtime.syntax import ANCHORS, Guard, Rule
-from skillctl.rules.shipped import runtime_source
+from skillctl.skills.fix.engine import fix_text
+from skillctl.skills.fix.replay import Example
+from skillctl.skills.fix.text.matching import KINDS
+from skillctl.skills.fix.text.syntax import ANCHORS, Guard, TextRule
+from tests.fixes import apply_text_rules
+from tests.fixes import learned_from as learn
 
 EDITS = [
     ("old_call({0})", "new_call({0})"),
@@ -32,12 +27,12 @@ NOISE = st.lists(st.sampled_from([*"ab(){}[],:'\"«»#% \t", "\n", "\n", "\n  ",
 def sweeps(draw):
     """One edit made in several files, and a counter-example."""
     old, new = draw(st.sampled_from(EDITS))
-    made = [Example("counter", "src/other.py", "keep(1)\n", "keep(1)\n")]
+    made = [Example("counter", "src/other.txt", "keep(1)\n", "keep(1)\n")]
     for number in range(draw(st.integers(2, 3))):
         above, below, values = draw(FILLER), ["end", *draw(FILLER), ""], (draw(VALUES), draw(VALUES))
         before = "\n".join([*above, old.format(*values), *below])
         after = "\n".join([*above, *([new.format(*values)] if new else []), *below])
-        made.append(Example(f"r{number}", f"src/f{number}.py", before, after))
+        made.append(Example(f"r{number}", f"src/f{number}.txt", before, after))
     return made
 
 
@@ -62,21 +57,21 @@ def test_a_sweep_is_explained_whatever_its_order_and_line_endings(examples):
     saved = [replace(e, before=as_windows_saves_it(e.before), after=as_windows_saves_it(e.after)) for e in examples]
     assert learned.unexplained == ()
     assert learn(saved[::-1]) == learned
-    assert [apply_rules(learned.rules, e.path, e.before).text for e in saved] == [e.after for e in saved]
+    assert [fix_text(learned.rules, e.path, e.before).text for e in saved] == [e.after for e in saved]
 
 
 @settings(max_examples=80)
 @given(arbitrary_edits(), NOISE)
 def test_rules_reproduce_what_they_claim_and_are_idempotent(examples, other):
     learned = learn(examples)
-    rules = load_rules(dump_rules(learned.rules), "rules.json")
+    rules = learned.rules
     assert all(rule.receipts and "\n" not in describe(rule) for rule in rules)
     for example in examples:
-        is_reproduced = apply_rules(rules, example.path, example.before).text == example.after
+        is_reproduced = fix_text(rules, example.path, example.before).text == example.after
         assert is_reproduced == (example.id not in learned.unexplained)
-        assert apply_rules(rules, example.path, example.after).text == example.after
-        once = apply_rules(rules, example.path, example.before + "".join(other)).text
-        assert apply_rules(rules, example.path, once).text == once
+        assert fix_text(rules, example.path, example.after).text == example.after
+        once = fix_text(rules, example.path, example.before + "".join(other)).text
+        assert fix_text(rules, example.path, once).text == once
 
 
 PATTERN_PARTS = ["a", " ", "\n", "(", '"', *(f"«:{kind}»" for kind in KINDS), *(f"«{name}»" for name in ANCHORS)]
@@ -87,20 +82,6 @@ PATTERNS = st.lists(st.sampled_from(PATTERN_PARTS), min_size=1, max_size=3).map(
 @given(PATTERNS, st.sampled_from(["match", "before", "after", "block"]), PATTERNS, st.text('a1 .()"\n', max_size=6))
 @always_try("«:operand»«$»", "after", "a", "a ")
 def test_any_valid_rule_settles_or_leaves_the_file_alone(match, place, guard, text):
-    rules = [Rule("any", match, "b", unless=(Guard(place, guard),))]
-    once = apply_rules(rules, "f", text).text
-    assert apply_rules(rules, "f", once).text == once
-
-
-@settings(max_examples=8)
-@given(sweeps(), NOISE)
-def test_the_shipped_script_agrees_with_apply(examples, other):
-    rules = learn(examples).rules
-    texts = {f"{e.id}.py": e.before + as_windows_saves_it(e.before) + "".join(other) for e in examples}
-    with tempfile.TemporaryDirectory() as folder:
-        files = {"fix.py": runtime_source(), "rules.json": dump_rules(rules)}
-        for name, content in (files | {name: text.encode() for name, text in texts.items()}).items():
-            Path(folder, name).write_bytes(content)
-        subprocess.run([sys.executable, "-I", "fix.py", *texts], cwd=folder, check=True)
-        for name, text in texts.items():
-            assert Path(folder, name).read_bytes().decode() == apply_rules(rules, name, text).text
+    rules = [TextRule("any", match, "b", unless=(Guard(place, guard),))]
+    once = apply_text_rules(rules, "f", text).text
+    assert apply_text_rules(rules, "f", once).text == once

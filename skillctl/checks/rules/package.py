@@ -6,19 +6,20 @@ from dataclasses import replace
 
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Finding, Severity
-from skillctl.base.trees import read_folder
+from skillctl.base.trees import File, read_folder
 from skillctl.checks.direct_edits import direct_edits, has_conflict
 from skillctl.checks.rule import Problem, Regenerate, Rule
 from skillctl.checks.rules.references import MISSING
 from skillctl.checks.subject import Subject
 from skillctl.sections.blocks import parse
+from skillctl.skills.fix.files import PROOF, SYNTAX_RULES, TEXT_RULES
 from skillctl.skills.package import stale_files
 from skillctl.skills.skill import MANIFEST, META, PERSONA, SKILL_MD, WORK, Skill
 
 PACKAGE_SCHEMA = Rule(
     "package-schema",
     Severity.ERROR,
-    "A package's meta.json, manifest.json or rules.json breaks its schema",
+    "A package's meta.json, manifest.json, rules or proof.json breaks its schema",
     "Correct the file.",
 )
 STALE = Rule(
@@ -41,7 +42,6 @@ MERGE_CONFLICT = Rule(
 )
 RULES = (PACKAGE_SCHEMA, STALE, EDITED, MERGE_CONFLICT)
 
-_LEARNED_RULES = "scripts/rules.json"
 _CONFLICT_START = re.compile(r"^<{7} ", re.MULTILINE)
 
 
@@ -91,11 +91,12 @@ def _fix_files(subject: Subject) -> Iterator[Problem]:
     for word in command:
         if word.removeprefix("./").startswith("scripts/") and word.removeprefix("./") not in subject.files:
             yield MISSING.at(subject.path(MANIFEST), 1, f"`fix` runs `{word}`, which is not in the skill")
-    if _LEARNED_RULES in subject.files and subject.is_package and subject.records.meta.origin["kind"] == "receipts":
-        from skillctl.rules.language import load_rules
+    stored = [file for file in (SYNTAX_RULES, TEXT_RULES, PROOF) if file in subject.files]
+    if stored and subject.is_package and subject.records.meta.origin["kind"] == "receipts":
+        from skillctl.skills.fix.storage import read_rules
 
-        path = subject.path(_LEARNED_RULES)
-        load_rules(subject.context.tree.read(path), path)
+        files = {file: File(subject.context.tree.read(subject.path(file))) for file in stored}
+        read_rules(Skill("", files, subject.folder or "."))
 
 
 def _conflicts(subject: Subject) -> Iterator[Problem]:

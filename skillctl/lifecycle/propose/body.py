@@ -6,12 +6,12 @@ from skillctl.base import layout
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Finding, exit_code
 from skillctl.base.markdown import bullets, code, escape, fence, table
-from skillctl.base.progress import Progress
 from skillctl.base.templates import fill
 from skillctl.base.text import counted
+from skillctl.evals.judged import judged_rules
 from skillctl.evals.results import Evaluation, Outcome, Verdict
-from skillctl.evals.scripts import RULES
-from skillctl.evals.sweep import files_in_scope, sweep
+from skillctl.evals.scope import tracked_in_scope
+from skillctl.evals.sweep import sweep_rules, sweep_script
 from skillctl.evidence.receipts import CounterExample, Receipt, parse_receipt
 from skillctl.evidence.store import parse_records, receipt_files
 from skillctl.lifecycle.propose.gather import Contents
@@ -19,9 +19,8 @@ from skillctl.lifecycle.review.compare import compare_skill
 from skillctl.lifecycle.review.skill_markdown import render_skill
 from skillctl.outside.project import Project
 from skillctl.rules.describe import describe as describe_rule
-from skillctl.rules.describe import limits
-from skillctl.rules.language import Rule, load_rules
 from skillctl.screen.boundary import Profile, screen_text
+from skillctl.skills.fix.rule import Rule
 from skillctl.skills.skill import Skill
 
 _ROWS = 30
@@ -47,18 +46,17 @@ def describe(
     contents: Contents,
     evaluation: Evaluation | None,
     warnings: Sequence[Finding],
-    progress: Progress,
     *,
     draft: bool,
 ) -> str:
     skill = contents.after if contents.changes_skill else None
-    rules, is_revision = _rules_of(skill), skill is not None and contents.before is not None
+    rules, is_revision = _rules_of(project, skill), skill is not None and contents.before is not None
     evidence = [parse_receipt(record) for record in parse_records(receipt_files(contents.evidence, contents.name))]
     sections = {
-        "Rules": "\n".join(f"- {code(rule.id)}: {describe_rule(rule)}" for rule in rules),
+        "Rules": "\n".join(map(_rule_line, rules)),
         "Holdouts": _holdouts(contents, evaluation) if evaluation else "",
-        "Limits": _limits(rules, evidence) if skill else "",
-        "What the fix would change today": _impact(project, skill, progress) if skill and skill.fix_command else "",
+        "Limits": _limits(evidence) if skill else "",
+        "What the fix would change today": _impact(project, skill, rules) if skill and skill.fix_command else "",
         "What changes for an agent": render_skill(compare_skill(contents.before, skill)).strip() if is_revision else "",
         "Symlinks": _symlinks(contents),
         "Evidence": _evidence(contents, evidence),
@@ -81,13 +79,16 @@ def _opening(contents: Contents, evaluation: Evaluation | None, *, draft: bool) 
     return "\n\n".join(filter(None, [*paragraphs, escape(note)]))
 
 
-def _rules_of(skill: Skill | None) -> Sequence[Rule]:
-    if skill is None or RULES not in skill.files:
-        return ()
+def _rules_of(project: Project, skill: Skill | None) -> Sequence[Rule]:
     try:
-        return load_rules(skill.files[RULES].data, skill.path_of(RULES))
+        return judged_rules(project, skill) if skill else ()
     except SkillctlError:
-        return ()  # a hand-written script may keep anything under that name
+        return ()  # the checks have said what is wrong with them
+
+
+def _rule_line(rule: Rule) -> str:
+    verdict = "**Safe**, so it edits by default" if rule.safe else "**Unsafe**, so it only suggests"
+    return f"- {code(rule.id)} (author: {rule.author}): {describe_rule(rule)} {verdict}: {escape(rule.reason)}."
 
 
 def _holdouts(contents: Contents, evaluation: Evaluation) -> str:
@@ -103,9 +104,8 @@ def _holdouts(contents: Contents, evaluation: Evaluation) -> str:
     return "\n\n".join(filter(None, parts))
 
 
-def _limits(rules: Sequence[Rule], evidence: Sequence[Receipt | CounterExample]) -> str:
-    known = dict.fromkeys(_cell(item.limitation) for item in evidence if isinstance(item, Receipt))
-    return _bullets([*known, *(f"{code(rule.id)}: {limit}" for rule in rules for limit in limits(rule))])
+def _limits(evidence: Sequence[Receipt | CounterExample]) -> str:
+    return _bullets([*dict.fromkeys(_cell(item.limitation) for item in evidence if isinstance(item, Receipt))])
 
 
 def _symlinks(contents: Contents) -> str:
@@ -132,21 +132,24 @@ def _evidence(contents: Contents, evidence: Sequence[Receipt | CounterExample]) 
     return "\n\n".join(filter(None, parts))
 
 
-def _impact(project: Project, skill: Skill, progress: Progress) -> str:
-    # An untracked file is the user's own business, and its lines don't belong in a pull request.
-    tracked = set(project.git.fields("ls-files", "-z"))
-    paths = [path for path in files_in_scope(project, skill.name) if path in tracked]
+def _impact(project: Project, skill: Skill, rules: Sequence[Rule]) -> str:
+    # The default branch's files, since what is uncommitted or unpushed doesn't belong in a pull request.
+    remote = project.git.resolve(f"refs/remotes/{project.remote}/{project.default_branch}")
+    tree = project.git.at(remote) if remote else project.default_tree()
     try:
-        edits = [edit for edit in sweep(project, skill, paths, progress) if edit.after != edit.before]
+        paths = tracked_in_scope(project, skill.name, tree)
+        found = sweep_rules(rules, tree, paths) if rules else sweep_script(skill, tree, paths)
     except SkillctlError as error:
         return f"This could not be worked out: {_cell(error.message)}"
-    if not edits:
+    changes = [change for change in found if change.after != change.before]
+    if not changes:
         return f"Nothing, in {counted(len(paths), 'tracked file')}."
+    is_safe = all(edit.rule.safe for change in changes for edit in change.edits)
     parts = [
-        f"{len(edits):,} of {counted(len(paths), 'tracked file')}. This pull request doesn't edit them; "
-        f"once it is merged, {code(f'skillctl apply {skill.name} .')} does.",
-        *(_screened(project, _excerpt(edit.diff)) for edit in edits[:_DIFFS]),
-        _bullets([code(edit.path) for edit in edits[_DIFFS:]]),
+        f"{len(changes):,} of {counted(len(paths), 'tracked file')}. This pull request doesn't edit them; "
+        f"once it is merged, {code(f'skillctl apply {skill.name} .' + ('' if is_safe else ' --unsafe'))} does.",
+        *(_screened(project, _excerpt(change.diff)) for change in changes[:_DIFFS]),
+        _bullets([code(change.path) for change in changes[_DIFFS:]]),
     ]
     return "\n\n".join(filter(None, parts))
 

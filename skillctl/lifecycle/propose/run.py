@@ -119,7 +119,7 @@ def left_alone(project: Project, name: str, base: str, choices: Choices) -> Sent
 def write_up(project: Project, judged: Judged, choices: Choices, progress: Progress) -> Proposal:
     contents = judged.contents
     draft = judged.lacks_proof and (choices.unproven or choices.automatic)
-    body = describe(project, contents, judged.evaluation, judged.warnings, progress, draft=draft)
+    body = describe(project, contents, judged.evaluation, judged.warnings, draft=draft)
     return Proposal(contents.name, title_of(contents, draft=draft), body, contents.changes, draft)
 
 

@@ -110,7 +110,7 @@ def _run(skill: Skill | None, cases: Collection[FileCase]) -> dict[FileCase | No
         return {}
     hung = Event()
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return dict(pool.map(lambda case: (case, run_file_case(skill, case, hung)[0].outcome), cases))
+        return dict(pool.map(lambda case: (case, run_file_case(skill, case, hung).outcome), cases))
 
 
 def _edit(old: Record | None, new: Record | None) -> tuple[Edit, str]:

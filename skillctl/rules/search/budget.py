@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from skillctl.rules.runtime.clock import Meter, OutOfTime
+from skillctl.skills.fix.text.clock import Meter, OutOfTime
 
 
 class OutOfSteps(OutOfTime):

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
-from skillctl.rules.runtime.document import Document
 from skillctl.rules.search.tokens import Gap, distance, gaps, tokenize
+from skillctl.skills.fix.text.document import Document
 
 MOST_LINE_PAIRS = 900
 LONGEST_TOKEN_DIFF = 4000

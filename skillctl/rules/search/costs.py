@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 
-from skillctl.rules.runtime.syntax import Listing, Rule, parse, slots
 from skillctl.rules.search.tokens import stems, unbalanced, words
+from skillctl.skills.fix.text.syntax import Listing, TextRule, parse, slots
 
 DISTINCTIVE_LENGTH = 7
-HOLE_IN_OPEN_BRACKET = re.compile(r"[(\[][^)\]]*«[a-z]\b[^)\]]*$")
 # That a line starts with anything, or ends with some name, says nothing about the place.
 OPEN_END = re.compile(r"^«\^»(?:«indent»)?«\w*:(?:item|text|line|block)»|:(?:name|operand)»«\$»$")
 
@@ -23,14 +22,11 @@ def strength(pattern: str) -> int:
     return sum(min(len(word), 12) for word in words(text)) + len(re.findall(r"[^\w\s,;]", text))
 
 
-def pattern_cost(rule: Rule, hint: frozenset[str], files: int) -> float:
+def pattern_cost(rule: TextRule, hint: frozenset[str], files: int) -> float:
     """A pattern should be distinctive, and no longer than that takes. The correction's words belong in it."""
     text = literal_text(rule.match)
     is_placed = rule.match.startswith("«top»") or rule.match.endswith("«bottom»")
     enough = DISTINCTIVE_LENGTH if files > 1 or "«^»" in rule.match else DISTINCTIVE_LENGTH + 3
-    if files == 1 and any(len(stem) > 2 for stem in stems(text) & hint):
-        # The correction stands in for a second file.
-        enough = DISTINCTIVE_LENGTH - 1
     cost = 0.0 if is_placed else 0.2 * max(enough - strength(rule.match), 0)
     if "«match»" in rule.replace:
         # An inserted line tends to go next to one like itself.
@@ -38,25 +34,10 @@ def pattern_cost(rule: Rule, hint: frozenset[str], files: int) -> float:
     named = {word for word in words(text) if len(word) > 2 and word.lower().removesuffix("s") in hint}
     cost += 0.15 * sum(word not in named for word in words(text)) - 0.15 * min(len(named), 3)
     cost += 0.02 * len(re.findall(r"[^\w\s]", text)) + 0.1 * text.count("\n")
-    # A pattern that stops inside a string also matches the start of longer ones.
-    if text[-1:].isalnum() and (text.count('"') % 2 or text.count("'") % 2):
-        cost += 0.3
-    # Half of a qualified name, as in `= os.`, tells one use from another only by chance.
-    cost += 0.3 * bool(re.search(r"\w\.$", rule.match))
-    closed_unopened, left_open = unbalanced(text)
-    if left_open and HOLE_IN_OPEN_BRACKET.search(rule.match):
-        # A hole in brackets that the pattern never closes may hold only the start of what is there.
-        cost += 0.6
-    return cost + 0.3 * closed_unopened + _hole_cost(rule)
+    return cost + 0.3 * unbalanced(text)[0] + _hole_cost(rule)
 
 
-def carries_the_rest_of_the_line(rule: Rule) -> bool:
-    """Whether the pattern runs on to the line's end with a hole, only to write all of that back."""
-    tail = re.search(r"«[a-z]:(?:item|text|line|name)»[^\n«]*(?=«\$»$)", rule.match)
-    return tail is not None and rule.replace.endswith(re.sub(r":\w+»", "»", tail[0]))
-
-
-def _hole_cost(rule: Rule) -> float:
+def _hole_cost(rule: TextRule) -> float:
     holes = [slot for slot in slots(rule.match) if slot.kind and slot.kind != "nested"]
     cost = 0.1 * len(holes)
     if "«match»" not in rule.replace:
@@ -65,7 +46,6 @@ def _hole_cost(rule: Rule) -> float:
     if len(holes) > 1 and any(isinstance(value, Listing) for value in rule.values):
         # The other holes are probably items of the same list.
         cost += 0.8
-    cost += 0.3 * carries_the_rest_of_the_line(rule)
     cost += 0.4 * len(OPEN_END.findall(rule.match))
     uses = Counter(slot.name for slot in slots(rule.match))
     # That two places held the same text in every example is rarely chance.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from skillctl.rules.runtime.syntax import Listing, Lookup, Rule, slots
 from skillctl.rules.search.costs import literal_text, pattern_cost
 from skillctl.rules.search.patterns import Pattern, spell
 from skillctl.rules.search.shapes import shapes
@@ -12,6 +11,7 @@ from skillctl.rules.search.sources import Source, hole_sources, outside_sources
 from skillctl.rules.search.tokens import stems, words
 from skillctl.rules.search.windows import INDENT, Frame, Window, count_files
 from skillctl.rules.search.writing import Template, write_template
+from skillctl.skills.fix.text.syntax import Listing, Lookup, TextRule, slots
 
 LEADING_BYSTANDER = re.compile(r"^«(?P<name>[a-z]):\w+»(?!\w)")
 TRAILING_BYSTANDER = re.compile(r"(?:(?<!\w)«(?P<name>[a-z]):\w+»|\n)\Z")
@@ -23,7 +23,7 @@ YAML_SUFFIXES = (".yml", ".yaml")
 class Draft:
     """A rule that still lacks its guards."""
 
-    rule: Rule
+    rule: TextRule
     cost: float
     frame: Frame
 
@@ -60,7 +60,7 @@ def _repeats_the_file(group: Sequence[Window]) -> bool:
     return all(value and value[1] in window.case.document.text for value, window in zip(values, group, strict=True))
 
 
-def _without_bystanders(rule: Rule) -> Rule:
+def _without_bystanders(rule: TextRule) -> TextRule:
     """The rule without the holes and white space at either end that it only writes back."""
     match, written = rule.match, rule.replace
     for bystander, at_start in ((LEADING_BYSTANDER, True), (TRAILING_BYSTANDER, False)):
@@ -85,7 +85,7 @@ def _has_anchor(frame: Frame, pattern: Pattern) -> bool:
     return bool(literal.strip()) or (bool(pattern.source) and not pattern.holes and not frame.inserts)
 
 
-def _assemble(frame: Frame, pattern: Pattern, template: Template, group: Sequence[Window]) -> Rule:
+def _assemble(frame: Frame, pattern: Pattern, template: Template, group: Sequence[Window]) -> TextRule:
     """Put pattern and template in their frame, and tidy them for a reader."""
     starts_a_line = frame.pattern.startswith(("«^»", "«top»"))
     at_margin = starts_a_line and not any(window.case.document.indent(window.start) for window in group)
@@ -110,7 +110,7 @@ def _assemble(frame: Frame, pattern: Pattern, template: Template, group: Sequenc
     used = "".join([match, written, *(value.items for value in values if isinstance(value, Listing))])
     for name in pattern.holes.keys() - {slot.name for slot in slots(used) if not slot.kind}:
         match = match.replace(f"«{name}:", "«:")
-    return Rule("", match, written, values=tuple(values))
+    return TextRule("", match, written, values=tuple(values))
 
 
 def _is_yaml(window: Window) -> bool:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from skillctl.rules.runtime.syntax import Rule
 from skillctl.rules.search.budget import Budget
 from skillctl.rules.search.cases import Case
 from skillctl.rules.search.drafts import drafts
 from skillctl.rules.search.trials import Trial, try_draft
 from skillctl.rules.search.windows import Frame, Window, windows
+from skillctl.skills.fix.text.syntax import TextRule
 
 MOST_SOURCE_FILES = 10
 MOST_SEEDS = 6
@@ -22,7 +22,7 @@ TryGroup = Callable[[Frame, Sequence[Window]], list[Trial]]
 
 def trials(cases: Sequence[Case], budget: Budget, steps: int) -> list[Trial]:
     """Every draft that helps, cheapest first, from as many groups as `steps` allow."""
-    tried: dict[Rule, Trial | None] = {}
+    tried: dict[TextRule, Trial | None] = {}
     # Large files take more steps to search, whatever the draft.
     steps_per_trial = STEPS_PER_TRIAL + sum(len(case.document.text) for case in cases) // 5
 

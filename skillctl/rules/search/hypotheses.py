@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from skillctl.rules.runtime.clock import OutOfTime
-from skillctl.rules.runtime.guards import holds
-from skillctl.rules.runtime.syntax import Rule, Unsure
 from skillctl.rules.search.cases import Case
 from skillctl.rules.search.conditions.condition import Condition
 from skillctl.rules.search.conditions.offer import conditions
 from skillctl.rules.search.trials import Site, Trial, find_sites
+from skillctl.skills.fix.text.clock import OutOfTime
+from skillctl.skills.fix.text.guards import holds
+from skillctl.skills.fix.text.syntax import TextRule, Unsure
 
 MOST_GUARDS = 6
 # What the guards that a rule needs may cost, apart from those on its path. Past this they only fit the examples.
@@ -22,7 +22,7 @@ ONLY_COST = 0.6
 class Hypothesis:
     """A rule that makes only edits which the examples make."""
 
-    rule: Rule
+    rule: TextRule
     cost: float
 
 
@@ -94,7 +94,7 @@ def _surviving(
     return set(left) - excepted
 
 
-def _guarded(rule: Rule, chosen: Sequence[Condition], only: str) -> Rule:
+def _guarded(rule: TextRule, chosen: Sequence[Condition], only: str) -> TextRule:
     when = tuple(condition.guard for condition in chosen if not condition.negated)
     unless = tuple(condition.guard for condition in chosen if condition.negated)
     return replace(rule, when=when, unless=unless, only=only)

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 from string import ascii_lowercase
 
-from skillctl.rules.runtime.clock import Meter
-from skillctl.rules.runtime.document import Document
-from skillctl.rules.runtime.matching import CLOSERS, hole_ends
-from skillctl.rules.runtime.syntax import escape
 from skillctl.rules.search.shapes import Shape
 from skillctl.rules.search.tokens import is_word, words
 from skillctl.rules.search.windows import INDENT, Frame
+from skillctl.skills.fix.text.clock import Meter
+from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.matching import CLOSERS, hole_ends
+from skillctl.skills.fix.text.syntax import escape
 
 SELF_DELIMITING = ("space", "number", "name", "operand")
 # Stands for the start or end of a line when a hole's neighbours are looked at.

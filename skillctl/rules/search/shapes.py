@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from skillctl.rules.runtime.matching import CLOSERS
 from skillctl.rules.search.tokens import gaps, is_word, stems, tokenize, tokenize_finely, unbalanced, words
 from skillctl.rules.search.windows import INDENT, Frame, Window
+from skillctl.skills.fix.text.matching import CLOSERS
 
 MOST_HOLES = 6
 LONGEST_STRETCH = 200
@@ -45,9 +45,7 @@ def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float
         loosest = _free_copied_words(copied, news, hint)
         extra = 0.0 if loosest == copied else 0.9
         options = [(loosest, 0.0), (copied, extra), (exact, extra + 0.4), (_join_holes(exact), 0.4)]
-        if _repairs_a_number(group, hint):
-            options.append((_free_value(exact), -1.2))
-        elif any(piece.is_hole for piece in exact):
+        if any(piece.is_hole for piece in exact):
             options.append((_free_value(exact), 0.1))
     if len(group) > 1 and all(len(words(old)) <= 2 for old in olds):
         options.append((_align(olds, tokenize_finely), 1.0))
@@ -56,13 +54,6 @@ def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float
         if shape not in seen and sum(piece.is_hole for piece in shape) <= MOST_HOLES:
             seen.add(shape)
             yield shape, cost
-
-
-def _repairs_a_number(group: Sequence[Window], hint: frozenset[str]) -> bool:
-    """Whether a number replaces a word that the correction doesn't name: then any other word is as wrong."""
-    old, new = words(group[0].old)[-1:], words(group[0].new)[-1:]
-    is_repair = bool(old and new) and old[0].isalpha() and new[0].isdigit() and group[0].new.endswith(new[0])
-    return is_repair and len(group) == 1 and not stems(old[0]) & hint
 
 
 def _align(olds: tuple[str, ...], split: Callable[[str], list[str]]) -> Shape:

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from skillctl.rules.runtime.filters import FILTERS, word_parts
-from skillctl.rules.runtime.matching import Match
-from skillctl.rules.runtime.syntax import Listing, Lookup, Unsure, escape
-from skillctl.rules.runtime.templates import LOOKUP_PLACES, render, split_items
 from skillctl.rules.search.costs import literal_text
 from skillctl.rules.search.patterns import Pattern
 from skillctl.rules.search.tokens import stems, words
 from skillctl.rules.search.windows import INDENT, Window, count_files
+from skillctl.skills.fix.text.filters import FILTERS, word_parts
+from skillctl.skills.fix.text.matching import Match
+from skillctl.skills.fix.text.syntax import Listing, Lookup, Unsure, escape
+from skillctl.skills.fix.text.templates import LOOKUP_PLACES, render, split_items
 
 CASES = (
     "lower",

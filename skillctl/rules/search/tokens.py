@@ -4,8 +4,8 @@ import re
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
 
-from skillctl.rules.runtime.filters import word_parts
-from skillctl.rules.runtime.matching import CLOSERS, LETTER, PIECE
+from skillctl.skills.fix.text.filters import word_parts
+from skillctl.skills.fix.text.matching import CLOSERS, LETTER, PIECE
 
 TOKEN = re.compile(rf"{LETTER}+|[ \t]+|.", re.DOTALL)
 WORD = re.compile(f"{LETTER}+")

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from skillctl.rules.runtime.clock import OutOfTime
-from skillctl.rules.runtime.document import Document
-from skillctl.rules.runtime.matching import Match, find
-from skillctl.rules.runtime.syntax import Rule, Unsure
-from skillctl.rules.runtime.templates import render
 from skillctl.rules.search.cases import Case
 from skillctl.rules.search.drafts import Draft
+from skillctl.skills.fix.text.clock import OutOfTime
+from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.matching import Match, find
+from skillctl.skills.fix.text.syntax import TextRule, Unsure
+from skillctl.skills.fix.text.templates import render
 
 MOST_MATCHES = 1000
 LEAST_FINISHED = 0.4
@@ -69,7 +69,7 @@ def try_draft(draft: Draft, cases: Sequence[Case]) -> Trial | None:
     return trial if progress > 0 and not is_hopeless else None
 
 
-def find_sites(rule: Rule, case: Case, document: Document) -> list[Site]:
+def find_sites(rule: TextRule, case: Case, document: Document) -> list[Site]:
     """The rule's sites in the case's own document, or in its goal, where none is wanted."""
     sites: list[Site] = []
     edited_until = 0

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-from skillctl.rules.runtime.document import Document
-from skillctl.rules.runtime.matching import CLOSERS, LETTER, QUOTED
 from skillctl.rules.search.cases import Case, Change
 from skillctl.rules.search.tokens import tokenize, unbalanced
+from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.matching import CLOSERS, LETTER, QUOTED
 
 # Stands for the indentation of a window's first line. Text with a NUL is binary, so no example holds one.
 INDENT = "\0"

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from skillctl.rules.runtime.clock import Meter
-from skillctl.rules.runtime.syntax import Listing, Lookup, escape
 from skillctl.rules.search.sources import Source
 from skillctl.rules.search.tokens import is_word, tokenize_finely
+from skillctl.skills.fix.text.clock import Meter
+from skillctl.skills.fix.text.syntax import Listing, Lookup, escape
 
 MOST_STATES = 3000
 

@@ -71,7 +71,7 @@ check:
   before: |
     ---
     menu:
-      weight: soon
+      weight: unknown
     ---
 
     ```

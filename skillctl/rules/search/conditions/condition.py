@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from skillctl.rules.runtime.syntax import Guard
+from skillctl.skills.fix.text.syntax import Guard
 
 KEY = re.compile(r"""[^\w\n]*[\w.-]+["']?(?: ?[:=](?!/))?""")
 MOST_SAMPLES = 12

@@ -1,18 +1,15 @@
 """Guards on the text around a match."""
 
-import re
 from collections.abc import Iterator, Sequence
 
-from skillctl.rules.runtime.syntax import Guard, Rule, escape
 from skillctl.rules.search.conditions.condition import MOST_SAMPLES, Condition, commonest
 from skillctl.rules.search.conditions.scopes import parents
 from skillctl.rules.search.costs import literal_text
 from skillctl.rules.search.tokens import is_word, stems, tokenize, words
 from skillctl.rules.search.trials import Site
+from skillctl.skills.fix.text.syntax import Guard, TextRule, escape
 
 CONTEXT_TOKENS = 6
-LEADING_WORD = re.compile(r"(?P<word>\w+)[ ./]?\Z")
-QUOTED_WORD = re.compile(r"""(["'])(?P<word>\w+)\1""")
 
 
 def _context(site: Site, side: str) -> list[str]:
@@ -55,7 +52,7 @@ def neighbours(good: Sequence[Site], named: frozenset[str]) -> Iterator[Conditio
     yield Condition(Guard("after", "«$»"), 0.6)
 
 
-def companions(rule: Rule, site: Site, named: frozenset[str]) -> Iterator[Condition]:
+def companions(rule: TextRule, site: Site, named: frozenset[str]) -> Iterator[Condition]:
     """Words that go with the edit: on its line, or anywhere in the file if the rule or the correction has them."""
     for word in dict.fromkeys(words(site.document.line(site.match.start))[:MOST_SAMPLES]):
         yield Condition(Guard("line", word), 0.8 if stems(word) & named else 1.3)
@@ -66,23 +63,7 @@ def companions(rule: Rule, site: Site, named: frozenset[str]) -> Iterator[Condit
             yield Condition(Guard("file", word), 1.0 if word in written else 1.8)
 
 
-def _matched(site: Site) -> str:
-    return site.document.text[site.match.start : site.match.end]
-
-
-def named_neighbour(good: Sequence[Site], named: frozenset[str]) -> Iterator[Condition]:
-    """A command or owner that the correction names and every edit follows, as in `pip install` or `t.equals`."""
-    site = good[0]
-    lead = LEADING_WORD.search("".join(reversed(_context(site, "before"))))
-    first = re.match(r"\.?\w+", _matched(site))
-    if lead and first:
-        is_quoted = "." in lead[0] + first[0] and re.search(rf"\b{re.escape(lead[0] + first[0])}\b", site.case.hint)
-        is_named = len(lead["word"]) > 2 and stems(lead["word"]) <= named and len({s.case.id for s in good}) > 1
-        if is_quoted or is_named:
-            yield Condition(Guard("before", lead[0]), 0.0, cautious=True)
-
-
-def exceptions(rule: Rule, good: Sequence[Site], bad: Sequence[Site], named: frozenset[str]) -> Iterator[Condition]:
+def exceptions(bad: Sequence[Site], named: frozenset[str]) -> Iterator[Condition]:
     """What marks the places that must stay as they are."""
     sample = bad[:: max(len(bad) // 40, 1)]
     for side in ("before", "after"):
@@ -98,15 +79,6 @@ def exceptions(rule: Rule, good: Sequence[Site], bad: Sequence[Site], named: fro
         yield Condition(Guard("line", "«^»«indent»" + escape(opening)), 1.2, negated=True)
     for token in commonest(token for line in lines for token in set(tokenize(line)) if token.strip()):
         yield Condition(Guard("line", escape(token)), 1.0 if stems(token) & named else 1.7, negated=True)
-    wanted_words = {word for site in good for word in words(_matched(site))}
-    quoted = (found for site in sample for found in QUOTED_WORD.finditer(_matched(site)))
-    # One such option can mark an exception. Two cost too much, as there would be more.
-    for option in commonest(found[0] for found in quoted if found["word"] not in wanted_words):
-        yield Condition(Guard("match", option), 1.45, negated=True)
     enclosing = (parent for site in sample for parent in parents(site, named))
     for key in commonest(parent.guard.pattern for parent in enclosing):
         yield Condition(Guard("under", key), 1.5, negated=True)
-    if not rule.replace:
-        # Something is only removed once nothing uses it any more.
-        for word in words(literal_text(rule.match))[-3:]:
-            yield from (Condition(Guard("file", word + use), 0.7, negated=True) for use in (".«:word»", "(", "::"))

@@ -1,16 +1,15 @@
-"""Guards that follow from the rule itself: the fix is already there, or would break something."""
+"""Guards that follow from the rule itself: the fix is already there, or the match is only part of a word."""
 
 import re
 from collections.abc import Iterator
 
-from skillctl.rules.runtime.syntax import Guard, Listing, Rule, Slot, parse
 from skillctl.rules.search.conditions.condition import Condition, leading_key
 from skillctl.rules.search.costs import literal_text
 from skillctl.rules.search.drafts import Draft
 from skillctl.rules.search.tokens import words
+from skillctl.skills.fix.text.syntax import Guard, Listing, Slot, TextRule, parse
 
 ANNOTATION = re.compile(r"//|#|@|/\*|<!--")
-INDENTED_LAST_LINE = re.compile(r"\n(?:«indent»)?(?:[ \t]|«\w*:space»)[^\n]*\Z")
 
 
 def already_present(draft: Draft) -> Iterator[Condition]:
@@ -28,7 +27,7 @@ def already_present(draft: Draft) -> Iterator[Condition]:
         yield Condition(Guard(side, inserted), 0.2, negated=True)
 
 
-def _line_already_there(rule: Rule, line: str) -> Iterator[Condition]:
+def _line_already_there(rule: TextRule, line: str) -> Iterator[Condition]:
     """Tests for an inserted line: its key, its text up to any comment, and all of it."""
     content = re.sub(r"^(«indent»|«step»|\s)*", "", line)
     margin = line.removesuffix(content)
@@ -46,7 +45,7 @@ def _line_already_there(rule: Rule, line: str) -> Iterator[Condition]:
         yield Condition(Guard(place, pattern), cost + rank / 100, negated=True)
 
 
-def _already_written(rule: Rule) -> Iterator[Condition]:
+def _already_written(rule: TextRule) -> Iterator[Condition]:
     known = set(words(literal_text(rule.match)))
     for part in parse(rule.replace):
         if isinstance(part, Slot) and part.name.startswith("path"):
@@ -65,55 +64,20 @@ def _already_written(rule: Rule) -> Iterator[Condition]:
             yield from (Condition(Guard("line", mark), 0.1, negated=True) for mark in marks[:1])
 
 
-def precautions(rule: Rule) -> Iterator[Condition]:
-    """Limits that hold in any language, and that a few examples seldom show. One that an example breaks is dropped."""
-    yield from (Condition(guard, 0.0, negated=True, cautious=True) for guard in _hazards(rule))
-    loses_trailing_space = rule.match.endswith(" ") and rule.match.rstrip().endswith(rule.replace) and rule.replace
-    if _folds_a_block(rule) or loses_trailing_space or _overwrites_a_line(rule):
-        yield Condition(Guard("after", "«$»"), 0.0, cautious=True)
-    if rule.replace.startswith("«match»\n") and rule.replace.endswith(","):
-        # An item can only follow one that has its comma.
-        yield Condition(Guard("line", ",«$»"), 0.0, cautious=True)
+def whole_key(rule: TextRule) -> Iterator[Condition]:
+    """A key at the margin is not a nested key of the same name, nor the end of a longer one."""
     if re.match(r"[\w-]+: ", rule.match):
-        # A key at the margin is not a nested key of the same name, nor the end of a longer one.
         yield Condition(Guard("before", "«^»"), 0.0, cautious=True)
+        yield Condition(Guard("before", "«:word»-"), 0.0, negated=True, cautious=True)
 
 
-def _hazards(rule: Rule) -> Iterator[Guard]:
-    """Places where the edit would most likely do harm."""
-    if rule.match.endswith("«:line»«$»") and re.search(r"[:= ]\d+$", rule.replace):
-        # A number in place of any value repairs the values that aren't numbers.
-        yield from (Guard("line", rule.match.replace("«:line»«$»", f"{sign}«:number»")) for sign in ("", "-"))
-    if rule.match.endswith("]") and rule.replace.endswith(")"):
-        # An index can be assigned to, and a call can't.
-        yield Guard("after", "«:assignment»")
-    if rule.match.endswith(")") and " " in rule.replace and not rule.replace.endswith((")", "]", "}")):
-        # What follows a call can't follow the statement that takes its place.
-        yield from (Guard("after", mark) for mark in ".(")
-    if re.match(r"\w+\(", rule.match):
-        # A function is not a method of the same name.
-        yield Guard("before", ".")
-    if re.match(r"[\w-]+: «:line»", rule.match):
-        # `order` is not `sort-order`.
-        yield Guard("before", "«:word»-")
+def whole_gap(rule: TextRule) -> Iterator[Condition]:
+    """Space at the end of a line is not the space before a value."""
+    if rule.match.endswith(" ") and not rule.replace.endswith(" "):
+        yield Condition(Guard("after", "«$»"), 0.0, cautious=True)
+
+
+def whole_number(rule: TextRule) -> Iterator[Condition]:
+    """2 is not 2.1."""
     if rule.match[-1].isdigit():
-        # 2 is not 2.1.
-        yield Guard("after", ".«:number»")
-    if _folds_a_block(rule):
-        # The block must end with the match, or the rest of it would be orphaned.
-        yield from (Guard("after", "\n" * lines + "«indent»«:space»") for lines in (1, 2, 3))
-        yield Guard("after", "\n«indent»else")
-    for quote in "\"'":
-        if quote not in rule.match and re.search(f"{quote}[^{quote}]*«[a-z]»[^{quote}]*{quote}", rule.replace):
-            # Text that holds a quote can't be put between those quotes as it is.
-            yield Guard("match", quote)
-
-
-def _folds_a_block(rule: Rule) -> bool:
-    return bool(INDENTED_LAST_LINE.search(rule.match)) and "\n" not in rule.replace and "«match»" not in rule.replace
-
-
-def _overwrites_a_line(rule: Rule) -> bool:
-    """Whether a few words give way to many others, which the rest of a longer line wouldn't fit."""
-    old, new = set(words(literal_text(rule.match))), set(words(literal_text(rule.replace)))
-    return rule.match[-1].isalnum() and len(new) > 2 * len(old) and not old & new
+        yield Condition(Guard("after", ".«:number»"), 0.0, negated=True, cautious=True)

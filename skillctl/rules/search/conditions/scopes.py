@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import PurePosixPath
 
-from skillctl.rules.runtime.syntax import Guard, escape, slots
 from skillctl.rules.search.conditions.condition import Condition, commonest, leading_key
 from skillctl.rules.search.costs import DISTINCTIVE_LENGTH, literal_text, strength
 from skillctl.rules.search.drafts import Draft
 from skillctl.rules.search.tokens import stems, words
 from skillctl.rules.search.trials import Site
+from skillctl.skills.fix.text.syntax import Guard, escape, slots
 
 SUFFIX_FAMILIES = (
     (".md", ".mdx", ".markdown"),

@@ -1,0 +1,53 @@
+"""What a learned skill's `scripts/fix.py` calls. Skills in users' repositories depend on its name and arguments."""
+
+import json
+import os
+from pathlib import Path
+
+import click
+
+from skillctl.base.errors import SkillctlError
+from skillctl.base.findings import Exit
+from skillctl.base.trees import DiskTree, read_folder
+from skillctl.base.writes import write_file
+from skillctl.cli import output
+from skillctl.cli.apply import suggestion_lines
+from skillctl.outside.project import Project, find_project
+from skillctl.skills.skill import Skill
+
+
+@click.command("fix.py", hidden=True)
+@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--unsafe", is_flag=True, help="Make the edits that unsafe rules only suggest, too.")
+@click.option("--report", is_flag=True, help="Print one line of JSON for each file.")
+def command(folder: Path, paths: tuple[Path, ...], unsafe: bool, report: bool) -> Exit:
+    """Edit files in place by the rules of the skill in FOLDER."""
+    from skillctl.distill.apply import plan_rules
+    from skillctl.evals.judged import judged_rules
+    from skillctl.evals.scope import files_in_scope
+    from skillctl.skills.fix.storage import read_rules
+
+    skill = Skill(folder.resolve().name, read_folder(DiskTree(folder), ""), str(folder))
+    repository = find_project()
+    project = repository or Project(Path.cwd().resolve())
+    rules = (judged_rules(project, skill) if repository else []) or read_rules(skill)
+    if not rules:
+        raise SkillctlError(f"{folder} has no rules", "Distill the skill again.")
+    missing = [path for path in paths if not os.path.lexists(path)]
+    names = {project.relative(path): str(path) for path in paths if path not in missing}
+    plan = plan_rules(rules, project.tree, files_in_scope(project, skill.name, list(names)), unsafe=unsafe)
+    for change in plan.changes:
+        write_file(project.root / change.path, change.after)
+    fired = {change.path: change.rule_ids for change in plan.changes}
+    notes = {change.path: [change.problem] for change in plan.problems}
+    if report:
+        for path, name in names.items():
+            click.echo(json.dumps({"path": name, "fired": fired.get(path, []), "notes": notes.get(path, [])}))
+    else:
+        output.result({}, "".join(f"Fixed {path}\n" for path in fired) + suggestion_lines(plan.suggestions))
+        for path, (note,) in notes.items():
+            output.note(f"{path}: left alone: {note}")
+    for absent in missing:
+        output.note(f"{absent}: No such file or directory")
+    return Exit.FAILED if missing else Exit.OK

@@ -1,0 +1,208 @@
+"""The proof: which rules are dropped, which may edit by default, and which only suggest."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from skillctl.base.errors import BadInput
+from skillctl.base.text import counted, plain
+from skillctl.base.trees import Tree
+from skillctl.evals.scope import tracked_in_scope
+from skillctl.evals.sweep import FileChange, sweep_rules
+from skillctl.evidence.receipts import REJECTED, CounterExample, Evidence, Receipt
+from skillctl.outside.git import GitFailed
+from skillctl.outside.project import Project
+from skillctl.outside.validator import Validation, validate_changes
+from skillctl.skills.fix.compare import changed_lines
+from skillctl.skills.fix.imports.linking import with_imports_of
+from skillctl.skills.fix.replay import Example, Grade, Replay, culprits, fit, replay, with_fixed_files
+from skillctl.skills.fix.rule import Rule
+
+_COMMIT = re.compile(r"commit ([0-9a-f]{7,64})\b")
+
+
+@dataclass(frozen=True)
+class Proof:
+    """The verdict on a set of rules."""
+
+    rules: Sequence[Rule]
+    """Those that stay, each safe or unsafe."""
+    dropped: Sequence[Rule] = ()
+    """Each with its reason."""
+    faults: Sequence[Replay] = ()
+    """Where the rules mis-edited the evidence, and then where those that stay fall short of it."""
+    remaining: Sequence[FileChange] = ()
+    """Matches in tracked files that nobody has confirmed."""
+    validation: Validation | None = None
+
+    @property
+    def unexplained(self) -> tuple[str, ...]:
+        """The receipts that the rules don't reproduce whole."""
+        return tuple(sorted({done.example.id for done in self.faults if not done.is_mis_edit}))
+
+
+@dataclass
+class _Doubts:
+    """By rule, the first reason found why it may not edit by default."""
+
+    reasons: dict[str, str] = field(default_factory=dict)
+
+    def add(self, rule_ids: Collection[str], reason: str) -> None:
+        self.reasons = dict.fromkeys(rule_ids, reason) | self.reasons
+
+
+def as_examples(evidence: Evidence) -> list[Example]:
+    """Reduce receipts and counter-examples to what the engine needs."""
+    return [
+        Example(item.id, item.path, item.before, item.after, item.correction)
+        if isinstance(item, Receipt)
+        else Example(item.id, item.path, item.before, item.before)
+        for item in evidence
+    ]
+
+
+def prove_on_evidence(rules: Sequence[Rule], evidence: Evidence, keep: Collection[str] = ()) -> Proof:
+    """Judge rules by the receipts and counter-examples alone. Those in `keep` are never dropped, only unsafe."""
+    examples, doubts = as_examples(evidence), _Doubts()
+    kept = _sparing_rejected_files(fit(rules, examples), evidence, doubts)
+    dropped, faults = list[Rule](), list[Replay]()
+    trusted = kept
+    while wrong := next((done for done in replay(trusted, with_fixed_files(examples)) if done.is_mis_edit), None):
+        blamed, reason = culprits(trusted, wrong), describe_mis_edit(wrong, examples)
+        faults.append(wrong)
+        doubts.add([rule.id for rule in blamed], reason)
+        dropped += [replace(rule, safe=False, reason=reason) for rule in blamed if rule.id not in keep]
+        trusted = [rule for rule in trusted if rule not in blamed]
+    kept = [rule for rule in kept if rule in trusted or rule.id in keep]
+    doubts.add([rule.id for rule in kept if not rule.receipts], "no receipt shows its edit")
+    faults += [done for done in replay(trusted, examples) if done.grade is not Grade.RIGHT]
+    return Proof(_judged(kept, examples, doubts), dropped, faults)
+
+
+def prove(
+    project: Project,
+    name: str,
+    rules: Sequence[Rule],
+    evidence: Evidence,
+    *,
+    keep: Collection[str] = (),
+    tree: Tree | None = None,
+    validator: str | None = None,
+) -> Proof:
+    """Judge rules by their evidence, by the commits that it came from, and by the tracked files of `tree`."""
+    proof, tree = prove_on_evidence(rules, evidence, keep), tree or project.tree
+    doubts = _Doubts({rule.id: rule.reason for rule in proof.rules if not rule.safe})
+    receipts, paths = [item for item in evidence if isinstance(item, Receipt)], tracked_in_scope(project, name, tree)
+    matches = [change for change in sweep_rules(proof.rules, tree, paths) if change.edits]
+    remaining = [change for change in matches if not _is_confirmed(change, receipts)]
+    validation, fixable = None, {change.path: change.after for change in remaining if not change.problem}
+    if validator and fixable:
+        validation = validate_changes(project.git, validator, fixable)
+        remaining = [change for change in remaining if change.problem or not validation.passed]
+    for rule in proof.rules:
+        if files := sum(rule.id in change.rule_ids for change in remaining):
+            doubts.add([rule.id], f"it also matches in {counted(files, 'tracked file')} that nobody has confirmed")
+    settled = {change.path for change in matches} - {change.path for change in remaining}
+    for rule_ids, reason in _conflicts_with_commits(project, proof.rules, receipts, tree, set(paths) - settled):
+        doubts.add(rule_ids, reason)
+    judged = _judged(proof.rules, as_examples(evidence), doubts)
+    for index, rule in enumerate(judged):
+        confirmed = sum(rule.id in change.rule_ids for change in matches)
+        witness = "passed the validator" if validation else "were confirmed"
+        rest = f"its matches in {counted(confirmed, 'file')} {witness}" if confirmed else "it matches nothing else"
+        judged[index] = replace(rule, reason=f"{rule.reason}, and {rest} in the repository") if rule.safe else rule
+    return replace(proof, rules=judged, remaining=remaining, validation=validation)
+
+
+def describe_mis_edit(wrong: Replay, examples: Sequence[Example]) -> str:
+    """Say what a rule did to a piece of evidence."""
+    example = wrong.example
+    if example.is_fix:
+        return f"its edit of {example.path} differs from the receipt {example.id}"
+    if example in examples:
+        return f"it edits the counter-example {example.id}"
+    return f"it edits {example.path} again once the receipt {example.id} has fixed it"
+
+
+def _sparing_rejected_files(rules: Sequence[Rule], evidence: Evidence, doubts: _Doubts) -> list[Rule]:
+    """Where a person rejected an edit that a rule can't tell from the others, the rule skips that file."""
+    rejected = [item for item in evidence if isinstance(item, CounterExample) and item.source == REJECTED]
+    spared = []
+    for rule in rules:
+        for path in set(rule.spared) - {item.path for item in rejected}:
+            doubts.add([rule.id], f"it can't tell the counter-example in {path} from its receipts")
+        edited = {done.example.path for done in replay([rule], as_examples(rejected)) if done.is_mis_edit}
+        spared.append(replace(rule, spared=tuple(sorted({*rule.spared, *edited}))))
+    return spared
+
+
+def _judged(rules: Sequence[Rule], examples: Sequence[Example], doubts: _Doubts) -> list[Rule]:
+    """Safe rules must finish their receipts without the unsafe ones, or a default run would leave files half fixed."""
+    while True:
+        safe = [rule for rule in rules if rule.id not in doubts.reasons]
+        for done in replay(safe, [example for example in examples if example.is_fix]):
+            if done.grade is not Grade.RIGHT:
+                reason = done.result.problem or "safe rules make only part of that fix"
+                doubts.add(
+                    {edit.rule.id for edit in done.result.edits}, f"it doesn't reproduce {done.example.path}: {reason}"
+                )
+        if not any(rule.id in doubts.reasons for rule in safe):
+            break
+    return [
+        replace(
+            rule,
+            safe=rule in safe,
+            reason=doubts.reasons.get(rule.id) or f"it reproduces {counted(len(rule.receipts), 'receipt')}",
+        )
+        for rule in rules
+    ]
+
+
+def _is_confirmed(change: FileChange, receipts: Sequence[Receipt]) -> bool:
+    """Whether the receipts for this file change all the lines that the rules would."""
+    own = [changed_lines(plain(item.before), plain(item.after)) for item in receipts if item.path == change.path]
+    if not own or change.problem:
+        return False
+    before, after = (plain(data.decode(errors="replace")) for data in (change.before, change.after))
+    lines = changed_lines(before, with_imports_of(change.path, before, after))
+    lines = lines if lines.removed or lines.added else changed_lines(before, after)
+    if lines.removed:
+        return all(any(line in known.removed for known in own) for line in lines.removed)
+    return all(any(line in known.added for known in own) for line in lines.added)
+
+
+def _conflicts_with_commits(
+    project: Project, rules: Sequence[Rule], receipts: Sequence[Receipt], tree: Tree, paths: Collection[str]
+) -> Iterator[tuple[list[str], str]]:
+    """Replay every file of the commits that the receipts came from, and name the rules that edit one differently."""
+    commits = sorted({found[1] for receipt in receipts if (found := _COMMIT.match(receipt.source))})
+    for commit in commits if rules else ():
+        for done in replay(rules, _files_of_commit(project, commit, rules)):
+            if done.is_mis_edit and not _was_finished_later(done, tree, paths):
+                reason = f"commit {commit[:10]} fixed {done.example.path} differently"
+                yield [rule.id for rule in culprits(rules, done)], reason
+
+
+def _files_of_commit(project: Project, commit: str, rules: Sequence[Rule]) -> list[Example]:
+    """Read the files of a commit that the rules would edit. A shallow clone may not have it."""
+    git = project.git
+    try:
+        paths = git.fields("diff", "--name-only", "--no-renames", "--diff-filter=M", "-z", f"{commit}^", commit, "--")
+        changes = sweep_rules(rules, git.at(f"{commit}^"), paths) if git.at(f"{commit}^").list() else []
+        fixed = {change.path: git.blob(f"{commit}:{change.path}", change.path) for change in changes if change.edits}
+    except (GitFailed, BadInput):
+        return []
+    return [
+        Example(commit, change.path, *(data.decode(errors="replace") for data in (change.before, fixed[change.path])))
+        for change in changes
+        if change.path in fixed
+    ]
+
+
+def _was_finished_later(done: Replay, tree: Tree, paths: Collection[str]) -> bool:
+    """Whether the commit only overlooked a place: the file is gone or confirmed, or has the rule's lines by now."""
+    path = done.example.path
+    if path not in paths:
+        return path in tree.list(path)
+    today = changed_lines("", plain(tree.read(path).decode(errors="replace"))).added
+    return all(line in today for line in changed_lines(plain(done.example.before), plain(done.result.text)).added)

@@ -1,0 +1,1 @@
+"""Learning syntax rules from the difference between two syntax trees."""

@@ -1,0 +1,1 @@
+"""The fix engine, and the two rule formats that it runs."""

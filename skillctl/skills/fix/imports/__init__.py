@@ -1,0 +1,1 @@
+"""Imports that go with an edit, for Python, JavaScript, TypeScript, Go, Java and Rust."""

@@ -1,0 +1,448 @@
+"""What the languages have in common: bindings, name resolution and the placing of a new import."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from ast_grep_py import SgNode
+
+from skillctl.skills.fix.imports import layout
+from skillctl.skills.fix.parsing import COMMENTS, Span, parse, span_of
+
+_IDENTIFIERS = (
+    *("identifier", "type_identifier", "package_identifier"),
+    *("shorthand_property_identifier", "shorthand_property_identifier_pattern"),
+)
+_MEMBER = re.compile(r"\s*(\.|::)\s*([\w$]+)")
+_FILE_COMMENT = re.compile(r"^#!|^/// *<|copyright|licen[cs]e|coding[:=]|@(file|flow|jsx|ts-nocheck)|noqa", re.I)
+_NEXT_LINE_PRAGMA = re.compile(r"-next-line|@ts-(ignore|expect-error)|(prettier|biome)-ignore")
+
+
+@dataclass(frozen=True)
+class Binding:
+    """One thing that an import brings into a file."""
+
+    name: str
+    """What the file calls it. Empty for a wildcard or a side effect, and dotted for Python's `import a.b`."""
+    module: str
+    member: str = ""
+    """What the module calls it. Empty for the module itself, and `*` for all of its members."""
+    modifier: str = ""
+    """A keyword such as `static`, `type` or `pub`."""
+    attributes: str = ""
+    """JavaScript's `with { type: "json" }`."""
+
+    @property
+    def root(self) -> str:
+        """The identifier that it binds."""
+        return self.name.partition(".")[0]
+
+
+@dataclass(frozen=True)
+class Statement:
+    """An import statement. Each item is a binding and the node that spells it."""
+
+    node: SgNode
+    span: Span
+    items: tuple[tuple[Binding, SgNode], ...]
+
+    @property
+    def first(self) -> Binding:
+        """The first binding."""
+        return self.items[0][0]
+
+
+def parent_of(node: SgNode) -> SgNode:
+    """Return the node's parent, or the node itself if it is the root."""
+    return node.parent() or node
+
+
+def enclosing(node: SgNode, *kinds: str) -> SgNode:
+    """Return the nearest ancestor of one of these kinds, or else the root."""
+    while (parent := node.parent()) and parent.kind() not in kinds:
+        node = parent
+    return parent or node
+
+
+def role_of(node: SgNode, *fields: str) -> str:
+    """Describe a node's place as `parent_kind.field`, or as `parent_kind` if it is in none of these fields."""
+    parent = parent_of(node)
+    for field in fields:
+        if span_of(node) in map(span_of, parent.field_children(field)):
+            return f"{parent.kind()}.{field}"
+    return parent.kind()
+
+
+def field_text(node: SgNode, field: str) -> str:
+    """Return the text of a field, which is empty if the node lacks it."""
+    child = node.field(field)
+    return child.text() if child else ""
+
+
+def shared_length(first: Sequence[str], second: Sequence[str]) -> int:
+    """Count the leading parts that two paths have in common."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
+def contains(outer: Span, inner: Span) -> bool:
+    """Say whether one span lies within another."""
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
+class SourceFile(ABC):
+    """A file's imports and its uses of names. Each language has a subclass, and edits return the new text."""
+
+    statement_kinds: ClassVar[tuple[str, ...]]
+    blank_lines_after_imports: ClassVar[int] = 1
+    separates_sections: ClassVar[bool] = True
+    unused_is_error: ClassVar[bool] = False
+
+    def __init__(self, path: str, language: str, text: str) -> None:
+        self.path = path
+        self.text = text
+        self.tree = parse(language, text)
+
+    def with_text(self, text: str) -> Self:
+        """Return the same file with other contents."""
+        return type(self)(self.path, self.tree.language, text)
+
+    # What every language defines.
+
+    @abstractmethod
+    def read_items(self, node: SgNode) -> Iterator[tuple[Binding, SgNode]]:
+        """List what a statement imports."""
+
+    @abstractmethod
+    def render(self, binding: Binding) -> str:
+        """Write an import of one binding in the file's style."""
+
+    @abstractmethod
+    def is_reference(self, node: SgNode) -> bool:
+        """Say whether an identifier that defines nothing is looked up in scope, unlike a member or a label."""
+
+    @abstractmethod
+    def scope_of(self, node: SgNode) -> Span | None:
+        """Return where an identifier's definition holds, or None if it isn't a definition."""
+
+    @abstractmethod
+    def is_header(self, node: SgNode) -> bool:
+        """Say whether a node at the top of the file must precede the imports."""
+
+    @abstractmethod
+    def section(self, binding: Binding) -> int:
+        """Rank the section of the import block to which a binding belongs."""
+
+    # What a language may refine.
+
+    def read_entry(self, entry: str) -> list[Binding]:
+        """Parse an entry of a rule's `add`."""
+        parsed = self.with_text(entry.strip().rstrip(";") + ";\n")
+        return [] if parsed.tree.errors else parsed.bindings
+
+    def is_relative(self, binding: Binding) -> bool:
+        """Say whether the module is named from the file's own location."""
+        return False
+
+    def rebase(self, binding: Binding, written_in: str) -> Binding:
+        """Rewrite another file's relative import for this file."""
+        return binding
+
+    def is_self_import(self, binding: Binding) -> bool:
+        """Say whether the file would import itself or its own package."""
+        return False
+
+    def is_defined_here(self, binding: Binding) -> bool:
+        """Say whether the file's own definition is what the import refers to, perhaps through a re-export."""
+        is_inside = re.split(r"[./:]", binding.module)[-1] in re.split(r"[./]", self.path)
+        is_home = is_inside or self.is_self_import(binding)
+        return bool(binding.member) and is_home and self.is_defined_at_top(binding.root)
+
+    def is_implicit(self, binding: Binding) -> bool:
+        """Say whether the binding is in scope without an import of its own."""
+        return Binding("", binding.module, "*", binding.modifier) in self.bindings
+
+    def is_same(self, first: Binding, second: Binding) -> bool:
+        """Say whether two bindings refer to the same thing."""
+        return (first.module, first.member) == (second.module, second.member)
+
+    def is_too_weak(self, present: Binding, wanted: Binding) -> bool:
+        """Say whether an import of the right thing doesn't allow the file's uses of it."""
+        return False
+
+    def is_pinned(self, binding: Binding) -> bool:
+        """Say whether an import matters even if the file doesn't use it, as a re-export does."""
+        return False
+
+    def may_be_used_unnamed(self, binding: Binding) -> bool:
+        """Say whether a file that never spells the binding's name may still need it."""
+        return False
+
+    def is_mentioned(self, name: str) -> bool:
+        """Say whether a name is used other than as an identifier, as in a string annotation."""
+        return False
+
+    def obstacle(self, use: SgNode) -> str | None:
+        """Say why an import at the top of the file can't serve this use."""
+        return None
+
+    def namespace(self, node: SgNode) -> str:
+        """Name an identifier's namespace. A definition hides only the names in its own."""
+        return ""
+
+    def names_needing_import(self) -> set[str]:
+        """List the names in use that must be bound in this very file."""
+        return set()
+
+    def sort_orders(self) -> Sequence[Callable[[Binding], Any]]:
+        """List the orders in which the language's formatters put imports."""
+        return (lambda binding: binding.module.lower(), lambda binding: binding.module)
+
+    def sorts_as(self, statement: Statement) -> Binding:
+        """Return the binding that stands for a statement when imports are sorted."""
+        return statement.first
+
+    def merge(self, binding: Binding) -> str | None:
+        """Add a binding to an existing statement, if one suits."""
+        return None
+
+    # Imports.
+
+    @cached_property
+    def all_statements(self) -> list[Statement]:
+        """The import statements at any depth."""
+        found = ((node, tuple(self.read_items(node))) for node in self.tree.of_kind(self.statement_kinds))
+        return [Statement(node, self.statement_span(node), items) for node, items in found if items]
+
+    def statement_span(self, node: SgNode) -> Span:
+        """Return the span of everything that belongs to a statement."""
+        return span_of(node)
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        """The top-level import statements."""
+        return [statement for statement in self.all_statements if parent_of(statement.node).parent() is None]
+
+    @cached_property
+    def bindings(self) -> list[Binding]:
+        """What the top-level statements import."""
+        return [binding for statement in self.statements for binding, _ in statement.items]
+
+    @cached_property
+    def block(self) -> list[Statement]:
+        """The first run of imports. Later ones follow code, which may need the new import."""
+        run = self.statements[:1]
+        for statement in self.statements[1:]:
+            if not self.is_blank((run[-1].span[1], statement.span[0])):
+                break
+            run.append(statement)
+        # Nothing can be inserted after an import that shares its line with code.
+        return [s for s in run if self.is_blank((s.span[1], layout.line_end(self.text, s.span[1])))]
+
+    def is_blank(self, span: Span) -> bool:
+        """Say whether a span holds no code."""
+        start, end = span
+        for comment in self.tree.comments:
+            if contains((start, end), comment) and not self.text[start : comment[0]].strip("; \t\r\n"):
+                start = comment[1]
+        return not self.text[start:end].strip("; \t\r\n")
+
+    def has_comment(self, span: Span) -> bool:
+        """Say whether any of a span's lines has a comment."""
+        start, end = layout.whole_lines(self.text, span)
+        return any(first < end and start < last for first, last in self.tree.comments)
+
+    # Names.
+
+    @cached_property
+    def identifiers(self) -> dict[str, list[SgNode]]:
+        """Every identifier, by its text."""
+        found = defaultdict(list)
+        for node in self.tree.of_kind(_IDENTIFIERS):
+            found[node.text()].append(node)
+        return dict(found)
+
+    def is_in_import(self, node: SgNode) -> bool:
+        """Say whether an identifier only spells out an import."""
+        span = span_of(node)
+        return any(contains(statement.span, span) for statement in self.all_statements)
+
+    def definitions(self, name: str) -> list[tuple[SgNode, Span]]:
+        """Find the definitions of a name other than imports, each with its scope."""
+        nodes = (node for node in self.identifiers.get(name, ()) if not self.is_in_import(node))
+        return [(node, scope) for node in nodes if (scope := self.scope_of(node))]
+
+    def references(self, name: str) -> list[SgNode]:
+        """Find the identifiers that look a name up."""
+        nodes = (node for node in self.identifiers.get(name, ()) if not self.is_in_import(node))
+        return [node for node in nodes if not self.scope_of(node) and self.is_reference(node)]
+
+    def is_defined_at_top(self, name: str) -> bool:
+        """Say whether a definition of the name holds throughout the file."""
+        return any(scope == span_of(self.tree.root) for _, scope in self.definitions(name))
+
+    def nested_imports(self, use: SgNode) -> list[Binding]:
+        """Find the imports of a name that are below the top level and in scope at its use."""
+        return [
+            binding
+            for statement in self.all_statements
+            for binding, _ in statement.items
+            if binding.root == use.text() and parent_of(statement.node).parent()
+            if contains(self.import_scope(statement.node), span_of(use))
+        ]
+
+    def import_scope(self, node: SgNode) -> Span:
+        """Return where an import below the top level holds."""
+        return span_of(parent_of(node))
+
+    def sees(self, use: SgNode, definition: SgNode, scope: Span) -> bool:
+        """Say whether a definition is in scope at a use."""
+        return contains(scope, span_of(use)) and self.namespace(use) == self.namespace(definition)
+
+    def resolve(self, name: str) -> tuple[list[SgNode], list[SgNode]]:
+        """Split the references to a name into those that reach the top level and those that a local hides."""
+        local = [(node, scope) for node, scope in self.definitions(name) if scope != span_of(self.tree.root)]
+        free: list[SgNode] = []
+        shadowed: list[SgNode] = []
+        for use in self.references(name):
+            (shadowed if any(self.sees(use, *definition) for definition in local) else free).append(use)
+        return free, shadowed
+
+    def uses(self, name: str) -> list[SgNode]:
+        """Find the references to a name, which may be dotted, that no local definition hides."""
+        free, _ = self.resolve(name.partition(".")[0])
+        whole = re.compile(rf"{re.escape(name)}(?![\w$])")
+        return [use for use in free if whole.match(self.text, span_of(use)[0])]
+
+    def is_used(self, name: str) -> bool:
+        """Say whether anything in the file would refer to a top-level import of this name."""
+        return bool(self.uses(name)) or self.is_mentioned(name)
+
+    def is_unbound(self, name: str) -> bool:
+        """Say whether the name is used where nothing in the file binds it."""
+        if any(binding.root == name for binding in self.bindings) or self.is_defined_at_top(name):
+            return False
+        if uses := self.uses(name):
+            return any(not self.nested_imports(use) for use in uses)
+        is_imported = any(found.root == name for statement in self.all_statements for found, _ in statement.items)
+        return not is_imported and not self.definitions(name) and self.is_mentioned(name)
+
+    def with_member(self, use: SgNode) -> str:
+        """Spell a use together with the member that it selects, as in `errors.New`."""
+        member = _MEMBER.match(self.text, span_of(use)[1])
+        return use.text() + (member[1] + member[2] if member else "")
+
+    def comments_match(self, pattern: str) -> bool:
+        """Say whether a regular expression is found in any comment."""
+        return any(re.search(pattern, self.text[start:end]) for start, end in self.tree.comments)
+
+    # Edits.
+
+    def remove(self, binding: Binding) -> str:
+        """Remove an import of the binding, unless its line has a comment."""
+        statement, node = next((s, node) for s in self.statements for found, node in s.items if found == binding)
+        others = [span_of(other) for _, other in statement.items if span_of(other) != span_of(node)]
+        if not others:
+            return self.text if self.has_comment(statement.span) else layout.delete_lines(self.text, statement.span)
+        # Braces that would be left empty go too.
+        while not any(contains(span_of(parent_of(node)), other) for other in others):
+            node = parent_of(node)
+        return self.text if self.has_comment(span_of(node)) else layout.delete_element(self.text, node)
+
+    def add(self, binding: Binding) -> str:
+        """Import a binding."""
+        uses = self.uses(binding.name)
+        if self.block and not (uses and span_of(uses[0]) < self.block[0].span):
+            return self.merge(binding) or self.insert_among(self.block, binding, self.render(binding))
+        return self.insert_first(self.render(binding))
+
+    def insert_first(self, line: str) -> str:
+        """Start an import block after the file's header."""
+        position = 0
+        has_header = False
+        for node in self.tree.root.children():
+            if self.is_header(node):
+                position, has_header = layout.whole_lines(self.text, span_of(node))[1], True
+            elif node.is_named() and node.kind() not in {*COMMENTS, "hash_bang_line"}:
+                if not has_header:
+                    position = self.start_with_comments(node)
+                    above = self.text[:position].rstrip()
+                    position = layout.line_end(self.text, len(above)) if above.strip("\ufeff") else position
+                break
+        position = max(position, layout.line_start(self.text, 0))
+        rest = self.text[position:]
+        blank_lines = rest[: len(rest) - len(rest.lstrip())].count("\n")
+        starts_definition = re.match(r"\s*(#.*\s*)*(@|(async )?def |class )", rest)
+        wanted = self.blank_lines_after_imports if starts_definition else int(bool(rest.strip()))
+        above = "\n" if self.text[:position].strip("\ufeff \t\r\n") else ""
+        return layout.insert_lines(self.text, position, above + line + "\n" * max(0, wanted - blank_lines))
+
+    def insert_among(self, entries: Sequence[Statement], binding: Binding, line: str) -> str:
+        """Insert a line in the group of imports that suits it, or in a new group."""
+        groups = self._split_at_blank_lines(entries)
+        section = self.section(binding)
+        line = layout.indent_at(self.text, entries[0].span[0]) + line
+
+        def kinship(entry: Statement) -> tuple[bool, int]:
+            paths = [re.split(r"[./:]+", found.module) for found in (entry.first, binding)]
+            return self.section(entry.first) == section, shared_length(*paths)
+
+        def fit(group: list[Statement]) -> tuple[tuple[bool, int], bool, int]:
+            is_pure = all(self.section(entry.first) == section for entry in group)
+            return max(map(kinship, group)), is_pure, len(group)
+
+        group = max(groups, key=fit)
+        peers = [entry for entry in group if self.section(entry.first) == section]
+        is_mixed = any(len({self.section(entry.first) for entry in group}) > 1 for group in groups)
+        # A file that keeps its sections in one group has no place for a new one, but `__future__` must come first.
+        if not peers and (len(groups) > 1 or not is_mixed or section < 0):
+            gap = "\n" if len(groups) > 1 or self.separates_sections else ""
+            if earlier := [group for group in groups if self.section(group[0].first) < section]:
+                return self._insert_after(earlier[-1][-1], gap + line)
+            return self._insert_before(entries[0], line + gap)
+        # A group may be sorted as a whole, or section by section.
+        for neighbours in filter(None, (group, peers) if self.separates_sections else (peers,)):
+            index = layout.sorted_position(list(map(self.sorts_as, neighbours)), binding, self.sort_orders())
+            if index == 0:
+                return self._insert_before(neighbours[0], line)
+            if index is not None:
+                return self._insert_after(neighbours[index - 1], line)
+        return self._insert_after(max(reversed(group), key=kinship), line)
+
+    def _split_at_blank_lines(self, entries: Sequence[Statement]) -> list[list[Statement]]:
+        groups = [[entries[0]]]
+        for entry in entries[1:]:
+            if re.search(r"\n\s*\n", self.text[groups[-1][-1].span[1] : entry.span[0]]):
+                groups.append([])
+            groups[-1].append(entry)
+        return groups
+
+    def _insert_before(self, entry: Statement, line: str) -> str:
+        return layout.insert_lines(self.text, self.start_with_comments(entry.node, is_import=True), line)
+
+    def _insert_after(self, entry: Statement, line: str) -> str:
+        return layout.insert_lines(self.text, layout.line_end(self.text, entry.span[1]), line)
+
+    def start_with_comments(self, node: SgNode, is_import: bool = False) -> int:
+        """Return the start of a node's line, or of the comments right above that are about it."""
+        starts = [self.statement_span(node)[0]]
+        comments: list[str] = []
+        for start, end in reversed(self.tree.comments):
+            if end > starts[-1]:
+                continue
+            is_adjacent = re.fullmatch(r"[ \t\r]*\n[ \t]*", self.text[end : starts[-1]])
+            if not is_adjacent or not layout.starts_line(self.text, start) or self.text.startswith("//!", start):
+                break
+            starts.append(start)
+            comments.append(self.text[start:end])
+        opens_file = not self.text[: starts[-1]].strip("\ufeff \t\r\n")
+        if any(map(_FILE_COMMENT.search, comments)) or (opens_file and is_import):
+            # These comments are about the file, except for a last one that clearly isn't.
+            last = comments[0] if comments else ""
+            is_doc = last.startswith("/**") and not is_import and not _FILE_COMMENT.search(last)
+            starts = starts[: 2 if is_doc or _NEXT_LINE_PRAGMA.search(last) else 1]
+        return layout.line_start(self.text, starts[-1])

@@ -1,0 +1,145 @@
+"""Running ast-grep on texts."""
+
+import json
+import re
+import shutil
+import subprocess
+import sysconfig
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from skillctl.base import limits
+from skillctl.base.errors import Blocked, SkillctlError
+from skillctl.skills.fix.languages import language_of
+from skillctl.skills.fix.parsing import Span
+from skillctl.skills.fix.syntax_rules import SyntaxRule
+
+_UNPARSED = "\tunparsed"
+"""Ends the id of the rule that finds a rule's keywords in code that the grammar can't read."""
+_SECONDS_PER_MEGABYTE = 10
+_IGNORE_FILES = ("hidden", "dot", "exclude", "global", "parent", "vcs")
+
+
+class InvalidRule(SkillctlError):
+    """ast-grep refuses a rule, or can't finish it."""
+
+
+@dataclass(frozen=True)
+class Match:
+    """A match of a syntax rule. All positions are in characters."""
+
+    rule: SyntaxRule
+    span: Span
+    """What the fix replaces."""
+    replacement: str
+    """As ast-grep would write it."""
+    nodes: Mapping[str, Span]
+    lists: Mapping[str, Sequence[Span]]
+    transformed: Mapping[str, str]
+    is_unparsed: bool = False
+    """No match, but a syntax error that may hide one."""
+
+
+def may_match(rule: SyntaxRule, path: str, text: str) -> bool:
+    """Rule out a file without parsing it."""
+    return language_of(path) == rule.language and (not rule.keywords or any(word in text for word in rule.keywords))
+
+
+def scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[list[Match]]:
+    """Find the matches in each (path, text). A path may come more than once."""
+    found: list[list[Match]] = [[] for _ in files]
+    rounds: list[dict[str, int]] = []
+    seen: dict[str, int] = defaultdict(int)
+    for index, (path, text) in enumerate(files):
+        if any(may_match(rule, path, text) for rule in rules):
+            if seen[path.lower()] == len(rounds):
+                rounds.append({})
+            rounds[seen[path.lower()]][path] = index
+            seen[path.lower()] += 1
+    by_id = {rule.id: rule for rule in rules}
+    for indexes in rounds:
+        texts = {path: files[index][1] for path, index in indexes.items()}
+        offsets = {path: _character_offsets(text) for path, text in texts.items()}
+        for report in _run(rules, texts):
+            path, rule = Path(report["file"]).as_posix(), by_id.get(report["ruleId"].removesuffix(_UNPARSED))
+            if rule and language_of(path) == rule.language:
+                found[indexes[path]].append(_match(rule, report, offsets[path]))
+    return found
+
+
+def check_rules(rules: Sequence[SyntaxRule]) -> None:
+    """Raise InvalidRule, with ast-grep's reason, unless it takes all the rules."""
+    if rules:
+        list(_run(rules, {}))
+
+
+def _run(rules: Sequence[SyntaxRule], texts: Mapping[str, str]) -> Iterator[dict[str, Any]]:
+    """Scan copies, so that `files` and `ignores` see the real paths, and no configuration of the repository counts."""
+    seconds = limits.SCRIPT_SECONDS + _SECONDS_PER_MEGABYTE * sum(map(len, texts.values())) // limits.MEGABYTE
+    with tempfile.TemporaryDirectory(prefix="skillctl-") as scratch:
+        root = Path(scratch).resolve() / "files"
+        for folder in {root, *((root / path).parent for path in texts)}:
+            folder.mkdir(parents=True, exist_ok=True)
+        for path, text in texts.items():
+            (root / path).write_bytes(text.encode())
+        (root / ".rules").write_text("\n---\n".join(_configs(rules)), encoding="utf-8")
+        command = [_program(), "scan", "--rule", ".rules", "--json=stream"]
+        command += [f"--no-ignore={kind}" for kind in _IGNORE_FILES]
+        try:
+            run = subprocess.run(command, cwd=root, stdin=subprocess.DEVNULL, capture_output=True, timeout=seconds)
+        except subprocess.TimeoutExpired:
+            raise InvalidRule(f"the rules were stopped after {seconds} s", "Simplify them.") from None
+    if run.returncode:
+        complaint = run.stderr.decode(errors="replace").partition("Caused by")
+        reason = " ".join(re.sub(r"[╰▻✖]", "", complaint[2] or complaint[0]).split())
+        raise InvalidRule(f"ast-grep refuses the rules: {reason}", "Correct them; `ast-grep scan --rule` tries them.")
+    return map(json.loads, run.stdout.splitlines())
+
+
+def _configs(rules: Sequence[SyntaxRule]) -> Iterator[str]:
+    for rule in rules:
+        # At severity `error`, a match would look like a failure.
+        yield json.dumps({**rule.config, "severity": "hint"}, ensure_ascii=False)
+        if rule.keywords:
+            scope = {key: value for key, value in rule.config.items() if key in ("language", "files", "ignores")}
+            unparsed = {"kind": "ERROR", "regex": rf"\b({'|'.join(sorted(rule.keywords))})\b"}
+            yield json.dumps({**scope, "id": rule.id + _UNPARSED, "rule": unparsed})
+
+
+def _match(rule: SyntaxRule, report: Mapping[str, Any], offset: Callable[[int], int]) -> Match:
+    def span(item: Mapping[str, Any]) -> Span:
+        bounds = item.get("replacementOffsets") or item["range"]["byteOffset"]
+        return offset(bounds["start"]), offset(bounds["end"])
+
+    variables = report.get("metaVariables") or {}
+    return Match(
+        rule,
+        span(report),
+        report.get("replacement", ""),
+        {name: span(node) for name, node in variables.get("single", {}).items()},
+        {name: list(map(span, nodes)) for name, nodes in variables.get("multi", {}).items() if name.isupper()},
+        variables.get("transformed", {}),
+        is_unparsed=report["ruleId"] != rule.id,
+    )
+
+
+def _character_offsets(text: str) -> Callable[[int], int]:
+    if text.isascii():
+        return int
+    data = text.encode()
+    return lambda offset: len(data[:offset].decode())
+
+
+@cache
+def _program() -> str:
+    """Find the ast-grep that was installed with skillctl, whose folder need not be on PATH."""
+    folders = (sysconfig.get_path("scripts"), sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user")))
+    for folder in (*folders, None):
+        if program := shutil.which("ast-grep", path=folder):
+            return program
+    raise Blocked("ast-grep is missing", "Install skillctl again; it comes with it.")

@@ -1,0 +1,1 @@
+"""Text rules, for prose, configuration and languages without a grammar."""

@@ -1,0 +1,117 @@
+"""A file's text as rules see it: lines, indentation, and the regions of Markdown."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillctl.skills.fix.text.clock import Meter
+
+REGIONS = ("frontmatter", "body", "code", "prose")
+INDENTATION = re.compile(r"[ \t]*")
+FRONTMATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?:.*\n)*?\1[ \t]*$", re.MULTILINE)
+FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
+PARAGRAPH = re.compile(r"(?:\A|\n\n|^#.*\n)\n*(?!import |export )((?:[^\W\d_]|\*\*|`\w).*(?:\n\w.*)*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Document:
+    """Text with LF line endings and no BOM. Every position is an offset into `text`."""
+
+    path: str
+    text: str
+    meter: Meter
+
+    def line_start(self, position: int) -> int:
+        return self.text.rfind("\n", 0, position) + 1
+
+    def line_end(self, position: int) -> int:
+        end = self.text.find("\n", position)
+        return len(self.text) if end < 0 else end
+
+    def line(self, position: int) -> str:
+        return self.text[self.line_start(position) : self.line_end(position)]
+
+    def indent(self, position: int) -> str:
+        found = INDENTATION.match(self.text, self.line_start(position))
+        return found[0] if found else ""
+
+    def lines_above(self, position: int) -> Iterator[int]:
+        """Where each line above this one starts, nearest first, without blank lines."""
+        start = self.line_start(position)
+        while start:
+            self.meter.tick()
+            start = self.line_start(start - 1)
+            if self.line(start).strip():
+                yield start
+
+    def parents(self, position: int) -> Iterator[int]:
+        """Where each line starts that this one is indented under, nearest first."""
+        depth = len(self.indent(position))
+        for start in self.lines_above(position):
+            if depth == 0:
+                return
+            if len(self.indent(start)) < depth:
+                depth = len(self.indent(start))
+                yield start
+
+    def nested_end(self, position: int) -> int:
+        """The end of the last line that is indented under this one, or else of this line."""
+        depth = len(self.indent(position))
+        is_key = self.line(position).endswith(":") and not self.line(position).lstrip().startswith("- ")
+        end = cursor = self.line_end(position)
+        while cursor < len(self.text):
+            self.meter.tick()
+            line, indent = self.line(cursor + 1), len(self.indent(cursor + 1))
+            cursor += len(line) + 1
+            # YAML lets a list stand at the same depth as its key.
+            if line.strip() and (indent > depth or (is_key and line.startswith("- ", depth))):
+                end = cursor
+            elif line.strip():
+                break
+        return end
+
+    def block(self, position: int) -> tuple[int, int]:
+        """The span of the lines that share this line's parent."""
+        parent = next(self.parents(position), None)
+        if parent is not None:
+            return parent, self.nested_end(parent)
+        return (0, self.body_start) if position < self.body_start else (self.body_start, len(self.text))
+
+    @cached_property
+    def body_start(self) -> int:
+        found = FRONTMATTER.match(self.text)
+        return found.end() if found else 0
+
+    @cached_property
+    def fenced_spans(self) -> list[tuple[int, int]]:
+        spans, opening = [], None
+        for fence in FENCE.finditer(self.text, self.body_start):
+            if opening is None:
+                opening = fence
+            elif fence[1].startswith(opening[1]) and not fence[2].strip():
+                spans.append((opening.end(), fence.start()))
+                opening = None
+        return [*spans, (opening.end(), len(self.text))] if opening else spans
+
+    def regions(self, position: int) -> tuple[str, ...]:
+        if position < self.body_start:
+            return ("frontmatter",)
+        fenced = any(start < position <= end for start, end in self.fenced_spans)
+        return ("body", "code" if fenced else "prose")
+
+    @cached_property
+    def paragraph(self) -> str:
+        """The first paragraph of prose, on one line."""
+        for found in PARAGRAPH.finditer(self.text[self.body_start :]):
+            if "prose" in self.regions(self.body_start + found.start(1)):
+                return " ".join(found[1].split())
+        return ""
+
+    @cached_property
+    def step(self) -> str:
+        """One level of this file's indentation."""
+        found = re.search(r"^(\t| {2,8})(?=[^\s*])", self.text, re.MULTILINE)
+        return found[1] if found else "  "

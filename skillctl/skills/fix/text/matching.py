@@ -1,0 +1,167 @@
+"""Finds patterns in a document. No pattern becomes a regular expression, so every search can be stopped."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.syntax import ANCHORS, Slot, parse
+
+# Chinese and Japanese have no spaces between words, so each of their characters stands alone.
+LETTER = r"[^\W\u2e80-\U0010ffff]"
+QUOTED = r""""(?:[^"\\\n]|\\.)*"|(?<!\w\w)'(?:[^'\\\n]|\\.)*'(?!\w)|`[^`\n]*`"""
+INSIDE_WORD = re.compile(f"(?<={LETTER}){LETTER}")
+PIECE = re.compile(f"{QUOTED}|.", re.DOTALL)
+OPERAND_PIECE = re.compile(rf"{QUOTED}|{LETTER}|\$|(?:\??\.|::|->)(?={LETTER})|[(\[]")
+RUNS = {
+    "number": re.compile(r"[0-9]+"),
+    "word": re.compile(f"{LETTER}+"),
+    "name": re.compile(f"{LETTER}+(?:[./-]{LETTER}+)*"),
+    "space": re.compile(r"[ \t]+"),
+    "assignment": re.compile(r" *(?:[-+*/%|&^?:]{0,2}=(?![=>~])|\+\+|--)"),
+}
+KINDS = (*RUNS, "operand", "string", "item", "text", "line", "block", "nested")
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(frozen=True)
+class Match:
+    """A span of a document, and the text of each named hole."""
+
+    start: int
+    end: int
+    holes: Mapping[str, str]
+
+
+def find(pattern: str, document: Document, span: tuple[int, int], known: Mapping[str, str]) -> Iterator[Match]:
+    """The matches that start within `span`, left to right, overlapping ones too. `known` holds earlier values."""
+    parts = parse(pattern)
+    # Most files lack some piece of a pattern's text, and looking for that is far quicker than matching.
+    if span == (0, len(document.text)) and not all(part in document.text for part in parts if isinstance(part, str)):
+        return
+    for start in _starts(parts, document, *span):
+        holes = {"indent": document.indent(start), **known}
+        end = _match_parts(parts, document, start, holes)
+        if end is not None:
+            yield Match(start, end, holes)
+
+
+def hole_ends(kind: str, document: Document, start: int, following: str = "") -> Iterator[int]:
+    """Where a hole that opens at `start` may end, nearest first. `following` is the pattern's text after it."""
+    text = document.text
+    if kind in RUNS:
+        run = RUNS[kind].match(text, start)
+        yield from range(start + 1, run.end() + 1) if run else ()
+    elif kind == "line":
+        yield from range(start, document.line_end(start) + 1)
+    elif kind == "nested":
+        yield document.nested_end(start)
+    elif kind == "string":
+        quote = next((character for character in following if character in "\"'`"), "\"'`")
+        content = re.compile(rf"(?:[^{quote}\\\n]|\\.)*").match(text, start)
+        yield from range(start, content.end() + 1) if content else ()
+    else:
+        if kind in ("text", "block"):
+            yield start
+        yield from _balanced_ends(kind, document, start)
+
+
+def _balanced_ends(kind: str, document: Document, position: int) -> Iterator[int]:
+    awaited: list[str] = []
+    while piece := (OPERAND_PIECE if kind == "operand" and not awaited else PIECE).match(document.text, position):
+        document.meter.tick()
+        if piece[0] in CLOSERS:
+            awaited.append(CLOSERS[piece[0]])
+        elif piece[0] in CLOSERS.values():
+            if not awaited or awaited.pop() != piece[0]:
+                return
+        elif (piece[0] == "\n" and kind != "block") or (piece[0] == "," and kind == "item" and not awaited):
+            return
+        position = piece.end()
+        if not awaited:
+            yield position
+
+
+def _starts(parts: Sequence[str | Slot], document: Document, low: int, high: int) -> Iterator[int]:
+    """The positions worth trying: those on a line that holds the longest literal of the pattern's first line."""
+    text, first = document.text, parts[0]
+    if first in (Slot("top"), Slot("bottom")):
+        position = 0 if first == Slot("top") else len(text)
+        yield from [position] if low <= position <= high else []
+        return
+    literal = first if isinstance(first, str) else _first_line_literal(parts)
+    position = low
+    while position <= high and (hit := text.find(literal, position, document.line_end(high) + len(literal))) >= 0:
+        document.meter.tick()
+        if isinstance(first, str):
+            starts = range(hit, hit + 1)
+        elif first == Slot("^"):
+            starts = range(document.line_start(hit), document.line_start(hit) + 1)
+            hit = document.line_end(hit)
+        else:
+            starts = range(max(document.line_start(hit), position), hit + 1)
+        yield from (start for start in starts if position <= start <= high and _can_open(first, text, start))
+        position = hit + 1
+
+
+def _first_line_literal(parts: Sequence[str | Slot]) -> str:
+    literals = [""]
+    for part in parts:
+        if isinstance(part, str):
+            literals.append(part.partition("\n")[0])
+        if "\n" in part if isinstance(part, str) else part.kind in ("block", "nested"):
+            break
+    return max(literals, key=len)
+
+
+def _can_open(first: str | Slot, text: str, start: int) -> bool:
+    """A match never starts inside a word, nor a leading hole inside the name that it should hold whole."""
+    if INSIDE_WORD.match(text, start):
+        return False
+    if isinstance(first, str) or first.kind not in ("name", "operand") or start == 0:
+        return True
+    if first.kind == "name":
+        return not (text[start - 1] in "./-" and text[max(start - 2, 0)].isalnum())
+    return not (text.startswith(tuple("([.:-?"), start) or text.endswith((".", "::", "->", "$"), 0, start))
+
+
+def _at_anchor(name: str, text: str, position: int) -> bool:
+    if name in ("^", "top"):
+        return position == 0 or (name == "^" and text[position - 1] == "\n")
+    return position == len(text) or (name == "$" and text[position] == "\n")
+
+
+def _match_parts(parts: Sequence[str | Slot], document: Document, position: int, holes: dict[str, str]) -> int | None:
+    """Where `parts` end if they match at `position`. The text of each hole is written to `holes`."""
+    text = document.text
+    document.meter.tick()
+    for index, part in enumerate(parts):
+        if isinstance(part, Slot) and part.kind:
+            return _fill_hole(part, parts[index + 1 :], document, position, holes)
+        if isinstance(part, Slot) and part.name in ANCHORS:
+            if not _at_anchor(part.name, text, position):
+                return None
+            continue
+        literal = part if isinstance(part, str) else holes[part.name]
+        if not text.startswith(literal, position):
+            return None
+        position += len(literal)
+    return None if INSIDE_WORD.match(text, position) else position
+
+
+def _fill_hole(
+    hole: Slot, rest: Sequence[str | Slot], document: Document, position: int, holes: dict[str, str]
+) -> int | None:
+    """Try the shortest text first; a hole that ends the pattern takes all that it can."""
+    ends = hole_ends(hole.kind, document, position, "".join(part for part in rest if isinstance(part, str)))
+    next_literal = rest[0] if rest and isinstance(rest[0], str) else ""
+    for end in ends if rest else list(ends)[-1:]:
+        document.meter.tick()
+        if document.text.startswith(next_literal, end):
+            holes[hole.name] = document.text[position:end]
+            match_end = _match_parts(rest, document, end, holes)
+            if match_end is not None:
+                return match_end
+    return None

@@ -1,0 +1,66 @@
+"""Applying text rules to one document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from skillctl.skills.fix.text.clock import OutOfTime
+from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.guards import holds
+from skillctl.skills.fix.text.matching import Match, find
+from skillctl.skills.fix.text.syntax import TextRule, Unsure
+from skillctl.skills.fix.text.templates import check_length, render
+
+MOST_PASSES = 4
+
+
+def settle(rules: Sequence[TextRule], document: Document) -> tuple[str, tuple[str, ...]]:
+    """Apply the rules in order until none has work left, so that a second run never changes the result."""
+    fired: dict[str, None] = {}
+    for _ in range(MOST_PASSES):
+        busy = []
+        for rule in rules:
+            edited = _apply_rule(rule, document)
+            if edited != document.text:
+                document = Document(document.path, edited, document.meter)
+                busy.append(rule.id)
+        if not busy:
+            return document.text, tuple(fired)
+        fired.update(dict.fromkeys(busy))
+    raise Unsure(f"rule {busy[0]} would keep changing its own result")
+
+
+def select(rule: TextRule, document: Document) -> list[Match]:
+    """The matches that the rule edits: guarded, and not overlapping."""
+    matches: list[Match] = []
+    for match in find(rule.match, document, (0, len(document.text)), {}):
+        if matches and match.start < matches[-1].end:
+            continue
+        if all(holds(guard, document, match) for guard in rule.when):
+            matches.append(match)
+    # `unless` comes last: if the first match is already fixed, the second must not take its place.
+    chosen = {"all": matches, "first": matches[:1], "last": matches[-1:]}[rule.only]
+    return [match for match in chosen if not any(holds(guard, document, match) for guard in rule.unless)]
+
+
+def replacements(rule: TextRule, document: Document) -> Iterator[tuple[tuple[int, int], str]]:
+    """List each span that the rule replaces, with its new text."""
+    length = len(document.text)
+    try:
+        for match in select(rule, document):
+            new = render(rule.replace, document, match, rule.values)
+            length += len(new)
+            check_length(length)
+            yield (match.start, match.end), new
+    except OutOfTime:
+        raise
+    except Unsure as doubt:
+        raise Unsure(f"rule {rule.id}: {doubt}") from doubt
+
+
+def _apply_rule(rule: TextRule, document: Document) -> str:
+    pieces, position = [], 0
+    for (start, end), new in replacements(rule, document):
+        pieces += [document.text[position:start], new]
+        position = end
+    return "".join(pieces) + document.text[position:]

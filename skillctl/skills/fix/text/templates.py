@@ -1,0 +1,111 @@
+"""Fills a template from a match: its holes, the file's path, and values from elsewhere in the file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+
+from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.filters import FILTERS, headline
+from skillctl.skills.fix.text.matching import CLOSERS, QUOTED, Match, find
+from skillctl.skills.fix.text.syntax import Listing, Lookup, Slot, Unsure, parse
+
+BUILT_IN = ("match", "indent", "step", "path", "paragraph")
+LOOKUP_PLACES = ("first", "above", "below")
+LONGEST_TEXT = 20_000_000
+LONGEST_LIST = 20_000
+
+
+def render(template: str, document: Document, match: Match, values: Sequence[Lookup | Listing] = ()) -> str:
+    """The text of `template` at `match`. Raises Unsure where a value is missing."""
+    pieces, length = [], 0
+    for part in parse(template):
+        pieces.append(part if isinstance(part, str) else _filtered(part, document, match, values))
+        length += len(pieces[-1])
+        check_length(length)
+    return "".join(pieces)
+
+
+def check_length(length: int, most: int = LONGEST_TEXT) -> None:
+    if length > most:
+        raise Unsure("the result would be too large")
+
+
+def split_items(text: str, separator: str) -> list[str]:
+    """The items of a list. A separator inside brackets or quotes doesn't count."""
+    items, depth, start = [], 0, 0
+    for piece in re.finditer(f"{QUOTED}|{re.escape(separator)}|.", text, re.DOTALL):
+        depth += (piece[0] in CLOSERS) - (piece[0] in CLOSERS.values())
+        if piece[0] == separator and depth == 0:
+            items.append(text[start : piece.start()].strip())
+            start = piece.end()
+    return [item for item in [*items, text[start:].strip()] if item]
+
+
+def _filtered(slot: Slot, document: Document, match: Match, values: Sequence[Lookup | Listing]) -> str:
+    text = _value(slot.name, document, match, values)
+    for name in slot.filters:
+        document.meter.tick(1 + len(document.text if name == "headline" else text) // 1000)
+        text = headline(text, document.text) if name == "headline" else FILTERS[name](text)
+        check_length(len(text))
+    return text
+
+
+def _value(name: str, document: Document, match: Match, values: Sequence[Lookup | Listing]) -> str:
+    document.meter.tick()
+    if name in match.holes:
+        return match.holes[name]
+    for index, value in enumerate(values):
+        if value.name == name and isinstance(value, Lookup):
+            return _look_up(value, document, match)
+        if value.name == name and isinstance(value, Listing):
+            return _relist(value, document, match, values[:index])
+    if name == "match":
+        return document.text[match.start : match.end]
+    if name == "step":
+        return document.step
+    text = document.paragraph if name == "paragraph" else _path_part(document.path, name[len("path[") : -1])
+    if not text:
+        raise Unsure(f"this file has no «{name}»")
+    return text
+
+
+def _path_part(path: str, subscript: str) -> str:
+    """Parts of a path, counted as Python counts the items of a list."""
+    low, colon, high = (bound.rstrip("-") for bound in subscript.partition(":"))
+    if low and not colon:
+        high = "" if low == "-1" else str(int(low) + 1)
+    return "/".join(path.split("/")[int(low) if low else None : int(high) if high else None])
+
+
+def _look_up(lookup: Lookup, document: Document, match: Match) -> str:
+    spans = {"first": (0, len(document.text)), "above": (0, match.start), "below": (match.start, len(document.text))}
+    # A sample of code in a Markdown page says nothing about the page itself.
+    skip_code = "code" not in document.regions(match.start)
+    found = [
+        candidate.holes[lookup.name]
+        for candidate in find(lookup.find, document, spans[lookup.at], match.holes)
+        if not (skip_code and "code" in document.regions(candidate.start))
+    ]
+    text = found[-1 if lookup.at == "above" else 0].strip() if found else ""
+    if not text:
+        raise Unsure(f"found no {lookup.find!r} to take a value from")
+    return text
+
+
+def _relist(listing: Listing, document: Document, match: Match, earlier: Sequence[Lookup | Listing]) -> str:
+    def fill(template: str, extra: Mapping[str, str]) -> str:
+        return render(template, document, Match(match.start, match.end, {**match.holes, **extra}), earlier)
+
+    text = fill(listing.items, {})
+    items = split_items(text, listing.split) if len(text) <= LONGEST_LIST else []
+    if not items:
+        raise Unsure("the list is empty, or too long")
+    if listing.sort:
+        items.sort(key=str.casefold)
+    joint, rewritten, length = fill(listing.join, {}), [], 0
+    for item in items:
+        rewritten.append(fill(listing.each, {"item": item}))
+        length += len(rewritten[-1]) + len(joint)
+        check_length(length)
+    return joint.join(rewritten)
