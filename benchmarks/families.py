@@ -1,7 +1,8 @@
 """Scores the learner, in this process, on repeated fixes from real git histories.
 
 A family names a commit and four lists of files: `train` and `counter` to learn from, `holdout` that the rules must
-edit as the commit did, and `noop` that they must leave alone. CLONES holds each repository under OWNER+NAME.
+edit as the commit did, layout aside, and `noop` that they must leave alone.
+All rules edit here, as with `apply --unsafe`. CLONES holds each repository under OWNER+NAME.
 """
 
 import argparse
@@ -13,12 +14,11 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import Any
 
-from skillctl.rules.apply import apply_rules
-from skillctl.rules.examples import Example
-from skillctl.skills.fix.text.storage import Rule, dump_rules
+from skillctl.rules.describe import describe
 from skillctl.rules.learn import learn
+from skillctl.skills.fix.replay import Example, Grade, Replay, replay
 
-COLUMNS = ("solved", "exact", "missed", "wrong", "kept", "damaged")
+COLUMNS = ("solved", "right", "partial", "missed", "wrong", "kept", "damaged")
 
 
 def find_clone(clones: Path, repository: str) -> Path:
@@ -34,15 +34,15 @@ def read_examples(family: dict[str, Any], clone: Path, *groups: str) -> list[Exa
     return [Example(path, path, show(f"{commit}^", path), show(commit, path), family["correction"]) for path in paths]
 
 
-def judge(rules: tuple[Rule, ...], example: Example, explain: bool) -> str:
-    result = apply_rules(rules, example.path, example.before).text
-    if example.before == example.after:
-        verdict = "kept" if result == example.before else "damaged"
+def judge(done: Replay, explain: bool) -> str:
+    example = done.example
+    if not example.is_fix:
+        verdict = "damaged" if done.is_mis_edit else "kept"
     else:
-        verdict = "exact" if result == example.after else "missed" if result == example.before else "wrong"
-    if explain and result != example.after:
-        difference = unified_diff(result.splitlines(), example.after.splitlines(), n=0, lineterm="")
-        print(f"  {verdict} {example.path}", *list(difference)[3:9], sep="\n    ")
+        verdict = "wrong" if done.is_mis_edit else done.grade.value
+    if explain and done.grade is not Grade.RIGHT:
+        difference = unified_diff(done.result.text.splitlines(), example.after.splitlines(), n=0, lineterm="")
+        print(f"  {verdict} {example.path} {done.result.problem}", *list(difference)[3:9], sep="\n    ")
     return verdict
 
 
@@ -60,13 +60,13 @@ def main() -> None:
         clone = find_clone(arguments.clones, family["repo"])
         training = read_examples(family, clone, "train", "counter")
         started = time.process_time()
-        rules = learn(training).rules
+        rules = learn(training)
         seconds = time.process_time() - started
         if arguments.explain:
-            print(dump_rules(rules).decode())
+            print(*map(describe, rules), sep="\n")
         tests = read_examples(family, clone, "holdout", "noop")
-        tally = Counter(judge(rules, example, arguments.explain) for example in tests)
-        tally["solved"] = int(tally["exact"] + tally["kept"] == len(tests))
+        tally = Counter(judge(done, arguments.explain) for done in replay(rules, tests))
+        tally["solved"] = int(tally["right"] + tally["kept"] == len(tests))
         total.update(tally, families=1)
         print(f"{family['id']:28}", *(f"{name}={tally[name]}" for name in COLUMNS), f"{seconds:.1f}s", flush=True)
     print(json.dumps({name: total[name] for name in ("families", *COLUMNS)}))

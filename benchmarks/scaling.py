@@ -17,9 +17,10 @@ from skillctl.evidence.patches import apply_patch, make_patch
 from skillctl.evidence.receipts import Receipt, Validator, dump_receipt, parse_receipt
 from skillctl.lifecycle.review.compare import compare_skill
 from skillctl.lifecycle.weave import marks_of, weave_markdown
-from skillctl.rules.apply import apply_rules
-from skillctl.skills.fix.text.storage import load_rules
 from skillctl.screen.boundary import Profile, screen_text
+from skillctl.skills.fix.engine import fix_text
+from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.text.storage import load_rules
 from skillctl.skills.skill import Skill
 
 RULE = b'{"rules": [{"id": "a", "match": "get(\\u00abu:word\\u00bb)", "replace": "get(\\u00abu\\u00bb, timeout=10)"}]}'
@@ -61,9 +62,9 @@ def receipt(scale):
 
 
 def rule(scale):
-    rules, text = load_rules(RULE, "rules.json"), source(scale)
-    assert apply_rules(rules, "a.py", text).text == source(scale, fixed=True)
-    return lambda: apply_rules(rules, "a.py", text)
+    rules, text = [Rule(rule) for rule in load_rules(RULE, "rules.json")], source(scale)
+    assert fix_text(rules, "a.py", text).text == source(scale, fixed=True)
+    return lambda: fix_text(rules, "a.py", text)
 
 
 def screen(scale):

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skillctl.base.text import plain
+from skillctl.rules.imports import without_import_changes
 from skillctl.rules.naming import changed_words, is_named_in, name_for
 from skillctl.rules.search.costs import literal_text
 from skillctl.rules.search.cover import learn_text_rules
 from skillctl.rules.syntax.cover import learn_syntax_rules
-from skillctl.rules.imports import without_import_changes
 from skillctl.skills.fix.compare import changed_lines
 from skillctl.skills.fix.replay import Example, Grade, culprits, fit, replay, with_fixed_files
 from skillctl.skills.fix.rule import Author, Rule

@@ -86,8 +86,7 @@ def learn_syntax_rules(examples: Sequence[Example]) -> list[Rule]:
         if all(done.grade is not Grade.WRONG for done in replays) and texts != [case.text for case in cases]:
             rules, learned = extended, [*learned, sites[0].shape]
             cases = [
-                case if case.text == text else replace(case, text=text)
-                for case, text in zip(cases, texts, strict=True)
+                case if case.text == text else replace(case, text=text) for case, text in zip(cases, texts, strict=True)
             ]
             groups = _groups(cases)
     return rules
@@ -132,7 +131,9 @@ def _stands_alone(node: Node) -> bool:
     is_part_of_a_name = node.is_callee or node.is_member or (node.is_receiver and not node.children)
     is_key = node.parent is not None and node.parent.is_keyword_argument and node is node.parent.children[0]
     is_value = node.is_bracketed or node.is_keyword_argument or (node.is_literal and not node.is_word)
-    return node.is_in_header or node.is_named and not (is_part_of_a_name or is_key or is_value or node.holds_statements)
+    return node.is_in_header or (
+        node.is_named and not (is_part_of_a_name or is_key or is_value or node.holds_statements)
+    )
 
 
 def _is_trustworthy(sites: Sequence[_Site], learned: Sequence[Shape], examples: Sequence[Example]) -> bool:

@@ -176,7 +176,7 @@ def _with_line_endings_of(original: str, edited: str) -> str:
     if len(set(endings)) < 2:
         return bom + edited.replace("\n", endings[0] if endings else "\n")
     lines, restored = edited.split("\n"), []
-    for _, old_start, old_end, start, end in Levenshtein.opcodes(plain(original).split("\n"), lines):
-        for offset, line in enumerate(lines[start:end]):
-            restored += [line, endings[min(old_start + offset, max(old_end - 1, 0), len(endings) - 1)]]
+    for block in Levenshtein.opcodes(plain(original).split("\n"), lines):
+        for offset, line in enumerate(lines[block.dest_start : block.dest_end]):
+            restored += [line, endings[min(block.src_start + offset, max(block.src_end - 1, 0), len(endings) - 1)]]
     return bom + "".join(restored[:-1])
