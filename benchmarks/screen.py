@@ -1,5 +1,6 @@
-"""False alarms and start-up of `screen`.
+"""Catches, false alarms and start-up of `screen`.
 
+python benchmarks/screen.py forms tuning        the share of made-up credentials that is caught; also `forms held-out`
 python benchmarks/screen.py skills FOLDER       every file below a folder of skills, under the skill profile
 python benchmarks/screen.py source REPOSITORY   every text file at HEAD, judged as a receipt's snapshot is
 python benchmarks/screen.py start SKILL_FOLDER  the hook for one skill on a new machine, beside the bare scanner
@@ -13,8 +14,10 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+
+from credential_forms import HELD_OUT, TUNING, filled
 
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Severity
@@ -47,6 +50,14 @@ def false_alarms(tree: Tree, origin: Origin) -> None:
     print(dict(tally), f"{seconds:.1f} CPU seconds")
 
 
+def catches(forms: Sequence[str], draws: int = 20) -> None:
+    missed = Counter(form for form, text in filled(forms, draws) if not judge(Passage(text, Origin.SKILL), "form"))
+    for form, count in missed.items():
+        print(f"missed {count} of {draws}: {form!r}")
+    total = len(forms) * draws
+    print(f"caught {total - missed.total()} of {total}, and {len(forms) - len(missed)} of {len(forms)} forms always")
+
+
 def start_up(folder: str) -> None:
     ours = [sys.executable, "-m", "skillctl", "screen", "--staged"]
     peer = [sys.executable, "-c", "import kingfisher_sdk, sys; kingfisher_sdk.Scanner().scan_file(sys.argv[1])"]
@@ -67,6 +78,8 @@ def cpu_seconds(command: list[str], root: str, cache: str) -> float:
 
 if __name__ == "__main__":
     match sys.argv[1:]:
+        case ["forms", "tuning" | "held-out" as which]:
+            catches(TUNING if which == "tuning" else HELD_OUT)
         case ["skills", folder]:
             false_alarms(DiskTree(Path(folder)), Origin.SKILL)
         case ["source", *repositories]:

@@ -10,6 +10,7 @@ from skillctl.base import layout, lazy, records
 from skillctl.base.errors import BadInput
 from skillctl.base.findings import Finding, Severity
 from skillctl.base.settings import Settings
+from skillctl.base.trees import Tree
 from skillctl.screen.containers import texts_in
 from skillctl.screen.fields import passages_of
 from skillctl.screen.layers import flag_findings, layer_findings
@@ -18,11 +19,17 @@ from skillctl.screen.passages import Origin, Passage, judge
 
 class Profile(StrEnum):
     EVIDENCE = "evidence"
+    SNAPSHOT = "snapshot"
     SKILL = "skill"
     OUTBOUND = "outbound"
 
 
-_ORIGINS = {Profile.EVIDENCE: Origin.PROSE, Profile.SKILL: Origin.SKILL, Profile.OUTBOUND: Origin.OUTBOUND}
+_ORIGINS = {
+    Profile.EVIDENCE: Origin.PROSE,
+    Profile.SNAPSHOT: Origin.REPOSITORY,
+    Profile.SKILL: Origin.SKILL,
+    Profile.OUTBOUND: Origin.OUTBOUND,
+}
 _NO_SETTINGS = Settings()
 _EVIDENCE_FOLDER = lazy.pattern(r"(?:^|/)\.agents/(?:\.local/(?:proposed/)?)?(receipts|holdouts)/")
 _EVIDENCE_KEY = lazy.pattern(
@@ -37,12 +44,13 @@ def screen_text(text: str, path: str, profile: Profile, settings: Settings = _NO
     return _reported(judge(Passage(text, _ORIGINS[profile], "the text"), path), settings)
 
 
-def screen_files(files: Mapping[str, bytes], settings: Settings) -> list[Finding]:
-    """Each file's path in the repository chooses its profile."""
+def screen_files(files: Mapping[str, bytes], settings: Settings, *, published: Tree | None = None) -> list[Finding]:
+    """Screen each file under the profile for its path, apart from those that `published` has as they are."""
     skills = {str(PurePosixPath(path).parent) for path in files if PurePosixPath(path).name == "SKILL.md"}
     return [
         finding
         for path, data in files.items()
+        if published is None or path not in published.list(path) or published.read(path) != data
         for finding in screen_file(
             path, data, settings, in_skill=bool(skills & set(map(str, PurePosixPath(path).parents)))
         )

@@ -1,0 +1,153 @@
+"""Passwords and keys that have no shape of their own, and are known by the place where they stand.
+
+The less surely a place holds a credential, the more its value has to look like one.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skillctl.base import lazy
+from skillctl.screen.hits import SECRET, Hit
+from skillctl.screen.values import Strength, is_name_in_code, strength_of
+
+PASSWORD = "a password"
+_KEY = "a key or token"
+_IN_COMMAND = "a password or token in a command"
+_LOGIN = "a login"
+
+_VALUE = r"""(?: \\?(?P<quote>["'`]) (?P<quoted>[^\s"'`\\][^\n"'`\\]{5,200}) \\?(?P=quote)
+    | (?P<bare> (?:[\w!@\#%^*+/~.$=-] | &(?!\w+=)){6,200}+ ) (?![(\[{]|:\S|<(?!/)) )"""
+_QUOTED = r"""(?P<quote>["']) (?P<quoted>[^\s"'\\]{6,200}) (?P=quote)"""
+_FLAGS = re.VERBOSE | re.IGNORECASE | re.ASCII
+
+# Searched in lower case, where a pattern that starts with literals is several times faster.
+_NAME = lazy.pattern(
+    r"""(?P<password> pass(?:word|wd|phrase|code) | p(?<![a-z]p)(?:ass|wd?|sk) | 密码 | 口令 )
+    | (?P<secret> secret | cred(?:ential)?s? )
+    | token | key | auth(?:orization)? | pat(?<![a-z]{4}) | 密钥 | 秘钥 | 令牌""",
+    re.VERBOSE,
+)
+_NOT_SECRET = lazy.pattern(
+    r"""(?: pub(?:lic|lishable)? | gpg | pgp | site | cache | idempotency | primary | foreign | partition | sort
+    | object | page | next | csrf | recv ) (?:key)? [\W_]? $""",
+    _FLAGS,
+)
+_ABOUT_IT = lazy.pattern(
+    r"id|name|file|path|dir|ur[il]|arn|ref|hash|digest|fingerprint|type|field|label|length|policy|version|address",
+    re.IGNORECASE,
+)
+_AFTER_NAME = lazy.pattern(
+    rf"""(?P<suffix> \d? (?:[_-][a-z0-9]{{1,12}}){{0,2}} ) (?: \\?["'`] \]? | \*\* )?
+    (?: (?P<assigned> (?: :\ ?[\w&]{{3,8}}(?=\ ?=) | \ string | \[\] )?
+                    [ \t]* (?: :=|=>|:-|[=:：]|是|为 ) (?:\*\*)? [ \t]*
+                    | \ is:?\  | >(?=[^<>\s]{{6,200}}</) )
+      | (?<=["']) ,\ ? (?=["']) | \( (?=["'])                       # an argument
+      | \)? \ (?: \|\| | \?\? | or ) \                              # a default
+      | \s{{1,40}} (?:\{{\s{{1,40}})? (?:value|default) \ ?[=:]\ ?  # the other half of a pair
+      | (?:\ [\w-]{{1,30}}){{1,6}}? (?:\ is|:) \                    # a sentence
+      | [ \t]{{1,40}} (?: \| [ \t]{{1,40}} )? )                     # a directive, an option or a table
+    (?: (?:token|bearer)\  )? {_VALUE}""",
+    _FLAGS,
+)
+_KIND_OF_KEY = lazy.pattern(r"(api|app|access|secret|private|auth|signing|encryption|account)[ _-]?$", re.IGNORECASE)
+_UUID = lazy.pattern(r"-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-", re.IGNORECASE)
+_SETTING = lazy.pattern(r"[ \t-]*(?:export )?[\w.-]*")
+_WORDS = r"(?: [ ]+ (?: [^\s|;&]{1,200} | \\\n ) ){0,12}? [ ]+"
+_PLACES = (
+    # In these clients the option means a password, while `-p` is a port or a path in most programs.
+    (rf"(?: mysql\w* | mariadb[\w-]* ) {_WORDS} -p", Strength.WORD, _IN_COMMAND),
+    (
+        rf"""(?: (?:sshpass|mongo\w*|login) {_WORDS} -p | (?:redis|valkey)-cli {_WORDS} -a | ldap\w+ {_WORDS} -w
+        | (?:sqlcmd|bcp|ipmitool|mosquitto_\w+|zip) {_WORDS} -P ) [ ]?""",
+        Strength.PHRASE,
+        _IN_COMMAND,
+    ),
+    (r"--password[ ] | login[ ]\S{1,80}\s+password[ ]", Strength.PHRASE, _IN_COMMAND),
+    (r"[ ]-(?:u|U|a|-user|-auth)[ =]?[\"']?[A-Za-z][\w.@\\-]{0,60}[:%]", Strength.STRONG, _IN_COMMAND),
+    (r"-(?:store|key)pass[ ] | requirepass[ ] | masterauth[ ] | ConvertTo-SecureString[ ]", Strength.MIXED, PASSWORD),
+    (r"(?: IDENTIFIED[ ](?:WITH[ ]\w+[ ])?BY | identified[ ]by | PASSWORD )[ ](?=')", Strength.WORD, PASSWORD),
+    (
+        r"echo[ ](?:-n[ ])?(?=[^\n|]{6,200}\|[^\n]{0,200}(?:passw|sudo[ ]-S))(?:[\"']?\w+:)?",
+        Strength.MIXED,
+        _IN_COMMAND,
+    ),
+    # A program that sets a login takes it among its arguments.
+    (
+        rf"(?: (?:ht|smb)passwd | (?:add|create)[_-]user | (?:set|change)[_-]password | secret[ ]set ) {_WORDS}"
+        r"(?=\S+(?:\n|$))",
+        Strength.STRONG,
+        _IN_COMMAND,
+    ),
+    (r":\d{4,5}:[\w*-]{1,60}:[A-Za-z][\w-]{0,60}:", Strength.STRONG, PASSWORD),  # .pgpass
+)
+_BEFORE_VALUE = [(lazy.pattern(f"(?:{start}){_VALUE}", re.VERBOSE | re.ASCII), *rest) for start, *rest in _PLACES]
+_PAIRS = (
+    # A user and a password, as arguments or as a tuple.
+    rf"""(?: auth | login | cred | connect | sign_?in | bind ) \w{{0,20}} ["']? \ ?[=:]?\ ? [(\[]
+    (?: [^()\n]{{0,120}}? , \s* )?? (?: ["'][\w.@\\-]{{1,60}}["'] | \w{{0,20}}user\w{{0,6}} ) , \s* {_QUOTED}""",
+    # The same in a sentence or a setting: `admin / ...`, `admin:...`.
+    rf"""(?: (?<![a-z]) (?: log[ -]?(?:in|on)s? | sign[ -]?in | cred(?:ential)?s? | account | user(?:name)? | auth )
+    ["'*]{{0,2}} [\ \t:=,] | [账帐]号 ) [^\n/]{{0,60}}? (?<![\w.@/-]) [a-z]{{2}}[\w.-]{{0,20}} (?:@[\w.-]{{1,60}})?
+    `? (?: \ /\  | [/:] )
+    (?! \S{{0,200}} (?: / | \.[a-z]{{2,4}}\b ) ) {_VALUE}""",
+    # A data source name, which is a URL without the scheme.
+    r"""(?<=\w)[:/] (?P<bare>[^\s:/@"'`]{8,100}) @ (?: tcp\( | unix\( | [\w.-]{1,100}:\d{2,5}\b )""",
+)
+_IN_PAIR = [(lazy.pattern(pair, _FLAGS), Strength.STRONG, _LOGIN) for pair in _PAIRS]
+
+
+def find_credentials(text: str) -> Iterator[Hit]:
+    yield from _named(text)
+    for pattern, least, what in (*_BEFORE_VALUE, *_IN_PAIR):
+        for match in pattern.finditer(text):
+            yield from _judged(match, least, what)
+
+
+def _named(text: str) -> Iterator[Hit]:
+    """Find the values that follow a name such as `DB_PASSWORD` or `apiKey`."""
+    lowered = text.replace("İ", "I").lower()  # the one letter that grows in lower case
+    for name in _NAME.finditer(lowered):
+        match = _AFTER_NAME.match(text, name.end())
+        if match is None or _ABOUT_IT.search(match["suffix"]):
+            continue
+        before = text[max(name.start() - 80, 0) : name.start()].rpartition("\n")[2]
+        if name["password"]:
+            yield from _judged(match, _least_for_password(name[0], before, match), PASSWORD)
+        elif name["secret"]:
+            is_variable = match["assigned"] == "=" and text[name.start() : name.end()].isupper()
+            yield from _judged(match, Strength.PHRASE if is_variable else _least_for_secret(match), _KEY)
+        elif not _NOT_SECRET.search(before) and (name[0] != "key" or _is_key_to_a_service(before, match)):
+            yield from _judged(match, Strength.RANDOM, _KEY)
+
+
+def _least_for_password(name: str, before: str, match: re.Match[str]) -> Strength:
+    is_a_verb = name == "pass" and not before.endswith(("_", "."))
+    if not match["assigned"] or match["suffix"] or is_a_verb:
+        return Strength.STRONG
+    if match["quoted"]:
+        return Strength.WORD if " " not in match["quoted"] or "=" in match["assigned"] else Strength.MIXED
+    # A bare word is a variable in code, and a literal in a line of settings.
+    ends_line = match.string[match.end() : match.end() + 1] in ("", "\n", "\r")
+    is_shell = match["assigned"] == "=" and (match.string[match.start() - 1].isupper() or before.endswith("--"))
+    return Strength.PHRASE if is_shell or (ends_line and _SETTING.fullmatch(before)) else Strength.MIXED
+
+
+def _is_key_to_a_service(before: str, match: re.Match[str]) -> bool:
+    """Maps, caches and tables have keys too: those are ids, or stand under the plain name `key`."""
+    if _KIND_OF_KEY.search(before):
+        return True
+    is_qualified = bool(re.search(r"[\w.-]$", before))
+    return (is_qualified or "=" in (match["assigned"] or "")) and not _UUID.search(match[0])
+
+
+def _least_for_secret(match: re.Match[str]) -> Strength:
+    return Strength.STRONG if match["assigned"] else Strength.RANDOM
+
+
+def _judged(match: re.Match[str], least: Strength, what: str) -> Iterator[Hit]:
+    group = "quoted" if match.groupdict().get("quoted") else "bare"
+    value = match[group]
+    if group == "bare" and not value.endswith("..."):
+        value = value.rstrip(".")
+    if strength_of(value) >= least and not (group == "bare" and is_name_in_code(value)):
+        yield Hit(SECRET, *match.span(group), what)

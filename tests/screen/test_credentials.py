@@ -1,0 +1,86 @@
+import pytest
+
+from skillctl.base.settings import Settings
+from skillctl.base.trees import File, MemoryTree
+from skillctl.screen.boundary import screen_files
+from skillctl.screen.redaction import redact
+from skillctl.screen.secrets import find_secrets
+from tests.screen.planted import PASSWORD, RANDOM
+
+PHRASE = "purple" + "monkeydishwasher"
+HUMAN = "Autumn" + "2031!"
+SHORT = RANDOM[:13]
+PLACES_OF_A_PASSWORD = [
+    "LDAP_BIND_PASS={}",
+    "db.password={}",
+    'char password[] = "{}";',
+    'client.setPassword("{}")',
+    'getenv("FTP_PASSWORD", "{}")',
+    "- name: QUEUE_PASSWORD\n  value: {}",
+    'session.auth = ("robot", "{}")',
+    'open_connection(host, "robot", "{}")',
+    "sshpass -p '{}' scp a b:",
+    "valkey-cli -n 2 -a {} ping",
+    "http --auth robot:{} https://ci.internal",
+    "htpasswd -bc logins robot {}",
+    "CREATE ROLE robot LOGIN PASSWORD '{}';",
+    "The demo account is guest / {} for now.",
+    "The password of the build machine is {}",
+    "| Password | {} |",
+]
+
+
+@pytest.mark.parametrize("value", [PASSWORD, HUMAN, SHORT])
+@pytest.mark.parametrize("place", PLACES_OF_A_PASSWORD)
+def test_a_password_is_found_whole_by_its_place(place, value):
+    assert redact(place.format(value)).text == place.format("[secret]")
+
+
+@pytest.mark.parametrize("value", ["$DB_PASSWORD", "${PASSWORD}", "<password>", "secret123", "changeme1", "YOUR_PASS"])
+@pytest.mark.parametrize("place", PLACES_OF_A_PASSWORD)
+def test_placeholders_and_samples_pass_in_the_same_places(place, value):
+    assert find_secrets(place.format(value)) == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"WIKI_PASSWORD={PHRASE} ./start",
+        f"  password: {PHRASE}",
+        f"COOKIE_SECRET={PHRASE}",
+        f"GEO_KEY={RANDOM}",
+        f'credential = "{RANDOM}"',
+        f"Authorization: Token {RANDOM}",
+        f"robot:{SHORT}@tcp(db:3306)/shop",
+    ],
+)
+def test_phrases_and_keys_are_found(text):
+    assert len(find_secrets(text)) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "mysql --password=secret123",
+        "curl --user robot:YOUR_PASS https://ci.internal",
+        "connect(user=name, password=administrator, port=1)",
+        "docker run -p 8080:8080 -u 1000:1000 app; mkdir -p Release2031",
+        "Hash each password with Argon2id or PBKDF2.",
+        "PASSWORD_FILE=Secrets2031; PASSWORD_HASH_NAME=sha256",
+        f"PUBLIC_KEY={RANDOM}\ncacheKey: '{RANDOM}'\nkey: {RANDOM}\nTOKEN_ID={RANDOM}",
+        'rowKey: "7f3a9c2e-1b4d-4e8a-9c1f-2a6b8d0e4f71"',
+        "Sign in with docker/login-action@v3, as guides/OAuth2Flow1.md says.",
+        'fetch(url, {credentials: "same-origin"})',
+        'secret = "prod-eu-west-1-database"',
+    ],
+)
+def test_what_only_resembles_a_credential_passes(text):
+    assert find_secrets(text) == []
+
+
+def test_only_files_that_differ_from_the_published_ones_are_screened():
+    manual, data = ".agents/skills/db/references/manual.md", f"mysql --password={HUMAN}\n".encode()
+    published = MemoryTree({manual: File(data)})
+    assert screen_files({manual: data}, Settings(), published=published) == []
+    for files in ({manual: data + b"More.\n"}, {manual.replace("manual", "copy"): data}):
+        assert [finding.rule for finding in screen_files(files, Settings(), published=published)] == ["secret"]
