@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from skillctl.base.errors import SkillctlError
+from skillctl.base.errors import Refused, SkillctlError
+from skillctl.base.findings import Finding, Severity
 from skillctl.history import reviews
 from skillctl.history.changes import (
     Change,
@@ -24,6 +25,7 @@ from skillctl.history.split import rank_of
 from skillctl.outside.github import GitHub
 from skillctl.outside.project import Project
 from skillctl.outside.pulls import Pull
+from skillctl.screen.boundary import Profile, screen_text
 
 
 @dataclass(frozen=True)
@@ -77,11 +79,32 @@ def add_receipts(project: Project, request: Request, found: Found, unchanged: Se
     if request.correction is None and not all(change.origin.correction for change in found.changes):
         remedy = "Say what was wrong, and what is right, with --correction."
         raise evidence_poor("missing-layer", found.label, "nothing says why this was changed", remedy)
-    changes = sorted(found.changes, key=lambda change: rank_of(change.path))
+    changes, refused = _screened(project, sorted(found.changes, key=lambda change: rank_of(change.path)))
     vouched = [_vouched_for(project, path, changes) for path in unchanged]
-    recording = record(project, request, changes, unchanged=vouched)
-    recording.skipped[:0] = found.skipped
+    recording = record(project, request, changes, unchanged=vouched, also_fixed={item.path for item in refused})
+    recording.skipped[:0] = [*refused, *found.skipped]
     return recording
+
+
+def _screened(project: Project, changes: Sequence[Change]) -> tuple[list[Change], list[Skipped]]:
+    """Leave out the files that `screen` refuses, such as a fixture with a key. Raises `Refused` if none is left."""
+    passed: list[Change] = []
+    errors: list[Finding] = []
+    for change in changes:
+        sides = (change.before, change.after)
+        findings = (
+            found for text in sides for found in screen_text(text, change.path, Profile.SNAPSHOT, project.settings)
+        )
+        if error := next((found for found in findings if found.severity is Severity.ERROR), None):
+            errors.append(error)
+        else:
+            passed.append(change)
+    if not passed:
+        raise Refused(errors)
+    return passed, [
+        Skipped(e.path, f"refused by screen ({e.rule}: line {e.line}: {e.message}; fingerprint {e.fingerprint})")
+        for e in errors
+    ]
 
 
 def _from_origin(project: Project, origin: Origin, under: Sequence[str]) -> Found:

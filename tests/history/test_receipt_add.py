@@ -142,11 +142,16 @@ def test_a_secret_in_the_output_is_refused_and_never_shown(repo, add, monkeypatc
     assert fake_token() not in run.text
 
 
-def test_a_secret_in_one_fixed_file_stops_everything(repo, add):
+def test_a_fixed_file_with_a_secret_is_left_out_and_named(repo, add):
     key = f'TOKEN = "{fake_token()}"\n'
     repo.commit("Add", {f"app/{name}.py": fetcher(name) + key * (name == "users") for name in THREE})
     repo.commit("Add timeouts", {f"app/{name}.py": fetcher(name, True) + key * (name == "users") for name in THREE})
-    assert (add().code, stored(repo)) == (52, {})
+    alone = add("app/users.py")
+    assert (alone.code, stored(repo)) == (52, {})
+    run = add()
+    assert run.code == 0 and "Skipped app/users.py: refused by screen (secret" in run.err
+    assert sorted(fixed_files(repo)) == sorted(f"app/{name}.py" for name in THREE if name != "users")
+    assert fake_token() not in alone.text + run.text + "".join(stored(repo).values())
 
 
 def test_a_sibling_with_a_secret_is_only_skipped(repo, add):
