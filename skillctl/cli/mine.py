@@ -117,7 +117,8 @@ def _take_best(
 
     proposals = schedule.past_proposals(project, connect(project, recording.wait_for_github))
     cap = schedule.cap_of(project) if max_open is None else max_open
-    taken = list(schedule.take_best(project, fixes, proposals, cap - proposals.open, dry_run=dry_run))
+    room = cap - proposals.open
+    taken = list(schedule.take_best(project, fixes, proposals, room, dry_run=dry_run, announce=output.note))
     entries = [{"id": fix.id, **recording.as_json(recorded)} for fix, recorded in taken]
     lines = [f"{'Would take' if dry_run else 'Took'} {fix.name}: {_one_line(fix.summary)}" for fix, _ in taken]
     output.result({"taken": entries, **_listing(mined, fixes)}, "\n".join(lines) or "Nothing new to propose.")

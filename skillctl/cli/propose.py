@@ -18,7 +18,7 @@ from skillctl.cli.recording import wait_for_github
 from skillctl.outside.project import Project, open_project
 
 if TYPE_CHECKING:
-    from skillctl.lifecycle.proposals import Sent
+    from skillctl.lifecycle.proposals import Proposal, Sent
     from skillctl.lifecycle.propose.run import Choices
 
 _MOST_PATHS = 5
@@ -132,8 +132,18 @@ def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Don
     if skipped := run.hold_unproven(judged, choices):
         return _Done(skipped, details)
     proposal = run.write_up(project, judged, choices, output.progress)
+    if choices.automatic:
+        _refuse_private(project, base, proposal)
     details |= {"title": proposal.title, "body": proposal.body}
     return _Done(run.deliver(project, proposal, base, choices), details)
+
+
+def _refuse_private(project: Project, base: str, proposal: "Proposal") -> None:
+    from skillctl.screen.scrubbed import History
+    from skillctl.screen.unattended import refuse_private_proposal
+
+    files = {path: file.data for path, file in proposal.changes.items() if file}
+    refuse_private_proposal(History(project, base), proposal.name, files, f"{proposal.title}\n{proposal.body}")
 
 
 def _forward(project: Project, base: str, choices: "Choices", file: Path) -> _Done:

@@ -19,6 +19,7 @@ from skillctl.history.today import Today
 from skillctl.history.wording import name_for, summary_of, typical_site
 from skillctl.outside.project import Project
 from skillctl.screen.boundary import Profile, screen_text
+from skillctl.screen.scrubbed import History
 
 _FILES_EXAMINED = 6
 _CONTENDERS = 60
@@ -102,7 +103,7 @@ def _examined(project: Project, clusters: Sequence[Cluster], today: Today, notes
         if 2 * len(changes) <= min(len(cluster.files), _FILES_EXAMINED):
             continue  # it is mostly in generated files
         summary, edit = summary_of(cluster), typical_site(cluster).edit
-        if refusal := _refusal(project, f"{summary}\n{edit.old}\n{edit.new}"):
+        if refusal := _refusal(project, f"{summary}\n{edit.old}\n{edit.new}") or _scrubbing(project, cluster):
             notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
             continue
         outlook = outlook_of(cluster, changes, today)
@@ -120,3 +121,10 @@ def _refusal(project: Project, text: str) -> str | None:
     """The listing ends up in logs, so a secret that a commit removed must not come back through it."""
     findings = screen_text(text, "mine", Profile.OUTBOUND, project.settings)
     return next((finding.message for finding in findings if finding.severity is Severity.ERROR), None)
+
+
+def _scrubbing(project: Project, cluster: Cluster) -> str | None:
+    """Say if the fix's example is private text that it removed, which the listing would bring back."""
+    site = typical_site(cluster)
+    is_scrub = History(project, "HEAD").is_scrub(site.edit.old, site.edit.new, site.occasion.origin.correction)
+    return "it removes private data" if is_scrub else None

@@ -1,18 +1,22 @@
 """Unattended mining: take the best proven fixes that nobody has been asked about yet."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
+from skillctl.evidence.cases import FileCase, dump_file_case
+from skillctl.evidence.receipts import dump_receipt
 from skillctl.history.fixes import Fix
 from skillctl.history.known import Holders
 from skillctl.history.proof import try_fix
-from skillctl.history.record import Recording, Request
+from skillctl.history.record import Recording, Request, file_of
 from skillctl.history.reviews import fetch_pulls
 from skillctl.history.take import take
 from skillctl.lifecycle.branches import PREFIX, unmerged_branches
 from skillctl.outside.github import GitHub
 from skillctl.outside.project import Project
+from skillctl.screen.scrubbed import History
+from skillctl.screen.unattended import screen_unattended
 from skillctl.skills.skill import skill_names
 
 _MAX_OPEN = 3
@@ -47,15 +51,34 @@ def past_proposals(project: Project, github: GitHub | None) -> Proposals:
 
 
 def take_best(
-    project: Project, fixes: Iterable[Fix], proposals: Proposals, room: int, *, dry_run: bool
+    project: Project,
+    fixes: Iterable[Fix],
+    proposals: Proposals,
+    room: int,
+    *,
+    dry_run: bool,
+    announce: Callable[[str], None] = lambda _: None,
 ) -> Iterator[tuple[Fix, Recording]]:
-    """An unproven fix would never be proposed, and would use up the room again on every run, so it is passed over."""
+    """Take fixes while there is room, passing over the unproven and the private, which could never be proposed."""
+    history = History(project, "HEAD")
     for fix in fixes:
         if room <= 0:
             return
-        if not fix.recorded_in and not _was_proposed(fix, proposals) and _is_worth_proposing(project, fix):
-            room -= 1
-            yield fix, take(project, fix.cluster, Request(fix.name, dry_run=dry_run))
+        if fix.recorded_in or _was_proposed(fix, proposals) or not _is_worth_proposing(project, fix):
+            continue
+        if private := screen_unattended(history, _evidence_for(project, fix)):
+            announce(f"Passed over fix {fix.id}: {private[0].message}. To judge it yourself, use --take {fix.id}.")
+            continue
+        room -= 1
+        yield fix, take(project, fix.cluster, Request(fix.name, dry_run=dry_run))
+
+
+def _evidence_for(project: Project, fix: Fix) -> dict[str, bytes]:
+    items = take(project, fix.cluster, Request(fix.name, dry_run=True)).items
+    return {
+        file_of(fix.name, item): dump_file_case(item) if isinstance(item, FileCase) else dump_receipt(item)
+        for item in items
+    }
 
 
 def _is_worth_proposing(project: Project, fix: Fix) -> bool:

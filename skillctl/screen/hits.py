@@ -44,6 +44,9 @@ SECRET = Rule("secret", Exit.SENSITIVE, "A key, token or password", "Remove it, 
 EMAIL = Rule("email-address", Exit.SENSITIVE, "An e-mail address", "Name the role instead.")
 HOME_PATH = Rule("home-path", Exit.SENSITIVE, "A path in someone's home folder", "Use a relative path, or `~`.")
 SESSION_ID = Rule("session-id", Exit.SENSITIVE, "The id of a session or conversation", "Remove the id.")
+_BY_NAME = "Remove it; or read the skill and its evidence, and propose it yourself, without --automatic."
+PERSONAL_DATA = Rule("personal-data", Exit.SENSITIVE, "Personal data in an unattended run's evidence", _BY_NAME)
+SCRUBBED = Rule("scrubbed-data", Exit.SENSITIVE, "Text that history removed for privacy", _BY_NAME)
 PRIVATE_FOLDER = Rule(
     "private-folder",
     Exit.SENSITIVE,

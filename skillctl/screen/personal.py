@@ -1,10 +1,10 @@
-"""Details that point at a person: e-mail addresses, home folders and session ids."""
+"""Details that point at a person: e-mail addresses, home folders, session ids, numbers and street addresses."""
 
 import re
 from collections.abc import Iterator
 
 from skillctl.base import lazy
-from skillctl.screen.hits import EMAIL, HOME_PATH, SESSION_ID, Hit
+from skillctl.screen.hits import EMAIL, HOME_PATH, PERSONAL_DATA, SESSION_ID, Hit
 
 # The look-behind starts a match only at the beginning of a word, which keeps long lines linear.
 EMAIL_ADDRESS = lazy.pattern(r"(?<![\w.%+-])[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b", re.ASCII)
@@ -27,6 +27,34 @@ _SESSION = lazy.pattern(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _WORDS_OR_DATE = lazy.pattern(r"[A-Za-z_-]{7,}\d*|\d{4}-\d\d-\d\d.*")
+# Phones, cards and identity numbers as people space them. Dates, versions and lists of numbers have other shapes.
+SPACED_NUMBER = lazy.pattern(
+    r"""(?<![\w.-]) (?: \+\d[\d ().-]{7,18}\d | \(\d{2,4}\)[ ]?\d{3,4}[ .-]?\d{3,4} | \d{3}[ .-]\d{2,4}[ .-]\d{4}
+    | 0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4} | \d{4}(?:[ -]\d{4}){3} | [A-Z]{2}\d\d(?:[ ]?[A-Z0-9]{4}){3,7}[ ]?\d{0,3} ) (?!\w)""",
+    re.VERBOSE | re.ASCII,
+)
+STREET_ADDRESS = lazy.pattern(
+    r"\b\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way|Terrace|Court)\b"
+    r"|[一-鿿]{2,8}[路街巷]\d+号\w{0,12}"
+)
+# In code, digits without spaces are mostly times and sizes, so these need a label or a fixed form.
+_LABELLED_NUMBER = lazy.pattern(
+    r"""(?: (?<![a-z]) (?: phone | mobile | tel | ssn | passport | card | dob | (?:date.of.)?birth(?:.?da(?:te|y))? | born )
+        (?:.?(?:number|no))? | 手机号? | 电话 | 身份证号? | 生日 ) ["']? [ ]? [:=：]? [ ]? ["']? [a-z]{0,2} \d[\d/.-]{6,18}\d
+    | (?<![\w.]) (?: 1[3-9]\d{9} | [1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx] ) (?![\w.])""",
+    re.VERBOSE | re.IGNORECASE | re.ASCII,
+)
+_SAMPLE_ADDRESS = lazy.pattern(
+    r"(user|test|you|me|name|e?mail|admin|someone|foo|a|b)\d?@([\w.]*\.)?(example(\.\w+)?|test|invalid)", re.IGNORECASE
+)
+
+
+def find_personal_data(text: str) -> Iterator[Hit]:
+    """Find what `find_personal` does, apart from sample addresses, and personal numbers and street addresses."""
+    yield from (hit for hit in find_personal(text) if not _SAMPLE_ADDRESS.fullmatch(text, hit.start, hit.end))
+    for pattern in (SPACED_NUMBER, _LABELLED_NUMBER):
+        yield from (Hit(PERSONAL_DATA, *match.span(), "a personal number") for match in pattern.finditer(text))
+    yield from (Hit(PERSONAL_DATA, *match.span(), "a street address") for match in STREET_ADDRESS.finditer(text))
 
 
 def find_personal(text: str) -> Iterator[Hit]:

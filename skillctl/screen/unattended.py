@@ -1,0 +1,60 @@
+"""The stricter boundary for runs that nobody watches: no personal data, and nothing that history scrubbed."""
+
+from collections.abc import Iterator, Mapping
+
+from skillctl.base import layout, records
+from skillctl.base.errors import refuse_errors
+from skillctl.base.findings import Finding, Severity
+from skillctl.evidence.store import receipt_files
+from skillctl.screen.containers import texts_in
+from skillctl.screen.fields import passages_of
+from skillctl.screen.hits import PERSONAL_DATA, SCRUBBED, Rule
+from skillctl.screen.passages import Origin, Passage
+from skillctl.screen.personal import find_personal_data
+from skillctl.screen.scrubbed import History, Removal, announces_a_scrub, removed_by
+
+_EVIDENCE = (layout.RECEIPTS, layout.HOLDOUTS, layout.PROPOSED)
+
+
+def refuse_private_proposal(history: History, name: str, files: Mapping[str, bytes], description: str) -> None:
+    """Raise `Refused` unless a proposal, and the receipts that it was learned from, may go without a person."""
+    receipts = receipt_files(history.project.tree, name)
+    refuse_errors(screen_unattended(history, {**receipts, **files, "pull request": description.encode()}))
+
+
+def screen_unattended(history: History, files: Mapping[str, bytes]) -> list[Finding]:
+    """Find what a person must see before these files, which have passed `screen`, are learned from or published."""
+    passages: list[tuple[str, Passage]] = []
+    removals: list[Removal] = []
+    for path, data in files.items():
+        if _is_evidence(path) and path.lower().endswith(records.SUFFIXES):
+            record = records.parse(data, path)
+            passages += [(path, passage) for passage in passages_of(record)]
+            # A reviewer may have asked for the removal on a branch that the history doesn't have.
+            if announces_a_scrub(str(record.data.get("user_correction", ""))):
+                removals.append(removed_by(str(record.data.get("accepted_patch", ""))))
+        else:
+            passages += [(path, Passage(text, Origin.SKILL, name)) for name, text in texts_in(data, path)]
+    personal = [found for path, passage in passages if _is_evidence(path) for found in _personal_data(path, passage)]
+    if personal:
+        return personal
+    scrubbed = history.scrubbed_in("\n".join(passage.text for _, passage in passages), removals)
+    return [
+        _finding(SCRUBBED, path, passage, min(starts), "text that the repository's history removed")
+        for path, passage in passages
+        if (starts := [passage.text.find(piece) for piece in scrubbed if piece in passage.text])
+    ]
+
+
+def _is_evidence(path: str) -> bool:
+    return any(layout.is_under(path, folder) for folder in _EVIDENCE)
+
+
+def _personal_data(path: str, passage: Passage) -> Iterator[Finding]:
+    if hit := next(find_personal_data(passage.text), None):
+        yield _finding(PERSONAL_DATA, path, passage, hit.start, hit.what)
+
+
+def _finding(rule: Rule, path: str, passage: Passage, start: int, what: str) -> Finding:
+    line = passage.line_of(passage.text.count("\n", 0, start))
+    return Finding(rule.id, Severity.ERROR, path, line, f"{passage.name} holds {what}", rule.remedy, rule.code)
