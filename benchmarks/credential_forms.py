@@ -1,11 +1,14 @@
 """Everyday ways of writing down a credential, with values that are drawn at random.
 
-The rules were adjusted on TUNING. HELD_OUT was written at the same time, and no rule was adjusted on it.
+The rules were adjusted on TUNING. HELD_OUT was written afterwards, and no rule was adjusted on it. Forms by other
+authors come from real skills, in which a value takes the place of a placeholder such as YOUR_API_KEY.
 """
 
 import random
+import re
 import string
-from collections.abc import Iterator, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 
 TUNING = (
     "DB_PASSWORD={words}",
@@ -62,8 +65,6 @@ TUNING = (
     "**Password:** {symbols}",
     "测试账号 admin，密码 {short}",
     'psk="{words}"',
-)
-HELD_OUT = (
     "RABBITMQ_DEFAULT_PASS={words}",
     "GF_SECURITY_ADMIN_PASSWORD={human}",
     "ansible_become_pass: {short}",
@@ -104,23 +105,120 @@ HELD_OUT = (
     "The Wi-Fi password is {human}",
     "user: ops, pw: {short}",
     "服务器 root 口令：{human}",
+    "MINIO_ROOT_PASSWORD={words}",
+    "NEO4J_AUTH=neo4j/{short}",
+    "export DD_APP_KEY={hex}",
+    "SENTRY_DSN=https://{hex}@errors.internal/4",
+    "WEBHOOK_SIGNATURE={hex}",
+    "SECRET_KEY = '{words}'",
+    'keystorePass="{human}"',
+    "bind_pw: {short}",
+    "wpa_passphrase={words}",
+    "$password = '{human}';",
+    "my $dbh = DBI->connect($dsn, 'shop', '{short}');",
+    "mysqli_connect('db', 'root', '{human}', 'shop');",
+    "ftp = FTP('files.internal', 'upload', '{short}')",
+    "Redis(host='cache', password='{words}')",
+    "auth: {{ user: 'mailer', pass: '{human}' }}",
+    "jwt.sign(payload, '{long}')",
+    "client = Client(api_key='{hex}')",
+    "await page.fill('#password', '{human}')",
+    "<password>{symbols}</password>",
+    "docker run -e POSTGRES_PASSWORD={human} postgres",
+    "mysqldump -u root -p{short} shop",
+    "helm install db ./chart --set auth.rootPassword={short}",
+    "vault login {long}",
+    "lftp -u deploy,{short} files.internal",
+    "net use Z: //files/share /user:backup {symbols}",
+    "snmpwalk -v3 -u monitor -A {short} switch1",
+    "gpg --batch --passphrase {human} -d backup.gpg",
+    "aws configure set aws_secret_access_key {long}",
+    "curl -H 'PRIVATE-TOKEN: {long}' https://git.internal/api",
+    "git clone https://{hex}@git.internal/shop.git",
+    "AUTH {short}",
+    "Username: deploy\nPassword: {words}",
+    "| staging | admin | {human} |",
+    "Use the token {long} for the sandbox.",
+    "ssh ops@bastion (password {human})",
+    "数据库密码为{short}",
+)
+HELD_OUT = (
+    "KEYCLOAK_ADMIN_PASSWORD={words}",
+    "TF_VAR_db_pass={human}",
+    "export MAILER_APIKEY={hex}",
+    "PUSH_SALT={long}",
+    "set SQLCMDPASSWORD={symbols}",
+    "$env:NUGET_KEY = '{long}'",
+    "storePassword '{human}'",
+    "rootpw {short}",
+    "enable secret {human}",
+    'sasl.jaas.config=PlainLoginModule required username="app" password="{words}";',
+    ":password => '{short}',",
+    'val token = "{long}"',
+    'cfg.Passwd = "{human}"',
+    "new PDO($dsn, 'shop', '{human}');",
+    "GraphDatabase.driver(uri, auth=('graph', '{words}'))",
+    "ssh.connect(host, 22, 'ops', '{short}')",
+    "Mailer::Client.new('{hex}')",
+    "hmac.new(b'{long}', body, sha256)",
+    "cy.login('qa@shop.test', '{human}')",
+    '<Credential user="svc" pwd="{short}"/>',
+    "DefaultEndpointsProtocol=https;AccountName=shop;AccountKey={long}==",
+    "PGPASSWORD='{words}' psql -h db shop",
+    "influx -username admin -password {human}",
+    "cqlsh db.internal -u cassandra -p {human}",
+    "oc login --token={long} https://cluster.internal",
+    "xfreerdp /u:ops /p:{short} /v:desk1",
+    "7z a -p{short} backup.7z data",
+    "nmcli dev wifi connect office password {words}",
+    "mc alias set store https://s3.internal backup {long}",
+    "twine upload -u ci -p {short} dist/*",
+    "curl -d 'client_id=shop&client_secret={long}' https://id.internal/token",
+    "mongodb+srv://app:{human}@cluster0.internal/shop",
+    "machine git.internal login ci password {short}",
+    "CREATE LOGIN app WITH PASSWORD = '{symbols}';",
+    "Our shared account is support@shop.test, and the password's {human}.",
+    "- API key: `{hex}`",
+    "Unlock the vault with {short} when it restarts.",
+    "| User | Password |\n|---|---|\n| qa | {human} |",
+    "Passwort: {human}",
+    "后台登录：admin / {human}",
 )
 
 _WORDS = "amber brook candle donkey ember forest garden harbor island jungle kettle lantern meadow otter pepper".split()  # noqa: SIM905
+_PLACEHOLDER = re.compile(
+    r"""(?<![\w$<{-]) (?P<bracket><)? (?: your | (?(bracket)|(?!)) ) [a-z_-]{0,24}?
+    (?: (?P<password>password) | api[_-]?key | secret(?:[_-]key)? | token ) (?:[_-]here)? (?(bracket)>) (?![\w-])""",
+    re.VERBOSE | re.IGNORECASE,
+)
 
 
 def filled(forms: Sequence[str], draws: int) -> Iterator[tuple[str, str]]:
     """Yield each form with `draws` texts made from it."""
     rng = random.Random(0)
-    letters = string.ascii_letters + string.digits
     for form in forms:
-        for _ in range(draws):
-            values = {
-                "words": "".join(rng.sample(_WORDS, 3)),
-                "human": f"{rng.choice(_WORDS).title()}{rng.randrange(1970, 2030)}{rng.choice(['', '!'])}",
-                "short": "".join(rng.choices(letters, k=rng.randrange(12, 17))),
-                "symbols": rng.choice("!#&*^@").join("".join(rng.choices(letters, k=6)) for _ in range(2)),
-                "long": "".join(rng.choices(letters, k=rng.choice((24, 32, 40)))),
-                "hex": rng.randbytes(16).hex(),
-            }
-            yield form, form.format(**values)
+        yield from ((form, form.format(**_values(rng))) for _ in range(draws))
+
+
+def planted(texts: Iterable[str], *, held_out: bool) -> Iterator[tuple[str, str]]:
+    """Yield each distinct line that has a placeholder, and the line with a value in its place.
+
+    A line's hash puts it among those for tuning or those that are held out.
+    """
+    rng = random.Random(0)
+    for line in sorted({line.strip() for text in texts for line in text.splitlines()}):
+        if (match := _PLACEHOLDER.search(line)) and zlib.crc32(line.encode()) % 2 == held_out:
+            kind = rng.choice(("human", "short", "symbols") if match["password"] else ("long", "hex"))
+            yield line, line[: match.start()] + _values(rng)[kind] + line[match.end() :]
+
+
+def _values(rng: random.Random) -> dict[str, str]:
+    letters = string.ascii_letters + string.digits
+    return {
+        "words": "".join(rng.sample(_WORDS, 3)),
+        "human": f"{rng.choice(_WORDS).title()}{rng.randrange(1970, 2030)}{rng.choice(['', '!'])}",
+        "short": "".join(rng.choices(letters, k=rng.randrange(12, 17))),
+        "symbols": rng.choice("!#&*^@").join("".join(rng.choices(letters, k=6)) for _ in range(2)),
+        "long": "".join(rng.choices(letters, k=rng.choice((24, 32, 40)))),
+        "hex": rng.randbytes(16).hex(),
+    }

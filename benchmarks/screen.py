@@ -1,11 +1,16 @@
 """Catches, false alarms and start-up of `screen`.
 
 python benchmarks/screen.py forms tuning        the share of made-up credentials that is caught; also `forms held-out`
-python benchmarks/screen.py skills FOLDER       every file below a folder of skills, under the skill profile
+python benchmarks/screen.py planted tuning DATA the same, planted in the lines of real skills; also `planted held-out`
+python benchmarks/screen.py skills DATA         every file, under the skill profile
 python benchmarks/screen.py source REPOSITORY   every text file at HEAD, judged as a receipt's snapshot is
 python benchmarks/screen.py start SKILL_FOLDER  the hook for one skill on a new machine, beside the bare scanner
+
+DATA is a folder, or a .jsonl.gz file whose records have a `path` and a `text`.
 """
 
+import gzip
+import json
 import os
 import resource
 import shutil
@@ -14,16 +19,17 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from credential_forms import HELD_OUT, TUNING, filled
+from credential_forms import HELD_OUT, TUNING, filled, planted
 
 from skillctl.base.errors import SkillctlError
 from skillctl.base.findings import Severity
 from skillctl.base.trees import DiskTree, Tree
 from skillctl.outside.git import Git
 from skillctl.screen.passages import Origin, Passage, judge
+from skillctl.screen.secrets import find_secrets
 
 
 def texts(tree: Tree) -> Iterator[tuple[str, str]]:
@@ -36,10 +42,18 @@ def texts(tree: Tree) -> Iterator[tuple[str, str]]:
             yield path, data.decode(errors="replace")
 
 
-def false_alarms(tree: Tree, origin: Origin) -> None:
+def read_data(path: str) -> Iterator[tuple[str, str]]:
+    if Path(path).is_dir():
+        yield from texts(DiskTree(Path(path)))
+        return
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        yield from ((record["path"], record["text"]) for record in map(json.loads, lines))
+
+
+def false_alarms(files: Iterable[tuple[str, str]], origin: Origin) -> None:
     tally: Counter[str] = Counter()
     seconds = 0.0
-    for path, text in texts(tree):
+    for path, text in files:
         started = time.process_time()
         errors = [found for found in judge(Passage(text, origin), path) if found.severity is Severity.ERROR]
         seconds += time.process_time() - started
@@ -50,12 +64,12 @@ def false_alarms(tree: Tree, origin: Origin) -> None:
     print(dict(tally), f"{seconds:.1f} CPU seconds")
 
 
-def catches(forms: Sequence[str], draws: int = 20) -> None:
-    missed = Counter(form for form, text in filled(forms, draws) if not judge(Passage(text, Origin.SKILL), "form"))
+def catches(cases: Iterable[tuple[str, str]]) -> None:
+    results = [(form, bool(find_secrets(text))) for form, text in cases]
+    missed = Counter(form for form, is_caught in results if not is_caught)
     for form, count in missed.items():
-        print(f"missed {count} of {draws}: {form!r}")
-    total = len(forms) * draws
-    print(f"caught {total - missed.total()} of {total}, and {len(forms) - len(missed)} of {len(forms)} forms always")
+        print(f"missed {count}: {form!r}")
+    print(f"caught {len(results) - missed.total()} of {len(results)}, in {len(dict(results))} forms")
 
 
 def start_up(folder: str) -> None:
@@ -79,12 +93,14 @@ def cpu_seconds(command: list[str], root: str, cache: str) -> float:
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["forms", "tuning" | "held-out" as which]:
-            catches(TUNING if which == "tuning" else HELD_OUT)
-        case ["skills", folder]:
-            false_alarms(DiskTree(Path(folder)), Origin.SKILL)
+            catches(filled(TUNING if which == "tuning" else HELD_OUT, draws=20))
+        case ["planted", "tuning" | "held-out" as which, data]:
+            catches(planted((text for _, text in read_data(data)), held_out=which == "held-out"))
+        case ["skills", data]:
+            false_alarms(read_data(data), Origin.SKILL)
         case ["source", *repositories]:
             for repository in repositories:
-                false_alarms(Git(Path(repository)).at("HEAD"), Origin.REPOSITORY)
+                false_alarms(texts(Git(Path(repository)).at("HEAD")), Origin.REPOSITORY)
         case ["start", folder]:
             start_up(folder)
         case _:

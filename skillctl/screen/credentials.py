@@ -8,25 +8,28 @@ from collections.abc import Iterator
 
 from skillctl.base import lazy
 from skillctl.screen.hits import SECRET, Hit
-from skillctl.screen.values import Strength, is_name_in_code, strength_of
+from skillctl.screen.values import Strength, is_generated, is_name_in_code, strength_of
 
 PASSWORD = "a password"
 _KEY = "a key or token"
 _IN_COMMAND = "a password or token in a command"
 _LOGIN = "a login"
+_REACH = 80
 
-_VALUE = r"""(?: \\?(?P<quote>["'`]) (?P<quoted>[^\s"'`\\][^\n"'`\\]{5,200}) \\?(?P=quote)
+_VALUE = r"""(?: (?:[bruL@](?=["']))? \\?(?P<quote>["'`]) (?P<quoted>[^\s"'`\\][^\n"'`\\]{5,200}) \\?(?P=quote)
     | (?P<bare> (?:[\w!@\#%^*+/~.$=-] | &(?!\w+=)){6,200}+ ) (?![(\[{]|:\S|<(?!/)) )"""
 _QUOTED = r"""(?P<quote>["']) (?P<quoted>[^\s"'\\]{6,200}) (?P=quote)"""
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.ASCII
 
 # Searched in lower case, where a pattern that starts with literals is several times faster.
 _NAME = lazy.pattern(
-    r"""(?P<password> pass(?:word|wd|phrase|code) | p(?<![a-z]p)(?:ass|wd?|sk) | 密码 | 口令 )
+    r"""(?P<password> pass(?:word|wd|phrase|code) | p(?:ass|wd?|sk)(?![a-z]) | 密码 | 口令 )
     | (?P<secret> secret | cred(?:ential)?s? )
-    | token | key | auth(?:orization)? | pat(?<![a-z]{4}) | 密钥 | 秘钥 | 令牌""",
+    | token | key | auth(?:orization)? | jwt | pat | 密钥 | 秘钥 | 令牌""",
     re.VERBOSE,
 )
+_ENDS_OF_WORDS = ("pass", "pw", "pwd", "psk", "pat")
+_STARTS_A_WORD = lazy.pattern(r"(?<![A-Za-z])|(?<=[a-z])P")
 _NOT_SECRET = lazy.pattern(
     r"""(?: pub(?:lic|lishable)? | gpg | pgp | site | cache | idempotency | primary | foreign | partition | sort
     | object | page | next | csrf | recv ) (?:key)? [\W_]? $""",
@@ -92,21 +95,52 @@ _PAIRS = (
     (?! \S{{0,200}} (?: / | \.[a-z]{{2,4}}\b ) ) {_VALUE}""",
     # A data source name, which is a URL without the scheme.
     r"""(?<=\w)[:/] (?P<bare>[^\s:/@"'`]{8,100}) @ (?: tcp\( | unix\( | [\w.-]{1,100}:\d{2,5}\b )""",
+    # A token in the place of a URL's user.
+    r""":// (?P<bare>[\w-]{20,200}) :? @""",
+)
+# No list has every program and function, so a line that is about logging in is a place too.
+_ABOUT_ACCESS = lazy.pattern(
+    r"""(?<![a-z]) (?: (?P<user> user(?:name)? | admin | root | (?<=\ -)u(?=\ ) )
+    | log[ -]?[io]n | auth | jwt | hmac | sign | (?:en|de)crypt | bearer | token | secret | password ) (?![a-z])""",
+    re.VERBOSE,
+)
+_LOOSE_VALUE = lazy.pattern(
+    r"""(?: (?<=[\s"'`,(|]) | (?<=\w[:=]) ) [A-Za-z0-9][A-Za-z0-9!@\#%^&*]{9,200}+
+    (?= \.?(?:[\s"'`,;)|]|$) )""",
+    re.VERBOSE,
+)
+_NAMES_SOMETHING_PUBLIC = lazy.pattern(
+    rf"(?:{_ABOUT_IT.pattern}|pub\w*|site.?key|nonce|state|cursor|salt|sha\d*|(?:page|next|csrf).?token)s?\W{{0,6}}$",
+    re.IGNORECASE,
 )
 _IN_PAIR = [(lazy.pattern(pair, _FLAGS), Strength.STRONG, _LOGIN) for pair in _PAIRS]
 
 
 def find_credentials(text: str) -> Iterator[Hit]:
-    yield from _named(text)
+    lowered = text.replace("İ", "I").lower()  # the one letter that grows in lower case
+    yield from _named(text, lowered)
+    yield from _near_access(text, lowered)
     for pattern, least, what in (*_BEFORE_VALUE, *_IN_PAIR):
         for match in pattern.finditer(text):
             yield from _judged(match, least, what)
 
 
-def _named(text: str) -> Iterator[Hit]:
+def _near_access(text: str, lowered: str) -> Iterator[Hit]:
+    """Find the generated passwords and keys that follow a word such as `login` or `admin` on its line."""
+    for word in _ABOUT_ACCESS.finditer(lowered):
+        reach = len(text[word.end() : word.end() + _REACH].partition("\n")[0])
+        for match in _LOOSE_VALUE.finditer(text, word.end(), word.end() + reach + _REACH):
+            before = text[max(match.start() - 30, 0) : match.start()]
+            is_near = match.start() < word.end() + reach
+            if is_near and is_generated(match[0]) and not _NAMES_SOMETHING_PUBLIC.search(before):
+                yield Hit(SECRET, *match.span(), _LOGIN if word["user"] else _KEY)
+
+
+def _named(text: str, lowered: str) -> Iterator[Hit]:
     """Find the values that follow a name such as `DB_PASSWORD` or `apiKey`."""
-    lowered = text.replace("İ", "I").lower()  # the one letter that grows in lower case
     for name in _NAME.finditer(lowered):
+        if name[0] in _ENDS_OF_WORDS and not _STARTS_A_WORD.match(text, name.start()):
+            continue
         match = _AFTER_NAME.match(text, name.end())
         if match is None or _ABOUT_IT.search(match["suffix"]):
             continue
@@ -114,15 +148,16 @@ def _named(text: str) -> Iterator[Hit]:
         if name["password"]:
             yield from _judged(match, _least_for_password(name[0], before, match), PASSWORD)
         elif name["secret"]:
-            is_variable = match["assigned"] == "=" and text[name.start() : name.end()].isupper()
+            is_literal = match["assigned"] == "=" or (match["assigned"] == " = " and match["quoted"])
+            is_variable = is_literal and text[name.start() : name.end()].isupper()
             yield from _judged(match, Strength.PHRASE if is_variable else _least_for_secret(match), _KEY)
         elif not _NOT_SECRET.search(before) and (name[0] != "key" or _is_key_to_a_service(before, match)):
             yield from _judged(match, Strength.RANDOM, _KEY)
 
 
 def _least_for_password(name: str, before: str, match: re.Match[str]) -> Strength:
-    is_a_verb = name == "pass" and not before.endswith(("_", "."))
-    if not match["assigned"] or match["suffix"] or is_a_verb:
+    may_be_another_pass = name == "pass" and not before.endswith(("_", "."))  # the verb, or `renderPass`
+    if not match["assigned"] or match["suffix"] or may_be_another_pass:
         return Strength.STRONG
     if match["quoted"]:
         return Strength.WORD if " " not in match["quoted"] or "=" in match["assigned"] else Strength.MIXED

@@ -30,7 +30,8 @@ _WORDS_OR_DATE = lazy.pattern(r"[A-Za-z_-]{7,}\d*|\d{4}-\d\d-\d\d.*")
 # Phones, cards and identity numbers as people space them. Dates, versions and lists of numbers have other shapes.
 SPACED_NUMBER = lazy.pattern(
     r"""(?<![\w.-]) (?: \+\d[\d ().-]{7,18}\d | \(\d{2,4}\)[ ]?\d{3,4}[ .-]?\d{3,4} | \d{3}[ .-]\d{2,4}[ .-]\d{4}
-    | 0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4} | \d{4}(?:[ -]\d{4}){3} | [A-Z]{2}\d\d(?:[ ]?[A-Z0-9]{4}){3,7}[ ]?\d{0,3} ) (?!\w)""",
+    | 0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4} | \d{4}(?:[ -]\d{4}){3}
+    | [A-Z]{2}\d\d(?:[ ]?[A-Z0-9]{4}){3,7}[ ]?\d{0,3} ) (?!\w)""",
     re.VERBOSE | re.ASCII,
 )
 STREET_ADDRESS = lazy.pattern(
@@ -39,8 +40,9 @@ STREET_ADDRESS = lazy.pattern(
 )
 # In code, digits without spaces are mostly times and sizes, so these need a label or a fixed form.
 _LABELLED_NUMBER = lazy.pattern(
-    r"""(?: (?<![a-z]) (?: phone | mobile | tel | ssn | passport | card | dob | (?:date.of.)?birth(?:.?da(?:te|y))? | born )
-        (?:.?(?:number|no))? | 手机号? | 电话 | 身份证号? | 生日 ) ["']? [ ]? [:=：]? [ ]? ["']? [a-z]{0,2} \d[\d/.-]{6,18}\d
+    r"""(?: (?<![a-z]) (?: phone | mobile | tel | ssn | passport | card | dob | birth(?:.?da(?:te|y))? | born )
+        (?:.?(?:number|no))? | 手机号? | 电话 | 身份证号? | 生日 )
+        ["']? [ ]? [:=：]? [ ]? ["']? [a-z]{0,2} \d[\d/.-]{6,18}\d
     | (?<![\w.]) (?: 1[3-9]\d{9} | [1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx] ) (?![\w.])""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )

@@ -15,9 +15,11 @@ _ANNOUNCES_A_SCRUB = lazy.pattern(
     r"""scrub | redact | (?:an|pseud)onymi[sz] | de-?identif | \b(?:pii|phi|gdpr|ccpa|hipaa|nda)\b | privacy
     | confidential | (?<!case.)\bsensitive | \bleaked\b | to\ be\ forgotten | erasure | data\ protection
     | (?:accidental|mistaken)ly\ (?:commit|push|publish|check) | (?:not|never|n't)\ (?:have\ been|be)\ (?:commit|public)
-    | \b (?: remov | delet | drop | strip | purg | eras | wip | replac | mask | hid | sanit | clean | rotat | revok | tak )
+    | \b (?: remov | delet | drop | strip | purg | eras | wip | replac | mask | hid | sanit | clean
+         | rotat | revok | tak )
       [^\n]{0,40}? \b (?: secrets | credentials? | passwords? | api\ keys? | personal | phone
-        | (?:private|real|internal|production|prod|user|staff|contact) \ (?:\w+\ )? (?:data|info\w*|details|names|hosts?\w*)
+        | (?:private|real|internal|production|prod|user|staff|contact) \ (?:\w+\ )?
+          (?:data|info\w*|details|names|hosts?\w*)
         | (?:customer|client|patient|employee) (?:s|'s|s')? \ (?:\w+\ )? (?:data|info\w*|details|names?|records?|list)
         | customers | patients | e-?mail\ address\w* ) \b
     | 脱敏 | 隐私 | 敏感(?:信息|数据) | 个人信息 | 匿名化 | (?:删除|移除|去掉|清除).{0,8}(?:客户|密码|密钥|手机号)""",

@@ -22,7 +22,7 @@ class Strength(IntEnum):
 _PLACEHOLDER = lazy.pattern(
     r"""example|sample|dummy|fake|placeholder|redacted|change.?(me|this|it)|replace|your|xxx|\*\*\*|\.\.\.|…
     | ^(my|test|mock|some|new|old|wrong|invalid)[\W_]?(pass|secret|token|key|api|db)
-    | ^[$%<\[@/~] | ^\.\.?/ | :// | [{}] | \$\( | %[s(] | ^(.)\4+$""",
+    | ^[$%<\[@/~] | ^\.\.?/ | :// | [{}] | \$\( | %[s(] | %\d*\.\d*f | ^(.)\4+$""",
     re.VERBOSE | re.IGNORECASE,
 )
 # A value that only says what it is, and then counts: `secret123`, `secure-password-1`, `abc123`.
@@ -55,6 +55,12 @@ def is_varied(value: str, digit_runs: int) -> bool:
     return len(value) >= 16 and len(set(value)) >= 10 and len(re.findall(r"\d+", value)) >= digit_runs
 
 
+def is_generated(value: str) -> bool:
+    """Check for a random mix of both cases with digits or symbols. Hashes and ids mostly have one case."""
+    has_all_kinds = all(re.search(kind, value) for kind in ("[a-z].*[a-z]", "[A-Z].*[A-Z]", "[^A-Za-z]"))
+    return has_all_kinds and _is_scrambled(value) and not is_placeholder(value)
+
+
 def strength_of(value: str) -> Strength:
     if len(value) < 6 or is_placeholder(value):
         return Strength.NONE
@@ -74,7 +80,7 @@ def strength_of(value: str) -> Strength:
 def _is_scrambled(value: str) -> bool:
     if len(value) < 8 or len(set(value)) < 7 or not _TOKEN.fullmatch(value) or not re.search("[A-Za-z]", value):
         return False
-    parts = re.split(r"[_./-]", value)
+    parts = re.split(r"[_./=-]+", value.rstrip("="))
     pieces = _PIECE.findall(value)
     changes = len(pieces) - len(parts)  # those that a separator makes say nothing: `eu-west-1`
     is_choppy = changes >= 3 and sum(map(len, pieces)) <= _RANDOM_PIECE_LENGTH * len(pieces)

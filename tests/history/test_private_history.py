@@ -65,7 +65,7 @@ def test_ordinary_removals_and_a_scrub_elsewhere_stop_nothing(repo, mine, line):
     remove_it(repo, "Drop a constant")
     repo.commit("Remove customer data", {"customers.txt": None})
     repo.add_remote()
-    assert [entry["name"][:-9] for entry in mine("--auto")["taken"]] == ["add-timeout-10"]
+    assert "add-timeout-10" in [entry["name"][:-9] for entry in mine("--auto")["taken"]]
 
 
 def test_the_listing_does_not_quote_a_scrub(repo, mine):

@@ -71,6 +71,9 @@ def test_phrases_and_keys_are_found(text):
         'rowKey: "7f3a9c2e-1b4d-4e8a-9c1f-2a6b8d0e4f71"',
         "Sign in with docker/login-action@v3, as guides/OAuth2Flow1.md says.",
         'fetch(url, {credentials: "same-origin"})',
+        f"Log in, and open the folder with id {RANDOM}.",
+        "renderPass: shadowMap2\nbypass=Release2031\nkey1=value1//key2=value2",
+        "Sign with PBKDF2WithHmacSHA256, as the user did in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
         'secret = "prod-eu-west-1-database"',
     ],
 )
@@ -84,3 +87,18 @@ def test_only_files_that_differ_from_the_published_ones_are_screened():
     assert screen_files({manual: data}, Settings(), published=published) == []
     for files in ({manual: data + b"More.\n"}, {manual.replace("manual", "copy"): data}):
         assert [finding.rule for finding in screen_files(files, Settings(), published=published)] == ["secret"]
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        "anytool -u robot -X {} host",
+        "anytool login {}",
+        "signer.sign(body, '{}')",
+        "trustStorePass: {}",
+        'token = L"{}";',
+        "https://{}@git.internal/shop.git",
+    ],
+)
+def test_a_generated_value_is_found_in_places_that_no_list_has(place):
+    assert redact(place.format(RANDOM)).text == place.format("[secret]")
