@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from skillctl.people import cues
-from skillctl.people.privacy import PLACEHOLDER, SENSITIVE_TRAIT
+from skillctl.people.privacy import PLACEHOLDER, may_be_published
 from skillctl.people.rules import Section
 from skillctl.people.store import Trace
 from skillctl.skills.presets import count_words
@@ -32,11 +32,15 @@ class Advice:
 
 
 _CONCESSION = cues.cue(r"^.*,\ (?:but|so|and)\ (?=it(?:'s|\ is)\ (?:\w+\ ){0,3}(?:practice|habit)\ )")
+# A name that starts a sentence is the one addressed, or else the one whom the sentence is about.
+_ADDRESSEE = rf"""(?:\[(?:name|proper-noun)\]\ ?)+ (?=[,:，：])
+    | (?:\[name\]\s*)+ (?= (?:please|i|we|you|let's|(?:can|could|would|should|do)\ (?:you|we)|{cues.VERBS})\b
+        | (?-i:[A-Z]) | don't | do\ not | (?:always|never)\ (?!\w+(?:s|ed)\b) | th(?:is|ese)\b | 请 | 麻烦 | 这 | 记得 | 你 )"""
 _LEAD_IN = cues.cue(
-    r"""^(?: (?: \[name\] | nit | minor | note | btw | also | and | but | so | however | hey | hi | again | ok
+    rf"""^(?: (?: nit | minor | note | btw | also | and | but | so | however | hey | hi | again | ok
                | i\ think | imo | imho | note\ that | as\ a\ reminder | reminder | likewise | though | still
                | plus | furthermore | e\.g\. | i\.e\. )
-             (?: \s*[,:，：]\s* | \s+ ) | \[name\] | (?:另外|还有|但是|我觉得)[，,]? )+"""
+             (?: \s*[,:，：]\s* | \s+ ) | (?:{_ADDRESSEE}) [,:，：]?\s* | (?:另外|还有|但是|我觉得)[，,]? )+"""
 )
 _LOCAL_WORD = re.compile(r"这里的?|,? here(?: too| as well)?\b(?=[,.?:;!]|$| again| -| so | because)")
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)|^#+ .*?$", re.DOTALL | re.MULTILINE)
@@ -58,7 +62,7 @@ def advice_in(trace: Trace, *, mental_models: bool = False) -> Iterator[Advice]:
     for sentence in _sentences(trace.text):
         is_belief = mental_models and trace.kind != "commits" and bool(cues.BELIEF.search(sentence))
         force = Force.PRINCIPLE if is_belief else _force(sentence, trace)
-        if force and _stands_alone(sentence, trace):
+        if force and _stands_alone(sentence, trace) and may_be_published(sentence):
             if count_words(_POINTER.sub("", sentence)) < _FEWEST_WORDS_ALONE:
                 force = max(force, Force.HINT)
             section = Section.MENTAL_MODELS if is_belief else _section_of(sentence, trace)
@@ -96,7 +100,7 @@ def _stands_alone(sentence: str, trace: Trace) -> bool:
     is_whole = sentence.count("(") == sentence.count(")") and sentence.count('"') % 2 == 0
     if not is_whole or count_words(sentence) < _FEWEST_WORDS:
         return False
-    if any(cue.search(sentence) for cue in (PLACEHOLDER, SENSITIVE_TRAIT, cues.SMALL_TALK)):
+    if cues.SMALL_TALK.search(sentence):
         return False
     # A reviewer's "this call needs a timeout" points at the change under review, as the rule will.
     words = _POINTER.sub("the", sentence) if trace.kind != "commits" else sentence

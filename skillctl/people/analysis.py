@@ -13,7 +13,7 @@ from skillctl.llm.client import Model, Request
 from skillctl.llm.config import Role
 from skillctl.llm.prompts import prompt, quoted
 from skillctl.llm.replies import TEXT, list_of, object_of
-from skillctl.people.privacy import PLACEHOLDER, SENSITIVE_TRAIT
+from skillctl.people.privacy import may_be_published
 from skillctl.people.rules import Rule, Section, distinct
 from skillctl.people.store import Dossier, Trace
 from skillctl.screen.redaction import redact
@@ -115,10 +115,10 @@ def _supported(evidence: Sequence[Mapping[str, str]], part: Sequence[Trace]) -> 
 def _reason_to_drop(rule: Rule, part: Sequence[Trace], preset: Preset) -> str:
     if not rule.sources or not rule.text:
         return "no trace supports it"
-    if SENSITIVE_TRAIT.search(rule.text) or PLACEHOLDER.search(rule.text) or redact(rule.text).counts:
-        return "it holds a personal detail"
     if _IMPERSONATION.search(rule.text):
         return "it impersonates"
+    if not may_be_published(rule.text):
+        return "it holds a personal detail"
     words = count_words(rule.text)
     is_copied = any(_letters(rule.text) in _letters(trace.text) for trace in part)
     if words > _LONGEST_RULE or (preset is Preset.PUBLIC_FIGURE and is_copied and words > LONGEST_QUOTATION):

@@ -170,7 +170,8 @@ def _keep(
                 collected.skipped[reason] += 1
                 continue
             known.add(int(key, 16))
-            text, change = (_cleaned(part, roster, collected) for part in (message.text, message.change))
+            text = _cleaned(message.text, roster, collected, is_prose=True)
+            change = _cleaned(message.change, roster, collected, is_prose=False)
             batch.write(store.dump_trace(Trace(f"s-{key}", person.id, source.format, text, message.day, change, url)))
             collected.kept[source.format] += 1
     return collected
@@ -184,9 +185,9 @@ def _reason_to_skip(message: Message, *, is_known: bool) -> str:
     return _FROM_AN_AI if is_from_an_ai(f"{message.text}\n{message.change}") else ""
 
 
-def _cleaned(text: str, roster: Roster, collected: Collected) -> str:
+def _cleaned(text: str, roster: Roster, collected: Collected, *, is_prose: bool) -> str:
     if not text:
         return ""
-    redacted = clean(text, roster)
+    redacted = clean(text, roster, is_prose=is_prose)
     collected.redacted.update(redacted.counts)
     return redacted.text

@@ -86,5 +86,6 @@ def _with_profile(dossier: Dossier, file: Path | None) -> tuple[Dossier, list[st
     about = "\n".join(f"{key}: {value}" for key, value in fields.items() if key not in ("format", "aliases"))
     text = about if fields else read_document(file).text
     require_no_ai_transcript(text, str(file))
-    role, profile = (clean(part, Roster.of((), ())).text for part in (fields.get("role", dossier.role), text))
+    parts = (fields.get("role", dossier.role), text)
+    role, profile = (clean(part, Roster.of((), ()), is_prose=False).text for part in parts)
     return replace(dossier, role=role, profile=profile[:_PROFILE_CHARACTERS]), fields.get("aliases", [])

@@ -36,14 +36,14 @@ RULE_IN_COMMIT = cue(
     r"""^(?:prefer|avoid|don't|do\ not|make\ sure|remember\ to)\ | \b(?:should|must)\ (?:always|never)\b
     | ^(?:all|each)\ .*\b(?:should|must)\b | 必须|禁止|不要|应该|应当"""
 )
-_VERBS = r"""use | add | keep | check | handle | log | write | set | ask | run | test | validate | return | wrap | close
+VERBS = r"""use | add | keep | check | handle | log | write | set | ask | run | test | validate | return | wrap | close
     | include | document | extract | split | rename | remove | delete | drop | move | replace | pin | catch | raise
     | pass | put | name | make | ensure | verify | guard | escape | saniti[sz]e | cover | parameteri[sz]e | paginate
     | retry | reuse | mock | limit | store | explain | measure | squash | update | cache | batch | inline | declare
     | define | fail | treat | favou?r | stick\ to | break | release"""
 REQUEST = cue(
     rf"""^(?: every | (?:can|could|would)\ (?:you|we) )\b
-    | (?:^|[;:]\ |^I(?:'d|\ would)\ ) (?:{_VERBS})
+    | (?:^|[;:]\ |^I(?:'d|\ would)\ ) (?:{VERBS})
         \ (?!(?:is|are|was|were|has|looks?|fail(?:s|ed)|done|sense|it|me|us)\b)
     | (?:^|[;:]\ ) (?: avoid | don't | do\ not | remember\ to | be\ sure | consider | let's )\b
     | ,\ (?:so\ )?use\b

@@ -6,26 +6,22 @@ from dataclasses import dataclass
 
 from skillctl.base.errors import Refused
 from skillctl.base.findings import Exit, Finding, Severity
+from skillctl.people.names import find_names
+from skillctl.people.sensitive import is_about_someone, private_sentences
 from skillctl.screen.dialogue import find_ai_dialogue
 from skillctl.screen.hits import TRANSCRIPT, Hit, Rule
 from skillctl.screen.passages import Origin, find_private
+from skillctl.screen.personal import SPACED_NUMBER, STREET_ADDRESS
 from skillctl.screen.quoting import without_colours
 from skillctl.screen.redaction import Redacted, redact
 
-PLACEHOLDER = re.compile(r"\[(?:secret|email-address|home-path|session-id|name|number|street-address|personal)\]")
-AI_SENDER = re.compile(r'"(?:role|sender|from)"\s*:\s*"(?:assistant|gpt|model)"|"parentUuid"')
-SENSITIVE_TRAIT = re.compile(
-    r"""\b(?: pregnan\w+ | miscarriage | (?:sick|maternity|paternity|medical)\ leave | diagnosed\ with | therapist
-        | in\ (?:therapy|rehab|hospital) | cancer | diabet\w+ | depress(?:ed|ion) | adhd | autis\w+ | bipolar | hiv
-        | disability | divorc(?:e|ing) | salary | gay | lesbian | bisexual | transgender | muslim | jewish | catholic
-        | hindu | atheist | religion | ethnicity | republican | democrat | visa\ status | criminal\ record
-        | date\ of\ birth | born\ on | is\ (?:a\ )?christian )\b
-    | 怀孕|流产|病假|产假|确诊|抑郁|癌症|住院|残疾|离婚|工资|薪资|同性恋|宗教|信教|党员|犯罪记录|出生日期""",
-    re.VERBOSE | re.IGNORECASE,
+PLACEHOLDER = re.compile(
+    r"\[(?:secret|email-address|home-path|session-id|name|proper-noun|number|street-address|personal)\]"
 )
+AI_SENDER = re.compile(r'"(?:role|sender|from)"\s*:\s*"(?:assistant|gpt|model)"|"parentUuid"')
 
-_NAME, _NUMBER, _STREET, _PERSONAL = (
-    Rule(rule, Exit.SENSITIVE, "", "") for rule in ("name", "number", "street-address", "personal")
+_NAME, _PROPER_NOUN, _NUMBER, _STREET, _PERSONAL = (
+    Rule(rule, Exit.SENSITIVE, "", "") for rule in ("name", "proper-noun", "number", "street-address", "personal")
 )
 _DETAILS = (
     (_NAME, re.compile(r"@(?<![\w`.]@)(?:[一-鿿]{2,3}|[A-Za-z_][\w.-]*+(?![(/`]))", re.ASCII)),
@@ -39,29 +35,15 @@ _DETAILS = (
             re.VERBOSE,
         ),
     ),
-    # Phones, cards and identity numbers. Dates, versions and lists of small numbers have other shapes.
-    (
-        _NUMBER,
-        re.compile(
-            r"""(?<![\w.-]) (?: \+\d[\d ().-]{7,18}\d | \(\d{2,4}\)[ ]?\d{3,4}[ .-]?\d{3,4}
-            | \d{3}[ .-]\d{2,4}[ .-]\d{4} | 0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4} | \d{4}(?:[ -]\d{4}){3}
-            | \d{10,18}[\dXx]? | \d{3}-\d{4}(?<!00) | [A-Z]{2}\d\d(?:[ ]?[A-Z0-9]{4}){3,7}[ ]?\d{0,3} ) (?!\w)""",
-            re.VERBOSE | re.ASCII,
-        ),
-    ),
-    (
-        _STREET,
-        re.compile(
-            r"\b\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way|Terrace|Court)\b"
-            r"|[一-鿿]{2,8}[路街巷]\d+号\w{0,12}"
-        ),
-    ),
+    (_NUMBER, SPACED_NUMBER),
+    # In prose, unlike in code, bare digits are more often a phone than a time or a size.
+    (_NUMBER, re.compile(r"(?<![\w.-])(?:\d{10,18}[\dXx]?|\d{3}-\d{4}(?<!00))(?!\w)", re.ASCII)),
+    (_STREET, STREET_ADDRESS),
 )
 _INTRODUCED = re.compile(
     r"\b(?i:ask|asked|tell|told|thanks|thank you|ping|cc|call|contact|e-?mail|customer|client|patient|hi|dear),?"
     r" ([A-Z][a-z]+(?: [A-Z][a-z]+)?)\b(?!\()"
 )
-_SENTENCE = re.compile(r"(?:[^.!?。！？\n]|[.!?](?=\w))+")
 _WORD = re.compile(r"[^\W\d_一-鿿][^\W_一-鿿]*(?:[._-][^\W_一-鿿]+)*")
 _CHINESE_NAME = re.compile(r"[一-鿿]{2,4}")
 _ALSO_WORDS = frozenset(
@@ -107,12 +89,20 @@ class Roster:
                 )
 
 
-def clean(text: str, roster: Roster) -> Redacted:
+def clean(text: str, roster: Roster, *, is_prose: bool = True) -> Redacted:
+    """Replace private details with placeholders. Outside prose, as in a diff or a job title, capitals name nobody."""
     text = without_colours(text)
-    hits = [*_sensitive_sentences(text), *roster.find(text)]
+    hits = [*(Hit(_PERSONAL, *span, "") for span in private_sentences(text)), *roster.find(text)]
     hits += [Hit(rule, *match.span(), "") for rule, shape in _DETAILS for match in shape.finditer(text)]
     hits += [Hit(_NAME, *match.span(1), "") for match in _INTRODUCED.finditer(text)]
+    if is_prose:
+        hits += [Hit(_PROPER_NOUN, *span, "") for span in find_names(text)]
     return redact(text, hits)
+
+
+def may_be_published(rule: str) -> bool:
+    """Check that a rule, whoever wrote it, has nothing private in it and lost nothing to redaction."""
+    return not (PLACEHOLDER.search(rule) or is_about_someone(rule) or clean(rule, Roster.of((), ())).counts)
 
 
 def without_contacts(name: str) -> str:
@@ -140,10 +130,3 @@ def require_no_ai_transcript(document: str, path: str) -> None:
 def ai_transcript(path: str) -> Refused:
     message = "this is an AI agent's transcript, or holds hidden reasoning"
     return Refused([Finding(TRANSCRIPT.id, Severity.ERROR, path, 1, message, "Leave it out.", TRANSCRIPT.code)])
-
-
-def _sensitive_sentences(text: str) -> Iterator[Hit]:
-    if SENSITIVE_TRAIT.search(text):
-        for sentence in _SENTENCE.finditer(text):
-            if SENSITIVE_TRAIT.search(sentence[0]):
-                yield Hit(_PERSONAL, sentence.end() - len(sentence[0].lstrip()), sentence.end(), "")
