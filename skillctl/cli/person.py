@@ -166,18 +166,19 @@ def show(name: str, ids: tuple[str, ...]) -> None:
 @options.yes
 @options.output_format()
 def forget(name: str, yes: bool) -> None:
-    """Delete a person's traces and candidate, and prepare to remove their skill.
+    """Delete a person's traces, candidate and copies, and prepare to remove their skill.
 
     \b
     Example:
       skillctl person forget api-review --yes
     """
+    from skillctl.hosts.install import user_copies
     from skillctl.people import forget as story
 
     project = open_project()
     story.require_known(project, name)
-    output.confirm(f"Delete the traces, cases, candidate and local versions of {name} for good?", yes=yes)
-    forgotten = story.forget(project, name)
+    output.confirm(f"Delete the traces, cases, candidate, backups and installed copies of {name} for good?", yes=yes)
+    forgotten = story.forget(project, name, user_copies(project, name))
     lines = [f"Removed {folder}" for folder in forgotten.removed]
     if forgotten.retires:
         lines.append(f"The candidate {name} now removes the adopted package.")
@@ -191,7 +192,9 @@ def forget(name: str, yes: bool) -> None:
     lines += [f"The branch {branch} stays until you delete it." for branch in forgotten.branches]
     if elsewhere := os.environ.get("SKILLCTL_MODEL_CACHE"):
         lines.append(f"Model replies stay in {elsewhere} until you delete it.")
-    lines.append("Untouched: your exports, installed copies, and whatever a model's provider keeps.")
+    lines.append(
+        "Untouched: your exports, copies elsewhere (`install --to`, other clones), and whatever a model's provider keeps."
+    )
     output.result({"name": name, **vars(forgotten)}, "\n".join(lines))
     if forgotten.retires:
         output.next_step(f"skillctl propose {name}")

@@ -190,6 +190,14 @@ def _require_known(project: Project, request: Request, known: list[str], where: 
             raise SkillctlError(f"there is no skill named {name} {where}", remedy)
 
 
+def user_copies(project: Project, name: str) -> list[Path]:
+    """Find this repository's copies of a skill in the hosts' user folders, edited or not."""
+    repository = _identity(project)
+    folders = _user_folders(project, Request(), repository)
+    plans = (plan_copies(folder, repository, [], lambda copy: copy.skill == name, force=True) for folder in folders)
+    return [step.path for plan in plans for step in plan]
+
+
 def _user_folders(project: Project, request: Request, repository: str) -> list[Path]:
     """The fewest that reach the hosts that are named, or else those that the home folder shows signs of."""
     home = Path.home()
