@@ -126,7 +126,8 @@ def save_candidate(
             _refuse_dot_skill(skill)
             skill = _numbered(replace(skill, name=name, folder=candidate_folder(name)), version)
             files = placed(without_ignored(project, skill).files, project.settings.skill_folder(name))
-            refuse_errors(screen_files({path: file.data for path, file in files.items()}, project.settings))
+            contents = {path: file.data for path, file in files.items()}
+            refuse_errors(screen_files(contents, project.settings, published=project.default_tree()))
         base = live.base if live else _base_at(project, name, _starting_point(project, name)[1])
         candidate = Candidate(name, skill, version, base, made_by, note, report)
         if previous is None and not edited_skill(project, name):

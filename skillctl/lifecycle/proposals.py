@@ -137,7 +137,7 @@ def build_tree(project: Project, proposal: Proposal, base: str) -> tuple[str, tu
             raise SkillctlError(f"{path} can't be proposed", "Private folders and outside paths never enter git.")
     files = {path: file.data for path, file in proposal.changes.items() if file}
     words = screen_text(f"{proposal.title}\n{proposal.body}", "pull request", Profile.SKILL, project.settings)
-    refuse_errors([*screen_files(files, project.settings), *words])
+    refuse_errors([*screen_files(files, project.settings, published=project.git.at(base)), *words])
     tree = branches.write_tree(project.git, base, proposal.changes)
     return tree, tuple(branches.changed_paths(project.git, base, tree))
 

@@ -58,7 +58,8 @@ def judge(project: Project, name: str, base: str, progress: Progress, announce: 
     """`announce` hears what the prompt cases will cost, where there are any."""
     contents = gather(project, name, base)
     files = {path: file.data for path, file in contents.changes.items() if file}
-    findings = [_at_source(project, contents, finding) for finding in screen_files(files, project.settings)]
+    screened = screen_files(files, project.settings, published=project.git.at(base))
+    findings = [_at_source(project, contents, finding) for finding in screened]
     refuse_errors(findings)
     if contents.after is None or not contents.changes_skill:
         return Judged(contents, None, findings)
