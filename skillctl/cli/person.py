@@ -192,9 +192,7 @@ def forget(name: str, yes: bool) -> None:
     lines += [f"The branch {branch} stays until you delete it." for branch in forgotten.branches]
     if elsewhere := os.environ.get("SKILLCTL_MODEL_CACHE"):
         lines.append(f"Model replies stay in {elsewhere} until you delete it.")
-    lines.append(
-        "Untouched: your exports, copies elsewhere (`install --to`, other clones), and whatever a model's provider keeps."
-    )
+    lines.append("Untouched: your exports, other clones, `install --to` copies, and whatever a model's provider keeps.")
     output.result({"name": name, **vars(forgotten)}, "\n".join(lines))
     if forgotten.retires:
         output.next_step(f"skillctl propose {name}")

@@ -35,7 +35,8 @@ _CONCESSION = cues.cue(r"^.*,\ (?:but|so|and)\ (?=it(?:'s|\ is)\ (?:\w+\ ){0,3}(
 # A name that starts a sentence is the one addressed, or else the one whom the sentence is about.
 _ADDRESSEE = rf"""(?:\[(?:name|proper-noun)\]\ ?)+ (?=[,:，：])
     | (?:\[name\]\s*)+ (?= (?:please|i|we|you|let's|(?:can|could|would|should|do)\ (?:you|we)|{cues.VERBS})\b
-        | (?-i:[A-Z]) | don't | do\ not | (?:always|never)\ (?!\w+(?:s|ed)\b) | th(?:is|ese)\b | 请 | 麻烦 | 这 | 记得 | 你 )"""
+        | (?-i:[A-Z]) | don't | do\ not | (?:always|never)\ (?!\w+(?:s|ed)\b)
+        | th(?:is|ese)\b | 请 | 麻烦 | 这 | 记得 | 你 )"""
 _LEAD_IN = cues.cue(
     rf"""^(?: (?: nit | minor | note | btw | also | and | but | so | however | hey | hi | again | ok
                | i\ think | imo | imho | note\ that | as\ a\ reminder | reminder | likewise | though | still

@@ -1,7 +1,7 @@
 """`person forget`: remove all that is held about a person, and say what can't be removed."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path

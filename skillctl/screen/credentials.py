@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from skillctl.base import lazy
 from skillctl.screen.hits import SECRET, Hit
-from skillctl.screen.values import Strength, is_generated, is_name_in_code, strength_of
+from skillctl.screen.values import Strength, is_generated, is_made_up, is_name_in_code, strength_of
 
 PASSWORD = "a password"
 _KEY = "a key or token"
@@ -29,7 +29,7 @@ _NAME = lazy.pattern(
     re.VERBOSE,
 )
 _ENDS_OF_WORDS = ("pass", "pw", "pwd", "psk", "pat")
-_STARTS_A_WORD = lazy.pattern(r"(?<![A-Za-z])|(?<=[a-z])P")
+_STARTS_A_WORD = lazy.pattern(r"(?<![A-Za-z])|(?<=[a-z])P|(?<=[A-Za-z]{2})(?:pw|PW)")  # few words end in pw
 _NOT_SECRET = lazy.pattern(
     r"""(?: pub(?:lic|lishable)? | gpg | pgp | site | cache | idempotency | primary | foreign | partition | sort
     | object | page | next | csrf | recv ) (?:key)? [\W_]? $""",
@@ -43,7 +43,7 @@ _AFTER_NAME = lazy.pattern(
     rf"""(?P<suffix> \d? (?:[_-][a-z0-9]{{1,12}}){{0,2}} ) (?: \\?["'`] \]? | \*\* )?
     (?: (?P<assigned> (?: :\ ?[\w&]{{3,8}}(?=\ ?=) | \ string | \[\] )?
                     [ \t]* (?: :=|=>|:-|[=:：]|是|为 ) (?:\*\*)? [ \t]*
-                    | \ is:?\  | >(?=[^<>\s]{{6,200}}</) )
+                    | (?:\ is:?|'s)\  | >(?=[^<>\s]{{6,200}}</) )
       | (?<=["']) ,\ ? (?=["']) | \( (?=["'])                       # an argument
       | \)? \ (?: \|\| | \?\? | or ) \                              # a default
       | \s{{1,40}} (?:\{{\s{{1,40}})? (?:value|default) \ ?[=:]\ ?  # the other half of a pair
@@ -88,10 +88,13 @@ _PAIRS = (
     # A user and a password, as arguments or as a tuple.
     rf"""(?: auth | login | cred | connect | sign_?in | bind ) \w{{0,20}} ["']? \ ?[=:]?\ ? [(\[]
     (?: [^()\n]{{0,120}}? , \s* )?? (?: ["'][\w.@\\-]{{1,60}}["'] | \w{{0,20}}user\w{{0,6}} ) , \s* {_QUOTED}""",
+    # The same after a server's address, whatever the function is called.
+    rf"""(?: dsn | host | ur[il] | server | \.[a-z]{{2,10}}["'] ) , \ ? (?:\d{{2,5}},\ ?)? ["'][\w.@-]{{1,60}}["']
+    , \ ? {_QUOTED}""",
     # The same in a sentence or a setting: `admin / ...`, `admin:...`.
     rf"""(?: (?<![a-z]) (?: log[ -]?(?:in|on)s? | sign[ -]?in | cred(?:ential)?s? | account | user(?:name)? | auth )
-    ["'*]{{0,2}} [\ \t:=,] | [账帐]号 ) [^\n/]{{0,60}}? (?<![\w.@/-]) [a-z]{{2}}[\w.-]{{0,20}} (?:@[\w.-]{{1,60}})?
-    `? (?: \ /\  | [/:] )
+    ["'*]{{0,2}} [\ \t:=,] | [账帐]号 | 登录 ) [^\n/]{{0,60}}? (?<![\w.@/-]) [a-z]{{2}}[\w.-]{{0,20}}
+    (?:@[\w.-]{{1,60}})? `? (?: \ /\  | [/:] )
     (?! \S{{0,200}} (?: / | \.[a-z]{{2,4}}\b ) ) {_VALUE}""",
     # A data source name, which is a URL without the scheme.
     r"""(?<=\w)[:/] (?P<bare>[^\s:/@"'`]{8,100}) @ (?: tcp\( | unix\( | [\w.-]{1,100}:\d{2,5}\b )""",
@@ -101,39 +104,69 @@ _PAIRS = (
 # No list has every program and function, so a line that is about logging in is a place too.
 _ABOUT_ACCESS = lazy.pattern(
     r"""(?<![a-z]) (?: (?P<user> user(?:name)? | admin | root | (?<=\ -)u(?=\ ) )
-    | log[ -]?[io]n | auth | jwt | hmac | sign | (?:en|de)crypt | bearer | token | secret | password ) (?![a-z])""",
+    | log[ -]?[io]n | auth | jwt | hmac | sign | (?:en|de)crypt | unlock | bearer | token | secret | password )
+    (?![a-z])""",
     re.VERBOSE,
 )
+_STATEMENT_END = lazy.pattern(r"\n|; | && ")
 _LOOSE_VALUE = lazy.pattern(
-    r"""(?: (?<=[\s"'`,(|]) | (?<=\w[:=]) ) [A-Za-z0-9][A-Za-z0-9!@\#%^&*]{9,200}+
+    r"""(?: (?<=[\s"'`,(|]) | (?<=\w[:=]) ) [A-Za-z0-9][A-Za-z0-9!@\#%^&*]{7,200}+
     (?= \.?(?:[\s"'`,;)|]|$) )""",
     re.VERBOSE,
 )
 _NAMES_SOMETHING_PUBLIC = lazy.pattern(
-    rf"(?:{_ABOUT_IT.pattern}|pub\w*|site.?key|nonce|state|cursor|salt|sha\d*|(?:page|next|csrf).?token)s?\W{{0,6}}$",
+    rf"(?:{_ABOUT_IT.pattern}|pub\w*|site.?key|nonce|state|cursor|salt|sha\d*|base64|(?:page|next|csrf).?token)s?\W{{0,6}}$",
     re.IGNORECASE,
 )
-_IN_PAIR = [(lazy.pattern(pair, _FLAGS), Strength.STRONG, _LOGIN) for pair in _PAIRS]
+_IN_PAIR = [
+    *((lazy.pattern(pair, _FLAGS), Strength.STRONG, _LOGIN) for pair in _PAIRS),
+    (lazy.pattern(rf"""auth \ ?=\ ? \( ["'][\w.@-]{{1,60}}["'] , \ ? {_QUOTED}""", _FLAGS), Strength.PHRASE, _LOGIN),
+    (lazy.pattern(rf"client (?:\.new)? \( {_QUOTED}", _FLAGS), Strength.RANDOM, _KEY),
+]
+# In an unknown program this option may be a port, a path or a project, none of which is drawn at random.
+_PASSWORD_OPTION = lazy.pattern(r"""[ ](?:-[pP][ ]?|/[pP]:)["']?([A-Za-z0-9][A-Za-z0-9!@\#%^&*]{7,60})(?![\w/.=-])""")
+_TABLE = lazy.pattern(r"^(?P<head>[^\n|]*\|[^\n]*+)\n[ :|-]{3,}\r?\n(?P<rows>(?:[^\n|]*\|[^\n]*\n?)+)", re.MULTILINE)
+_COLUMN = lazy.pattern(r"(?:\w+ )?(?:pass(?:word)?|pwd?|密码|口令|(?P<key>secret|token|api key))", re.IGNORECASE)
 
 
 def find_credentials(text: str) -> Iterator[Hit]:
     lowered = text.replace("İ", "I").lower()  # the one letter that grows in lower case
     yield from _named(text, lowered)
     yield from _near_access(text, lowered)
+    yield from _in_tables(text)
+    for option in _PASSWORD_OPTION.finditer(text):
+        if is_generated(option[1]):
+            yield Hit(SECRET, *option.span(1), _IN_COMMAND)
     for pattern, least, what in (*_BEFORE_VALUE, *_IN_PAIR):
         for match in pattern.finditer(text):
             yield from _judged(match, least, what)
 
 
 def _near_access(text: str, lowered: str) -> Iterator[Hit]:
-    """Find the generated passwords and keys that follow a word such as `login` or `admin` on its line."""
+    """Find the passwords and keys that follow a word such as `login` or `admin` in its statement."""
     for word in _ABOUT_ACCESS.finditer(lowered):
-        reach = len(text[word.end() : word.end() + _REACH].partition("\n")[0])
+        reach = len(_STATEMENT_END.split(text[word.end() : word.end() + _REACH], 1)[0])
         for match in _LOOSE_VALUE.finditer(text, word.end(), word.end() + reach + _REACH):
             before = text[max(match.start() - 30, 0) : match.start()]
             is_near = match.start() < word.end() + reach
-            if is_near and is_generated(match[0]) and not _NAMES_SOMETHING_PUBLIC.search(before):
+            is_password = is_generated(match[0]) or is_made_up(match[0])
+            if is_near and is_password and not _NAMES_SOMETHING_PUBLIC.search(before):
                 yield Hit(SECRET, *match.span(), _LOGIN if word["user"] else _KEY)
+
+
+def _in_tables(text: str) -> Iterator[Hit]:
+    """Find the values in a Markdown table's column of passwords or keys."""
+    for table in _TABLE.finditer(text) if "|" in text else ():
+        columns = [_COLUMN.fullmatch(cell.strip(" `*\r")) for cell in table["head"].split("|")]
+        start = table.start("rows")
+        for row in table["rows"].split("\n") if any(columns) else ():
+            position, start = start, start + len(row) + 1
+            for column, cell in zip(columns, row.split("|"), strict=False):
+                value = cell.strip(" `*\r")
+                if column and strength_of(value) >= (Strength.RANDOM if column["key"] else Strength.MIXED):
+                    offset = position + cell.index(value)
+                    yield Hit(SECRET, offset, offset + len(value), _KEY if column["key"] else PASSWORD)
+                position += len(cell) + 1
 
 
 def _named(text: str, lowered: str) -> Iterator[Hit]:

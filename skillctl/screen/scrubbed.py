@@ -9,10 +9,14 @@ from skillctl.base import layout, lazy
 from skillctl.outside.project import Project
 from skillctl.screen.dictionary import is_ordinary_word, may_be_a_name
 from skillctl.screen.personal import find_personal_data
+from skillctl.screen.topics import PRIVATE_TOPIC
 from skillctl.screen.values import Strength, strength_of
 
 _ANNOUNCES_A_SCRUB = lazy.pattern(
     r"""scrub | redact | (?:an|pseud)onymi[sz] | de-?identif | \b(?:pii|phi|gdpr|ccpa|hipaa|nda)\b | privacy
+    | \blegal\b | \bcompliance\b | \b(?:not|n't|stop|avoid|never)\ (?:expos|leak|publish|disclos|reveal|nam)(?:e|ing)?\b
+    | \b(?:placeholders?|dummy|fake|made-up|fictional|synthetic)\b [^\n]{0,40} \b(?:real|actual)\b
+    | \b(?:real|actual)\b [^\n]{0,40} \b(?:placeholders?|dummy|fake|made-up|fictional|synthetic)\b
     | confidential | (?<!case.)\bsensitive | \bleaked\b | to\ be\ forgotten | erasure | data\ protection
     | (?:accidental|mistaken)ly\ (?:commit|push|publish|check) | (?:not|never|n't)\ (?:have\ been|be)\ (?:commit|public)
     | \b (?: remov | delet | drop | strip | purg | eras | wip | replac | mask | hid | sanit | clean
@@ -21,13 +25,24 @@ _ANNOUNCES_A_SCRUB = lazy.pattern(
         | (?:private|real|internal|production|prod|user|staff|contact) \ (?:\w+\ )?
           (?:data|info\w*|details|names|hosts?\w*)
         | (?:customer|client|patient|employee) (?:s|'s|s')? \ (?:\w+\ )? (?:data|info\w*|details|names?|records?|list)
-        | customers | patients | e-?mail\ address\w* ) \b
+        | customers? | patients? | employees? | e-?mail\ address\w* ) \b
     | 脱敏 | 隐私 | 敏感(?:信息|数据) | 个人信息 | 匿名化 | (?:删除|移除|去掉|清除).{0,8}(?:客户|密码|密钥|手机号)""",
     re.VERBOSE | re.IGNORECASE,
 )
 _WORD = lazy.pattern(r"[^\W_]{3,}")
 _FULL_NAME = lazy.pattern(r"\b(?=(([A-Z][a-zß-ÿ]+) ([A-Z][a-zß-ÿ]+))\b)")
 _LITERAL = lazy.pattern(r"""["']([^\s"']{16,200})["']""")
+_LABELLED_VALUE = lazy.pattern(
+    r"""(?<![a-z]) (?: owner | customer | client | patient | employee | contact | tenant | company | account | person
+    | (?:user|first|last|full|sur).?name ) s? (?:.?(?:name|id))? ["']? [ ]? [:=] [ ]?
+    (?: ["']([^\n"']{3,80})["'] | (?<=:[ ])((?-i:[A-Z])[a-z]{2,40})$ )""",
+    re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+)
+_PRIVATE_HOST = lazy.pattern(
+    r"""(?<![\w.-]) (?: (?:10\.\d{1,3} | 172\.(?:1[6-9]|2\d|3[01]) | 192\.168) \.\d{1,3}\.\d{1,3}
+    | (?<=["'/@]) (?:[a-z0-9-]{1,63}\.){1,6} (?:internal|corp|intranet|lan) ) (?![\w.-])""",
+    re.VERBOSE,
+)
 _SHORTEST_LINE = 8
 _WITH_MAGIC = {"GIT_LITERAL_PATHSPECS": "0"}
 _PATCHES = ("--patch", "--unified=0", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--format=")
@@ -129,7 +144,10 @@ def _could_identify(word: str) -> bool:
 
 
 def _private_looking(text: str) -> Iterator[str]:
-    """Yield what may be private though no commit says so: personal data, full names and opaque literals."""
+    """Yield what may be private though no commit says so, such as personal data, names and opaque literals."""
     yield from (text[hit.start : hit.end] for hit in find_personal_data(text))
     yield from (name for name, *words in _FULL_NAME.findall(text) if all(map(may_be_a_name, words)))
     yield from (value for value in _LITERAL.findall(text) if strength_of(value) is Strength.RANDOM)
+    values = (quoted or bare for quoted, bare in _LABELLED_VALUE.findall(text))
+    yield from (word for value in values for word in _WORD.findall(value) if _could_identify(word))
+    yield from (match[0] for pattern in (_PRIVATE_HOST, PRIVATE_TOPIC) for match in pattern.finditer(text))

@@ -29,7 +29,8 @@ def screen_unattended(history: History, files: Mapping[str, bytes]) -> list[Find
     for path, data in files.items():
         if _is_evidence(path) and path.lower().endswith(records.SUFFIXES):
             record = records.parse(data, path)
-            passages += [(path, passage) for passage in passages_of(record)]
+            # An id is a path and a hash, which look like a session's id where the file is `session.py`.
+            passages += [(path, one) for one in passages_of(record) if one.text != record.data.get("id")]
             # A reviewer may have asked for the removal on a branch that the history doesn't have.
             if announces_a_scrub(str(record.data.get("user_correction", ""))):
                 removals.append(removed_by(str(record.data.get("accepted_patch", ""))))

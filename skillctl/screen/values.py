@@ -1,6 +1,7 @@
 """How much a value looks like a credential, wherever it stands."""
 
 import re
+from base64 import b64decode
 from enum import IntEnum, auto
 
 from skillctl.base import lazy
@@ -36,6 +37,7 @@ _NAME_IN_CODE = lazy.pattern(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-
 _PHRASE = lazy.pattern(r"[a-z]{12,}|[a-z]+(-[a-z]+){2,}|[a-z0-9]+( [a-z0-9]+){2,}")
 _INNER_SYMBOL = lazy.pattern(r"\w[!@#%^&*$]")
 _WORD_AND_NUMBER = lazy.pattern(r"([A-Z][A-Za-z]*[a-z][_-]?\d{2,}|[a-z]{4,}\d{3,})[!@#$%^&*]*|[A-Za-z]+\d[!#]")
+_MADE_UP = lazy.pattern(r"[A-Z][a-z]{3,}(?:(?:19|20)\d\d[!@#%*]*|[!@#%]\d{3,}|\d+[!@#%]+)")
 _VERSIONED = lazy.pattern(r"@v?\d{1,2}([.\d]*\.\d+)?$|@\d+-")
 _PIECE = lazy.pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
 _TOKEN = lazy.pattern(r"[\w+/=.~!@#$%^&*-]+", re.ASCII)
@@ -44,7 +46,7 @@ _RANDOM_PIECE_LENGTH = 3
 
 
 def is_placeholder(value: str) -> bool:
-    return bool(_PLACEHOLDER.search(value) or _SAMPLE.fullmatch(value))
+    return any(_PLACEHOLDER.search(text) or _SAMPLE.fullmatch(text) for text in (value, _from_base64(value)))
 
 
 def is_name_in_code(value: str) -> bool:
@@ -58,7 +60,13 @@ def is_varied(value: str, digit_runs: int) -> bool:
 def is_generated(value: str) -> bool:
     """Check for a random mix of both cases with digits or symbols. Hashes and ids mostly have one case."""
     has_all_kinds = all(re.search(kind, value) for kind in ("[a-z].*[a-z]", "[A-Z].*[A-Z]", "[^A-Za-z]"))
-    return has_all_kinds and _is_scrambled(value) and not is_placeholder(value)
+    is_url_encoded = len(re.findall(r"%[0-7][0-9A-F]", value)) >= 3
+    return len(value) >= 10 and has_all_kinds and _is_scrambled(value) and not (is_url_encoded or is_placeholder(value))
+
+
+def is_made_up(value: str) -> bool:
+    """Check for what people make up to satisfy a password policy: a word with a capital, a number, maybe a symbol."""
+    return bool(_MADE_UP.fullmatch(value)) and not is_placeholder(value)
 
 
 def strength_of(value: str) -> Strength:
@@ -77,10 +85,21 @@ def strength_of(value: str) -> Strength:
     return Strength.PHRASE if _PHRASE.fullmatch(value) else Strength.WORD
 
 
+def _from_base64(value: str) -> str:
+    """Decode a value that is words in Base64, and return nothing for any other."""
+    try:
+        words = b64decode(value, validate=True).decode("ascii")
+    except ValueError:
+        return ""
+    return words if re.fullmatch(r"[a-z :_-]{8,}", words) else ""
+
+
 def _is_scrambled(value: str) -> bool:
     if len(value) < 8 or len(set(value)) < 7 or not _TOKEN.fullmatch(value) or not re.search("[A-Za-z]", value):
         return False
-    parts = re.split(r"[_./=-]+", value.rstrip("="))
+    if "=" in value.rstrip("="):  # Base64 has it only at the end, so these are several settings
+        return False
+    parts = re.split(r"[_./-]+", value)
     pieces = _PIECE.findall(value)
     changes = len(pieces) - len(parts)  # those that a separator makes say nothing: `eu-west-1`
     is_choppy = changes >= 3 and sum(map(len, pieces)) <= _RANDOM_PIECE_LENGTH * len(pieces)

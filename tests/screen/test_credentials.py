@@ -74,6 +74,8 @@ def test_phrases_and_keys_are_found(text):
         f"Log in, and open the folder with id {RANDOM}.",
         "renderPass: shadowMap2\nbypass=Release2031\nkey1=value1//key2=value2",
         "Sign with PBKDF2WithHmacSHA256, as the user did in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
+        'APP_KEY = "bm90IGEgc2FtcGxlIGF0IGFsbA=="',
+        "Cookie: user=j%3A%7B%22name%22%3A%22tobi%22%7D",
         'secret = "prod-eu-west-1-database"',
     ],
 )
@@ -98,7 +100,11 @@ def test_only_files_that_differ_from_the_published_ones_are_screened():
         "trustStorePass: {}",
         'token = L"{}";',
         "https://{}@git.internal/shop.git",
+        "anytool -p{} archive",
+        "open(host, 'robot', '{}')",
+        "| User | Password | Note |\n|---|---|---|\n| qa | none | |\n| ops | `{}` | shared |",
     ],
 )
 def test_a_generated_value_is_found_in_places_that_no_list_has(place):
-    assert redact(place.format(RANDOM)).text == place.format("[secret]")
+    text = place.format(RANDOM)
+    assert [text[hit.start : hit.end] for hit in find_secrets(text)] == [RANDOM]
