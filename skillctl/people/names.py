@@ -37,6 +37,10 @@ _AFTER_A_SUBJECT = re.compile(
     | and | always | never | \w+ly\ \w+s | \w+s\ (?:to|that|the|an?|\w+s) | said | says )(?:n?['’]t)?\b""",
     re.VERBOSE,
 )
+_BARE_OBJECT = re.compile(
+    r"\b(?:to|from|with|by|for|give|assign|trust) \0"
+    r"(?:$|[,.!?](?!\w)| (?:on|at|in|to|for|about|before|without|first)\b)"
+)
 _NEIGHBOURS = 40
 _SHORTEST_GIVEN_NAME = 4
 """Among the names of all languages, most abbreviations of three letters are somebody's."""
@@ -76,19 +80,25 @@ def _is_name(word: str, before: str, after: str, *, in_code: bool) -> bool:
     if in_code:
         return False
     if not has_capital:
-        is_known = lower in _given_names() and is_proper_noun(word)
-        if is_addressed or after.startswith(("'s", "’s")):
-            return is_known or (is_addressed and word.islower() and not is_ordinary_word(word))
-        return is_known and word.islower() and not is_ordinary_word(word)
+        return word.islower() and _is_lower_case_name(word, before, after, is_addressed=is_addressed)
     if _BEFORE_IDENTIFIER.search(before) or _AFTER_IDENTIFIER.match(after):
         return False
     return _is_capitalised_name(word, before, after)
 
 
+def _is_lower_case_name(word: str, before: str, after: str, *, is_addressed: bool) -> bool:
+    is_known = word in _given_names() and is_proper_noun(word)
+    if is_known and (is_addressed or after.startswith(("'s", "’s"))):
+        return True
+    # From someone who types no capitals, an unknown word that stands alone may be anything.
+    is_bare = before.islower() and len(word) > _SHORTEST_GIVEN_NAME and _BARE_OBJECT.search(f"{before}\0{after}")
+    return bool(is_known or is_addressed or is_bare) and not is_ordinary_word(word)
+
+
 def _is_capitalised_name(word: str, before: str, after: str) -> bool:
     is_given_name = word.lower() in _given_names()
     if _BEFORE_A_THING.search(before) and not is_given_name:
-        return False
+        return is_proper_noun(word.removesuffix("s")) and not is_ordinary_word(word)
     if not is_ordinary_word(word):
         return True
     if _SENTENCE_START.search(before):
@@ -115,8 +125,9 @@ def _given_names() -> frozenset[str]:
     from faker.providers import person
 
     locales = (import_module(f"{person.__name__}.{module.name}").Provider for module in iter_modules(person.__path__))
-    lists = (locale.first_names for locale in locales if not isinstance(locale.first_names, property))
-    return frozenset(name.lower() for names in lists for name in names)
+    lists = (names for locale in locales for key, names in vars(locale).items() if key.startswith("first_"))
+    names = (name for names in lists if isinstance(names, tuple | list | dict) for name in names)
+    return frozenset(name.lower() for name in names if isinstance(name, str))
 
 
 @cache

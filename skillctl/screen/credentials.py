@@ -83,7 +83,9 @@ _PLACES = (
     ),
     (r":\d{4,5}:[\w*-]{1,60}:[A-Za-z][\w-]{0,60}:", Strength.STRONG, PASSWORD),  # .pgpass
 )
-_BEFORE_VALUE = [(lazy.pattern(f"(?:{start}){_VALUE}", re.VERBOSE | re.ASCII), *rest) for start, *rest in _PLACES]
+_BEFORE_VALUE = [
+    (lazy.pattern(f"(?:{start}){_VALUE}", re.VERBOSE | re.ASCII), least, what) for start, least, what in _PLACES
+]
 _PAIRS = (
     # A user and a password, as arguments or as a tuple.
     rf"""(?: auth | login | cred | connect | sign_?in | bind ) \w{{0,20}} ["']? \ ?[=:]?\ ? [(\[]

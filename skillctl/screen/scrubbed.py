@@ -9,6 +9,7 @@ from skillctl.base import layout, lazy
 from skillctl.outside.project import Project
 from skillctl.screen.dictionary import is_ordinary_word, may_be_a_name
 from skillctl.screen.personal import find_personal_data
+from skillctl.screen.secrets import find_secrets
 from skillctl.screen.topics import PRIVATE_TOPIC
 from skillctl.screen.values import Strength, strength_of
 
@@ -145,7 +146,8 @@ def _could_identify(word: str) -> bool:
 
 def _private_looking(text: str) -> Iterator[str]:
     """Yield what may be private though no commit says so, such as personal data, names and opaque literals."""
-    yield from (text[hit.start : hit.end] for hit in find_personal_data(text))
+    hits = (*find_personal_data(text), *find_secrets(text))  # those secrets that `screen` only warned of
+    yield from (line for hit in hits for line in text[hit.start : hit.end].splitlines() if line)
     yield from (name for name, *words in _FULL_NAME.findall(text) if all(map(may_be_a_name, words)))
     yield from (value for value in _LITERAL.findall(text) if strength_of(value) is Strength.RANDOM)
     values = (quoted or bare for quoted, bare in _LABELLED_VALUE.findall(text))

@@ -1,3 +1,8 @@
+import io
+import zipfile
+import zlib
+from base64 import b64encode
+
 import pytest
 
 from skillctl.base.settings import Settings
@@ -108,3 +113,31 @@ def test_only_files_that_differ_from_the_published_ones_are_screened():
 def test_a_generated_value_is_found_in_places_that_no_list_has(place):
     text = place.format(RANDOM)
     assert [text[hit.start : hit.end] for hit in find_secrets(text)] == [RANDOM]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"kind: Secret\ndata:\n  password: {b64encode(HUMAN.encode()).decode()}\n",
+        f'administrator_login_password = "{HUMAN}"',
+        f'<add key="ClearTextPassword" value="{HUMAN}" />',
+        f"https://robot:{SHORT}@bitbucket.org/team/shop",
+    ],
+)
+def test_what_the_scanner_finds_only_by_a_files_name_is_found_without_it(text):
+    assert find_secrets(text)
+
+
+def test_the_compressed_text_of_a_pdf_is_read():
+    page = f"BT /F 12 Tf [(The)-300(pass)12(word:)-300({HUMAN[:4]})8({HUMAN[4:]})] TJ ET\n".encode()
+    pdf = b"%PDF-1.4\n1 0 obj\n<< /Filter /FlateDecode >>\nstream\n" + zlib.compress(page, 1) + b"\nendstream\n"
+    assert [found.message for found in screen_files({"a.pdf": pdf}, Settings())] == ["the PDF's text holds a password"]
+
+
+def test_an_archive_with_one_encrypted_member_is_unreadable():
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as archive:
+        archive.writestr("open.txt", "Nothing.")
+        archive.writestr("closed.txt", "Nothing.")
+        archive.getinfo("closed.txt").flag_bits |= 1
+    assert [found.rule for found in screen_files({"a.zip": data.getvalue()}, Settings())] == ["unreadable"]
