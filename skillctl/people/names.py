@@ -5,7 +5,7 @@ No list has every name, so the doubt goes the other way: a proper noun is a pers
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from importlib.resources import files
 from pkgutil import iter_modules
@@ -53,6 +53,8 @@ def find_names(text: str) -> Iterator[Span]:
     last_name_end = None
     for match in _WORD.finditer(text):
         word, (start, end) = match[0], match.span()
+        if _is_plain_word(word):
+            continue
         before, after = text[max(start - _NEIGHBOURS, 0) : start], text[end : end + _NEIGHBOURS]
         is_surname = start - 1 == last_name_end and text[start - 1] in " -" and word.istitle()
         if is_surname or _is_name(word, before, after, in_code=start in in_code):
@@ -65,6 +67,12 @@ def find_names(text: str) -> Iterator[Span]:
 def is_technology(word: str) -> bool:
     """Check for a well-known language, tool, service or format, with or without a version."""
     return re.sub(r"[\d.-]+$", "", word.lower()) in _technologies()
+
+
+@lru_cache(maxsize=65_536)
+def _is_plain_word(word: str) -> bool:
+    """Check for a word that names nobody wherever it stands, as most don't."""
+    return word.islower() and word not in _given_names() and is_ordinary_word(word)
 
 
 def _is_name(word: str, before: str, after: str, *, in_code: bool) -> bool:
