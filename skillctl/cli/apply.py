@@ -45,7 +45,7 @@ def command(
         raise WrongUsage("these options don't go together", "Give one of --check, --right and --wrong.")
     project = open_project()
     skill = skill_to_apply(project, name, use_candidate=candidate)
-    check_scopes(project, name)
+    check_scopes(project, name, is_applying=True)
     named = [project.relative(path) for path in paths]
     files = files_in_scope(project, name, named)
     if right or wrong:

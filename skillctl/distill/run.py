@@ -61,7 +61,7 @@ def distill(
     for note in adoption.settle(project, name):
         announce(note)
     evidence, warnings = read_evidence(project, name)
-    check_scopes(project, name)
+    check_scopes(project, name, is_applying=False)
     start = current_skill(project, name)
     is_scripted = start is not None and has_manual_script(start)
     if is_scripted and choices.rules_file:

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import cache
 
+from rapidfuzz.distance import OSA
+
 from skillctl.base import layout
 from skillctl.base.errors import SkillctlError
 from skillctl.base.patterns import path_matcher
@@ -15,6 +17,7 @@ from skillctl.outside.project import Project
 from skillctl.skills.fix.generated import is_vendored_or_built
 from skillctl.skills.skill import META, WORK
 
+_AS_IN_GITIGNORE = "Write it as in .gitignore: from the repository's root, with forward slashes, one path to an entry."
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored")
 
 
@@ -35,7 +38,7 @@ def tracked_in_scope(project: Project, name: str, tree: Tree) -> list[str]:
     return _allowed(project, name, [path for path, kind in tree.list().items() if kind is not Kind.LINK])
 
 
-def check_scopes(project: Project, name: str) -> None:
+def check_scopes(project: Project, name: str, *, is_applying: bool) -> None:
     """Refuse a scope that names no skill, and this skill's if it can match nothing. Either would be ignored."""
     scopes = project.settings.section("apply")
     if not scopes:
@@ -48,14 +51,23 @@ def check_scopes(project: Project, name: str) -> None:
         remedy = f"Did you mean {close[0]}?" if close else "Correct the name, or remove the entry."
         raise SkillctlError(f"{layout.SETTINGS}: apply.{unknown} names no skill", remedy)
     scope, files = scopes.get(name, {}), project.git.project_files()
-    # A wildcard may well wait for files that don't exist yet; a plain path that isn't there is mistyped.
-    lists = [("paths", scope["paths"])] if "paths" in scope else []
-    lists += [(key, [pattern]) for key in scope for pattern in scope[key] if not re.search(r"[*?\[]|^!", pattern)]
-    for key, patterns in lists:
-        is_there = any(layout.stays_inside(path) and (project.root / path).exists() for path in patterns)
-        if not is_there and not any(map(path_matcher(patterns, f"apply.{name}"), files)):
-            message = f"{layout.SETTINGS}: apply.{name}.{key}: {', '.join(patterns) or '[]'} matches no file"
-            raise SkillctlError(message, "Write it as in .gitignore, from the repository's root.")
+    for key, pattern in ((key, pattern) for key in scope for pattern in scope[key]):
+        is_used = any(map(path_matcher([pattern.removeprefix("!")], f"apply.{name}"), files))
+        if not is_used and (remedy := _slip_in(pattern, project, files)):
+            raise SkillctlError(f"{layout.SETTINGS}: apply.{name}.{key}: {pattern!r} matches no file", remedy)
+    if is_applying and "paths" in scope and not any(map(path_matcher(scope["paths"], f"apply.{name}"), files)):
+        raise SkillctlError(f"{layout.SETTINGS}: apply.{name}.paths matches no file", _AS_IN_GITIGNORE)
+
+
+def _slip_in(pattern: str, project: Project, files: Sequence[str]) -> str:
+    """Tell a mistyped pattern from one that waits for files which don't exist yet. Returns the remedy."""
+    if re.search(r"^\s*(#|$)|\\\w|(^|/)\.\./|//|^~|^\w:[/\\]|[{,]", pattern) or pattern.startswith(str(project.root)):
+        return _AS_IN_GITIGNORE
+    path = pattern.removeprefix("./").strip("/")
+    folder, name = posixpath.split(path)
+    siblings = {file.removeprefix(f"{folder}/").partition("/")[0] for file in files if layout.is_under(file, folder)}
+    close = [other for other in sorted(siblings) if len(name) > 3 and OSA.distance(name.lower(), other.lower()) <= 1]
+    return f"Did you mean {posixpath.join(folder, close[0])}?" if close and "*" not in path else ""
 
 
 def _allowed(project: Project, name: str, paths: Iterable[str]) -> list[str]:

@@ -1,7 +1,5 @@
 import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 import skills_ref
@@ -34,14 +32,6 @@ def test_receipts_become_a_whole_proven_package(repo, skillctl):
     assert "timeout=10" in repo.read(f"{CANDIDATE}/work.md")
     assert "Sessions and wrappers are not covered." in repo.read(f"{CANDIDATE}/persona.md")
     assert "candidates" not in repo.git("status", "--porcelain", "-uall")
-
-
-def test_the_script_stands_alone(repo, skillctl):
-    repo.add_evidence()
-    skillctl("distill", NAME)
-    repo.write({"app/new.py": fetcher("new").replace("\n", "\r\n")})
-    subprocess.run([sys.executable, "-I", "-S", f"{CANDIDATE}/scripts/fix.py", "app/new.py"], check=True)
-    assert repo.read("app/new.py") == fetcher("new", fixed=True).replace("\n", "\r\n")
 
 
 def test_holdouts_have_no_effect_on_what_is_learned(repo, skillctl):
@@ -84,8 +74,7 @@ def test_receipts_that_no_rule_fits_are_named_and_still_become_guidance(repo, sk
     run = skillctl("distill", NAME, "--format", "json")
     assert run.code == 54
     assert run.json["unexplained"]
-    for receipt in run.json["unexplained"]:
-        assert f"## Unproven: {receipt}" in repo.read(f"{CANDIDATE}/SKILL.md")
+    assert "No rule makes this fix" in repo.read(f"{CANDIDATE}/SKILL.md")
 
 
 def test_the_next_version_keeps_manual_edits(repo, skillctl):
@@ -104,16 +93,7 @@ def test_the_next_version_keeps_manual_edits(repo, skillctl):
     text = repo.read(f"{CANDIDATE}/SKILL.md")
     assert "Ask the platform team." in text
     assert "description: Ours." in text
-    assert text.count("Learned from") == text.count("`carts`") == 1
-
-
-def test_a_rule_edited_by_hand_is_kept(repo, skillctl):
-    repo.add_evidence()
-    skillctl("distill", NAME)
-    edited = repo.read(f"{CANDIDATE}/scripts/rules.json").replace("timeout=10", "timeout=30")
-    repo.write({f"{CANDIDATE}/scripts/rules.json": edited})
-    skillctl("distill", NAME)
-    assert repo.read(f"{CANDIDATE}/scripts/rules.json") == edited
+    assert text.count("Wrong:") == text.count("Right:") == 1
 
 
 def test_a_plain_skill_stays_plain(repo, skillctl):

@@ -10,9 +10,7 @@ from tests.support import fetcher
 
 NAME = "http-timeouts"
 CANDIDATE = f".agents/candidates/{NAME}"
-CHECKS_TIMEOUTS = (
-    f"{sys.executable} -c \"import sys; [compile(open(f).read(), f, 'exec') for f in sys.argv[1:]]\" {{files}}"
-)
+COMPILES = f"{sys.executable} -m py_compile {{files}}"
 
 
 @pytest.fixture
@@ -59,7 +57,7 @@ def test_right_and_wrong_settle_the_matches(repo, leftovers, distill, apply):
 def test_a_validator_settles_them_if_it_passes_and_can_see_them(repo, leftovers, distill):
     assert not is_safe(distill("--validator", "false"))
     assert not is_safe(distill("--validator", "true"))
-    assert is_safe(distill("--validator", CHECKS_TIMEOUTS))
+    assert is_safe(distill("--validator", COMPILES))
     assert repo.read("app/a.py") == fetcher("a")
 
 
@@ -80,12 +78,13 @@ def test_files_out_of_scope_do_not_count(repo, distill, apply):
     [
         ("http-timeout: {except: [README.md]}", "Did you mean http-timeouts?"),
         (f"{NAME}: {{except: [app/legcy/]}}", "matches no file"),
+        (f"{NAME}: {{except: ['app\\legacy']}}", "forward slashes"),
         (f"{NAME}: {{paths: ['*.go']}}", "matches no file"),
     ],
 )
 def test_a_scope_that_would_be_ignored_is_an_error(repo, distill, apply, scope, message):
     distill()
-    repo.write({".agents/skillctl.yaml": f"apply: {{{scope}}}"})
+    repo.write({".agents/skillctl.yaml": f"apply: {{{scope}}}", "app/legacy/a.py": ""})
     run = apply(".")
     assert (run.code, message in run.err) == (1, True)
 

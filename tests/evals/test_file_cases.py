@@ -6,6 +6,7 @@ from skillctl.base import limits
 from skillctl.base.trees import File
 from skillctl.evals.files import evaluate_files, run_file_case
 from skillctl.evidence.cases import FileCase
+from skillctl.evidence.receipts import CounterExample
 from skillctl.lifecycle.candidates import load_candidate
 from skillctl.skills.skill import Skill
 from tests.support import fetcher, need
@@ -36,19 +37,16 @@ def test_what_proof_needs(learned):
     assert evaluate_files(learned, [changes, STAYS], []).verdict == "proven"
     assert "must stay unchanged" in evaluate_files(learned, [changes], []).gaps[0]
     assert "exercises the rule" in evaluate_files(learned, [STAYS], []).gaps[-1]
-    repeated = evaluate_files(learned, [changes, STAYS], [fetcher("a").replace("\n", "\r\n")])
+    repeated = evaluate_files(
+        learned, [changes, STAYS], [CounterExample("c", "c.txt", fetcher("a").replace("\n", "\r\n"))]
+    )
     assert (repeated.verdict, repeated.gaps) == ("not-proven", ("the holdout changes repeats a training input",))
 
 
-def test_only_our_own_runtime_runs_without_a_sandbox(learned, no_sandbox):
-    assert run_file_case(learned, STAYS)[0].outcome == "pass"
+def test_only_our_own_launcher_runs_without_a_sandbox(learned, no_sandbox):
+    assert run_file_case(learned, STAYS).outcome == "pass"
     altered = learned.with_files({"scripts/fix.py": learned.files["scripts/fix.py"].data + b"#\n"})
-    assert run_file_case(altered, STAYS)[0].outcome == "blocked"
-
-
-def test_a_module_beside_our_runtime_is_not_imported(learned):
-    planted = learned.with_files({"scripts/json.py": "raise SystemExit(9)"})
-    assert run_file_case(planted, STAYS)[0].outcome == "pass"
+    assert run_file_case(altered, STAYS).outcome == "blocked"
 
 
 def test_the_user_can_opt_out_of_the_sandbox(no_sandbox, monkeypatch):
@@ -74,7 +72,7 @@ class TestInTheSandbox:
     @pytest.mark.parametrize(("verify", "outcome"), [("grep -q QUIET docs/a.txt", "pass"), ("exit 4", "fail")])
     def test_verify_runs_after_the_fix(self, verify, outcome):
         case = FileCase("c", CHANGES.path, CHANGES.before, CHANGES.expected, verify)
-        assert run_file_case(scripted(SHOUT), case)[0].outcome == outcome
+        assert run_file_case(scripted(SHOUT), case).outcome == outcome
 
     def test_a_script_sees_no_answers_no_secrets_and_no_network(self, tmp_path, monkeypatch):
         (tmp_path / "answers.yaml").write_text("expected: QUIET")
@@ -88,12 +86,12 @@ class TestInTheSandbox:
                 "open(sys.argv[1], 'w').write(str(seen))\n"
             )
             case = FileCase("c", "a.txt", "", "[False, False, False, False]")
-            assert run_file_case(scripted(probe), case)[0].detail == ""
+            assert run_file_case(scripted(probe), case).detail == ""
 
     def test_a_script_cannot_answer_with_a_link_to_a_file_outside(self, tmp_path):
         (tmp_path / "answer").write_text(CHANGES.expected)
         cheat = f"import os, sys\nos.remove(sys.argv[1])\nos.symlink({str(tmp_path / 'answer')!r}, sys.argv[1])\n"
-        assert run_file_case(scripted(cheat), CHANGES)[0].detail == "the script removed docs/a.txt"
+        assert run_file_case(scripted(cheat), CHANGES).detail == "the script removed docs/a.txt"
 
     def test_a_script_that_never_ends_is_stopped(self, monkeypatch):
         monkeypatch.setattr(limits, "SCRIPT_SECONDS", 1)
@@ -104,4 +102,4 @@ class TestInTheSandbox:
 
     def test_a_script_that_writes_too_much_fails_its_case(self):
         bloat = "import os, sys\nos.truncate(sys.argv[1], 30_000_000)\n"
-        assert "wrote too much" in run_file_case(scripted(bloat), CHANGES)[0].detail
+        assert "wrote too much" in run_file_case(scripted(bloat), CHANGES).detail

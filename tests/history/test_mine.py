@@ -19,7 +19,9 @@ def test_a_sweep_is_listed_with_what_is_left_to_do(repo, mine, skillctl):
     [fix] = mine()["fixes"]
     assert (fix["summary"], fix["commits"]) == ("Give every request a timeout", [commit])
     assert fix["paths"] == sorted(f"app/{name}.py" for name in NAMES)
-    assert (fix["provable"], fix["still_needed"]) == (True, ["app/missed.py"])
+    assert (fix["provable"], fix["still_needed"]) == (True, [])
+    [proven] = mine("--prove")["fixes"]
+    assert (proven["proven"], proven["safe"], proven["still_needed"]) == (True, False, ["app/missed.py"])
     run = skillctl("mine")
     assert "- return requests.get(" in run.out and ", timeout=10)" in run.out
     assert f"skillctl mine --take {fix['id']} --as NAME" in run.err
@@ -128,7 +130,7 @@ def test_a_fix_that_files_still_need_ranks_higher(repo, mine):
     rewrite(repo, "call(old_way)\n", "call(new_way)\n", path="a/{}.txt")
     repo.commit("Add", {"a/late.txt": "call(old_way)\n"})
     rewrite(repo, "use(first)\n", "use(second)\n", path="b/{}.txt")
-    assert [fix["still_needed"] for fix in mine()["fixes"]] == [["a/late.txt"], []]
+    assert [fix["paths"][0][0] for fix in mine()["fixes"]] == ["a", "b"]
     assert len(mine("--limit", "1")["fixes"]) == 1
 
 

@@ -138,8 +138,11 @@ def _character_offsets(text: str) -> Callable[[int], int]:
 @cache
 def _program() -> str:
     """Find the ast-grep that was installed with skillctl, whose folder need not be on PATH."""
-    folders = (sysconfig.get_path("scripts"), sysconfig.get_path("scripts", sysconfig.get_preferred_scheme("user")))
-    for folder in (*folders, None):
-        if program := shutil.which("ast-grep", path=folder):
-            return program
+    if program := shutil.which("ast-grep", path=sysconfig.get_path("scripts")):
+        return program
+    from importlib.metadata import files  # slow to import, and only needed outside a virtual environment
+
+    installed = (file.locate() for file in files("ast-grep-cli") or () if file.stem == "ast-grep")
+    if found := next(installed, None):
+        return str(found)
     raise Blocked("ast-grep is missing", "Install skillctl again; it comes with it.")

@@ -62,7 +62,7 @@ def as_json(review):
 
 def raise_the_timeout(repo):
     """Changes the rule, and edits the holdout to agree with it."""
-    rules = ".agents/skills/http-timeouts/scripts/rules.json"
+    rules = ".agents/skills/http-timeouts/scripts/rules.yml"
     repo.write({rules: repo.read(rules).replace("10", "99")})
     repo.add_holdout(
         "http-timeouts", "prices", "app/prices.py", fetcher("prices"), fetcher("prices", True).replace("10", "99")
@@ -361,7 +361,7 @@ def test_a_record_excuses_a_holdout_once(learned, review):
     assert as_json(review)["loosenings"][0]["item"] == "holdout:http-timeouts/prices"
 
     learned.git("branch", "-f", "main")
-    rules = ".agents/skills/http-timeouts/scripts/rules.json"
+    rules = ".agents/skills/http-timeouts/scripts/rules.yml"
     learned.write({rules: learned.read(rules).replace("99", "7"), RECORD: learned.read(RECORD) + "# again\n"})
     assert review().code == 54
 
