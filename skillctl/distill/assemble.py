@@ -11,7 +11,7 @@ from skillctl.evals.proof import Proof
 from skillctl.evidence.receipts import Evidence, evidence_digests
 from skillctl.lifecycle.weave import mark, marks_of, weave, weave_markdown
 from skillctl.skills import frontmatter
-from skillctl.skills.fix.files import LAUNCHER, LAUNCHER_COMMAND, TEXT_RULES
+from skillctl.skills.fix.files import LAUNCHER, LAUNCHER_COMMAND, PROOF, TEXT_RULES
 from skillctl.skills.fix.rule import Author, Rule
 from skillctl.skills.fix.storage import engine_rules, rule_files, uses_engine
 from skillctl.skills.fix.syntax_rules import SyntaxRule
@@ -37,6 +37,8 @@ def assemble(name: str, start: Skill | None, written: Sequence[Rule], proof: Pro
         TEXT_RULES: [_rule_mark(rule) for rule in written if rule.source not in dropped],
         "description": [mark(guidance.description)],
     }
+    if skill.is_package and not {_ATTRIBUTES, PROOF} & skill.files.keys():  # once, so that it can be deleted
+        skill = skill.with_files({_ATTRIBUTES: _FOLDED})
     if has_manual_script(skill):
         fix = shlex.join(skill.fix_command) or None
     else:
@@ -48,7 +50,7 @@ def assemble(name: str, start: Skill | None, written: Sequence[Rule], proof: Pro
     woven = {file: weave_markdown(text, skill.text(file), last.get(file, ())) for file, text in texts.items()}
     is_generated = mark(skill.description) in last.get("description", ())
     return with_meta(
-        skill.with_files(woven | ({} if _ATTRIBUTES in skill.files else {_ATTRIBUTES: _FOLDED})),
+        skill.with_files(woven),
         description=guidance.description if is_generated else skill.description,
         origin={**skill.meta.origin, "generated": _written(marks)},
         evidence=evidence_digests(evidence),

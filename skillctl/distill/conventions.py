@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 from textwrap import dedent
 
@@ -14,6 +14,7 @@ from skillctl.skills.fix.edits import Edit
 from skillctl.skills.fix.engine import fix_texts
 from skillctl.skills.fix.imports.linking import with_imports_of
 from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.text.syntax import TextRule
 
 _EXAMPLE_LINES = 12
 _EXAMPLE_WIDTH = 200
@@ -52,7 +53,11 @@ def conventions_of(rules: Sequence[Rule], receipts: Sequence[Receipt]) -> list[C
         if edits := [edit for _, result in shown for edit in result.edits]:
             samples = (sample for receipt, result in shown for sample in samples_of(receipt, result.text))
             shortest = min(edits, key=lambda edit: len(edit.old + edit.new))
-            conventions.append(Convention(rule, _sentence(shortest), _subject(edits), min(samples, key=size_of)))
+            sample = min(samples, key=size_of)
+            # A text rule's match may be any fragment, so its line says more.
+            is_line = isinstance(rule.source, TextRule) and "\n" not in sample.wrong + sample.right and sample.right
+            by_line = _sentence(replace(shortest, old=sample.wrong, new=sample.right)) if is_line else ""
+            conventions.append(Convention(rule, by_line or _sentence(shortest), _subject(edits), sample))
     return conventions
 
 

@@ -1,7 +1,7 @@
 """A learned skill's words for an agent: the description, work.md and persona.md."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from posixpath import basename, commonpath, dirname, splitext
 from textwrap import shorten
@@ -12,6 +12,7 @@ from skillctl.base.text import plain
 from skillctl.distill.conventions import Convention, Sample, conventions_of, samples_of, size_of
 from skillctl.evidence.receipts import CONFIRMED, NO_STATED_LIMIT, NO_VALIDATOR, CounterExample, Evidence, Receipt
 from skillctl.skills.fix.languages import code_language_of, language_of, language_title
+from skillctl.skills.fix.parsing import parse
 from skillctl.skills.fix.rule import Rule
 
 _EXAMPLES = 3
@@ -47,7 +48,7 @@ def write_guidance(name: str, rules: Sequence[Rule], evidence: Evidence, unexpla
     has_sentence = any(convention.sentence for convention in conventions[:1])
     work = _fill(
         "work",
-        title=name.replace("-", " ").capitalize(),
+        title=re.sub(r"-[0-9a-f]{8}$", "", name).replace("-", " ").capitalize(),
         conventions="\n\n".join(examples if has_sentence else [why, *examples]),
         reasons=f"Why: {why}" if has_sentence else "",
         fixing=_fill("safe" if all(rule.safe for rule in rules) else "unsafe") if rules else "",
@@ -87,6 +88,7 @@ def _reason(correction: str) -> str:
     """Make a sentence of a correction, which may be a commit's subject."""
     text = " ".join(correction.split())
     text = shorten(_COMMIT_MARKS.sub("", text) or text, _REASON_LENGTH, placeholder="…")
+    text = re.sub(r"^[a-z](?=[a-z]* )", lambda first: first[0].upper(), text)
     return text if text[-1] in ".!?。！？…" else f"{text}."
 
 
@@ -96,8 +98,7 @@ def _exceptions(conventions: Sequence[Convention], evidence: Evidence) -> list[s
     spared = sorted({path for convention in conventions for path in convention.rule.spared})
     subjects = [re.compile(rf"(?<!\w){re.escape(item.subject)}(?!\w)") for item in conventions if item.subject]
     counter_examples = (item for item in evidence if isinstance(item, CounterExample) and item.path not in spared)
-    lines = {line.strip() for item in counter_examples for line in plain(item.before).split("\n")}
-    near_misses = [line for line in sorted(lines) if any(subject.search(line) for subject in subjects)]
+    near_misses = sorted({line for item in counter_examples for line in _lines_with(subjects, item)})
     near_misses = [line for line in near_misses if not line.endswith(tuple("([{,")) and len(line) < _REASON_LENGTH]
     return [
         *stated,
@@ -105,6 +106,14 @@ def _exceptions(conventions: Sequence[Convention], evidence: Evidence) -> list[s
         *(f"{markdown.code(path)} stays as it is." for path in spared[:_LISTED]),
         "Leave a place alone if it only looks like the wrong form, or if the change would alter what it does.",
     ]
+
+
+def _lines_with(subjects: Sequence[re.Pattern[str]], item: CounterExample) -> Iterator[str]:
+    """List the lines that have one of the subjects; in code, only outside strings and comments."""
+    text, language = plain(item.before), code_language_of(item.path)
+    for found in (found for subject in subjects for found in subject.finditer(text)):
+        if not language or not parse(language, text).region_at(found.start() + 1):
+            yield text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip()
 
 
 def _example(sentence: str, sample: Sample) -> str:

@@ -73,7 +73,8 @@ def prove_on_evidence(rules: Sequence[Rule], evidence: Evidence, keep: Collectio
         doubts.add([rule.id for rule in blamed], reason)
         dropped += [replace(rule, safe=False, reason=reason) for rule in blamed if rule.id not in keep]
         trusted = [rule for rule in trusted if rule not in blamed]
-    kept = [rule for rule in kept if rule in trusted or rule.id in keep]
+    if faults:  # a rule may have needed a dropped one's result
+        kept = fit([rule for rule in kept if rule in trusted or rule.id in keep], examples)
     doubts.add([rule.id for rule in kept if not rule.receipts], "no receipt shows its edit")
     faults += [done for done in replay(trusted, examples) if done.grade is not Grade.RIGHT]
     return Proof(_judged(kept, examples, doubts), dropped, faults)

@@ -51,7 +51,7 @@ def check_scopes(project: Project, name: str, *, is_applying: bool) -> None:
         remedy = f"Did you mean {close[0]}?" if close else "Correct the name, or remove the entry."
         raise SkillctlError(f"{layout.SETTINGS}: apply.{unknown} names no skill", remedy)
     scope, files = scopes.get(name, {}), project.git.project_files()
-    for key, pattern in ((key, pattern) for key in scope for pattern in scope[key]):
+    for key, pattern in [(list_name, item) for list_name, items in scope.items() for item in items]:
         is_used = any(map(path_matcher([pattern.removeprefix("!")], f"apply.{name}"), files))
         if not is_used and (remedy := _slip_in(pattern, project, files)):
             raise SkillctlError(f"{layout.SETTINGS}: apply.{name}.{key}: {pattern!r} matches no file", remedy)

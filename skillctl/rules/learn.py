@@ -21,23 +21,20 @@ def learn(examples: Sequence[Example]) -> list[Rule]:
     ordered = sorted(examples, key=lambda example: (example.path, example.before, example.after, example.id))
     ordered = [example for example in ordered if "\0" not in example.before + example.after]
     syntax = learn_syntax_rules(ordered)
-    replays = replay(syntax, ordered)
-    if all(done.grade is Grade.RIGHT for done in replays):
-        options = [syntax]
-    else:
-        # Text rules reach into strings, comments and files without a grammar.
+    replays, fixes = replay(syntax, ordered), sum(example.is_fix for example in ordered)
+    options = [syntax]
+    # Text rules reach into strings, comments and files without a grammar.
+    if syntax and any(done.grade is not Grade.RIGHT for done in replays):
         rest = [
             replace(done.example, before=done.example.after if done.grade is Grade.RIGHT else done.result.text)
             for done in replays
         ]
         more = fit([*syntax, *_text_rules(rest, syntax)], ordered)[len(syntax) :]
-        options = [syntax, [*syntax, *(rule for rule in more if not syntax or _belongs(rule, syntax, ordered))]]
-        if syntax and all(len(rule.receipts) < 2 for rule in syntax):
-            options.append(_text_rules(ordered, []))
-    return max(
-        (_without_mis_edits(fit(rules, ordered), ordered) for rules in options),
-        key=lambda rules: _merit(rules, ordered),
-    )
+        options.append([*syntax, *(rule for rule in more if _belongs(rule, syntax, ordered))])
+    if _shared(syntax) < fixes:
+        options.append(_text_rules(ordered, []))
+    sound = (_without_mis_edits(fit(rules, ordered), ordered) for rules in options)
+    return max(sound, key=lambda rules: _merit(rules, ordered))
 
 
 def _text_rules(examples: Sequence[Example], earlier: Sequence[Rule]) -> list[Rule]:
@@ -61,14 +58,14 @@ def _without_mis_edits(rules: Sequence[Rule], examples: Sequence[Example]) -> li
     kept = [rule for rule in rules if rule.receipts]
     while wrong := next((done for done in replay(kept, with_fixed_files(examples)) if done.is_mis_edit), None):
         blamed = culprits(kept, wrong)
-        kept = [rule for rule in kept if rule not in blamed]
+        kept = [rule for rule in fit([rule for rule in kept if rule not in blamed], examples) if rule.receipts]
     return [] if _only_start_the_fix([rule for rule in kept if len(rule.receipts) > 1], examples) else kept
 
 
 def _only_start_the_fix(general: Sequence[Rule], examples: Sequence[Example]) -> bool:
     """Whether no line that the general rules write is right as it stands. Others may only memorise the rest."""
     written = [
-        line in changed_lines("", plain(done.example.after)).added
+        done.grade is Grade.RIGHT or line in changed_lines("", plain(done.example.after)).added
         for done in replay(general, examples)
         for line in changed_lines(plain(done.example.before), plain(done.result.text)).added
     ]
@@ -76,7 +73,10 @@ def _only_start_the_fix(general: Sequence[Rule], examples: Sequence[Example]) ->
 
 
 def _merit(rules: Sequence[Rule], examples: Sequence[Example]) -> tuple[int, int]:
-    """Count the receipts that the rules reproduce, and those that rules with more than one receipt edit."""
     right = sum(done.grade is Grade.RIGHT for done in replay(rules, examples) if done.example.is_fix)
-    shared = len({receipt for rule in rules if len(rule.receipts) > 1 for receipt in rule.receipts})
-    return right + shared, right
+    return right + _shared(rules), right
+
+
+def _shared(rules: Sequence[Rule]) -> int:
+    """Count the receipts that are edited by a rule which has more than one."""
+    return len({receipt for rule in rules if len(rule.receipts) > 1 for receipt in rule.receipts})

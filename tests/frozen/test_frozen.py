@@ -40,7 +40,8 @@ def test_settings_evidence_and_packages_still_pass(shop, skillctl, monkeypatch):
 def test_local_work_goes_on(shop, skillctl):
     assert [row["version"] for row in skillctl("log", NAME, "--format", "json").json["skills"]] == [3, 2, 1]
     assert skillctl("distill", NAME).code == 0
-    assert all(words in shop.read(f".agents/candidates/{NAME}/SKILL.md") for words in ("Uploads", "`carts`"))
+    assert "Uploads" in shop.read(f".agents/candidates/{NAME}/SKILL.md")
+    assert '"carts"' in shop.read(f".agents/candidates/{NAME}/scripts/proof.json")
     assert skillctl("rollback", NAME, "--to", "2").code == 0
     assert skillctl("person", "build", "api-review").code == 0
     assert "validate the input" in shop.read(".agents/candidates/api-review/work.md")

@@ -36,8 +36,9 @@ def source(tmp_path, monkeypatch):
         shutil.copy(ROOT / name, source.root)
     source.commit("Snapshot")
 
-    borrowed = tmp_path / "borrowed"
-    borrowed.mkdir()
+    borrowed = tmp_path / "borrowed/lib/python/site-packages"
+    borrowed.mkdir(parents=True)
+    (tmp_path / "borrowed/bin").symlink_to(sysconfig.get_path("scripts"))
     for entry in Path(sysconfig.get_path("purelib")).iterdir():
         if "skillctl" not in entry.name:
             (borrowed / entry.name).symlink_to(entry)

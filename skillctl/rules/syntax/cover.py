@@ -17,7 +17,7 @@ from skillctl.rules.syntax.drafts import Draft, added_keywords, draft_for
 from skillctl.rules.syntax.limits import Place, narrow
 from skillctl.rules.syntax.modifiers import modifier_draft, modifier_shape
 from skillctl.rules.syntax.patterns import find_all
-from skillctl.rules.syntax.shapes import Shape, shape_of
+from skillctl.rules.syntax.shapes import Role, Shape, shape_of
 from skillctl.rules.syntax.tree import Node, key_of
 from skillctl.skills.fix.imports.linking import import_spans, with_imports_of
 from skillctl.skills.fix.languages import code_language_of
@@ -130,7 +130,8 @@ def _units(changes: Sequence[Change]) -> dict[Change, int]:
 def _stands_alone(node: Node) -> bool:
     is_part_of_a_name = node.is_callee or node.is_member or (node.is_receiver and not node.children)
     is_key = node.parent is not None and node.parent.is_keyword_argument and node is node.parent.children[0]
-    is_value = node.is_bracketed or node.is_keyword_argument or (node.is_literal and not node.is_word)
+    is_plain_argument = node.is_keyword_argument and not (node.children and node.children[-1].is_bracketed)
+    is_value = node.is_bracketed or is_plain_argument or (node.is_literal and not node.is_word)
     return node.is_in_header or (
         node.is_named and not (is_part_of_a_name or is_key or is_value or node.holds_statements)
     )
@@ -179,12 +180,22 @@ def _rules_for(sites: Sequence[_Site], cases: Sequence[_Case], taken: Sequence[s
     spared = {place.path for place in narrow(draft, wanted, unwanted)} if wanted else set()
     if not wanted or spared & {case.example.path for case in cases if case.example.is_fix}:
         return []
-    name, rules = name_for(*shapes[0].literal_texts, taken), []
+    name, rules = name_for(*_constant_texts(shapes), taken), []
     for language in languages:
         head = {"id": f"{name}-{language}" if len(languages) > 1 else name, "language": language}
         config: dict[str, Any] = head | draft.config() | {"fix": draft.template} | draft.extras
         rules.append(replace(Rule(SyntaxRule.of(config), Author.LEARNER), spared=tuple(sorted(spared))))
     return rules
+
+
+def _constant_texts(shapes: Sequence[Shape]) -> tuple[str, str]:
+    """Return the old and the new code without what varies or is carried over."""
+    columns = zip(*(shape.slots for shape in shapes), strict=True)
+    texts = [
+        slots[0].text if slots[0].role is Role.NAME or (slots[0].role is Role.DROPPED and len(set(slots)) == 1) else " "
+        for slots in columns
+    ]
+    return " ".join(shapes[0].patterns).format(*texts), shapes[0].template.format(*texts)
 
 
 def _matches(draft: Draft, tree: SourceTree) -> list[SgNode]:

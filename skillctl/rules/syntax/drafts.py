@@ -100,12 +100,13 @@ def _constraint(slots: Sequence[Slot], imported: set[str]) -> dict[str, Any]:
     """Say what a slot may hold: the texts that were seen, their kinds, or anything."""
     role, texts, kinds = slots[0].role, {slot.text for slot in slots}, sorted({slot.kind for slot in slots})
     varies = len(texts) >= ENOUGH_TO_VARY
+    are_variables = len(texts) > 1 and all(slot.text.islower() and slot.kind == "identifier" for slot in slots)
     is_seen_only = {
         Role.NAME: True,
         Role.OPERAND: len(texts) == 1 and slots[0].is_literal and (len(slots) > 1 or kinds[0] not in STRINGS),
         Role.MEMBER: not varies,
         Role.RECEIVER: (len(texts) == 1 and slots[0].text.isidentifier()) or texts <= imported,
-        Role.DROPPED: not varies or texts <= imported,
+        Role.DROPPED: not (varies or are_variables) or texts <= imported,
     }
     if is_seen_only.get(role):
         return {"regex": regex_for(texts)}

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from skillctl.rules.syntax.diff import Change
 from skillctl.rules.syntax.tree import Node, key_of
 from skillctl.skills.fix.layout import indentation
-from skillctl.skills.fix.parsing import Span
+from skillctl.skills.fix.parsing import STRINGS, Span
 
 _LONGEST_LIST = 60
 _LONGEST_CODE = 6000
@@ -60,21 +60,14 @@ class Shape:
         kinds = tuple(node.kind for node in self.change.old)
         return kinds, tuple(map(key_of, self.patterns)), key_of(self.template), tuple(slot.role for slot in self.slots)
 
-    @property
-    def literal_texts(self) -> tuple[str, str]:
-        """The old and the new code without the operands that are carried over."""
-        texts = [slot.text if slot.role in (Role.NAME, Role.DROPPED) else " " for slot in self.slots]
-        return " ".join(self.patterns).format(*texts), self.template.format(*texts)
-
 
 def shape_of(change: Change, before: str, after: str, *, variadic: bool) -> Shape | None:
     """Abstract a change. With `variadic`, a run of arguments that it carries over is one slot."""
     if any(sum(len(node.text) for node in side) > _LONGEST_CODE for side in (change.old, change.new)):
         return None
     builder = _Builder(change, before, after, variadic)
-    patterns = tuple(_spelled(before, node.span, list(builder.holes_in(node, is_root=True))) for node in change.old)
-    new_span = (change.new[0].span[0], change.new[-1].span[1]) if change.new else (0, 0)
-    template = _spelled(after, new_span, builder.holes_in_new())
+    patterns = tuple(_spelled(before, [node], list(builder.holes_in(node, is_root=True))) for node in change.old)
+    template = _spelled(after, change.new, builder.holes_in_new()) if change.new else ""
     if sum(map(len, (*patterns, template))) > _LONGEST_SHAPE or any(pattern == "{0}" for pattern in patterns):
         return None
     return Shape(change, patterns, template, tuple(builder.slots))
@@ -181,11 +174,16 @@ def _runs(node: Node) -> list[Span]:
     return [run for item in items for run in ((items[0].span[0], item.span[1]), (item.span[0], items[-1].span[1]))]
 
 
-def _spelled(text: str, span: Span, holes: Sequence[tuple[Span, int]]) -> str:
-    """Write a stretch of code with its slots, unwrapped, and without the indentation of its place."""
-    spelled, position = "", span[0]
-    for (start, end), number in [*holes, ((span[1], span[1]), -1)]:
+def _spelled(text: str, nodes: Sequence[Node], holes: Sequence[tuple[Span, int]]) -> str:
+    """Write code with its slots, without the indentation of its place. Only statements keep their line breaks."""
+    spelled, position, stop = "", nodes[0].span[0], nodes[-1].span[1]
+    for (start, end), number in [*holes, ((stop, stop), -1)]:
         spelled += text[position:start].replace("{", "{{").replace("}", "}}") + (f"{{{number}}}" if number >= 0 else "")
         position = end
-    spelled = re.sub(r"(?<=,)\s*\n\s*(?!\s|}})", " ", _LAYOUT.sub("", spelled))
-    return spelled.replace("\n" + indentation(text, span[0]), "\n").strip()
+    parts = (part for node in nodes for part in node.walk() if part.holds_statements or part.kind in STRINGS)
+    is_in_slot = (any(low < part.span[0] < high for (low, high), _ in holes) for part in parts if "\n" in part.text)
+    spelled = _LAYOUT.sub("", spelled)
+    if len(nodes) == 1 and all(is_in_slot) and not re.search(r":\n|\bend$|//|#", spelled):
+        return " ".join(line.strip() for line in spelled.split("\n")).replace(", }}", " }}")
+    spelled = re.sub(r"(?<=,)\s*\n\s*(?!\s|}})", " ", spelled)
+    return spelled.replace("\n" + indentation(text, nodes[0].span[0]), "\n").strip()

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from skillctl.skills.fix.languages import code_language_of, language_of
@@ -31,31 +31,29 @@ class Edit:
     """`strings` or `comments`, if it changes or drops one."""
     captures: tuple[Span, ...] = ()
     """Where in `new` the code stands that was carried over from `old`."""
+    origins: tuple[Span, ...] = ()
+    """Where in `old` it stood."""
 
     @property
     def written(self) -> str:
         """The new text without what was carried over."""
-        text = self.new
-        for start, end in reversed(self.captures):
-            text = f"{text[:start]} {text[end:]}"
-        return text
+        return _blanked(self.new, self.captures)
 
     @property
     def erased(self) -> str:
         """The old text without what was carried over."""
-        text = self.old
-        for start, end in self.captures:
-            text = " ".join(text.rsplit(self.new[start:end], 1))
-        return text
+        return _blanked(self.old, self.origins)
 
 
 def syntax_edit(rule: Rule, match: Match, tree: SourceTree) -> Edit | None:
     """Turn a match into an edit, unless that would change nothing, or lose code that the rule doesn't mention."""
     (start, end), text = match.span, tree.text
-    new, captures = "", []
+    new, captures, origins = "", [], []
     for piece in replacement(match, tree):
         new += piece.gap + piece.text
-        captures += [(len(new) - len(piece.text), len(new))] if piece.origin else []
+        if piece.origin:
+            captures.append((len(new) - len(piece.text), len(new)))
+            origins.append((max(piece.origin[0] - start, 0), max(piece.origin[1] - start, 0)))
     old, line = text[start:end], text.count("\n", 0, start) + 1
     if new == old or _drops_code(match, tree):
         return None
@@ -64,7 +62,7 @@ def syntax_edit(rule: Rule, match: Match, tree: SourceTree) -> Edit | None:
     comments = Counter(text[slice(*span)] for span in tree.comments if start <= span[0] < end)
     drops_comment = any(_squeezed(new).count(_squeezed(comment)) < count for comment, count in comments.items())
     span = match.span if new else _with_spare_space(match.span, text)
-    return Edit(rule, span, line, old, new, "comments" if drops_comment else "", tuple(captures))
+    return Edit(rule, span, line, old, new, "comments" if drops_comment else "", tuple(captures), tuple(origins))
 
 
 def text_edits(rule: Rule, source: TextRule, document: Document) -> Iterator[Edit]:
@@ -150,6 +148,12 @@ def _with_spare_space(span: Span, text: str) -> Span:
         is_between_blank_lines = text.endswith("\n\n", 0, start) and text.startswith("\n", end + 1)
         return start, end + 1 + is_between_blank_lines
     return span[0], span[1] + (text.startswith(" ", span[1]) and not text[span[0] - 1 : span[0]].strip())
+
+
+def _blanked(text: str, spans: Sequence[Span]) -> str:
+    for start, end in spans:
+        text = text[:start] + " " * len(text[start:end]) + text[end:]
+    return text
 
 
 def _squeezed(text: str) -> str:

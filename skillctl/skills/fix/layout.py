@@ -56,11 +56,12 @@ def indentation(text: str, position: int) -> str:
 
 def _template_pieces(template: str, match: Match, tree: SourceTree) -> Iterator[Piece]:
     parts = METAVARIABLE.split(template)
-    for literal, name in zip(parts[::2], [*parts[1::2], ""], strict=True):
+    for literal, name, following in zip(parts[::2], [*parts[1::2], ""], [*parts[2::2], ""], strict=True):
         yield from (Piece(gap, text) for gap, text in _TOKEN.findall(literal))
         gap = literal[len(literal.rstrip()) :]
         if name in match.lists:
-            start, end = _without_list_ends(match.lists[name], tree)
+            has_own_lines = "\n" in gap and (following or "\n").startswith("\n")
+            start, end = _without_list_ends(match.lists[name], tree, keeps_comments=has_own_lines)
             yield Piece(gap, tree.text[start:end], (start, end))
         elif name in match.nodes:
             yield Piece(gap, tree.text[slice(*match.nodes[name])], match.nodes[name])
@@ -68,12 +69,11 @@ def _template_pieces(template: str, match: Match, tree: SourceTree) -> Iterator[
             yield Piece(gap, match.transformed.get(name, ""), (0, 0) if name not in ("", *match.transformed) else None)
 
 
-def _without_list_ends(items: Sequence[Span], tree: SourceTree) -> Span:
+def _without_list_ends(items: Sequence[Span], tree: SourceTree, *, keeps_comments: bool) -> Span:
     """Leave out the commas and comments at a list's ends, which belong to the layout."""
-    code = [span for span in items if tree.text[slice(*span)] != "," and tree.region_at(span[0] + 1) != "comments"]
-    if not code:
-        return 0, 0
-    return code[0][0], code[-1][1]
+    kept = [span for span in items if tree.text[slice(*span)] != ","]
+    kept = [span for span in kept if keeps_comments or tree.region_at(span[0] + 1) != "comments"]
+    return (kept[0][0], kept[-1][1]) if kept else (0, 0)
 
 
 def _without_empty_lists(pieces: list[Piece]) -> list[Piece]:
