@@ -108,6 +108,8 @@ def _sentence(edit: Edit) -> str:
 
 
 def _subject(edits: Sequence[Edit]) -> str:
-    """Pick the longest name that the rule itself, and not a capture, finds in all its places."""
+    """Pick a name that the rule itself, and not a capture, finds in all its places. Best is one that it takes away."""
     names = set.intersection(*(set(_NAME.findall(edit.erased)) for edit in edits))
-    return max(sorted(name for name in names if 2 < len(name) < _LONGEST_SNIPPET), key=len, default="")
+    kept = set(_NAME.findall(edits[0].written))
+    options = sorted(name for name in names if 2 < len(name) < _LONGEST_SNIPPET)
+    return max(options, key=lambda name: (name not in kept, len(name)), default="")

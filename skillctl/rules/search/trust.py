@@ -12,7 +12,7 @@ from skillctl.skills.fix.languages import code_language_of
 from skillctl.skills.fix.text.matching import CLOSERS
 from skillctl.skills.fix.text.syntax import TextRule, slots
 
-NAME_HOLE = re.compile(r"\w\.«\w*:(?:word|name|operand)»\(|^«\w*:(?:word|name)»\(")
+NAME_HOLE = re.compile(r"""(\w\.|^)«\w*:(word|name|operand)»\(|\(["']«\w*:(word|name|string)»["']\)""")
 MOST_UNSUPPORTED_WORDS = 6
 MOST_UNSUPPORTED_HUNKS = 3
 
@@ -57,7 +57,7 @@ def _unbalances_brackets(trial: Trial) -> bool:
 
 
 def _frees_a_name_in_code(trial: Trial) -> bool:
-    """Whether a hole stands for a function's or a member's name. Syntax rules list the names that were seen."""
+    """Whether a hole stands for the name of a function or a module. Syntax rules list the names that were seen."""
     return bool(code_language_of(trial.wanted[0].document.path) and NAME_HOLE.search(trial.draft.rule.match))
 
 
