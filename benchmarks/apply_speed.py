@@ -14,10 +14,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from skillctl.base.writes import fill_folder
+from skillctl._core.atomic import fill_folder
 from skillctl.skills.fix.files import LAUNCHER_COMMAND, SYNTAX_RULES
 from skillctl.skills.fix.languages import language_of
-from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.storage import rule_files
 from skillctl.skills.fix.syntax_rules import load_syntax_rules
 from skillctl.skills.meta import Meta
@@ -39,7 +39,7 @@ def make_repository(root: Path, rules_file: Path, clones: list[Path]) -> None:
         target = root / clone.name / file.relative_to(clone)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, target)
-    rules = [replace(Rule(source), safe=True, reason="it is only timed") for source in sources]
+    rules = [replace(FixRule(source), safe=True, reason="it is only timed") for source in sources]
     skill = build_package(Meta("timed", "Timed.", origin={"kind": "receipts"}, fix=LAUNCHER_COMMAND), "", "")
     fill_folder(root / SKILL, skill.with_files(rule_files(rules)).files)
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]

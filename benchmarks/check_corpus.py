@@ -12,8 +12,8 @@ from pathlib import Path
 
 import skills_ref
 
-from skillctl.base.findings import Finding, Severity
-from skillctl.checks.session import check_paths
+from skillctl._core.findings import Finding, Severity
+from skillctl.checks.lint.session import check_paths
 
 _DETAIL = re.compile(r"'.*?'|\(.*?\)|\d+|(?<=in frontmatter).*", re.DOTALL)
 

@@ -15,19 +15,19 @@ from dataclasses import dataclass
 from os.path import commonprefix
 from pathlib import Path
 
-from skillctl.base.errors import SkillctlError
-from skillctl.base.settings import Settings
-from skillctl.documents.read import Document
+from skillctl._core.documents.read import Document
+from skillctl._core.errors import SkillctlError
+from skillctl._core.settings import Settings
 from skillctl.evals.harness import Harness
 from skillctl.evals.judge import rubrics_met, try_judge
 from skillctl.evals.statistics import effect, p_value
-from skillctl.evidence.prompts import PromptCase, Rubric
-from skillctl.llm.cache import ReplyCache
-from skillctl.llm.client import Model, Request
-from skillctl.llm.config import Role, read_config
-from skillctl.llm.failures import BudgetSpent
-from skillctl.selfplay.plan import Plan
-from skillctl.selfplay.study import play_all
+from skillctl.learn.study.plan import StudyPlan
+from skillctl.learn.study.run import play_all
+from skillctl.model.cache import ReplyCache
+from skillctl.model.client import Model, Request
+from skillctl.model.config import Role, read_config
+from skillctl.model.failures import BudgetSpent
+from skillctl.skills.evidence.prompts import PromptCase, Rubric
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def is_solved(model: Model, task: Task, rules: str) -> bool:
     return all(rubrics_met(model, PromptCase(task.id, "(not shown)", task.rubrics), answer))
 
 
-def run_context(model: Model, tasks: list[Task], plan: Plan) -> list[Result]:
+def run_context(model: Model, tasks: list[Task], plan: StudyPlan) -> list[Result]:
     try:
         games = play_all(Harness.of(model), [Document("context", context_of(tasks))], plan)
         rules = "\n".join(f"- {rule.text}" for game in games for rule in game.rules)
@@ -107,7 +107,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("tasks", type=Path)
     parser.add_argument("--contexts", type=int, help="take only the first N")
-    parser.add_argument("--rounds", type=int, default=Plan.rounds)
+    parser.add_argument("--rounds", type=int, default=StudyPlan.rounds)
     parser.add_argument("--cache", type=Path, default=Path(".tools/clbench-cache"))
     arguments = parser.parse_args()
     config = read_config(Settings())
@@ -117,7 +117,7 @@ def main() -> None:
     contexts = read_contexts(arguments.tasks)[: arguments.contexts]
     try:
         try_judge(model)
-        runs = model.map(lambda tasks: run_context(model, tasks, Plan(arguments.rounds)), contexts)
+        runs = model.map(lambda tasks: run_context(model, tasks, StudyPlan(arguments.rounds)), contexts)
     except SkillctlError as error:
         sys.exit(f"{error}\n{error.remedy}")
     results = [result for run in runs for result in run]

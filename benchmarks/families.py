@@ -14,8 +14,8 @@ from difflib import unified_diff
 from pathlib import Path
 from typing import Any
 
-from skillctl.rules.describe import describe
-from skillctl.rules.learn import learn
+from skillctl.learn.distill.learner import learn
+from skillctl.skills.fix.describe import describe
 from skillctl.skills.fix.replay import Example, Grade, Replay, replay
 
 COLUMNS = ("solved", "right", "partial", "missed", "wrong", "kept", "damaged")

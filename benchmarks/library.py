@@ -19,16 +19,16 @@ from tempfile import TemporaryDirectory
 import bm25s
 import networkx as nx
 
-from skillctl.base.markdown import table
+from skillctl._core.escape import table
 from skillctl.library import sources
-from skillctl.library.context import Context, build_context
+from skillctl.library.compress.expand import expand_all
 from skillctl.library.database import Database
-from skillctl.library.expand import expand_all
-from skillctl.library.hydrate import Method
 from skillctl.library.library import Library
+from skillctl.library.search.context import Context, build_context
+from skillctl.library.search.select import Method
 from skillctl.library.store import Store
-from skillctl.sections.graph import Graph, build_graph
 from skillctl.skills import frontmatter
+from skillctl.skills.sections.graph import Graph, build_graph
 from skillctl.skills.tokens import count_tokens
 
 METHODS = {

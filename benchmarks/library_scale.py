@@ -24,7 +24,7 @@ import bm25s
 import tantivy
 from mcp import Client, StdioServerParameters
 
-from skillctl.base.markdown import table
+from skillctl._core.escape import table
 from skillctl.library.store import Store
 
 SKILLCTL = [sys.executable, "-m", "skillctl"]

@@ -16,15 +16,15 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from skillctl.base.errors import Refused
-from skillctl.base.progress import silent
-from skillctl.distill.run import distill
+from skillctl._core.errors import Refused
+from skillctl._core.progress import silent
+from skillctl._core.repository import Project
 from skillctl.evals.results import Verdict
-from skillctl.history.fixes import Fix, best_fixes
-from skillctl.history.mine import mine_history, scope_of
-from skillctl.history.record import Request
-from skillctl.history.take import take
-from skillctl.outside.project import Project
+from skillctl.learn.distill.run import distill
+from skillctl.learn.mine.fixes import Fix, best_fixes
+from skillctl.learn.mine.record import RecordOptions
+from skillctl.learn.mine.run import mine_history, scope_of
+from skillctl.learn.mine.take import take
 
 LIMITS = (10, 20, 30, 50, 100)
 
@@ -40,7 +40,7 @@ def place_of(family: dict[str, Any], fixes: list[Fix]) -> int | None:
 def ends_proven(project: Project, fix: Fix) -> bool:
     """What `mine --take` and `distill` do, without reading the history again for each fix."""
     try:
-        take(project, fix.cluster, Request(fix.name))
+        take(project, fix.cluster, RecordOptions(fix.name))
         return distill(project, fix.name).evaluation.verdict is Verdict.PROVEN
     except Refused:
         return False

@@ -15,13 +15,13 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from skillctl.base.trees import DiskTree
-from skillctl.lifecycle.review.behaviour import Change, compare_clauses
-from skillctl.lifecycle.review.compare import compare_skill
-from skillctl.lifecycle.review.reading import read_clauses
-from skillctl.lifecycle.review.skill_markdown import render_skill
-from skillctl.outside.git import Git
-from skillctl.sections.blocks import parse
+from skillctl._core.filetree import DiskTree
+from skillctl._core.git import Git
+from skillctl.proposals.review.compare import compare_skill
+from skillctl.proposals.review.instructions import InstructionChange, compare_clauses
+from skillctl.proposals.review.reading import read_clauses
+from skillctl.proposals.review.skill_markdown import render_skill
+from skillctl.skills.markdown import parse
 from skillctl.skills.skill import SKILL_MD, read_skill
 
 BAN = re.compile(r"(?:^|[.-] |\*\*)((?:Never|NEVER|Do not|Do NOT|DO NOT|Don't) )", re.MULTILINE)
@@ -32,7 +32,7 @@ def edited_skills(git: Git, commit: str) -> list[str]:
     return [posixpath.dirname(path) for path in paths if path.endswith("/SKILL.md")]
 
 
-def changes_in(git: Git, commit: str, folder: str) -> list[Change]:
+def changes_in(git: Git, commit: str, folder: str) -> list[InstructionChange]:
     before, after = (read_skill(git.at(revision), folder) for revision in (f"{commit}^", commit))
     return compare_clauses(read_clauses(before), read_clauses(after))
 

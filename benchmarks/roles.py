@@ -14,10 +14,10 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-from skillctl.sections.blocks import parse
-from skillctl.sections.graph import Graph, build_graph, closure
-from skillctl.sections.roles import ROLES
-from skillctl.sections.section import Section
+from skillctl.skills.markdown import parse
+from skillctl.skills.sections.graph import Graph, build_graph, closure
+from skillctl.skills.sections.roles import ROLES
+from skillctl.skills.sections.section import Section
 
 LABELS = Path(__file__).parent / "roles"
 

@@ -9,17 +9,17 @@ import sys
 import time
 import tracemalloc
 
-from skillctl.base import records
-from skillctl.base.settings import Settings
-from skillctl.base.trees import File, MemoryTree
-from skillctl.checks.run import check_tree
-from skillctl.evidence.patches import apply_patch, make_patch
-from skillctl.evidence.receipts import Receipt, Validator, dump_receipt, parse_receipt
-from skillctl.lifecycle.review.compare import compare_skill
-from skillctl.lifecycle.weave import marks_of, weave_markdown
-from skillctl.screen.boundary import Profile, screen_text
+from skillctl._core import records
+from skillctl._core.filetree import File, MemoryTree
+from skillctl._core.settings import Settings
+from skillctl.checks.lint.run import check_tree
+from skillctl.checks.screen.run import Profile, screen_text
+from skillctl.proposals.merge_edits import marks_of, merge_manual_edits
+from skillctl.proposals.review.compare import compare_skill
+from skillctl.skills.evidence.patches import apply_patch, make_patch
+from skillctl.skills.evidence.receipts import Receipt, Validator, dump_receipt, parse_receipt
 from skillctl.skills.fix.engine import fix_text
-from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.text.storage import load_rules
 from skillctl.skills.skill import Skill
 
@@ -62,7 +62,7 @@ def receipt(scale):
 
 
 def rule(scale):
-    rules, text = [Rule(rule) for rule in load_rules(RULE, "rules.json")], source(scale)
+    rules, text = [FixRule(rule) for rule in load_rules(RULE, "rules.json")], source(scale)
     assert fix_text(rules, "a.py", text).text == source(scale, fixed=True)
     return lambda: fix_text(rules, "a.py", text)
 
@@ -85,7 +85,7 @@ def review(scale):
 def weave(scale):
     last, generated = guide(scale), guide(scale, "Start")
     current, marks = last.replace("passes.\n", "passes.\n\nA note.\n"), marks_of(last)
-    return lambda: weave_markdown(generated, current, marks)
+    return lambda: merge_manual_edits(generated, current, marks)
 
 
 def measure(work):

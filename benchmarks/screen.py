@@ -24,12 +24,12 @@ from pathlib import Path
 
 from credential_forms import HELD_OUT, TUNING, filled, planted
 
-from skillctl.base.errors import SkillctlError
-from skillctl.base.findings import Severity
-from skillctl.base.trees import DiskTree, Tree
-from skillctl.outside.git import Git
-from skillctl.screen.passages import Origin, Passage, judge
-from skillctl.screen.secrets import find_secrets
+from skillctl._core.errors import SkillctlError
+from skillctl._core.filetree import DiskTree, Tree
+from skillctl._core.findings import Severity
+from skillctl._core.git import Git
+from skillctl.checks.screen.passages import ScreenedText, TextOrigin, judge
+from skillctl.checks.screen.secrets import find_secrets
 
 
 def texts(tree: Tree) -> Iterator[tuple[str, str]]:
@@ -50,12 +50,12 @@ def read_data(path: str) -> Iterator[tuple[str, str]]:
         yield from ((record["path"], record["text"]) for record in map(json.loads, lines))
 
 
-def false_alarms(files: Iterable[tuple[str, str]], origin: Origin) -> None:
+def false_alarms(files: Iterable[tuple[str, str]], origin: TextOrigin) -> None:
     tally: Counter[str] = Counter()
     seconds = 0.0
     for path, text in files:
         started = time.process_time()
-        errors = [found for found in judge(Passage(text, origin), path) if found.severity is Severity.ERROR]
+        errors = [found for found in judge(ScreenedText(text, origin), path) if found.severity is Severity.ERROR]
         seconds += time.process_time() - started
         tally.update({"files": 1, "bytes": len(text)})
         tally.update({f"refused with {finding.code}" for finding in errors})
@@ -97,10 +97,10 @@ if __name__ == "__main__":
         case ["planted", "tuning" | "held-out" as which, data]:
             catches(planted((text for _, text in read_data(data)), held_out=which == "held-out"))
         case ["skills", data]:
-            false_alarms(read_data(data), Origin.SKILL)
+            false_alarms(read_data(data), TextOrigin.SKILL)
         case ["source", *repositories]:
             for repository in repositories:
-                false_alarms(texts(Git(Path(repository)).at("HEAD")), Origin.REPOSITORY)
+                false_alarms(texts(Git(Path(repository)).at("HEAD")), TextOrigin.REPOSITORY)
         case ["start", folder]:
             start_up(folder)
         case _:

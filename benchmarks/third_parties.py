@@ -9,9 +9,9 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
-from skillctl.people.advice import advice_in
-from skillctl.people.privacy import Roster, clean, may_be_published
-from skillctl.people.store import Trace
+from skillctl.learn.person.advice import advice_in
+from skillctl.learn.person.privacy import Roster, clean, may_be_published
+from skillctl.learn.person.store import Trace
 
 # Model-written once the rules were done.
 PRIVATE = (
@@ -60,7 +60,7 @@ def reviews(folder: Path) -> None:
     threads = (thread for file in folder.glob("*.json") for thread in json.loads(file.read_bytes()))
     comments = {comment["comment_body"] for thread in threads for comment in thread["discussion_comments"]}
     traces = [Trace("s-1", "person-1", "reviews", text) for text in comments if len(text) < _LONGEST_COMMENT]
-    with patch("skillctl.people.advice.may_be_published", return_value=True):
+    with patch("skillctl.learn.person.advice.may_be_published", return_value=True):
         advice = [item.text for trace in traces for item in advice_in(trace)]
     left_out = sum(not may_be_published(text) for text in advice)
     print(f"left out {left_out} of {len(advice)} sentences of advice, in {len(traces)} comments")

@@ -6,21 +6,21 @@ Nothing here prints. A failure raises `SkillctlError`, whose `code` is what the 
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillctl.base.errors import SkillctlError
-from skillctl.base.findings import Exit, Finding, Severity, exit_code
-from skillctl.base.layout import checked_name
-from skillctl.base.progress import silent
-from skillctl.checks.session import check_paths
-from skillctl.distill import run
-from skillctl.evals.harness import Choices
+from skillctl._core.errors import SkillctlError
+from skillctl._core.findings import Exit, Finding, Severity, exit_code
+from skillctl._core.layout import checked_name
+from skillctl._core.progress import silent
+from skillctl._core.repository import find_project, open_project
+from skillctl.checks.lint.session import check_paths
+from skillctl.checks.screen.targets import screen_paths
+from skillctl.evals.harness import EvalOptions
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
-from skillctl.library.context import Context, build_context
+from skillctl.learn.distill import run
 from skillctl.library.library import open_library, project_library
-from skillctl.lifecycle.candidates import candidate_folder
-from skillctl.lifecycle.judging import judge
-from skillctl.lifecycle.subjects import Shard, current_docket
-from skillctl.outside.project import find_project, open_project
-from skillctl.screen.targets import screen_paths
+from skillctl.library.search.context import Context, build_context
+from skillctl.proposals.candidates import candidate_folder
+from skillctl.proposals.eval_plan import Shard, current_docket
+from skillctl.proposals.run_evals import judge
 
 __all__ = [
     "CaseResult",
@@ -90,7 +90,7 @@ def evaluate(*names: str, repository: str | Path = ".") -> list[Evaluation]:
     """Run the holdouts of these skills, or of all, on the candidate where there is one."""
     project = open_project(Path(repository))
     docket = current_docket(project, [checked_name(name) for name in names], Shard())
-    return judge(project, docket, None, Choices(), silent, lambda _note: None).evaluations
+    return judge(project, docket, None, EvalOptions(), silent, lambda _note: None).evaluations
 
 
 def context(

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from skillctl.rules.learn import learn
+from skillctl.learn.distill.learner import learn
 from skillctl.skills.fix.engine import fix_text
 from skillctl.skills.fix.replay import Grade, replay
-from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.storage import read_rules, rule_files
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 from skillctl.skills.skill import Skill
@@ -26,8 +26,8 @@ def learned_from(examples):
 
 def syntax_rule(language, pattern, fix, **more):
     rule = pattern if isinstance(pattern, dict) else {"pattern": pattern}
-    return Rule(SyntaxRule.of({"id": more.pop("id", "r"), "language": language, "rule": rule, "fix": fix, **more}))
+    return FixRule(SyntaxRule.of({"id": more.pop("id", "r"), "language": language, "rule": rule, "fix": fix, **more}))
 
 
 def apply_text_rules(sources, path, text):
-    return fix_text([Rule(source) for source in sources], path, text)
+    return fix_text([FixRule(source) for source in sources], path, text)

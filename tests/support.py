@@ -13,9 +13,9 @@ from unittest import mock
 
 import pytest
 
-from skillctl.base.records import dump_yaml
+from skillctl._core.records import dump_yaml
+from skillctl._core.repository import Project
 from skillctl.cli.main import run
-from skillctl.outside.project import Project
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from skillctl.base.settings import load_settings
-from skillctl.base.trees import File, MemoryTree
+from skillctl._core.filetree import File, MemoryTree
+from skillctl._core.settings import load_settings
 from tests.faults.scenarios import NAME, ROUTINE, must, with_a_candidate, with_a_package
 from tests.support import fetcher
 

@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.findings import Exit
-from skillctl.base.text import counted
+from skillctl._core.errors import WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.repository import open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 if TYPE_CHECKING:
-    from skillctl.distill.apply import Plan
-    from skillctl.evals.sweep import FileChange
+    from skillctl.evals.dry_run import FileChange
+    from skillctl.learn.apply import FixPlan
 
 
 @click.command("apply")
@@ -38,8 +38,8 @@ def command(
       skillctl apply http-timeouts app/stream.py --wrong
       skillctl apply http-timeouts app --right
     """
-    from skillctl.distill.apply import plan_fix, record_verdict, skill_to_apply, write_changes
     from skillctl.evals.scope import check_scopes, files_in_scope
+    from skillctl.learn.apply import plan_fix, record_verdict, skill_to_apply, write_changes
 
     if check + right + wrong > 1:
         raise WrongUsage("these options don't go together", "Give one of --check, --right and --wrong.")
@@ -87,7 +87,7 @@ def suggestion_lines(suggestions: Sequence["FileChange"]) -> str:
     )
 
 
-def _why_only_suggested(plan: "Plan") -> str:
+def _why_only_suggested(plan: "FixPlan") -> str:
     suggestions = [change for change in plan.suggestions if not change.problem]
     rules = {edit.rule.id: edit.rule for change in suggestions for edit in change.edits if not edit.rule.safe}
     return "\n".join(

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.findings import Exit
-from skillctl.base.text import counted
+from skillctl._core.errors import WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.text import counted
 from skillctl.cli import options, output
 from skillctl.cli.findings import FORMATS, print_findings
 
 if TYPE_CHECKING:
-    from skillctl.checks.fix import Repairs
-    from skillctl.checks.session import Outcome
+    from skillctl.checks.lint.fix import Repairs
+    from skillctl.checks.lint.session import CheckOutcome
 
 _MOST_LINES_SHOWN = 20
 
@@ -46,7 +46,7 @@ def command(paths: tuple[Path, ...], fix: bool, staged: bool, base: str | None, 
         return _update_baseline()
     if is_change:
         return _check_change(fix=fix, staged=staged, base=base)
-    from skillctl.checks.session import check_paths
+    from skillctl.checks.lint.session import check_paths
 
     outcomes = check_paths(paths, fix=fix, progress=output.progress)
     if not any(outcome.report.checked for outcome in outcomes):
@@ -56,14 +56,14 @@ def command(paths: tuple[Path, ...], fix: bool, staged: bool, base: str | None, 
 
 
 def _check_change(*, fix: bool, staged: bool, base: str | None) -> Exit:
-    from skillctl.checks.scope import change_scope
-    from skillctl.outside.project import open_project
+    from skillctl._core.repository import open_project
+    from skillctl.checks.lint.scope import change_scope
 
     project = open_project()
     scope = change_scope(project, staged=staged, base=base)
     if scope is None:
         return print_findings([], 0, "skill")
-    from skillctl.checks.session import check_change
+    from skillctl.checks.lint.session import check_change
 
     outcome = check_change(project, scope, fix=fix, progress=output.progress)
     code = _print([outcome])
@@ -73,9 +73,9 @@ def _check_change(*, fix: bool, staged: bool, base: str | None) -> Exit:
 
 
 def _update_baseline() -> Exit:
-    from skillctl.checks.baseline import BASELINE
-    from skillctl.checks.session import update_baseline
-    from skillctl.outside.project import open_project
+    from skillctl._core.repository import open_project
+    from skillctl.checks.lint.baseline import BASELINE
+    from skillctl.checks.lint.session import update_baseline
 
     report = update_baseline(open_project(), output.progress)
     output.note(f"{BASELINE} now excuses {counted(report.baselined, 'finding')}.")
@@ -84,9 +84,9 @@ def _update_baseline() -> Exit:
     return code
 
 
-def _print(outcomes: "list[Outcome]") -> Exit:
-    from skillctl.checks.catalog import RULES
-    from skillctl.checks.listing import listing_tokens
+def _print(outcomes: "list[CheckOutcome]") -> Exit:
+    from skillctl.checks.lint.listing import listing_tokens
+    from skillctl.checks.lint.registry import RULES
 
     for outcome in outcomes:
         _print_repairs(outcome.repairs)

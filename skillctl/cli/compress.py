@@ -4,9 +4,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.findings import Exit
-from skillctl.base.text import counted
+from skillctl._core.errors import WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.text import counted
 from skillctl.cli import options, output, stores
 from skillctl.cli.proposing import sending_options, sent_json, sent_text, tell
 
@@ -53,8 +53,8 @@ def command(
         output.result(data, _describe(totals))
         return Exit.OK
 
-    from skillctl.library.catalog import CATALOG
-    from skillctl.upkeep.catalog import update_catalog
+    from skillctl.library.compress.catalog import CATALOG
+    from skillctl.proposals.library_catalog import update_catalog
 
     was_stale = update_catalog(library, library.project, write=not check)
     said = f"\n{CATALOG} is out of date." if check else f"\nWrote {CATALOG}."
@@ -67,8 +67,8 @@ def command(
 
 
 def _propose(automatic: bool, gate: str | None) -> Exit:
-    from skillctl.outside.project import open_project
-    from skillctl.upkeep.catalog import propose_catalog
+    from skillctl._core.repository import open_project
+    from skillctl.proposals.library_catalog import propose_catalog
 
     totals, sent = propose_catalog(open_project(), automatic=automatic, gate=gate, progress=output.progress)
     output.result(asdict(totals) | {"proposal": sent_json(sent)}, f"{_describe(totals)}\n{sent_text(sent)}")

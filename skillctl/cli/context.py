@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from skillctl.base.findings import Exit
-from skillctl.base.text import decode
+from skillctl._core.findings import Exit
+from skillctl._core.text import decode
 from skillctl.cli import options, output, stores
 
 
@@ -38,8 +38,8 @@ def command(task: str, budget: int | None, kind: str | None, store: Path | None,
       skillctl context "merge the quarterly PDFs and check the page count"
       skillctl context - --budget 1000 < task.md
     """
-    from skillctl.library.context import build_context
     from skillctl.library.library import open_library
+    from skillctl.library.search.context import build_context
 
     text = decode(sys.stdin.buffer.read(), "stdin") if task == "-" else task
     library = open_library(store, skills, output.progress)

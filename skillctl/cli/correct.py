@@ -2,13 +2,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.findings import Exit
+from skillctl._core.errors import WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.repository import open_project
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 if TYPE_CHECKING:
-    from skillctl.upkeep.correct import CorrectionRecord, SectionPatch
+    from skillctl.proposals.edit.correct import CorrectionRecord, SectionPatch
 
 
 @click.command("correct")
@@ -41,7 +41,7 @@ def command(
       skillctl correct deploy --scene "On Fridays" --wrong "Deploys" --right "Asks first"
     """
     from skillctl.cli.versions import rerun_holdouts
-    from skillctl.upkeep.correct import CorrectionRecord, SectionPatch, correct
+    from skillctl.proposals.edit.correct import CorrectionRecord, SectionPatch, correct
 
     correction: SectionPatch | CorrectionRecord
     if feedback and feedback.strip() and not (section or text or scene or wrong or right):
@@ -59,9 +59,9 @@ def command(
 
 
 def _routed(name: str, feedback: str) -> "SectionPatch | CorrectionRecord":
-    from skillctl.lifecycle.candidates import require_skill
-    from skillctl.llm.connect import optional_model
-    from skillctl.upkeep.routing import route
+    from skillctl.model.connect import optional_model
+    from skillctl.proposals.candidates import require_skill
+    from skillctl.proposals.edit.routing import route
 
     project = open_project()
     model = optional_model(project, f"correct {name}")

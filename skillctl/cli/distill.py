@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import SkillctlError, WrongUsage
-from skillctl.base.findings import Exit
-from skillctl.base.layout import checked_name
-from skillctl.base.text import counted
+from skillctl._core.errors import SkillctlError, WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.layout import checked_name
+from skillctl._core.repository import Project, open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
 from skillctl.cli.evaluations import describe_evaluation, proof_code
-from skillctl.outside.project import Project, open_project
 
 if TYPE_CHECKING:
-    from skillctl.distill.run import Distilled
     from skillctl.evals.proof import Proof
+    from skillctl.learn.distill.run import Distilled
 
 _FILES_SHOWN = 5
 
@@ -44,7 +44,7 @@ def command(name: str | None, every: bool, rules: Path | None, agent: str | None
       skillctl distill http-timeouts --rules timeouts.yml
       skillctl distill http-timeouts --agent 'claude -p' --validator 'make test'
     """
-    from skillctl.distill.run import Choices, distill
+    from skillctl.learn.distill.run import DistillOptions, distill
 
     if every == bool(name):
         raise WrongUsage("say what to distill", "Give a NAME, or --all.")
@@ -53,7 +53,7 @@ def command(name: str | None, every: bool, rules: Path | None, agent: str | None
     project = open_project()
     if not name:
         return _distill_all(project)
-    choices = Choices(rules, os.environ.get("SKILLCTL_AGENT", "") if agent is None else agent, validator)
+    choices = DistillOptions(rules, os.environ.get("SKILLCTL_AGENT", "") if agent is None else agent, validator)
     distilled = distill(project, checked_name(name), output.note, choices)
     output.warn(distilled.warnings)
     output.result(_as_json(name, distilled), _as_text(name, distilled))
@@ -69,7 +69,7 @@ def command(name: str | None, every: bool, rules: Path | None, agent: str | None
 
 def _distill_all(project: Project) -> Exit:
     """One skill's bad evidence holds up no other. Too little evidence is no failure: more may come."""
-    from skillctl.distill.run import distill, skills_with_new_evidence
+    from skillctl.learn.distill.run import distill, skills_with_new_evidence
 
     done, code = {}, Exit.OK
     for name in skills_with_new_evidence(project):
@@ -105,8 +105,8 @@ def _as_json(name: str, distilled: "Distilled") -> dict[str, object]:
 
 
 def _as_text(name: str, distilled: "Distilled") -> str:
-    from skillctl.lifecycle.candidates import candidate_folder
-    from skillctl.rules.describe import describe
+    from skillctl.proposals.candidates import candidate_folder
+    from skillctl.skills.fix.describe import describe
 
     proof, candidate = distilled.proof, distilled.candidate
     verb = "Learned" if all(rule.author == "learner" for rule in (*proof.rules, *proof.dropped)) else "Kept"

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.findings import Exit
+from skillctl._core.findings import Exit
 from skillctl.cli import options, output
 
 if TYPE_CHECKING:
-    from skillctl.hosts.sight import Sight
+    from skillctl.setup.doctor.visibility import HostVisibility
 
 _MOST_NAMED = 8
 
@@ -30,10 +30,10 @@ def command(offline: bool) -> Exit:
       skillctl doctor
       skillctl doctor --offline --format json
     """
-    from skillctl.base.settings import Settings
-    from skillctl.hosts.services import State, diagnose
-    from skillctl.hosts.sight import sights
-    from skillctl.outside.project import find_project
+    from skillctl._core.repository import find_project
+    from skillctl._core.settings import Settings
+    from skillctl.setup.doctor.environment import ServiceState, diagnose
+    from skillctl.setup.doctor.visibility import sights
     from skillctl.skills.hosts import targeted_hosts
 
     project = find_project()
@@ -50,12 +50,12 @@ def command(offline: bool) -> Exit:
     is_missed = any(sight.missed for sight in hosts)
     if is_missed:
         output.next_step("`skillctl install [NAME]` adds missing links, and `skillctl check` explains broken skills")
-    if any(service.state is State.BROKEN for service in services):
+    if any(service.state is ServiceState.BROKEN for service in services):
         return Exit.BLOCKED
     return Exit.FAILED if is_missed and settings.hosts else Exit.OK
 
 
-def _host_lines(sight: "Sight") -> Iterator[str]:
+def _host_lines(sight: "HostVisibility") -> Iterator[str]:
     by_scope, by_reason = defaultdict(list), defaultdict(list)
     for skill in sight.seen:
         by_scope[skill.scope].append(skill.name)
@@ -80,7 +80,7 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def _host_json(sight: "Sight") -> dict[str, object]:
+def _host_json(sight: "HostVisibility") -> dict[str, object]:
     return {
         "host": sight.host.id,
         "skills": [{"name": skill.name, "scope": skill.scope, "path": str(skill.path)} for skill in sight.seen],

@@ -3,14 +3,14 @@ from collections.abc import Sequence
 
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.findings import Exit
-from skillctl.base.layout import checked_name
-from skillctl.base.text import counted
+from skillctl._core.errors import WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.layout import checked_name
+from skillctl._core.repository import Project, open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
 from skillctl.cli.evaluations import describe_evaluation
 from skillctl.evals.results import Verdict
-from skillctl.outside.project import Project, open_project
 
 
 def _shard(_context: click.Context, _parameter: click.Parameter, value: str) -> tuple[int, int]:
@@ -60,7 +60,7 @@ def command(
       skillctl eval deploy --draft
     """
     from skillctl.evals.suite import Only
-    from skillctl.lifecycle import judging, subjects
+    from skillctl.proposals import eval_plan, run_evals
 
     if (staged and base) or (agent and model):
         raise WrongUsage("--staged and --base exclude each other, as do --agent and --model", "Give one of them.")
@@ -70,21 +70,21 @@ def command(
     if draft:
         return _draft(project, wanted[0])
     if staged or base is not None:
-        docket = subjects.changed_docket(project, wanted, subjects.Shard(*shard), staged=staged, base=base)
+        docket = eval_plan.changed_docket(project, wanted, eval_plan.Shard(*shard), staged=staged, base=base)
     else:
-        from skillctl.lifecycle.adoption import settle_all
+        from skillctl.proposals.adoption import settle_all
 
         for note in settle_all(project, fetched=False):  # or a holdout that reviewers removed would still be run
             output.note(note)
-        docket = subjects.current_docket(project, wanted, subjects.Shard(*shard))
+        docket = eval_plan.current_docket(project, wanted, eval_plan.Shard(*shard))
     half = Only(only) if only else None
     if staged:
-        judged = judging.judge_in_hook(docket, half)
+        judged = run_evals.judge_in_hook(docket, half)
     else:
-        from skillctl.evals.harness import Choices
+        from skillctl.evals.harness import EvalOptions
 
-        choices = Choices(agent, model, runs, even_if_small)
-        judged = judging.judge(project, docket, half, choices, output.progress, output.note)
+        choices = EvalOptions(agent, model, runs, even_if_small)
+        judged = run_evals.judge(project, docket, half, choices, output.progress, output.note)
 
     evaluations = judged.evaluations
     output.result(
@@ -95,7 +95,7 @@ def command(
         output.note(judged.budget.summary())
     if staged:
         _warn_of_blocked([each.name for each in evaluations if each.verdict is Verdict.BLOCKED])
-    return judging.exit_code(evaluations, in_hook=staged)
+    return run_evals.exit_code(evaluations, in_hook=staged)
 
 
 def _warn_of_blocked(names: Sequence[str]) -> None:
@@ -105,8 +105,8 @@ def _warn_of_blocked(names: Sequence[str]) -> None:
 
 def _draft(project: Project, name: str) -> Exit:
     from skillctl.evals.draft import draft_cases
-    from skillctl.lifecycle.candidates import require_skill
-    from skillctl.llm.connect import open_model
+    from skillctl.model.connect import open_model
+    from skillctl.proposals.candidates import require_skill
 
     skill = require_skill(project, name)
     model = open_model(project, f"eval {name} --draft")

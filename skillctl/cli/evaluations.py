@@ -2,7 +2,7 @@
 
 from textwrap import indent
 
-from skillctl.base.findings import Exit
+from skillctl._core.findings import Exit
 from skillctl.evals.results import Evaluation, Outcome, Verdict
 
 _DETAIL_LINES = 40

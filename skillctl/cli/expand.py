@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from skillctl.base.findings import Exit
-from skillctl.base.text import counted
+from skillctl._core.findings import Exit
+from skillctl._core.text import counted
 from skillctl.cli import options, output, stores
 
 
@@ -23,7 +23,7 @@ def command(out: Path, store: Path | None, force: bool) -> Exit:
       skillctl expand --out ../expanded
       skillctl expand --store ~/skills-store --out ../expanded
     """
-    from skillctl.library.expand import expand_all
+    from skillctl.library.compress.expand import expand_all
     from skillctl.library.library import stored_library
 
     totals, kept = expand_all(stored_library(store, output.progress), out, force=force, progress=output.progress)

@@ -1,6 +1,6 @@
 import click
 
-from skillctl.base.findings import Exit
+from skillctl._core.findings import Exit
 from skillctl.cli import options, output
 
 
@@ -23,10 +23,10 @@ def command(macro: str, kind: str, task: str | None, expanded: bool, verifier_fa
       skillctl feedback 4faedb3ce7
       skillctl feedback 4faedb3ce7 --kind deploy-orders --expanded --repair-cost 2
     """
-    from skillctl.library.feedback import Event
+    from skillctl._core.repository import open_project
+    from skillctl.library.compress.feedback import Event
+    from skillctl.library.compress.reporting import report
     from skillctl.library.library import project_library
-    from skillctl.library.reporting import report
-    from skillctl.outside.project import open_project
 
     library = project_library(open_project(), progress=output.progress)
     library.refresh()

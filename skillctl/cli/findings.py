@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
-from skillctl.base import lazy
-from skillctl.base.findings import Exit, Finding, Severity, exit_code
-from skillctl.base.text import counted
+from skillctl._core import lazy
+from skillctl._core.findings import Exit, Finding, Severity, exit_code
+from skillctl._core.text import counted
 from skillctl.cli import output
 
 FORMATS = ("github", "sarif")

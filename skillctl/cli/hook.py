@@ -2,7 +2,7 @@
 
 import click
 
-from skillctl.base.findings import Exit
+from skillctl._core.findings import Exit
 from skillctl.cli import check, eval, options, output, screen
 
 

@@ -2,11 +2,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from skillctl._core.repository import open_project
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 if TYPE_CHECKING:
-    from skillctl.onboarding.plan import Edit
+    from skillctl.setup.init.plan import SetupEdit
 
 
 @click.command("init")
@@ -26,8 +26,8 @@ def command(source: str | None, no_workflows: bool, dry_run: bool) -> None:
       skillctl init --dry-run
       skillctl init --no-workflows
     """
-    from skillctl.onboarding.plan import carry_out, plan
-    from skillctl.onboarding.source import parse_source
+    from skillctl.setup.init.plan import carry_out, plan
+    from skillctl.setup.init.source import parse_source
 
     given = None if source is None else parse_source(source)
     project = open_project()
@@ -51,8 +51,8 @@ def command(source: str | None, no_workflows: bool, dry_run: bool) -> None:
         output.next_step("run `pre-commit install`, and commit these files")
 
 
-def _describe(edit: "Edit", *, dry_run: bool) -> str:
-    from skillctl.evidence.patches import make_patch
+def _describe(edit: "SetupEdit", *, dry_run: bool) -> str:
+    from skillctl.skills.evidence.patches import make_patch
 
     if edit.before is None:
         return f"{'Would create' if dry_run else 'Created'} {edit.path}"

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from skillctl.base.findings import Exit
-from skillctl.base.text import counted
+from skillctl._core.findings import Exit
+from skillctl._core.text import counted
 from skillctl.cli import options, output
 from skillctl.skills.hosts import HOSTS
 
 if TYPE_CHECKING:
-    from skillctl.hosts.steps import Step
+    from skillctl.setup.install.plan import Step
 
 _DONE = {"add": "Added", "update": "Updated", "remove": "Removed"}
 _DUE = {"add": "Missing", "update": "Out of date", "remove": "To be removed"}
@@ -45,10 +45,10 @@ def command(only_check: bool, **choices: Any) -> Exit:
       skillctl install --user --host claude-code
       skillctl install on-call --track work --to ~/agent/skills
     """
-    from skillctl.hosts.install import Request, carry_out, plan_install
-    from skillctl.outside.project import open_project
+    from skillctl._core.repository import open_project
+    from skillctl.setup.install.run import InstallOptions, carry_out, plan_install
 
-    project, request = open_project(), Request(**choices)
+    project, request = open_project(), InstallOptions(**choices)
     with project.locked():
         plan = plan_install(project, request)
         kept = [] if only_check else carry_out(project, request, plan.steps)

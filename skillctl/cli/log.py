@@ -2,11 +2,11 @@ from typing import TYPE_CHECKING
 
 import click
 
+from skillctl._core.repository import open_project
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 if TYPE_CHECKING:
-    from skillctl.lifecycle.versions import Version
+    from skillctl.proposals.versions import Version
 
 
 @click.command("log")
@@ -22,8 +22,8 @@ def command(name: str) -> None:
     Example:
       skillctl log http-timeouts
     """
-    from skillctl.lifecycle.candidates import unknown_skill
-    from skillctl.lifecycle.versions import all_versions
+    from skillctl.proposals.candidates import unknown_skill
+    from skillctl.proposals.versions import all_versions
 
     project = open_project()
     versions = all_versions(project, name)[::-1]

@@ -5,9 +5,9 @@ from typing import BinaryIO
 
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.findings import Exit
-from skillctl.base.text import counted, decode, plain
+from skillctl._core.errors import WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.text import counted, decode, plain
 from skillctl.cli import options, output, stores
 from skillctl.cli.proposing import sent_json, sent_text, tell
 
@@ -50,8 +50,8 @@ def list_command(store: Path | None, skills: Path | None) -> Exit:
 @options.output_format()
 def show_command(macro: str, level: str, skill: str | None, store: Path | None, skills: Path | None) -> Exit:
     """Print a routine, with {{slot1}} and so on where its copies differ."""
-    from skillctl.library.expand import expand_one, find_macro
-    from skillctl.library.levels import Level
+    from skillctl.library.compress.expand import expand_one, find_macro
+    from skillctl.library.compress.levels import Level
     from skillctl.library.library import open_library
     from skillctl.library.overview import routine
 
@@ -81,11 +81,12 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
       skillctl macro show 4faedb3ce7 > routine.md
       skillctl macro edit 4faedb3ce7 --from routine.md
     """
+    from skillctl._core.repository import open_project
     from skillctl.cli.evaluations import describe_evaluation
-    from skillctl.lifecycle import branches
-    from skillctl.lifecycle.proposals import Outcome, Sent, Unfinished, build_tree, send
-    from skillctl.outside.project import open_project
-    from skillctl.upkeep import macro_drafts, macros
+    from skillctl.proposals import branches
+    from skillctl.proposals.edit import macro as macros
+    from skillctl.proposals.edit import macro_drafts
+    from skillctl.proposals.pull_requests import ProposalOutcome, Sent, Unfinished, build_tree, send
 
     if source is None and not sys.stdin.isatty():
         raise WrongUsage("there is no terminal to edit in", "Give the new text with --from FILE.")
@@ -108,7 +109,9 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
         output.note(line)
     proposal = macros.write_up(edit, evaluations, unproven=unproven)
     if dry_run:
-        sent = Sent(proposal.name, Outcome.READY, draft=proposal.draft, paths=build_tree(project, proposal, base)[1])
+        sent = Sent(
+            proposal.name, ProposalOutcome.READY, draft=proposal.draft, paths=build_tree(project, proposal, base)[1]
+        )
     else:
         try:
             sent = send(project, proposal, base)

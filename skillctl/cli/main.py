@@ -10,8 +10,8 @@ from typing import NoReturn
 
 import click
 
-from skillctl.base.errors import SkillctlError, WrongUsage
-from skillctl.base.findings import Exit
+from skillctl._core.errors import SkillctlError, WrongUsage
+from skillctl._core.findings import Exit
 from skillctl.cli import output
 
 # Each name is a module here whose `command` is loaded on demand.

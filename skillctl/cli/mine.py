@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.layout import checked_name
-from skillctl.base.text import counted
+from skillctl._core.errors import WrongUsage
+from skillctl._core.layout import checked_name
+from skillctl._core.text import counted
 from skillctl.cli import options, output, recording
 
 if TYPE_CHECKING:
-    from skillctl.history.fixes import Fix
-    from skillctl.history.mine import Mined
-    from skillctl.outside.project import Project
+    from skillctl._core.repository import Project
+    from skillctl.learn.mine.fixes import Fix
+    from skillctl.learn.mine.run import MinedHistory
 
 _WIDTH = 110
 _EXAMPLE_LINES = 3
@@ -61,9 +61,9 @@ def command(
       skillctl mine --reviews
       skillctl mine --take 3f9c2a71 --as http-timeouts --validator "ruff check --select S113 {files}"
     """
-    from skillctl.history import mine as story
-    from skillctl.history.fixes import best_fixes, proven_first, screen_loading
-    from skillctl.outside.project import open_project
+    from skillctl._core.repository import open_project
+    from skillctl.learn.mine import run as story
+    from skillctl.learn.mine.fixes import best_fixes, proven_first, screen_loading
 
     if wanted is None and {name, correction, validator, limitation} != {None}:
         raise WrongUsage("--as, --correction, --validator and --limitation describe one fix", "Add --take ID.")
@@ -82,12 +82,12 @@ def command(
         output.note(note)
 
     if wanted is not None:
-        from skillctl.history.record import Request
-        from skillctl.history.take import take
-        from skillctl.history.wording import name_for
+        from skillctl.learn.mine.record import RecordOptions
+        from skillctl.learn.mine.summary import name_for
+        from skillctl.learn.mine.take import take
 
         cluster = story.find_cluster(mined, wanted)
-        request = Request(name or name_for(cluster), correction, validator, limitation, max_files, dry_run)
+        request = RecordOptions(name or name_for(cluster), correction, validator, limitation, max_files, dry_run)
         recorded = take(project, cluster, request)
         text = recording.as_text(recorded, f"fix {cluster.id}", dry_run=dry_run)
         output.result({"id": cluster.id, **recording.as_json(recorded)}, text)
@@ -110,10 +110,10 @@ def command(
 
 
 def _take_best(
-    project: "Project", mined: "Mined", fixes: Sequence["Fix"], max_open: int | None, *, dry_run: bool
+    project: "Project", mined: "MinedHistory", fixes: Sequence["Fix"], max_open: int | None, *, dry_run: bool
 ) -> None:
-    from skillctl.history import schedule
-    from skillctl.outside.github import connect
+    from skillctl._core.github import connect
+    from skillctl.learn.mine import schedule
 
     proposals = schedule.past_proposals(project, connect(project, recording.wait_for_github))
     cap = schedule.cap_of(project) if max_open is None else max_open
@@ -128,7 +128,7 @@ def _take_best(
         output.next_step("skillctl distill --all")
 
 
-def _listing(mined: "Mined", fixes: Sequence["Fix"]) -> dict[str, object]:
+def _listing(mined: "MinedHistory", fixes: Sequence["Fix"]) -> dict[str, object]:
     survey = mined.survey
     return {"fixes": list(map(_as_json, fixes)), "read": survey.read, "dropped": +survey.dropped, "notes": survey.notes}
 
@@ -176,7 +176,7 @@ def _clipped(line: str) -> str:
     return line if len(line) <= _WIDTH else f"{line[: _WIDTH - 3]}..."
 
 
-def _account(mined: "Mined", fixes: Sequence["Fix"], *, reviews: bool) -> str:
+def _account(mined: "MinedHistory", fixes: Sequence["Fix"], *, reviews: bool) -> str:
     read = counted(mined.survey.read, "review comment" if reviews else "commit")
     if fixes:
         found = f"\nListed {len(fixes)} of {counted(len(mined.clusters), 'repeated edit')} in {read}, best first."

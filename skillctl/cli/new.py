@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
-from skillctl.base.text import counted
+from skillctl._core.repository import open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 
 @click.command("new")
@@ -27,7 +27,7 @@ def command(name: str, description: str | None, source: Path | None) -> None:
       skillctl new pdf --from ../other-skills/pdf
     """
     from skillctl.cli.versions import candidate_json, candidate_line
-    from skillctl.upkeep.new import import_skill, start_skill
+    from skillctl.proposals.edit.new import import_skill, start_skill
 
     project = open_project()
     if source:

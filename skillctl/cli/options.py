@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from skillctl.base.layout import checked_name
+from skillctl._core.layout import checked_name
 from skillctl.cli.output import FORMAT
 
 Command = TypeVar("Command", bound=Callable[..., Any])

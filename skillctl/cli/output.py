@@ -9,10 +9,10 @@ from contextlib import contextmanager
 
 import click
 
-from skillctl.base import lazy
-from skillctl.base.errors import BadInput, SkillctlError, WrongUsage
-from skillctl.base.findings import Finding, Severity
-from skillctl.base.progress import Item
+from skillctl._core import lazy
+from skillctl._core.errors import BadInput, SkillctlError, WrongUsage
+from skillctl._core.findings import Finding, Severity
+from skillctl._core.progress import Item
 
 FORMAT = "skillctl.format"
 _STEPS = "skillctl.steps"

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import SkillctlError
-from skillctl.base.findings import Exit
-from skillctl.base.text import counted
+from skillctl._core.errors import SkillctlError
+from skillctl._core.findings import Exit
+from skillctl._core.repository import open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 if TYPE_CHECKING:
-    from skillctl.people.build import Built
+    from skillctl.learn.person.build import Built
 
 _allow_remote_model = click.option(
     "--allow-remote-model",
@@ -72,10 +72,10 @@ def collect(
     Example:
       skillctl person collect api-review inbox.mbox --author reviewer@example.com --consent "Agreed on 3 May"
     """
-    from skillctl.people import collect as story
-    from skillctl.people.consent import Terms
-    from skillctl.people.services import Services
-    from skillctl.skills.presets import Preset
+    from skillctl.learn.person import collect as story
+    from skillctl.learn.person.consent import Terms
+    from skillctl.learn.person.services import Services
+    from skillctl.skills.person_policy import Preset
 
     project = open_project()
     until = retain_until.date() if retain_until else None
@@ -108,7 +108,7 @@ def build(name: str, allow_remote_model: bool) -> Exit:
       skillctl person build api-review
     """
     from skillctl.cli.versions import candidate_json, candidate_line
-    from skillctl.people import build as story
+    from skillctl.learn.person import build as story
 
     built = story.build(
         open_project(), name, allow_remote_model=allow_remote_model, progress=output.progress, announce=output.note
@@ -149,7 +149,7 @@ def show(name: str, ids: tuple[str, ...]) -> None:
     Example:
       skillctl person show api-review s-3f9c01d27ab4
     """
-    from skillctl.people import store
+    from skillctl.learn.person import store
 
     project = open_project()
     store.require_dossier(project, name)
@@ -172,8 +172,8 @@ def forget(name: str, yes: bool) -> None:
     Example:
       skillctl person forget api-review --yes
     """
-    from skillctl.hosts.install import user_copies
-    from skillctl.people import forget as story
+    from skillctl.learn.person import forget as story
+    from skillctl.setup.install.run import user_copies
 
     project = open_project()
     story.require_known(project, name)

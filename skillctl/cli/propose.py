@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import Blocked, SkillctlError, WrongUsage
-from skillctl.base.findings import Exit
-from skillctl.base.layout import checked_name
-from skillctl.base.progress import Item
-from skillctl.base.text import counted
+from skillctl._core.errors import Blocked, SkillctlError, WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.layout import checked_name
+from skillctl._core.progress import Item
+from skillctl._core.repository import Project, open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
 from skillctl.cli.evaluations import describe_evaluation
 from skillctl.cli.proposing import sending_options, sent_json, sent_text, tell
 from skillctl.cli.recording import wait_for_github
-from skillctl.outside.project import Project, open_project
 
 if TYPE_CHECKING:
-    from skillctl.lifecycle.proposals import Proposal, Sent
-    from skillctl.lifecycle.propose.run import Choices
+    from skillctl.proposals.propose.run import ProposeOptions
+    from skillctl.proposals.pull_requests import Proposal, Sent
 
 _MOST_PATHS = 5
 
@@ -69,8 +69,8 @@ def command(
       skillctl propose http-timeouts
       skillctl propose http-timeouts --unproven
     """
-    from skillctl.lifecycle.candidates import candidate_names
-    from skillctl.lifecycle.propose.run import Choices
+    from skillctl.proposals.candidates import candidate_names
+    from skillctl.proposals.propose.run import ProposeOptions
 
     if [name is not None, everything, saved is not None].count(True) != 1:
         raise WrongUsage(
@@ -81,7 +81,9 @@ def command(
     name = None if name is None else checked_name(name)
     project = open_project()
     base = _base(project, dry_run=dry_run)
-    choices = Choices(unproven=unproven, dry_run=dry_run, out=out, automatic=automatic, gate=gate, wait=wait_for_github)
+    choices = ProposeOptions(
+        unproven=unproven, dry_run=dry_run, out=out, automatic=automatic, gate=gate, wait=wait_for_github
+    )
     if saved:
         return _each(sorted(saved.glob("*.json")), partial(_forward, project, base, choices))
     if name is None:
@@ -95,7 +97,7 @@ def command(
 
 def _base(project: Project, *, dry_run: bool) -> str:
     """A preview works offline, from what was fetched last."""
-    from skillctl.lifecycle.branches import refresh
+    from skillctl.proposals.branches import refresh
 
     try:
         return refresh(project)
@@ -107,9 +109,9 @@ def _base(project: Project, *, dry_run: bool) -> str:
         return known
 
 
-def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Done:
-    from skillctl.lifecycle import adoption
-    from skillctl.lifecycle.propose import run
+def _propose(project: Project, base: str, choices: "ProposeOptions", name: str) -> _Done:
+    from skillctl.proposals import adoption
+    from skillctl.proposals.propose import run
 
     checked_name(name)  # a candidate's folder may have been made by hand
     for note in [] if choices.dry_run else adoption.settle(project, name, fetched=True):
@@ -139,17 +141,17 @@ def _propose(project: Project, base: str, choices: "Choices", name: str) -> _Don
 
 
 def _refuse_private(project: Project, base: str, proposal: "Proposal") -> None:
-    from skillctl.screen.scrubbed import History
-    from skillctl.screen.unattended import refuse_private_proposal
+    from skillctl.checks.screen.scrubbed import History
+    from skillctl.checks.screen.unattended import refuse_private_proposal
 
     files = {path: file.data for path, file in proposal.changes.items() if file}
     refuse_private_proposal(History(project, base), proposal.name, files, f"{proposal.title}\n{proposal.body}")
 
 
-def _forward(project: Project, base: str, choices: "Choices", file: Path) -> _Done:
-    from skillctl.lifecycle.propose import handover, run
+def _forward(project: Project, base: str, choices: "ProposeOptions", file: Path) -> _Done:
+    from skillctl.proposals.propose import artifact, run
 
-    proposal = handover.load_proposal(project, file, base)
+    proposal = artifact.load_proposal(project, file, base)
     sent = run.left_alone(project, proposal.name, base, choices) or run.deliver(project, proposal, base, choices)
     return _Done(sent, {"title": proposal.title, "body": proposal.body})
 

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.text import counted
+from skillctl._core.text import counted
 from skillctl.cli import output
 from skillctl.cli.options import Command
 
 if TYPE_CHECKING:
-    from skillctl.lifecycle.proposals import Sent
+    from skillctl.proposals.pull_requests import Sent
 
 
 def sending_options(command: Command) -> Command:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from skillctl.base.errors import WrongUsage
+from skillctl._core.errors import WrongUsage
 from skillctl.cli import options, output, recording
 
 
@@ -60,9 +60,9 @@ def add(
       skillctl receipt add http-timeouts app/ --staged --correction "Every outgoing request needs a timeout."
       skillctl receipt add http-timeouts --pr 412
     """
-    from skillctl.history import add as story
-    from skillctl.history.record import Request
-    from skillctl.outside.project import open_project
+    from skillctl._core.repository import open_project
+    from skillctl.learn.mine import receipt_add as story
+    from skillctl.learn.mine.record import RecordOptions
 
     if (revision is not None) + staged + (pull is not None) > 1:
         raise WrongUsage("a fix has one source", "Give only one of --commit, --staged and --pr.")
@@ -76,7 +76,7 @@ def add(
         found = story.from_index(project, under)
     else:
         found = story.from_commit(project, "HEAD" if revision is None else revision, under)
-    request = Request(name, correction, validator, limitation, max_files, dry_run)
+    request = RecordOptions(name, correction, validator, limitation, max_files, dry_run)
     recorded = story.add_receipts(project, request, found, [project.relative(path) for path in unchanged])
     output.result(recording.as_json(recorded), recording.as_text(recorded, found.label, dry_run=dry_run))
     recording.explain(recorded, request)

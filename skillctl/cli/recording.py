@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.text import counted
+from skillctl._core.text import counted
 from skillctl.cli import output
 from skillctl.cli.options import Command
 
 if TYPE_CHECKING:
-    from skillctl.history.changes import Skipped
-    from skillctl.history.record import Recording, Request
-    from skillctl.outside.github import GitHub
-    from skillctl.outside.project import Project
+    from skillctl._core.github import GitHub
+    from skillctl._core.repository import Project
+    from skillctl.learn.mine.changes import Skipped
+    from skillctl.learn.mine.record import Recording, RecordOptions
 
 _NAMED = 5
 _EVIDENCE_OPTIONS = (
@@ -43,7 +43,7 @@ def evidence_options(command: Command) -> Command:
 
 
 def github_of(project: "Project") -> "GitHub":
-    from skillctl.outside.github import require
+    from skillctl._core.github import require
 
     return require(project, wait_for_github)
 
@@ -80,7 +80,7 @@ def as_text(recording: "Recording", source: str, *, dry_run: bool) -> str:
     return "\n".join(lines)
 
 
-def explain(recording: "Recording", request: "Request") -> None:
+def explain(recording: "Recording", request: "RecordOptions") -> None:
     output.warn(recording.warnings)
     name_skipped(recording.skipped)
     if recording.left_over:

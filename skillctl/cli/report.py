@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
-from skillctl.base import layout
-from skillctl.base.text import counted
+from skillctl._core import layout
+from skillctl._core.repository import open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 _DEFAULT = f"{layout.LOCAL}/report.html"
 
@@ -24,9 +24,9 @@ def command(out: Path | None) -> None:
     Example:
       skillctl report --out skills.html
     """
-    from skillctl.base.writes import private_path, write_file
-    from skillctl.report.gather import survey
-    from skillctl.report.page import render
+    from skillctl._core.atomic import private_path, write_file
+    from skillctl.proposals.report.gather import survey
+    from skillctl.proposals.report.page import render
 
     project = open_project()
     found = survey(project, output.progress)

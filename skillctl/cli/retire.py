@@ -1,7 +1,7 @@
 import click
 
+from skillctl._core.repository import open_project
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 
 @click.command("retire")
@@ -16,7 +16,7 @@ def command(name: str) -> None:
     Example:
       skillctl retire http-timeouts
     """
-    from skillctl.upkeep.restore import retire
+    from skillctl.proposals.edit.rollback import retire
 
     candidate = retire(open_project(), name)
     if candidate is None:

@@ -2,7 +2,7 @@
 
 import click
 
-from skillctl.base.findings import Exit, Severity
+from skillctl._core.findings import Exit, Severity
 from skillctl.cli import options, output
 
 
@@ -20,10 +20,10 @@ def command(base: str | None) -> Exit:
       skillctl review --base main
       skillctl review --base origin/main >> "$GITHUB_STEP_SUMMARY"
     """
-    from skillctl.lifecycle.review.as_json import review_json
-    from skillctl.lifecycle.review.markdown import render_review
-    from skillctl.lifecycle.review.run import review
-    from skillctl.outside.project import open_project
+    from skillctl._core.repository import open_project
+    from skillctl.proposals.review.as_json import review_json
+    from skillctl.proposals.review.markdown import render_review
+    from skillctl.proposals.review.run import review
 
     project = open_project()
     revision = (project.default_commit() or "HEAD") if base is None else base

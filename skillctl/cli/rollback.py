@@ -1,9 +1,9 @@
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.findings import Exit
+from skillctl._core.errors import WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.repository import open_project
 from skillctl.cli import options
-from skillctl.outside.project import open_project
 
 
 @click.command("rollback")
@@ -21,7 +21,7 @@ def command(name: str, number: int | None, commit: str | None, unproposed: bool)
       skillctl rollback http-timeouts --commit 5e0c41d7
     """
     from skillctl.cli.versions import rerun_holdouts
-    from skillctl.upkeep.restore import rollback, rollback_to_commit
+    from skillctl.proposals.edit.rollback import rollback, rollback_to_commit
 
     if number is not None and commit is None:
         project = open_project()

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import click
 
-from skillctl.base.errors import SkillctlError
-from skillctl.base.findings import Exit
-from skillctl.base.trees import DiskTree, read_folder
-from skillctl.base.writes import write_file
+from skillctl._core.atomic import write_file
+from skillctl._core.errors import SkillctlError
+from skillctl._core.filetree import DiskTree, read_folder
+from skillctl._core.findings import Exit
+from skillctl._core.repository import Project, find_project
 from skillctl.cli import output
 from skillctl.cli.apply import suggestion_lines
-from skillctl.outside.project import Project, find_project
 from skillctl.skills.skill import Skill
 
 
@@ -23,9 +23,9 @@ from skillctl.skills.skill import Skill
 @click.option("--report", is_flag=True, help="Print one line of JSON for each file.")
 def command(folder: Path, paths: tuple[Path, ...], unsafe: bool, report: bool) -> Exit:
     """Edit files in place by the rules of the skill in FOLDER."""
-    from skillctl.distill.apply import plan_rules
-    from skillctl.evals.judged import judged_rules
+    from skillctl.evals.rule_safety import judged_rules
     from skillctl.evals.scope import files_in_scope
+    from skillctl.learn.apply import plan_rules
     from skillctl.skills.fix.storage import read_rules
 
     skill = Skill(folder.resolve().name, read_folder(DiskTree(folder), ""), str(folder))

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from urllib.parse import quote
 
-from skillctl.base.findings import Finding
-from skillctl.base.text import digest
+from skillctl._core.findings import Finding
+from skillctl._core.text import digest
 from skillctl.cli import output
 
 _MOST_RESULTS = 25_000  # GitHub rejects a longer run

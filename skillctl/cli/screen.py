@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from skillctl.base.errors import WrongUsage
-from skillctl.base.findings import Exit
+from skillctl._core.errors import WrongUsage
+from skillctl._core.findings import Exit
 from skillctl.cli import findings, options, output
 
 
@@ -26,9 +26,9 @@ def command(paths: tuple[Path, ...], staged: bool, base: str | None) -> Exit:
       skillctl screen ~/Downloads/receipt.yaml
       skillctl screen --base origin/main --format github
     """
-    from skillctl.outside.project import find_project, open_project
-    from skillctl.screen import targets
-    from skillctl.screen.hits import RULES
+    from skillctl._core.repository import find_project, open_project
+    from skillctl.checks.screen import targets
+    from skillctl.checks.screen.findings import RULES
 
     if sum(map(bool, (paths, staged, base))) > 1:
         raise WrongUsage("PATH, --staged and --base each choose the files", "Give one of them.")

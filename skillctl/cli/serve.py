@@ -3,8 +3,8 @@ from pathlib import Path
 
 import click
 
-from skillctl.base.errors import SkillctlError
-from skillctl.base.findings import Exit
+from skillctl._core.errors import SkillctlError
+from skillctl._core.findings import Exit
 from skillctl.cli import options, stores
 
 
@@ -26,8 +26,8 @@ def command(store: Path | None, skills: Path | None) -> Exit:
         raise SkillctlError("the MCP SDK is not installed", remedy)
 
     from skillctl.library.library import open_library
-    from skillctl.server.tools import create_server
-    from skillctl.server.watcher import Watcher
+    from skillctl.library.mcp.server import create_server
+    from skillctl.library.mcp.watch import Watcher
 
     watcher = Watcher(open_library(store, skills))
     watcher.start()

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.layout import OVERWRITTEN
-from skillctl.base.text import counted
+from skillctl._core.layout import OVERWRITTEN
+from skillctl._core.repository import open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
-from skillctl.outside.project import open_project
 
 if TYPE_CHECKING:
-    from skillctl.lifecycle.status import Standing, Status
+    from skillctl.proposals.status import SkillStatus, Status
 
 
 @click.command("status")
@@ -25,10 +25,10 @@ def command(fetch: bool) -> None:
     Example:
       skillctl status --fetch
     """
-    from skillctl.lifecycle.adoption import settle_all
-    from skillctl.lifecycle.branches import refresh
-    from skillctl.lifecycle.overwritten import prune_overwritten
-    from skillctl.lifecycle.status import read_status
+    from skillctl.proposals.adoption import settle_all
+    from skillctl.proposals.backups import prune_overwritten
+    from skillctl.proposals.branches import refresh
+    from skillctl.proposals.status import read_status
 
     project = open_project()
     if fetch:
@@ -63,11 +63,11 @@ def _as_text(status: "Status") -> str:
     return "\n".join(lines)
 
 
-def _version(skill: "Standing") -> str:
+def _version(skill: "SkillStatus") -> str:
     return f"v{skill.version}" if skill.version else ""
 
 
-def _remarks(skill: "Standing") -> str:
+def _remarks(skill: "SkillStatus") -> str:
     remarks = [
         f"on {skill.branch}" if skill.state == "proposed" else "",
         skill.note,

@@ -4,19 +4,19 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skillctl.base.errors import Blocked, SkillctlError, WrongUsage
-from skillctl.base.findings import Exit
-from skillctl.base.layout import HOLDOUTS, checked_name
-from skillctl.base.text import counted
+from skillctl._core.errors import Blocked, SkillctlError, WrongUsage
+from skillctl._core.findings import Exit
+from skillctl._core.layout import HOLDOUTS, checked_name
+from skillctl._core.repository import Project, open_project
+from skillctl._core.text import counted
 from skillctl.cli import options, output
 from skillctl.cli.evaluations import describe_evaluation, proof_code
-from skillctl.outside.project import Project, open_project
 
 if TYPE_CHECKING:
-    from skillctl.documents.read import Document
+    from skillctl._core.documents.read import Document
     from skillctl.evals.harness import Harness
-    from skillctl.selfplay.plan import Plan
-    from skillctl.selfplay.study import Studied
+    from skillctl.learn.study.plan import StudyPlan
+    from skillctl.learn.study.run import Studied
 
 
 @click.command("study")
@@ -40,7 +40,7 @@ def command(name: str | None, documents: tuple[Path, ...], listed: bool, dry_run
       skillctl study deploy docs/runbook.md
       skillctl study payments specs/ --dry-run
     """
-    from skillctl.selfplay.study import plan_for, study
+    from skillctl.learn.study.run import plan_for, study
 
     if listed == bool(name) or (listed and dry_run):
         raise WrongUsage("say what to study", "Give a NAME and its documents, or --listed alone.")
@@ -67,9 +67,9 @@ def command(name: str | None, documents: tuple[Path, ...], listed: bool, dry_run
     return code
 
 
-def _study_listed(project: Project, plan: "Plan") -> Exit:
+def _study_listed(project: Project, plan: "StudyPlan") -> Exit:
     """One skill's trouble holds up no other."""
-    from skillctl.selfplay.study import skills_to_study, study
+    from skillctl.learn.study.run import skills_to_study, study
 
     names, done, code = skills_to_study(project), [], Exit.OK
     try:
@@ -101,8 +101,8 @@ def _study_listed(project: Project, plan: "Plan") -> Exit:
     return code
 
 
-def _sources(project: Project, name: str, given: Sequence[Path], plan: "Plan") -> "list[Document]":
-    from skillctl.selfplay.sources import read_sources, screen_sources
+def _sources(project: Project, name: str, given: Sequence[Path], plan: "StudyPlan") -> "list[Document]":
+    from skillctl.learn.study.sources import read_sources, screen_sources
 
     documents = read_sources(project, name, given, output.note)
     output.warn(screen_sources(project, documents, closed_book=plan.closed_book))
@@ -111,17 +111,17 @@ def _sources(project: Project, name: str, given: Sequence[Path], plan: "Plan") -
 
 def _harness(project: Project, command: str) -> "Harness":
     from skillctl.evals.harness import Harness
-    from skillctl.llm.connect import open_model
+    from skillctl.model.connect import open_model
 
     model = open_model(project, command)
     runs = project.settings.section("eval").get("runs", 1)
     return Harness.of(model, runs, output.progress, output.note)
 
 
-def _estimate(project: Project, documents: "Sequence[Document]", plan: "Plan") -> Exit:
-    from skillctl.llm.budget import Budget
-    from skillctl.llm.config import read_limits
-    from skillctl.selfplay.plan import estimate, parts_for
+def _estimate(project: Project, documents: "Sequence[Document]", plan: "StudyPlan") -> Exit:
+    from skillctl.learn.study.plan import estimate, parts_for
+    from skillctl.model.budget import Budget
+    from skillctl.model.config import read_limits
 
     limits = read_limits(project.settings)
     parts = parts_for(limits, documents)
@@ -135,7 +135,7 @@ def _estimate(project: Project, documents: "Sequence[Document]", plan: "Plan") -
 
 def _as_json(studied: "Studied") -> Mapping[str, object]:
     from skillctl.cli.versions import candidate_json
-    from skillctl.selfplay.assemble import scores_as_json
+    from skillctl.learn.study.assemble import scores_as_json
 
     return {
         **candidate_json(studied.candidate),
@@ -149,7 +149,7 @@ def _as_json(studied: "Studied") -> Mapping[str, object]:
 
 def _as_text(studied: "Studied") -> str:
     from skillctl.cli.versions import candidate_line
-    from skillctl.selfplay.report import why_chosen
+    from skillctl.learn.study.report import why_chosen
 
     lines = [f"{game.part.label}: {counted(len(game.rules), 'rule')}. {why_chosen(game)}" for game in studied.games]
     lines.append(candidate_line(studied.candidate))

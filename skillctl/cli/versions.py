@@ -1,13 +1,13 @@
 """How the commands that make a new version end."""
 
-from skillctl.base.findings import Exit
+from skillctl._core.findings import Exit
+from skillctl._core.repository import Project
 from skillctl.cli import output
 from skillctl.cli.evaluations import describe_evaluation, proof_code
 from skillctl.evals.results import Verdict
 from skillctl.evals.suite import evaluate_candidate
-from skillctl.lifecycle.candidate import Candidate
-from skillctl.lifecycle.candidates import candidate_folder
-from skillctl.outside.project import Project
+from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidates import candidate_folder
 
 
 def candidate_json(candidate: Candidate) -> dict[str, object]:

@@ -11,20 +11,20 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from skillctl.base import layout, limits
-from skillctl.base.errors import Blocked, WrongUsage, refuse_errors
-from skillctl.base.settings import Settings
-from skillctl.base.trees import DiskTree, File, Kind
-from skillctl.base.writes import fill_folder
+from skillctl._core import layout, limits
+from skillctl._core.atomic import fill_folder
+from skillctl._core.errors import Blocked, WrongUsage, refuse_errors
+from skillctl._core.filetree import DiskTree, File, Kind
+from skillctl._core.repository import Project
+from skillctl._core.sandbox import sandbox_problem
+from skillctl._core.settings import Settings
+from skillctl.checks.screen.run import Profile, screen_text
 from skillctl.evals.executors import files_for_executor
-from skillctl.evidence.cases import FileCase
-from skillctl.evidence.prompts import PromptCase
-from skillctl.llm.parallel import stop_if_interrupted
-from skillctl.llm.prompts import prompt
-from skillctl.llm.replies import without_reasoning
-from skillctl.outside.project import Project
-from skillctl.outside.sandbox import sandbox_problem
-from skillctl.screen.boundary import Profile, screen_text
+from skillctl.model.parallel import stop_if_interrupted
+from skillctl.model.prompts import prompt
+from skillctl.model.replies import without_reasoning
+from skillctl.skills.evidence.cases import FileCase
+from skillctl.skills.evidence.prompts import PromptCase
 from skillctl.skills.skill import SKILL_MD, Skill
 
 AGENT_SECONDS = 600

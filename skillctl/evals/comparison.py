@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skillctl.base.errors import Blocked, Refused
-from skillctl.base.text import counted
+from skillctl._core.errors import Blocked, Refused
+from skillctl._core.text import counted
 from skillctl.evals import statistics
 from skillctl.evals.executors import ModelExecutor
 from skillctl.evals.harness import Harness
 from skillctl.evals.judge import broken_assertions, rubrics_met, try_judge
 from skillctl.evals.results import CaseResult, Outcome
 from skillctl.evals.statistics import LEAST_CASES, Effect
-from skillctl.evidence.prompts import PromptCase
-from skillctl.llm.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
-from skillctl.llm.failures import BudgetSpent
+from skillctl.model.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
+from skillctl.model.failures import BudgetSpent
+from skillctl.skills.evidence.prompts import PromptCase
 from skillctl.skills.skill import Skill
 
 

@@ -4,27 +4,27 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from skillctl.base import layout
-from skillctl.base.errors import SkillctlError
-from skillctl.base.findings import exit_code
-from skillctl.base.text import counted, plain
-from skillctl.base.writes import write_file
-from skillctl.documents.passages import whole
-from skillctl.documents.read import Document
-from skillctl.evals.executed import is_worked_example
+from skillctl._core import layout
+from skillctl._core.atomic import write_file
+from skillctl._core.documents.passages import whole
+from skillctl._core.documents.read import Document
+from skillctl._core.errors import SkillctlError
+from skillctl._core.findings import exit_code
+from skillctl._core.repository import Project
+from skillctl._core.text import counted, plain
+from skillctl.checks.screen.run import screen_files
+from skillctl.evals.model_cases import is_worked_example
 from skillctl.evals.statistics import LEAST_CASES
 from skillctl.evals.suite import load_suite
 from skillctl.evals.tasks import BATCH, write_tasks
-from skillctl.evidence.prompts import PromptCase, TriggerCase, dump_prompt_case, prompt_digest
-from skillctl.llm.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
-from skillctl.llm.client import Model, Request
-from skillctl.llm.config import Role
-from skillctl.llm.failures import BadReply
-from skillctl.llm.privacy import keep_local
-from skillctl.llm.prompts import prompt, quoted
-from skillctl.llm.replies import TEXT, list_of, object_of
-from skillctl.outside.project import Project
-from skillctl.screen.boundary import screen_files
+from skillctl.model.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
+from skillctl.model.client import Model, Request
+from skillctl.model.config import Role
+from skillctl.model.failures import BadReply
+from skillctl.model.privacy import keep_local
+from skillctl.model.prompts import prompt, quoted
+from skillctl.model.replies import TEXT, list_of, object_of
+from skillctl.skills.evidence.prompts import PromptCase, TriggerCase, dump_prompt_case, prompt_digest
 from skillctl.skills.skill import SKILL_MD, Skill
 
 PROMPT_CASES = 10

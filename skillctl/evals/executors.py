@@ -4,17 +4,17 @@ import re
 from dataclasses import dataclass
 from typing import Protocol
 
-from skillctl.base.layout import is_under
-from skillctl.base.text import BOM, plain
-from skillctl.base.trees import File, Kind
-from skillctl.evals import standard
-from skillctl.evidence.cases import FileCase
-from skillctl.evidence.prompts import PromptCase
-from skillctl.llm.budget import estimate_tokens
-from skillctl.llm.client import Model, Request
-from skillctl.llm.config import Role
-from skillctl.llm.prompts import prompt, quoted
-from skillctl.llm.replies import TEXT, object_of
+from skillctl._core.filetree import File, Kind
+from skillctl._core.layout import is_under
+from skillctl._core.text import BOM, plain
+from skillctl.evals import spec_cases
+from skillctl.model.budget import estimate_tokens
+from skillctl.model.client import Model, Request
+from skillctl.model.config import Role
+from skillctl.model.prompts import prompt, quoted
+from skillctl.model.replies import TEXT, object_of
+from skillctl.skills.evidence.cases import FileCase
+from skillctl.skills.evidence.prompts import PromptCase
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import SKILL_MD, Skill
 
@@ -40,7 +40,7 @@ def files_for_executor(skill: Skill) -> dict[str, File]:
     return {
         path: file
         for path, file in skill.files.items()
-        if file.kind is not Kind.LINK and not is_under(path.lower(), standard.FOLDER)
+        if file.kind is not Kind.LINK and not is_under(path.lower(), spec_cases.FOLDER)
     }
 
 

@@ -4,18 +4,18 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from skillctl.base.progress import Item, Progress, silent
-from skillctl.base.settings import Settings
-from skillctl.base.trees import File
+from skillctl._core.filetree import File
+from skillctl._core.progress import Item, Progress, silent
+from skillctl._core.repository import Project
+from skillctl._core.settings import Settings
 from skillctl.evals.executors import Executor, ModelExecutor
 from skillctl.evals.judge import ControlFailed, broken_assertions
-from skillctl.evidence.prompts import Assertion, PromptCase
-from skillctl.llm.client import Model
-from skillctl.llm.connect import open_model, why_no_model
-from skillctl.llm.failures import NoModel
-from skillctl.llm.parallel import Result, in_parallel
-from skillctl.llm.prompts import prompt
-from skillctl.outside.project import Project
+from skillctl.model.client import Model
+from skillctl.model.connect import open_model, why_no_model
+from skillctl.model.failures import NoModel
+from skillctl.model.parallel import Result, in_parallel
+from skillctl.model.prompts import prompt
+from skillctl.skills.evidence.prompts import Assertion, PromptCase
 from skillctl.skills.skill import SKILL_MD, Skill
 
 _AGENTS_AT_ONCE = 4
@@ -69,7 +69,7 @@ class Harness:
 
 
 @dataclass(frozen=True)
-class Choices:
+class EvalOptions:
     """What the user asked for on the command line."""
 
     agent: str = ""
@@ -81,13 +81,13 @@ class Choices:
 def open_harness(
     project: Project,
     command: str,
-    choices: Choices | None = None,
+    choices: EvalOptions | None = None,
     settings: Settings | None = None,
     progress: Progress = silent,
     announce: Callable[[str], None] = lambda _: None,
 ) -> Harness:
     """Raises `NoModel` where there is nothing to execute a case with."""
-    settings, choices = settings or project.settings, choices or Choices()
+    settings, choices = settings or project.settings, choices or EvalOptions()
     agent = choices.agent or ("" if choices.model else os.environ.get("SKILLCTL_AGENT", "")).strip()
     executor: Executor
     if agent:

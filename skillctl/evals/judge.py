@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from skillctl.base.errors import SkillctlError
-from skillctl.evidence.prompts import Assertion, PromptCase, Rubric
-from skillctl.llm.client import Model, Request
-from skillctl.llm.config import Role
-from skillctl.llm.failures import ModelBlocked
-from skillctl.llm.prompts import prompt, quoted
-from skillctl.llm.replies import Schema, list_of, object_of, one_of
+from skillctl._core.errors import SkillctlError
+from skillctl.model.client import Model, Request
+from skillctl.model.config import Role
+from skillctl.model.failures import ModelBlocked
+from skillctl.model.prompts import prompt, quoted
+from skillctl.model.replies import Schema, list_of, object_of, one_of
+from skillctl.skills.evidence.prompts import Assertion, PromptCase, Rubric
 
 _REGEX_SECONDS = 2
 _COMPLAINTS = {

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from skillctl.base.errors import refuse_errors
-from skillctl.base.findings import Exit
+from skillctl._core.errors import refuse_errors
+from skillctl._core.findings import Exit
+from skillctl.checks.screen.run import screen_files
 from skillctl.evals.executors import ModelExecutor, reference_texts
 from skillctl.evals.harness import Harness
-from skillctl.llm.privacy import keep_local
-from skillctl.screen.boundary import screen_files
+from skillctl.model.privacy import keep_local
 from skillctl.skills.skill import SKILL_MD, Skill
 
 if TYPE_CHECKING:

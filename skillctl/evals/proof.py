@@ -4,19 +4,19 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from skillctl.base.errors import BadInput
-from skillctl.base.text import counted, plain
-from skillctl.base.trees import Tree
+from skillctl._core.errors import BadInput
+from skillctl._core.filetree import Tree
+from skillctl._core.git import GitFailed
+from skillctl._core.repository import Project
+from skillctl._core.text import counted, plain
+from skillctl._core.validator import Validation, validate_changes
+from skillctl.evals.dry_run import FileChange, sweep_rules
 from skillctl.evals.scope import tracked_in_scope
-from skillctl.evals.sweep import FileChange, sweep_rules
-from skillctl.evidence.receipts import REJECTED, CounterExample, Evidence, Receipt
-from skillctl.outside.git import GitFailed
-from skillctl.outside.project import Project
-from skillctl.outside.validator import Validation, validate_changes
+from skillctl.skills.evidence.receipts import REJECTED, CounterExample, Evidence, Receipt
 from skillctl.skills.fix.compare import changed_lines
 from skillctl.skills.fix.imports.linking import with_imports_of
 from skillctl.skills.fix.replay import Example, Grade, Replay, culprits, fit, replay, with_fixed_files
-from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.rule import FixRule
 
 _COMMIT = re.compile(r"commit ([0-9a-f]{7,64})\b")
 
@@ -25,9 +25,9 @@ _COMMIT = re.compile(r"commit ([0-9a-f]{7,64})\b")
 class Proof:
     """The verdict on a set of rules."""
 
-    rules: Sequence[Rule]
+    rules: Sequence[FixRule]
     """Those that stay, each safe or unsafe."""
-    dropped: Sequence[Rule] = ()
+    dropped: Sequence[FixRule] = ()
     """Each with its reason."""
     faults: Sequence[Replay] = ()
     """Where the rules mis-edited the evidence, and then where those that stay fall short of it."""
@@ -61,11 +61,11 @@ def as_examples(evidence: Evidence) -> list[Example]:
     ]
 
 
-def prove_on_evidence(rules: Sequence[Rule], evidence: Evidence, keep: Collection[str] = ()) -> Proof:
+def prove_on_evidence(rules: Sequence[FixRule], evidence: Evidence, keep: Collection[str] = ()) -> Proof:
     """Judge rules by the receipts and counter-examples alone. Those in `keep` are never dropped, only unsafe."""
     examples, doubts = as_examples(evidence), _Doubts()
     kept = _sparing_rejected_files(fit(rules, examples), evidence, doubts)
-    dropped, faults = list[Rule](), list[Replay]()
+    dropped, faults = list[FixRule](), list[Replay]()
     trusted = kept
     while wrong := next((done for done in replay(trusted, with_fixed_files(examples)) if done.is_mis_edit), None):
         blamed, reason = culprits(trusted, wrong), describe_mis_edit(wrong, examples)
@@ -83,7 +83,7 @@ def prove_on_evidence(rules: Sequence[Rule], evidence: Evidence, keep: Collectio
 def prove(
     project: Project,
     name: str,
-    rules: Sequence[Rule],
+    rules: Sequence[FixRule],
     evidence: Evidence,
     *,
     keep: Collection[str] = (),
@@ -125,7 +125,7 @@ def describe_mis_edit(wrong: Replay, examples: Sequence[Example]) -> str:
     return f"it edits {example.path} again once the receipt {example.id} has fixed it"
 
 
-def _sparing_rejected_files(rules: Sequence[Rule], evidence: Evidence, doubts: _Doubts) -> list[Rule]:
+def _sparing_rejected_files(rules: Sequence[FixRule], evidence: Evidence, doubts: _Doubts) -> list[FixRule]:
     """Where a person rejected an edit that a rule can't tell from the others, the rule skips that file."""
     rejected = [item for item in evidence if isinstance(item, CounterExample) and item.source == REJECTED]
     spared = []
@@ -137,7 +137,7 @@ def _sparing_rejected_files(rules: Sequence[Rule], evidence: Evidence, doubts: _
     return spared
 
 
-def _judged(rules: Sequence[Rule], examples: Sequence[Example], doubts: _Doubts) -> list[Rule]:
+def _judged(rules: Sequence[FixRule], examples: Sequence[Example], doubts: _Doubts) -> list[FixRule]:
     """Safe rules must finish their receipts without the unsafe ones, or a default run would leave files half fixed."""
     while True:
         safe = [rule for rule in rules if rule.id not in doubts.reasons]
@@ -173,7 +173,7 @@ def _is_confirmed(change: FileChange, receipts: Sequence[Receipt]) -> bool:
 
 
 def _conflicts_with_commits(
-    project: Project, rules: Sequence[Rule], receipts: Sequence[Receipt], tree: Tree, paths: Collection[str]
+    project: Project, rules: Sequence[FixRule], receipts: Sequence[Receipt], tree: Tree, paths: Collection[str]
 ) -> Iterator[tuple[list[str], str]]:
     """Replay every file of the commits that the receipts came from, and name the rules that edit one differently."""
     commits = sorted({found[1] for receipt in receipts if (found := _COMMIT.match(receipt.source))})
@@ -184,7 +184,7 @@ def _conflicts_with_commits(
                 yield [rule.id for rule in culprits(rules, done)], reason
 
 
-def _files_of_commit(project: Project, commit: str, rules: Sequence[Rule]) -> list[Example]:
+def _files_of_commit(project: Project, commit: str, rules: Sequence[FixRule]) -> list[Example]:
     """Read the files of a commit that the rules would edit. A shallow clone may not have it."""
     git = project.git
     try:

@@ -9,11 +9,11 @@ from functools import cache
 
 from rapidfuzz.distance import OSA
 
-from skillctl.base import layout
-from skillctl.base.errors import SkillctlError
-from skillctl.base.patterns import path_matcher
-from skillctl.base.trees import Kind, Tree
-from skillctl.outside.project import Project
+from skillctl._core import layout
+from skillctl._core.errors import SkillctlError
+from skillctl._core.filetree import Kind, Tree
+from skillctl._core.globs import path_matcher
+from skillctl._core.repository import Project
 from skillctl.skills.fix.generated import is_vendored_or_built
 from skillctl.skills.skill import META, WORK
 

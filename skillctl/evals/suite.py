@@ -6,18 +6,18 @@ from enum import StrEnum
 from functools import cache
 from typing import TYPE_CHECKING
 
-from skillctl.base.discovery import discover
-from skillctl.base.errors import Blocked, Refused
-from skillctl.base.progress import Progress, silent
-from skillctl.base.trees import Tree
+from skillctl._core.discovery import discover
+from skillctl._core.errors import Blocked, Refused
+from skillctl._core.filetree import Tree
+from skillctl._core.progress import Progress, silent
+from skillctl._core.repository import Project
 from skillctl.evals.results import CaseResult, Evaluation, combined
-from skillctl.evals.standard import standard_cases
-from skillctl.evidence.cases import FileCase, is_file_case, parse_file_case
-from skillctl.evidence.prompts import PromptCase, TriggerCase, parse_prompt_case
-from skillctl.evidence.receipts import Evidence
-from skillctl.evidence.store import holdout_files, load_evidence, parse_records
-from skillctl.outside.project import Project
+from skillctl.evals.spec_cases import standard_cases
 from skillctl.skills import frontmatter
+from skillctl.skills.evidence.cases import FileCase, is_file_case, parse_file_case
+from skillctl.skills.evidence.prompts import PromptCase, TriggerCase, parse_prompt_case
+from skillctl.skills.evidence.receipts import Evidence
+from skillctl.skills.evidence.store import holdout_files, load_evidence, parse_records
 from skillctl.skills.skill import SKILL_MD, Skill, read_skill
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def load_suite(skill: Skill, tree: Tree) -> Suite:
 
 
 def no_harness() -> "Harness":
-    from skillctl.llm.failures import NoModel
+    from skillctl.model.failures import NoModel
 
     raise NoModel("this command calls no model", "`skillctl eval` runs these cases, and so does the gate.")
 
@@ -86,7 +86,7 @@ def evaluate_candidate(
     announce: Callable[[str], None] = lambda _: None,
 ) -> Evaluation:
     """`evaluate` with this machine's model or agent, if it has one, against the adopted version, if there is one."""
-    from skillctl.evidence.ignored import EvidenceTree  # too slow for a hook
+    from skillctl.skills.evidence.ignored import EvidenceTree  # too slow for a hook
 
     suite, base = load_suite(skill, EvidenceTree(project)), adopted_base(project, skill)
 
@@ -122,20 +122,20 @@ def run_suite(
     """`library` gives the descriptions that the skill competes with in trigger cases."""
     parts = []
     if suite.files and skill.fix_command and only is not Only.PROMPTS:
-        from skillctl.evals.files import evaluate_files
+        from skillctl.evals.file_cases import evaluate_files
 
         parts.append(evaluate_files(skill, suite.files, suite.evidence))
     if suite.needs_executor(skill) and only is not Only.FILES:
-        from skillctl.evals import executed, outbound
+        from skillctl.evals import model_cases, outbound
 
         harness = outbound.screened(harness, suite, skill, base)
         if suite.files and not skill.fix_command:
             verify = only is None
-            parts.append(executed.evaluate_edits(skill, suite.files, suite.evidence, harness, verify=verify))
+            parts.append(model_cases.evaluate_edits(skill, suite.files, suite.evidence, harness, verify=verify))
         if suite.prompts:
-            parts.append(executed.evaluate_prompts(skill, base, suite.prompts, harness))
+            parts.append(model_cases.evaluate_prompts(skill, base, suite.prompts, harness))
         if suite.triggers:
-            parts.append(executed.evaluate_triggers(skill, suite.triggers, harness, library))
+            parts.append(model_cases.evaluate_triggers(skill, suite.triggers, harness, library))
     evaluation = combined(skill.name, parts)
     cases = tuple(map(_without_secrets, evaluation.cases))
     return replace(evaluation, cases=cases, notes=(*evaluation.notes, *suite.left_out))
@@ -152,7 +152,7 @@ def _without_secrets(case: CaseResult) -> CaseResult:
     """A diff, or what a script printed, ends up in logs and pull requests."""
     if not case.detail:
         return case
-    from skillctl.screen.boundary import Profile, screen_text
+    from skillctl.checks.screen.run import Profile, screen_text
 
     findings = screen_text(case.detail, case.id, Profile.OUTBOUND)
     return replace(case, detail=f"details withheld: {findings[0].message}") if findings else case

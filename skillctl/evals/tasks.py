@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from skillctl.documents.passages import Part, Passage, without_markers
-from skillctl.evidence.prompts import PromptCase, Rubric, prompt_digest
-from skillctl.llm.client import Model, Request
-from skillctl.llm.config import Role
-from skillctl.llm.failures import BadReply
-from skillctl.llm.prompts import prompt, quoted
-from skillctl.llm.replies import TEXT, Schema, Unusable, list_of, object_of
+from skillctl._core.documents.passages import Part, Passage, without_markers
+from skillctl.model.client import Model, Request
+from skillctl.model.config import Role
+from skillctl.model.failures import BadReply
+from skillctl.model.prompts import prompt, quoted
+from skillctl.model.replies import TEXT, Schema, UnusableReply, list_of, object_of
+from skillctl.skills.evidence.prompts import PromptCase, Rubric, prompt_digest
 
 BATCH = 5
 _FRUITLESS_TRIES = 2
@@ -93,7 +93,7 @@ def _task(entry: Any, part: Part) -> PromptCase:
     request = without_markers(entry["request"])
     cited = {without_markers(rubric["criterion"]): cited_passage(part, rubric) for rubric in entry["rubrics"]}
     if not request or not all(cited):
-        raise Unusable("a request or a criterion is empty")
+        raise UnusableReply("a request or a criterion is empty")
     rubrics = tuple(Rubric(criterion, passage.text) for criterion, passage in cited.items())
     return PromptCase(f"task-{prompt_digest(request)[:10]}", request, rubrics, source=next(iter(cited.values())).place)
 

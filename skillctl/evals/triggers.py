@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from skillctl.evals.harness import Harness
 from skillctl.evals.judge import ControlFailed
 from skillctl.evals.results import CaseResult, Outcome
-from skillctl.evidence.prompts import TriggerCase
-from skillctl.llm.client import Model, Request
-from skillctl.llm.config import Role
-from skillctl.llm.prompts import prompt, quoted
-from skillctl.llm.replies import TEXT, list_of, object_of
+from skillctl.model.client import Model, Request
+from skillctl.model.config import Role
+from skillctl.model.prompts import prompt, quoted
+from skillctl.model.replies import TEXT, list_of, object_of
+from skillctl.skills.evidence.prompts import TriggerCase
 from skillctl.skills.skill import Skill
 
 MOST_RIVALS = 50

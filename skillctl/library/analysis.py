@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from skillctl.base import limits
-from skillctl.library import slots, sources
+from skillctl._core import limits
+from skillctl.library import sources
+from skillctl.library.compress import slots
 from skillctl.library.sources import Encoding
-from skillctl.sections.graph import Graph, build_graph, unverified
 from skillctl.skills import frontmatter
+from skillctl.skills.sections.graph import Graph, build_graph, unverified
 from skillctl.skills.tokens import count_tokens
 
 Link = tuple[str, int, int]
 """An edge other than plain order: its kind, and the indexes of its two sections."""
 
 
-class Node(NamedTuple):
+class SectionNode(NamedTuple):
     """A section. Sections that share a shape are linked to one prototype, across all skills."""
 
     start: int
@@ -30,7 +31,7 @@ class Node(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Analysis:
+class SkillAnalysis:
     folder: str
     stamp: str
     data: bytes
@@ -39,7 +40,7 @@ class Analysis:
     name: str = ""
     description: str = ""
     headings: str = ""
-    nodes: tuple[Node, ...] = ()
+    nodes: tuple[SectionNode, ...] = ()
     links: tuple[Link, ...] = ()
     problem: str = ""
     """Why the skill is only stored, and neither compressed nor searched."""
@@ -62,7 +63,7 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def analyse_file(root: Path, folder: str) -> Analysis | Unreadable:
+def analyse_file(root: Path, folder: str) -> SkillAnalysis | Unreadable:
     try:
         if (root / folder / sources.SKILL_MD).stat().st_size > limits.FILE_BYTES:
             return Unreadable(folder, f"it is larger than {limits.FILE_BYTES // limits.MEGABYTE} MB")
@@ -72,16 +73,16 @@ def analyse_file(root: Path, folder: str) -> Analysis | Unreadable:
     return analyse(folder, data, stamp)
 
 
-def analyse(folder: str, data: bytes, stamp: str = "") -> Analysis:
+def analyse(folder: str, data: bytes, stamp: str = "") -> SkillAnalysis:
     text, _ = sources.decode(data)
     tokens = count_tokens(text)
     if problem := _problem(data):
-        return Analysis(folder, stamp, data, tokens, problem=problem)
+        return SkillAnalysis(folder, stamp, data, tokens, problem=problem)
     graph = build_graph(text)
     name, description = _summary(graph, folder)
     headings = "\n".join(dict.fromkeys(title for section in graph.sections for title in section.trail))
     links = tuple((edge.kind, edge.source, edge.target) for edge in graph.edges if edge.kind != "order")
-    return Analysis(folder, stamp, data, tokens, name, description, headings, _nodes(graph, name), links)
+    return SkillAnalysis(folder, stamp, data, tokens, name, description, headings, _nodes(graph, name), links)
 
 
 def _problem(data: bytes) -> str:
@@ -106,10 +107,10 @@ def _summary(graph: Graph, folder: str) -> tuple[str, str]:
     return summary[0][:128].encode(errors="replace").decode(), summary[1].encode(errors="replace").decode()
 
 
-def _nodes(graph: Graph, name: str) -> tuple[Node, ...]:
+def _nodes(graph: Graph, name: str) -> tuple[SectionNode, ...]:
     unchecked = {section.index for section in unverified(graph)}
     return tuple(
-        Node(
+        SectionNode(
             *section.span,
             section.role,
             count_tokens(section.text),

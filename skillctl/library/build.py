@@ -6,11 +6,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from skillctl.base.findings import Finding
-from skillctl.base.progress import Progress
-from skillctl.library import index, sources
-from skillctl.library.analysis import Analysis, Unreadable, analyse_file
-from skillctl.library.motifs import Demoted, mine
+from skillctl._core.findings import Finding
+from skillctl._core.progress import Progress
+from skillctl.library import sources
+from skillctl.library.analysis import SkillAnalysis, Unreadable, analyse_file
+from skillctl.library.compress.mine import Demoted, mine
+from skillctl.library.search import index
 from skillctl.library.store import Store
 from skillctl.library.workers import mapper
 
@@ -21,7 +22,7 @@ RELEASE = 2
 def build(store: Store, root: Path, folders: Iterable[str], demoted: Demoted, progress: Progress) -> list[Finding]:
     """Returns a warning for each skill that could not be read."""
     ordered = sorted(folders)
-    skills: list[Analysis] = []
+    skills: list[SkillAnalysis] = []
     warnings = []
     with _without_full_collections(), store.replaced() as database:
         with mapper(len(ordered)) as map_all, index.writing(store.index_path(database)) as writer:

@@ -7,11 +7,11 @@ from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import Any
 
-from skillctl.base.errors import SkillctlError
-from skillctl.library.analysis import Analysis, checksum
-from skillctl.library.macro import Macro, Use, compressed, expanded, residue
+from skillctl._core.errors import SkillctlError
+from skillctl.library.analysis import SkillAnalysis, checksum
+from skillctl.library.compress.macro import Macro, Use, compressed, expanded, residue
+from skillctl.library.compress.templates import MacroTemplate, TemplateField
 from skillctl.library.sources import Encoding
-from skillctl.library.templates import Field, Template
 from skillctl.skills.tokens import count_tokens
 
 FORMAT = 1
@@ -116,7 +116,7 @@ class Database:
             raise Damaged(f"{folder} no longer expands to what was stored")
         return Stored(folder, stamp, wanted, name, description, text, data, tuple(ends), uses)
 
-    def add_skill(self, skill: Analysis, uses: Iterable[Use]) -> None:
+    def add_skill(self, skill: SkillAnalysis, uses: Iterable[Use]) -> None:
         ordered = sorted(uses, key=lambda use: use.start)
         own = residue(skill.text, ordered)
         after = count_tokens(compressed(own, ordered)) if ordered else skill.tokens
@@ -139,7 +139,7 @@ class Database:
             self._run(f"DELETE FROM {table} WHERE {column} = ?", row)
         return used
 
-    def neighbours(self, skill: Analysis, uses: Sequence[Use]) -> set[str]:
+    def neighbours(self, skill: SkillAnalysis, uses: Sequence[Use]) -> set[str]:
         """Skills whose sections wait in the residual buffer for the support that this one would give."""
         query = "SELECT folder FROM residuals JOIN skills ON skill = id WHERE shape = ? LIMIT ?"
         shapes = _residual_shapes(skill, uses)
@@ -154,7 +154,7 @@ class Database:
             try:
                 (body,) = self._run(query, (identity,)).fetchone()
                 title, shapes, roles, links, fixed, fields = json.loads(body)
-                template = Template(tuple(fixed), tuple(Field(*field) for field in fields))
+                template = MacroTemplate(tuple(fixed), tuple(TemplateField(*field) for field in fields))
             except (TypeError, ValueError):
                 raise Damaged(f"the record of macro {identity} is unreadable") from None
             edges = tuple((kind, source, target) for kind, source, target in links)
@@ -182,7 +182,7 @@ class Database:
         return sorted(folder for (folder,) in self._run(query, (macro, most)))
 
 
-def _residual_shapes(skill: Analysis, uses: Sequence[Use]) -> set[int]:
+def _residual_shapes(skill: SkillAnalysis, uses: Sequence[Use]) -> set[int]:
     covered = {index for use in uses for index in use.sections}
     free = (node for index, node in enumerate(skill.nodes) if index not in covered)
     buffered = [node for node in free if node.tokens >= _FEWEST_BUFFERED_TOKENS and not node.is_unverified]

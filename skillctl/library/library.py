@@ -7,19 +7,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
-from skillctl.base import layout
-from skillctl.base.discovery import SkillFolders
-from skillctl.base.errors import SkillctlError
-from skillctl.base.findings import Finding, Severity
-from skillctl.base.progress import Progress, silent
-from skillctl.base.text import digest
-from skillctl.base.writes import private_path
-from skillctl.library import rezip, sources
+from skillctl._core import layout
+from skillctl._core.atomic import private_path
+from skillctl._core.discovery import SkillFolders
+from skillctl._core.errors import SkillctlError
+from skillctl._core.findings import Finding, Severity
+from skillctl._core.progress import Progress, silent
+from skillctl._core.repository import Project, find_project
+from skillctl._core.text import digest
+from skillctl.library import sources
 from skillctl.library.build import RELEASE, build
+from skillctl.library.compress import update as rezip
+from skillctl.library.compress.feedback import Evidence, load_evidence
 from skillctl.library.database import Damaged, Database
-from skillctl.library.feedback import Evidence, load_evidence
 from skillctl.library.store import Store
-from skillctl.outside.project import Project, find_project
 
 Result = TypeVar("Result")
 
@@ -41,7 +42,7 @@ class Library:
     progress: Progress = silent
     discovers: bool = False
     """Whether its skills are all those of `project`, and not what lies below `root`."""
-    listing: sources.Listing = field(default_factory=sources.Listing)
+    listing: sources.SourceListing = field(default_factory=sources.SourceListing)
     """What the last refresh saw."""
     warnings: list[Finding] = field(default_factory=list)
 
@@ -86,14 +87,14 @@ class Library:
             raise SkillctlError(f"{what} needs a repository", remedy)
         return self.project
 
-    def _scan(self, root: Path) -> tuple[Path, sources.Listing]:
+    def _scan(self, root: Path) -> tuple[Path, sources.SourceListing]:
         if self.project is None or not self.discovers:
             return root, sources.scan(root)
         skills = self.project.skills()
         self.root = _root_of(self.project, skills)  # a server outlives a repository's first plugin
         return self.root, sources.scan_repository(self.project.root, skills)
 
-    def _patch(self, root: Path, listing: sources.Listing, *, settle: bool) -> bool:
+    def _patch(self, root: Path, listing: sources.SourceListing, *, settle: bool) -> bool:
         """Update the store in place, unless it had better be built afresh."""
         demoted = self.evidence().demoted
         with self.store.opened() as database:
@@ -112,11 +113,11 @@ class Library:
         self._note(listing, rezip.update(self.store, root, changed, gone, demoted) if changed or gone else [])
         return True
 
-    def _rebuild(self, root: Path, listing: sources.Listing) -> None:
+    def _rebuild(self, root: Path, listing: sources.SourceListing) -> None:
         self.store.require_replaceable()
         self._note(listing, build(self.store, root, listing.stamps, self.evidence().demoted, self.progress))
 
-    def _note(self, listing: sources.Listing, warnings: Iterable[Finding]) -> None:
+    def _note(self, listing: sources.SourceListing, warnings: Iterable[Finding]) -> None:
         with self.store.opened() as database:
             problems = database.problems()
         self.listing = listing

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from skillctl._core.repository import Project
+from skillctl.library.compress.drift import Drift, find_drift
+from skillctl.library.compress.macro import Macro
 from skillctl.library.database import Database, Totals
-from skillctl.library.drift import Drift, find_drift
 from skillctl.library.library import project_library
-from skillctl.library.macro import Macro
-from skillctl.outside.project import Project
 from skillctl.skills.similarity import near_copies
 from skillctl.skills.tokens import count_tokens
 

@@ -6,10 +6,10 @@ import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from skillctl.base import layout, limits
-from skillctl.base.discovery import SkillFolders
-from skillctl.base.findings import Finding, Severity
-from skillctl.base.text import BOM, plain
+from skillctl._core import layout, limits
+from skillctl._core.discovery import SkillFolders
+from skillctl._core.findings import Finding, Severity
+from skillctl._core.text import BOM, plain
 
 SKILL_MD = layout.SKILL_MD
 _SKIPPED = frozenset({".git", ".venv", "node_modules", "__pycache__"})
@@ -18,7 +18,7 @@ _CLOCK_TICK_NS = 20_000_000
 
 
 @dataclass(frozen=True)
-class Listing:
+class SourceListing:
     stamps: dict[str, str] = field(default_factory=dict)
     """By the skill's folder, relative to the root; the root itself is `.`."""
     shelves: dict[str, str] = field(default_factory=dict)
@@ -47,8 +47,8 @@ def decode(data: bytes) -> tuple[str, Encoding]:
     return saved.removeprefix(BOM), Encoding(encoding.bom)  # its line endings are mixed
 
 
-def scan(root: Path) -> Listing:
-    listing = Listing()
+def scan(root: Path) -> SourceListing:
+    listing = SourceListing()
     if root.is_dir():
         _visit(str(root), ".", 0, listing)
     return listing
@@ -69,9 +69,9 @@ def outside_skills_dir(skills: SkillFolders) -> list[str]:
     return [folder for folder in folders if not layout.is_under(folder, skills.skills_dir)]
 
 
-def scan_repository(repository: Path, skills: SkillFolders) -> Listing:
+def scan_repository(repository: Path, skills: SkillFolders) -> SourceListing:
     """List all that is in `skills_dir`, and the repository's other skills."""
-    listing, root = Listing(), library_root(skills)
+    listing, root = SourceListing(), library_root(skills)
     if layout.is_under(skills.skills_dir, root) and (own := layout.inside(repository, skills.skills_dir)).is_dir():
         _visit(str(own.resolve()), _relative(skills.skills_dir, root), int(root != skills.skills_dir), listing)
     others = {repository / folder: folder for folder in outside_skills_dir(skills)}
@@ -116,7 +116,7 @@ def _link_left_out(path: str) -> Finding:
     return left_out(path, "it is a link", "Point --skills at the real folder.")
 
 
-def _visit(path: str, folder: str, depth: int, listing: Listing) -> None:
+def _visit(path: str, folder: str, depth: int, listing: SourceListing) -> None:
     try:
         with os.scandir(path) as found:
             entries = list(found)
@@ -136,7 +136,7 @@ def _visit(path: str, folder: str, depth: int, listing: Listing) -> None:
         listing.shelves[path] = stamp(path)
 
 
-def _add(path: str, folder: str, listing: Listing) -> None:
+def _add(path: str, folder: str, listing: SourceListing) -> None:
     if folder.isprintable():
         listing.stamps[folder] = stamp(path)
     else:

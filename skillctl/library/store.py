@@ -15,8 +15,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from skillctl.base.errors import Blocked, SkillctlError
-from skillctl.base.writes import write_file
+from skillctl._core.atomic import write_file
+from skillctl._core.errors import Blocked, SkillctlError
 from skillctl.library.database import Damaged, Database
 
 _LOCK_SECONDS = 3600

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from skillctl.base.errors import SkillctlError
+from skillctl._core.errors import SkillctlError
 
 Map = Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]]
 

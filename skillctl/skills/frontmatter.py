@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from skillctl.base import yamlio
-from skillctl.base.errors import BadInput
+from skillctl._core import yamlio
+from skillctl._core.errors import BadInput
 
 _BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DOTALL | re.MULTILINE)
 

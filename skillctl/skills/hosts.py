@@ -5,9 +5,9 @@ import posixpath
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from skillctl.base import layout, limits
-from skillctl.base.settings import Settings
-from skillctl.base.trees import File, Kind, Tree
+from skillctl._core import layout, limits
+from skillctl._core.filetree import File, Kind, Tree
+from skillctl._core.settings import Settings
 
 SPECIFICATION_KEYS = frozenset({"name", "description", "license", "compatibility", "metadata", "allowed-tools"})
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from skillctl.base import records
+from skillctl._core import records
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,9 @@ version, date or digest, so two edits that merge in the sources merge here too.
 from dataclasses import replace
 from typing import Any
 
-from skillctl.base.records import dump_json
-from skillctl.base.text import digest, plain
-from skillctl.base.trees import File, Files, digest_files
+from skillctl._core.filetree import File, Files, digest_files
+from skillctl._core.records import dump_json
+from skillctl._core.text import digest, plain
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
 from skillctl.skills.skill import MANIFEST, META, PERSONA, SKILL_MD, WORK, Skill

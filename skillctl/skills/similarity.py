@@ -13,7 +13,7 @@ from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
 
-from skillctl.base import lazy
+from skillctl._core import lazy
 
 THRESHOLD = 0.75
 _FEWEST_RUNS = 20  # below this, one stock sentence makes a copy

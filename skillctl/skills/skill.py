@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from skillctl.base import layout, limits, records
-from skillctl.base.discovery import discover
-from skillctl.base.text import decode
-from skillctl.base.trees import File, Files, Kind, Tree, check_size, digest_files, read_folder
+from skillctl._core import layout, limits, records
+from skillctl._core.discovery import discover
+from skillctl._core.filetree import File, Files, Kind, Tree, check_size, digest_files, read_folder
+from skillctl._core.text import decode
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, load_meta
 

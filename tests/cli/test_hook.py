@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from tests.checks.skills import SETTINGS, package, skill
-from tests.screen.planted import NPM_TOKEN
+from tests.checks.lint.skills import SETTINGS, package, skill
+from tests.checks.screen.planted import NPM_TOKEN
 
 STEPS = ("screen", "check", "eval")
 CHANGES = {

@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from skillctl.base.errors import SkillctlError
-from skillctl.base.trees import File
+from skillctl._core.errors import SkillctlError
+from skillctl._core.filetree import File
 from skillctl.evals.judge import broken_assertions
-from skillctl.evals.standard import EVALS_JSON, standard_cases
-from skillctl.evidence.prompts import Assertion
+from skillctl.evals.spec_cases import EVALS_JSON, standard_cases
+from skillctl.skills.evidence.prompts import Assertion
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package
 from skillctl.skills.skill import Skill
@@ -166,7 +166,7 @@ def test_without_a_model_prompt_cases_are_blocked_and_not_failed(repo, skillctl)
 
 
 def test_the_job_with_a_key_runs_no_script(repo, skillctl, server, monkeypatch):
-    monkeypatch.setattr("skillctl.outside.sandbox.run_trusted", lambda *_: pytest.fail("a script was run"))
+    monkeypatch.setattr("skillctl._core.sandbox.run_trusted", lambda *_: pytest.fail("a script was run"))
     script = {".agents/skills/ports/manifest.json": '{"fix": "python fix.py"}', ".agents/skills/ports/fix.py": "pass"}
     repo.write(ports_skill(5) | port_cases(5) | script)
     repo.add_holdout("ports", "file", "a.conf", "port 80\n", verify="true")
@@ -230,7 +230,7 @@ def test_a_local_only_skill_reaches_no_remote_model(repo, skillctl, server, monk
     repo.write(
         {f".agents/skills/ports/{path}": file.data for path, file in build_package(meta, "Hi", "").files.items()}
     )
-    monkeypatch.setattr("skillctl.llm.config.ModelConfig.is_on_this_machine", False)
+    monkeypatch.setattr("skillctl.model.config.ModelConfig.is_on_this_machine", False)
     assert skillctl("eval", "ports", "--draft").code == skillctl("correct", "ports", "Be brief").code == 52
     repo.write(port_cases(5))
     assert (skillctl("eval", "ports").code, server.calls) == (52, [])
@@ -269,4 +269,6 @@ def test_a_hook_loads_no_engine_for_a_skill_without_holdouts(repo):
     repo.git("add", "-A")
     command = [sys.executable, "-X", "importtime", "-m", "skillctl", "eval", "--staged"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert [name for name in ("skillctl.rules", "skillctl.screen", "skillctl.llm") if name in imported] == []
+    assert [
+        name for name in ("skillctl.learn.distill", "skillctl.checks.screen", "skillctl.model") if name in imported
+    ] == []

@@ -2,12 +2,12 @@ import socket
 
 import pytest
 
-from skillctl.base import limits
-from skillctl.base.trees import File
-from skillctl.evals.files import evaluate_files, run_file_case
-from skillctl.evidence.cases import FileCase
-from skillctl.evidence.receipts import CounterExample
-from skillctl.lifecycle.candidates import load_candidate
+from skillctl._core import limits
+from skillctl._core.filetree import File
+from skillctl.evals.file_cases import evaluate_files, run_file_case
+from skillctl.proposals.candidates import load_candidate
+from skillctl.skills.evidence.cases import FileCase
+from skillctl.skills.evidence.receipts import CounterExample
 from skillctl.skills.skill import Skill
 from tests.support import fetcher, need
 
@@ -29,7 +29,7 @@ def learned(repo, skillctl):
 
 @pytest.fixture
 def no_sandbox(monkeypatch):
-    monkeypatch.setattr("skillctl.outside.sandbox.sandbox_problem", lambda: "bubblewrap (bwrap) is not installed")
+    monkeypatch.setattr("skillctl._core.sandbox.sandbox_problem", lambda: "bubblewrap (bwrap) is not installed")
 
 
 def test_what_proof_needs(learned):

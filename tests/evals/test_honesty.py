@@ -7,8 +7,8 @@ import pytest
 from skillctl.evals.comparison import compare_skill
 from skillctl.evals.harness import Harness
 from skillctl.evals.statistics import LEAST_CASES, effect, p_value, power
-from skillctl.evidence.prompts import Assertion, PromptCase
-from skillctl.llm.failures import blocked_runs
+from skillctl.model.failures import blocked_runs
+from skillctl.skills.evidence.prompts import Assertion, PromptCase
 from skillctl.skills.skill import Skill
 from tests.model_server import completion, failure
 from tests.scripted_model import PORTS, ScriptedModel, port_cases, ports_skill, question, role_of

@@ -21,7 +21,7 @@ def prepare(scratch):
     os.environ["GIT_CONFIG_GLOBAL"] = str(scratch / "gitconfig")
     sys.stdout.reconfigure(line_buffering=True)
     for module in pkgutil.walk_packages(skillctl.__path__, "skillctl."):
-        if not module.name.startswith(("skillctl.__main__", "skillctl.server", "skillctl.llm")):
+        if not module.name.startswith(("skillctl.__main__", "skillctl.library.mcp", "skillctl.model")):
             import_module(module.name)
     for library in ("git", "jsonschema", "pathspec", "filelock"):
         import_module(library)

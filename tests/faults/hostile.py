@@ -17,7 +17,7 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from skillctl.base import limits
+from skillctl._core import limits
 from tests.faults.forks import finish, prepare, start
 from tests.faults.scenarios import NAME, must
 from tests.support import Repo, fetcher, run_skillctl

@@ -19,7 +19,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from skillctl.base.writes import recover_folders
+from skillctl._core.atomic import recover_folders
 from tests.faults.forks import finish, prepare, start
 from tests.faults.scenarios import SCENARIOS
 from tests.support import Repo, run_skillctl

@@ -2,8 +2,8 @@
 
 import shutil
 
-from skillctl.base import layout
-from skillctl.llm.cache import open_cache
+from skillctl._core import layout
+from skillctl.model.cache import open_cache
 from tests.faults.scenarios import NAME, must, with_a_library, with_a_package
 from tests.support import fetcher
 

@@ -6,17 +6,17 @@ from contextlib import suppress
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillctl.base import records
-from skillctl.base.errors import BadInput, SkillctlError
-from skillctl.base.settings import Settings, load_settings
-from skillctl.base.trees import File, MemoryTree
-from skillctl.checks.run import check_tree
-from skillctl.evidence.cases import parse_file_case
-from skillctl.evidence.receipts import parse_receipt
-from skillctl.rules.describe import describe
-from skillctl.screen.boundary import Profile, screen_files, screen_text
+from skillctl._core import records
+from skillctl._core.errors import BadInput, SkillctlError
+from skillctl._core.filetree import File, MemoryTree
+from skillctl._core.settings import Settings, load_settings
+from skillctl.checks.lint.run import check_tree
+from skillctl.checks.screen.run import Profile, screen_files, screen_text
 from skillctl.skills import frontmatter
-from skillctl.skills.fix.rule import Rule
+from skillctl.skills.evidence.cases import parse_file_case
+from skillctl.skills.evidence.receipts import parse_receipt
+from skillctl.skills.fix.describe import describe
+from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.text.storage import dump_rules, load_rules
 from skillctl.skills.meta import dump_meta, load_meta
 from tests.fixes import apply_text_rules
@@ -133,7 +133,7 @@ def test_rules(match, replace, guard, text):
     rule = {"id": "a", "match": match, "replace": replace, "unless": [{"line": guard}] if guard else []}
     with suppress(BadInput):
         rules = load_rules(json.dumps({"rules": [rule]}).encode(), "rules.json")
-        assert load_rules(dump_rules(rules), "rules.json") == rules and describe(Rule(rules[0]))
+        assert load_rules(dump_rules(rules), "rules.json") == rules and describe(FixRule(rules[0]))
         once = apply_text_rules(rules, "a.py", text).text
         assert apply_text_rules(rules, "a.py", once).text == once
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from skillctl.llm.failures import blocked_runs
+from skillctl.model.failures import blocked_runs
 from tests.support import Repo, fetcher
 
 NAME = "http-timeouts"
@@ -26,7 +26,7 @@ def shop(request, tmp_path, monkeypatch):
 
 
 def test_settings_evidence_and_packages_still_pass(shop, skillctl, monkeypatch):
-    monkeypatch.setattr("skillctl.outside.sandbox.sandbox_problem", lambda: "the old runtime must still be trusted")
+    monkeypatch.setattr("skillctl._core.sandbox.sandbox_problem", lambda: "the old runtime must still be trusted")
     for command in (["screen"], ["check"], ["review", "--base", "HEAD~"]):
         run = skillctl(*command)
         assert run.code == 0, run.text

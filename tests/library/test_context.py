@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillctl.library.context import NOTHING, build_context
 from skillctl.library.library import Library
+from skillctl.library.search.context import NOTHING, build_context
 from skillctl.library.store import Store
-from skillctl.sections.graph import build_graph, closure
+from skillctl.skills.sections.graph import build_graph, closure
 from skillctl.skills.tokens import count_tokens
 from tests.library.samples import CSV, ROUTINE, deployer, sample_files, write
 

@@ -1,7 +1,7 @@
 import pytest
 
-from skillctl.library.feedback import Event, Evidence
-from skillctl.library.levels import Level
+from skillctl.library.compress.feedback import Event, Evidence
+from skillctl.library.compress.levels import Level
 
 TASK = "deploy the orders service and roll it out"
 

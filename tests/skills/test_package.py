@@ -2,8 +2,8 @@ import skills_ref
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillctl.base.trees import File
-from skillctl.base.writes import replace_folder
+from skillctl._core.atomic import replace_folder
+from skillctl._core.filetree import File
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import DERIVED, build_package, stale_files, with_meta

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl.skills.similarity import near_copies, similarity
-from tests.checks.skills import RUNBOOK
+from tests.checks.lint.skills import RUNBOOK
 
 
 @given(st.sets(st.integers(0, 70), max_size=4), st.integers(3, 20))

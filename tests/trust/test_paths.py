@@ -2,7 +2,7 @@
 
 import pytest
 
-from skillctl.base import layout
+from skillctl._core import layout
 from tests.faults.scenarios import NAME, must, with_a_package
 from tests.support import fetcher
 

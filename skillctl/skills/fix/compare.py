@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from skillctl.base.text import plain
+from skillctl._core.text import plain
 from skillctl.skills.fix.imports.linking import import_set, import_spans
 from skillctl.skills.fix.languages import code_language_of
 from skillctl.skills.fix.parsing import Span, parse, span_of

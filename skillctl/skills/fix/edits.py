@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from skillctl.skills.fix.languages import code_language_of, language_of
 from skillctl.skills.fix.layout import replacement
 from skillctl.skills.fix.parsing import COMMENTS, SourceTree, Span, parse, span_of
-from skillctl.skills.fix.rule import Rule
-from skillctl.skills.fix.scanner import Match
-from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.rule import FixRule
+from skillctl.skills.fix.scanner import SyntaxMatch
+from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.rewrite import replacements
 from skillctl.skills.fix.text.syntax import TextRule, Unsure
 
@@ -22,7 +22,7 @@ _WILDCARD = re.compile(r"\$_|\$\$\$(?![A-Z])")
 class Edit:
     """One replacement."""
 
-    rule: Rule
+    rule: FixRule
     span: Span
     line: int
     old: str
@@ -45,7 +45,7 @@ class Edit:
         return _blanked(self.old, self.origins)
 
 
-def syntax_edit(rule: Rule, match: Match, tree: SourceTree) -> Edit | None:
+def syntax_edit(rule: FixRule, match: SyntaxMatch, tree: SourceTree) -> Edit | None:
     """Turn a match into an edit, unless that would change nothing, or lose code that the rule doesn't mention."""
     (start, end), text = match.span, tree.text
     new, captures, origins = "", [], []
@@ -65,7 +65,7 @@ def syntax_edit(rule: Rule, match: Match, tree: SourceTree) -> Edit | None:
     return Edit(rule, span, line, old, new, "comments" if drops_comment else "", tuple(captures), tuple(origins))
 
 
-def text_edits(rule: Rule, source: TextRule, document: Document) -> Iterator[Edit]:
+def text_edits(rule: FixRule, source: TextRule, document: TextDocument) -> Iterator[Edit]:
     """List a text rule's edits. In code, a match within a string or a comment counts only if the evidence has such."""
     text, line, counted_to = document.text, 1, 0
     for (start, end), new in replacements(source, document):
@@ -79,7 +79,7 @@ def text_edits(rule: Rule, source: TextRule, document: Document) -> Iterator[Edi
             )
 
 
-def _cuts_an_expression(document: Document, span: Span, new: str) -> bool:
+def _cuts_an_expression(document: TextDocument, span: Span, new: str) -> bool:
     """Whether a match in code takes the start of an expression and drops it, as `yield i` does of `yield i.name`."""
     language, (start, end) = code_language_of(document.path), span
     last = re.search(r"(\w+|[)\]])\Z", document.text[max(start, end - 80) : end])
@@ -99,7 +99,7 @@ def _region_of_match(path: str, text: str, span: Span, new: str) -> str:
     return tree.region_at(span[0]) or tree.region_at(span[1]) or ("comments" if in_comment else "")
 
 
-def _lost_comment(document: Document, span: Span, new: str) -> str:
+def _lost_comment(document: TextDocument, span: Span, new: str) -> str:
     language = _commented_language(document.path)
     comments = parse(language, document.text).comments if language else []
     is_lost = any(span[0] <= start < span[1] and document.text[start:end] not in new for start, end in comments)
@@ -110,7 +110,7 @@ def _commented_language(path: str) -> str | None:
     return "yaml" if language_of(path) == "yaml" else code_language_of(path)
 
 
-def _drops_code(match: Match, tree: SourceTree) -> bool:
+def _drops_code(match: SyntaxMatch, tree: SourceTree) -> bool:
     """Whether ast-grep matched the pattern by skipping something, such as `async` or a block's last statements."""
     config = match.rule.config
     if "pattern" not in config["rule"]:

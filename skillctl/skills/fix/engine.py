@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Levenshtein
 
-from skillctl.base.text import BOM, plain
+from skillctl._core.text import BOM, plain
 from skillctl.skills.fix.edits import Edit, syntax_edit, text_edits
 from skillctl.skills.fix.imports.linking import broken_import, link_imports, newly_unbound
 from skillctl.skills.fix.languages import code_language_of, language_of
 from skillctl.skills.fix.parsing import Span, parse
-from skillctl.skills.fix.rule import Rule
-from skillctl.skills.fix.scanner import Match, scan
+from skillctl.skills.fix.rule import FixRule
+from skillctl.skills.fix.scanner import SyntaxMatch, scan
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 from skillctl.skills.fix.text.clock import time_limit
-from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.syntax import TextRule, Unsure
 from skillctl.skills.fix.text.templates import LONGEST_TEXT, check_length
 from skillctl.skills.fix.validity import is_regrouped, new_syntax_error
@@ -45,7 +45,7 @@ class Result:
         return () if self.problem else tuple(dict.fromkeys(edit.rule.id for edit in self.edits))
 
 
-def fix_texts(rules: Sequence[Rule], files: Sequence[tuple[str, str]]) -> list[Result]:
+def fix_texts(rules: Sequence[FixRule], files: Sequence[tuple[str, str]]) -> list[Result]:
     """Run the rules on each (path, text) until none has work left, so that a second run changes nothing.
 
     Paths are from the repository's root. A BOM, line endings and surrogate-escaped bytes are kept.
@@ -61,7 +61,7 @@ def fix_texts(rules: Sequence[Rule], files: Sequence[tuple[str, str]]) -> list[R
     return [draft.result() for draft in drafts]
 
 
-def fix_text(rules: Sequence[Rule], path: str, text: str) -> Result:
+def fix_text(rules: Sequence[FixRule], path: str, text: str) -> Result:
     """Run the rules on one text."""
     return fix_texts(rules, [(path, text)])[0]
 
@@ -79,7 +79,7 @@ class _Draft:
         self.has_bytes = not self.original.isascii() and bool(_ESCAPED_BYTE.search(self.original))
         self.before = self.text = plain(self.original.translate(_ESCAPED_BYTES) if self.has_bytes else self.original)
 
-    def advance(self, rules: Sequence[Rule], matches: Sequence[Match]) -> bool:
+    def advance(self, rules: Sequence[FixRule], matches: Sequence[SyntaxMatch]) -> bool:
         """Make one pass. Returns whether another is needed."""
         start = self.text
         rules = [rule for rule in rules if self.path not in rule.spared]
@@ -102,7 +102,7 @@ class _Draft:
         text = self.text.translate(_UNESCAPED_BYTES) if self.has_bytes else self.text
         return Result(_with_line_endings_of(self.original, text), tuple(self.edits))
 
-    def _apply_matches(self, rules: Sequence[Rule], matches: Sequence[Match]) -> None:
+    def _apply_matches(self, rules: Sequence[FixRule], matches: Sequence[SyntaxMatch]) -> None:
         ranks = {rule.source: rank for rank, rule in enumerate(rules)}
         matches = [match for match in matches if match.rule in ranks]
         if not matches:
@@ -119,12 +119,12 @@ class _Draft:
             if is_regrouped(parse(language, self.text), spans):
                 raise Unsure(f"rule {edit.rule.id} would need parentheses at line {edit.line}")
 
-    def _apply_text_rules(self, rules: Sequence[Rule]) -> None:
+    def _apply_text_rules(self, rules: Sequence[FixRule]) -> None:
         sources = [(rule, rule.source) for rule in rules if isinstance(rule.source, TextRule)]
         if sources:
             with time_limit() as meter:
                 for rule, source in sources:
-                    self._splice(list(text_edits(rule, source, Document(self.path, self.text, meter))))
+                    self._splice(list(text_edits(rule, source, TextDocument(self.path, self.text, meter))))
 
     def _splice(self, edits: Sequence[Edit]) -> list[int]:
         """Make edits that are in order and don't overlap. Returns where each starts in the new text."""

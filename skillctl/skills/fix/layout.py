@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from skillctl.skills.fix.parsing import SourceTree, Span
-from skillctl.skills.fix.scanner import Match
+from skillctl.skills.fix.scanner import SyntaxMatch
 from skillctl.skills.fix.syntax_rules import METAVARIABLE
 
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
@@ -19,7 +19,7 @@ _INDENTATION = re.compile(r"[ \t]*")
 
 
 @dataclass(frozen=True)
-class Piece:
+class LayoutToken:
     """A token, or the whole text of a metavariable."""
 
     gap: str
@@ -34,10 +34,12 @@ class Piece:
         return self.origin or ("(" if self.text in _OPENERS else ")" if self.text in _CLOSERS else self.text)
 
 
-def replacement(match: Match, tree: SourceTree) -> list[Piece]:
+def replacement(match: SyntaxMatch, tree: SourceTree) -> list[LayoutToken]:
     """Fill in the rule's template."""
     if any("\n" in text for text in match.transformed.values()):
-        return [Piece("", match.replacement)]  # ast-grep has taken their indentation away, and only it can put it back
+        return [
+            LayoutToken("", match.replacement)
+        ]  # ast-grep has taken their indentation away, and only it can put it back
     template = match.rule.template
     if not tree.text[: match.span[1]].endswith("\n"):
         template = template.rstrip("\n")  # of a YAML block
@@ -54,19 +56,21 @@ def indentation(text: str, position: int) -> str:
     return found[0] if found else ""
 
 
-def _template_pieces(template: str, match: Match, tree: SourceTree) -> Iterator[Piece]:
+def _template_pieces(template: str, match: SyntaxMatch, tree: SourceTree) -> Iterator[LayoutToken]:
     parts = METAVARIABLE.split(template)
     for literal, name, following in zip(parts[::2], [*parts[1::2], ""], [*parts[2::2], ""], strict=True):
-        yield from (Piece(gap, text) for gap, text in _TOKEN.findall(literal))
+        yield from (LayoutToken(gap, text) for gap, text in _TOKEN.findall(literal))
         gap = literal[len(literal.rstrip()) :]
         if name in match.lists:
             has_own_lines = "\n" in gap and (following or "\n").startswith("\n")
             start, end = _without_list_ends(match.lists[name], tree, keeps_comments=has_own_lines)
-            yield Piece(gap, tree.text[start:end], (start, end))
+            yield LayoutToken(gap, tree.text[start:end], (start, end))
         elif name in match.nodes:
-            yield Piece(gap, tree.text[slice(*match.nodes[name])], match.nodes[name])
+            yield LayoutToken(gap, tree.text[slice(*match.nodes[name])], match.nodes[name])
         elif name or gap:
-            yield Piece(gap, match.transformed.get(name, ""), (0, 0) if name not in ("", *match.transformed) else None)
+            yield LayoutToken(
+                gap, match.transformed.get(name, ""), (0, 0) if name not in ("", *match.transformed) else None
+            )
 
 
 def _without_list_ends(items: Sequence[Span], tree: SourceTree, *, keeps_comments: bool) -> Span:
@@ -76,7 +80,7 @@ def _without_list_ends(items: Sequence[Span], tree: SourceTree, *, keeps_comment
     return (kept[0][0], kept[-1][1]) if kept else (0, 0)
 
 
-def _without_empty_lists(pieces: list[Piece]) -> list[Piece]:
+def _without_empty_lists(pieces: list[LayoutToken]) -> list[LayoutToken]:
     """Drop each empty list together with one comma beside it."""
     while (index := next((i for i, piece in enumerate(pieces) if piece.origin == (0, 0)), None)) is not None:
         gap = pieces.pop(index).gap
@@ -88,13 +92,13 @@ def _without_empty_lists(pieces: list[Piece]) -> list[Piece]:
     return pieces
 
 
-def _source_pieces(span: Span, new: Sequence[Piece], tree: SourceTree) -> Iterator[Piece]:
+def _source_pieces(span: Span, new: Sequence[LayoutToken], tree: SourceTree) -> Iterator[LayoutToken]:
     kept = {piece.origin[0]: piece.origin[1] for piece in new if piece.origin}
     comments = dict(tree.comments)
     text, (position, end), gap = tree.text, span, ""
     while position < end:
         if position in kept:
-            yield Piece(gap, text[position : kept[position]], (position, kept[position]))
+            yield LayoutToken(gap, text[position : kept[position]], (position, kept[position]))
             position, gap = kept[position], ""
         elif position in comments or text[position].isspace():
             following = comments.get(position, position + 1)
@@ -102,19 +106,19 @@ def _source_pieces(span: Span, new: Sequence[Piece], tree: SourceTree) -> Iterat
         else:
             limit = min((start for start in kept if start > position), default=end)
             token = found[2] if (found := _TOKEN.match(text, position, min(limit, end))) else text[position]
-            yield Piece(gap, token)
+            yield LayoutToken(gap, token)
             position, gap = position + len(token), ""
 
 
-def _with_trailing_commas_as_gaps(pieces: Sequence[Piece]) -> list[Piece]:
-    kept: list[Piece] = []
+def _with_trailing_commas_as_gaps(pieces: Sequence[LayoutToken]) -> list[LayoutToken]:
+    kept: list[LayoutToken] = []
     for piece in pieces:
         is_after_comma = piece.text in _CLOSERS and kept and kept[-1].text == ","
         kept.append(replace(piece, gap=f"{kept.pop().gap},{piece.gap}") if is_after_comma else piece)
     return kept
 
 
-def _grafted(new: Sequence[Piece], old: Sequence[Piece], text: str, span: Span) -> list[Piece]:
+def _grafted(new: Sequence[LayoutToken], old: Sequence[LayoutToken], text: str, span: Span) -> list[LayoutToken]:
     """Give each piece that survives the gap that it had, where a line break or a comma is still allowed."""
     blocks = SequenceMatcher(None, [p.key for p in new], [p.key for p in old], autojunk=False).get_matching_blocks()
     partner = {block.a + step: block.b + step for block in blocks for step in range(block.size)}
@@ -133,7 +137,7 @@ def _grafted(new: Sequence[Piece], old: Sequence[Piece], text: str, span: Span) 
     return pieces
 
 
-def _wrap_appended_item(pieces: list[Piece], closer: int, partner: dict[int, int], text: str, span: Span) -> None:
+def _wrap_appended_item(pieces: list[LayoutToken], closer: int, partner: dict[int, int], text: str, span: Span) -> None:
     """In a list whose closing bracket has its own line, put an added item on its own line too."""
     last = max((index for index in partner if index < closer), default=closer)
     if last + 2 >= closer or pieces[last + 1].text != ",":
@@ -146,14 +150,14 @@ def _wrap_appended_item(pieces: list[Piece], closer: int, partner: dict[int, int
     pieces[closer] = replace(pieces[closer], gap=f"{comma}\n{indent}")
 
 
-def _indented(pieces: Sequence[Piece], base: str, tree: SourceTree) -> list[Piece]:
+def _indented(pieces: Sequence[LayoutToken], base: str, tree: SourceTree) -> list[LayoutToken]:
     """Indent a template of several lines, and move each capture's lines with its first."""
     moved, indent = [], base
     for piece in pieces:
         above, newline, own = piece.gap.rpartition("\n")
         indent = base + own if newline else indent
         text = _shifted(piece.origin, indent, tree) if piece.origin else piece.text
-        moved.append(Piece(above + newline + indent if newline else piece.gap, text, piece.origin))
+        moved.append(LayoutToken(above + newline + indent if newline else piece.gap, text, piece.origin))
     return moved
 
 

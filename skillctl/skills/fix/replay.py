@@ -6,13 +6,13 @@ from enum import StrEnum
 
 from rapidfuzz.distance import Indel
 
-from skillctl.base.text import plain
+from skillctl._core.text import plain
 from skillctl.skills.fix.compare import Tokens, changed_lines, is_same_code, tokens_of
 from skillctl.skills.fix.edits import Edit
 from skillctl.skills.fix.engine import Result, fix_texts
 from skillctl.skills.fix.imports.linking import Imports, infer_imports, link_imports, newly_unbound
 from skillctl.skills.fix.parsing import Span
-from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.rule import FixRule
 
 REGIONS = frozenset({"strings", "comments"})
 
@@ -60,7 +60,7 @@ class Replay:
         return self.grade in (Grade.HALF_DONE, Grade.WRONG)
 
 
-def replay(rules: Sequence[Rule], examples: Sequence[Example]) -> list[Replay]:
+def replay(rules: Sequence[FixRule], examples: Sequence[Example]) -> list[Replay]:
     """Run the rules on each example as it was."""
     results = fix_texts(rules, [(example.path, example.before) for example in examples])
     return [Replay(example, result, grade(example, result)) for example, result in zip(examples, results, strict=True)]
@@ -92,7 +92,7 @@ def grade(example: Example, result: Result) -> Grade:
     return Grade.HALF_DONE if is_half_done else Grade.PARTIAL
 
 
-def culprits(rules: Sequence[Rule], mis_edit: Replay) -> list[Rule]:
+def culprits(rules: Sequence[FixRule], mis_edit: Replay) -> list[FixRule]:
     """Find the rules to blame: those without which the others do no wrong, or else all that fired."""
     fired = [rule for rule in rules if rule.id in mis_edit.result.fired]
     if len(fired) == 1:
@@ -102,7 +102,7 @@ def culprits(rules: Sequence[Rule], mis_edit: Replay) -> list[Rule]:
     return alone or [rule for rule in fired if replay([rule], [mis_edit.example])[0].is_mis_edit] or fired
 
 
-def fit(rules: Sequence[Rule], examples: Sequence[Example]) -> list[Rule]:
+def fit(rules: Sequence[FixRule], examples: Sequence[Example]) -> list[FixRule]:
     """Record on each rule what its evidence shows: its receipts, their imports, and edits of strings or comments."""
     fixes = [example for example in examples if example.is_fix]
     bold = [replace(rule, edits_in=REGIONS, imports=(), unbound=None) for rule in rules]

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from skillctl.base.text import digest
+from skillctl._core.text import digest
 from skillctl.skills.fix.imports.linking import Imports
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 from skillctl.skills.fix.text.storage import dump_rules
@@ -21,7 +21,7 @@ class Author(StrEnum):
 
 
 @dataclass(frozen=True)
-class Rule:
+class FixRule:
     """A syntax rule or a text rule, with its proof."""
 
     source: SyntaxRule | TextRule

@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from skillctl.base import limits
-from skillctl.base.errors import Blocked, SkillctlError
+from skillctl._core import limits
+from skillctl._core.errors import Blocked, SkillctlError
 from skillctl.skills.fix.languages import language_of
 from skillctl.skills.fix.parsing import Span
 from skillctl.skills.fix.syntax_rules import SyntaxRule
@@ -30,7 +30,7 @@ class InvalidRule(SkillctlError):
 
 
 @dataclass(frozen=True)
-class Match:
+class SyntaxMatch:
     """A match of a syntax rule. All positions are in characters."""
 
     rule: SyntaxRule
@@ -50,9 +50,9 @@ def may_match(rule: SyntaxRule, path: str, text: str) -> bool:
     return language_of(path) == rule.language and (not rule.keywords or any(word in text for word in rule.keywords))
 
 
-def scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[list[Match]]:
+def scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[list[SyntaxMatch]]:
     """Find the matches in each (path, text). A path may come more than once."""
-    found: list[list[Match]] = [[] for _ in files]
+    found: list[list[SyntaxMatch]] = [[] for _ in files]
     rounds: list[dict[str, int]] = []
     seen: dict[str, int] = defaultdict(int)
     for index, (path, text) in enumerate(files):
@@ -111,13 +111,13 @@ def _configs(rules: Sequence[SyntaxRule]) -> Iterator[str]:
             yield json.dumps({**scope, "id": rule.id + _UNPARSED, "rule": unparsed})
 
 
-def _match(rule: SyntaxRule, report: Mapping[str, Any], offset: Callable[[int], int]) -> Match:
+def _match(rule: SyntaxRule, report: Mapping[str, Any], offset: Callable[[int], int]) -> SyntaxMatch:
     def span(item: Mapping[str, Any]) -> Span:
         bounds = item.get("replacementOffsets") or item["range"]["byteOffset"]
         return offset(bounds["start"]), offset(bounds["end"])
 
     variables = report.get("metaVariables") or {}
-    return Match(
+    return SyntaxMatch(
         rule,
         span(report),
         report.get("replacement", ""),

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from skillctl.base import yamlio
-from skillctl.base.errors import BadInput
-from skillctl.base.text import decode, plain
+from skillctl._core import yamlio
+from skillctl._core.errors import BadInput
+from skillctl._core.text import decode, plain
 from skillctl.skills.fix.imports.linking import Imports
 from skillctl.skills.fix.languages import language_named
 from skillctl.skills.fix.parsing import parse, span_of

@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillctl.base.errors import BadInput
+from skillctl._core.errors import BadInput
 from skillctl.skills.fix.compare import is_same_code
 from skillctl.skills.fix.engine import fix_text, fix_texts
 from skillctl.skills.fix.parsing import parse
-from skillctl.skills.fix.rule import Rule
+from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.syntax_rules import load_syntax_rules
 from skillctl.skills.fix.text.syntax import TextRule
 from tests.fixes import syntax_rule
@@ -26,7 +26,7 @@ SUPPRESS = syntax_rule(
 
 
 def text_rule(match, replacement, **proof):
-    return Rule(TextRule("r", match, replacement), **proof)
+    return FixRule(TextRule("r", match, replacement), **proof)
 
 
 @pytest.mark.parametrize(
@@ -175,7 +175,7 @@ RULES = [
     TIMEOUT,
     syntax_rule("python", "iteritems($D)", "$D.items()", id="items"),
     syntax_rule("python", "swap($A, $B)", "swapped($B, $A)", id="swap"),
-    Rule(TextRule("text", "swap(«a:block»)", "other(«a», 0)")),
+    FixRule(TextRule("text", "swap(«a:block»)", "other(«a», 0)")),
 ]
 
 

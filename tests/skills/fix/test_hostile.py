@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from skillctl.base.errors import BadInput
+from skillctl._core.errors import BadInput
 from skillctl.skills.fix.engine import fix_text
 from skillctl.skills.fix.text.storage import load_rules
 from tests.fixes import apply_text_rules, syntax_rule

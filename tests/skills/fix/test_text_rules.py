@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from skillctl.base.errors import BadInput
-from skillctl.rules.describe import FILTERS, KINDS, describe
-from skillctl.skills.fix.rule import Rule
+from skillctl._core.errors import BadInput
+from skillctl.skills.fix.describe import FILTERS, KINDS, describe
+from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.text import filters, guards, matching
 from skillctl.skills.fix.text.storage import dump_rules, language_guide, load_rules
 from tests.fixes import apply_text_rules
@@ -121,7 +121,7 @@ def test_a_bad_rule_is_named_with_its_line(entry, message):
 
 def test_a_description_keeps_a_rules_text_inside_code_spans():
     [rule] = load({"match": "`a`\n# <b>", "replace": "c", "when": [{"path": "*.md"}], "receipts": ["one"]})
-    assert describe(Rule(rule)) == "Replace each `` `a`⏎# <b> `` with `c`. Do so only where the path matches `*.md`."
+    assert describe(FixRule(rule)) == "Replace each `` `a`⏎# <b> `` with `c`. Do so only where the path matches `*.md`."
 
 
 def test_every_kind_and_filter_has_plain_words():

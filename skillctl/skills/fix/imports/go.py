@@ -8,7 +8,15 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from skillctl.skills.fix.imports import layout
-from skillctl.skills.fix.imports.source import Binding, SourceFile, Statement, enclosing, field_text, parent_of, role_of
+from skillctl.skills.fix.imports.source import (
+    Binding,
+    ImportStatement,
+    SourceFile,
+    enclosing,
+    field_text,
+    parent_of,
+    role_of,
+)
 from skillctl.skills.fix.parsing import Span, span_of
 
 _STANDARD_NAMES = """
@@ -104,7 +112,9 @@ class GoFile(SourceFile):
         statements = [statement for statement in self.statements if statement.first.module != "C"]
         blocks = [s for s in statements if layout.starts_line(self.text, span_of(s.items[0][1])[0])]
         if blocks:
-            entries = [Statement(node, span_of(node), ((found, node),)) for s in blocks for found, node in s.items]
+            entries = [
+                ImportStatement(node, span_of(node), ((found, node),)) for s in blocks for found, node in s.items
+            ]
             return self.insert_among(entries, binding, spec)
         if len(statements) == 1 and len(statements[0].items) == 1 and not self.has_comment(statements[0].span):
             block = f"import (\n\t{statements[0].items[0][1].text()}\n)"

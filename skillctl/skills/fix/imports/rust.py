@@ -9,7 +9,15 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from skillctl.skills.fix.imports import layout
-from skillctl.skills.fix.imports.source import Binding, SourceFile, Statement, enclosing, field_text, parent_of, role_of
+from skillctl.skills.fix.imports.source import (
+    Binding,
+    ImportStatement,
+    SourceFile,
+    enclosing,
+    field_text,
+    parent_of,
+    role_of,
+)
 from skillctl.skills.fix.parsing import Span, span_of
 
 _ITEMS = {f"{kind}_item.name" for kind in ("function", "struct", "enum", "union", "type", "trait", "mod", "const")}
@@ -130,7 +138,7 @@ class RustFile(SourceFile):
     def sort_orders(self) -> Sequence[Callable[[Binding], Any]]:
         return (lambda binding: _rustfmt_order(_spell(binding)), lambda binding: _spell(binding).split("::"))
 
-    def sorts_as(self, statement: Statement) -> Binding:
+    def sorts_as(self, statement: ImportStatement) -> Binding:
         braces = statement.node.find(kind="use_list")
         return Binding("{", _prefix(braces), "{") if braces else statement.first
 

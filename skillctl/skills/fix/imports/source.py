@@ -43,7 +43,7 @@ class Binding:
 
 
 @dataclass(frozen=True)
-class Statement:
+class ImportStatement:
     """An import statement. Each item is a binding and the node that spells it."""
 
     node: SgNode
@@ -202,7 +202,7 @@ class SourceFile(ABC):
         """List the orders in which the language's formatters put imports."""
         return (lambda binding: binding.module.lower(), lambda binding: binding.module)
 
-    def sorts_as(self, statement: Statement) -> Binding:
+    def sorts_as(self, statement: ImportStatement) -> Binding:
         """Return the binding that stands for a statement when imports are sorted."""
         return statement.first
 
@@ -213,17 +213,17 @@ class SourceFile(ABC):
     # Imports.
 
     @cached_property
-    def all_statements(self) -> list[Statement]:
+    def all_statements(self) -> list[ImportStatement]:
         """The import statements at any depth."""
         found = ((node, tuple(self.read_items(node))) for node in self.tree.of_kind(self.statement_kinds))
-        return [Statement(node, self.statement_span(node), items) for node, items in found if items]
+        return [ImportStatement(node, self.statement_span(node), items) for node, items in found if items]
 
     def statement_span(self, node: SgNode) -> Span:
         """Return the span of everything that belongs to a statement."""
         return span_of(node)
 
     @cached_property
-    def statements(self) -> list[Statement]:
+    def statements(self) -> list[ImportStatement]:
         """The top-level import statements."""
         return [statement for statement in self.all_statements if parent_of(statement.node).parent() is None]
 
@@ -233,7 +233,7 @@ class SourceFile(ABC):
         return [binding for statement in self.statements for binding, _ in statement.items]
 
     @cached_property
-    def block(self) -> list[Statement]:
+    def block(self) -> list[ImportStatement]:
         """The first run of imports. Later ones follow code, which may need the new import."""
         run = self.statements[:1]
         for statement in self.statements[1:]:
@@ -381,17 +381,17 @@ class SourceFile(ABC):
         above = "\n" if self.text[:position].strip("\ufeff \t\r\n") else ""
         return layout.insert_lines(self.text, position, above + line + "\n" * max(0, wanted - blank_lines))
 
-    def insert_among(self, entries: Sequence[Statement], binding: Binding, line: str) -> str:
+    def insert_among(self, entries: Sequence[ImportStatement], binding: Binding, line: str) -> str:
         """Insert a line in the group of imports that suits it, or in a new group."""
         groups = self._split_at_blank_lines(entries)
         section = self.section(binding)
         line = layout.indent_at(self.text, entries[0].span[0]) + line
 
-        def kinship(entry: Statement) -> tuple[bool, int]:
+        def kinship(entry: ImportStatement) -> tuple[bool, int]:
             paths = [re.split(r"[./:]+", found.module) for found in (entry.first, binding)]
             return self.section(entry.first) == section, shared_length(*paths)
 
-        def fit(group: list[Statement]) -> tuple[tuple[bool, int], bool, int]:
+        def fit(group: list[ImportStatement]) -> tuple[tuple[bool, int], bool, int]:
             is_pure = all(self.section(entry.first) == section for entry in group)
             return max(map(kinship, group)), is_pure, len(group)
 
@@ -413,7 +413,7 @@ class SourceFile(ABC):
                 return self._insert_after(neighbours[index - 1], line)
         return self._insert_after(max(reversed(group), key=kinship), line)
 
-    def _split_at_blank_lines(self, entries: Sequence[Statement]) -> list[list[Statement]]:
+    def _split_at_blank_lines(self, entries: Sequence[ImportStatement]) -> list[list[ImportStatement]]:
         groups = [[entries[0]]]
         for entry in entries[1:]:
             if re.search(r"\n\s*\n", self.text[groups[-1][-1].span[1] : entry.span[0]]):
@@ -421,10 +421,10 @@ class SourceFile(ABC):
             groups[-1].append(entry)
         return groups
 
-    def _insert_before(self, entry: Statement, line: str) -> str:
+    def _insert_before(self, entry: ImportStatement, line: str) -> str:
         return layout.insert_lines(self.text, self.start_with_comments(entry.node, is_import=True), line)
 
-    def _insert_after(self, entry: Statement, line: str) -> str:
+    def _insert_after(self, entry: ImportStatement, line: str) -> str:
         return layout.insert_lines(self.text, layout.line_end(self.text, entry.span[1]), line)
 
     def start_with_comments(self, node: SgNode, is_import: bool = False) -> int:

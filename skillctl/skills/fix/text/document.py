@@ -17,7 +17,7 @@ PARAGRAPH = re.compile(r"(?:\A|\n\n|^#.*\n)\n*(?!import |export )((?:[^\W\d_]|\*
 
 
 @dataclass(frozen=True)
-class Document:
+class TextDocument:
     """Text with LF line endings and no BOM. Every position is an offset into `text`."""
 
     path: str

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from fnmatch import fnmatchcase
 
-from skillctl.skills.fix.text.document import Document
-from skillctl.skills.fix.text.matching import Match, find
+from skillctl.skills.fix.text.document import TextDocument
+from skillctl.skills.fix.text.matching import TextMatch, find
 from skillctl.skills.fix.text.syntax import ANCHORS, Guard, escape, parse, slots
 from skillctl.skills.fix.text.templates import check_length, render
 
@@ -13,7 +13,7 @@ PLACES = ("path", "region", "before", "after", "match", "line", "inside", "block
 LONGEST_GUARD = 100_000
 
 
-def holds(guard: Guard, document: Document, match: Match) -> bool:
+def holds(guard: Guard, document: TextDocument, match: TextMatch) -> bool:
     """Whether the guard's pattern is found at its place."""
     document.meter.tick()
     if guard.place == "path":
@@ -31,7 +31,7 @@ def holds(guard: Guard, document: Document, match: Match) -> bool:
     )
 
 
-def _with_values(pattern: str, document: Document, match: Match) -> str:
+def _with_values(pattern: str, document: TextDocument, match: TextMatch) -> str:
     """Write out the slots that the matcher can't compare by itself, such as «path[0]» or «name|upper»."""
     own_holes = {slot.name for slot in slots(pattern) if slot.kind}
     written = ""
@@ -46,7 +46,7 @@ def _with_values(pattern: str, document: Document, match: Match) -> str:
     return written
 
 
-def _spans(guard: Guard, document: Document, match: Match) -> list[tuple[int, int]]:
+def _spans(guard: Guard, document: TextDocument, match: TextMatch) -> list[tuple[int, int]]:
     """Where the guard's pattern may start."""
     first_line = document.line_start(match.start)
     if guard.place == "before":

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.syntax import ANCHORS, Slot, parse
 
 # Chinese and Japanese have no spaces between words, so each of their characters stands alone.
@@ -27,7 +27,7 @@ CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 @dataclass(frozen=True)
-class Match:
+class TextMatch:
     """A span of a document, and the text of each named hole."""
 
     start: int
@@ -35,7 +35,7 @@ class Match:
     holes: Mapping[str, str]
 
 
-def find(pattern: str, document: Document, span: tuple[int, int], known: Mapping[str, str]) -> Iterator[Match]:
+def find(pattern: str, document: TextDocument, span: tuple[int, int], known: Mapping[str, str]) -> Iterator[TextMatch]:
     """The matches that start within `span`, left to right, overlapping ones too. `known` holds earlier values."""
     parts = parse(pattern)
     # Most files lack some piece of a pattern's text, and looking for that is far quicker than matching.
@@ -45,10 +45,10 @@ def find(pattern: str, document: Document, span: tuple[int, int], known: Mapping
         holes = {"indent": document.indent(start), **known}
         end = _match_parts(parts, document, start, holes)
         if end is not None:
-            yield Match(start, end, holes)
+            yield TextMatch(start, end, holes)
 
 
-def hole_ends(kind: str, document: Document, start: int, following: str = "") -> Iterator[int]:
+def hole_ends(kind: str, document: TextDocument, start: int, following: str = "") -> Iterator[int]:
     """Where a hole that opens at `start` may end, nearest first. `following` is the pattern's text after it."""
     text = document.text
     if kind in RUNS:
@@ -68,7 +68,7 @@ def hole_ends(kind: str, document: Document, start: int, following: str = "") ->
         yield from _balanced_ends(kind, document, start)
 
 
-def _balanced_ends(kind: str, document: Document, position: int) -> Iterator[int]:
+def _balanced_ends(kind: str, document: TextDocument, position: int) -> Iterator[int]:
     awaited: list[str] = []
     while piece := (OPERAND_PIECE if kind == "operand" and not awaited else PIECE).match(document.text, position):
         document.meter.tick()
@@ -84,7 +84,7 @@ def _balanced_ends(kind: str, document: Document, position: int) -> Iterator[int
             yield position
 
 
-def _starts(parts: Sequence[str | Slot], document: Document, low: int, high: int) -> Iterator[int]:
+def _starts(parts: Sequence[str | Slot], document: TextDocument, low: int, high: int) -> Iterator[int]:
     """The positions worth trying: those on a line that holds the longest literal of the pattern's first line."""
     text, first = document.text, parts[0]
     if first in (Slot("top"), Slot("bottom")):
@@ -133,7 +133,9 @@ def _at_anchor(name: str, text: str, position: int) -> bool:
     return position == len(text) or (name == "$" and text[position] == "\n")
 
 
-def _match_parts(parts: Sequence[str | Slot], document: Document, position: int, holes: dict[str, str]) -> int | None:
+def _match_parts(
+    parts: Sequence[str | Slot], document: TextDocument, position: int, holes: dict[str, str]
+) -> int | None:
     """Where `parts` end if they match at `position`. The text of each hole is written to `holes`."""
     text = document.text
     document.meter.tick()
@@ -152,7 +154,7 @@ def _match_parts(parts: Sequence[str | Slot], document: Document, position: int,
 
 
 def _fill_hole(
-    hole: Slot, rest: Sequence[str | Slot], document: Document, position: int, holes: dict[str, str]
+    hole: Slot, rest: Sequence[str | Slot], document: TextDocument, position: int, holes: dict[str, str]
 ) -> int | None:
     """Try the shortest text first; a hole that ends the pattern takes all that it can."""
     ends = hole_ends(hole.kind, document, position, "".join(part for part in rest if isinstance(part, str)))

@@ -10,7 +10,7 @@ from skillctl.skills.fix.text.document import REGIONS
 from skillctl.skills.fix.text.filters import FILTER_NAMES
 from skillctl.skills.fix.text.guards import PLACES
 from skillctl.skills.fix.text.matching import KINDS
-from skillctl.skills.fix.text.syntax import ANCHORS, Guard, Listing, Lookup, RuleError, TextRule, slots
+from skillctl.skills.fix.text.syntax import ANCHORS, Guard, ListValue, Lookup, RuleError, TextRule, slots
 from skillctl.skills.fix.text.templates import BUILT_IN, LOOKUP_PLACES
 
 FORMAT = 1
@@ -42,7 +42,7 @@ def _read_rule(entry: dict[str, Any]) -> TextRule:
     for key in ("when", "unless"):
         fields[key] = tuple(Guard(*pair) for guard in entry.get(key, ()) for pair in guard.items())
     fields["values"] = tuple(
-        Lookup(name, **value) if "find" in value else Listing(name, **value)
+        Lookup(name, **value) if "find" in value else ListValue(name, **value)
         for name, value in entry.get("values", {}).items()
     )
     return TextRule(**fields)
@@ -68,7 +68,7 @@ def _check_rule(rule: TextRule, taken_ids: Collection[str]) -> None:
     _check_template(rule.replace, names)
 
 
-def _check_value(value: Lookup | Listing, holes: set[str], names: set[str]) -> None:
+def _check_value(value: Lookup | ListValue, holes: set[str], names: set[str]) -> None:
     if value.name in names:
         raise RuleError(f"the name «{value.name}» is taken; choose another")
     if isinstance(value, Lookup):

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from skillctl.skills.fix.text.clock import OutOfTime
-from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.guards import holds
-from skillctl.skills.fix.text.matching import Match, find
+from skillctl.skills.fix.text.matching import TextMatch, find
 from skillctl.skills.fix.text.syntax import TextRule, Unsure
 from skillctl.skills.fix.text.templates import check_length, render
 
 MOST_PASSES = 4
 
 
-def settle(rules: Sequence[TextRule], document: Document) -> tuple[str, tuple[str, ...]]:
+def settle(rules: Sequence[TextRule], document: TextDocument) -> tuple[str, tuple[str, ...]]:
     """Apply the rules in order until none has work left, so that a second run never changes the result."""
     fired: dict[str, None] = {}
     for _ in range(MOST_PASSES):
@@ -22,7 +22,7 @@ def settle(rules: Sequence[TextRule], document: Document) -> tuple[str, tuple[st
         for rule in rules:
             edited = _apply_rule(rule, document)
             if edited != document.text:
-                document = Document(document.path, edited, document.meter)
+                document = TextDocument(document.path, edited, document.meter)
                 busy.append(rule.id)
         if not busy:
             return document.text, tuple(fired)
@@ -30,9 +30,9 @@ def settle(rules: Sequence[TextRule], document: Document) -> tuple[str, tuple[st
     raise Unsure(f"rule {busy[0]} would keep changing its own result")
 
 
-def select(rule: TextRule, document: Document) -> list[Match]:
+def select(rule: TextRule, document: TextDocument) -> list[TextMatch]:
     """The matches that the rule edits: guarded, and not overlapping."""
-    matches: list[Match] = []
+    matches: list[TextMatch] = []
     for match in find(rule.match, document, (0, len(document.text)), {}):
         if matches and match.start < matches[-1].end:
             continue
@@ -43,7 +43,7 @@ def select(rule: TextRule, document: Document) -> list[Match]:
     return [match for match in chosen if not any(holds(guard, document, match) for guard in rule.unless)]
 
 
-def replacements(rule: TextRule, document: Document) -> Iterator[tuple[tuple[int, int], str]]:
+def replacements(rule: TextRule, document: TextDocument) -> Iterator[tuple[tuple[int, int], str]]:
     """List each span that the rule replaces, with its new text."""
     length = len(document.text)
     try:
@@ -58,7 +58,7 @@ def replacements(rule: TextRule, document: Document) -> Iterator[tuple[tuple[int
         raise Unsure(f"rule {rule.id}: {doubt}") from doubt
 
 
-def _apply_rule(rule: TextRule, document: Document) -> str:
+def _apply_rule(rule: TextRule, document: TextDocument) -> str:
     pieces, position = [], 0
     for (start, end), new in replacements(rule, document):
         pieces += [document.text[position:start], new]

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from importlib.resources import files
 from typing import Any
 
-from skillctl.base import records
+from skillctl._core import records
 from skillctl.skills.fix.text.reading import FORMAT, read_rules
 from skillctl.skills.fix.text.syntax import RuleError, TextRule
 

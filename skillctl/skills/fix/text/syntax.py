@@ -41,7 +41,7 @@ class Lookup:
 
 
 @dataclass(frozen=True)
-class Listing:
+class ListValue:
     """A value made by splitting text into items, rewriting each, and joining them again."""
 
     name: str
@@ -61,7 +61,7 @@ class TextRule:
     replace: str
     when: tuple[Guard, ...] = ()
     unless: tuple[Guard, ...] = ()
-    values: tuple[Lookup | Listing, ...] = ()
+    values: tuple[Lookup | ListValue, ...] = ()
     only: str = "all"
     receipts: tuple[str, ...] = ()
 

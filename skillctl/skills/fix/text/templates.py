@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
-from skillctl.skills.fix.text.document import Document
+from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.filters import FILTERS, headline
-from skillctl.skills.fix.text.matching import CLOSERS, QUOTED, Match, find
-from skillctl.skills.fix.text.syntax import Listing, Lookup, Slot, Unsure, parse
+from skillctl.skills.fix.text.matching import CLOSERS, QUOTED, TextMatch, find
+from skillctl.skills.fix.text.syntax import ListValue, Lookup, Slot, Unsure, parse
 
 BUILT_IN = ("match", "indent", "step", "path", "paragraph")
 LOOKUP_PLACES = ("first", "above", "below")
@@ -16,7 +16,7 @@ LONGEST_TEXT = 20_000_000
 LONGEST_LIST = 20_000
 
 
-def render(template: str, document: Document, match: Match, values: Sequence[Lookup | Listing] = ()) -> str:
+def render(template: str, document: TextDocument, match: TextMatch, values: Sequence[Lookup | ListValue] = ()) -> str:
     """The text of `template` at `match`. Raises Unsure where a value is missing."""
     pieces, length = [], 0
     for part in parse(template):
@@ -42,7 +42,7 @@ def split_items(text: str, separator: str) -> list[str]:
     return [item for item in [*items, text[start:].strip()] if item]
 
 
-def _filtered(slot: Slot, document: Document, match: Match, values: Sequence[Lookup | Listing]) -> str:
+def _filtered(slot: Slot, document: TextDocument, match: TextMatch, values: Sequence[Lookup | ListValue]) -> str:
     text = _value(slot.name, document, match, values)
     for name in slot.filters:
         document.meter.tick(1 + len(document.text if name == "headline" else text) // 1000)
@@ -51,14 +51,14 @@ def _filtered(slot: Slot, document: Document, match: Match, values: Sequence[Loo
     return text
 
 
-def _value(name: str, document: Document, match: Match, values: Sequence[Lookup | Listing]) -> str:
+def _value(name: str, document: TextDocument, match: TextMatch, values: Sequence[Lookup | ListValue]) -> str:
     document.meter.tick()
     if name in match.holes:
         return match.holes[name]
     for index, value in enumerate(values):
         if value.name == name and isinstance(value, Lookup):
             return _look_up(value, document, match)
-        if value.name == name and isinstance(value, Listing):
+        if value.name == name and isinstance(value, ListValue):
             return _relist(value, document, match, values[:index])
     if name == "match":
         return document.text[match.start : match.end]
@@ -78,7 +78,7 @@ def _path_part(path: str, subscript: str) -> str:
     return "/".join(path.split("/")[int(low) if low else None : int(high) if high else None])
 
 
-def _look_up(lookup: Lookup, document: Document, match: Match) -> str:
+def _look_up(lookup: Lookup, document: TextDocument, match: TextMatch) -> str:
     spans = {"first": (0, len(document.text)), "above": (0, match.start), "below": (match.start, len(document.text))}
     # A sample of code in a Markdown page says nothing about the page itself.
     skip_code = "code" not in document.regions(match.start)
@@ -93,9 +93,9 @@ def _look_up(lookup: Lookup, document: Document, match: Match) -> str:
     return text
 
 
-def _relist(listing: Listing, document: Document, match: Match, earlier: Sequence[Lookup | Listing]) -> str:
+def _relist(listing: ListValue, document: TextDocument, match: TextMatch, earlier: Sequence[Lookup | ListValue]) -> str:
     def fill(template: str, extra: Mapping[str, str]) -> str:
-        return render(template, document, Match(match.start, match.end, {**match.holes, **extra}), earlier)
+        return render(template, document, TextMatch(match.start, match.end, {**match.holes, **extra}), earlier)
 
     text = fill(listing.items, {})
     items = split_items(text, listing.split) if len(text) <= LONGEST_LIST else []

@@ -1,0 +1,1 @@
+"""Private machinery: git, GitHub, the sandbox, files, settings and documents."""

@@ -1,0 +1,131 @@
+"""Writes that leave the old state or the new one, whenever the process dies."""
+
+import os
+import shutil
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+from skillctl._core.filetree import DiskTree, Files, Kind, digest_files, read_folder
+from skillctl._core.layout import CANDIDATES, PRIVATE, inside, is_under, may_hold_work
+from skillctl._core.text import digest
+from skillctl._core.worktrees import lock_file, lock_worktree
+
+_LONGEST_NAME = 240  # bytes; file systems allow 255, and a draft's name is longer than its file's
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """Create or replace a file, keeping its permissions."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = _beside(path, "new")
+    try:
+        draft.unlink(missing_ok=True)
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def fill_folder(folder: Path, files: Files) -> None:
+    """Write files into a folder that nothing else reads yet."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, file in files.items():
+        path = inside(folder, name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if file.kind is Kind.LINK:
+            path.symlink_to(os.fsdecode(file.data))
+            continue
+        path.write_bytes(file.data)
+        if file.kind is Kind.EXECUTABLE:
+            path.chmod(path.stat().st_mode | 0o111)
+
+
+def replace_folder(folder: Path, files: Files) -> None:
+    """Make `folder` hold exactly `files`. Readers call `recover_folder` first, as the swap takes two renames."""
+    recover_folder(folder)
+    draft, old = _beside(folder, "new"), _beside(folder, "old")
+    for leftover in (draft, old):
+        shutil.rmtree(leftover, ignore_errors=True)
+    try:
+        fill_folder(draft, files)
+        if folder.exists():
+            folder.rename(old)
+        _put_in_place(draft, folder)
+    finally:
+        recover_folder(folder)
+        for leftover in (old, draft):
+            shutil.rmtree(leftover, ignore_errors=True)
+
+
+def recover_folder(folder: Path) -> None:
+    """Finish a swap that stopped between its renames: only then do both halves exist, and the new one is whole."""
+    draft, old = _beside(folder, "new"), _beside(folder, "old")
+    if not folder.exists() and old.exists() and draft.exists():
+        _put_in_place(draft, folder)
+
+
+def recover_folders(parent: Path) -> None:
+    """`recover_folder` for a reader that is about to list `parent`."""
+    for draft in parent.glob(_beside(Path("*"), "new").name):
+        recover_folder(parent / draft.stem.removeprefix("."))
+
+
+def remove_folder(folder: Path) -> None:
+    """Remove a folder so that it is never seen half empty, and the copies of it that killed runs left."""
+    recover_folder(folder)
+    for role in ("old", "new", "gone"):
+        shutil.rmtree(_beside(folder, role), ignore_errors=True)
+    if folder.exists():
+        trash = _beside(folder, "gone")
+        folder.rename(trash)
+        shutil.rmtree(trash)
+
+
+def back_up(parent: Path, files: Files) -> Path:
+    """Copy files into a folder of `parent` that is named after their content, and return it."""
+    name = digest_files(files)[:12]
+    folders = (parent / (f"{name}-{attempt}" if attempt else name) for attempt in count())
+    # An earlier backup may have been edited since.
+    folder = next(folder for folder in folders if not folder.exists() or read_folder(DiskTree(folder), "") == files)
+    if not folder.exists():
+        replace_folder(folder, files)
+    return folder
+
+
+def nested_repository(folder: Path) -> Path | None:
+    """Find a `.git` below `folder`. Listings skip it, so no backup would hold it."""
+    return next(folder.rglob(".git"), None)
+
+
+def private_path(root: Path, path: str) -> Path:
+    """Prepare a path under `candidates/` or `.local/`: keep it out of git, and safe from `git worktree remove`."""
+    if may_hold_work(path):
+        lock_worktree(root)
+    folder = next(folder for folder in PRIVATE if is_under(path, folder))
+    target, ignore = inside(root, path), inside(root, f"{folder}/.gitignore")
+    if path == CANDIDATES and lock_file(root):
+        return target  # nothing locks this worktree yet, so git must see a candidate that is made by hand
+    if not ignore.exists() or ignore.read_bytes().strip() != b"*":
+        # A run that holds no lock may be writing the same file.
+        with suppress(FileExistsError, FileNotFoundError):
+            write_file(ignore, b"*\n")
+    return target
+
+
+def _put_in_place(draft: Path, folder: Path) -> None:
+    try:
+        draft.rename(folder)
+    except FileNotFoundError:
+        if not folder.exists():  # or else a reader, who holds no lock, has finished the swap
+            raise
+
+
+def _beside(path: Path, role: str) -> Path:
+    # A fixed name lets a rerun clear what a killed run left.
+    name = path.name if len(os.fsencode(path.name)) <= _LONGEST_NAME else digest(os.fsencode(path.name))
+    return path.with_name(f".{name}.skillctl-{role}")

@@ -1,0 +1,268 @@
+"""git, through its command line.
+
+GitPython's own readers fail on index v4 and SHA-256 repositories, and importing it would double the time of a hook.
+"""
+
+import hashlib
+import os
+import posixpath
+import re
+import subprocess
+import sys
+import weakref
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import IO, Any
+
+from skillctl._core import layout
+from skillctl._core.errors import Blocked, SkillctlError
+from skillctl._core.filetree import DiskTree, Kind, check_size, named
+
+# Paths are names, never patterns; nothing may wait for a password that nobody can type; and git speaks English.
+_ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C", "LANGUAGE": "C"}
+# Against a user's own settings that would change what we parse.
+_SETTINGS = ("core.quotePath=false", "log.showSignature=false", "log.follow=false", "log.showRoot=true")
+# Whoever reads the settings goes on to look in each of these, so one git lists them all.
+_SET_UP = (layout.AGENTS, *layout.USUAL_SKILLS_DIRS)
+_TREES_KEPT = 16
+# A tree that has been asked for more folders than this lists itself whole.
+_FOLDERS_LISTED = len(_SET_UP) + 8
+PATTERNS = {"GIT_LITERAL_PATHSPECS": "0"}
+"""The environment in which git reads pathspecs as patterns."""
+
+if sys.platform == "win32":  # or a git.exe in the repository would be the one that runs
+    os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+
+
+class GitFailed(Blocked):
+    pass
+
+
+@dataclass(frozen=True)
+class Git:
+    root: Path
+
+    def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        code, output, complaint = self.attempt(*args, stdin=stdin, env=env)
+        if code:
+            raise _failure(args, complaint)
+        return output
+
+    def attempt(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> tuple[int, bytes, bytes]:
+        """The exit code, stdout and stderr."""
+        with self.start(*args, env=env) as process:
+            try:
+                output, complaint = process.communicate(stdin)
+            finally:
+                process.terminate()  # on this signal git removes its lock files
+        return process.returncode, output, complaint
+
+    def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        return os.fsdecode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
+
+    def ask(self, *args: str) -> str | None:
+        """For questions that git answers with a failure: None means no."""
+        try:
+            return self.text(*args)
+        except GitFailed:
+            return None
+
+    def fields(self, *args: str, env: Mapping[str, str] | None = None) -> list[str]:
+        """The output of a command that was given `-z`."""
+        return [os.fsdecode(field) for field in self.run(*args, env=env).split(b"\0") if field]
+
+    @contextmanager
+    def stream(self, *args: str) -> Iterator[IO[bytes]]:
+        """Output too large to hold. The reader may stop early."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        with self.start(*args) as process, ThreadPoolExecutor(1) as pool:
+            complaint = pool.submit(process.stderr.read)  # a full stderr pipe would stall git
+            try:
+                yield process.stdout
+                if not process.stdout.read(1) and process.wait():
+                    raise _failure(args, complaint.result())
+            finally:
+                process.kill()
+
+    def start(self, *args: str, env: Mapping[str, str] | None = None) -> Any:
+        """A running git, with pipes for all three streams."""
+        command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
+        environment, pipe = {**os.environ, **_ENVIRONMENT, **(env or {})}, subprocess.PIPE
+        try:
+            return subprocess.Popen(command, cwd=self.root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
+        except FileNotFoundError as error:
+            if error.filename == self.root:
+                raise
+            raise Blocked("git is not installed, or not on PATH", "Install git.") from None
+
+    def resolve(self, revision: str) -> str | None:
+        return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
+
+    def commit_of(self, revision: str) -> str:
+        commit = self.resolve(revision)
+        if commit is None:
+            raise SkillctlError(
+                f"git doesn't know the revision {revision!r}",
+                "Check its spelling and fetch it. In GitHub Actions, check out with `fetch-depth: 0`.",
+            )
+        return commit
+
+    def is_ancestor(self, older: str, newer: str) -> bool:
+        return self.ask("merge-base", "--is-ancestor", older, newer) is not None
+
+    def at(self, revision: str) -> "GitTree":
+        """A commit never changes, so the last few keep what they have listed."""
+        commit = revision if revision in self._trees else self.commit_of(revision)
+        tree = self._trees.setdefault(commit, GitTree(self, commit))
+        if len(self._trees) > _TREES_KEPT:
+            del self._trees[next(iter(self._trees))]
+        return tree
+
+    def index(self) -> "GitTree":
+        """What is being committed. In a hook, git's own GIT_INDEX_FILE is inherited and honoured."""
+        return GitTree(self, None)
+
+    def staged_paths(self) -> list[str]:
+        """Paths that the commit adds, changes or deletes."""
+        return self.fields("diff", "--cached", "--name-only", "--no-renames", "-z")
+
+    def changed_since(self, revision: str) -> list[str]:
+        """Tracked paths where the work tree differs from the point at which it left `revision`."""
+        return self.fields("diff", "--name-only", "--no-renames", "-z", self.fork_point(revision), "--")
+
+    def fork_point(self, revision: str) -> str:
+        """The merge base with HEAD, or `revision` itself where a shallow clone hides that."""
+        commit = self.commit_of(revision)
+        return self.ask("merge-base", commit, "HEAD") or commit
+
+    def project_files(self, *under: str) -> list[str]:
+        """Tracked files, and untracked ones that aren't ignored."""
+        return sorted(set(self.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *under)))
+
+    def blob(self, name: str, path: str) -> bytes:
+        """An object's bytes, from one long-lived `cat-file`. `path` is for messages."""
+        process = self._cat_file
+        process.stdin.write(f"{name}\n".encode())
+        process.stdin.flush()
+        header = process.stdout.readline().split()
+        try:
+            if len(header) != 3:
+                raise GitFailed(f"git has no content for {path}", "Run `git fetch`, or `git fsck` to look for damage.")
+            check_size(path, int(header[2]))
+        except SkillctlError:
+            # It may have died, as in a partial clone that is offline, or hold an answer that nobody will read.
+            _end(self.__dict__.pop("_cat_file"))
+            raise
+        return bytes(process.stdout.read(int(header[2]) + 1)[:-1])
+
+    @cached_property
+    def _trees(self) -> dict[str, "GitTree"]:
+        return {}
+
+    @cached_property
+    def _cat_file(self) -> Any:
+        process = self.start("cat-file", "--batch")
+        weakref.finalize(self, _end, process)
+        return process
+
+
+@dataclass(frozen=True)
+class WorkTree(DiskTree):
+    """A repository's files on disk."""
+
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        """Ask git, which skips what is ignored, submodules and other work trees."""
+        listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *at_any_depth(names))
+        paths = named(set(Git(self.root).fields(*listing, env=PATTERNS)), names)
+        return [path for path in paths if self._mode(path)]
+
+
+class GitTree:
+    """A commit, or the index when `commit` is None, as a `Tree`. Submodules are left out."""
+
+    def __init__(self, git: Git, commit: str | None) -> None:
+        self.git = git
+        self.commit = commit
+        self._blobs: dict[str, str] = {}
+        self._listings: dict[str, Sequence[tuple[str, Kind]]] = {}
+        self._found: dict[tuple[str, ...], Collection[str]] = {}
+
+    def list(self, under: str = "") -> dict[str, Kind]:
+        """git is asked once for a folder, and that answers for everything in it."""
+        folder = posixpath.normpath(under) if under.strip("./") else ""
+        known = (above for above in (folder, *_folders_above(folder)) if above in self._listings)
+        if (listed := next(known, None)) is None:
+            listed, asked = (layout.AGENTS, _SET_UP) if folder == layout.SETTINGS else (folder, (folder,))
+            if len(self._listings) > _FOLDERS_LISTED:
+                listed, asked = "", ("",)
+            self._listings |= dict.fromkeys(asked, sorted(self._entries(asked)))
+        entries = self._listings[listed]
+        if not folder:
+            return dict(entries)
+        # What starts with the folder's name and a slash sorts before its name and a "0".
+        near = entries[bisect_left(entries, (folder,)) : bisect_left(entries, (f"{folder}0",))]
+        return {path: kind for path, kind in near if layout.is_under(path, folder)}
+
+    def read(self, path: str) -> bytes:
+        if path not in self._blobs and path not in self.list(path):
+            raise FileNotFoundError(path)
+        blob = self._blobs[path]
+        return (self.commit is None and self._on_disk(path, blob)) or self.git.blob(blob, path)
+
+    def is_folder(self, path: str) -> bool:
+        return any(name != path for name in self.list(path))
+
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        if names not in self._found:
+            command: tuple[str, ...] = ("ls-files", "-z")
+            if self.commit:  # ls-tree takes no patterns, so compare with the empty tree
+                empty = hashlib.new("sha1" if len(self.commit) == 40 else "sha256", b"tree 0\0").hexdigest()
+                command = ("diff-tree", "-r", "-z", "--name-only", "--no-renames", empty, self.commit)
+            self._found[names] = named(set(self.git.fields(*command, "--", *at_any_depth(names), env=PATTERNS)), names)
+        return self._found[names]
+
+    def _on_disk(self, path: str, blob: str) -> bytes | None:
+        """The work tree's file, if it has the blob's very bytes. A hook reads every skill, and git takes far longer."""
+        disk = DiskTree(self.git.root)
+        try:
+            data = disk.read(path) if disk.is_file(path) else b""
+        except (OSError, SkillctlError):
+            return None
+        name = hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0%b" % (len(data), data))
+        return data if name.hexdigest() == blob else None
+
+    def _entries(self, folders: Sequence[str]) -> Iterator[tuple[str, Kind]]:
+        command = ("ls-tree", "-r", "-z", self.commit) if self.commit else ("ls-files", "--stage", "-z")
+        for entry in self.git.fields(*command, "--", *(folder or "." for folder in folders)):
+            facts, path = entry.split("\t", 1)
+            mode, second, third = facts.split()
+            if mode != "160000":
+                self._blobs[path] = third if self.commit else second
+                yield path, Kind(mode)
+
+
+def at_any_depth(names: Collection[str]) -> list[str]:
+    """Return pathspecs that match at least the files with these names."""
+    return [f":(icase)*{name}" for name in names]
+
+
+def _end(process: "subprocess.Popen[bytes]") -> None:
+    with process:
+        process.kill()
+
+
+def _folders_above(path: str) -> Iterator[str]:
+    while path.strip("/"):
+        path = posixpath.dirname(path)
+        yield path
+
+
+def _failure(args: tuple[str, ...], complaint: bytes) -> GitFailed:
+    # A remote's address may carry a token, and git repeats it.
+    said = re.sub(r"(?<=://)[^/@\s]+@", "", complaint.decode(errors="replace").strip())
+    return GitFailed(f"git {args[0]} failed: {said}")

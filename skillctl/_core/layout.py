@@ -1,0 +1,99 @@
+"""Where things live in a user's repository. Paths are relative to its root and use forward slashes."""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath, PureWindowsPath
+
+from skillctl._core.errors import SkillctlError, WrongUsage
+
+AGENTS = ".agents"
+SETTINGS = f"{AGENTS}/skillctl.yaml"
+SKILLS = f"{AGENTS}/skills"
+RECEIPTS = f"{AGENTS}/receipts"
+HOLDOUTS = f"{AGENTS}/holdouts"
+LIBRARY = f"{AGENTS}/library"
+CANDIDATES = f"{AGENTS}/candidates"
+LOCAL = f"{AGENTS}/.local"
+CACHE = f"{LOCAL}/cache"
+VERSIONS = f"{LOCAL}/versions"
+OVERWRITTEN = f"{LOCAL}/overwritten"
+PROPOSED = f"{LOCAL}/proposed"
+"""Untracked evidence waits here once it is pushed, as `receipts/NAME/` and `holdouts/NAME/`."""
+
+INSTALLED = f"{LOCAL}/installed"
+"""An empty file for each candidate that was installed from this work tree."""
+_DISPOSABLE = (CACHE, INSTALLED, f"{LOCAL}/runs", f"{LOCAL}/report.html", f"{LOCAL}/.gitignore")
+
+PRIVATE = (CANDIDATES, LOCAL)
+"""Folders that never enter git."""
+_NEVER_LINKED = (RECEIPTS, HOLDOUTS, LIBRARY, *PRIVATE)
+"""Whole folders are replaced and removed in these, so a link that a branch brings could aim that at anything."""
+
+SKILL_MD = "SKILL.md"
+INSTALL_RECORD = ".skillctl-install.json"
+"""In each copy that `install` makes."""
+
+USUAL_SKILLS_DIRS = (
+    SKILLS,
+    ".claude/skills",
+    ".github/skills",
+    ".cursor/skills",
+    ".codex/skills",
+    ".gemini/skills",
+    ".opencode/skills",
+)
+
+
+def checked_name(name: str) -> str:
+    """A skill's name becomes a folder and a branch, so it must be one that the specification allows."""
+    if len(name) > 64 or name != name.lower() or not re.fullmatch(r"[^\W_]+(-[^\W_]+)*", name):
+        raise WrongUsage(
+            f"{name!r} is not a skill name",
+            "Use up to 64 lower-case letters, digits and single hyphens, such as http-timeouts.",
+        )
+    return name
+
+
+def is_under(path: str, folder: str) -> bool:
+    return not folder or path == folder or path.startswith(f"{folder}/")
+
+
+def ancestors(path: str) -> Iterator[str]:
+    """Yield the folders that hold a path, from the innermost to the tree's root."""
+    while path:
+        path = path.rpartition("/")[0]
+        yield path
+
+
+def may_hold_work(path: str) -> bool:
+    """Whether a path in the private folders may hold something that skillctl can't make again."""
+    return path not in PRIVATE and not any(is_under(path, place) for place in _DISPOSABLE)
+
+
+def stays_inside(path: str) -> bool:
+    """Whether a path from an untrusted file names something below its root, and outside `.git`, on every system."""
+    parsed = PureWindowsPath(path)  # splits on both kinds of slash, and knows drives
+    escapes = parsed.anchor or any(part.lower() in ("..", ".git") for part in parsed.parts)
+    return bool(parsed.parts) and not escapes and "\0" not in path
+
+
+def inside(root: Path, path: str) -> Path:
+    """`root / path`, unless links or `..` lead out of `root`, into `.git`, or away from skillctl's own folders."""
+    remedy = "Replace the link with the real file or folder."
+    real_root, real = Path(os.path.realpath(root)), Path(os.path.realpath(root / path))
+    if not real.is_relative_to(real_root) or ".git" in map(str.lower, real.relative_to(real_root).parts):
+        raise SkillctlError(f"{path} leads outside {root}", remedy)
+    if any(part.is_symlink() for part in (real, *real.parents)):  # only a loop outlasts `realpath`
+        raise SkillctlError(f"{path} is a link that leads back to itself", remedy)
+    if any(is_under(path, folder) for folder in _NEVER_LINKED):
+        for part in (*reversed(PurePosixPath(path).parents[:-1]), PurePosixPath(path)):
+            if (root / part).is_symlink():
+                raise SkillctlError(f"{part} is a link, and skillctl keeps nothing behind one", remedy)
+    return root / path
+
+
+def shipped(name: str) -> Path:
+    """The `schemas` or `hooks` folder: a wheel has it inside the package, a checkout beside it."""
+    package = Path(__file__).parent.parent
+    return package / name if (package / name).is_dir() else package.parent / name

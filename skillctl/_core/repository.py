@@ -1,0 +1,151 @@
+"""The repository that a command works in."""
+
+import os
+import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skillctl._core.discovery import SkillFolders, discover, is_skill_place
+from skillctl._core.errors import Blocked, SkillctlError
+from skillctl._core.filetree import DiskTree, MemoryTree, Tree
+from skillctl._core.git import PATTERNS, Git, WorkTree, at_any_depth
+from skillctl._core.layout import SKILL_MD, ancestors
+from skillctl._core.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+_LOCK_SECONDS = 600
+_COMMITS_SEARCHED = 2000
+
+
+@dataclass(frozen=True)
+class Project:
+    root: Path
+
+    @cached_property
+    def git(self) -> Git:
+        return Git(self.root)
+
+    @cached_property
+    def tree(self) -> DiskTree:
+        """The work tree."""
+        return WorkTree(self.root)
+
+    @cached_property
+    def settings(self) -> Settings:
+        """The work tree's. They also locate a skill that only the default branch has, or that was retired."""
+        own = load_settings(self.tree)
+
+        def locate(name: str) -> str | None:
+            here = own.locate and own.locate(name)
+            return here or self._adopted_folders.get(name) or self._retired_folders.get(name)
+
+        return replace(own, locate=locate)
+
+    def skills(self, tree: Tree | None = None) -> SkillFolders:
+        """Find the skills of the work tree, or of another tree of this repository."""
+        return discover(tree or self.tree, self.settings.skills_dir)
+
+    @cached_property
+    def _adopted_folders(self) -> dict[str, str]:
+        return self.skills(self.default_tree()).by_name
+
+    @cached_property
+    def _retired_folders(self) -> dict[str, str]:
+        """Where each skill that the default branch has lately removed was last."""
+        if (tip := self.default_commit()) is None:
+            return {}
+        start = self.git.resolve(f"{tip}~{_COMMITS_SEARCHED}")
+        options = ("--first-parent", "--diff-filter=D", "--no-renames", "--name-only", "-z", "--format=", "--reverse")
+        log = ("log", *options, f"{start}..{tip}" if start else tip, "--", *at_any_depth([SKILL_MD]))
+        removed = os.fsdecode(self.git.attempt(*log, env=PATTERNS)[1]).split("\0")  # a partial clone may lack trees
+        folders = (posixpath.dirname(path) for path in removed if path.endswith(f"/{SKILL_MD}"))
+        ours = (folder for folder in folders if is_skill_place(folder, self.settings.skills_dir))
+        return {posixpath.basename(folder): folder for folder in ours if not self._is_part_of_a_skill(folder)}
+
+    def _is_part_of_a_skill(self, folder: str) -> bool:
+        return any(above and self.tree.is_file(f"{above}/{SKILL_MD}") for above in ancestors(folder))
+
+    @cached_property
+    def remote(self) -> str | None:
+        remotes = self.git.text("remote").splitlines()
+        return "origin" if "origin" in remotes else next(iter(remotes), None)
+
+    @cached_property
+    def default_branch(self) -> str:
+        """By the settings, the remote's HEAD, a customary name, or the current branch, in that order."""
+        if self.settings.default_branch:
+            return self.settings.default_branch
+        prefix = f"refs/remotes/{self.remote}/"
+        head = self.git.ask("symbolic-ref", "--quiet", f"{prefix}HEAD")
+        if head and self.git.resolve(head):
+            return head.removeprefix(prefix)
+        configured = self.git.ask("config", "init.defaultBranch")
+        for folder in (prefix, "refs/heads/"):
+            names = self.git.text("for-each-ref", "--format=%(refname)", folder).replace(folder, "").splitlines()
+            names = [name for name in names if not name.startswith("skillctl/")]
+            customary = [name for name in (configured, "main", "master", "trunk") if name in names]
+            if customary or len(names) == 1:
+                return (customary or names)[0] or ""
+        return self.git.ask("symbolic-ref", "--quiet", "--short", "HEAD") or "main"
+
+    def default_commit(self) -> str | None:
+        """The newest known state of the default branch, without fetching; None before the first commit."""
+        local = self.git.resolve(f"refs/heads/{self.default_branch}")
+        remote = self.git.resolve(f"refs/remotes/{self.remote}/{self.default_branch}")
+        if local and remote:
+            return local if self.git.is_ancestor(remote, local) else remote
+        return local or remote or self.git.resolve("HEAD")
+
+    def default_tree(self) -> Tree:
+        """What is adopted."""
+        commit = self.default_commit()
+        return self.git.at(commit) if commit else MemoryTree({})
+
+    def head_tree(self) -> Tree:
+        """Return what is committed. A model sees no more than this of skills other than the one in hand."""
+        head = self.git.resolve("HEAD")
+        return self.git.at(head) if head else MemoryTree({})
+
+    def relative(self, path: Path) -> str:
+        """A path that the user typed, from the root. A link at its end is named, not followed."""
+        absolute = Path(os.path.abspath(path))  # noqa: PTH100 - `resolve` would follow that link
+        real = absolute if absolute == self.root else absolute.parent.resolve() / absolute.name
+        if not real.is_relative_to(self.root):
+            raise SkillctlError(f"{path} is outside the repository", f"Name a path under {self.root}.")
+        return "" if real == self.root else real.relative_to(self.root).as_posix()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """One writer at a time in this work tree. Re-entrant, and the system frees it when a process dies."""
+        try:
+            acquired = self._lock.acquire(timeout=_LOCK_SECONDS)
+        except TimeoutError:
+            raise Blocked("another skillctl is still writing here", "Wait for it to end, and run this again.") from None
+        with acquired:
+            yield
+
+    @cached_property
+    def _lock(self) -> "BaseFileLock":
+        from filelock import FileLock
+
+        # In git's folder, so that a refused command leaves no trace in the work tree.
+        return FileLock(Path(self.git.text("rev-parse", "--absolute-git-dir")) / "skillctl.lock", is_singleton=True)
+
+
+def find_project(start: Path | None = None) -> Project | None:
+    """The repository around `start`. Looking for `.git` spares a command that needs no git from starting it."""
+    folder = (start or Path.cwd()).resolve()
+    return next((Project(root) for root in (folder, *folder.parents) if (root / ".git").exists()), None)
+
+
+def open_project(start: Path | None = None) -> Project:
+    project = find_project(start)
+    if project is None:
+        raise SkillctlError("this is not a git repository", "Change to one, or run `git init`.")
+    return project

@@ -1,0 +1,118 @@
+"""A repository's settings, `.agents/skillctl.yaml`."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import PureWindowsPath
+from typing import Any
+
+from skillctl._core import layout
+from skillctl._core.discovery import discover
+from skillctl._core.errors import BadInput
+from skillctl._core.filetree import Kind, Tree
+
+_MISNAMED = f"{layout.AGENTS}/skillctl.yml"
+# What git would read as an option, a refspec or a revision.
+_NOT_IN_A_BRANCH = re.compile(r"^[-+]|[\x00-\x20~^:?*\[\\]|\.\.|@\{")
+
+
+@dataclass(frozen=True)
+class Settings:
+    skills_dir: str = layout.SKILLS
+    """Where new skills go."""
+    default_branch: str | None = None
+    hosts: tuple[str, ...] = ()
+    """The agent hosts that the team targets; empty when it hasn't said."""
+    pinned: tuple[str, ...] = ()
+    """Skills that no automatic change may touch."""
+    values: Mapping[str, Any] = field(default_factory=dict)
+    locate: Callable[[str], str | None] | None = field(default=None, compare=False, repr=False)
+    """Finds the folder of an existing skill by its name."""
+
+    def section(self, name: str) -> Mapping[str, Any]:
+        """The validated settings of one command, such as `check`."""
+        return self.values.get(name) or {}
+
+    def skill_folder(self, name: str) -> str:
+        """Return the folder that a skill has, or would get if it is new."""
+        return (self.locate and self.locate(name)) or f"{self.skills_dir}/{name}"
+
+
+def load_settings(tree: Tree) -> Settings:
+    """The settings as `tree` has them, so that a hook reads the staged ones and the gate the base branch's."""
+    values = _read(tree)
+    named = values.get("skills_dir")
+    skills_dir = _followed(tree, PureWindowsPath(named).as_posix()) if named else _usual_skills_dir(tree)
+    folders = cache(lambda: discover(tree, skills_dir).by_name)
+
+    def locate(name: str) -> str | None:
+        usual = f"{skills_dir}/{name}"  # git may ignore it, which hides it from discovery
+        return usual if tree.is_folder(usual) and tree.list(f"{usual}/{layout.SKILL_MD}") else folders().get(name)
+
+    return Settings(
+        skills_dir=skills_dir,
+        default_branch=values.get("default_branch"),
+        hosts=tuple(values.get("hosts") or ()),
+        pinned=tuple(values.get("pinned") or ()),
+        values=values,
+        locate=locate,
+    )
+
+
+def _usual_skills_dir(tree: Tree) -> str:
+    present = [folder for folder in layout.USUAL_SKILLS_DIRS if tree.is_folder(folder)]
+    if not present:
+        present = [real for folder in layout.USUAL_SKILLS_DIRS if (real := _followed(tree, folder)) != folder]
+    if len(present) > 1:  # the others may hold nothing but `install`'s links to the real one
+        present.sort(key=lambda folder: _holds_only_links(tree, folder))
+    return next(iter(present), layout.SKILLS)
+
+
+def _holds_only_links(tree: Tree, folder: str) -> bool:
+    """Without `core.symlinks`, git checks a link out as a file that holds its target."""
+    names = [path.removeprefix(f"{folder}/") for path, kind in tree.list(folder).items() if kind is not Kind.LINK]
+    if any("/" in name or "." in name for name in names):
+        return False
+    return all(tree.read(f"{folder}/{name}").startswith(b"../") for name in names)
+
+
+def _followed(tree: Tree, folder: str) -> str:
+    """The folder in the repository that `folder` links to, if it does: git knows its files only by that path."""
+    if tree.is_folder(folder) or tree.list(folder) != {folder: Kind.LINK}:
+        return folder
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(folder), os.fsdecode(tree.read(folder))))
+    return target if _may_hold_skills(target) and tree.is_folder(target) else folder
+
+
+def _may_hold_skills(folder: str) -> bool:
+    """Hosts load, and `install` copies, all that is in it."""
+    path = PureWindowsPath(folder).as_posix().lower()
+    apart = (layout.RECEIPTS, layout.HOLDOUTS, *layout.PRIVATE)
+    overlaps = any(layout.is_under(path, other) or layout.is_under(other, path) for other in apart)
+    return layout.stays_inside(folder) and not overlaps
+
+
+def _read(tree: Tree) -> dict[str, Any]:
+    kind = tree.list(layout.SETTINGS).get(layout.SETTINGS)
+    if kind is Kind.LINK:
+        raise BadInput(layout.SETTINGS, 1, "the settings can't be a link", "Replace it with the real file.")
+    if kind is None:
+        if tree.list(_MISNAMED):
+            remedy = f"Rename it to {layout.SETTINGS}."
+            raise BadInput(_MISNAMED, 1, "settings are not read under this name", remedy)
+        return {}
+    from skillctl._core import records  # PyYAML loads only where there are settings
+
+    record = records.parse(tree.read(layout.SETTINGS), layout.SETTINGS)
+    # A key whose every entry is commented out reads as null.
+    filled = {key: value for key, value in record.data.items() if value is not None}
+    record = records.validate(replace(record, data=filled), "settings")
+    if not _may_hold_skills(record.data.get("skills_dir", layout.SKILLS)):
+        message = "skills_dir is not a folder inside the repository, apart from evidence and private data"
+        raise record.error(message, "Use a relative path, such as .claude/skills.", "skills_dir")
+    if _NOT_IN_A_BRANCH.search(record.data.get("default_branch", "")):
+        raise record.error("default_branch is not a branch's name", "Give a name such as main.", "default_branch")
+    return record.data

@@ -1,0 +1,113 @@
+"""Running a validator, the user's own command, in a temporary checkout."""
+
+import contextlib
+import os
+import re
+import shlex
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import click
+
+from skillctl._core.git import Git
+from skillctl._core.layout import inside
+
+FILES = "{files}"
+VALIDATOR_SECONDS = 900
+_EXCERPT_LINES = 12
+_EXCERPT_LINE_CHARACTERS = 200
+_BROKEN = b'\x01 ) } ] " this file is broken on purpose\n'
+_TAIL_BYTES = 64 * 1024
+_TERMINAL_CODES = re.compile(r"\x1b\][^\x07\x1b]*(\x07|\x1b\\)|\x1b[()].|[^\n]*\r(?!\n)|[\x00-\x08\x0b-\x1f\x7f]")
+
+
+@dataclass(frozen=True)
+class Validation:
+    command: str
+    excerpt: str
+    passed: bool = True
+
+
+def validate(command: str, paths: Sequence[str], folder: Path, root: Path) -> Validation:
+    """Run a shell command in `folder`, with `paths` for `{files}`. `root` is the repository's own folder."""
+    status, output = _run(command, paths, folder)
+    lines = _readable(output, folder, root)
+    ending = f"no result after {VALIDATOR_SECONDS} seconds" if status is None else f"exit status {status}"
+    excerpt = "\n".join([*lines[-_EXCERPT_LINES:], f"({ending})"]) if lines else f"No output, {ending}."
+    return Validation(_without_places(command, root), excerpt, passed=status == 0)
+
+
+def validate_changes(git: Git, command: str, files: Mapping[str, bytes]) -> Validation:
+    """Run a validator on a copy of the tracked files in which these have new content.
+
+    It must also fail when they are broken: one that reads the user's own copy, or none at all, confirms nothing.
+    """
+    with checkout(git, git.text("stash", "create") or "HEAD") as folder:
+        for path, data in files.items():
+            inside(folder, path).write_bytes(data)
+        result = validate(command, list(files), folder, git.root)
+        for path in files if result.passed else ():
+            inside(folder, path).write_bytes(_BROKEN)
+        if result.passed and validate(command, list(files), folder, git.root).passed:
+            return replace(
+                result, excerpt="It also passes when these files are broken, so it can't judge them.", passed=False
+            )
+    return result
+
+
+@contextlib.contextmanager
+def checkout(git: Git, revision: str) -> Iterator[Path]:
+    """Check a revision out into a temporary folder."""
+    with tempfile.TemporaryDirectory(prefix="skillctl-") as scratch:
+        folder = Path(scratch).resolve() / git.root.name
+        git.run("worktree", "add", "--detach", "--no-checkout", str(folder), "HEAD")
+        try:
+            own = Path(git.text("rev-parse", "--resolve-git-dir", str(folder / ".git")))
+            # Inside a hook, these variables would otherwise name the user's own index.
+            where = {"GIT_DIR": str(own), "GIT_WORK_TREE": str(folder), "GIT_INDEX_FILE": str(own / "index")}
+            Git(folder).run("read-tree", "--reset", "-u", revision, env=where)
+            yield folder
+        finally:
+            git.ask("worktree", "remove", "--force", str(folder))
+
+
+def _run(command: str, paths: Sequence[str], folder: Path) -> tuple[int | None, str]:
+    arguments = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen(
+            command.replace(FILES, arguments),
+            shell=True,
+            cwd=folder,
+            env={**os.environ, "NO_COLOR": "1", "PWD": str(folder)},
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            start_new_session=True,
+        )
+        try:
+            status = process.wait(VALIDATOR_SECONDS)
+        except subprocess.TimeoutExpired:
+            status = None
+        finally:
+            if process.poll() is None:
+                os.killpg(process.pid, signal.SIGKILL)
+                process.wait()
+        log.seek(max(log.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+        return status, log.read().decode(errors="replace")
+
+
+def _readable(output: str, *roots: Path) -> list[str]:
+    text = _without_places(_TERMINAL_CODES.sub("", click.unstyle(output)), *roots)
+    return [line.rstrip()[:_EXCERPT_LINE_CHARACTERS] for line in text.splitlines() if line.strip()]
+
+
+def _without_places(text: str, *roots: Path) -> str:
+    """Where the repository and the home folder lie is nobody else's business."""
+    for place, name in [*((root, ".") for root in roots), (Path.home(), "~")]:
+        if place.name:
+            text = re.sub(rf"(?<![\w.]){re.escape(str(place))}(?![\w-])", name, text)
+    return text

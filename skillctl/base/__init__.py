@@ -1,1 +1,0 @@
-"""Findings, errors, settings, layout, limits and atomic writes."""

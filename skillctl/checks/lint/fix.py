@@ -1,0 +1,126 @@
+"""`check --fix`: applies the edits that rules offer, until none is left."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from skillctl._core import layout
+from skillctl._core.atomic import private_path, write_file
+from skillctl._core.filetree import Kind
+from skillctl._core.findings import Finding, Severity
+from skillctl.checks.lint.direct_edits import DirectEdit, direct_edits
+from skillctl.checks.lint.paths import find_skills
+from skillctl.checks.lint.rule import LintEdit, Problem, Regenerate, Rename
+from skillctl.checks.lint.rules import package
+from skillctl.checks.lint.run import chosen_skills, problems_of
+from skillctl.checks.lint.scope import LintScope
+from skillctl.checks.lint.suppressions import Policy
+from skillctl.checks.lint.target import LintTarget
+from skillctl.skills.package import copies_folder, derive, stale_files
+from skillctl.skills.skill import Skill
+
+_MOST_PASSES = 6  # one repair can uncover another, as quotes let the rest of the frontmatter be read
+
+
+@dataclass(frozen=True)
+class Repairs:
+    fixed: list[Finding] = field(default_factory=list)
+    undone: dict[Finding, DirectEdit] = field(default_factory=dict)
+    """Direct edits that regenerating took out of derived files."""
+    kept: list[str] = field(default_factory=list)
+    """Folders that hold the derived files as they were."""
+    pinned: list[str] = field(default_factory=list)
+    """Skills that had something to fix, and were left alone."""
+
+
+def fix_scope(root: Path, scope: LintScope) -> Repairs:
+    """The scope's tree is the folder `root` on disk."""
+    repairs = Repairs()
+    context = scope.context
+    for first in chosen_skills(scope, find_skills(context, scope.roots)):
+        skill = first
+        for _ in range(_MOST_PASSES):
+            fixable = dict(_fixable(skill))
+            if fixable and skill.folder_name in context.settings.pinned:
+                repairs.pinned.append(skill.folder_name)
+            if not fixable or skill.folder_name in context.settings.pinned:
+                break
+            applied = _apply(root, skill, list(fixable), repairs)
+            repairs.fixed.extend(fixable[problem] for problem in applied)
+            skill = replace(find_skills(context, [skill.folder]).skills[skill.folder], shelf=skill.shelf)
+    return repairs
+
+
+def _fixable(skill: LintTarget) -> Iterator[tuple[Problem, Finding]]:
+    policy = Policy(skill.context)
+    links = {skill.path(file) for file, kind in skill.files.items() if kind is Kind.LINK}
+    for problem in problems_of(skill):
+        if problem.fix and problem.path not in links and (finding := policy.judge(problem)):
+            yield problem, finding
+
+
+def _apply(root: Path, skill: LintTarget, problems: list[Problem], repairs: Repairs) -> list[Problem]:
+    """One kind of fix in each pass, so that none works from what another has just changed."""
+    edits: dict[str, dict[LintEdit, Problem]] = defaultdict(dict)
+    for problem in problems:
+        if isinstance(problem.fix, LintEdit):
+            edits[problem.path][problem.fix] = problem
+    if edits:
+        return [offered[edit] for path, offered in edits.items() for edit in _edit(root / path, list(offered))]
+    for problem in problems:
+        if isinstance(problem.fix, Rename):
+            (root / problem.path).rename(root / problem.fix.to)
+            return [problem]
+    _regenerate(root, skill, repairs)
+    return [problem for problem in problems if isinstance(problem.fix, Regenerate)]
+
+
+def _edit(path: Path, edits: list[LintEdit]) -> list[LintEdit]:
+    """From the end, so that offsets stay true. An edit that overlaps another waits for the next pass."""
+    text = path.read_bytes().decode()
+    applied: list[LintEdit] = []
+    for edit in sorted(edits, key=lambda edit: edit.start, reverse=True):
+        if not applied or edit.end <= applied[-1].start:
+            text = text[: edit.start] + edit.replacement + text[edit.end :]
+            applied.append(edit)
+    write_file(path, text.encode())
+    return applied[::-1]
+
+
+def _regenerate(root: Path, subject: LintTarget, repairs: Repairs) -> None:
+    skill = subject.records
+    edits, fresh = direct_edits(skill), derive(skill)
+    stale = stale_files(skill)
+    # Kept even where no edit is seen: the same edit in SKILL.md and its track looks like an earlier source.
+    kept = _keeping_place(root, subject, skill)
+    shown = subject.context.shown
+    overwritten = [file for file in stale if file in skill.files]
+    for file in overwritten:
+        write_file(kept / file, skill.files[file].data)
+    if overwritten:
+        repairs.kept.append(shown(kept.relative_to(root).as_posix()))
+    # A run that dies between two files leaves what looks like an edit of the second.
+    unfinished = kept.with_name("unfinished")
+    if unfinished.exists():
+        edits = {file: replace(edit, is_certain=False) for file, edit in edits.items()}
+    if overwritten:
+        write_file(unfinished, b"")
+    for file in stale:
+        write_file(root / subject.path(file), fresh[file].data)
+        if edit := edits.get(file):
+            copy = f"{repairs.kept[-1]}/{file}"
+            severity = Severity.ERROR if edit.is_certain else Severity.WARNING
+            what = "undid a direct edit" if edit.is_certain else "replaced lines, in case you typed them here"
+            message = f"regenerating this file {what}; the old file is {copy}"
+            finding = Finding(package.EDITED.id, severity, shown(subject.path(file)), 1, message, package.EDITED.remedy)
+            repairs.undone[finding] = edit
+    unfinished.unlink(missing_ok=True)
+
+
+def _keeping_place(root: Path, subject: LintTarget, skill: Skill) -> Path:
+    if subject.context.is_whole_disk:
+        from platformdirs import user_state_path
+
+        return user_state_path("skillctl") / "overwritten" / copies_folder(skill)
+    return private_path(root, f"{layout.OVERWRITTEN}/{copies_folder(skill)}")

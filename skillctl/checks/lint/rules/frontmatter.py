@@ -1,0 +1,104 @@
+"""The frontmatter is there, parses, and says what its author typed."""
+
+import re
+from collections.abc import Iterator
+
+import yaml
+
+from skillctl._core import lazy
+from skillctl._core.errors import BadInput
+from skillctl._core.findings import Severity
+from skillctl.checks.lint.frontmatter import TEXT_KEYS, FrontmatterField, quoted
+from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
+from skillctl.checks.lint.target import LintTarget
+
+_QUOTE = "Put the value in quotes; `skillctl check --fix` does that."
+FRONTMATTER = LintRule(
+    "frontmatter",
+    Severity.ERROR,
+    "The frontmatter is missing, unclosed or not on the first line",
+    "Start the file with a `---` line, then `name:` and `description:`, then another `---` line.",
+)
+INVALID_YAML = LintRule(
+    "invalid-yaml", Severity.ERROR, "The frontmatter is not valid YAML", "Check the indentation and quoting there."
+)
+LOST_TEXT = LintRule("lost-text", Severity.ERROR, "YAML reads a value as something other than what was typed", _QUOTE)
+RULES = (FRONTMATTER, INVALID_YAML, LOST_TEXT)
+
+_COMMENT = lazy.pattern(r"([ \t]+)#([^\r\n]*[^\s])")
+_ODD_SPACE = lazy.pattern(r"^ *+(?:[\w-]++:)?(\xa0++)", re.MULTILINE)
+_ESCAPE = lazy.pattern(r"(?<!\\)(?:\\\\)*(\\[0abefrvNLP_]|\\t(?=[a-z]))")
+_PROSE_KEYS = frozenset({"description", "when_to_use", "compatibility", "argument-hint", "short-description"})
+
+
+def check(skill: LintTarget) -> Iterator[Problem]:
+    if isinstance(skill.source, BadInput):
+        return
+    path, header = skill.path(), skill.header
+    if skill.text.startswith("---\r") and not header.start:
+        remedy = "Save the file with LF or CRLF line ends."
+        yield FRONTMATTER.at(path, 1, "the lines end in a bare carriage return", remedy=remedy)
+    elif not header.start:
+        yield FRONTMATTER.at(path, 1, "the file has no frontmatter")
+    elif not header.end:
+        yield FRONTMATTER.at(path, 1, "the frontmatter has no closing `---`")
+    elif header.blank_before[0] < header.blank_before[1]:
+        message = "blank space comes before the opening `---`, so hosts see no frontmatter"
+        remedy = "Remove it; `skillctl check --fix` does that."
+        yield FRONTMATTER.at(path, 1, message, remedy=remedy, fix=LintEdit(*header.blank_before, ""))
+    if header.error and (space := _ODD_SPACE.search(skill.text, header.start, header.end)):
+        message = "a no-break space stands where YAML needs a plain one"
+        remedy = "Replace it; `skillctl check --fix` does that."
+        fix = LintEdit(*space.span(1), " " * len(space[1]))
+        yield INVALID_YAML.at(path, skill.line(space.start()), message, remedy=remedy, fix=fix)
+    elif header.error:
+        yield INVALID_YAML.at(path, header.error.line, header.error.message, remedy=header.error.remedy)
+    for value in header.unquoted:
+        message = f"the value of `{value.key}` is not valid YAML without quotes"
+        yield INVALID_YAML.at(path, value.line, message, remedy=_QUOTE, fix=value.edit)
+    if not header.unquoted:
+        for field in header.fields.values():
+            yield from _lost_text(skill, field)
+
+
+def _lost_text(skill: LintTarget, field: FrontmatterField) -> Iterator[Problem]:
+    values = [(field.key, field.node)]
+    if field.key == "metadata" and isinstance(field.node, yaml.MappingNode):
+        values = [(str(key.value), node) for key, node in field.node.value]
+    for key, node in values:
+        if isinstance(node, yaml.ScalarNode) and node.start_mark and node.end_mark:
+            start, end = skill.header.start + node.start_mark.index, skill.header.start + node.end_mark.index
+            if problem := _misread(skill, key, node, start, end):
+                yield problem
+
+
+def _misread(skill: LintTarget, key: str, node: yaml.ScalarNode, start: int, end: int) -> Problem | None:
+    typed = skill.text[start:end]
+
+    def problem(message: str, fix: LintEdit | None, *, doubtful: bool = False) -> Problem:
+        remedy = _QUOTE if fix else "Put the value in single quotes, if that is not what you meant."
+        return LOST_TEXT.at(skill.path(), skill.line(end), message, remedy=remedy, fix=fix, doubtful=doubtful)
+
+    if node.style == '"' and (escape := _ESCAPE.search(typed)):
+        return problem(
+            f"in double quotes, YAML turns `{escape[1]}` in `{key}` into another character", None, doubtful=True
+        )
+    if node.style:
+        return None
+    if key in _PROSE_KEYS and (comment := _COMMENT.match(skill.text, end)):
+        message = f"YAML takes ` #` for the start of a comment, and drops the rest of `{key}`"
+        if not comment[2].startswith((" ", "skillctl-")):
+            first = start if typed else comment.end(1)
+            return problem(message, LintEdit(first, comment.end(), quoted(skill.text[first : comment.end()])))
+        if comment[1] == " " and typed and not typed.endswith(".") and "skillctl-ignore" not in comment[2]:
+            return problem(message, None, doubtful=True)
+    if not typed or typed[0].isalpha():
+        return None
+    in_quotes = LintEdit(start, end, quoted(typed))
+    first_word = typed.split()[0]
+    is_shared = f"*{first_word[1:]}" in skill.text[: skill.header.end]
+    if key in TEXT_KEYS and (first_word == "!" or (first_word.startswith("&") and not is_shared)):
+        return problem(f"YAML drops the first word of `{key}`, which starts with `{typed[0]}`", in_quotes)
+    if node.tag.endswith((":int", ":float")) and re.fullmatch(r"\d+\.\d+0|0\d+", typed):
+        return problem(f"YAML reads `{key}: {typed}` as a number, and drops a zero", in_quotes, doubtful=True)
+    return None

@@ -1,0 +1,250 @@
+"""The files that a skill names are there, in that letter case, and inside it."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillctl._core import layout, lazy
+from skillctl._core.errors import BadInput
+from skillctl._core.filetree import Kind
+from skillctl._core.findings import Severity
+from skillctl._core.layout import ancestors
+from skillctl._core.text import Lines
+from skillctl.checks.lint.links import Mention, find_mentions
+from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
+from skillctl.checks.lint.rules.skill_file import unreadable
+from skillctl.checks.lint.target import LintTarget
+from skillctl.skills.skill import PERSONA, SKILL_MD, WORK
+
+MISSING = LintRule(
+    "missing-reference",
+    Severity.ERROR,
+    "A file that the skill sends the agent to is not there",
+    "Add the file, or correct the path.",
+)
+WRONG_CASE = LintRule(
+    "reference-case",
+    Severity.ERROR,
+    "A file is named in another letter case than it has",
+    "Linux won't find it. Write the name as the file has it; `skillctl check --fix` does that outside code blocks.",
+)
+OUTSIDE = LintRule(
+    "outside-reference",
+    Severity.WARNING,
+    "A link leads out of the skill's folder",
+    "An installed copy won't have it. Move the file into the skill, or link to a URL.",
+)
+RULES = (MISSING, WRONG_CASE, OUTSIDE)
+
+_ON_ONE_MACHINE = lazy.pattern(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
+_NEARBY = 200
+_QUOTED_NAME = lazy.pattern(r"`([a-z0-9-]{2,64})`")
+_SPECIMEN_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
+_READ_IT = lazy.pattern(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
+_RUN_IT = lazy.pattern(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
+_IN_THE_PROJECT = lazy.pattern(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
+_AN_EXAMPLE = lazy.pattern(r"\b(?:e\.g\.|for example\b|example\W*:)", re.I)
+_HYPOTHETICAL = lazy.pattern(
+    r"\b(?:e\.g\.|for example|examples?\W*:|such as|would|could|might|create|write|save|generate|add|put|if)(?!\w)"
+    r"|例如|比如|创建|生成",
+    re.I,
+)
+
+
+def check(skill: LintTarget) -> Iterator[Problem]:
+    files = _Files(skill)
+    queue = [file for file in (WORK, PERSONA) if file in skill.files] if skill.is_package else [skill.entry]
+    own, seen = set(queue), {*queue, skill.entry}
+    for file in queue:
+        try:
+            text = skill.text if file == skill.entry else skill.read(file)
+        except BadInput as error:
+            yield unreadable(error, doubtful=True)
+            continue
+        page = _Page(skill, files, file, text, Lines(text), is_own=file in own)
+        reported = set()
+        for mention in find_mentions(text, files.known_names):
+            outcome = None if mention.target in reported else page.resolve(mention)
+            if isinstance(outcome, Problem):
+                if not outcome.fix:  # each place that can be fixed is a finding of its own
+                    reported.add(mention.target)
+                yield outcome
+            elif isinstance(outcome, str) and outcome.lower().endswith(".md") and outcome not in seen:
+                seen.add(outcome)
+                queue += [outcome] if outcome in skill.files else []
+    yield from _symbolic_links(skill)
+
+
+def _symbolic_links(skill: LintTarget) -> Iterator[Problem]:
+    for path in (skill.path(file) for file, kind in skill.files.items() if kind is Kind.LINK):
+        target = skill.context.follow(path)
+        if target is None or not skill.context.exists(target):
+            yield MISSING.at(path, 1, "this symbolic link leads to nothing in the repository")
+        elif not layout.is_under(target, skill.folder):
+            yield OUTSIDE.at(path, 1, "this symbolic link leads out of the skill")
+
+
+@dataclass(frozen=True)
+class _Files:
+    skill: LintTarget
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """Files and folders."""
+        return {".", *self.skill.files, *(folder for file in self.skill.files for folder in ancestors(file))}
+
+    @cached_property
+    def linked_folders(self) -> tuple[str, ...]:
+        return tuple(f"{file}/" for file, kind in self.skill.files.items() if kind is Kind.LINK)
+
+    @cached_property
+    def by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in sorted(self.paths)}
+
+    @cached_property
+    def known_names(self) -> set[str]:
+        """A word can only mean one of the skill's files, or a lost one, if it ends in one of these."""
+        lost = (path for path in self.skill.context.absent if layout.is_under(path, self.skill.shelf))
+        return {path.rpartition("/")[2].lower() for path in (*self.skill.files, *lost)} - {SKILL_MD.lower()}
+
+    @cached_property
+    def is_drawn_from_evidence(self) -> bool:
+        """Such a package quotes receipts, documents or traces, whose paths are those of some project."""
+        try:
+            is_package = self.skill.is_package and self.skill.records.is_package
+            return is_package and self.skill.records.meta.origin["kind"] not in ("manual", "import")
+        except BadInput:
+            return False
+
+    def has(self, path: str) -> bool:
+        return path in self.paths or path.startswith(self.linked_folders)
+
+
+@dataclass(frozen=True)
+class _Page:
+    """One Markdown file of the skill."""
+
+    skill: LintTarget
+    files: _Files
+    file: str
+    text: str
+    lines: Lines
+    is_own: bool
+    """It is the skill's instructions. A file that they reference may be a copy of some other project's page."""
+
+    def resolve(self, mention: Mention) -> str | Problem | None:
+        """The file that is meant, or what is wrong, or None if this is no file of the skill."""
+        if mention.is_link and _ON_ONE_MACHINE.match(mention.target):
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is a path on one machine")
+        if mention.target.startswith("/"):
+            return None
+        target = mention.target.removeprefix(f"{self.skill.folder}/")
+        # Authors write paths from the file that they are in, or from the skill's folder.
+        ways = (posixpath.join(posixpath.dirname(self.file), target), target) if "/" in self.file else (target,)
+        options = [posixpath.normpath(way) for way in ways]
+        inside = [path for path in options if not layout.is_under(path, "..")]
+        if found := next(filter(self.files.has, inside), None):
+            return found
+        reasons = (self.skill.context.absent.get(posixpath.normpath(self.skill.path(path))) for path in options)
+        reason = next(filter(None, reasons), None) if self.skill.context.absent else None
+        actual = next(filter(None, (self.files.by_lower_case.get(path.lower()) for path in inside)), None)
+        if not mention.is_link and not (mention.is_resource or reason or actual):
+            return None if inside else self._named_outside(mention, options[0])
+        if not mention.is_link and self._is_the_projects(mention):
+            return None
+        if actual:
+            return self._wrong_case(mention, actual)
+        if reason:
+            return self._problem(MISSING, mention, f"`{mention.target}` {reason}")
+        if options[0] not in inside:
+            return self._outside(mention, posixpath.normpath(self.skill.path(options[0])))
+        return self._missing_link(mention) if mention.is_link else self._missing_name(mention)
+
+    def _is_the_projects(self, mention: Mention) -> bool:
+        """An agent works in the repository's root, so `scripts/test.sh` may well mean the file there."""
+        context = self.skill.context
+        path = posixpath.normpath(mention.target)
+        is_elsewhere = not layout.is_under(path, "..") and self.skill.folder != context.home
+        return is_elsewhere and context.exists(posixpath.join(context.home, path))
+
+    def _wrong_case(self, mention: Mention, actual: str) -> Problem | None:
+        if actual == self.skill.entry != SKILL_MD:  # the file is what needs renaming
+            return None
+        is_in_doubt = mention.in_code_block and not mention.is_resource
+        message = f"`{mention.target}` differs in letter case from the file `{actual}`"
+        written = mention.target.rstrip("/")
+        shared = min(len(actual), len(written.lstrip("./")))
+        end = mention.start + len(written)
+        can_fix = not mention.in_code_block and self.text[end - shared : end].lower() == actual[-shared:].lower()
+        fix = LintEdit(end - shared, end, actual[-shared:]) if can_fix else None
+        return self._problem(WRONG_CASE, mention, message, fix=fix, doubtful=is_in_doubt)
+
+    def _outside(self, mention: Mention, path: str) -> Problem | None:
+        if layout.is_under(path, self.skill.folder) and self.files.has(
+            posixpath.relpath(path, self.skill.folder or ".")
+        ):
+            return None
+        if layout.stays_inside(path) and self.skill.context.exists(path):
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill") if self.is_own else None
+        return self._missing_link(mention, "is outside the skill, and not there")
+
+    def _named_outside(self, mention: Mention, path: str) -> Problem | None:
+        """In words, `../x` is mostly a path in some project, unless it is there or the agent is told to read it."""
+        in_tree = posixpath.normpath(self.skill.path(path))
+        if not self.is_own or mention.in_code_block or layout.is_under(in_tree, self.skill.folder):
+            return None
+        is_there = layout.stays_inside(in_tree) and self.skill.context.exists(in_tree)
+        if (is_there or _READ_IT.search(self._line_before(mention))) and not self.files.is_drawn_from_evidence:
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill")
+        return None
+
+    def _missing_link(self, mention: Mention, state: str = "is not in the skill") -> Problem | None:
+        is_specimen = not _SPECIMEN_FOLDERS.isdisjoint(self.file.split("/"))
+        is_a_word = not re.search(r"[./]", mention.target)  # as in `[title](url)`
+        if is_specimen or is_a_word:
+            return None
+        if self._is_the_projects(mention):
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is in the repository, not in the skill")
+        if "\\" in mention.target:
+            state += "; a backslash separates folders only on Windows"
+        is_a_route = "." not in posixpath.basename(mention.target) and not mention.target.endswith("/")
+        is_in_doubt = not self.is_own or is_a_route or self._is_in_an_example(mention)
+        return self._problem(MISSING, mention, f"`{mention.target}` {state}", doubtful=is_in_doubt)
+
+    def _missing_name(self, mention: Mention) -> Problem | None:
+        """Words are weaker than links: a path may be an example, or a file of the project that the agent works on."""
+        before = self._line_before(mention)
+        after = self.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
+        if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before) or " would " in after:
+            return None
+        if self.files.is_drawn_from_evidence or self._is_a_neighbours(mention):
+            return None
+        folder = mention.target.removeprefix("./").partition("/")[0]
+        is_sent_there = _READ_IT.search(before) and not mention.in_code_block
+        ships_the_folder = folder in self.files.paths
+        is_certain = (is_sent_there and (folder == "references" or ships_the_folder)) or (
+            ships_the_folder and _RUN_IT.search(before) and not mention.in_code_block
+        )
+        is_in_doubt = not is_certain or _IN_THE_PROJECT.search(before + after) is not None
+        return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=is_in_doubt)
+
+    def _is_a_neighbours(self, mention: Mention) -> bool:
+        """As in "the `deploy` skill's `references/hosts.md`"."""
+        nearby = self.text[max(0, mention.start - _NEARBY) : mention.start + _NEARBY]
+        beside = posixpath.dirname(self.skill.folder)
+        paths = (posixpath.join(beside, name, mention.target) for name in _QUOTED_NAME.findall(nearby))
+        return any(map(self.skill.context.exists, paths))
+
+    def _is_in_an_example(self, mention: Mention) -> bool:
+        return _AN_EXAMPLE.search(self._line_before(mention)) is not None
+
+    def _line_before(self, mention: Mention) -> str:
+        return self.text[max(0, mention.start - _NEARBY) : mention.start].rpartition("\n")[2]
+
+    def _problem(
+        self, rule: LintRule, mention: Mention, message: str, *, fix: LintEdit | None = None, doubtful: bool = False
+    ) -> Problem:
+        line = self.lines.number_at(mention.start)
+        return rule.at(self.skill.path(self.file), line, message, fix=fix, doubtful=doubtful, identity=mention.target)

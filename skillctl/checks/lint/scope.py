@@ -1,0 +1,161 @@
+"""What one run looks at: the folders to search, and the paths in them that were asked about."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from skillctl._core import layout
+from skillctl._core.discovery import MARKERS, SkillFolders, discover, is_fixture, may_hold_skills
+from skillctl._core.errors import SkillctlError
+from skillctl._core.filetree import DiskTree, MemoryTree, Tree, is_real_folder, named
+from skillctl._core.layout import ancestors
+from skillctl._core.repository import Project, find_project
+from skillctl._core.settings import Settings, load_settings
+from skillctl.checks.lint.baseline import BASELINE, Baseline, load_baseline
+from skillctl.checks.lint.context import LintContext
+from skillctl.skills.skill import META, SKILL_MD, WORK
+
+_DELETED = "is deleted by this change"
+_UNTRACKED = "is not in git; `git add` it"
+
+
+@dataclass(frozen=True)
+class LintScope:
+    context: LintContext
+    roots: Sequence[str]
+    wanted: Collection[str] = ("",)
+    """Files, skills or folders of skills. The other skills under `roots` are only compared with these."""
+    baseline: Baseline = field(default_factory=dict)
+
+    def wants(self, folder: str) -> bool:
+        return folder in self._holders or self.covers(folder)
+
+    def covers(self, folder: str) -> bool:
+        return folder in self.wanted or any(holder in self.wanted for holder in ancestors(folder))
+
+    @cached_property
+    def _holders(self) -> set[str]:
+        return {holder for path in self.wanted for holder in ancestors(path)}
+
+
+def tree_scope(
+    tree: Tree,
+    settings: Settings,
+    changed: Collection[str] | None = None,
+    before: Tree | None = None,
+    untracked: Iterable[str] = (),
+) -> LintScope:
+    """A repository's skills, or those that a change touches. A change to the rules themselves touches all."""
+    discovered = discover(tree, settings.skills_dir)
+    is_everything = changed is None or layout.SETTINGS in changed or BASELINE in changed
+    roots = list(discovered.roots)
+    if "" in discovered.parents and (is_everything or "" in map(discovered.skill_of, changed or ())):
+        roots.append("")
+    absent = dict.fromkeys(untracked, _UNTRACKED)
+    if before:
+        searched = dict.fromkeys((*roots, *discover(before, settings.skills_dir).roots))
+        gone = (before.list(root).keys() - tree.list(root).keys() - {root} for root in searched)
+        absent = {path: _DELETED for paths in gone for path in paths} | absent
+    context = LintContext(tree, settings, before, absent, discovered=discovered)
+    return LintScope(context, roots, {""} if is_everything else set(changed or ()))
+
+
+def change_scope(project: Project, *, staged: bool, base: str | None) -> LintScope | None:
+    """The index, or the tracked files of the work tree, against HEAD or `base`. None if no skill is touched."""
+    git = project.git
+    start = git.fork_point(base) if base else None
+    compared = [*(["--cached"] if staged else []), *([start] if start else [])]
+    changed = git.fields("diff", "--name-only", "--no-renames", "-z", *compared, "--")
+    tree = git.index() if staged else project.tree
+    if not changed or not may_hold_skills(tree, changed):
+        return None
+    settings = load_settings(tree)
+    discovered = discover(tree, settings.skills_dir)
+    # A file that is gone, or a manifest, may have been what made a skill.
+    is_watched = any(path in (layout.SETTINGS, BASELINE) or discovered.covers(path) for path in changed)
+    if not is_watched and not named(changed, MARKERS):
+        return None
+    start = start or git.resolve("HEAD")
+    untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *discovered.roots)
+    scope = tree_scope(tree, settings, changed, git.at(start) if start else MemoryTree({}), untracked)
+    return replace(scope, baseline=load_baseline(tree))
+
+
+def path_scopes(paths: Sequence[Path]) -> list[tuple[Path, LintScope]]:
+    """A scope for each repository that the paths are in and one for the rest, each with the root of its tree."""
+    if not paths:
+        project = find_project()
+        return [(project.root, _project_scope(project))] if project else path_scopes([Path.cwd()])
+    grouped: dict[Project | None, list[Path]] = defaultdict(list)
+    for path in map(_located, paths):
+        grouped[find_project(path if path.is_dir() else path.parent)].append(path)
+    return [_paths_scope(project, group) for project, group in grouped.items()]
+
+
+def _project_scope(project: Project) -> LintScope:
+    scope = tree_scope(project.tree, project.settings)
+    candidates = [layout.CANDIDATES] if is_real_folder(project.tree, layout.CANDIDATES) else []
+    return replace(scope, roots=[*scope.roots, *candidates], baseline=load_baseline(project.tree))
+
+
+def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, LintScope]:
+    here = Path.cwd().resolve()
+    home = project.root if project else here
+    root = project.root if project else Path(paths[0].anchor)
+    is_at_home = all(path.is_relative_to(home) for path in paths)
+    settings = load_settings(DiskTree(home)) if is_at_home else Settings()
+    baseline = load_baseline(DiskTree(home)) if is_at_home else {}
+
+    def in_tree(path: Path) -> str:
+        return "/".join(path.relative_to(root).parts)
+
+    near = in_tree(home) if here.is_relative_to(home) else None
+
+    def shown(path: str) -> str:
+        if near is None or not layout.is_under(path, near):
+            return (root / path).as_posix()
+        return path.removeprefix(near).lstrip("/") or "."
+
+    discovered = discover(project.tree, settings.skills_dir) if project else SkillFolders()
+    shelves = [home / name for name in (settings.skills_dir, *layout.USUAL_SKILLS_DIRS, *discovered.roots)]
+    roots = []
+    for path in paths:
+        is_apart = project and is_fixture(f"{in_tree(path)}/") and not discovered.covers(f"{in_tree(path)}/{SKILL_MD}")
+        shelf = None if is_apart else next(filter(path.is_relative_to, shelves), None)
+        if path.is_relative_to(home / layout.CANDIDATES) and is_real_folder(DiskTree(home), settings.skills_dir):
+            roots.append(in_tree(home / settings.skills_dir))
+        roots.append(in_tree(shelf or _own_folder(path, root)))
+    context = LintContext(
+        DiskTree(root), settings, home=in_tree(home), is_whole_disk=project is None, shown=shown, discovered=discovered
+    )
+    return root, LintScope(context, roots, set(map(in_tree, paths)), baseline)
+
+
+def _located(path: Path) -> Path:
+    if not path.exists() and not path.is_symlink():
+        path = _named_skill(path)
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _named_skill(name: Path) -> Path:
+    """Other commands take a skill's name, and mean its candidate where there is one."""
+    if len(name.parts) == 1 and (project := find_project()):
+        for folder in (f"{layout.CANDIDATES}/{name}", project.settings.skill_folder(str(name))):
+            if (project.root / folder).is_dir():
+                return project.root / folder
+    raise SkillctlError(f"{name}: there is no such file or folder", "Name a skill, or a folder of skills.")
+
+
+def _own_folder(path: Path, root: Path) -> Path:
+    """The path itself if it holds skills, or else the skill that it is a part of."""
+    if path.is_dir() and any(_is_a_skill(names) for _, _, names in os.walk(path)):
+        return path
+    holders = (folder for folder in path.parents if folder.is_relative_to(root) and os.access(folder, os.R_OK))
+    return next((folder for folder in holders if _is_a_skill([entry.name for entry in folder.iterdir()])), path)
+
+
+def _is_a_skill(names: list[str]) -> bool:
+    return SKILL_MD.lower() in map(str.lower, names) or (META in names and WORK in names)

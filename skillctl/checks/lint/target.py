@@ -1,0 +1,96 @@
+"""One skill as the rules see it. Its text and header are read once, and only if a rule asks."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillctl._core import limits
+from skillctl._core.errors import BadInput
+from skillctl._core.filetree import File, Kind, check_size
+from skillctl._core.text import decode
+from skillctl.checks.lint.context import LintContext
+from skillctl.checks.lint.frontmatter import Header, read_header
+from skillctl.skills.markdown import MarkdownDocument, parse
+from skillctl.skills.package import DERIVED, SOURCES
+from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
+
+
+@dataclass(frozen=True, eq=False)
+class LintTarget:
+    context: LintContext
+    folder: str
+    files: dict[str, Kind]
+    """By path from the folder."""
+    shelf: str
+    """The folder of skills that a host would load together with this one."""
+
+    def path(self, file: str = "") -> str:
+        """The tree's path to one of its files, by default SKILL.md."""
+        return f"{self.folder}/{file or self.entry}" if self.folder else file or self.entry
+
+    @cached_property
+    def entry(self) -> str:
+        """SKILL.md, in the letter case that it has."""
+        if SKILL_MD in self.files:
+            return SKILL_MD
+        return next((file for file in self.files if file.lower() == SKILL_MD.lower()), SKILL_MD)
+
+    @property
+    def folder_name(self) -> str:
+        return self.folder.rpartition("/")[2]
+
+    @property
+    def is_package(self) -> bool:
+        return is_package(self.files)
+
+    @cached_property
+    def source(self) -> str | BadInput:
+        """The text of SKILL.md, or why there is none."""
+        try:
+            return self.read(self.entry)
+        except BadInput as error:
+            return error
+
+    @property
+    def text(self) -> str:
+        return self.source if isinstance(self.source, str) else ""
+
+    @cached_property
+    def header(self) -> Header:
+        return read_header(self.text)
+
+    @cached_property
+    def document(self) -> MarkdownDocument:
+        return parse(self.text)
+
+    @cached_property
+    def records(self) -> Skill:
+        """The skill with only a package's sources and derived files."""
+        present = [file for file in (*SOURCES, *DERIVED) if self.files.get(file, Kind.LINK) is not Kind.LINK]
+        files = {file: File(self.context.tree.read(self.path(file))) for file in present}
+        return Skill(self.folder_name, files, self.folder)
+
+    def forget_document(self) -> None:
+        """Only the text and the header are compared between skills, and a library's parses would fill memory."""
+        vars(self).pop("document", None)
+
+    def line(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset) + 1
+
+    def read(self, file: str) -> str:
+        """A text file, through a link if it stays in the tree. Raises BadInput."""
+        path = self.path(file)
+        try:
+            real = self.context.follow(path) if self.files.get(file) is Kind.LINK else path
+            if real is None or file not in self.files:
+                raise FileNotFoundError
+            data = self.context.tree.read(real)
+        except OSError as error:
+            cause = error.strerror or "it is missing"
+            raise BadInput(path, 1, f"the file can't be read: {cause.lower()}", "Restore it.") from None
+        check_size(path, len(data), limits.MARKDOWN_BYTES)
+        return decode(data, path)
+
+
+def is_package(files: Mapping[str, object]) -> bool:
+    return META in files and WORK in files

@@ -1,0 +1,49 @@
+"""Session logs of AI agents, by the keys and values that each product writes.
+
+Patterns are used and not a JSON parser, as a pasted log is often cut short or escaped inside another string.
+Code that reads such logs names the keys too, but doesn't give them all literal values.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skillctl._core import lazy
+from skillctl.checks.screen.findings import AGENT_LOG, ScreenMatch
+
+_NEARBY = 4000
+
+
+def pair(key: str, value: str = r'\\*"') -> re.Pattern[str]:
+    """A JSON key, and how its value starts."""
+    return lazy.pattern(rf'"(?:{key})\\*"\s*:\s*(?:{value})')
+
+
+def one_of(words: str) -> str:
+    return rf'\\*"(?:{words})\\*"'
+
+
+_SPEAKER = pair("role|type", one_of("user|assistant"))
+_SIGNATURES = (
+    # As copied from the terminal: a tool call, and its result.
+    ("a Claude Code session", lazy.pattern(r"[⏺●] [A-Z]\w+\("), lazy.pattern(r"\n[ \t]+⎿")),
+    ("a Claude Code log", pair("parentUuid|isSidechain", r'null|true|false|\\*"'), pair("sessionId|uuid"), _SPEAKER),
+    ("a Claude Code log", pair("sessionId|session_id"), pair("message", r"\{"), _SPEAKER),
+    (
+        "a Codex log",
+        pair("type", one_of("session_meta|response_item|event_msg|turn_context|compacted")),
+        pair("payload", r"\{"),
+    ),
+    ("a ChatGPT export", pair("mapping", r"\{"), pair("author", r"\{"), pair("parts", r"\[")),
+    ("a Claude export", pair("chat_messages", r"\["), pair("sender", one_of("human|assistant"))),
+    ("a Gemini CLI log", pair("projectHash"), pair("sessionId"), pair("type", one_of("user|gemini"))),
+)
+
+
+def find_agent_logs(text: str) -> Iterator[ScreenMatch]:
+    for what, first, *others in _SIGNATURES:
+        matches = list(first.finditer(text)) if all(other.search(text) for other in others) else []
+        for match in matches:
+            window = (max(match.start() - _NEARBY, 0), match.end() + _NEARBY)
+            if all(other.search(text, *window) for other in others):
+                yield ScreenMatch(AGENT_LOG, match.start(), matches[-1].end(), what)
+                return

@@ -1,1 +1,0 @@
-"""Receipts become a candidate."""

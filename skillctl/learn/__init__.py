@@ -1,0 +1,1 @@
+"""Making skills from evidence: one package for each source."""

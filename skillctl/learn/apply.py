@@ -1,0 +1,157 @@
+"""Putting a skill's fix to work, and taking a person's verdict on its edits back as evidence."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+
+from skillctl._core import layout
+from skillctl._core.atomic import private_path, write_file
+from skillctl._core.errors import SkillctlError, refuse_errors
+from skillctl._core.filetree import Tree
+from skillctl._core.repository import Project
+from skillctl._core.text import decode, digest
+from skillctl.evals.dry_run import FileChange, fix_files, sweep_rules, sweep_script
+from skillctl.evals.rule_safety import judged_rules
+from skillctl.skills.evidence.receipts import (
+    CONFIRMED,
+    NO_STATED_LIMIT,
+    REJECTED,
+    CounterExample,
+    Receipt,
+    Validator,
+    dump_receipt,
+)
+from skillctl.skills.evidence.store import load_evidence
+from skillctl.skills.fix.rule import FixRule
+from skillctl.skills.fix.storage import uses_engine
+from skillctl.skills.skill import Skill, read_skill
+
+
+@dataclass(frozen=True)
+class FixPlan:
+    """What applying a fix would do."""
+
+    changes: Sequence[FileChange]
+    problems: Sequence[FileChange]
+    """Files that it can't process."""
+    suggestions: Sequence[FileChange] = ()
+    """What the unsafe rules would do on top of the changes."""
+
+
+def skill_to_apply(project: Project, name: str, *, use_candidate: bool) -> Skill:
+    """Find the adopted skill, or its candidate."""
+    if not use_candidate and (adopted := read_skill(project.tree, project.settings.skill_folder(name))):
+        return adopted
+    from skillctl.proposals.candidates import library_skill, load_candidate
+
+    candidate = load_candidate(project, name)
+    skill = (candidate.skill if candidate else None) if use_candidate else library_skill(project, name)
+    if skill:
+        return skill
+    if use_candidate:
+        raise SkillctlError(f"there is no candidate named {name}", f"Make one with `skillctl distill {name}`.")
+    remedy = "Add --candidate to try its candidate." if candidate else "`skillctl status` lists the skills."
+    raise SkillctlError(f"there is no adopted skill named {name}", remedy)
+
+
+def plan_fix(project: Project, skill: Skill, paths: Sequence[str], *, unsafe: bool) -> FixPlan:
+    """Work out what a skill's rules, or its own script, make of these files."""
+    if uses_engine(skill):
+        return plan_rules(judged_rules(project, skill), project.tree, paths, unsafe=unsafe)
+    return _plan_of(sweep_script(skill, project.tree, paths))
+
+
+def plan_rules(rules: Sequence[FixRule], tree: Tree, paths: Sequence[str], *, unsafe: bool) -> FixPlan:
+    """Work out the safe rules' edits and the others' suggestions. With `unsafe`, all are edits."""
+    found = sweep_rules(rules, tree, paths)
+    safe = [rule for rule in rules if rule.safe or unsafe]
+    if len(safe) == len(rules):
+        return _plan_of(found)
+    plan = _plan_of(sweep_rules(safe, tree, [change.path for change in found]))
+    fixed = {change.path: change.after for change in plan.changes}
+    untouched = {change.path for change in found} - fixed.keys() - {change.path for change in plan.problems}
+    suggestions = [*fix_files(rules, fixed), *(change for change in found if change.path in untouched)]
+    return replace(plan, suggestions=sorted(suggestions, key=lambda change: change.path))
+
+
+def write_changes(project: Project, name: str, changes: Sequence[FileChange]) -> None:
+    """Write the files. Each one's earlier content is kept, so that `record_verdict` can bring it back."""
+    if not changes:
+        return
+    with project.locked():
+        for change in changes:
+            if project.tree.read(change.path) not in (change.before, change.after):
+                raise SkillctlError(f"{change.path} changed while it was being fixed", "Run the command again.")
+            undo = private_path(project.root, _undo_path(name, change.path, change.after))
+            write_file(undo, digest(change.before).encode() + b"\n" + change.before)
+            write_file(project.root / change.path, change.after)
+
+
+def record_verdict(
+    project: Project, skill: Skill, paths: Sequence[str], named: Sequence[str], *, is_right: bool
+) -> list[str]:
+    """Record the fix's last or next edit of each file as a receipt, or else as a counter-example, undoing it.
+
+    Each of the `named` files must have such an edit. Returns the new records.
+    """
+    from skillctl.checks.screen.run import screen_files
+
+    changes = _edits_to_judge(project, skill, paths)
+    if missing := sorted({*named} - {change.path for change in changes}) or (not changes and ["these files"]):
+        raise SkillctlError(
+            f"{skill.name} neither made the last edit to {missing[0]} nor would edit it now",
+            "Restore the file as it was before the edit, and run this again.",
+        )
+    as_evidence = _as_receipt(project, skill) if is_right else _as_counter_example
+    items = list(map(as_evidence, changes))
+    records = {f"{layout.RECEIPTS}/{skill.name}/{item.id}.yaml": dump_receipt(item) for item in items}
+    refuse_errors(screen_files(records, project.settings))
+    restored = {} if is_right else {change.path: change.before for change in changes}
+    with project.locked():
+        for path, data in (records | restored).items():
+            write_file(layout.inside(project.root, path), data)
+    return list(records)
+
+
+def _plan_of(changes: Sequence[FileChange]) -> FixPlan:
+    return FixPlan([c for c in changes if c.after != c.before], [c for c in changes if c.problem])
+
+
+def _edits_to_judge(project: Project, skill: Skill, paths: Sequence[str]) -> list[FileChange]:
+    made = []
+    for path in paths if (project.root / layout.CACHE / "applied" / skill.name).is_dir() else ():
+        current = project.tree.read(path)
+        undo = layout.inside(project.root, _undo_path(skill.name, path, current))
+        checksum, _, kept = (undo.read_bytes() if undo.is_file() else b"").partition(b"\n")
+        if checksum == digest(kept).encode():  # a damaged copy must not replace the user's file
+            made.append(FileChange(path, kept, current))
+    others = sorted({*paths} - {change.path for change in made})
+    return sorted([*made, *plan_fix(project, skill, others, unsafe=True).changes], key=lambda change: change.path)
+
+
+def _as_receipt(project: Project, skill: Skill) -> Callable[[FileChange], Receipt | CounterExample]:
+    corrections = (item.correction for item in load_evidence(project.tree, skill.name) if isinstance(item, Receipt))
+    correction, validator = next(corrections, skill.description), Validator(CONFIRMED, "A person confirmed this edit.")
+
+    def as_receipt(change: FileChange) -> Receipt:
+        before, after = (decode(data, change.path) for data in (change.before, change.after))
+        return Receipt(
+            _id("fix", change), change.path, before, after, correction, validator, NO_STATED_LIMIT, CONFIRMED
+        )
+
+    return as_receipt
+
+
+def _as_counter_example(change: FileChange) -> CounterExample:
+    return CounterExample(_id("leave", change), change.path, decode(change.before, change.path), REJECTED)
+
+
+def _id(verb: str, change: FileChange) -> str:
+    slug = re.sub(r"[\W_]+", "-", PurePosixPath(change.path).stem.lower())[:40].strip("-") or "file"
+    return f"{verb}-{slug}-{digest(os.fsencode(change.path) + change.before)[:8]}"
+
+
+def _undo_path(name: str, path: str, after: bytes) -> str:
+    return f"{layout.CACHE}/applied/{name}/{digest(os.fsencode(path) + after)}"

@@ -1,0 +1,1 @@
+"""`distill`: from receipts to a candidate with proven rules."""

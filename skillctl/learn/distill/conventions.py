@@ -1,0 +1,115 @@
+"""What a rule's edits amount to, as a person would put it: a sentence, and a wrong and a right example."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import dropwhile
+from textwrap import dedent
+
+from skillctl._core.diffs import unified_hunks
+from skillctl._core.escape import code
+from skillctl._core.text import plain
+from skillctl.skills.evidence.receipts import Receipt
+from skillctl.skills.fix.edits import Edit
+from skillctl.skills.fix.engine import fix_texts
+from skillctl.skills.fix.imports.linking import with_imports_of
+from skillctl.skills.fix.rule import FixRule
+from skillctl.skills.fix.text.syntax import TextRule
+
+_EXAMPLE_LINES = 12
+_EXAMPLE_WIDTH = 200
+_LONGEST_OPERAND = 16
+_LONGEST_SNIPPET = 90
+_NAME = re.compile(r"[^\W\d]\w*(?:(?:[./-]|::)\w+)*")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A few lines of a receipt, before and after."""
+
+    path: str
+    wrong: str
+    right: str
+
+
+@dataclass(frozen=True)
+class Convention:
+    """What one rule asks for."""
+
+    rule: FixRule
+    sentence: str
+    """Markdown. Empty where the edit is too long to quote."""
+    subject: str
+    """A name that the code which it is about contains."""
+    sample: Sample
+
+
+def conventions_of(rules: Sequence[FixRule], receipts: Sequence[Receipt]) -> list[Convention]:
+    """Describe each rule that edits a receipt, the one with most receipts first."""
+    conventions = []
+    for rule in sorted(rules, key=lambda rule: -len(rule.receipts)):
+        results = fix_texts([rule], [(receipt.path, plain(receipt.before)) for receipt in receipts])
+        shown = [(receipt, result) for receipt, result in zip(receipts, results, strict=True) if result.fired]
+        if edits := [edit for _, result in shown for edit in result.edits]:
+            samples = (sample for receipt, result in shown for sample in samples_of(receipt, result.text))
+            shortest = min(edits, key=lambda edit: len(edit.old + edit.new))
+            sample = min(samples, key=size_of)
+            # A text rule's match may be any fragment, so its line says more.
+            is_line = isinstance(rule.source, TextRule) and "\n" not in sample.wrong + sample.right and sample.right
+            by_line = _sentence(replace(shortest, old=sample.wrong, new=sample.right)) if is_line else ""
+            conventions.append(Convention(rule, by_line or _sentence(shortest), _subject(edits), sample))
+    return conventions
+
+
+def samples_of(receipt: Receipt, after: str) -> list[Sample]:
+    """Cut a receipt into its changes, without those to imports unless they are all."""
+    before, after = plain(receipt.before), plain(after)
+    body = with_imports_of(receipt.path, before, after)
+    sides = (before.split("\n"), (after if body.split() == before.split() else body).split("\n"))
+    hunks: list[list[str]] = []
+    for line in unified_hunks(*sides, context=1):
+        hunks += [[]] if line.startswith("@@") else []
+        hunks[-1] += [] if line.startswith("@@") else [line]
+    return [_sample(receipt.path, hunk) for hunk in hunks] or [Sample(receipt.path, "", "")]
+
+
+def size_of(sample: Sample) -> tuple[bool, int]:
+    """Order samples: those that show something, shortest first."""
+    return sample.wrong.split() == sample.right.split(), len(sample.wrong + sample.right)
+
+
+def _sample(path: str, hunk: Sequence[str]) -> Sample:
+    signs = {line[0] for line in hunk if line[1:].strip()}
+    if {"-", "+"} <= signs:  # a replacement speaks for itself, while an insertion needs its place
+        for _ in range(2):
+            hunk = list(dropwhile(lambda line: line[0] == " ", reversed(hunk)))
+    old, new = ([line[1:][:_EXAMPLE_WIDTH].rstrip() for line in hunk if line[0] != sign] for sign in "+-")
+    lines = dedent("\n".join([*old, *new])).split("\n")
+    wrong, right = lines[: len(old)][:_EXAMPLE_LINES], lines[len(old) :][:_EXAMPLE_LINES]
+    return Sample(path, "\n".join(wrong).strip("\n"), "\n".join(right).strip("\n"))
+
+
+def _sentence(edit: Edit) -> str:
+    old, new = edit.old, edit.new
+    for start, end in sorted(edit.captures, reverse=True):
+        operand = edit.new[start:end]
+        is_listed = edit.new[:start].rstrip().endswith(tuple("([{,:"))
+        if len(operand) > _LONGEST_OPERAND or (is_listed and not operand.isidentifier()):
+            stand_in = "…" if is_listed else "x"
+            old, new = old.replace(operand, stand_in), new[:start] + stand_in + new[end:]
+    is_line_added = bool(old.strip()) and old.strip() in new and new.count("\n") > old.count("\n") and not edit.captures
+    place = "after" if new.strip().startswith(old.strip()) else "before"
+    old, new = (" ".join(text.split()) for text in (old, new.replace(old.strip(), "", 1) if is_line_added else new))
+    if max(len(old), len(new)) > _LONGEST_SNIPPET or old == new:
+        return ""
+    if is_line_added or not old:
+        return f"Add {code(new)} {place} {code(old)}." if _NAME.search(old) else f"Add {code(new)}."
+    return f"Write {code(new)} instead of {code(old)}." if new else f"Leave out {code(old)}."
+
+
+def _subject(edits: Sequence[Edit]) -> str:
+    """Pick a name that the rule itself, and not a capture, finds in all its places. Best is one that it takes away."""
+    names = set.intersection(*(set(_NAME.findall(edit.erased)) for edit in edits))
+    kept = set(_NAME.findall(edits[0].written))
+    options = sorted(name for name in names if 2 < len(name) < _LONGEST_SNIPPET)
+    return max(options, key=lambda name: (name not in kept, len(name)), default="")

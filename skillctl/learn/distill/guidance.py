@@ -1,0 +1,137 @@
+"""A learned skill's words for an agent: the description, work.md and persona.md."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from posixpath import basename, commonpath, dirname, splitext
+from textwrap import shorten
+
+from skillctl._core import escape as markdown
+from skillctl._core.templates import fill
+from skillctl._core.text import plain
+from skillctl.learn.distill.conventions import Convention, Sample, conventions_of, samples_of, size_of
+from skillctl.skills.evidence.receipts import (
+    CONFIRMED,
+    NO_STATED_LIMIT,
+    NO_VALIDATOR,
+    CounterExample,
+    Evidence,
+    Receipt,
+)
+from skillctl.skills.fix.languages import code_language_of, language_of, language_title
+from skillctl.skills.fix.parsing import parse
+from skillctl.skills.fix.rule import FixRule
+
+_EXAMPLES = 3
+_LISTED = 6
+_REASON_LENGTH = 300
+_COMMIT_MARKS = re.compile(r"^(\w+(\([^)]*\))?!?: |\[[^\]]*\] )|\s*\(#\d+\)$")
+
+
+@dataclass(frozen=True)
+class Guidance:
+    """The generated text of a skill."""
+
+    description: str
+    work: str
+    persona: str
+
+
+def write_guidance(name: str, rules: Sequence[FixRule], evidence: Evidence, unexplained: Sequence[str]) -> Guidance:
+    """Say when the convention applies, what it is, and where it doesn't."""
+    receipts = [item for item in evidence if isinstance(item, Receipt)]
+    conventions = conventions_of(rules, receipts)
+    reasons = list(dict.fromkeys(_reason(item.correction) for item in receipts))[:_LISTED]
+    examples = [_example(convention.sentence, convention.sample) for convention in conventions[:_EXAMPLES]]
+    if more := [convention.sentence for convention in conventions[_EXAMPLES:] if convention.sentence]:
+        examples.append(f"Likewise:\n\n{_bullets(more)}")
+    # Where no rule makes the fix, its receipts are all that there is to go by.
+    explained = {receipt for rule in rules for receipt in rule.receipts}
+    bare = [item for item in receipts if item.id in unexplained and item.id not in explained]
+    samples = (min(samples_of(item, item.after), key=size_of) for item in bare[:_EXAMPLES])
+    examples += [_example("No rule makes this fix, so it takes judgement.", sample) for sample in samples]
+    commands = [item.validator.command for item in receipts if item.validator.command not in (NO_VALIDATOR, CONFIRMED)]
+    why = " ".join(map(markdown.escape, reasons))
+    has_sentence = any(convention.sentence for convention in conventions[:1])
+    work = _fill(
+        "work",
+        title=re.sub(r"-[0-9a-f]{8}$", "", name).replace("-", " ").capitalize(),
+        conventions="\n\n".join(examples if has_sentence else [why, *examples]),
+        reasons=f"Why: {why}" if has_sentence else "",
+        fixing=_fill("safe" if all(rule.safe for rule in rules) else "unsafe") if rules else "",
+        validators=f"## Verify\n\n{_bullets(map(markdown.code, commands))}" if commands else "",
+    )
+    persona = _fill("persona", exceptions=_bullets(_exceptions(conventions, evidence)))
+    description = _description(conventions, receipts, reasons)
+    return Guidance(markdown.defused(description), *(markdown.defused(text) + "\n" for text in (work, persona)))
+
+
+def _description(conventions: Sequence[Convention], receipts: Sequence[Receipt], reasons: Sequence[str]) -> str:
+    subjects = list(dict.fromkeys(markdown.code(item.subject) for item in conventions if item.subject))[:_EXAMPLES]
+    paths = [receipt.path for receipt in receipts]
+    verb = "uses" if all(map(code_language_of, paths)) else "contain"
+    condition = f" that {verb} {' or '.join(subjects)}" if subjects else ""
+    # Some hosts take angle brackets in a description for tags.
+    options = [*(convention.sentence for convention in conventions[:1]), " ".join(reasons[:2])]
+    gist = next((text for text in options if text and not re.search(r"<[^\s=]", text)), "")
+    return (
+        f"Use when writing or reviewing {_kind_of_files(paths, has_subject=bool(subjects))}{condition}. {gist}".strip()
+    )
+
+
+def _kind_of_files(paths: Sequence[str], *, has_subject: bool) -> str:
+    languages = dict.fromkeys(
+        language_title(language) if (language := language_of(path)) else splitext(path)[1] or basename(path)
+        for path in paths
+    )
+    kinds, is_code = " or ".join(sorted(languages)[:_EXAMPLES]), all(map(code_language_of, paths))
+    if len({basename(path) for path in paths}) == 1 and not is_code:
+        kinds = basename(paths[0])
+    folder = "" if is_code and has_subject else commonpath([dirname(path) for path in paths])
+    return f"{kinds} {'code' if is_code else 'files'}" + (f" in {folder}/" if folder else "")
+
+
+def _reason(correction: str) -> str:
+    """Make a sentence of a correction, which may be a commit's subject."""
+    text = " ".join(correction.split())
+    text = shorten(_COMMIT_MARKS.sub("", text) or text, _REASON_LENGTH, placeholder="…")
+    text = re.sub(r"^[a-z](?=[a-z]* )", lambda first: first[0].upper(), text)
+    return text if text[-1] in ".!?。！？…" else f"{text}."
+
+
+def _exceptions(conventions: Sequence[Convention], evidence: Evidence) -> list[str]:
+    receipts = (item for item in evidence if isinstance(item, Receipt))
+    stated = [markdown.escape(item.limitation) for item in receipts if item.limitation != NO_STATED_LIMIT]
+    spared = sorted({path for convention in conventions for path in convention.rule.spared})
+    subjects = [re.compile(rf"(?<!\w){re.escape(item.subject)}(?!\w)") for item in conventions if item.subject]
+    counter_examples = (item for item in evidence if isinstance(item, CounterExample) and item.path not in spared)
+    near_misses = sorted({line for item in counter_examples for line in _lines_with(subjects, item)})
+    near_misses = [line for line in near_misses if not line.endswith(tuple("([{,")) and len(line) < _REASON_LENGTH]
+    return [
+        *stated,
+        *(f"{markdown.code(line)} is right as it is." for line in sorted(near_misses, key=len)[:_EXAMPLES]),
+        *(f"{markdown.code(path)} stays as it is." for path in spared[:_LISTED]),
+        "Leave a place alone if it only looks like the wrong form, or if the change would alter what it does.",
+    ]
+
+
+def _lines_with(subjects: Sequence[re.Pattern[str]], item: CounterExample) -> Iterator[str]:
+    """List the lines that have one of the subjects; in code, only outside strings and comments."""
+    text, language = plain(item.before), code_language_of(item.path)
+    for found in (found for subject in subjects for found in subject.finditer(text)):
+        if not language or not parse(language, text).region_at(found.start() + 1):
+            yield text[text.rfind("\n", 0, found.start()) + 1 :].partition("\n")[0].strip()
+
+
+def _example(sentence: str, sample: Sample) -> str:
+    wrong, right = (markdown.fence(text, language_of(sample.path) or "") for text in (sample.wrong, sample.right))
+    return _fill("example", sentence=sentence, wrong=wrong, right=right)
+
+
+def _bullets(items: Iterable[str]) -> str:
+    return markdown.bullets(dict.fromkeys(items))
+
+
+def _fill(template: str, **values: str) -> str:
+    text = fill("skillctl.learn.distill", f"templates/{template}.md", **values)
+    return re.sub(r"\n{3,}", "\n\n", text).strip("\n")

@@ -1,0 +1,156 @@
+"""Narrowing a draft until it spares the places that must stay as they are."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from ast_grep_py import SgNode
+from rapidfuzz.distance import Postfix
+
+from skillctl.learn.distill.syntax_rules.drafts import ENOUGH_TO_VARY, SyntaxDraft, any_kind, keyword_rule, keywords_of
+from skillctl.learn.distill.syntax_rules.patterns import escaped, regex_for
+from skillctl.learn.distill.syntax_rules.tree import SyntaxNode
+from skillctl.skills.fix.syntax_rules import METAVARIABLE
+
+_OPTION = re.compile(r"""['"]\w+['"]""")
+_MOST_LIMITS = 2
+"""More would only describe the examples."""
+
+
+@dataclass(frozen=True, eq=False)
+class ExampleMatch:
+    """A match in an example."""
+
+    path: str
+    node: SgNode
+
+    def capture(self, name: str) -> SgNode:
+        return self.node.get_match(name) or self.node
+
+
+@dataclass(frozen=True)
+class Limit:
+    """Something that all the wanted places have in common."""
+
+    allows: Callable[[ExampleMatch], bool]
+    add_to: Callable[[SyntaxDraft], None]
+
+
+def narrow(draft: SyntaxDraft, wanted: Sequence[ExampleMatch], unwanted: Sequence[ExampleMatch]) -> list[ExampleMatch]:
+    """Add the most general limits that exclude unwanted places. Returns those that it couldn't exclude."""
+    left = list(unwanted)
+    limits = list(_limits(draft, wanted, unwanted)) if left else []
+    for _ in range(_MOST_LIMITS):
+        best = min(limits, key=lambda limit: sum(map(limit.allows, left)), default=None)
+        if best and not all(map(best.allows, left)):
+            best.add_to(draft)
+            left = list(filter(best.allows, left))
+    return left
+
+
+def _limits(draft: SyntaxDraft, wanted: Sequence[ExampleMatch], unwanted: Sequence[ExampleMatch]) -> Iterator[Limit]:
+    names = sorted({found[1] for found in METAVARIABLE.finditer(" ".join(draft.code)) if "$$$" not in found[0]})
+    yield from _by_keyword(wanted, unwanted)
+    yield from _by_option(wanted, unwanted)
+    for name in names:
+        yield _by_kind(name, wanted)
+    yield from _by_items(wanted)
+    yield from _by_statement(wanted, unwanted)
+    yield from _by_parent(draft, wanted)
+    for name in names:
+        yield from _by_text(name, wanted)
+    yield from _by_folder(wanted)
+
+
+def _by_keyword(wanted: Sequence[ExampleMatch], unwanted: Sequence[ExampleMatch]) -> Iterator[Limit]:
+    seen = {name for place in wanted for name in keywords_of(SyntaxNode(place.node))}
+    for place in unwanted:
+        node = SyntaxNode(place.node)
+        for name in (name for name in keywords_of(node) if name not in seen):
+            kind = [child.kind for child in node.children if child.is_bracketed][-1]
+            yield Limit(
+                partial(_lacks, name, lambda place: keywords_of(SyntaxNode(place.node))),
+                partial(SyntaxDraft.exclude, rule=keyword_rule(kind, [name])),
+            )
+
+
+def _lacks(mark: object, marks_of: Callable[[ExampleMatch], Collection[object]], place: ExampleMatch) -> bool:
+    return mark not in marks_of(place)
+
+
+def _by_option(wanted: Sequence[ExampleMatch], unwanted: Sequence[ExampleMatch]) -> Iterator[Limit]:
+    """Offer an argument that is one quoted word, such as a mode, which only unwanted calls pass."""
+
+    def options(place: ExampleMatch) -> set[tuple[str, str]]:
+        lists = (child for child in SyntaxNode(place.node).children if child.is_bracketed)
+        return {(own.kind, item.text[1:-1]) for own in lists for item in own.items[1:] if _OPTION.fullmatch(item.text)}
+
+    for kind, word in sorted(set.intersection(*map(options, unwanted)).difference(*map(options, wanted)))[:1]:
+        rule, option = {"has": {"kind": kind, "has": {"regex": f"^['\"]{word}['\"]$"}}}, (kind, word)
+        yield Limit(partial(_lacks, option, options), partial(SyntaxDraft.exclude, rule=rule))
+
+
+def _by_kind(name: str, wanted: Sequence[ExampleMatch]) -> Limit:
+    kinds = sorted({place.capture(name).kind() for place in wanted})
+    return Limit(lambda place: place.capture(name).kind() in kinds, partial(_constrain, name, any_kind(kinds)))
+
+
+def _by_items(wanted: Sequence[ExampleMatch]) -> Iterator[Limit]:
+    """Offer the kinds of item that the match's own list was seen to hold."""
+
+    def items(place: ExampleMatch) -> set[tuple[str, str]]:
+        lists = (child for child in SyntaxNode(place.node).children if child.is_bracketed)
+        return {(child.kind, item.kind) for child in lists for item in child.items if item.is_named}
+
+    seen = {pair for place in wanted for pair in items(place)}
+    if len({list_kind for list_kind, _ in seen}) == 1:
+        other_item = {"pattern": "$_", "not": any_kind(sorted(kind for _, kind in seen))}
+        rule = {"has": {"kind": min(seen)[0], "has": other_item}}
+        yield Limit(lambda place: items(place) <= seen, partial(SyntaxDraft.exclude, rule=rule))
+
+
+def _by_statement(wanted: Sequence[ExampleMatch], unwanted: Sequence[ExampleMatch]) -> Iterator[Limit]:
+    """Offer a kind of statement, such as a `return`, that every unwanted match holds and no wanted one."""
+
+    def statements(place: ExampleMatch) -> set[str]:
+        return {node.kind for node in SyntaxNode(place.node).walk() if node.kind.endswith("_statement")}
+
+    if kind := min(set.intersection(*map(statements, unwanted)).difference(*map(statements, wanted)), default=""):
+        rule = {"has": {"kind": kind, "stopBy": "end"}}
+        yield Limit(lambda place: kind not in statements(place), partial(SyntaxDraft.exclude, rule=rule))
+
+
+def _by_parent(draft: SyntaxDraft, wanted: Sequence[ExampleMatch]) -> Iterator[Limit]:
+    def parent(place: ExampleMatch) -> str:
+        return (place.node.parent() or place.node).kind()
+
+    kinds = sorted(set(map(parent, wanted)))
+    if "inside" not in draft.rule and len(kinds) < min(len(wanted), ENOUGH_TO_VARY):
+        yield Limit(lambda place: parent(place) in kinds, lambda draft: draft.rule.update(inside=any_kind(kinds)))
+
+
+def _by_text(name: str, wanted: Sequence[ExampleMatch]) -> Iterator[Limit]:
+    """Offer the ending that all values share, then the values themselves if they are few."""
+    texts = {place.capture(name).text() for place in wanted}
+    first = min(texts)
+    ending = first[len(first) - min(Postfix.similarity(first, text) for text in texts) :]
+    if len(texts) > 1 and len(ending) > 1:
+        constraint = {"regex": f"{escaped(ending)}$"}
+        yield Limit(lambda place: place.capture(name).text().endswith(ending), partial(_constrain, name, constraint))
+    if len(texts) < ENOUGH_TO_VARY:
+        constraint = {"regex": regex_for(texts)}
+        yield Limit(lambda place: place.capture(name).text() in texts, partial(_constrain, name, constraint))
+
+
+def _by_folder(wanted: Sequence[ExampleMatch]) -> Iterator[Limit]:
+    paths = {place.path for place in wanted}
+    folder = min(paths).partition("/")[0]
+    if len(paths) > 1 and folder.replace("-", "_").isidentifier() and all(p.startswith(f"{folder}/") for p in paths):
+        globs = [f"{folder}/**"]
+        yield Limit(lambda place: place.path.startswith(f"{folder}/"), lambda draft: draft.extras.update(files=globs))
+
+
+def _constrain(name: str, constraint: Mapping[str, object], draft: SyntaxDraft) -> None:
+    known = draft.constraints.get(name)
+    draft.constraints[name] = {"all": [known, constraint]} if known else dict(constraint)

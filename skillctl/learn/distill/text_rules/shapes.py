@@ -1,0 +1,192 @@
+"""What several windows share, as a pattern: text where they agree, and holes where they differ or only copy."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from skillctl.learn.distill.text_rules.tokens import gaps, is_word, stems, tokenize, tokenize_finely, unbalanced, words
+from skillctl.learn.distill.text_rules.windows import INDENT, Frame, Window
+from skillctl.skills.fix.text.matching import CLOSERS
+
+MOST_HOLES = 6
+LONGEST_STRETCH = 200
+BEFORE_VARIABLE = re.compile(r"(?:[(\[,=] ?|: )$")
+AFTER_VARIABLE = re.compile(r"[)\],;]| =>")
+KEY_SEPARATORS = (":", "=")
+
+
+@dataclass(frozen=True)
+class PatternPart:
+    """One token that all windows have, or a hole. `texts` holds its text in each window."""
+
+    texts: tuple[str, ...]
+    is_hole: bool = False
+
+    @property
+    def literal(self) -> str:
+        return "" if self.is_hole else self.texts[0]
+
+
+Shape = tuple[PatternPart, ...]
+
+
+def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float]]:
+    """Ways to generalise the windows, each with a cost for how far it goes beyond the evidence or falls short of it."""
+    olds, news = tuple(window.old for window in group), tuple(window.new for window in group)
+    exact = _align(olds, tokenize)
+    hint = stems(" ".join(window.case.hint for window in group))
+    if frame.inserts or not any(news):
+        is_proven_anchor = frame.inserts and len(group) > 1
+        options = [(exact, 0.0), (_join_holes(exact), -0.1), (_free_value(exact), 0.1 if is_proven_anchor else -0.2)]
+    else:
+        copied = _free_copies(exact, news)
+        # Listed from the most general: a shape that frees nothing more than the one before it is skipped.
+        loosest = _free_copied_words(copied, news, hint)
+        extra = 0.0 if loosest == copied else 0.9
+        options = [(loosest, 0.0), (copied, extra), (exact, extra + 0.4), (_join_holes(exact), 0.4)]
+        if any(piece.is_hole for piece in exact):
+            options.append((_free_value(exact), 0.1))
+    if len(group) > 1 and all(len(words(old)) <= 2 for old in olds):
+        options.append((_align(olds, tokenize_finely), 1.0))
+    seen = set()
+    for shape, cost in options:
+        if shape not in seen and sum(piece.is_hole for piece in shape) <= MOST_HOLES:
+            seen.add(shape)
+            yield shape, cost
+
+
+def _align(olds: tuple[str, ...], split: Callable[[str], list[str]]) -> Shape:
+    """Keep the tokens of the first text that have a partner in every other."""
+    tokens = [split(old) for old in olds]
+    partners = [_partners(tuple(tokens[0]), tuple(other)) for other in tokens]
+    shape, done = [], [0] * len(olds)
+    for index in range(len(tokens[0]) + 1):
+        if all(index in partner for partner in partners):
+            places = [partner[index] for partner in partners]
+            skipped = tuple("".join(own[a:b]) for own, a, b in zip(tokens, done, places, strict=True))
+            shape += [PatternPart(skipped, is_hole=True)] if any(skipped) else []
+            shape += [PatternPart((token,) * len(olds)) for token in tokens[0][index : index + 1]]
+            done = [place + 1 for place in places]
+    return tuple(shape)
+
+
+@lru_cache(maxsize=2048)
+def _partners(seed: tuple[str, ...], other: tuple[str, ...]) -> dict[int, int]:
+    """For each token of `seed`, and for its end, the index of the same token at the same depth in `other`."""
+    partners, index, other_index = {}, 0, 0
+    ending = (len(seed) + 1, 0, 0, 0)
+    for start, end, _, other_end in [*gaps(_with_depths(seed), _with_depths(other)), ending]:
+        partners.update({index + step: other_index + step for step in range(start - index)})
+        index, other_index = end, other_end
+    return partners
+
+
+def _with_depths(tokens: Sequence[str]) -> list[tuple[str, int, str]]:
+    """Each token with its depth in brackets and the quote that it is in, so that only like places align."""
+    paired_quotes = {quote for quote in "\"'" if tokens.count(quote) % 2 == 0}
+    keyed, depth, quote = [], 0, ""
+    for token in tokens:
+        depth -= token in CLOSERS.values()
+        keyed.append((token, depth, quote))
+        depth += token in CLOSERS
+        if token in paired_quotes and quote in ("", token):
+            quote = "" if quote else token
+    return keyed
+
+
+def _hole(pieces: Sequence[PatternPart]) -> PatternPart:
+    return PatternPart(tuple(map("".join, zip(*(piece.texts for piece in pieces), strict=True))), is_hole=True)
+
+
+def _join_holes(shape: Shape) -> Shape:
+    """One hole from the first to the last: whatever they shared between was chance."""
+    holes = [index for index, piece in enumerate(shape) if piece.is_hole and "".join(piece.texts).strip()]
+    if len(holes) < 2:
+        return shape
+    return (*shape[: holes[0]], _hole(shape[holes[0] : holes[-1] + 1]), *shape[holes[-1] + 1 :])
+
+
+def _free_value(shape: Shape) -> Shape:
+    """In `key: value`, any value."""
+    for index, piece in enumerate(shape):
+        if piece.is_hole:
+            break
+        if piece.literal in KEY_SEPARATORS and any(is_word(before.literal) for before in shape[:index]):
+            start = index + 1 + (index + 1 < len(shape) and shape[index + 1].literal == " ")
+            value = _hole(shape[start:]) if shape[start:] else None
+            is_value = value and "\n" not in "".join(value.texts) and not value.texts[0].startswith((":", "=", "//"))
+            return (*shape[:start], value) if value and is_value else shape
+    return shape
+
+
+def _is_copied(piece: PatternPart, news: Sequence[str]) -> bool:
+    return all(
+        text in (words(new) if text.isdigit() else new) and unbalanced(text) == (0, 0)
+        for text, new in zip(piece.texts, news, strict=True)
+    )
+
+
+def _free_copies(shape: Shape, news: Sequence[str]) -> Shape:
+    """Make holes of what the edit only carries over: the contents of brackets, and whatever clings to a hole."""
+    freed, index = [], 0
+    while index < len(shape):
+        ends = (end for end in _stretch_ends(shape, index) if _is_copied(_hole(shape[index:end]), news))
+        end = next(ends, None)
+        freed.append(_hole(shape[index:end]) if end else shape[index])
+        index = end or index + 1
+    return tuple(freed)
+
+
+def _stretch_ends(shape: Shape, start: int) -> Iterator[int]:
+    """Where a stretch from `start` could end that is one unit of meaning, furthest first."""
+    before = shape[start - 1].literal if start else ""
+    first = shape[start]
+    if not (first.is_hole or before in CLOSERS or (is_word(first.literal) and start and before not in (".", INDENT))):
+        return
+    ends, depth, has_hole = [], 0, False
+    for end in range(start + 1, min(len(shape), start + LONGEST_STRETCH) + 1):
+        last, after = shape[end - 1], shape[end].literal if end < len(shape) else ""
+        depth += (last.literal in CLOSERS) - (last.literal in CLOSERS.values())
+        if depth < 0:
+            break
+        has_hole = has_hole or last.is_hole
+        if depth:
+            continue
+        fills_brackets = CLOSERS.get(before) == after
+        between_holes = first.is_hole and last.is_hole and not _has_words(shape[start:end])
+        is_operand = has_hole and start and after and _is_operand(shape[start:end])
+        is_number = end == start + 1 and first.literal.isdigit() and before != "." and after != "."
+        if fills_brackets or between_holes or is_operand or is_number:
+            ends.append(end)
+        if not (first.is_hole or before in CLOSERS or _is_operand([*shape[start:end], first])):
+            break
+    yield from reversed(ends)
+
+
+def _has_words(pieces: Sequence[PatternPart]) -> bool:
+    return any(is_word(piece.literal) for piece in pieces)
+
+
+def _is_operand(pieces: Sequence[PatternPart]) -> bool:
+    """Whether the pieces read like `self.«x»(«y»)`."""
+    depth = 0
+    for piece in pieces:
+        depth += (piece.literal in CLOSERS) - (piece.literal in CLOSERS.values())
+        if not depth and not (piece.is_hole or is_word(piece.literal) or piece.literal in ".)]"):
+            return False
+    return pieces[-1].literal != "."
+
+
+def _free_copied_words(shape: Shape, news: Sequence[str], hint: frozenset[str]) -> Shape:
+    """Make holes of the variables that the edit carries over, unless the correction names them."""
+    freed = list(shape)
+    spelled = [piece.literal or "x" for piece in shape]
+    for index, piece in enumerate(shape):
+        if not is_word(piece.literal) or stems(piece.literal) & hint:
+            continue
+        before, after = "".join(spelled[max(index - 3, 0) : index]), "".join(spelled[index + 1 : index + 4])
+        stands_alone = BEFORE_VARIABLE.search(before) and AFTER_VARIABLE.match(after)
+        if stands_alone and all(piece.literal in words(new) for new in news):
+            freed[index] = PatternPart(piece.texts, is_hole=True)
+    return tuple(freed)

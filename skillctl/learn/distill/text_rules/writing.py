@@ -1,0 +1,80 @@
+"""Finds the cheapest template that writes every window's new text from literal text and sources."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from skillctl.learn.distill.text_rules.sources import ValueSource
+from skillctl.learn.distill.text_rules.tokens import is_word, tokenize_finely
+from skillctl.skills.fix.text.clock import Meter
+from skillctl.skills.fix.text.syntax import ListValue, Lookup, escape
+
+MOST_STATES = 3000
+
+Positions = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class ReplacementTemplate:
+    """`cost` is that of the sources used; literal text is free once it has been chosen."""
+
+    source: str = ""
+    values: tuple[Lookup | ListValue, ...] = ()
+    cost: float = 0.0
+
+
+def write_template(news: tuple[str, ...], sources: Iterable[ValueSource], meter: Meter) -> ReplacementTemplate | None:
+    """A shortest path through the new texts, all at once. Copying beats spelling out, so it generalises."""
+    useful = [
+        source
+        for source in sources
+        if any(source.texts) and all(text in new for text, new in zip(source.texts, news, strict=True))
+    ]
+    tokens = [_tokens_by_offset(new) for new in news]
+    goal = tuple(map(len, news))
+    start: Positions = (0,) * len(news)
+    queue, seen, pushed = [(0.0, 0, start, ReplacementTemplate())], set[Positions](), 0
+    while queue and len(seen) < MOST_STATES:
+        price, _, positions, template = heapq.heappop(queue)
+        if positions == goal:
+            return template
+        if positions in seen:
+            continue
+        seen.add(positions)
+        meter.tick(2 + len(useful) // 4)
+        for step_price, texts, longer in _steps(template, positions, news, tokens, useful):
+            reached = tuple(position + len(text) for position, text in zip(positions, texts, strict=True))
+            if all(position in own for position, own in zip(reached, tokens, strict=True)):
+                pushed += 1
+                heapq.heappush(queue, (price + step_price, pushed, reached, longer))
+    return None
+
+
+def _tokens_by_offset(text: str) -> dict[int, str]:
+    tokens = tokenize_finely(text)
+    return dict(zip([0, *accumulate(map(len, tokens))], [*tokens, ""], strict=True))
+
+
+def _steps(
+    template: ReplacementTemplate,
+    positions: Positions,
+    news: tuple[str, ...],
+    tokens: Sequence[dict[int, str]],
+    sources: Sequence[ValueSource],
+) -> Iterator[tuple[float, tuple[str, ...], ReplacementTemplate]]:
+    upcoming = tuple(own[position] for own, position in zip(tokens, positions, strict=True))
+    if upcoming[0] and len(set(upcoming)) == 1:
+        longer = ReplacementTemplate(template.source + escape(upcoming[0]), template.values, template.cost)
+        yield (2.0 if is_word(upcoming[0]) else 0.05), upcoming, longer
+    for source in sources:
+        if all(map(str.startswith, news, source.texts, positions)):
+            others = [value for value in template.values if value != source.value]
+            if source.value and any(value.name == source.value.name for value in others):
+                continue
+            values = (*others, source.value) if source.value else template.values
+            yield (
+                source.cost,
+                source.texts,
+                ReplacementTemplate(f"{template.source}«{source.slot}»", values, template.cost + source.cost),
+            )

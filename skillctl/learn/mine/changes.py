@@ -1,0 +1,168 @@
+"""Files before and after a fix, read from git."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from skillctl._core import layout
+from skillctl._core.errors import BadInput, SkillctlError, WrongUsage
+from skillctl._core.filetree import Kind
+from skillctl._core.git import Git
+from skillctl._core.limits import MEGABYTE
+from skillctl._core.text import plain
+from skillctl.learn.mine.corrections import correction_from
+from skillctl.learn.mine.edits import LineEdit, edits_between
+from skillctl.learn.mine.noise import is_machine_path
+from skillctl.skills.fix.generated import is_generated
+
+SNAPSHOT_BYTES = MEGABYTE // 2
+"""Evidence holds whole files, and people review it."""
+_PLAIN_FILES = (Kind.FILE, Kind.EXECUTABLE)
+_NOT_AN_EDIT = {"A": "it is a new file", "D": "it was deleted", "U": "it has a merge conflict"}
+
+
+@dataclass(frozen=True)
+class FixOrigin:
+    """Where a fix was made. `old` and `new` name commits or trees."""
+
+    old: str
+    new: str
+    label: str
+    correction: str = ""
+
+
+@dataclass(frozen=True)
+class FileFix:
+    path: str
+    before: str
+    after: str
+    edits: tuple[LineEdit, ...]
+    origin: FixOrigin
+    old_path: str
+
+
+@dataclass(frozen=True)
+class Skipped:
+    path: str
+    reason: str
+
+
+class UnusableFile(Exception):
+    """A file that can't be evidence, and why."""
+
+
+@dataclass(frozen=True)
+class Touched:
+    """One entry of a diff."""
+
+    status: str
+    path: str
+    old_path: str
+    old_blob: str
+    new_blob: str
+    is_plain_file: bool
+
+
+def commit_origin(git: Git, revision: str) -> FixOrigin:
+    """A commit against its first parent, so a merge stands for all that it brought in."""
+    if ".." in revision and git.resolve(revision) is None:
+        raise WrongUsage(f"{revision} is a range, and --commit takes one commit", "Run this once for each commit.")
+    commit = _head(git) if revision == "HEAD" else git.commit_of(revision)
+    parent = git.resolve(f"{commit}^")
+    if parent is None:
+        raise SkillctlError(
+            f"{revision} has no parent here, so no file has a state before it",
+            "Name a later commit. In a shallow clone, run `git fetch --unshallow` first.",
+        )
+    facts = git.run("log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%an%x00%s%x00%b", commit, "--")
+    author, subject, body = facts.decode(errors="replace").split("\0", 2)
+    if subject.startswith("Merge pull request"):  # GitHub puts the title below, and an account's name here
+        subject = body.strip().partition("\n")[0]
+    return FixOrigin(parent, commit, f"commit {commit}", correction_from(subject, author))
+
+
+def index_origin(git: Git) -> FixOrigin:
+    return FixOrigin(_head(git), git.text("write-tree"), "staged changes")
+
+
+def touched_files(git: Git, origin: FixOrigin) -> list[Touched]:
+    fields = iter(git.fields("diff-tree", "-r", "-z", "--find-renames", origin.old, origin.new))
+    touched = []
+    for facts in fields:
+        old_mode, new_mode, old_blob, new_blob, status = facts.removeprefix(":").split()
+        old_path = next(fields)
+        path = next(fields) if status.startswith("R") else old_path
+        is_plain_file = old_mode in _PLAIN_FILES and new_mode in _PLAIN_FILES
+        touched.append(Touched(status[0], path, old_path, old_blob, new_blob, is_plain_file))
+    return touched
+
+
+def read_changes(git: Git, origin: FixOrigin, under: Sequence[str] = ()) -> tuple[list[FileFix], list[Skipped]]:
+    """The edited text files at or below any of `under`, and what else changed there."""
+    changes, skipped = [], []
+    for touched in touched_files(git, origin):
+        if is_own_record(touched.path) or not is_within(touched.path, under):
+            continue
+        try:
+            changes.append(_read_change(git, origin, touched, is_named=touched.path in under))
+        except UnusableFile as reason:
+            skipped.append(Skipped(touched.path, str(reason)))
+    return changes, skipped
+
+
+def read_text(git: Git, blob: str, path: str) -> str:
+    """A file that can be a snapshot. Raises `UnusableFile`."""
+    too_large = UnusableFile(f"it is larger than {SNAPSHOT_BYTES // 1024} KB")
+    try:
+        data = git.blob(blob, path)
+        text = data.decode()
+    except BadInput:
+        raise too_large from None
+    except UnicodeDecodeError:
+        raise UnusableFile("it is binary, or not UTF-8") from None
+    if len(data) > SNAPSHOT_BYTES:
+        raise too_large
+    if "\0" in text:
+        raise UnusableFile("it is binary, or not UTF-8")
+    return text
+
+
+def kind_of(path: str) -> str:
+    """The suffix, or the name of a file such as `Makefile`."""
+    return path.rpartition("/")[2].rpartition(".")[2]
+
+
+def is_evidence_path(path: str) -> bool:
+    return path.isprintable() and not is_machine_path(path) and not is_own_record(path)
+
+
+def is_own_record(path: str) -> bool:
+    """Evidence about evidence would teach nothing."""
+    return is_within(path, (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY))
+
+
+def is_within(path: str, folders: Iterable[str]) -> bool:
+    """No folders mean everywhere."""
+    return not folders or any(layout.is_under(path, folder) for folder in folders)
+
+
+def _head(git: Git) -> str:
+    commit = git.resolve("HEAD")
+    if commit is None:
+        raise SkillctlError("this branch has no commits yet", "Commit the files as they were, and then fix them.")
+    return commit
+
+
+def _read_change(git: Git, origin: FixOrigin, touched: Touched, *, is_named: bool) -> FileFix:
+    if touched.status in _NOT_AN_EDIT:
+        raise UnusableFile(_NOT_AN_EDIT[touched.status])
+    if not touched.path.isprintable():
+        raise UnusableFile("its name has a control character, or is not UTF-8")
+    if not touched.is_plain_file:
+        raise UnusableFile("it is a link or a submodule")
+    before = read_text(git, touched.old_blob, touched.path)
+    after = read_text(git, touched.new_blob, touched.path)
+    if not is_named and (is_machine_path(touched.path) or is_generated(before)):
+        raise UnusableFile("it looks generated; name it to record it anyway")
+    if plain(before) == plain(after):
+        raise UnusableFile("only its name, mode or line endings changed")
+    return FileFix(touched.path, before, after, tuple(edits_between(before, after)), origin, touched.old_path)

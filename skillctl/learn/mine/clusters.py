@@ -1,0 +1,170 @@
+"""Grouping a history's edits into repeated fixes."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from skillctl._core.text import digest
+from skillctl.learn.mine.blocks import recurring_lines
+from skillctl.learn.mine.edits import EditShape, words_in
+from skillctl.learn.mine.forms import Form, common_form
+from skillctl.learn.mine.similarity import Key, loose_keys
+from skillctl.learn.mine.sites import EditSite, Occasion
+
+SWEEP_FILES = 3
+"""This many files with one edit in one commit are no coincidence."""
+_DEDICATED = 0.2
+"""Nor is an edit that makes up this share of its commit."""
+_DOMINANT = 0.7
+_SAMPLE = 30
+_ID_LENGTH = 8
+
+
+@dataclass(frozen=True)
+class Cluster:
+    sites: Sequence[EditSite]
+
+    @cached_property
+    def by_occasion(self) -> dict[Occasion, list[EditSite]]:
+        return _by_occasion(self.sites)
+
+    @cached_property
+    def files(self) -> set[tuple[Occasion, str]]:
+        return _files(self.sites)
+
+    @cached_property
+    def main(self) -> Occasion:
+        """The commit or review that made most of it."""
+        return max(self.by_occasion, key=lambda occasion: len(_files(self.by_occasion[occasion])))
+
+    def focus(self, occasion: Occasion) -> float:
+        """How much of a commit is this fix."""
+        return min(len(self.by_occasion[occasion]) / occasion.size, 1)
+
+    @cached_property
+    def first(self) -> EditSite:
+        """The edit that was made first, which later history doesn't change."""
+        earliest = min(self.by_occasion, key=lambda occasion: (occasion.time, occasion.order))
+        return min(self.by_occasion[earliest], key=lambda site: (site.path, site.edit.start))
+
+    @cached_property
+    def id(self) -> str:
+        return _id_of(self.first.key)
+
+    @cached_property
+    def aliases(self) -> set[str]:
+        """Every id that this fix could have had, seen through another --since or --path, or before it grew."""
+        return set(map(_id_of, {site.key for site in self.sites}))
+
+    @cached_property
+    def sample(self) -> Sequence[EditSite]:
+        """Enough of its edits to judge it by, spread over all of them."""
+        return self.sites[:: max(len(self.sites) // _SAMPLE, 1)]
+
+    @cached_property
+    def core(self) -> tuple[frozenset[str], frozenset[str]]:
+        """The tokens that most of its edits remove, and those that most add."""
+        removed = Counter(token for site in self.sample for token in site.shape.removed)
+        added = Counter(token for site in self.sample for token in site.shape.added)
+        enough = _DOMINANT * len(self.sample)
+        return (
+            frozenset(token for token, count in removed.items() if count >= enough),
+            frozenset(token for token, count in added.items() if count >= enough),
+        )
+
+    @cached_property
+    def forms(self) -> tuple[Form, Form]:
+        """What its lines have in common before the fix, and after."""
+        edits = [site.edit for site in self.sample]
+        return common_form([edit.old for edit in edits]), common_form([edit.new for edit in edits])
+
+    @cached_property
+    def words(self) -> set[str]:
+        return set(words_in(self.core[0] | self.core[1]))
+
+
+def cluster_sites(sites: Sequence[EditSite], fewest_files: int) -> list[Cluster]:
+    """A block that recurs as a whole is one fix. Any other may still have a line with one."""
+    clusters = _clusters(sites, fewest_files)
+    placed = {site for cluster in clusters for site in cluster.sites}
+    lines = recurring_lines((site for site in sites if site not in placed), sites, SWEEP_FILES)
+    if not lines:
+        return clusters
+    return _clusters([part for site in sites for part in lines.get(site, [site])], fewest_files)
+
+
+def _clusters(sites: Iterable[EditSite], fewest_files: int) -> list[Cluster]:
+    """Equal edits belong together. Similar ones join them where people made them on purpose."""
+    equal: dict[Key, list[EditSite]] = defaultdict(list)
+    similar: dict[Key, list[EditSite]] = defaultdict(list)
+    for site in sites:
+        equal[site.key].append(site)
+        for key in loose_keys(site.shape):
+            similar[key].append(site)
+
+    groups = [part for group in similar.values() if len(group) >= SWEEP_FILES for part in _sweeps_apart(group)]
+    clusters = []
+    for group in sorted(groups, key=lambda group: -len(_files(group))):
+        if merged := _merge(group, equal):
+            clusters.append(Cluster(merged))
+    for group in equal.values():
+        if len(group) >= fewest_files:
+            clusters.append(Cluster(group if _is_distinctive(group[0].shape) else _deliberate(group)))
+    return [cluster for cluster in clusters if len(cluster.files) >= fewest_files]
+
+
+def _sweeps_apart(sites: list[EditSite]) -> Iterator[list[EditSite]]:
+    """Two sweeps that are only similar are two fixes. Small commits stay together, as one fix that keeps recurring."""
+    recurring = []
+    for occasion, own in _by_occasion(sites).items():
+        if len(own) >= SWEEP_FILES and len(_files(own)) >= SWEEP_FILES:
+            yield own
+        elif _is_deliberate(occasion, own):
+            recurring += own
+    yield recurring
+
+
+def _merge(group: list[EditSite], equal: dict[Key, list[EditSite]]) -> list[EditSite]:
+    """Take the group's kinds of edit out of `equal`, unless one kind is nearly all of it and can stand alone."""
+    kinds = defaultdict(list)
+    for site in group:
+        if site.key in equal:
+            kinds[site.key].append(site)
+    members = [site for sites in kinds.values() for site in sites]
+    files = len(_files(members))
+    if files < SWEEP_FILES or len(kinds) == 1:
+        return []
+    has_words = any(site.shape.removed_words or site.shape.added_words for site in members)
+    if has_words and max(map(len, kinds.values())) >= _DOMINANT * len(members):
+        return []
+    return _deliberate([site for key in kinds for site in equal.pop(key)])
+
+
+def _deliberate(sites: list[EditSite]) -> list[EditSite]:
+    """Without the edits that a commit about something else happened to make."""
+    return [site for occasion, own in _by_occasion(sites).items() if _is_deliberate(occasion, own) for site in own]
+
+
+def _is_deliberate(occasion: Occasion, sites: list[EditSite]) -> bool:
+    return len(sites) >= _DEDICATED * occasion.size or len({site.path for site in sites}) >= SWEEP_FILES
+
+
+def _is_distinctive(shape: EditShape) -> bool:
+    """Such an edit is the same fix wherever it turns up. Whole lines, such as imports, recur by chance."""
+    return not shape.whole_lines and len(shape.removed_words + shape.added_words) > 1
+
+
+def _by_occasion(sites: Iterable[EditSite]) -> dict[Occasion, list[EditSite]]:
+    grouped = defaultdict(list)
+    for site in sites:
+        grouped[site.occasion].append(site)
+    return grouped
+
+
+def _files(sites: Iterable[EditSite]) -> set[tuple[Occasion, str]]:
+    return {(site.occasion, site.path) for site in sites}
+
+
+def _id_of(key: Key) -> str:
+    return digest("\n".join(key))[:_ID_LENGTH]

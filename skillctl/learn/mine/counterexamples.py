@@ -1,0 +1,99 @@
+"""Files that a fix left alone, and rightly so."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import PurePosixPath
+from posixpath import dirname
+
+from skillctl._core.filetree import Kind
+from skillctl._core.git import Git, GitTree
+from skillctl.learn.mine.changes import (
+    FileFix,
+    FixOrigin,
+    UnusableFile,
+    is_evidence_path,
+    kind_of,
+    read_text,
+    touched_files,
+)
+from skillctl.learn.mine.needs_fix import symptoms_of
+from skillctl.learn.mine.split import rank_of
+from skillctl.learn.mine.validator import passing_files
+from skillctl.skills.fix.generated import is_generated
+
+_FILES_READ = 300
+_SUSPECTS_VALIDATED = 6
+_COMFORTABLE_SIZE = 20_000
+
+
+@dataclass(frozen=True)
+class Sibling:
+    path: str
+    content: str
+    origin: FixOrigin
+
+
+@dataclass(frozen=True)
+class Siblings:
+    clear: list[Sibling]
+    """Those that don't need the fix, near misses first."""
+    suspects: list[Sibling]
+    """Those that look as if they do. A sweep often misses some, so they prove nothing either way."""
+
+
+def find_siblings(git: Git, changes: Sequence[FileFix], fixed_elsewhere: Collection[str] = ()) -> Siblings:
+    """Look among the files of the same kind that the commit with most of the changes didn't touch."""
+    [(origin, _)] = Counter(change.origin for change in changes).most_common(1)
+    symptoms = symptoms_of(changes)
+    if not symptoms:  # a rewrite, or a change of white space: nothing tells which files need it
+        return Siblings([], [])
+    avoided = {touched.path for touched in touched_files(git, origin)} | set(fixed_elsewhere)
+    candidates = [path for path in files_like(git, origin.new, changes) if path not in avoided]
+    nearness, clear, suspects = {}, [], []
+    for path in candidates[:_FILES_READ]:
+        try:
+            content = read_text(git, f"{origin.new}:{path}", path)
+        except UnusableFile:
+            continue
+        if not content.strip() or is_generated(content):
+            continue
+        if any(symptom.shows_in(content) for symptom in symptoms):
+            suspects.append(Sibling(path, content, origin))
+        else:
+            nearness[path] = max(symptom.nearness(content) for symptom in symptoms)
+            clear.append(Sibling(path, content, origin))
+    clear.sort(key=lambda sibling: (-round(nearness[sibling.path], 1), len(sibling.content) > _COMFORTABLE_SIZE))
+    return Siblings(clear, suspects)
+
+
+def second_opinion(git: Git, siblings: Siblings, validator: str, changes: Sequence[FileFix]) -> Siblings:
+    """A suspect that passes the user's validator is right as it is, and the best near miss that there can be."""
+    asked = siblings.suspects[:_SUSPECTS_VALIDATED]
+    if not asked:
+        return siblings
+    control = next(change for change in changes if change.origin == asked[0].origin)
+    passing = passing_files(git, validator, control, [sibling.path for sibling in asked])
+    cleared = [sibling for sibling in asked if sibling.path in passing]
+    return Siblings(cleared + siblings.clear, [sibling for sibling in siblings.suspects if sibling not in cleared])
+
+
+def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]:
+    """People's files with the suffix of a changed file, the closest to one first."""
+    kinds = {kind_of(change.path) for change in changes}
+    homes = {_lineage(dirname(change.path)) for change in changes}
+
+    @cache
+    def steps_to(folder: str) -> int:
+        return min(len(_lineage(folder) ^ home) for home in homes)
+
+    listing = GitTree(git, revision).list()
+    paths = [path for path, kind in listing.items() if kind is not Kind.LINK and kind_of(path) in kinds]
+    return sorted(
+        (path for path in paths if is_evidence_path(path)), key=lambda path: (steps_to(dirname(path)), rank_of(path))
+    )
+
+
+def _lineage(folder: str) -> frozenset[PurePosixPath]:
+    return frozenset((PurePosixPath(folder), *PurePosixPath(folder).parents))

@@ -1,0 +1,130 @@
+"""The listing of `mine`: repeated fixes, best first."""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from skillctl._core.findings import Severity
+from skillctl._core.progress import Progress
+from skillctl._core.repository import Project
+from skillctl.checks.screen.run import Profile, screen_text
+from skillctl.checks.screen.scrubbed import History
+from skillctl.learn.mine.changes import FileFix
+from skillctl.learn.mine.clusters import Cluster
+from skillctl.learn.mine.existing import Holders
+from skillctl.learn.mine.head_files import HeadFiles
+from skillctl.learn.mine.isolate import isolated_changes
+from skillctl.learn.mine.outlook import outlook_of
+from skillctl.learn.mine.rank import by_promise
+from skillctl.learn.mine.run import MinedHistory
+from skillctl.learn.mine.summary import name_for, summary_of, typical_site
+
+_FILES_EXAMINED = 6
+_CONTENDERS = 60
+"""This many are examined before any is placed, so that a longer listing starts as a shorter one does."""
+_UNPROVABLE = 0.7
+_MOST_FOR_NEED = 0.2
+
+
+@dataclass(frozen=True)
+class Fix:
+    cluster: Cluster
+    sample: Sequence[FileFix]
+    summary: str
+    before: str
+    after: str
+    provable: bool
+    """Whether the edits are regular enough for a rule, by the look of them."""
+    recorded_in: str | None
+    """The skill that has it as evidence already."""
+    score: float
+    proven: bool | None = None
+    """The result of the whole proof, where that was asked for."""
+    safe: bool | None = None
+    """Whether the proven rules edit by default."""
+    still_needed: Sequence[str] = ()
+    """The files in which the proven rules match today."""
+
+    @property
+    def id(self) -> str:
+        return self.cluster.id
+
+    @property
+    def name(self) -> str:
+        return name_for(self.cluster)
+
+    @property
+    def commits(self) -> list[str]:
+        """The one that made most of it, then newest first."""
+        newest_first = sorted(self.cluster.by_occasion, key=lambda occasion: (-occasion.time, -occasion.order))
+        return list(dict.fromkeys(occasion.origin.new for occasion in (self.cluster.main, *newest_first)))
+
+    @property
+    def paths(self) -> list[str]:
+        return sorted({site.path for site in self.cluster.sites})
+
+    @property
+    def reviews(self) -> list[str]:
+        return [occasion.origin.label for occasion in self.cluster.by_occasion if occasion.is_review]
+
+
+@contextmanager
+def screen_loading() -> Iterator[None]:
+    """The secret scanner takes as long to load as a short history takes to read, and another core can do it."""
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(screen_text, "nothing yet", "mine", Profile.OUTBOUND)
+        yield
+
+
+def best_fixes(project: Project, mined: MinedHistory, limit: int, progress: Progress) -> list[Fix]:
+    if not mined.clusters:
+        return []
+    wanted = max(limit, _CONTENDERS)
+    examined = _examined(project, mined.clusters, HeadFiles(project.git, mined.scope.paths), mined.survey.notes)
+    fixes = list(progress(islice(examined, wanted), "Ranking", min(wanted, len(mined.clusters))))
+    fixes[:_CONTENDERS] = sorted(fixes[:_CONTENDERS], key=lambda fix: -fix.score)
+    return fixes[:limit]
+
+
+def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> list[Fix]:
+    from skillctl.learn.mine.prove import try_fix  # a plain listing never loads the learner
+
+    trials = [(fix, try_fix(project, fix.cluster)) for fix in progress(fixes, "Proving", len(fixes))]
+    judged = [replace(fix, proven=t.is_proven, safe=t.is_safe, still_needed=t.remaining) for fix, t in trials]
+    return sorted(judged, key=lambda fix: not fix.proven)
+
+
+def _examined(project: Project, clusters: Sequence[Cluster], today: HeadFiles, notes: list[str]) -> Iterator[Fix]:
+    holders = Holders(project.tree)
+    for promise, cluster in by_promise(clusters, today):
+        changes = list(islice(isolated_changes(project.git, cluster, []), _FILES_EXAMINED))
+        if 2 * len(changes) <= min(len(cluster.files), _FILES_EXAMINED):
+            continue  # it is mostly in generated files
+        summary, edit = summary_of(cluster), typical_site(cluster).edit
+        if refusal := _refusal(project, f"{summary}\n{edit.old}\n{edit.new}") or _scrubbing(project, cluster):
+            notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
+            continue
+        outlook = outlook_of(cluster, changes, today)
+        score = promise * (1 if outlook.provable else _UNPROVABLE) * _need(len(outlook.still_needed))
+        holder = holders.skill_with(changes)
+        yield Fix(cluster, changes, summary, edit.old, edit.new, outlook.provable, holder, score)
+
+
+def _need(files: int) -> float:
+    """Half of the bonus at two files."""
+    return 1 + _MOST_FOR_NEED * files / (files + 2)
+
+
+def _refusal(project: Project, text: str) -> str | None:
+    """The listing ends up in logs, so a secret that a commit removed must not come back through it."""
+    findings = screen_text(text, "mine", Profile.OUTBOUND, project.settings)
+    return next((finding.message for finding in findings if finding.severity is Severity.ERROR), None)
+
+
+def _scrubbing(project: Project, cluster: Cluster) -> str | None:
+    """Say if the fix's example is private text that it removed, which the listing would bring back."""
+    site = typical_site(cluster)
+    is_scrub = History(project, "HEAD").is_scrub(site.edit.old, site.edit.new, site.occasion.origin.correction)
+    return "it removes private data" if is_scrub else None

@@ -1,0 +1,82 @@
+"""`mine`: find the fixes that a team keeps making."""
+
+import gc
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from skillctl._core.errors import SkillctlError, WrongUsage
+from skillctl._core.globs import path_matcher
+from skillctl._core.progress import Progress
+from skillctl._core.repository import Project
+from skillctl.learn.mine.clusters import SWEEP_FILES, Cluster, cluster_sites
+from skillctl.learn.mine.log import HistoryScope
+from skillctl.learn.mine.sites import HistorySurvey, survey_history
+
+if TYPE_CHECKING:
+    from skillctl._core.github import GitHub
+
+
+@dataclass(frozen=True)
+class MinedHistory:
+    clusters: list[Cluster]
+    survey: HistorySurvey
+    scope: HistoryScope
+
+
+def scope_of(project: Project, since: str | None, paths: Sequence[str]) -> HistoryScope:
+    for path in paths:
+        if not project.git.ask("rev-list", "-1", "HEAD", "--", path or "."):
+            raise SkillctlError(f"no commit touches {path or 'any file'}", "Check the spelling of --path.")
+    excludes = path_matcher(project.settings.section("mine").get("exclude", []), "mine.exclude")
+    return HistoryScope(None if since is None else _moment(project, since), paths, excludes)
+
+
+def mine_history(project: Project, scope: HistoryScope, progress: Progress) -> MinedHistory:
+    # Nothing here forms a cycle, and the collector would walk every edit again and again.
+    gc.disable()
+    try:
+        return _mined(project, survey_history(project.git, scope, progress), scope, SWEEP_FILES)
+    finally:
+        gc.enable()
+
+
+def mine_reviews(
+    project: Project, github: "GitHub", scope: HistoryScope, progress: Progress, *, team_only: bool
+) -> MinedHistory:
+    """One comment is enough to list: a person asked for it."""
+    from skillctl.learn.mine.review_sites import survey_reviews
+
+    survey = survey_reviews(project, github, scope, progress, team_only=team_only)
+    return _mined(project, survey, scope, fewest_files=1)
+
+
+def find_cluster(mined: MinedHistory, wanted: str) -> Cluster:
+    for cluster in mined.clusters:
+        if wanted.lower() in cluster.aliases:
+            return cluster
+    raise SkillctlError(
+        f"no repeated fix has the id {wanted!r}",
+        "Copy an id from `skillctl mine`, and give the same --reviews, --since and --path as there.",
+    )
+
+
+def _mined(project: Project, survey: HistorySurvey, scope: HistoryScope, fewest_files: int) -> MinedHistory:
+    ignored = set(project.settings.section("mine").get("ignore", ()))
+    clusters = cluster_sites(survey.sites, fewest_files)
+    return MinedHistory([cluster for cluster in clusters if not (ignored and ignored & cluster.aliases)], survey, scope)
+
+
+def _moment(project: Project, since: str) -> int:
+    """Seconds since 1970 for a date, a phrase such as "6 months ago", or a revision such as a release's tag."""
+    if commit := project.git.resolve(since):
+        return int(project.git.text("log", "-1", "--no-show-signature", "--format=%ct", commit, "--")) + 1
+    # git fills in what a date leaves out from the clock, and takes words that it doesn't know for "now".
+    started = int(time.time())
+    completed = f"{since} 00:00:00" if re.fullmatch(r"\d{4}-\d\d-\d\d", since) else since
+    moment = int(project.git.text("rev-parse", f"--since={completed}").removeprefix("--max-age="))
+    if started <= moment <= time.time():
+        raise WrongUsage(f"--since {since!r} is no date or revision", 'Write 2026-01-31, "6 months ago" or v2.0.')
+    return moment

@@ -1,0 +1,97 @@
+"""Unattended mining: take the best proven fixes that nobody has been asked about yet."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from skillctl._core.github import GitHub
+from skillctl._core.repository import Project
+from skillctl.checks.screen.scrubbed import History
+from skillctl.checks.screen.unattended import screen_unattended
+from skillctl.learn.mine.existing import Holders
+from skillctl.learn.mine.fixes import Fix
+from skillctl.learn.mine.prove import try_fix
+from skillctl.learn.mine.record import Recording, RecordOptions, file_of
+from skillctl.learn.mine.reviews import fetch_pulls
+from skillctl.learn.mine.take import take
+from skillctl.proposals.branches import PREFIX, unmerged_branches
+from skillctl.skills.evidence.cases import FileCase, dump_file_case
+from skillctl.skills.evidence.receipts import dump_receipt
+from skillctl.skills.skill import skill_names
+
+_MAX_OPEN = 3
+_AUTOMATIC_NAME = re.compile(r"-[0-9a-f]{8}$")
+
+
+@dataclass(frozen=True)
+class Proposals:
+    open: int
+    names: set[str]
+    """Of every skill that was ever proposed, as far as that is known."""
+    evidence: list[Holders]
+    """Of unmerged proposals for which a person chose the name, as only their receipts say which fix they were."""
+
+
+def cap_of(project: Project) -> int:
+    return int(project.settings.section("mine").get("max_open", _MAX_OPEN))
+
+
+def past_proposals(project: Project, github: GitHub | None) -> Proposals:
+    """Without GitHub only the remote's branches tell, and a proposal counts as open until its branch is gone."""
+    adopted = set(skill_names(project.tree, project.settings.skills_dir))
+    if github is None:
+        waiting = unmerged_branches(project)
+        return Proposals(len(waiting), set(waiting) | adopted, _evidence_in(project, waiting.values()))
+    pulls = [pull for pull in github.pulls() if pull.branch.startswith(PREFIX) and not pull.from_fork]
+    names = {pull.branch.removeprefix(PREFIX) for pull in pulls}
+    hand_named = [pull for pull in pulls if not pull.merged_at and not _AUTOMATIC_NAME.search(pull.branch)]
+    fetch_pulls(project, hand_named)
+    evidence = _evidence_in(project, [pull.head_commit for pull in hand_named])
+    return Proposals(sum(pull.is_open for pull in pulls), names | adopted, evidence)
+
+
+def take_best(
+    project: Project,
+    fixes: Iterable[Fix],
+    proposals: Proposals,
+    room: int,
+    *,
+    dry_run: bool,
+    announce: Callable[[str], None] = lambda _: None,
+) -> Iterator[tuple[Fix, Recording]]:
+    """Take fixes while there is room, passing over the unproven and the private, which could never be proposed."""
+    history = History(project, "HEAD")
+    for fix in fixes:
+        if room <= 0:
+            return
+        if fix.recorded_in or _was_proposed(fix, proposals) or not _is_worth_proposing(project, fix):
+            continue
+        if private := screen_unattended(history, _evidence_for(project, fix)):
+            announce(f"Passed over fix {fix.id}: {private[0].message}. To judge it yourself, use --take {fix.id}.")
+            continue
+        room -= 1
+        yield fix, take(project, fix.cluster, RecordOptions(fix.name, dry_run=dry_run))
+
+
+def _evidence_for(project: Project, fix: Fix) -> dict[str, bytes]:
+    items = take(project, fix.cluster, RecordOptions(fix.name, dry_run=True)).items
+    return {
+        file_of(fix.name, item): dump_file_case(item) if isinstance(item, FileCase) else dump_receipt(item)
+        for item in items
+    }
+
+
+def _is_worth_proposing(project: Project, fix: Fix) -> bool:
+    """A form that more files have than were ever fixed is no mistake."""
+    trial = try_fix(project, fix.cluster)
+    return trial.is_proven and len(trial.remaining) < len(fix.paths)
+
+
+def _was_proposed(fix: Fix, proposals: Proposals) -> bool:
+    if any(name.rpartition("-")[2] in fix.cluster.aliases for name in proposals.names):
+        return True
+    return any(holders.skill_with(fix.sample) for holders in proposals.evidence)
+
+
+def _evidence_in(project: Project, commits: Iterable[str]) -> list[Holders]:
+    return [Holders(project.git.at(commit)) for commit in commits if project.git.resolve(commit)]

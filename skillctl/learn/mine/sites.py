@@ -1,0 +1,119 @@
+"""Sites: the edits in a history that might be part of a repeated fix, once the noise is gone."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from skillctl._core.git import Git
+from skillctl._core.progress import Progress
+from skillctl.learn.mine.changes import FixOrigin, is_evidence_path
+from skillctl.learn.mine.corrections import correction_from
+from skillctl.learn.mine.edits import EditShape, LineEdit, is_small, shape_of
+from skillctl.learn.mine.log import Commit, HistoryScope, count_commits, read_commits, reverted_commits
+from skillctl.learn.mine.noise import is_automatic, is_bot, noise_announced, noise_in
+from skillctl.learn.mine.similarity import Key, exact_key
+
+_SECOND_THOUGHTS_SECONDS = 30 * 24 * 3600
+
+
+@dataclass(eq=False)
+class Occasion:
+    """A commit, or the answer to a review comment."""
+
+    origin: FixOrigin
+    time: int
+    order: int
+    """Higher is later, for those within one second."""
+    is_review: bool = False
+    size: int = 0
+    """How many edits it made, apart from noise."""
+
+
+@dataclass(slots=True, eq=False)
+class EditSite:
+    occasion: Occasion
+    path: str
+    old_path: str
+    edit: LineEdit
+    shape: EditShape
+    key: Key = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.key = exact_key(self.shape)
+
+
+@dataclass
+class HistorySurvey:
+    sites: list[EditSite] = field(default_factory=list)
+    """Newest first."""
+    read: int = 0
+    """How many commits or review comments."""
+    dropped: Counter[str] = field(default_factory=Counter)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, occasion: Occasion, path: str, old_path: str, edits: Iterable[LineEdit]) -> None:
+        announced = None if occasion.is_review else noise_announced(occasion.origin.correction)
+        for edit in edits:
+            if not is_small(edit):
+                occasion.size += max(edit.old.count("\n"), edit.new.count("\n")) // 4
+                continue
+            shape = shape_of(edit)
+            if noise := noise_in(edit, shape, announced):
+                self.dropped[noise] += 1
+            else:
+                occasion.size += 1
+                self.sites.append(EditSite(occasion, path, old_path, edit, shape))
+
+
+def survey_history(git: Git, scope: HistoryScope, progress: Progress) -> HistorySurvey:
+    survey = HistorySurvey()
+    if git.resolve("HEAD") is None:
+        return survey
+    survey.read = count_commits(git, scope)
+    reverted = reverted_commits(git)
+    is_peoples = cache(lambda path: is_evidence_path(path) and not scope.excludes(path))
+    huge = []
+    for age, commit in enumerate(progress(read_commits(git, scope), "Reading history", survey.read)):
+        if commit.id in reverted:
+            survey.dropped["reverted commits"] += 1
+            continue
+        if is_bot(f"{commit.author} {commit.address}") or is_automatic(commit.subject):
+            survey.dropped["commits by bots"] += 1
+            continue
+        if commit.is_huge:
+            huge.append(commit.id[:10])
+        survey.dropped["binary files"] += commit.binary_files
+        occasion = Occasion(_origin_of(commit), commit.time, order=-age)
+        for diff in commit.files:
+            if is_peoples(diff.path):
+                survey.add(occasion, diff.path, diff.old_path, diff.edits)
+            else:
+                survey.dropped["lock, generated and excluded files"] += 1
+    lasting = list(_lasting(survey.sites))
+    survey.dropped["edits undone or moved"] += len(survey.sites) - len(lasting)
+    survey.sites = lasting
+    if huge:
+        survey.notes.append(f"Only the first files of these huge commits were read: {', '.join(huge)}.")
+    if git.text("rev-parse", "--is-shallow-repository") == "true":
+        survey.notes.append("This clone is shallow, so older fixes are out of sight. Run `git fetch --unshallow`.")
+    return survey
+
+
+def _origin_of(commit: Commit) -> FixOrigin:
+    return FixOrigin(commit.parent, commit.id, f"commit {commit.id}", correction_from(commit.subject, commit.author))
+
+
+def _lasting(sites: list[EditSite]) -> Iterator[EditSite]:
+    """Without edits that a later one reversed. A prompt reversal is no fix either, and lines that move are both."""
+    later: dict[tuple[str, str, str], EditSite] = {}
+    dropped = set()
+    for site in sites:
+        reversal = later.pop((site.path, site.edit.new, site.edit.old), None)
+        if reversal is None:
+            later[site.path, site.edit.old, site.edit.new] = site
+            continue
+        dropped.add(site)
+        if reversal.occasion.time - site.occasion.time < _SECOND_THOUGHTS_SECONDS:
+            dropped.add(reversal)
+    return (site for site in sites if site not in dropped)

@@ -1,0 +1,77 @@
+"""A mined fix in words: its example, its summary and a name for its skill."""
+
+import re
+from collections import Counter
+from os.path import commonprefix
+
+from skillctl.learn.mine.clusters import Cluster
+from skillctl.learn.mine.edits import LineEdit, tokens_of, words_in
+from skillctl.learn.mine.sites import EditSite
+
+_QUOTE_CHARACTERS = 40
+_NAME_WORDS = 3
+_PLAIN_WORD = re.compile(r"[a-z]{1,16}\d?|\d{1,4}")
+"""Anything else could be part of a secret, and a name becomes a branch."""
+_STEM = 5
+_MOSTLY = 0.8
+_PIECE = re.compile(r"\w+|\s+|.")
+
+
+def typical_site(cluster: Cluster) -> EditSite:
+    """The shortest edit of the commonest kind."""
+    sites = cluster.by_occasion[cluster.main]
+    counts = Counter((site.shape.removed, site.shape.added) for site in sites)
+    return min(
+        sites, key=lambda site: (-counts[site.shape.removed, site.shape.added], len(site.edit.old + site.edit.new))
+    )
+
+
+def is_announced(cluster: Cluster) -> bool:
+    """Whether the commit's subject names what changed. Stems let "timeouts" name `timeout`."""
+    said = {word[:_STEM] for word in tokens_of(cluster.main.origin.correction.lower())}
+    [(anchor, _)] = Counter(site.shape.anchor for site in cluster.by_occasion[cluster.main]).most_common(1)
+    return any(word[:_STEM].lower() in said for word in (*cluster.words, anchor))
+
+
+def summary_of(cluster: Cluster) -> str:
+    """People's own words where they are about this fix. Under "Update dependencies", the edit has to speak."""
+    said = cluster.main.origin.correction
+    if said and (cluster.main.is_review or is_announced(cluster)):
+        return said
+    old, new = map(_quoted, differing_parts(typical_site(cluster).edit))
+    described = f"Replace {old} with {new}" if old and new else f"Add {new}" if new else f"Remove {old}"
+    if said and cluster.focus(cluster.main) > _MOSTLY:
+        return f"{said} ({described[0].lower()}{described[1:]})"
+    return f"{described} ({said})" if said else described
+
+
+def name_for(cluster: Cluster) -> str:
+    """From the same edit as the id, so that it is as stable."""
+    first = cluster.first
+    old = _name_words(first.edit.old, first.shape.removed)
+    new = _name_words(first.edit.new, first.shape.added)
+    if old and new:
+        words = [*old, "to", *new]
+    elif old or new:
+        words = ["drop", *old] if old else ["add", *new]
+    else:
+        words = ["fix", *_name_words(first.shape.anchor, (first.shape.anchor,))]
+    return f"{'-'.join(words)[:48].rstrip('-')}-{cluster.id}"
+
+
+def differing_parts(edit: LineEdit) -> tuple[str, str]:
+    """The edit without the whole tokens that both sides start and end with."""
+    old, new = _PIECE.findall(edit.old.strip()), _PIECE.findall(edit.new.strip())
+    start = len(commonprefix([old, new]))  # noqa: RUF071 - these are lists of tokens, not paths
+    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071
+    return "".join(old[start : len(old) - end]), "".join(new[start : len(new) - end])
+
+
+def _quoted(code: str) -> str:
+    code = " ".join(code.replace("`", "'").split())
+    return code and f"`{code[:_QUOTE_CHARACTERS]}{'...' if code[_QUOTE_CHARACTERS:] else ''}`"
+
+
+def _name_words(text: str, changed: tuple[str, ...]) -> list[str]:
+    ordered = " ".join(dict.fromkeys(word for word in words_in(tokens_of(text)) if word in changed))
+    return [word for word in re.findall(r"[a-z0-9]+", ordered.lower()) if _PLAIN_WORD.fullmatch(word)][:_NAME_WORDS]

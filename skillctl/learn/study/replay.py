@@ -1,0 +1,72 @@
+"""Cross-Time Replay: every round's rules face the hardest and easiest tasks of all rounds, and the best are kept.
+
+Left to itself, the Reasoner chases ever stranger tasks and forgets the plain ones. No single round shows that.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from skillctl.learn.study.players import Attempt, StudyRule, Table
+from skillctl.skills.evidence.prompts import PromptCase
+
+
+@dataclass(frozen=True)
+class Round:
+    attempts: tuple[Attempt, ...]
+    rules: tuple[StudyRule, ...]
+    """The Reasoner's, once it has learned from these attempts."""
+
+    @property
+    def solved(self) -> int:
+        return sum(attempt.is_solved for attempt in self.attempts)
+
+
+@dataclass(frozen=True)
+class Tally:
+    solved: int
+    size: int
+
+    @property
+    def smoothed(self) -> Fraction:
+        """Never 0, so that one set can't erase what the other shows; 1 for an empty set."""
+        return Fraction(self.solved + 1, self.size + 1)
+
+
+@dataclass(frozen=True)
+class Score:
+    hard: Tally
+    easy: Tally
+
+    @property
+    def product(self) -> Fraction:
+        return self.hard.smoothed * self.easy.smoothed
+
+
+def probes(rounds: Sequence[Round]) -> tuple[list[PromptCase], list[PromptCase]]:
+    """From each round, the failure that met the least share of its rubrics, and the success that had the fewest."""
+    hard, easy = [], []
+    for played in rounds:
+        if failures := [attempt for attempt in played.attempts if not attempt.is_solved]:
+            hard.append(min(failures, key=lambda attempt: sum(attempt.met) / len(attempt.met)).task)
+        if successes := [attempt for attempt in played.attempts if attempt.is_solved]:
+            easy.append(min(successes, key=lambda attempt: len(attempt.met)).task)
+    return hard, easy
+
+
+def replay(table: Table, rounds: Sequence[Round]) -> list[Score]:
+    hard, easy = probes(rounds)
+    rule_sets = dict.fromkeys(played.rules for played in rounds)
+    plan = [(rules, task) for rules in rule_sets for task in (*hard, *easy)]
+    attempts = table.model.map(lambda planned: table.attempt(*planned), plan)
+    solved = {(rules, task.id) for (rules, task), attempt in zip(plan, attempts, strict=True) if attempt.is_solved}
+
+    def tally(played: Round, tasks: Sequence[PromptCase]) -> Tally:
+        return Tally(sum((played.rules, task.id) in solved for task in tasks), len(tasks))
+
+    return [Score(tally(played, hard), tally(played, easy)) for played in rounds]
+
+
+def best_round(scores: Sequence[Score]) -> int:
+    """Counted from 1. A tie goes to the earlier round: the later one changed the rules for no measured gain."""
+    return max(range(len(scores)), key=lambda index: scores[index].product) + 1

@@ -1,0 +1,1 @@
+"""`compress`: finding the macros that skills share."""

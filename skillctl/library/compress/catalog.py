@@ -1,0 +1,65 @@
+"""`.agents/library/README.md`, the part of compression that people review.
+
+It holds no totals and no dates, so it changes only when a routine, a duplicate or a drift does.
+"""
+
+from collections.abc import Sequence
+
+from skillctl._core import escape, layout
+from skillctl._core.filetree import Tree
+from skillctl._core.templates import fill
+from skillctl._core.text import counted
+from skillctl.library.compress.drift import Drift
+from skillctl.library.compress.feedback import Evidence
+from skillctl.library.overview import Duplicates, Overview, Routine
+
+CATALOG = f"{layout.LIBRARY}/README.md"
+_MOST_ENTRIES = 100
+_MOST_NAMES = 12
+
+
+def render_catalog(overview: Overview, evidence: Evidence, pinned: Sequence[str]) -> str:
+    demoted = [f"- `{m}`: {evidence.state(m)}" for m in sorted(evidence.events) if evidence.state(m) != "active"]
+    return fill(
+        __package__,
+        "catalog.md",
+        duplicates=_entries([_duplicates(group, pinned) for group in overview.duplicates], "\n"),
+        drift=_entries([_drift(entry, pinned) for entry in overview.drift]),
+        routines=_entries([_routine(routine, pinned) for routine in overview.routines]),
+        demoted=_entries(demoted, "\n"),
+    )
+
+
+def is_wanted(overview: Overview, tree: Tree) -> bool:
+    """A library that shares nothing gets no catalog, until it has had one."""
+    return bool(overview.routines or overview.duplicates or overview.drift or tree.list(CATALOG))
+
+
+def is_pinned(folder: str, pinned: Sequence[str]) -> bool:
+    return folder in pinned or folder.rpartition("/")[2] in pinned
+
+
+def _entries(entries: Sequence[str], between: str = "\n\n") -> str:
+    rest = f"\n\nAnd {len(entries) - _MOST_ENTRIES:,} more." if len(entries) > _MOST_ENTRIES else ""
+    return (between.join(entries[:_MOST_ENTRIES]) or "None.") + rest
+
+
+def _duplicates(group: Duplicates, pinned: Sequence[str]) -> str:
+    # To the nearest 5%, or every small edit would change the catalog.
+    return f"- {_names(group.skills, pinned)}: about {round(group.similarity * 20) * 5}% alike"
+
+
+def _drift(drift: Drift, pinned: Sequence[str]) -> str:
+    said = f"The copy in {_names(drift.drifted, pinned)} differs from that in {_names(drift.usual, pinned)}."
+    return f"### {escape.escape(drift.title)}\n\n{said}\n\n{escape.fence(drift.diff, 'diff')}"
+
+
+def _routine(routine: Routine, pinned: Sequence[str]) -> str:
+    size = f"{counted(len(routine.roles), 'section')}, {counted(routine.slots, 'slot')}"
+    said = f"`{routine.id}`: {size}. Used by {_names(routine.skills, pinned)}."
+    return f"### {escape.escape(routine.title)}\n\n{said}\n\n{escape.fence(routine.text, 'markdown')}"
+
+
+def _names(skills: Sequence[str], pinned: Sequence[str]) -> str:
+    names = [escape.code(skill) + (" (pinned)" if is_pinned(skill, pinned) else "") for skill in skills[:_MOST_NAMES]]
+    return ", ".join(names) + (f" and {len(skills) - _MOST_NAMES:,} more" if len(skills) > _MOST_NAMES else "")

@@ -1,0 +1,226 @@
+"""MotifZip: choosing which recurring subgraphs become macros."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from skillctl._core.progress import Progress, silent
+from skillctl.library.analysis import Link, SkillAnalysis
+from skillctl.library.compress import slots
+from skillctl.library.compress.macro import MIN_SUPPORT, Macro, Use, macro_id
+from skillctl.library.compress.repeats import Place, Repeat, Row, maximal_repeats, prototype_rows, support
+from skillctl.library.compress.templates import MacroTemplate, Values, generalise
+from skillctl.library.workers import Map
+from skillctl.skills.markdown import parse
+from skillctl.skills.tokens import count_tokens
+
+# The terms of the gain, all in tokens.
+_RULE = 16  # a macro's name and contract
+_REFERENCE = 10
+_REUSE = 2  # reward for each further skill
+_CUT = 1  # for each edge that becomes a port
+_RISK = 4  # for each verifier that lies outside the macro
+_MOST_IN_SLOTS = 0.5  # of the text; beyond that, copies share a layout and not a routine
+_ROUNDS = 8
+
+Copy = tuple[tuple[str, str, int], ...]
+"""The sections of one place, each as the arguments of `slots.masked`."""
+
+
+@dataclass(frozen=True)
+class Demoted:
+    """Macros that execution evidence speaks against."""
+
+    split: frozenset[str] = frozenset()
+    retired: frozenset[str] = frozenset()
+
+    @property
+    def key(self) -> list[list[str]]:
+        return [sorted(self.split), sorted(self.retired)]
+
+
+@dataclass(frozen=True)
+class MinedMacros:
+    macros: dict[str, Macro] = field(default_factory=dict)
+    uses: dict[str, list[Use]] = field(default_factory=lambda: defaultdict(list))
+    """By the skill's folder."""
+
+
+class _Choice(NamedTuple):
+    loss: float  # the gain, negated for the heap
+    id: str
+    repeat: Repeat
+
+
+def mine(
+    skills: Sequence[SkillAnalysis],
+    demoted: Demoted,
+    *,
+    taken: Mapping[str, Sequence[Use]] | None = None,
+    known: Collection[str] = (),
+    map_all: Map = map,
+    progress: Progress = silent,
+) -> MinedMacros:
+    """New macros, which overlap neither each other nor the uses in `taken`, and have no id in `known`."""
+    rows = prototype_rows(skills)
+    for skill, row in zip(skills, rows, strict=True):
+        for use in (taken or {}).get(skill.folder, ()):
+            row[use.first : use.first + use.length] = [None] * use.length
+    # All rounds choose before any text is compared, so that the comparing can run on all cores.
+    chosen = _choose(skills, rows, demoted, known)
+    copies = ([copy_at(skills[skill], first, r.shapes) for skill, first in r.places] for r in chosen.values())
+    mined = MinedMacros()
+    fitted = zip(chosen.items(), map_all(_fit, copies), strict=True)
+    for (identity, repeat), fit in progress(fitted, "Compressing", len(chosen)):
+        if fit is not None:
+            _accept(mined, skills, identity, repeat, *fit)
+    return mined
+
+
+def interface(skill: SkillAnalysis, first: int, length: int) -> tuple[tuple[str, ...], tuple[Link, ...]]:
+    """The roles and inner edges of a run. They must be the same wherever a macro is used."""
+    inside = range(first, first + length)
+    links = sorted((kind, a - first, b - first) for kind, a, b in skill.links if a in inside and b in inside)
+    return tuple(node.role for node in skill.nodes[first : first + length]), tuple(links)
+
+
+def copy_at(skill: SkillAnalysis, first: int, shapes: Sequence[int]) -> Copy:
+    text = skill.text
+    nodes = zip(skill.nodes[first:], shapes, strict=False)
+    subjects = ((node, node.shapes.index(shape)) for node, shape in nodes)
+    # Without the name where it plays no part, equal copies are equal, and are masked once.
+    return tuple((text[node.start : node.end], skill.name if subject else "", subject) for node, subject in subjects)
+
+
+def mask_copy(copy: Copy) -> slots.Masked:
+    """The sections as one text, without the white space after the last: that stays with the skill."""
+    parts = [part for section in copy for part in slots.masked(*section)[:-1]]
+    return parts[:-1]
+
+
+def use_at(skill: SkillAnalysis, first: int, macro: Macro, values: Values) -> Use:
+    start = skill.nodes[first].start
+    return Use(macro.id, first, len(macro.shapes), start, start + len(macro.template.fill(values)), values)
+
+
+def _choose(
+    skills: Sequence[SkillAnalysis], rows: list[Row], demoted: Demoted, known: Collection[str]
+) -> dict[str, Repeat]:
+    """Greedily, by gain. What a longer macro leaves of a shorter one is found in the next round."""
+    chosen: dict[str, Repeat] = {}
+    cuts: set[Place] = set()
+    for _ in range(_ROUNDS):
+        before = len(chosen), len(cuts)
+        for _, identity, repeat in _best_first(skills, rows, cuts):
+            if identity in chosen or identity in known:
+                continue
+            if identity in demoted.split and len(repeat.shapes) > 1:
+                joint = _weakest_joint(skills, repeat)
+                cuts.update((skill, first + joint) for skill, first in repeat.places)
+                break  # its halves compete with the rest in the next round
+            for skill, first in repeat.places:
+                rows[skill][first : first + len(repeat.shapes)] = [None] * len(repeat.shapes)
+            chosen[identity] = repeat
+        if before == (len(chosen), len(cuts)):
+            break
+    dropped = demoted.split | demoted.retired
+    return {identity: repeat for identity, repeat in chosen.items() if identity not in dropped}
+
+
+def _best_first(skills: Sequence[SkillAnalysis], rows: list[Row], cuts: set[Place]) -> Iterator[_Choice]:
+    """The caller takes sections out of `rows` as it goes; a gain only falls by that, so it is updated lazily."""
+    heap = [choice for repeat in maximal_repeats(rows, cuts) if (choice := _weigh(skills, repeat))]
+    heapq.heapify(heap)
+    while heap:
+        choice = heapq.heappop(heap)
+        shapes, places = choice.repeat
+        free = [(skill, first) for skill, first in places if None not in rows[skill][first : first + len(shapes)]]
+        if len(free) == len(places):
+            yield choice
+        elif smaller := _weigh(skills, Repeat(shapes, free)):
+            heapq.heappush(heap, smaller)
+
+
+def _weigh(skills: Sequence[SkillAnalysis], repeat: Repeat) -> _Choice | None:
+    length = len(repeat.shapes)
+    places = _with_one_interface(skills, repeat)
+    if support(places) < MIN_SUPPORT:
+        return None
+    sizes = [sum(node.tokens for node in skills[skill].nodes[first : first + length]) for skill, first in places]
+    ports = Counter(kind for skill, first in places for kind in _ports(skills[skill], range(first, first + length)))
+    saved = (len(places) - 1) * min(sizes) - _RULE - _REFERENCE * len(places)
+    gain = saved + _REUSE * (support(places) - 1) - _CUT * ports.total() - _RISK * ports["verifier"]
+    return _Choice(-gain, macro_id(repeat.shapes), Repeat(repeat.shapes, places)) if gain > 0 else None
+
+
+def _with_one_interface(skills: Sequence[SkillAnalysis], repeat: Repeat) -> list[Place]:
+    """The largest group of places that agree in roles and inner edges, and don't overlap."""
+    length = len(repeat.shapes)
+    groups: dict[object, list[Place]] = defaultdict(list)
+    for skill, first in repeat.places:
+        group = groups[interface(skills[skill], first, length)]
+        if not group or group[-1] <= (skill, first - length):
+            group.append((skill, first))
+    return max(groups.values(), key=len, default=[])
+
+
+def _ports(skill: SkillAnalysis, inside: range) -> Iterator[str]:
+    """The kinds of the edges by which sections inside need sections outside."""
+    for kind, source, target in skill.links:
+        needing, needed = (target, source) if kind == "dependency" else (source, target)
+        if needing in inside and needed not in inside:
+            yield kind
+
+
+def _weakest_joint(skills: Sequence[SkillAnalysis], repeat: Repeat) -> int:
+    """Where a split cuts the fewest edges; among equals, nearest the middle."""
+    import networkx as nx
+
+    skill, first = repeat.places[0]
+    length = len(repeat.shapes)
+    _, links = interface(skills[skill], first, length)
+    graph = nx.path_graph(length, nx.MultiGraph)  # the order edges
+    graph.add_edges_from((source, target) for _, source, target in links)
+
+    def cost(joint: int) -> tuple[int, int]:
+        return nx.cut_size(graph, range(joint)), abs(2 * joint - length)
+
+    return min(range(1, length), key=cost)
+
+
+def _fit(copies: list[Copy]) -> tuple[str, MacroTemplate, list[Values]] | None:
+    """A title, the template and each copy's values, if the macro still pays once its slots are counted."""
+    masks = {copy: mask_copy(copy) for copy in set(copies)}
+    template, values = generalise([masks[copy] for copy in copies])
+    body = count_tokens(template.text)
+    in_slots = sum(count_tokens("|".join(("", *row))) for row in values)
+    before = sum(count_tokens(template.fill(row)) for row in values)
+    if in_slots > _MOST_IN_SLOTS * before or before <= body + in_slots + _REFERENCE * len(copies):
+        return None
+    return _title(template), template, values
+
+
+def _title(template: MacroTemplate) -> str:
+    """The first heading that has words of its own, or else the first words."""
+    text = template.fill(["…"] * template.slots)
+    headings = (block.label for block in parse(text).blocks if block.kind == "heading")
+    title = next((label for label in headings if any(map(str.isalpha, label))), text.strip("-\n "))
+    return " ".join(title.split()[:10])[:80]
+
+
+def _accept(
+    mined: MinedMacros,
+    skills: Sequence[SkillAnalysis],
+    identity: str,
+    repeat: Repeat,
+    title: str,
+    template: MacroTemplate,
+    values: list[Values],
+) -> None:
+    skill, first = repeat.places[0]
+    macro = Macro(identity, title, repeat.shapes, *interface(skills[skill], first, len(repeat.shapes)), template)
+    mined.macros[identity] = macro
+    for (skill, first), row in zip(repeat.places, values, strict=True):
+        mined.uses[skills[skill].folder].append(use_at(skills[skill], first, macro, row))

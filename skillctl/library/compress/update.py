@@ -1,0 +1,91 @@
+"""ReZip: bringing a store up to date with a few changed skills, without mining the whole library again."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from skillctl._core.findings import Finding
+from skillctl.library.analysis import SkillAnalysis, Unreadable, analyse, analyse_file
+from skillctl.library.build import unreadable
+from skillctl.library.compress.macro import MIN_SUPPORT, Macro, Use
+from skillctl.library.compress.mine import Demoted, copy_at, interface, mask_copy, mine, use_at
+from skillctl.library.database import Database
+from skillctl.library.search import index
+from skillctl.library.store import Store
+
+
+def update(
+    store: Store, root: Path, changed: Collection[str], gone: Collection[str], demoted: Demoted
+) -> list[Finding]:
+    """Returns a warning for each skill that could not be read."""
+    read = [analyse_file(root, folder) for folder in sorted(changed)]
+    failed = [skill for skill in read if isinstance(skill, Unreadable)]
+    with store.opened() as database, database.connection:
+        readable = (skill for skill in read if isinstance(skill, SkillAnalysis))
+        fresh = [skill for skill in readable if not database.restamp(skill.folder, skill.data, skill.stamp)]
+        lost = {skill.folder for skill in failed}.intersection(database.stamps() if failed else ())
+        if outdated := [*gone, *lost, *(skill.folder for skill in fresh)]:
+            with index.writing(store.index_path(database)) as writer:
+                for folder in outdated:
+                    writer.remove(folder)
+                for skill in fresh:
+                    writer.add(skill)
+            weakened = {macro for folder in outdated for macro in database.remove_skill(folder)}
+            _assimilate(database, fresh, demoted)
+            _dissolve(database, weakened)
+            database.set_facts(patched=True)
+    store.seal()
+    return [unreadable(root, skill) for skill in failed]
+
+
+def _assimilate(database: Database, fresh: Sequence[SkillAnalysis], demoted: Demoted) -> None:
+    """New skills reuse macros. What is left joins the residual buffer, or is promoted with what waited there."""
+    uses = {skill.folder: _reuse(database, skill) for skill in fresh}
+    waiting = {folder for skill in fresh for folder in database.neighbours(skill, uses[skill.folder])}
+    skills = list(fresh)
+    for folder in sorted(waiting):
+        skill, uses[folder] = _take_out(database, folder)
+        skills.append(skill)
+    mined = mine(skills, demoted, taken=uses, known=set(database.macro_ids()))
+    for macro in mined.macros.values():
+        database.add_macro(macro)
+    for skill in skills:
+        database.add_skill(skill, uses[skill.folder] + mined.uses[skill.folder])
+
+
+def _reuse(database: Database, skill: SkillAnalysis) -> list[Use]:
+    shapes = {shape for node in skill.nodes for shape in node.shapes}
+    uses = []
+    free = set(range(len(skill.nodes)))
+    for macro in sorted(database.macros_starting_with(shapes), key=lambda macro: (-len(macro.shapes), macro.id)):
+        for first in range(len(skill.nodes)):
+            if free.issuperset(range(first, first + len(macro.shapes))) and (use := _match(skill, first, macro)):
+                free.difference_update(use.sections)
+                uses.append(use)
+    return uses
+
+
+def _match(skill: SkillAnalysis, first: int, macro: Macro) -> Use | None:
+    nodes = zip(skill.nodes[first:], macro.shapes, strict=False)
+    if any(shape not in node.shapes or node.is_unverified for node, shape in nodes):
+        return None
+    if interface(skill, first, len(macro.shapes)) != (macro.roles, macro.links):
+        return None
+    values = macro.template.bind(mask_copy(copy_at(skill, first, macro.shapes)))
+    return None if values is None else use_at(skill, first, macro, values)
+
+
+def _dissolve(database: Database, macros: Collection[str]) -> None:
+    """A macro that lost its support goes back into the skill that still has it."""
+    for macro in sorted(macros):
+        users = database.users(macro, MIN_SUPPORT)
+        if len(users) < MIN_SUPPORT:
+            for folder in users:
+                skill, uses = _take_out(database, folder)
+                database.add_skill(skill, (use for use in uses if use.macro != macro))
+            database.remove_macro(macro)
+
+
+def _take_out(database: Database, folder: str) -> tuple[SkillAnalysis, list[Use]]:
+    stored = database.skill(folder)
+    database.remove_skill(folder)
+    return analyse(folder, stored.data, stored.stamp), list(stored.uses)

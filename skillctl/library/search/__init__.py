@@ -1,0 +1,1 @@
+"""`context`: finding the sections that a task needs."""

@@ -1,0 +1,102 @@
+"""The sections chosen from each skill, and the text that they make."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from skillctl.library import sources
+from skillctl.library.compress.levels import Level, summary
+from skillctl.library.compress.macro import Use
+from skillctl.library.database import Damaged, Stored
+from skillctl.skills.sections.graph import Graph, build_graph
+from skillctl.skills.sections.section import Section
+
+_SHORTEST_WORTH_A_REFERENCE = 120  # characters
+
+
+@dataclass(frozen=True)
+class SectionExcerpt:
+    skill: Stored
+    graph: Graph
+    chosen: frozenset[int] = frozenset()
+    """The sections that are given word for word."""
+    levels: Mapping[Use, Level] = field(default_factory=dict)
+    """How much is said of the rest of a macro, where that is more than its name."""
+
+    @property
+    def sections(self) -> list[Section]:
+        return [self.graph.sections[index] for index in sorted(self.chosen)]
+
+    @property
+    def uses(self) -> list[Use]:
+        return [use for use in self.skill.uses if use in self.levels or not self.chosen.isdisjoint(use.sections)]
+
+    def adding(self, indexes: Iterable[int]) -> "SectionExcerpt":
+        return replace(self, chosen=self.chosen.union(indexes))
+
+    def raising(self, use: Use, level: Level) -> "SectionExcerpt":
+        return replace(self, levels={**self.levels, use: max(level, self.level(use))})
+
+    def rest(self, use: Use) -> list[Section]:
+        return [self.graph.sections[index] for index in use.sections if index not in self.chosen]
+
+    def level(self, use: Use) -> Level:
+        return self.levels.get(use, Level.NAME) if self.rest(use) else Level.SOURCE
+
+    def lines(self, use: Use) -> tuple[int, int]:
+        return self.graph.sections[use.sections[0]].lines[0], self.graph.sections[use.sections[-1]].lines[1]
+
+
+def empty_excerpt(skill: Stored) -> SectionExcerpt:
+    graph = build_graph(skill.text)
+    if tuple(section.span[1] for section in graph.sections) != skill.ends:
+        raise Damaged("another release cut its skills into other sections")
+    return SectionExcerpt(skill, graph)
+
+
+def render(excerpts: Sequence[SectionExcerpt], *, macros: bool = True) -> list[str]:
+    """One text for each excerpt. What an earlier one has given word for word, a later one only points to."""
+    given: dict[str, str] = {}
+    return [_render(excerpt, given, macros=macros) if excerpt.chosen else "" for excerpt in excerpts]
+
+
+def _render(excerpt: SectionExcerpt, given: dict[str, str], *, macros: bool) -> str:
+    path = f"{excerpt.skill.folder}/{sources.SKILL_MD}".removeprefix("./")
+    shared = {index for use in excerpt.uses for index in use.sections} if macros else set()
+    parts = [f"=== {path}"]
+    run: list[Section] = []
+    for section in excerpt.sections:
+        text = section.text.strip()
+        earlier = given.get(text) if section.index in shared and len(text) > _SHORTEST_WORTH_A_REFERENCE else None
+        if run and (earlier or run[-1].index + 1 != section.index):
+            parts.append(_passage(run))
+            run = []
+        if earlier:
+            parts.append(f"[lines {_span(*section.lines)}: the same as {earlier} above]")
+        else:
+            run.append(section)
+            given.setdefault(text, f"{path} lines {_span(*section.lines)}")
+    if run:
+        parts.append(_passage(run))
+    if macros:
+        parts += (_routine(excerpt, use) for use in excerpt.uses)
+    return "\n".join(parts) + "\n\n"
+
+
+def _passage(run: Sequence[Section]) -> str:
+    first = run[0]
+    above = first.trail if first.continues else first.trail[:-1]
+    # The outermost heading is the skill's title; a nearer one says what a passage is about.
+    place = f", under {above[-1]}" if len(above) > 1 else ""
+    text = "".join(section.text for section in run).rstrip("\n")
+    return f"[lines {_span(first.lines[0], run[-1].lines[1])}{place}]\n{text}"
+
+
+def _routine(excerpt: SectionExcerpt, use: Use) -> str:
+    level = excerpt.level(use)
+    name = f"[lines {_span(*excerpt.lines(use))} are routine {use.macro}"
+    rest = summary(excerpt.rest(use), level)
+    return "\n".join([f"{name}; {level} of the rest]", *rest]) if rest else f"{name}]"
+
+
+def _span(first: int, last: int) -> str:
+    return f"{first}-{last}"

@@ -1,0 +1,100 @@
+"""The search index, on tantivy: one document for each skill."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+import tantivy
+from tantivy import Occur, Query
+
+from skillctl.library.analysis import SkillAnalysis
+from skillctl.library.database import Damaged
+from skillctl.library.search import terms
+
+SUMMARY, HEADINGS, BODY = "summary", "headings", "body"
+_ANALYZER = "skill_text"
+_HEAP_BYTES = 128_000_000
+
+
+class Writer:
+    def __init__(self, writer: tantivy.IndexWriter) -> None:
+        self._writer = writer
+
+    def add(self, skill: SkillAnalysis) -> None:
+        if skill.problem:
+            return
+        document = tantivy.Document()
+        document.add_text("folder", skill.folder)  # a key; no query ever scores it
+        document.add_text(SUMMARY, terms.spaced(f"{skill.name}\n{skill.description}"))
+        document.add_text(HEADINGS, terms.spaced(skill.headings))
+        document.add_text(BODY, terms.spaced(skill.text))
+        self._writer.add_document(document)
+
+    def remove(self, folder: str) -> None:
+        self._writer.delete_documents_by_term("folder", folder)
+
+
+class Index:
+    def __init__(self, path: Path) -> None:
+        self._schema = _schema()
+        with _as_damage():
+            self._searcher = _open(path).searcher()
+        self.size = self._searcher.num_docs
+
+    def frequency(self, field: str, term: str) -> int:
+        """How many skills have the term there. Until segments merge, that counts replaced versions too."""
+        with _as_damage():
+            return min(self._searcher.doc_freq(field, term), self.size)
+
+    def search(self, weights: Mapping[str, float], fields: Mapping[str, float], limit: int) -> dict[str, float]:
+        """BM25 scores by folder. The query is built from terms and never parsed, so no task can be syntax."""
+        clauses = [
+            (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight * boost))
+            for field, boost in fields.items()
+            for term, weight in weights.items()
+        ]
+        with _as_damage():
+            hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
+            return {self._searcher.doc(address)["folder"][0]: score for score, address in hits}
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Writer]:
+    """Commits on success. When it ends, nothing writes to the folder any more."""
+    path.mkdir(exist_ok=True)
+    with _as_damage():
+        # One thread keeps up with the analysis, and gives the same index for the same skills.
+        writer = _open(path).writer(_HEAP_BYTES, num_threads=1)
+    try:
+        yield Writer(writer)
+        with _as_damage():
+            writer.commit()
+    finally:
+        with _as_damage():
+            writer.wait_merging_threads()
+
+
+def _open(path: Path) -> tantivy.Index:
+    index = tantivy.Index(_schema(), str(path))
+    index.config_reader("manual")
+    index.register_tokenizer(_ANALYZER, terms.analyzer())
+    return index
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("folder", stored=True, tokenizer_name="raw", index_option="basic")
+    for field in (SUMMARY, HEADINGS, BODY):
+        builder.add_text_field(field, tokenizer_name=_ANALYZER, index_option="freq")
+    return builder.build()
+
+
+@contextmanager
+def _as_damage() -> Iterator[None]:
+    """tantivy reports a bad file as ValueError, or as a Rust panic, whose class can't be imported."""
+    try:
+        yield
+    except BaseException as error:
+        if isinstance(error, ValueError) or type(error).__name__ == "PanicException":
+            raise Damaged(error) from None
+        raise

@@ -1,1 +1,0 @@
-"""Candidates, versions, proposals, review and adoption."""

@@ -1,1 +1,0 @@
-"""git, GitHub and the sandbox."""

@@ -1,0 +1,163 @@
+"""Changing a shared routine in every skill that uses it, as one proposal."""
+
+import posixpath
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from skillctl._core import escape as markdown
+from skillctl._core.diffs import unified_hunks
+from skillctl._core.discovery import discover
+from skillctl._core.errors import Blocked, NotProven, SkillctlError, refuse_errors
+from skillctl._core.filetree import Tree, placed
+from skillctl._core.progress import Progress, silent
+from skillctl._core.repository import Project
+from skillctl._core.settings import Settings, load_settings
+from skillctl._core.templates import fill
+from skillctl._core.text import counted, plain
+from skillctl.checks.lint.run import check_candidate
+from skillctl.checks.screen.run import screen_files
+from skillctl.evals.results import Evaluation, Verdict
+from skillctl.evals.suite import evaluate_candidate
+from skillctl.library import sources
+from skillctl.library.compress.catalog import is_pinned
+from skillctl.library.compress.expand import find_macro
+from skillctl.library.compress.macro import Macro, residue
+from skillctl.library.database import Database, Stored
+from skillctl.proposals.edit.macro_drafts import proposal_name
+from skillctl.proposals.library_catalog import adopted_library
+from skillctl.proposals.pull_requests import Proposal
+from skillctl.skills.package import with_meta
+from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill, read_skill
+
+_MARKER = re.compile(r"\{\{slot_*\d+\}\}")
+_SPACED_MARKER = re.compile(r"\{\{ *(slot_*\d+) *\}\}")
+
+
+@dataclass(frozen=True)
+class Adopted:
+    """A macro as the commit `base` has it."""
+
+    base: str
+    macro: Macro
+    users: tuple[Stored, ...]
+
+
+@dataclass(frozen=True)
+class MacroEdit:
+    adopted: Adopted
+    diff: str
+    skills: tuple[Skill, ...]
+    """As changed."""
+    pinned: tuple[str, ...]
+    """Users that stay as they are."""
+
+
+def adopted_macro(project: Project, base: str, identity: str, progress: Progress = silent) -> Adopted:
+    def read(database: Database) -> Adopted:
+        try:
+            macro = find_macro(database, identity)
+        except SkillctlError as error:
+            remedy = f"Only routines of adopted skills can be changed. {error.remedy}"
+            raise SkillctlError(f"on {project.default_branch}, {error.message}", remedy) from None
+        return Adopted(base, macro, tuple(database.skill(folder) for folder in database.users(macro.id)))
+
+    with adopted_library(project, base, progress) as library:
+        return library.read(read)
+
+
+def edit_macro(project: Project, adopted: Adopted, text: str) -> MacroEdit:
+    """Put `text` in the routine's place, with each skill's values in its slots; then screen and check the skills."""
+    template = adopted.macro.template
+    text = _tightened(plain(text).rstrip(), template.text)
+    if not text.strip() or text == template.text:
+        problem = "the routine is unchanged" if text.strip() else "the new text is empty"
+        raise SkillctlError(problem, f"`skillctl macro show {adopted.macro.id}` prints the text to start from.")
+    if unknown := sorted(set(_MARKER.findall(text)) - {*template.markers, *_MARKER.findall(template.text)}):
+        raise SkillctlError(f"the routine has no {unknown[0]}", f"Its slots: {', '.join(template.markers) or 'none'}.")
+    tree = project.git.at(adopted.base)
+    settings = load_settings(tree)
+    pins = (*settings.pinned, *project.settings.pinned)
+    pinned = tuple(user.folder for user in adopted.users if is_pinned(user.folder, pins))
+    if len(pinned) == len(adopted.users):
+        raise SkillctlError("every skill that uses this routine is pinned", "Unpin one, or change them by hand.")
+    root = sources.library_root(discover(tree, settings.skills_dir))
+    skills = [_changed(tree, settings, root, u, adopted.macro, text) for u in adopted.users if u.folder not in pinned]
+    diff = unified_hunks(f"{template.text}\n".splitlines(keepends=True), f"{text}\n".splitlines(keepends=True))
+    return MacroEdit(adopted, "".join(diff), tuple(skills), pinned)
+
+
+def prove(project: Project, edit: MacroEdit, progress: Progress, announce: Callable[[str], None]) -> list[Evaluation]:
+    return [evaluate_candidate(project, skill, "macro", progress, announce) for skill in edit.skills]
+
+
+def write_up(edit: MacroEdit, evaluations: Sequence[Evaluation], *, unproven: bool = False) -> Proposal:
+    """Raises unless every changed skill that has holdouts passed them. With `unproven`, it is a draft instead."""
+    failed = [evaluation.name for evaluation in evaluations if evaluation.verdict is Verdict.NOT_PROVEN]
+    blocked = [evaluation.name for evaluation in evaluations if evaluation.verdict is Verdict.BLOCKED]
+    remedy = "Nothing was sent. --unproven opens a draft that says so."
+    if failed and not unproven:
+        raise NotProven(f"with this change, the holdouts don't prove {', '.join(failed)}", remedy)
+    if blocked and not unproven:
+        raise Blocked(f"the holdouts of {', '.join(blocked)} can't run here", remedy)
+    macro, is_draft = edit.adopted.macro, bool(failed or blocked)
+    rows = [(markdown.code(e.name), e.verdict.replace("-", " "), markdown.escape(e.summary)) for e in evaluations]
+    rows += [(markdown.code(folder), "not changed", "pinned in the settings") for folder in edit.pinned]
+    body = fill(
+        "skillctl.proposals.edit",
+        "templates/macro-proposal.md",
+        macro=macro.id,
+        title=markdown.escape(macro.title),
+        skills=counted(len(edit.skills), "skill"),
+        proof="**It is not proven.**" if is_draft else "No holdout fails.",
+        diff=markdown.fence(edit.diff, "diff"),
+        results=markdown.table(("Skill", "Result", "What was shown"), rows),
+    )
+    title = f"{'Unproven: change' if is_draft else 'Change'} routine {macro.id} in {counted(len(edit.skills), 'skill')}"
+    changes = {path: file for skill in edit.skills for path, file in placed(skill.files, skill.folder).items()}
+    return Proposal(proposal_name(macro), title, body, changes, is_draft)
+
+
+def _changed(tree: Tree, settings: Settings, root: str, user: Stored, macro: Macro, text: str) -> Skill:
+    before = read_skill(tree, posixpath.join(root, user.folder))
+    if before is None:
+        raise SkillctlError(f"{user.folder} is not a skill's own folder", "Move its SKILL.md into one.")
+    uses = [use for use in user.uses if use.macro == macro.id]
+    own = residue(user.text, uses)
+    routines = [_filled(text, dict(zip(macro.template.markers, use.values, strict=True))) for use in uses]
+    wanted = "".join(part + routine for part, routine in zip(own, [*routines, ""], strict=True))
+    if before.is_package:
+        after = _through_sources(before, user.text, wanted)
+    else:
+        after = before.with_files({SKILL_MD: sources.decode(user.data)[1].restore(wanted)})
+    files = {path: file.data for path, file in placed(after.files, after.folder).items()}
+    refuse_errors(screen_files(files, settings))
+    settings = replace(settings, locate={before.name: before.folder}.get)  # its name may mean another skill
+    # A fault that the skill had already is not this change's to fix.
+    known = {(finding.rule, finding.message) for finding in check_candidate(before, tree, settings)}
+    refuse_errors([f for f in check_candidate(after, tree, settings) if (f.rule, f.message) not in known])
+    return after
+
+
+def _tightened(text: str, original: str) -> str:
+    """People who know other template languages write `{{ slot1 }}`. It is a slot, unless the routine had it as text."""
+    return _SPACED_MARKER.sub(lambda marker: marker[0] if marker[0] in original else "{{" + marker[1] + "}}", text)
+
+
+def _filled(text: str, values: dict[str, str]) -> str:
+    return _MARKER.sub(lambda marker: values.get(marker[0], marker[0]), text)
+
+
+def _through_sources(package: Skill, before: str, after: str) -> Skill:
+    """A package's SKILL.md is derived, so the change goes into the source that it falls in."""
+    for name in (WORK, PERSONA):
+        source, encoding = sources.decode(package.files[name].data) if name in package.files else ("", None)
+        head, found, tail = before.rpartition(source.strip("\n") or "\0")
+        if encoding and found and after.startswith(head) and after[len(head) :].endswith(tail):
+            text = after[len(head) :].removesuffix(tail)
+            changed = package.with_files({name: encoding.restore(f"{text}\n")})
+            return with_meta(changed, version=package.meta.version + 1)
+    raise SkillctlError(
+        f"in the package {package.name}, the change doesn't fall within just one of {WORK} and {PERSONA}",
+        "Change one at a time, and leave the frontmatter alone. If SKILL.md is stale, run `skillctl check --fix`.",
+    )

@@ -1,0 +1,41 @@
+"""Going back to an earlier version of a skill, or to none."""
+
+from skillctl._core.errors import SkillctlError
+from skillctl._core.repository import Project
+from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidates import discard_candidate, load_candidate, save_candidate, unknown_skill
+from skillctl.proposals.versions import all_versions, read_version
+from skillctl.skills.skill import read_skill
+
+
+def rollback(project: Project, name: str, number: int, *, unproposed: bool = False) -> Candidate:
+    """Version `number` again, as the next version. Where an adopted and a local one share it, `unproposed` chooses."""
+    with project.locked():
+        versions = all_versions(project, name)
+        found = [version for version in versions if version.number == number and not (unproposed and version.commit)]
+        skill = read_version(project, name, found[0]) if found else None
+        if skill is None:
+            shallow = project.git.ask("rev-parse", "--is-shallow-repository") == "true"
+            remedy = "This clone is shallow: `git fetch --unshallow`." if shallow else f"See `skillctl log {name}`."
+            raise SkillctlError(f"{name} has no version {number} to restore", remedy)
+        return save_candidate(project, name, skill, made_by="rollback", note=f"Restored version {number}")
+
+
+def rollback_to_commit(project: Project, name: str, revision: str) -> Candidate:
+    """The skill as a commit has it, as the next version. This reaches the states whose number was used again."""
+    commit, folder = project.git.commit_of(revision), project.settings.skill_folder(name)
+    skill = read_skill(project.git.at(commit), folder)
+    if skill is None:
+        raise SkillctlError(f"commit {commit[:8]} has no skill in {folder} to restore", f"See `skillctl log {name}`.")
+    return save_candidate(project, name, skill, made_by="rollback", note=f"Restored commit {commit[:8]}")
+
+
+def retire(project: Project, name: str) -> Candidate | None:
+    """A candidate that removes the skill; None if there was only a candidate, which is then discarded."""
+    with project.locked():
+        if read_skill(project.default_tree(), project.settings.skill_folder(name)):
+            return save_candidate(project, name, None, made_by="retire", note="Retired", redo=True)
+        if load_candidate(project, name) is None:
+            raise unknown_skill(project, name)
+        discard_candidate(project, name)
+        return None

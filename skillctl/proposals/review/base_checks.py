@@ -1,0 +1,119 @@
+"""Screening and checking a change under the base branch's settings."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from skillctl._core import layout
+from skillctl._core.errors import BadInput
+from skillctl._core.filetree import Tree
+from skillctl._core.findings import Exit, Finding, Severity
+from skillctl._core.settings import Settings, load_settings
+from skillctl.checks.lint.baseline import Baseline, load_baseline
+from skillctl.checks.lint.run import check_tree
+from skillctl.checks.screen.run import screen_file
+from skillctl.proposals.review.loosenings import Loosening, how_to_loosen, loosened_settings, setting_item
+from skillctl.proposals.review.permissions import ValueChange, shown
+from skillctl.proposals.review.trees import ComparedTrees
+
+BASELINE_KEY = "check-baseline"
+# The review has its own words for these.
+_TOLD_ELSEWHERE = ("near-copy", "listing-budget")
+
+
+@dataclass(frozen=True)
+class Standard:
+    """What one tree judges by."""
+
+    settings: Settings
+    baseline: Baseline
+
+
+def own_standard(tree: Tree) -> Standard:
+    return Standard(load_settings(tree), load_baseline(tree))
+
+
+def base_standard(tree: Tree) -> Standard:
+    """Broken files on the base branch must not stop the change that repairs them; the defaults then judge."""
+    try:
+        return own_standard(tree)
+    except BadInput:
+        return Standard(Settings(), {})
+
+
+def loosened(base: Standard, own: Standard, loosenings: Sequence[Loosening]) -> Standard:
+    takes_baseline = any(loosening.item == setting_item(BASELINE_KEY) for loosening in loosenings)
+    settings = loosened_settings(base.settings, own.settings, loosenings)
+    return Standard(settings, own.baseline if takes_baseline else base.baseline)
+
+
+def changed_settings(before: Standard, after: Standard) -> list[ValueChange]:
+    old, new = (dict(_flattened(standard.settings.values)) for standard in (before, after))
+    keys = sorted({*old, *new} - {"format", "screen.waivers"})
+    changes = [ValueChange(key, old.get(key), new.get(key)) for key in keys if old.get(key) != new.get(key)]
+    if before.baseline != after.baseline:
+        sizes = (f"{sum(standard.baseline.values())} excused" for standard in (before, after))
+        changes.append(ValueChange(BASELINE_KEY, *sizes))
+    return changes
+
+
+def screen_changes(tree: Tree, paths: Collection[str], folders: Collection[str], settings: Settings) -> list[Finding]:
+    """Screen those of `paths` that are in the skill `folders`, or elsewhere under `.agents/`."""
+    prefixes = tuple(f"{folder}/" for folder in folders)
+    present = {path for folder in (layout.AGENTS, *folders) for path in tree.list(folder)}
+    return [
+        finding
+        for path in paths
+        if path in present
+        for finding in screen_file(path, tree.read(path), settings, in_skill=path.startswith(prefixes))
+    ]
+
+
+def unquotable(findings: Collection[Finding]) -> set[str]:
+    """Files with a secret or a transcript, from which a summary that many can read must quote nothing."""
+    refused = (Exit.SENSITIVE, Exit.PRIVATE)
+    return {finding.path for finding in findings if finding.severity is Severity.ERROR and finding.code in refused}
+
+
+def check_changes(sides: ComparedTrees, judge: Standard, own: Standard) -> list[Finding]:
+    """What `check` finds under `judge` that it didn't find before the change."""
+    folders = dict.fromkeys((judge.settings.skills_dir, own.settings.skills_dir))
+    findings: dict[Finding, None] = {}
+    for folder in folders:  # naming another skills folder hides neither of them
+        standard = replace(judge, settings=replace(judge.settings, skills_dir=folder))
+        found = _check(sides.after, standard, sides, sides.before)
+        known = {finding.fingerprint for finding in _check(sides.before, standard, sides)} if found else set()
+        findings |= dict.fromkeys(finding for finding in found if finding.fingerprint not in known)
+    return list(_with_how_to_loosen(list(findings), sides, judge, own))
+
+
+def _check(tree: Tree, standard: Standard, sides: ComparedTrees, before: Tree | None = None) -> list[Finding]:
+    report = check_tree(tree, standard.settings, changed=sides.changed, before=before, baseline=standard.baseline)
+    return [f for f in report.findings if f.severity is Severity.ERROR or f.rule not in _TOLD_ELSEWHERE]
+
+
+def _with_how_to_loosen(
+    findings: list[Finding], sides: ComparedTrees, judge: Standard, own: Standard
+) -> Iterator[Finding]:
+    keys = [change.key for change in changed_settings(judge, own)]
+    errors = _errors(findings)
+    let_through = errors - _errors(_check(sides.after, own, sides, sides.before)) if errors and keys else set()
+    for finding in findings:
+        if finding.fingerprint not in let_through:
+            yield finding
+            continue
+        likely = [f"check.rules.{finding.rule}", "check.ignore", BASELINE_KEY, "check.keys", "hosts"]
+        item = setting_item(next((key for key in likely if key in keys), keys[0]))
+        yield replace(finding, remedy=f"Only this change's own settings let it through. {how_to_loosen(item)}")
+
+
+def _errors(findings: list[Finding]) -> set[str]:
+    return {finding.fingerprint for finding in findings if finding.severity is Severity.ERROR}
+
+
+def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str | None]]:
+    for key, value in values.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", shown(value)

@@ -1,0 +1,91 @@
+"""What stands around a changed skill: its receipts, and the library that it joins."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from skillctl._core import layout, records
+from skillctl._core.discovery import discover
+from skillctl._core.errors import BadInput
+from skillctl._core.filetree import Tree
+from skillctl._core.settings import Settings
+from skillctl.checks.lint.listing import listing_costs, listing_entry
+from skillctl.proposals.review.compare import WITHHELD
+from skillctl.proposals.review.reading import markdown_of
+from skillctl.proposals.review.trees import ComparedTrees, Pair
+from skillctl.skills import frontmatter
+from skillctl.skills.evidence.store import receipt_files
+from skillctl.skills.similarity import NearCopy, near_copies
+from skillctl.skills.skill import SKILL_MD
+
+
+@dataclass(frozen=True)
+class Support:
+    """A receipt or a counter-example."""
+
+    id: str
+    path: str
+    status: str
+    """added, changed, removed or kept."""
+    correction: str
+
+
+@dataclass(frozen=True)
+class ListingCost:
+    """In characters, for one host."""
+
+    host: str
+    before: int
+    after: int
+    budget: int
+
+
+def supporting_receipts(sides: ComparedTrees, pair: Pair, withheld: Collection[str]) -> Iterator[Support]:
+    old, new = receipt_files(sides.before, pair.name), receipt_files(sides.after, pair.name)
+    for path, data in sorted((old | new).items()):
+        status = "removed" if path not in new else "added" if path not in old else "kept"
+        if status == "kept" and path in sides.changed:
+            status = "changed"
+        try:
+            fields = {"user_correction": WITHHELD} if path in withheld else records.parse(data, path).data
+        except BadInput:
+            fields = {"user_correction": "(unreadable)"}
+        correction = " ".join(str(fields.get("user_correction") or "(a counter-example)").split())
+        yield Support(str(fields.get("id", path.rpartition("/")[2])), path, status, correction)
+
+
+def library_texts(tree: Tree, settings: Settings) -> dict[str, str]:
+    """Each SKILL.md of the repository, by the skill's folder."""
+    folders = discover(tree, settings.skills_dir).by_name.values()
+    return {folder: tree.read(f"{folder}/{SKILL_MD}").decode(errors="replace") for folder in folders}
+
+
+def copies_among(library: Mapping[str, str], pairs: Sequence[Pair]) -> dict[str, NearCopy]:
+    """New skills that nearly repeat another, by folder."""
+    new = {pair.after.folder: markdown_of(pair.after) or "" for pair in pairs if pair.after and not pair.before}
+    if not new:
+        return {}
+    texts = {**library, **new}
+    copies = {copy.copy: copy for copy in near_copies(texts, of=new)}
+    # A very short skill has too few words to sample, but the very same text is a copy at any length.
+    originals: dict[str, str] = {}
+    for folder in sorted(texts, key=new.__contains__):
+        body = " ".join(frontmatter.split(texts[folder])[1].split())
+        if body and originals.setdefault(body, folder) != folder and folder in new:
+            copies.setdefault(folder, NearCopy(folder, originals[body], 1.0))
+    return copies
+
+
+def listing_change(library: Mapping[str, str], pairs: Sequence[Pair], settings: Settings) -> list[ListingCost]:
+    """For each host with a budget. Empty if the change leaves the listing as it was."""
+    # Hosts list a plugin's or a subproject's skills apart from the project's own.
+    listed = (settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
+    library = {folder: text for folder, text in library.items() if folder.rpartition("/")[0] in listed}
+    touched = {pair.after.folder for pair in pairs if pair.after and pair.after.folder in library}
+    olds = (pair.before for pair in pairs if pair.before and pair.before.folder.rpartition("/")[0] in listed)
+    old = [listing_entry(markdown_of(skill) or "") for skill in olds]
+    new = [listing_entry(library[folder]) for folder in touched]
+    if sorted(old) == sorted(new):
+        return []
+    rest = [listing_entry(text) for folder, text in library.items() if folder not in touched]
+    both = zip(listing_costs(rest + old, settings), listing_costs(rest + new, settings), strict=True)
+    return [ListingCost(after.host.title, before.characters, after.characters, after.budget) for before, after in both]

@@ -1,0 +1,128 @@
+"""The trees that a review reads, and the skills that differ between them."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from skillctl._core import layout
+from skillctl._core.discovery import discover
+from skillctl._core.filetree import DiskTree, Kind, Tree, named
+from skillctl._core.repository import Project
+from skillctl._core.settings import Settings
+from skillctl.proposals.review.reading import markdown_of
+from skillctl.skills.evidence.store import skills_touched
+from skillctl.skills.similarity import THRESHOLD, similarity
+from skillctl.skills.skill import Skill, read_skill
+
+_MOST_RENAMES_TRIED = 2500
+
+
+@dataclass(frozen=True)
+class _Shareable:
+    """The work tree without what git ignores, which is no part of a change and may be private."""
+
+    disk: DiskTree
+    paths: frozenset[str]
+    recorded: Mapping[str, Kind]
+    """What the index says of each file, where git is told not to trust the disk's executable bit."""
+
+    def list(self, under: str = "") -> dict[str, Kind]:
+        kinds = ((path, kind, self.recorded.get(path, kind)) for path, kind in self.disk.list(under).items())
+        return {
+            path: kind if Kind.LINK in (kind, other) else other for path, kind, other in kinds if path in self.paths
+        }
+
+    def read(self, path: str) -> bytes:
+        if path not in self.paths:
+            raise FileNotFoundError(path)
+        return self.disk.read(path)
+
+    def is_folder(self, path: str) -> bool:
+        return self.disk.is_folder(path) and bool(self.list(path))
+
+    def find(self, names: tuple[str, ...]) -> Collection[str]:
+        return [path for path in named(self.paths, names) if self.disk.list(path)]
+
+
+@dataclass(frozen=True)
+class ComparedTrees:
+    base_commit: str
+    base: Tree
+    """The base branch as it is now, whose settings and holdouts judge."""
+    before: Tree
+    """Where the change left that branch, so that others' later work is not taken for part of it."""
+    after: Tree
+    changed: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A skill's two versions. Both are None where only its evidence exists."""
+
+    name: str
+    before: Skill | None
+    after: Skill | None
+
+    @property
+    def old_name(self) -> str:
+        return self.before.name if self.before else self.name
+
+    @property
+    def differs(self) -> bool:
+        old, new = (
+            skill and (skill.folder, skill.digest, {path: file.kind for path, file in skill.files.items()})
+            for skill in (self.before, self.after)
+        )
+        return old != new
+
+
+def open_sides(project: Project, revision: str) -> ComparedTrees:
+    git = project.git
+    commit = git.commit_of(revision)
+    paths = frozenset(path for path in git.project_files() if not _is_private(path))
+    untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard")
+    changed = sorted(path for path in {*git.changed_since(commit), *untracked} if not _is_private(path))
+    recorded = git.index().list() if git.ask("config", "--bool", "core.fileMode") == "false" else {}
+    after = _Shareable(project.tree, paths, recorded)
+    return ComparedTrees(commit, git.at(commit), git.at(git.fork_point(commit)), after, tuple(changed))
+
+
+def changed_skills(sides: ComparedTrees, old: Settings, new: Settings) -> list[Pair]:
+    """Pair the two versions of each skill whose files or evidence changed."""
+    found = (discover(sides.before, old.skills_dir), discover(sides.after, new.skills_dir))
+    folders = sorted({folder for skills in found for folder in skills.touched(sides.changed)})
+    versions = [(read_skill(sides.before, folder), read_skill(sides.after, folder)) for folder in folders]
+    pairs = [Pair(after.name, before, after) for before, after in versions if before and after]
+    removed = [before for before, after in versions if before and not after]
+    pairs += _match_moves(removed, [after for before, after in versions if after and not before])
+    pairs = [pair for pair in pairs if pair.differs]
+
+    known = {name for pair in pairs for name in (pair.name, pair.old_name)}
+    evidence = [path for path in sides.changed if path.startswith((f"{layout.RECEIPTS}/", f"{layout.HOLDOUTS}/"))]
+    for name in set(skills_touched(evidence, new.skills_dir)) - known:
+        before, after = (
+            read_skill(sides.before, old.skill_folder(name)),
+            read_skill(sides.after, new.skill_folder(name)),
+        )
+        pairs.append(Pair(name, before, after))
+    return sorted(pairs, key=lambda pair: pair.name)
+
+
+def _is_private(path: str) -> bool:
+    return any(layout.is_under(path, folder) for folder in layout.PRIVATE)
+
+
+def _match_moves(removed: list[Skill], added: list[Skill]) -> Iterator[Pair]:
+    """A moved or renamed skill is the same skill, and still answers to its old holdouts."""
+    compare_texts = len(removed) * len(added) <= _MOST_RENAMES_TRIED
+    for after in added:
+        origin = next((before for before in removed if before.name == after.name), None)
+        if origin is None and compare_texts:
+            origin = next((before for before in removed if _is_renamed(before, after)), None)
+        removed = [before for before in removed if before is not origin]
+        yield Pair(after.name, origin, after)
+    yield from (Pair(before.name, before, None) for before in removed)
+
+
+def _is_renamed(before: Skill, after: Skill) -> bool:
+    old, new = (markdown_of(before) or "").replace(before.name, after.name), markdown_of(after) or ""
+    return similarity(old, new) >= THRESHOLD

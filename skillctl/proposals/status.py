@@ -1,0 +1,174 @@
+"""Where each skill stands, by what git knows without asking the forge."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from skillctl._core import layout
+from skillctl._core.errors import BadInput, SkillctlError
+from skillctl._core.repository import Project
+from skillctl._core.text import counted
+from skillctl.proposals import branches, versions
+from skillctl.proposals.candidates import candidate_names, is_outdated, load_candidate
+from skillctl.proposals.folder_edits import edited_folders, with_folder_edits, work_tree_skill
+from skillctl.skills.evidence.store import holdout_files, receipt_files, skills_touched
+from skillctl.skills.fix.files import LAUNCHER
+from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
+
+
+class SkillState(StrEnum):
+    CANDIDATE = "candidate"
+    PROPOSED = "proposed"
+    ADOPTED = "adopted"
+
+
+@dataclass(frozen=True)
+class SkillStatus:
+    """The newest version of a skill. An older one may be adopted meanwhile."""
+
+    name: str
+    state: SkillState
+    version: int
+    adopted_version: int | None
+    branch: str | None = None
+    note: str = ""
+    outdated: bool = False
+    """The adopted skill has changed since the candidate started, so `propose` would refuse it."""
+    folder: str = ""
+    rules: tuple[dict[str, object], ...] = ()
+    """For each rule of its fix, whether it is safe, and why."""
+
+
+@dataclass(frozen=True)
+class Status:
+    skills: list[SkillStatus]
+    evidence: dict[str, str]
+    """What there is for each name that has no skill yet."""
+    other_branches: list[str]
+    """Proposals that are not about one skill."""
+
+
+@dataclass(frozen=True)
+class _LocalWork:
+    skill: Skill | None
+    version: int
+    note: str
+    outdated: bool = False
+
+
+def read_status(project: Project) -> Status:
+    numbers = versions.adopted_numbers(project)
+    adopted = {name: numbers.get(name, 1) for name in project.skills(project.default_tree()).by_name}
+    tips = branches.unmerged_branches(project)
+    others = [name for name in tips if name.startswith("_") or "/" in name]
+
+    # From the oldest state to the newest, each replacing the one before.
+    standings = {name: SkillStatus(name, SkillState.ADOPTED, number, number) for name, number in adopted.items()}
+    for name in tips.keys() - others:
+        standings[name] = _on_branch(project, name, tips[name], numbers.get(name, 0), adopted.get(name))
+    local = {name: _edited(project, name, numbers.get(name, 0) + 1) for name in _edited_in_work_tree(project)}
+    for name in candidate_names(project):
+        if found := _candidate(project, name):
+            edited = local.get(name)
+            local[name] = replace(found, note=found.note or f"also {edited.note}") if edited else found
+    for name, work in local.items():
+        if work and not (name in tips and _was_pushed(project, name, work.skill, tips[name])):
+            branch = f"{branches.PREFIX}{name}" if name in tips else None
+            note = work.note or (f"differs from {branch}" if branch else "")
+            standings[name] = SkillStatus(
+                name, SkillState.CANDIDATE, work.version, adopted.get(name), branch, note, work.outdated
+            )
+
+    evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in standings}
+    skills = [replace(standing, folder=project.settings.skill_folder(name)) for name, standing in standings.items()]
+    skills = [_with_rules(project, skill, local.get(skill.name), tips.get(skill.name)) for skill in skills]
+    skills = sorted([*skills, *_namesakes(project)], key=lambda standing: standing.name)
+    return Status(skills, evidence, [f"{branches.PREFIX}{name}" for name in others])
+
+
+def _namesakes(project: Project) -> Iterator[SkillStatus]:
+    """Yield the adopted skills whose name means another one, unless they are copies of it."""
+    tree = project.default_tree()
+    for name, (first, *others) in project.skills(tree).namesakes.items():
+        for folder in others:
+            if tree.read(f"{folder}/{SKILL_MD}") != tree.read(f"{first}/{SKILL_MD}"):
+                yield SkillStatus(
+                    name, SkillState.ADOPTED, 0, None, note=f"in {folder}; its name means {first}", folder=folder
+                )
+
+
+def _with_rules(project: Project, standing: SkillStatus, work: _LocalWork | None, tip: str | None) -> SkillStatus:
+    folder = standing.folder
+    tree = project.git.at(tip) if tip else project.default_tree()
+    try:
+        skill = work.skill if work else read_skill(tree, folder) if tree.list(f"{folder}/{LAUNCHER}") else None
+        if skill is None or LAUNCHER not in skill.files:
+            return standing
+        from skillctl.evals.rule_safety import judged_rules  # most skills have no rules, and the engine is slow to load
+
+        return replace(standing, rules=tuple(rule.as_json() for rule in judged_rules(project, skill)))
+    except SkillctlError:
+        return replace(standing, note=standing.note or "its rules are unreadable")
+
+
+def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted: int | None) -> SkillStatus:
+    folder = project.settings.skill_folder(name)
+    fork = project.git.ask("merge-base", project.default_commit() or tip, tip)
+    skill = read_skill(project.git.at(tip), folder)
+    version, note = last_number + 1, "" if skill else "retires the skill"
+    if fork and digest_of(skill) == digest_of(read_skill(project.git.at(fork), folder)):
+        version, note = last_number, "evidence only"
+    elif skill and skill.is_package:
+        try:
+            version = skill.meta.version
+        except BadInput:
+            note = "its meta.json is unreadable"
+    return SkillStatus(name, SkillState.PROPOSED, version, adopted, f"{branches.PREFIX}{name}", note)
+
+
+def _edited_in_work_tree(project: Project) -> set[str]:
+    """Skills with changes that the default branch lacks, committed or not."""
+    skills = project.skills()
+    folders = set(edited_folders(project, skills))
+    return {name for name, folder in skills.by_name.items() if folder in folders}
+
+
+def _edited(project: Project, name: str, version: int) -> _LocalWork | None:
+    skill = work_tree_skill(project, name)
+    if skill is None or skill.digest == digest_of(read_skill(project.default_tree(), skill.folder)):
+        return None
+    return _LocalWork(skill, version, f"edited in {skill.folder}")
+
+
+def _candidate(project: Project, name: str) -> _LocalWork | None:
+    try:
+        candidate = load_candidate(project, name)
+    except BadInput:
+        return _LocalWork(None, 0, "unreadable")
+    if candidate is None:
+        return None
+    if is_outdated(project, candidate):
+        return _LocalWork(candidate.skill, candidate.version, "outdated: the adopted skill has changed", outdated=True)
+    try:
+        candidate = with_folder_edits(project, candidate)
+    except SkillctlError:
+        folder = project.settings.skill_folder(name)
+        return _LocalWork(None, candidate.version, f"also edited in {folder}, in a way that can't be merged")
+    return _LocalWork(candidate.skill, candidate.version, "" if candidate.skill else "retires the skill")
+
+
+def _was_pushed(project: Project, name: str, skill: Skill | None, tip: str) -> bool:
+    """Reviewers may have added commits since."""
+    folder = project.settings.skill_folder(name)
+    commits = project.git.text("rev-list", "--full-history", f"{project.default_commit()}..{tip}", "--", folder).split()
+    return any(digest_of(read_skill(project.git.at(commit), folder)) == digest_of(skill) for commit in commits)
+
+
+def _names_with_evidence(project: Project) -> list[str]:
+    paths = [*project.tree.list(layout.RECEIPTS), *project.tree.list(layout.HOLDOUTS)]
+    return skills_touched(paths, project.settings.skills_dir)
+
+
+def _evidence(project: Project, name: str) -> str:
+    receipts, holdouts = receipt_files(project.tree, name), holdout_files(project.tree, name)
+    return f"{counted(len(receipts), 'receipt')}, {counted(len(holdouts), 'holdout')}"

@@ -1,1 +1,0 @@
-"""Edit rules: the language, its runtime and its learner."""

@@ -1,0 +1,107 @@
+"""Whether the things outside skillctl work here: the hook, the sandbox, GitHub and the model."""
+
+import os
+from dataclasses import dataclass
+from enum import StrEnum
+
+from skillctl._core import github
+from skillctl._core.errors import Blocked, SkillctlError
+from skillctl._core.repository import Project
+from skillctl._core.sandbox import OPT_OUT, sandbox_problem
+from skillctl._core.text import counted
+
+_HOOK_CONFIG = ".pre-commit-config.yaml"
+
+
+class ServiceState(StrEnum):
+    OK = "ok"
+    MISSING = "missing"
+    """Not set up, which is no fault: only some commands need it."""
+    UNTESTED = "untested"
+    BROKEN = "broken"
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str
+    state: ServiceState
+    message: str
+    remedy: str = ""
+
+
+def diagnose(project: Project | None, *, offline: bool) -> list[Diagnosis]:
+    if project is None:
+        elsewhere = [
+            Diagnosis(name, ServiceState.UNTESTED, "this is not a git repository") for name in ("token", "model")
+        ]
+        return [_sandbox(), *elsewhere]
+    return [_hooks(project), _sandbox(), _token(project, offline=offline), _model(project, offline=offline)]
+
+
+def _hooks(project: Project) -> Diagnosis:
+    config = project.root / _HOOK_CONFIG
+    if not config.is_file() or b"skillctl" not in config.read_bytes():
+        return Diagnosis(
+            "hooks", ServiceState.MISSING, f"{_HOOK_CONFIG} has no hook of skillctl", "Run `skillctl init`."
+        )
+    if not (project.root / project.git.text("rev-parse", "--git-path", "hooks/pre-commit")).is_file():
+        return Diagnosis(
+            "hooks", ServiceState.MISSING, "this clone runs no pre-commit hook", "Run `pre-commit install`."
+        )
+    return Diagnosis("hooks", ServiceState.OK, "configured, and installed in this clone")
+
+
+def _sandbox() -> Diagnosis:
+    problem = sandbox_problem()
+    if problem is None:
+        return Diagnosis("sandbox", ServiceState.OK, "bubblewrap starts")
+    if os.environ.get(OPT_OUT) == "1":
+        return Diagnosis("sandbox", ServiceState.MISSING, f"{problem}; with {OPT_OUT}=1, scripts run unconfined")
+    remedy = "Learned fixes run without one. Other scripts and `verify` commands need bubblewrap."
+    return Diagnosis("sandbox", ServiceState.MISSING, problem, remedy)
+
+
+def _token(project: Project, *, offline: bool) -> Diagnosis:
+    client = github.connect(project, _never_wait)
+    if client is None:
+        remedy = "`propose` can push a branch, but opens no pull request. For GitHub Enterprise, set GITHUB_API_URL."
+        return Diagnosis("token", ServiceState.MISSING, "no remote is on GitHub", remedy)
+    if client.token is None:
+        return Diagnosis(
+            "token", ServiceState.MISSING, "there is no GitHub token", "Set GITHUB_TOKEN, or run `gh auth login`."
+        )
+    if offline:
+        return Diagnosis("token", ServiceState.UNTESTED, f"there is a token for {client.repository}")
+    try:
+        repository = client.call("GET")
+    except Blocked as error:
+        return Diagnosis("token", ServiceState.BROKEN, error.message, error.remedy)
+    # This is the account's role. GitHub doesn't say what a fine-grained token may do.
+    permissions = repository.get("permissions") if isinstance(repository, dict) else None
+    if isinstance(permissions, dict) and permissions.get("pull") and not permissions.get("push"):
+        message = f"the token's account can read {client.repository}, but not push to it"
+        return Diagnosis("token", ServiceState.MISSING, message, "`propose` needs write access.")
+    return Diagnosis("token", ServiceState.OK, f"GitHub accepts it for {client.repository}")
+
+
+def _never_wait(seconds: float) -> None:
+    raise Blocked(
+        "GitHub can't be reached, or is limiting requests", f"Try again in {counted(round(seconds), 'second')}."
+    )
+
+
+def _model(project: Project, *, offline: bool) -> Diagnosis:
+    from skillctl.model.config import read_config
+    from skillctl.model.connect import open_model, ping, why_no_model
+
+    try:
+        config = read_config(project.settings)
+        if reason := why_no_model(project.settings):
+            return Diagnosis("model", ServiceState.MISSING, reason.message, reason.remedy)
+        names = ", ".join(dict.fromkeys(config.names.values())) if config else ""
+        if offline:
+            return Diagnosis("model", ServiceState.UNTESTED, f"{names} is named")
+        ping(open_model(project, "doctor"))
+    except SkillctlError as error:
+        return Diagnosis("model", ServiceState.BROKEN, error.message, error.remedy)
+    return Diagnosis("model", ServiceState.OK, f"{names} answers")

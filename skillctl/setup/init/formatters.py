@@ -1,0 +1,73 @@
+"""Keeping formatters away from evidence and generated files, whose bytes are what is proven and trusted."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+
+from skillctl._core import layout
+from skillctl._core.filetree import Tree
+from skillctl.checks.lint.baseline import BASELINE
+from skillctl.setup.init.templates import render
+from skillctl.skills.fix.files import LAUNCHER, TEXT_RULES
+from skillctl.skills.package import DERIVED, SOURCES
+from skillctl.skills.skill import SKILL_MD
+
+# A source that is reformatted makes its derived files stale, so sources are covered too.
+_IN_A_SKILL = (*SOURCES, *DERIVED, LAUNCHER, TEXT_RULES)
+_SHARED = (f"{layout.RECEIPTS}/", f"{layout.HOLDOUTS}/", f"{layout.LIBRARY}/", BASELINE)
+_TOOL_FILES = (".pre-commit-config.yaml", "package.json", "pyproject.toml")
+_RUFF_FILES = (".ruff.toml", "ruff.toml", "pyproject.toml")
+_BEGIN = "# skillctl's evidence and generated files; `skillctl init` rewrites this block"
+_END = "# end of skillctl's block"
+
+OUR_PATTERN = re.compile(r"\^\[\.\]agents/\(receipts/.*?/rules\[\.\]json\)\$")
+"""Finds whatever `exclusion_pattern` gave on an earlier run."""
+
+
+def exclusion_pattern(skills_dir: str, hand_written: Sequence[str] = (), packages: Sequence[str] = ()) -> str:
+    """For pre-commit's `exclude`. Only its folder's name tells a hand-written SKILL.md from a generated one."""
+    shared = _any_of(path.removeprefix(f"{layout.AGENTS}/") for path in _SHARED)
+    exception = f"(?!{_any_of(hand_written)}/{_literal(SKILL_MD)})" if hand_written else ""
+    folders = f"{_literal(skills_dir)}/{exception}[^/]+"
+    if packages:
+        folders = f"({folders}|{_any_of(packages)})"
+    return f"^{_literal(layout.AGENTS)}/{shared}|^{folders}/{_any_of(_IN_A_SKILL)}$"
+
+
+def uses(tree: Tree, root_files: list[str], tool: str) -> bool:
+    if any(name.lstrip(".").startswith(tool) for name in root_files):
+        return True
+    return any(tool.encode() in tree.read(name) for name in _TOOL_FILES if name in root_files)
+
+
+def prettier_ignore(text: str, skills_dir: str, hand_written: Sequence[str], packages: Sequence[str]) -> str:
+    """`text` with our block of lines, in place of the one that it had."""
+    lines = [
+        *(f"/{path}" for path in _SHARED),
+        *(f"/{folder}/{file}" for folder in (f"{skills_dir}/*", *packages) for file in _IN_A_SKILL),
+        *(f"!/{skills_dir}/{name}/{SKILL_MD}" for name in hand_written),
+    ]
+    block = "\n".join([_BEGIN, *lines, _END])
+    before, begin, rest = text.partition(_BEGIN)
+    if begin and _END in rest:
+        return before + block + rest.partition(_END)[2]
+    return (text.rstrip("\n") + "\n\n" if text.strip() else "") + block + "\n"
+
+
+def ruff_settings(tree: Tree, root_files: list[str], skills_dir: str) -> str:
+    """For the skills folder. It extends the root's settings, so hand-written scripts are linted as before."""
+    found = (name for name in _RUFF_FILES if name in root_files)
+    root = next((name for name in found if name != "pyproject.toml" or b"[tool.ruff" in tree.read(name)), None)
+    up = "../" * (skills_dir.count("/") + 1)
+    extend = f'extend = "{up}{root}"\n' if root else ""
+    patterns = [f"*/{file}" for file in _IN_A_SKILL if file.endswith((".py", ".md"))]
+    return render("ruff-excludes.txt", extend=extend, patterns=json.dumps(patterns))
+
+
+def _any_of(texts: Iterable[str]) -> str:
+    return f"({'|'.join(map(_literal, texts))})"
+
+
+def _literal(text: str) -> str:
+    """With no backslash, it reads the same in each of YAML's styles, and in a verbose pattern."""
+    return re.sub(r"[^\w/-]", r"[\g<0>]", text)

@@ -1,0 +1,189 @@
+"""What `init` changes, all worked out before anything is written."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from skillctl._core import layout
+from skillctl._core.atomic import private_path, write_file
+from skillctl._core.errors import BadInput
+from skillctl._core.git import GitFailed
+from skillctl._core.repository import Project
+from skillctl._core.text import BOM, decode, plain
+from skillctl.setup.init import formatters, precommit, workflows
+from skillctl.setup.init.source import InstallSource, doubts_about, own_checkout, own_source
+from skillctl.setup.init.templates import render
+from skillctl.skills.hosts import HOSTS
+from skillctl.skills.skill import META, SKILL_MD, WORK
+
+_CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
+_NO_SOURCE = (
+    "This skillctl doesn't know its git source, so the hooks run the one on PATH, and CI can't install it. "
+    "Run `skillctl init --source URL@SHA`."
+)
+
+
+@dataclass(frozen=True)
+class SetupEdit:
+    path: str
+    before: str | None
+    after: str
+
+
+@dataclass(frozen=True)
+class InitPlan:
+    skills_dir: str
+    source: InstallSource | None
+    edits: list[SetupEdit]
+    warnings: list[str]
+    approval: str
+    """The settings on GitHub that make a merge an approval."""
+
+
+def plan(project: Project, given: InstallSource | None, *, with_workflows: bool) -> InitPlan:
+    skills_dir = _skills_dir(project)
+    is_own_repository = given is None and own_checkout() == project.root
+    # The team's pin outranks whichever release one member happens to run.
+    config = plain(_read(project, precommit.CONFIG) or "")
+    source = None if is_own_repository else given or precommit.configured_source(config) or own_source()
+    warnings = []
+    if source:
+        warnings += doubts_about(source) + precommit.doubts_about_config(config)
+        warnings += precommit.doubts_about_move(config, source)
+    elif not is_own_repository:
+        warnings.append(_NO_SOURCE)
+
+    hand_written = _hand_written(project, skills_dir)
+    packages = _packages_elsewhere(project, skills_dir)
+    pattern = formatters.exclusion_pattern(skills_dir, hand_written, packages)
+    config = precommit.edited(config, source, pattern)
+    edits = [
+        _edit(project, layout.SETTINGS, lambda text: text or _first_settings(project, skills_dir)),
+        _edit(project, precommit.CONFIG, partial(_instead, config)),
+        *_formatter_edits(project, skills_dir, hand_written, packages),
+    ]
+    if with_workflows:
+        fallback = workflows.FROM_OWN_BASE if is_own_repository else workflows.FROM_VARIABLE
+        address = workflows.pip_address(source) if source else fallback
+        for path, text in workflows.render_workflows(address, project.default_branch, skills_dir).items():
+            edit = _edit(project, path, partial(_instead, text))
+            if edit.before is None or workflows.is_as_written(edit.before):
+                edits.append(edit)
+            else:
+                warnings.append(f"{path} was edited, so it stays. To get a fresh one, delete it and run this again.")
+    warnings += _ignored(project, skills_dir)
+    changed = [edit for edit in edits if edit.after != edit.before]
+    return InitPlan(skills_dir, source, changed, warnings, _approval(project, skills_dir))
+
+
+def carry_out(project: Project, plan: InitPlan) -> None:
+    with project.locked():
+        for folder in (plan.skills_dir, layout.RECEIPTS, layout.HOLDOUTS):
+            layout.inside(project.root, folder).mkdir(parents=True, exist_ok=True)
+        for folder in layout.PRIVATE:
+            private_path(project.root, folder)
+        for edit in plan.edits:
+            # A config that is a link, as to a shared one, stays a link.
+            write_file(layout.inside(project.root, edit.path).resolve(), edit.after.encode())
+
+
+def _skills_dir(project: Project) -> str:
+    """A plain `skills` folder counts only here, where the choice is then written down."""
+    usual = project.settings.skills_dir
+    is_settled = project.tree.list(layout.SETTINGS) or _names_in(project, usual)
+    return "skills" if not is_settled and _names_in(project, "skills") else usual
+
+
+def _names_in(project: Project, folder: str) -> list[str]:
+    """List the skills that lie directly in a folder."""
+    return [path.split("/")[-2] for path in project.tree.list(folder) if path.rsplit("/", 2)[::2] == [folder, SKILL_MD]]
+
+
+def _packages_elsewhere(project: Project, skills_dir: str) -> list[str]:
+    """List the packages that don't lie directly in `skills_dir`, and whose paths can go into a pattern."""
+    folders = (folder for folder in project.skills().parents if folder.rpartition("/")[0] != skills_dir)
+    plain = (folder for folder in folders if re.fullmatch(r"[\w./-]+", folder))
+    return [folder for folder in plain if all(project.tree.is_file(f"{folder}/{file}") for file in (META, WORK))]
+
+
+def _first_settings(project: Project, skills_dir: str) -> str:
+    folder, branch = (json.dumps(name, ensure_ascii=False) for name in (skills_dir, project.default_branch))
+    # A checkout in CI doesn't know the remote's HEAD, and would go by the customary names.
+    line = "" if project.default_branch in ("main", "master") else f"default_branch: {branch}\n"
+    return render("skillctl.yaml", skills_dir=folder, default_branch=line)
+
+
+def _hand_written(project: Project, skills_dir: str) -> list[str]:
+    """The plain skills. A folder whose name is no skill's name can't go into a pattern as it is."""
+    names = [name for name in _names_in(project, skills_dir) if re.fullmatch(r"[\w.-]+", name)]
+    return [name for name in names if not project.tree.list(f"{skills_dir}/{name}/{META}")]
+
+
+def _formatter_edits(
+    project: Project, skills_dir: str, hand_written: list[str], packages: list[str]
+) -> list[SetupEdit]:
+    """For formatters that are run by hand or by an editor, which pre-commit's `exclude` doesn't reach."""
+    root_files = [entry.name for entry in project.root.iterdir() if entry.is_file()]
+    edits = []
+    if formatters.uses(project.tree, root_files, "prettier"):
+        ignore = partial(
+            formatters.prettier_ignore, skills_dir=skills_dir, hand_written=hand_written, packages=packages
+        )
+        edits.append(_edit(project, ".prettierignore", ignore))
+    if formatters.uses(project.tree, root_files, "ruff"):
+        settings = formatters.ruff_settings(project.tree, root_files, skills_dir)
+        edits.append(_edit(project, f"{skills_dir}/.ruff.toml", lambda text: text or settings))
+    return edits
+
+
+def _ignored(project: Project, skills_dir: str) -> list[str]:
+    samples = {folder: f"{folder}/name/file" for folder in (skills_dir, layout.RECEIPTS, layout.HOLDOUTS)}
+    return [
+        f"git ignores {folder}, so nothing in it can be adopted. `git check-ignore -v {sample}` shows the rule."
+        for folder, sample in samples.items()
+        if _is_ignored(project, sample)
+    ]
+
+
+def _is_ignored(project: Project, path: str) -> bool:
+    try:
+        project.git.run("check-ignore", "--", path, env={"GIT_LITERAL_PATHSPECS": "0"})  # it refuses literal ones
+    except GitFailed:
+        return False
+    return True
+
+
+def _approval(project: Project, skills_dir: str) -> str:
+    codeowners = next((path for path in _CODEOWNERS if project.tree.list(path)), _CODEOWNERS[0])
+    hosts = (folder for host in HOSTS.values() for folder in host.project_folders if project.tree.is_folder(folder))
+    roots = (skills_dir, *hosts, *project.skills().roots)
+    folders = dict.fromkeys(folder for folder in roots if not layout.is_under(folder, layout.AGENTS))
+    owned = [f"{folder}/" for folder in (layout.AGENTS, *folders, workflows.FOLDER)] + [precommit.CONFIG, codeowners]
+    lines = (f"     /{path} @OWNER/TEAM" for path in (path.replace(" ", r"\ ") for path in owned))
+    return render("approval.txt", codeowners=codeowners, owned="\n".join(lines), branch=project.default_branch)
+
+
+def _edit(project: Project, path: str, change: Callable[[str], str]) -> SetupEdit:
+    """`change` sees plain text; the file keeps its BOM and line endings."""
+    before = _read(project, path)
+    text = plain(before or "")
+    after = change(text)
+    if before is not None and after == text:
+        return SetupEdit(path, before, before)
+    if before and "\r\n" in before:
+        after = after.replace("\n", "\r\n")
+    return SetupEdit(path, before, BOM + after if before and before.startswith(BOM) else after)
+
+
+def _instead(new: str, _old: str) -> str:
+    return new
+
+
+def _read(project: Project, path: str) -> str | None:
+    file = layout.inside(project.root, path)
+    text = decode(file.read_bytes(), path) if file.exists() else None
+    if text and "\r" in plain(text):
+        raise BadInput(path, 1, "lines end with a bare carriage return", "Save the file with LF or CRLF line endings.")
+    return text

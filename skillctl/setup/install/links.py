@@ -1,0 +1,64 @@
+"""Relative links in a repository, for hosts that don't read its skills folder.
+
+A link to one of its skills is known as skillctl's by that alone, so a clone needs no record of them.
+"""
+
+import os
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from skillctl._core import layout
+from skillctl._core.discovery import SkillFolders
+from skillctl._core.filetree import File
+from skillctl._core.repository import Project
+from skillctl.setup.install.plan import Action, Step
+from skillctl.skills.hosts import Host, link_folders, link_to
+
+
+def project_wide(skills_dir: str) -> tuple[str, ...]:
+    """Return the folders whose skills are for every host in the repository."""
+    return (skills_dir, *layout.USUAL_SKILLS_DIRS)
+
+
+def plan_links(
+    project: Project,
+    hosts: Sequence[Host],
+    skills: SkillFolders,
+    wanted: Mapping[str, str],
+    removable: Collection[str] | None,
+    *,
+    remove: bool,
+) -> Iterator[Step]:
+    """`wanted` maps names to folders. Dead links go, or with `remove` live ones too; `removable` limits which."""
+    sources = dict.fromkeys((skills.skills_dir, *(skills.parents[folder] for folder in wanted.values())))
+    places = {source: link_folders(hosts, source) for source in sources}
+    layout.inside(project.root, skills.skills_dir)
+    ours = {project.root / folder for folder in (*project_wide(skills.skills_dir), *skills.roots)}
+    delivered_to = [folder for host in hosts for folder in host.project_folders[:1] if (project.root / folder).is_dir()]
+    for folder in dict.fromkeys([*(folder for folders in places.values() for folder in folders), *delivered_to]):
+        place = layout.inside(project.root, folder)
+        real_folder = project.relative(place.resolve())
+        for name, source in wanted.items():
+            parent = skills.parents[source]
+            if folder in places[parent] and real_folder != parent:  # the whole folder may be linked already
+                yield _link_step(name, place / name, link_to(source, f"{real_folder}/{name}"), ours)
+        for path in sorted(place.glob("*")) if real_folder == folder or real_folder not in skills.roots else ():
+            is_due = path.name not in wanted and (remove or not path.exists())
+            if is_due and _is_ours(path, ours) and (removable is None or path.name in removable):
+                yield Step(Action.REMOVE, path.name, path)
+
+
+def _link_step(name: str, path: Path, link: File, roots: set[Path]) -> Step:
+    target = os.fsdecode(link.data)
+    if not path.is_symlink():
+        return Step(Action.FOREIGN if path.exists() else Action.ADD, name, path, link)
+    if path.readlink() == Path(target):
+        return Step(Action.CURRENT, name, path, link)
+    return Step(Action.UPDATE if _is_ours(path, roots) else Action.FOREIGN, name, path, link)
+
+
+def _is_ours(path: Path, roots: set[Path]) -> bool:
+    if not path.is_symlink():
+        return False
+    target = Path(os.path.normpath(path.parent.resolve() / path.readlink()))
+    return target.name == path.name and not (roots - {path.parent.resolve()}).isdisjoint((target, *target.parents))

@@ -1,0 +1,54 @@
+"""Finding a skill's receipts and holdouts."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import PurePosixPath
+
+from skillctl._core import layout, records
+from skillctl._core.errors import BadInput
+from skillctl._core.filetree import Kind, Tree, read_all
+from skillctl._core.records import Record
+from skillctl.skills.evidence.receipts import CounterExample, Receipt, parse_receipt
+
+
+def receipt_files(tree: Tree, name: str) -> dict[str, bytes]:
+    return _files(tree, f"{layout.RECEIPTS}/{name}", f"{layout.PROPOSED}/receipts/{name}")
+
+
+def holdout_files(tree: Tree, name: str) -> dict[str, bytes]:
+    folders = (layout.HOLDOUTS, f"{layout.PROPOSED}/holdouts", f"{layout.LOCAL}/holdouts")
+    return _files(tree, *(f"{folder}/{name}" for folder in folders))
+
+
+def load_evidence(tree: Tree, name: str) -> list[Receipt | CounterExample]:
+    """Read a skill's receipts and counter-examples."""
+    return [parse_receipt(record) for record in parse_records(receipt_files(tree, name))]
+
+
+def parse_records(files: Mapping[str, bytes]) -> list[Record]:
+    """Reports name evidence by id, so two files can't share one."""
+    parsed = [records.parse(data, path) for path, data in files.items()]
+    seen: dict[str, str] = {}
+    for record in parsed:
+        if "id" in record.data and (first := seen.setdefault(str(record.data["id"]), record.path)) != record.path:
+            raise record.error(f"{first} has the same id", "Give each file an id of its own.", "id")
+    return parsed
+
+
+def skills_touched(paths: Iterable[str], skills_dir: str) -> list[str]:
+    """The skills whose files or evidence are among `paths`."""
+    folders = [f"{folder}/" for folder in (skills_dir, layout.RECEIPTS, layout.HOLDOUTS)]
+    below = (path.removeprefix(folder) for path in paths for folder in folders if path.startswith(folder))
+    return sorted({rest.partition("/")[0] for rest in below if "/" in rest})
+
+
+def _files(tree: Tree, *folders: str) -> dict[str, bytes]:
+    """Of two files with one name, the earlier folder's wins: a merged copy replaces the one that was proposed."""
+    found: dict[str, str] = {}
+    for folder in folders:
+        for path, kind in tree.list(folder).items():
+            if kind is Kind.LINK:
+                raise BadInput(path, 1, "evidence can't be a link", "Replace it with the real file.")
+            file = PurePosixPath(path)
+            if file.suffix.lower() in records.SUFFIXES and not file.name.startswith("."):
+                found.setdefault(path.removeprefix(folder), path)
+    return read_all(tree, [found[name] for name in sorted(found)], folders[0])

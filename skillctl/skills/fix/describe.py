@@ -1,0 +1,189 @@
+"""Rules in plain words, as Markdown in which a rule's own text stays text."""
+
+import re
+from collections.abc import Sequence
+
+from skillctl._core.escape import escape
+from skillctl.skills.fix.rule import FixRule
+from skillctl.skills.fix.syntax_rules import METAVARIABLE, SyntaxRule
+from skillctl.skills.fix.text.syntax import Guard, ListValue, Lookup, Slot, TextRule, parse, slots
+
+KINDS = {
+    "number": "a whole number",
+    "word": "one word",
+    "name": "a name, which may hold dots, dashes and slashes",
+    "space": "white space",
+    "assignment": "an assignment operator",
+    "operand": "a name or literal with any calls and indexes after it",
+    "string": "the text within the quotes",
+    "item": "one item or argument",
+    "text": "any text on the line, with balanced brackets",
+    "line": "any text on the line",
+    "block": "any text with balanced brackets, on any number of lines",
+    "nested": "the lines indented below",
+}
+FILTERS = {
+    "lower": "in lower case",
+    "upper": "in capitals",
+    "capitalize": "with a capital first letter",
+    "uncapitalize": "with a small first letter",
+    "kebab": "in kebab-case",
+    "snake": "in snake case",
+    "camel": "in camelCase",
+    "pascal": "in PascalCase",
+    "words": "as separate words",
+    "title": "in title case",
+    "headline": "in title case, with acronyms as the file writes them",
+    "trim": "trimmed",
+    "unquote": "without its quotes",
+    "sentence": "up to the end of its first sentence",
+    "stem": "without the extension",
+    "dotted": "with dots for slashes",
+    "up": "with `..` for each part",
+    "yaml": "quoted if YAML needs it",
+}
+NAMES = {
+    "path": "the file's path",
+    "path[-1]": "the file's name",
+    "path[-2]": "the name of the file's folder",
+    "path[:-1]": "the file's folder",
+    "path[0]": "the first part of the file's path",
+    "path[1]": "the second part of the file's path",
+    "paragraph": "the first paragraph",
+    "step": "one level of indentation",
+    "match": "the matched text",
+}
+REGIONS = {
+    "frontmatter": "it is in the frontmatter",
+    "body": "it is outside the frontmatter",
+    "code": "it is in a fenced code block",
+    "prose": "it is outside the frontmatter and fenced code",
+}
+PLACES = {
+    "before": "it comes right after {}",
+    "after": "it is followed by {}",
+    "match": "it holds {}",
+    "line": "its line has {}",
+    "inside": "it or the lines under it have {}",
+    "block": "the same block has {}",
+    "under": "it is nested under {}",
+    "file": "the file has {}",
+}
+POSITIONS = {
+    "«top»": "it starts the file",
+    "«bottom»": "it ends the file",
+    "«^»": "it starts its line",
+    "«$»": "it ends its line",
+}
+LOOKUPS = {"first": "the first {} in the file", "above": "the nearest {} above", "below": "the nearest {} below"}
+DEEPER_LINE = re.compile("\n+«indent»«:space»")
+# Said in words, or too obvious to show.
+UNSHOWN = (Slot("^"), Slot("$"), Slot("top"), Slot("bottom"), Slot("indent"), Slot("", "nested"))
+
+
+def describe(rule: FixRule) -> str:
+    """Say in one paragraph what a rule does."""
+    return _syntax_rule(rule.source) if isinstance(rule.source, SyntaxRule) else _text_rule(rule.source)
+
+
+def _syntax_rule(rule: SyntaxRule) -> str:
+    if isinstance(message := rule.config.get("message"), str):
+        return escape(message)
+    pattern, template = (_code(" ".join(text.split())) for text in (rule.pattern, rule.template))
+    if not METAVARIABLE.sub("", rule.pattern).strip():
+        return "Rewrite what scripts/rules.yml describes."
+    is_limited = "constraints" in rule.config or len(rule.config["rule"]) > 1
+    action = f"Replace {pattern} with {template}" if rule.template.strip() else f"Remove {pattern}"
+    return f"{action}{', where scripts/rules.yml allows' * is_limited}."
+
+
+def _text_rule(rule: TextRule) -> str:
+    sentences = [_action(rule)]
+    if rule.when:
+        sentences.append(f"Do so only where {' and '.join(map(_guard, rule.when))}.")
+    if rule.unless:
+        reasons = dict.fromkeys(map(_guard, rule.unless))
+        sentences.append(f"Leave it if {', or if '.join(reasons)}.")
+    if meanings := _meanings(rule):
+        sentences.append(f"Here {'; '.join(meanings)}.")
+    return " ".join(sentences)
+
+
+def _code(text: str) -> str:
+    """A code span that no content can break out of. A line break shows as ⏎."""
+    text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029]", "�", text).replace("\n", "⏎")
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if text.strip() and (text[0] == "`" or text[-1] == "`" or text[0] == text[-1] == " ") else ""
+    return f"{fence}{padding}{text}{padding}{fence}" if text else "nothing"
+
+
+def _shown(source: str) -> str:
+    """A pattern or template with only the names of its slots, and … for a hole without one."""
+    shown = ""
+    for part in parse(source):
+        if isinstance(part, str):
+            shown += part
+        elif part not in UNSHOWN:
+            shown += f"«{part.name}»" if part.name else "…"
+    return shown
+
+
+def _action(rule: TextRule) -> str:
+    which = "each" if rule.only == "all" else f"the {rule.only}"
+    whole_line = rule.match.startswith("«^»") and rule.match.endswith(("«$»", "«:nested»", "\n"))
+    shown = _shown(rule.match)
+    target = f"{which} line " + _code(shown.removesuffix("\n")) if whole_line else f"{which} {_code(shown)}"
+    target += " (with any lines under it)" if "«:nested»" in rule.match else ""
+    if not whole_line and rule.match.startswith(("«^»", "«top»")):
+        target += " at the start of " + ("a line" if rule.match.startswith("«^»") else "the file")
+    elif not whole_line and rule.match.endswith(("«$»", "«bottom»")):
+        target += " at the end of " + ("a line" if rule.match.endswith("«$»") else "the file")
+    added = _code(_shown(rule.replace.replace("«match»", "", 1)).strip("\n"))
+    if rule.match.startswith("«top»") and rule.match.endswith("«$»"):
+        target = f"the file's opening {_code(shown)}"
+    if rule.match in ("«top»", "«bottom»"):
+        return f"Add {added} at the {rule.match.strip('«»')} of the file."
+    if rule.replace.startswith("«match»"):
+        return f"Add {added} after {target}."
+    if rule.replace.endswith("«match»"):
+        return f"Add {added} before {target}."
+    return f"Replace {target} with {_code(_shown(rule.replace))}." if rule.replace else f"Remove {target}."
+
+
+def _guard(guard: Guard) -> str:
+    if guard.place == "region":
+        return REGIONS[guard.pattern]
+    if guard.place == "path":
+        return "the path matches " + _either([_code(glob) for glob in guard.pattern.split("|")])
+    if guard.place == "after" and DEEPER_LINE.fullmatch(guard.pattern):
+        return "a more deeply indented line follows"
+    spelled = re.sub(r"«:(number|word|space|assignment)»", r"‹\1›", guard.pattern)
+    if _shown(spelled):
+        return PLACES[guard.place].format(_code(_shown(spelled)))
+    return next((words for anchor, words in POSITIONS.items() if anchor in spelled), "anything stands there")
+
+
+def _either(options: Sequence[str]) -> str:
+    return " or ".join(filter(None, [", ".join(options[:-1]), options[-1]]))
+
+
+def _meanings(rule: TextRule) -> list[str]:
+    meanings = {slot.name: KINDS[slot.kind] for slot in slots(rule.match) if slot.kind and slot.name}
+    meanings |= {value.name: _value(value) for value in rule.values}
+    for slot in slots(rule.replace):
+        if slot.name.startswith("path") or slot.name in ("paragraph", "step"):
+            meanings.setdefault(slot.name, NAMES.get(slot.name, "that part of the file's path"))
+    for slot in dict.fromkeys(slots(rule.replace)):
+        if slot.filters and slot.name in meanings:
+            meanings[slot.name] += ", " + " and ".join(FILTERS[name] for name in slot.filters)
+    return [f"{_code(f'«{name}»')} is {meaning}" for name, meaning in meanings.items()]
+
+
+def _value(value: Lookup | ListValue) -> str:
+    if isinstance(value, Lookup):
+        line = "line " if value.find.startswith("«^»") and value.find.endswith(":line»") else ""
+        return "taken from " + LOOKUPS[value.at].format(line + _code(_shown(value.find)))
+    steps = [f"{_code(_shown(value.items))} split at {_code(value.split)}"]
+    steps += ["sorted"] if value.sort else []
+    steps += [f"each item written as {_code(value.each)}"] if value.each != "«item»" else []
+    return f"{', '.join(steps)} and joined with {_code(_shown(value.join))}"

@@ -1,0 +1,134 @@
+"""The edges between a skill's sections.
+
+Headings give each guard, verifier and remedy a reach: "Prerequisites" under the title covers the whole skill, and
+"Pitfalls" under one workflow covers that workflow.
+"""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from skillctl.skills.sections import bearing
+from skillctl.skills.sections.section import Section
+from skillctl.skills.sections.titles import is_step
+
+EdgeKind = Literal["order", "dependency", "verifier", "repair"]
+Reach = tuple[str | int, ...]  # a referenced file's path, then the offsets of headings; () is the whole skill
+
+# Within one reach. These limits keep the number of edges linear in the number of sections.
+_MOST_GUARDS = 48
+_LONGEST_RUN = 6
+
+
+class Edge(NamedTuple):
+    """`source` and `target` index `Graph.sections`. A dependency runs from what is needed to what needs it."""
+
+    kind: EdgeKind
+    source: int
+    target: int
+
+
+class Outline:
+    """Where each section stands among the headings, and how far it reaches."""
+
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self.sections = sections
+        self.work = [section for section in sections if bearing.is_acted_on(section)]
+        self.verifiers = {section.index for section in sections if bearing.verifies(section)}
+        self.operations = {section.index for section in sections if section.role == "operation"} - self.verifiers
+        self._operations_in = Counter(reach for index in self.operations for reach in self.around(sections[index]))
+
+    def file(self, section: Section) -> Reach:
+        # What the skill's own file says at its top level also holds in the files that it references.
+        return () if section.path == self.sections[0].path else (section.path,)
+
+    def place(self, section: Section) -> Reach:
+        return (*self.file(section), *section.scope)
+
+    def around(self, section: Section) -> list[Reach]:
+        """Every reach that includes the section, innermost first."""
+        place = self.place(section)
+        return [place[:depth] for depth in range(len(place), -1, -1)]
+
+    def reach(self, section: Section, *, widen: bool = True) -> Reach:
+        """Its own heading if other operations stand there, else the one above; with `widen`, up to its whole file."""
+        levels = len(section.scope) + 1
+        reaches = self.around(section)[: levels if widen else min(levels, 2)]
+        itself = int(section.index in self.operations)
+        return next((reach for reach in reaches if self._operations_in[reach] > itself), reaches[-1])
+
+
+def link(sections: Sequence[Section]) -> Iterator[Edge]:
+    for before, after in pairwise(sections):
+        if before.path == after.path:
+            yield Edge("order", before.index, after.index)
+    outline = Outline(sections)
+    yield from _guards(outline)
+    yield from _hand_overs(sections)
+    yield from follow_ups(outline, "verifier")
+    yield from follow_ups(outline, "repair")
+
+
+def _guards(outline: Outline) -> Iterator[Edge]:
+    terms: dict[Reach, list[int]] = defaultdict(list)
+    rules: dict[Reach, list[int]] = defaultdict(list)
+    gates: dict[Reach, list[int]] = defaultdict(list)
+    first_operation = min(outline.operations, default=0)
+    for section in outline.sections:
+        # What is laid down before any work begins holds for all of it.
+        comes_first = section.index <= first_operation
+        if bearing.sets_terms(section):
+            terms[outline.file(section) if comes_first else outline.reach(section)].append(section.index)
+        elif section.role == "input":
+            terms[outline.reach(section, widen=False)].append(section.index)
+        elif bearing.has_hard_rule(section):
+            is_general = comes_first or bearing.is_general(section)
+            rules[outline.reach(section, widen=False) if is_general else outline.place(section)].append(section.index)
+        if bearing.is_gate(section):
+            gates[outline.place(section)[:-1]].append(section.index)
+
+    for section in outline.work:
+        for reach in outline.around(section):
+            passed = bisect_left(gates[reach], section.index)
+            last_gate = gates[reach][max(passed - 1, 0) : passed]
+            for guard in terms[reach][:_MOST_GUARDS] + rules[reach][:_LONGEST_RUN] + last_gate:
+                if guard != section.index:
+                    yield Edge("dependency", guard, section.index)
+
+
+def _hand_overs(sections: Sequence[Section]) -> Iterator[Edge]:
+    """An operation that uses a file depends on the last one that wrote it."""
+    writers: dict[str, int] = {}
+    for section in sections:
+        if section.role == "operation":
+            used = set(section.resources).difference(section.outputs) if writers else set()
+            yield from (Edge("dependency", writers[name], section.index) for name in sorted(used) if name in writers)
+            writers.update(dict.fromkeys(section.outputs, section.index))
+
+
+def follow_ups(outline: Outline, kind: Literal["verifier", "repair"]) -> Iterator[Edge]:
+    """At each level above an operation, the next run of verifiers or of remedies."""
+    runs: dict[Reach, list[list[int]]] = defaultdict(list)
+    for section in outline.sections:
+        if section.index in outline.verifiers if kind == "verifier" else section.role == "failure":
+            found = runs[outline.reach(section)]
+            if not found or found[-1][-1] != section.index - 1:
+                found.append([])
+            found[-1].append(section.index)
+
+    for section in outline.work if runs else ():
+        for reach in outline.around(section):
+            found = runs.get(reach, [])
+            position = bisect_left(found, [section.index + 1])
+            if position == len(found) > 0 and _may_stand_anywhere(outline.sections[found[-1][0]]):
+                position -= 1
+            for run in found[position : position + 1]:
+                targets = run[:_LONGEST_RUN]
+                yield from (Edge(kind, section.index, target) for target in targets if section.index not in targets)
+
+
+def _may_stand_anywhere(section: Section) -> bool:
+    """Among steps, an earlier check says nothing of a later step. A main section covers what follows too."""
+    return len(section.scope) == 1 and not is_step(section.title) and not section.title[:1].isdigit()

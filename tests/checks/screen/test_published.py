@@ -1,0 +1,31 @@
+"""A proposal is screened for what it adds."""
+
+import pytest
+
+from tests.checks.screen.planted import TOKEN
+
+SKILL = "---\nname: notes\ndescription: Use when writing release notes.\n---\n\n# Notes\n\nSee [this](manual.md).\n"
+FOLDER = ".agents/skills/notes"
+
+
+@pytest.fixture
+def adopted(repo):
+    repo.commit("Add a skill", {f"{FOLDER}/SKILL.md": SKILL, f"{FOLDER}/manual.md": f"Run `tool --token={TOKEN}`.\n"})
+    repo.add_remote()
+
+
+def test_an_untouched_file_blocks_no_proposal(repo, skillctl, adopted):
+    repo.write({f"{FOLDER}/SKILL.md": f"{SKILL}\nList each change.\n"})
+    run = skillctl("propose", "notes", "--unproven")
+    assert run.code == 0, run.text
+
+
+def test_an_untouched_file_blocks_no_candidate(skillctl, adopted):
+    run = skillctl("correct", "notes", "List each change.")
+    assert run.code == 0, run.text
+    assert skillctl("propose", "notes", "--unproven").code == 0
+
+
+def test_a_copy_of_that_file_is_refused(repo, skillctl, adopted):
+    repo.write({f"{FOLDER}/copy.md": repo.read(f"{FOLDER}/manual.md")})
+    assert skillctl("propose", "notes", "--unproven").code == 52

@@ -1,9 +1,0 @@
-import pytest
-
-from skillctl.llm.connect import open_model
-
-
-@pytest.fixture
-def connect(repo, model_server):
-    """A new client each time, as a new run of a command would have."""
-    return lambda: open_model(repo.project, "a test")
