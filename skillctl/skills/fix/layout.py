@@ -40,9 +40,7 @@ def replacement(match: SyntaxMatch, tree: SourceTree) -> list[LayoutToken]:
         return [
             LayoutToken("", match.replacement)
         ]  # ast-grep has taken their indentation away, and only it can put it back
-    template = match.rule.template
-    if not tree.text[: match.span[1]].endswith("\n"):
-        template = template.rstrip("\n")  # of a YAML block
+    template = match.rule.template.rstrip("\n")  # as a YAML block ends
     new = _without_empty_lists(list(_template_pieces(template, match, tree)))
     if "\n" in template:
         return _indented(new, indentation(tree.text, match.span[0]), tree)
@@ -123,6 +121,17 @@ def _grafted(new: Sequence[LayoutToken], old: Sequence[LayoutToken], text: str, 
     blocks = SequenceMatcher(None, [p.key for p in new], [p.key for p in old], autojunk=False).get_matching_blocks()
     partner = {block.a + step: block.b + step for block in blocks for step in range(block.size)}
     pieces = list(new)
+    for index in range(1, len(new)):
+        # What is put in front of an item that starts a line starts that line.
+        follower = partner.get(index - 1, len(old)) + 1
+        is_item = index not in partner and new[index - 1].text in (*_OPENERS, ",") and follower < len(old)
+        if (
+            is_item
+            and old[follower].text not in _CLOSERS
+            and not old[follower].gap.strip()
+            and "\n" in old[follower].gap
+        ):
+            pieces[index] = replace(new[index], gap=old[follower].gap)
     for index in sorted(partner.keys() - {0}):
         piece, previous, gap = new[index], new[index - 1], old[partner[index]].gap
         were_neighbours = partner.get(index - 1) == partner[index] - 1

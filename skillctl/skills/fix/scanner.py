@@ -68,7 +68,7 @@ def scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[
         for report in _run(rules, texts):
             path, rule = Path(report["file"]).as_posix(), by_id.get(report["ruleId"].removesuffix(_UNPARSED))
             if rule and language_of(path) == rule.language:
-                found[indexes[path]].append(_match(rule, report, offsets[path]))
+                found[indexes[path]].append(_match(rule, report, texts[path], offsets[path]))
     return found
 
 
@@ -111,16 +111,18 @@ def _configs(rules: Sequence[SyntaxRule]) -> Iterator[str]:
             yield json.dumps({**scope, "id": rule.id + _UNPARSED, "rule": unparsed})
 
 
-def _match(rule: SyntaxRule, report: Mapping[str, Any], offset: Callable[[int], int]) -> SyntaxMatch:
+def _match(rule: SyntaxRule, report: Mapping[str, Any], text: str, offset: Callable[[int], int]) -> SyntaxMatch:
     def span(item: Mapping[str, Any]) -> Span:
         bounds = item.get("replacementOffsets") or item["range"]["byteOffset"]
         return offset(bounds["start"]), offset(bounds["end"])
 
+    # Some nodes, such as C's `#include`, end with their line break, which no template writes back.
+    start, end = span(report)
     variables = report.get("metaVariables") or {}
     return SyntaxMatch(
         rule,
-        span(report),
-        report.get("replacement", ""),
+        (start, start + len(text[start:end].rstrip("\n"))),
+        report.get("replacement", "").rstrip("\n"),
         {name: span(node) for name, node in variables.get("single", {}).items()},
         {name: list(map(span, nodes)) for name, nodes in variables.get("multi", {}).items() if name.isupper()},
         variables.get("transformed", {}),

@@ -53,6 +53,15 @@ def test_an_edit_keeps_the_layout(before, after):
     assert (result.text, result.problem) == (after, "")
 
 
+def test_line_breaks_around_an_edit_stay():
+    rules = [
+        syntax_rule("c", '#include "../a.h"', '#include "a.h"'),
+        syntax_rule("c", {"pattern": "f($A, $B)"}, "g($A, &$B)", id="address"),
+    ]
+    before = '#include "../a.h"\n#include "b.h"\nint x = f(a,\n          b);\n'
+    assert fix_text(rules, "a.c", before).text == '#include "a.h"\n#include "b.h"\nint x = g(a,\n          &b);\n'
+
+
 def test_a_block_moves_with_its_imports_but_not_the_lines_of_its_strings():
     before = 'import os\n\nif a:\n  try:\n    f("""\n    x""")\n    g()\n  except OSError:\n    pass\n'
     after = "import os\nfrom contextlib import suppress\n\n"
