@@ -49,7 +49,7 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]], most: int | None
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + rest
 
 
-def defused(markdown: str) -> str:
+def disable_load_commands(markdown: str) -> str:
     """Markdown that is bound for a skill. Claude Code runs !`command` and ```! blocks on load, even in a fence."""
     return re.sub(r"(?<!\S)!(?=`)|```(?=!)", r"\g<0> ", markdown)
 

@@ -24,7 +24,7 @@ IN_JSON = {
 }
 
 
-def slip_near(source: bytes | str, line: int, slips: dict[str, str]) -> str:
+def parse_hint(source: bytes | str, line: int, slips: dict[str, str]) -> str:
     """What to do about that line or, as parsers notice late, the one before it."""
     text = source.decode(errors="replace") if isinstance(source, bytes) else source
     if not text.strip():

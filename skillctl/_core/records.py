@@ -12,7 +12,7 @@ import yaml
 
 from skillctl._core import schemas, yamlio
 from skillctl._core.errors import BadInput
-from skillctl._core.parse_hints import IN_JSON, NO_LAST_COMMA, slip_near
+from skillctl._core.parse_hints import IN_JSON, NO_LAST_COMMA, parse_hint
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -130,7 +130,7 @@ def _parse_json(source: bytes, path: str) -> object:
         json.dumps(value, ensure_ascii=False).encode()  # JSON can spell half a surrogate pair, which is no text
     except json.JSONDecodeError as error:
         # From 3.13, Python points at a trailing comma and not at the bracket after it.
-        remedy = NO_LAST_COMMA if "trailing comma" in error.msg else slip_near(source, error.lineno, IN_JSON)
+        remedy = NO_LAST_COMMA if "trailing comma" in error.msg else parse_hint(source, error.lineno, IN_JSON)
         raise BadInput(path, error.lineno, f"invalid JSON: {error.msg}", remedy) from None
     except UnicodeError:
         raise BadInput(path, 1, "the file is not Unicode text", "Save it as UTF-8.") from None

@@ -49,7 +49,7 @@ def sandbox_problem() -> str | None:
     return _probe(program) if program else "bubblewrap (bwrap) is not installed"
 
 
-def run_confined(command: Sequence[str], workspace: Path, readable: Sequence[Path] = ()) -> ProcessResult:
+def run_sandboxed(command: Sequence[str], workspace: Path, readable: Sequence[Path] = ()) -> ProcessResult:
     """Run in `workspace`, the one folder that the command can change."""
     if problem := sandbox_problem():
         if os.environ.get(OPT_OUT) == "1":

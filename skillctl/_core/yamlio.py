@@ -7,7 +7,7 @@ import yaml
 
 from skillctl._core import limits
 from skillctl._core.errors import BadInput
-from skillctl._core.parse_hints import IN_YAML, slip_near
+from skillctl._core.parse_hints import IN_YAML, parse_hint
 
 _TEXT = "tag:yaml.org,2002:str"
 
@@ -27,7 +27,7 @@ def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         # The parser's own excerpt is left out: the line may hold a secret.
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        raise BadInput(path, line, f"invalid YAML: {cause}", slip_near(source, line, IN_YAML)) from None
+        raise BadInput(path, line, f"invalid YAML: {cause}", parse_hint(source, line, IN_YAML)) from None
     except yaml.reader.ReaderError as error:
         line = len(source[: error.position + 1].splitlines())
         raise BadInput(path, line, f"invalid YAML: {error.reason}", "Save the file as UTF-8 text.") from None

@@ -8,7 +8,7 @@ from skillctl._core.errors import WrongUsage
 from skillctl._core.findings import Exit
 from skillctl._core.repository import open_project
 from skillctl._core.text import counted
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 if TYPE_CHECKING:
     from skillctl.evals.dry_run import FileChange

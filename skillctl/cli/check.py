@@ -8,8 +8,8 @@ import click
 from skillctl._core.errors import WrongUsage
 from skillctl._core.findings import Exit
 from skillctl._core.text import counted
-from skillctl.cli import options, output
-from skillctl.cli.findings import FORMATS, print_findings
+from skillctl.cli._shared import options, output
+from skillctl.cli._shared.findings import FORMATS, print_findings
 
 if TYPE_CHECKING:
     from skillctl.checks.lint.fix import Repairs

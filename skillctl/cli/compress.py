@@ -7,15 +7,15 @@ import click
 from skillctl._core.errors import WrongUsage
 from skillctl._core.findings import Exit
 from skillctl._core.text import counted
-from skillctl.cli import options, output, stores
-from skillctl.cli.proposing import sending_options, sent_json, sent_text, tell
+from skillctl.cli._shared import options, output
+from skillctl.cli._shared.proposing import print_notes, sending_options, sent_json, sent_text
 
 if TYPE_CHECKING:
     from skillctl.library.database import Totals
 
 
 @click.command("compress")
-@stores.store_and_skills
+@options.store_and_skills
 @click.option("--full", is_flag=True, help="Mine the whole library again, instead of taking in what changed.")
 @click.option("--check", is_flag=True, help="Exit 1 if the catalog is out of date, and don't write it.")
 @click.option("--propose", is_flag=True, help="Open a pull request if the default branch's catalog is out of date.")
@@ -72,7 +72,7 @@ def _propose(automatic: bool, gate: str | None) -> Exit:
 
     totals, sent = propose_catalog(open_project(), automatic=automatic, gate=gate, progress=output.progress)
     output.result(asdict(totals) | {"proposal": sent_json(sent)}, f"{_describe(totals)}\n{sent_text(sent)}")
-    tell(sent)
+    print_notes(sent)
     return Exit.OK
 
 

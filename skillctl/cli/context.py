@@ -7,7 +7,7 @@ import click
 
 from skillctl._core.findings import Exit
 from skillctl._core.text import decode
-from skillctl.cli import options, output, stores
+from skillctl.cli._shared import options, output
 
 
 class _TakesProse(click.Command):
@@ -25,7 +25,7 @@ class _TakesProse(click.Command):
 @click.argument("task")
 @click.option("--budget", metavar="N", type=click.IntRange(min=1), help="The most tokens to spend. [default: 2300]")
 @click.option("--kind", metavar="LABEL", help="The kind of task, for feedback. By default the best skill's name.")
-@stores.store_and_skills
+@options.store_and_skills
 @options.output_format()
 def command(task: str, budget: int | None, kind: str | None, store: Path | None, skills: Path | None) -> Exit:
     """Print the smallest sufficient context for a task.

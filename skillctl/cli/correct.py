@@ -5,7 +5,7 @@ import click
 from skillctl._core.errors import WrongUsage
 from skillctl._core.findings import Exit
 from skillctl._core.repository import open_project
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 if TYPE_CHECKING:
     from skillctl.proposals.edit.correct import CorrectionRecord, SectionPatch
@@ -40,7 +40,7 @@ def command(
       skillctl correct deploy --section Verify --text "Run the smoke test."
       skillctl correct deploy --scene "On Fridays" --wrong "Deploys" --right "Asks first"
     """
-    from skillctl.cli.versions import rerun_holdouts
+    from skillctl.cli._shared.candidates import rerun_holdouts
     from skillctl.proposals.edit.correct import CorrectionRecord, SectionPatch, correct
 
     correction: SectionPatch | CorrectionRecord

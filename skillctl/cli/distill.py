@@ -9,8 +9,8 @@ from skillctl._core.findings import Exit
 from skillctl._core.layout import checked_name
 from skillctl._core.repository import Project, open_project
 from skillctl._core.text import counted
-from skillctl.cli import options, output
-from skillctl.cli.evaluations import describe_evaluation, proof_code
+from skillctl.cli._shared import options, output
+from skillctl.cli._shared.evaluations import describe_evaluation, proof_code
 
 if TYPE_CHECKING:
     from skillctl.evals.proof import Proof

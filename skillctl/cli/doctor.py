@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillctl._core.findings import Exit
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 if TYPE_CHECKING:
     from skillctl.setup.doctor.visibility import HostVisibility
@@ -33,12 +33,12 @@ def command(offline: bool) -> Exit:
     from skillctl._core.repository import find_project
     from skillctl._core.settings import Settings
     from skillctl.setup.doctor.environment import ServiceState, diagnose
-    from skillctl.setup.doctor.visibility import sights
+    from skillctl.setup.doctor.visibility import host_visibilities
     from skillctl.skills.hosts import targeted_hosts
 
     project = find_project()
     settings = project.settings if project else Settings()
-    hosts = sights(project, list(targeted_hosts(settings)))
+    hosts = host_visibilities(project, list(targeted_hosts(settings)))
     services = diagnose(project, offline=offline)
     lines = ["Hosts", *(line for sight in hosts for line in _host_lines(sight)), "", "Set-up"]
     for service in services:

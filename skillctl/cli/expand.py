@@ -5,14 +5,14 @@ import click
 
 from skillctl._core.findings import Exit
 from skillctl._core.text import counted
-from skillctl.cli import options, output, stores
+from skillctl.cli._shared import options, output
 
 
 @click.command("expand")
 @click.option(
     "--out", metavar="DIR", required=True, type=click.Path(file_okay=False, path_type=Path), help="Where to write."
 )
-@stores.store
+@options.store
 @click.option("--force", is_flag=True, help="Overwrite files that have other content.")
 @options.output_format()
 def command(out: Path, store: Path | None, force: bool) -> Exit:

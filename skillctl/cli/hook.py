@@ -3,7 +3,8 @@
 import click
 
 from skillctl._core.findings import Exit
-from skillctl.cli import check, eval, options, output, screen
+from skillctl.cli import check, eval, screen
+from skillctl.cli._shared import options, output
 
 
 @click.command("hook")

@@ -7,7 +7,7 @@ import click
 
 from skillctl._core.findings import Exit
 from skillctl._core.text import counted
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 from skillctl.skills.hosts import HOSTS
 
 if TYPE_CHECKING:

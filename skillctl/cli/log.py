@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillctl._core.repository import open_project
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 if TYPE_CHECKING:
     from skillctl.proposals.versions import Version

@@ -8,8 +8,8 @@ import click
 from skillctl._core.errors import WrongUsage
 from skillctl._core.findings import Exit
 from skillctl._core.text import counted, decode, plain
-from skillctl.cli import options, output, stores
-from skillctl.cli.proposing import sent_json, sent_text, tell
+from skillctl.cli._shared import options, output
+from skillctl.cli._shared.proposing import print_notes, sent_json, sent_text
 
 _MOST_NAMES = 20
 
@@ -30,7 +30,7 @@ def command(context: click.Context) -> Exit:
 
 
 @command.command("list")
-@stores.store_and_skills
+@options.store_and_skills
 @options.output_format()
 def list_command(store: Path | None, skills: Path | None) -> Exit:
     """List the routines, those that save most tokens first."""
@@ -46,7 +46,7 @@ def list_command(store: Path | None, skills: Path | None) -> Exit:
     help="How much to show. [default: source]",
 )
 @click.option("--skill", metavar="FOLDER", help="Fill the slots as this skill does.")
-@stores.store_and_skills
+@options.store_and_skills
 @options.output_format()
 def show_command(macro: str, level: str, skill: str | None, store: Path | None, skills: Path | None) -> Exit:
     """Print a routine, with {{slot1}} and so on where its copies differ."""
@@ -82,7 +82,7 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
       skillctl macro edit 4faedb3ce7 --from routine.md
     """
     from skillctl._core.repository import open_project
-    from skillctl.cli.evaluations import describe_evaluation
+    from skillctl.cli._shared.evaluations import describe_evaluation
     from skillctl.proposals import branches
     from skillctl.proposals.edit import macro as macros
     from skillctl.proposals.edit import macro_drafts
@@ -122,7 +122,7 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
     details = {"skills": [e.as_json() for e in evaluations], "pinned": edit.pinned, "body": proposal.body}
     preview = f"# {proposal.title}\n\n{proposal.body}\n" if dry_run else ""
     output.result(sent_json(sent) | details, preview + sent_text(sent))
-    tell(sent)
+    print_notes(sent)
     return Exit.OK
 
 

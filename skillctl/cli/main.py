@@ -12,7 +12,7 @@ import click
 
 from skillctl._core.errors import SkillctlError, WrongUsage
 from skillctl._core.findings import Exit
-from skillctl.cli import output
+from skillctl.cli._shared import output
 
 # Each name is a module here whose `command` is loaded on demand.
 GROUPS = {

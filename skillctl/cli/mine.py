@@ -11,7 +11,7 @@ import click
 from skillctl._core.errors import WrongUsage
 from skillctl._core.layout import checked_name
 from skillctl._core.text import counted
-from skillctl.cli import options, output, recording
+from skillctl.cli._shared import options, output, recording
 
 if TYPE_CHECKING:
     from skillctl._core.repository import Project

@@ -4,7 +4,7 @@ import click
 
 from skillctl._core.repository import open_project
 from skillctl._core.text import counted
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 
 @click.command("new")
@@ -26,7 +26,7 @@ def command(name: str, description: str | None, source: Path | None) -> None:
       skillctl new release-notes --description "Writes release notes. Use when cutting a release."
       skillctl new pdf --from ../other-skills/pdf
     """
-    from skillctl.cli.versions import candidate_json, candidate_line
+    from skillctl.cli._shared.candidates import candidate_json, candidate_line
     from skillctl.proposals.edit.new import import_skill, start_skill
 
     project = open_project()

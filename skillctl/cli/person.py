@@ -12,7 +12,7 @@ from skillctl._core.errors import SkillctlError
 from skillctl._core.findings import Exit
 from skillctl._core.repository import open_project
 from skillctl._core.text import counted
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 if TYPE_CHECKING:
     from skillctl.learn.person.build import Built
@@ -107,7 +107,7 @@ def build(name: str, allow_remote_model: bool) -> Exit:
     Example:
       skillctl person build api-review
     """
-    from skillctl.cli.versions import candidate_json, candidate_line
+    from skillctl.cli._shared.candidates import candidate_json, candidate_line
     from skillctl.learn.person import build as story
 
     built = story.build(

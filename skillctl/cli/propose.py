@@ -12,10 +12,10 @@ from skillctl._core.layout import checked_name
 from skillctl._core.progress import Item
 from skillctl._core.repository import Project, open_project
 from skillctl._core.text import counted
-from skillctl.cli import options, output
-from skillctl.cli.evaluations import describe_evaluation
-from skillctl.cli.proposing import sending_options, sent_json, sent_text, tell
-from skillctl.cli.recording import wait_for_github
+from skillctl.cli._shared import options, output
+from skillctl.cli._shared.evaluations import describe_evaluation
+from skillctl.cli._shared.proposing import print_notes, sending_options, sent_json, sent_text
+from skillctl.cli._shared.recording import wait_for_github
 
 if TYPE_CHECKING:
     from skillctl.proposals.propose.run import ProposeOptions
@@ -91,7 +91,7 @@ def command(
     done = _propose(project, base, choices, name)
     preview = f"# {done.details['title']}\n\n{done.details['body']}\n" if dry_run and done.sent.paths else ""
     output.result(sent_json(done.sent) | done.details, preview + sent_text(done.sent))
-    tell(done.sent)
+    print_notes(done.sent)
     return Exit.OK
 
 
@@ -163,7 +163,7 @@ def _each(items: Iterable[Item], work: Callable[[Item], _Done]) -> Exit:
     for item in items:
         try:
             results.append(work(item))
-            tell(results[-1].sent)
+            print_notes(results[-1].sent)
         except SkillctlError as error:
             failures[item] = error
             output.failure(error, as_json=False)

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from skillctl._core.errors import WrongUsage
-from skillctl.cli import options, output, recording
+from skillctl.cli._shared import options, output, recording
 
 
 @click.group("receipt")

@@ -5,7 +5,7 @@ import click
 from skillctl._core import layout
 from skillctl._core.repository import open_project
 from skillctl._core.text import counted
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 _DEFAULT = f"{layout.LOCAL}/report.html"
 

@@ -1,7 +1,7 @@
 import click
 
 from skillctl._core.repository import open_project
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 
 @click.command("retire")

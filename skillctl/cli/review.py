@@ -3,7 +3,7 @@
 import click
 
 from skillctl._core.findings import Exit, Severity
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 
 @click.command("review")

@@ -3,7 +3,7 @@ import click
 from skillctl._core.errors import WrongUsage
 from skillctl._core.findings import Exit
 from skillctl._core.repository import open_project
-from skillctl.cli import options
+from skillctl.cli._shared import options
 
 
 @click.command("rollback")
@@ -20,7 +20,7 @@ def command(name: str, number: int | None, commit: str | None, unproposed: bool)
       skillctl rollback http-timeouts --to 2
       skillctl rollback http-timeouts --commit 5e0c41d7
     """
-    from skillctl.cli.versions import rerun_holdouts
+    from skillctl.cli._shared.candidates import rerun_holdouts
     from skillctl.proposals.edit.rollback import rollback, rollback_to_commit
 
     if number is not None and commit is None:

@@ -11,7 +11,7 @@ from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import DiskTree, read_folder
 from skillctl._core.findings import Exit
 from skillctl._core.repository import Project, find_project
-from skillctl.cli import output
+from skillctl.cli._shared import output
 from skillctl.cli.apply import suggestion_lines
 from skillctl.skills.skill import Skill
 

@@ -6,7 +6,7 @@ import click
 
 from skillctl._core.errors import WrongUsage
 from skillctl._core.findings import Exit
-from skillctl.cli import findings, options, output
+from skillctl.cli._shared import findings, options, output
 
 
 @click.command("screen")

@@ -5,11 +5,11 @@ import click
 
 from skillctl._core.errors import SkillctlError
 from skillctl._core.findings import Exit
-from skillctl.cli import options, stores
+from skillctl.cli._shared import options
 
 
 @click.command("serve")
-@stores.store_and_skills
+@options.store_and_skills
 @options.output_format()
 def command(store: Path | None, skills: Path | None) -> Exit:
     """Serve the library to agents over MCP, on stdio.

@@ -7,7 +7,7 @@ import click
 from skillctl._core.layout import OVERWRITTEN
 from skillctl._core.repository import open_project
 from skillctl._core.text import counted
-from skillctl.cli import options, output
+from skillctl.cli._shared import options, output
 
 if TYPE_CHECKING:
     from skillctl.proposals.status import SkillStatus, Status

@@ -9,8 +9,8 @@ from skillctl._core.findings import Exit
 from skillctl._core.layout import HOLDOUTS, checked_name
 from skillctl._core.repository import Project, open_project
 from skillctl._core.text import counted
-from skillctl.cli import options, output
-from skillctl.cli.evaluations import describe_evaluation, proof_code
+from skillctl.cli._shared import options, output
+from skillctl.cli._shared.evaluations import describe_evaluation, proof_code
 
 if TYPE_CHECKING:
     from skillctl._core.documents.read import Document
@@ -134,7 +134,7 @@ def _estimate(project: Project, documents: "Sequence[Document]", plan: "StudyPla
 
 
 def _as_json(studied: "Studied") -> Mapping[str, object]:
-    from skillctl.cli.versions import candidate_json
+    from skillctl.cli._shared.candidates import candidate_json
     from skillctl.learn.study.assemble import scores_as_json
 
     return {
@@ -148,7 +148,7 @@ def _as_json(studied: "Studied") -> Mapping[str, object]:
 
 
 def _as_text(studied: "Studied") -> str:
-    from skillctl.cli.versions import candidate_line
+    from skillctl.cli._shared.candidates import candidate_line
     from skillctl.learn.study.report import why_chosen
 
     lines = [f"{game.part.label}: {counted(len(game.rules), 'rule')}. {why_chosen(game)}" for game in studied.games]

@@ -34,7 +34,7 @@ def run_script(skill: Skill, files: Mapping[str, bytes], verify: str = "") -> Fi
         shipped = {path: file for path, file in skill.files.items() if not path.startswith("evals/")}
         fill_folder(home, {path: file for path, file in shipped.items() if file.kind is not Kind.LINK})
         names = [f"./{path}" if path.startswith("-") else path for path in files]
-        ended = sandbox.run_confined([*_command(skill, home), *names], workspace, [home])
+        ended = sandbox.run_sandboxed([*_command(skill, home), *names], workspace, [home])
         if ended.failure:
             return FixRun(files, f"the script {ended.failure}".replace(f"{home}/", ""), hung=ended.code is None)
 
@@ -59,7 +59,7 @@ def run_verify(files: Mapping[str, bytes], verify: str) -> FixRun:
 def _verified(files: Mapping[str, bytes], verify: str, workspace: Path) -> FixRun:
     if not verify:
         return FixRun(files)
-    ended = sandbox.run_confined(["sh", "-c", verify], workspace)
+    ended = sandbox.run_sandboxed(["sh", "-c", verify], workspace)
     return FixRun(files, f"the verify command {ended.failure}" if ended.failure else "", hung=ended.code is None)
 
 

@@ -6,7 +6,7 @@ import sys
 import click
 import pytest
 
-from skillctl.cli import output
+from skillctl.cli._shared import output
 from skillctl.cli.main import root
 
 SKILLCTL = [sys.executable, "-m", "skillctl"]

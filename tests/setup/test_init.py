@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from skillctl.setup.init import plan, precommit, workflows
 from skillctl.setup.init.formatters import exclusion_pattern
-from skillctl.setup.init.source import InstallSource, doubts_about, is_closed_to_strangers, parse_source
+from skillctl.setup.init.source import InstallSource, parse_source, requires_auth, source_warnings
 from tests.fake_github import fake_github
 from tests.support import need
 
@@ -206,11 +206,11 @@ def test_what_is_no_source_is_refused(repo, skillctl, source):
 
 
 def test_doubts_about_a_source():
-    assert len(doubts_about(InstallSource("file:///srv/skillctl", "main"))) == 2
+    assert len(source_warnings(InstallSource("file:///srv/skillctl", "main"))) == 2
     with fake_github() as server:
         server.scripted.append((401, {}, {"WWW-Authenticate": 'Basic realm="git"'}))
-        assert is_closed_to_strangers(f"{server.url}/team/private")
-    assert not is_closed_to_strangers(f"{server.url}/team/offline")
+        assert requires_auth(f"{server.url}/team/private")
+    assert not requires_auth(f"{server.url}/team/offline")
 
 
 def test_the_project_runs_the_workflows_that_it_ships():
@@ -238,8 +238,8 @@ def test_the_hooks_run_as_one_where_the_source_is_known_to_offer_that(monkeypatc
     apart = precommit.edited("", parse_source(SOURCE), PATTERN)
     assert hook_ids(apart) == hook_ids(precommit.edited(apart, own, PATTERN)) == APART
     together = precommit.edited("", own, PATTERN)
-    assert "skillctl-screen" in precommit.doubts_about_move(together, parse_source(SOURCE))[0]
-    assert precommit.doubts_about_move(together, own) == precommit.doubts_about_move(apart, own) == []
+    assert "skillctl-screen" in precommit.upgrade_warnings(together, parse_source(SOURCE))[0]
+    assert precommit.upgrade_warnings(together, own) == precommit.upgrade_warnings(apart, own) == []
 
 
 @pytest.mark.parametrize("ids", [["skillctl"], APART])

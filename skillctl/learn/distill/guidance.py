@@ -63,7 +63,10 @@ def write_guidance(name: str, rules: Sequence[FixRule], evidence: Evidence, unex
     )
     persona = _fill("persona", exceptions=_bullets(_exceptions(conventions, evidence)))
     description = _description(conventions, receipts, reasons)
-    return Guidance(markdown.defused(description), *(markdown.defused(text) + "\n" for text in (work, persona)))
+    return Guidance(
+        markdown.disable_load_commands(description),
+        *(markdown.disable_load_commands(text) + "\n" for text in (work, persona)),
+    )
 
 
 def _description(conventions: Sequence[Convention], receipts: Sequence[Receipt], reasons: Sequence[str]) -> str:

@@ -99,7 +99,7 @@ def _line(rule: PersonRule) -> str:
     notes = [f"sources: {_ids(rule.sources)}" if len(rule.sources) > 1 else f"*single source*: {rule.sources[0]}"]
     if rule.against:
         notes.append(f"*contradicted* by {_ids(rule.against)}")
-    return markdown.defused(f"- {_inline(rule.text)} ({'; '.join(notes)})")
+    return markdown.disable_load_commands(f"- {_inline(rule.text)} ({'; '.join(notes)})")
 
 
 def _inline(text: str) -> str:

@@ -96,7 +96,7 @@ def _texts(name: str, lessons: Lessons, with_rules: bool) -> tuple[str, dict[str
         rules = ""
         for number, rule_set in enumerate(rule_sets, 1):
             path = f"{FOLDER}/rules-{number}.md"
-            references[path] = markdown.defused(f"# Rules\n\n{_rules(rule_set)}\n")
+            references[path] = markdown.disable_load_commands(f"# Rules\n\n{_rules(rule_set)}\n")
             topics = ", ".join(dict.fromkeys(inline(rule.topic) for rule in rule_set if rule.topic))
             pointers.append(f"- {markdown.code(path)}: rules on {topics or 'the documents'}")
     for path, label, text in () if lessons.closed_book else _copies(lessons.games):
@@ -108,7 +108,7 @@ def _texts(name: str, lessons: Lessons, with_rules: bool) -> tuple[str, dict[str
         rules=rules,
         sources=_fill("sources", files="\n".join(pointers)) if pointers else "",
     )
-    return markdown.defused(work) + "\n", references
+    return markdown.disable_load_commands(work) + "\n", references
 
 
 def _copies(games: Sequence[Game]) -> Iterator[tuple[str, str, str]]:

@@ -147,7 +147,7 @@ def _describe(model: Model, games: Sequence[Game]) -> str:
         text = " ".join(re.sub("[<>]", "", reply["description"]).split())
         if not 0 < len(text) <= _DESCRIPTION_LENGTH:
             raise UnusableReply("the description must be one to three sentences")
-        return escape.defused(text)
+        return escape.disable_load_commands(text)
 
     topics = ", ".join(dict.fromkeys(rule.topic for game in games for rule in game.rules))[:2_000]
     instructions = with_document(games[0].part, prompt(__package__, "describe"))

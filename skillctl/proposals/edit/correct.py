@@ -107,7 +107,7 @@ def _definitions_in_use(text: str, section: Span, body: str) -> Iterator[str]:
 
 def _with_record(text: str, record: CorrectionRecord) -> str:
     scene, wrong, right = map(markdown.escape, (record.scene, record.wrong, record.right))
-    item = markdown.defused(f"- Scene: {scene}\n  - Wrong: {wrong}\n  - Right: {right}")
+    item = markdown.disable_load_commands(f"- Scene: {scene}\n  - Wrong: {wrong}\n  - Right: {right}")
     section = next((span for span in second_level_sections(text) if _CORRECTIONS.match(span.title)), None)
     if section is None:
         return _spliced(text, len(text), len(text), f"\n\n## Corrections\n\n{item}")

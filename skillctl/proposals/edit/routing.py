@@ -50,4 +50,4 @@ def _read(reply: Any) -> SectionPatch | CorrectionRecord:
     text = reply["text"].strip().removeprefix(f"## {title}\n").strip()
     if not text or any(block.kind == "heading" and block.level <= 2 for block in parse(text).blocks):
         raise UnusableReply("the text must be that one section's new body, with no first- or second-level heading")
-    return SectionPatch(title, escape.defused(text))
+    return SectionPatch(title, escape.disable_load_commands(text))

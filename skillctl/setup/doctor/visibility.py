@@ -45,7 +45,7 @@ class _Page:
     is_valid_yaml: bool
 
 
-def sights(project: Project | None, hosts: list[Host]) -> list[HostVisibility]:
+def host_visibilities(project: Project | None, hosts: list[Host]) -> list[HostVisibility]:
     settings = project.settings if project else Settings()
     skills = project.skills() if project else SkillFolders()
     plugins = discover_plugins(project.tree) if project else []

@@ -13,7 +13,7 @@ from skillctl._core.git import GitFailed
 from skillctl._core.repository import Project
 from skillctl._core.text import BOM, decode, plain
 from skillctl.setup.init import formatters, precommit, workflows
-from skillctl.setup.init.source import InstallSource, doubts_about, own_checkout, own_source
+from skillctl.setup.init.source import InstallSource, own_checkout, own_source, source_warnings
 from skillctl.setup.init.templates import render
 from skillctl.skills.hosts import HOSTS
 from skillctl.skills.skill import META, SKILL_MD, WORK
@@ -50,8 +50,8 @@ def plan(project: Project, given: InstallSource | None, *, with_workflows: bool)
     source = None if is_own_repository else given or precommit.configured_source(config) or own_source()
     warnings = []
     if source:
-        warnings += doubts_about(source) + precommit.doubts_about_config(config)
-        warnings += precommit.doubts_about_move(config, source)
+        warnings += source_warnings(source) + precommit.config_warnings(config)
+        warnings += precommit.upgrade_warnings(config, source)
     elif not is_own_repository:
         warnings.append(_NO_SOURCE)
 
@@ -69,7 +69,7 @@ def plan(project: Project, given: InstallSource | None, *, with_workflows: bool)
         address = workflows.pip_address(source) if source else fallback
         for path, text in workflows.render_workflows(address, project.default_branch, skills_dir).items():
             edit = _edit(project, path, partial(_instead, text))
-            if edit.before is None or workflows.is_as_written(edit.before):
+            if edit.before is None or workflows.is_unedited(edit.before):
                 edits.append(edit)
             else:
                 warnings.append(f"{path} was edited, so it stays. To get a fresh one, delete it and run this again.")

@@ -97,14 +97,14 @@ def _with_exclusion(text: str, pattern: str) -> str:
     return _replaced(text, node, f" {quoted}" if node.start_mark.index == node.end_mark.index else quoted)
 
 
-def doubts_about_move(text: str, source: InstallSource) -> list[str]:
+def upgrade_warnings(text: str, source: InstallSource) -> list[str]:
     is_moved = configured_source(text) not in (None, source) and not _is_running(source)
     if is_moved and _has_hook(_our_entry(text), _TOGETHER):
         return [f"If {source.revision} is too old for the hook `skillctl`, list {', '.join(_APART)} in its place."]
     return []
 
 
-def doubts_about_config(text: str) -> list[str]:
+def config_warnings(text: str) -> list[str]:
     """pre-commit installs our hooks with the Python that the config chooses for all."""
     chosen = _get(_get(_root(text), "default_language_version"), "python")
     version = re.search(r"3\.(\d+)", str(chosen.value)) if chosen else None

@@ -75,7 +75,7 @@ def own_checkout() -> Path | None:
     return folder if (folder / ".git").exists() else None
 
 
-def doubts_about(source: InstallSource) -> list[str]:
+def source_warnings(source: InstallSource) -> list[str]:
     """Why CI or a teammate might not get this source, or not always the same code."""
     doubts = []
     remedy = "Run `skillctl init --source URL@SHA` with a public https address."
@@ -83,14 +83,14 @@ def doubts_about(source: InstallSource) -> list[str]:
         doubts.append(f"CI and teammates can't reach {source.url}, which is on this machine. {remedy}")
     elif source.url.startswith("ssh://"):
         doubts.append(f"CI can't reach {source.url} without an SSH key. {remedy}")
-    elif is_closed_to_strangers(source.url):
+    elif requires_auth(source.url):
         doubts.append(f"CI can't reach {source.url}: it is private, or doesn't exist. {remedy}")
     if not _COMMIT.fullmatch(source.revision):
         doubts.append(f"{source.revision} is not a full commit id, so what it installs can change without a review.")
     return doubts
 
 
-def is_closed_to_strangers(url: str) -> bool:
+def requires_auth(url: str) -> bool:
     """Asks as CI would, with no credentials. Being offline proves nothing."""
     import git
 

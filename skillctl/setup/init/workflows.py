@@ -57,7 +57,7 @@ def render_workflows(address: str, branch: str, skills_dir: str) -> dict[str, st
     return {f"{FOLDER}/{name}": _sealed(render(f"workflows/{name}", **values)) for name in NAMES}
 
 
-def is_as_written(text: str) -> bool:
+def is_unedited(text: str) -> bool:
     text = plain(text)
     return text == _sealed(text.partition("\n")[2])
 

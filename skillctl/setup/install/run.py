@@ -15,10 +15,10 @@ from skillctl._core.settings import load_settings
 from skillctl.proposals.backups import keep_files
 from skillctl.proposals.candidates import candidate_names, load_candidate
 from skillctl.setup.install.copies import Installed, edited_files, holds_copies, plan_copies, read_record
-from skillctl.setup.install.links import plan_links, project_wide
 from skillctl.setup.install.payload import TRACKS, Payload, payload_of
 from skillctl.setup.install.plan import Action, Step
 from skillctl.setup.install.provenance import reason_to_leave, record_installed_candidate
+from skillctl.setup.install.symlinks import plan_links, project_wide
 from skillctl.setup.install.user_dirs import moved_folders, user_folders
 from skillctl.skills.hosts import HOSTS, targeted_hosts
 from skillctl.skills.person_policy import is_local_only

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from skillctl._core.text import counted
-from skillctl.cli import output
-from skillctl.cli.options import Command
+from skillctl.cli._shared import output
+from skillctl.cli._shared.options import Command
 
 if TYPE_CHECKING:
     from skillctl._core.github import GitHub

@@ -8,7 +8,7 @@ import click
 from skillctl._core import lazy
 from skillctl._core.findings import Exit, Finding, Severity, exit_code
 from skillctl._core.text import counted
-from skillctl.cli import output
+from skillctl.cli._shared import output
 
 FORMATS = ("github", "sarif")
 """For `options.output_format`, beside text and JSON."""
@@ -34,7 +34,7 @@ def print_findings(
             for finding in _errors_first(findings):
                 click.echo(_annotation(finding))
         case "sarif":
-            from skillctl.cli.sarif import sarif_log
+            from skillctl.cli._shared.sarif import sarif_log
 
             log = sarif_log(_errors_first(findings), descriptions or {}, remedies or {})
             # The Actions runner obeys `##[command]` anywhere in a line.

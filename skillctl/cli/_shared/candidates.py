@@ -2,8 +2,8 @@
 
 from skillctl._core.findings import Exit
 from skillctl._core.repository import Project
-from skillctl.cli import output
-from skillctl.cli.evaluations import describe_evaluation, proof_code
+from skillctl.cli._shared import output
+from skillctl.cli._shared.evaluations import describe_evaluation, proof_code
 from skillctl.evals.results import Verdict
 from skillctl.evals.suite import evaluate_candidate
 from skillctl.proposals.candidate import Candidate

@@ -54,7 +54,7 @@ def test_nobody_is_notified():
 
 
 def test_nothing_runs_on_load():
-    assert markdown.defused("run !`id` and\n```!\nid\n```") == "run ! `id` and\n``` !\nid\n```"
+    assert markdown.disable_load_commands("run !`id` and\n```!\nid\n```") == "run ! `id` and\n``` !\nid\n```"
 
 
 def test_a_long_list_or_table_counts_what_it_leaves_out():

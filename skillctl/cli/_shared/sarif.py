@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from skillctl._core.findings import Finding
 from skillctl._core.text import digest
-from skillctl.cli import output
+from skillctl.cli._shared import output
 
 _MOST_RESULTS = 25_000  # GitHub rejects a longer run
 _LONGEST_DESCRIPTION = 1024

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from skillctl._core.text import counted
-from skillctl.cli import output
-from skillctl.cli.options import Command
+from skillctl.cli._shared import output
+from skillctl.cli._shared.options import Command
 
 if TYPE_CHECKING:
     from skillctl.proposals.pull_requests import Sent
@@ -49,7 +49,7 @@ def sent_text(sent: "Sent") -> str:
     return f"{sent.name}: {said[sent.outcome.value]}"
 
 
-def tell(sent: "Sent") -> None:
+def print_notes(sent: "Sent") -> None:
     for note in sent.notes:
         output.note(note)
     if sent.next_step:

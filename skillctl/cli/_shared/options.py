@@ -1,12 +1,13 @@
 """Arguments and options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 from skillctl._core.layout import checked_name
-from skillctl.cli.output import FORMAT
+from skillctl.cli._shared.output import FORMAT
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -29,3 +30,13 @@ def skill_name(command: Command) -> Command:
 
 def yes(command: Command) -> Command:
     return click.option("--yes", "-y", is_flag=True, help="Confirm without asking.")(command)
+
+
+def store(command: Command) -> Command:
+    said = "The store's folder. By default it is in the repository's cache."
+    return click.option("--store", metavar="DIR", type=click.Path(path_type=Path), help=said)(command)
+
+
+def store_and_skills(command: Command) -> Command:
+    said = "Any folder of skills, at any depth. By default the repository's, or the one that --store was built from."
+    return store(click.option("--skills", metavar="DIR", type=click.Path(path_type=Path), help=said)(command))
