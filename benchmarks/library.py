@@ -24,7 +24,7 @@ from skillctl.library import sources
 from skillctl.library.compress.expand import expand_all
 from skillctl.library.database import Database
 from skillctl.library.library import Library
-from skillctl.library.search.context import Context, build_context
+from skillctl.library.search.context import Context
 from skillctl.library.search.select import Method
 from skillctl.library.store import Store
 from skillctl.skills import frontmatter
@@ -144,7 +144,7 @@ def print_tasks(library: Library, graphs: dict[str, Graph], label: str, tasks: S
         whole = fmean(sum(count_tokens(text_of(graphs[skill])) for skill in ranking[:5]) for ranking in rankings)
         rows.append([f"{name}; five whole skills", *retrieval(tasks, rankings), f"{whole:,.0f}", "", "", "", ""])
     for name, method in METHODS.items():
-        contexts = [build_context(library, task.query, method=method) for task in tasks]
+        contexts = [library.context(task.query, method=method) for task in tasks]
         rows.append([name, *retrieval(tasks, [c.ranking for c in contexts]), *quality(graphs, tasks, contexts)])
     shares = ["Tokens from relevant skills", "Relevant skills represented"]
     header = ["Method", "Ret@1", "Ret@5", "MRR", "Tokens", *shares, "Dependencies kept", "Verifiers kept"]

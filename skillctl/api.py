@@ -17,7 +17,7 @@ from skillctl.evals.harness import EvalOptions
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
 from skillctl.learn.distill import run
 from skillctl.library.library import open_library, project_library
-from skillctl.library.search.context import Context, build_context
+from skillctl.library.search.context import Context
 from skillctl.proposals.candidates import candidate_folder
 from skillctl.proposals.eval_plan import Shard, current_docket
 from skillctl.proposals.run_evals import judge
@@ -99,4 +99,4 @@ def context(
     """The smallest sufficient context for a task, from a repository's skills or from any folder of `skills`."""
     library = open_library(skills=Path(skills)) if skills else project_library(open_project(Path(repository)))
     library.refresh()
-    return build_context(library, task, budget)
+    return library.context(task, budget)

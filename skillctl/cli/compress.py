@@ -53,7 +53,7 @@ def command(
         output.result(data, _describe(totals))
         return Exit.OK
 
-    from skillctl.library.compress.catalog import CATALOG
+    from skillctl.library.catalog import CATALOG
     from skillctl.proposals.library_catalog import update_catalog
 
     was_stale = update_catalog(library, library.project, write=not check)

@@ -39,12 +39,11 @@ def command(task: str, budget: int | None, kind: str | None, store: Path | None,
       skillctl context - --budget 1000 < task.md
     """
     from skillctl.library.library import open_library
-    from skillctl.library.search.context import build_context
 
     text = decode(sys.stdin.buffer.read(), "stdin") if task == "-" else task
     library = open_library(store, skills, output.progress)
     library.refresh()
     output.warn(library.warnings)
-    found = build_context(library, text, budget, kind)
+    found = library.context(text, budget, kind)
     output.result(found.as_json(), found.text.rstrip("\n"))
     return Exit.OK

@@ -25,12 +25,11 @@ def command(macro: str, kind: str, task: str | None, expanded: bool, verifier_fa
     """
     from skillctl._core.repository import open_project
     from skillctl.library.compress.feedback import Event
-    from skillctl.library.compress.reporting import report
     from skillctl.library.library import project_library
 
     library = project_library(open_project(), progress=output.progress)
     library.refresh()
-    recorded = report(library, Event(macro, kind, expanded, verifier_failed, repair_cost), task)
+    recorded = library.record_feedback(Event(macro, kind, expanded, verifier_failed, repair_cost), task)
     output.result(recorded.as_json(), str(recorded))
     if recorded.state != "active":
         output.next_step("skillctl compress")

@@ -53,11 +53,11 @@ def show_command(macro: str, level: str, skill: str | None, store: Path | None, 
     from skillctl.library.compress.expand import expand_one, find_macro
     from skillctl.library.compress.levels import Level
     from skillctl.library.library import open_library
-    from skillctl.library.overview import routine
+    from skillctl.library.overview import summarize_macro
 
     library = open_library(store, skills, output.progress)
     library.refresh(settle=True)
-    found = library.read(lambda database: routine(database, find_macro(database, macro)))
+    found = library.read(lambda database: summarize_macro(database, find_macro(database, macro)))
     text = library.read(lambda database: expand_one(database, macro, skill, Level[level.upper()]))
     output.result(asdict(found) | {"level": level, "text": text}, text)
     more = ", ..." if len(found.skills) > _MOST_NAMES else ""
@@ -128,12 +128,12 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
 
 def _list(store: Path | None, skills: Path | None) -> Exit:
     from skillctl.library.library import open_library
-    from skillctl.library.overview import routines
+    from skillctl.library.overview import summarize_macros
 
     library = open_library(store, skills, output.progress)
     library.refresh(settle=True)
     output.warn(library.warnings)
-    found, evidence = library.read(routines), library.evidence()
+    found, evidence = library.read(summarize_macros), library.evidence()
     rows = [f"{r.id}  {len(r.skills):6,}  {r.tokens_saved:12,}  {evidence.risk(r.id):4.2f}  {r.title}" for r in found]
     table = "\n".join(["id          skills  tokens saved  risk  title", *rows])
     data = [asdict(routine) | {"risk": evidence.risk(routine.id)} for routine in found]

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from skillctl._core import limits
-from skillctl.library import sources
-from skillctl.library.compress import slots
+from skillctl.library import slots, sources
 from skillctl.library.sources import Encoding
 from skillctl.skills import frontmatter
 from skillctl.skills.sections.graph import Graph, build_graph, unverified

@@ -1,7 +1,7 @@
 """Building a store from nothing."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -9,8 +9,10 @@ from pathlib import Path
 from skillctl._core.findings import Finding
 from skillctl._core.progress import Progress
 from skillctl.library import sources
-from skillctl.library.analysis import SkillAnalysis, Unreadable, analyse_file
-from skillctl.library.compress.mine import Demoted, mine
+from skillctl.library.analysis import SkillAnalysis, Unreadable, analyse, analyse_file
+from skillctl.library.compress.mine import Demoted, copy_at, interface, mask_copy, mine, use_at
+from skillctl.library.database import Database
+from skillctl.library.macro import MIN_SUPPORT, Macro, Use
 from skillctl.library.search import index
 from skillctl.library.store import Store
 from skillctl.library.workers import mapper
@@ -28,7 +30,7 @@ def build(store: Store, root: Path, folders: Iterable[str], demoted: Demoted, pr
         with mapper(len(ordered)) as map_all, index.writing(store.index_path(database)) as writer:
             for skill in progress(map_all(partial(analyse_file, root), ordered), "Reading skills", len(ordered)):
                 if isinstance(skill, Unreadable):
-                    warnings.append(unreadable(root, skill))
+                    warnings.append(_unreadable(root, skill))
                 else:
                     writer.add(skill)
                     skills.append(skill)
@@ -39,6 +41,30 @@ def build(store: Store, root: Path, folders: Iterable[str], demoted: Demoted, pr
             database.add_skill(skill, mined.uses[skill.folder])
         database.set_facts(release=RELEASE, root=str(root), demoted=demoted.key, patched=False)
     return warnings
+
+
+def update(
+    store: Store, root: Path, changed: Collection[str], gone: Collection[str], demoted: Demoted
+) -> list[Finding]:
+    """Returns a warning for each skill that could not be read."""
+    read = [analyse_file(root, folder) for folder in sorted(changed)]
+    failed = [skill for skill in read if isinstance(skill, Unreadable)]
+    with store.opened() as database, database.connection:
+        readable = (skill for skill in read if isinstance(skill, SkillAnalysis))
+        fresh = [skill for skill in readable if not database.restamp(skill.folder, skill.data, skill.stamp)]
+        lost = {skill.folder for skill in failed}.intersection(database.stamps() if failed else ())
+        if outdated := [*gone, *lost, *(skill.folder for skill in fresh)]:
+            with index.writing(store.index_path(database)) as writer:
+                for folder in outdated:
+                    writer.remove(folder)
+                for skill in fresh:
+                    writer.add(skill)
+            weakened = {macro for folder in outdated for macro in database.remove_skill(folder)}
+            _assimilate(database, fresh, demoted)
+            _dissolve(database, weakened)
+            database.set_facts(patched=True)
+    store.seal()
+    return [_unreadable(root, skill) for skill in failed]
 
 
 @contextmanager
@@ -52,5 +78,59 @@ def _without_full_collections() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def unreadable(root: Path, skill: Unreadable) -> Finding:
+def _unreadable(root: Path, skill: Unreadable) -> Finding:
     return sources.left_out(str(root / skill.folder / sources.SKILL_MD), skill.reason, "Fix the file, or remove it.")
+
+
+def _assimilate(database: Database, fresh: Sequence[SkillAnalysis], demoted: Demoted) -> None:
+    """New skills reuse macros. What is left joins the residual buffer, or is promoted with what waited there."""
+    uses = {skill.folder: _reuse(database, skill) for skill in fresh}
+    waiting = {folder for skill in fresh for folder in database.neighbours(skill, uses[skill.folder])}
+    skills = list(fresh)
+    for folder in sorted(waiting):
+        skill, uses[folder] = _take_out(database, folder)
+        skills.append(skill)
+    mined = mine(skills, demoted, taken=uses, known=set(database.macro_ids()))
+    for macro in mined.macros.values():
+        database.add_macro(macro)
+    for skill in skills:
+        database.add_skill(skill, uses[skill.folder] + mined.uses[skill.folder])
+
+
+def _reuse(database: Database, skill: SkillAnalysis) -> list[Use]:
+    shapes = {shape for node in skill.nodes for shape in node.shapes}
+    uses = []
+    free = set(range(len(skill.nodes)))
+    for macro in sorted(database.macros_starting_with(shapes), key=lambda macro: (-len(macro.shapes), macro.id)):
+        for first in range(len(skill.nodes)):
+            if free.issuperset(range(first, first + len(macro.shapes))) and (use := _match(skill, first, macro)):
+                free.difference_update(use.sections)
+                uses.append(use)
+    return uses
+
+
+def _match(skill: SkillAnalysis, first: int, macro: Macro) -> Use | None:
+    nodes = zip(skill.nodes[first:], macro.shapes, strict=False)
+    if any(shape not in node.shapes or node.is_unverified for node, shape in nodes):
+        return None
+    if interface(skill, first, len(macro.shapes)) != (macro.roles, macro.links):
+        return None
+    values = macro.template.bind(mask_copy(copy_at(skill, first, macro.shapes)))
+    return None if values is None else use_at(skill, first, macro, values)
+
+
+def _dissolve(database: Database, macros: Collection[str]) -> None:
+    """A macro that lost its support goes back into the skill that still has it."""
+    for macro in sorted(macros):
+        users = database.users(macro, MIN_SUPPORT)
+        if len(users) < MIN_SUPPORT:
+            for folder in users:
+                skill, uses = _take_out(database, folder)
+                database.add_skill(skill, (use for use in uses if use.macro != macro))
+            database.remove_macro(macro)
+
+
+def _take_out(database: Database, folder: str) -> tuple[SkillAnalysis, list[Use]]:
+    stored = database.skill(folder)
+    database.remove_skill(folder)
+    return analyse(folder, stored.data, stored.stamp), list(stored.uses)

@@ -9,8 +9,7 @@ from typing import Any
 
 from skillctl._core.errors import SkillctlError
 from skillctl.library.analysis import SkillAnalysis, checksum
-from skillctl.library.compress.macro import Macro, Use, compressed, expanded, residue
-from skillctl.library.compress.templates import MacroTemplate, TemplateField
+from skillctl.library.macro import Macro, MacroTemplate, TemplateField, Use, compressed, expanded, residue
 from skillctl.library.sources import Encoding
 from skillctl.skills.tokens import count_tokens
 

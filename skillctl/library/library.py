@@ -3,23 +3,26 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
 from skillctl._core import layout
 from skillctl._core.atomic import private_path
 from skillctl._core.discovery import SkillFolders
-from skillctl._core.errors import SkillctlError
+from skillctl._core.errors import SkillctlError, WrongUsage
 from skillctl._core.findings import Finding, Severity
 from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project, find_project
 from skillctl._core.text import digest
 from skillctl.library import sources
-from skillctl.library.build import RELEASE, build
-from skillctl.library.compress import update as rezip
-from skillctl.library.compress.feedback import Evidence, load_evidence
+from skillctl.library.build import RELEASE, build, update
+from skillctl.library.compress.expand import find_macro
+from skillctl.library.compress.feedback import Event, Evidence, RecordedFeedback, kind_of, load_evidence, record
 from skillctl.library.database import Damaged, Database
+from skillctl.library.search.context import DEFAULT_BUDGET, Context, build_context
+from skillctl.library.search.index import Index
+from skillctl.library.search.select import Method
 from skillctl.library.store import Store
 
 Result = TypeVar("Result")
@@ -30,6 +33,7 @@ _LARGE_SHARE = 0.2
 _QUICK_TO_MINE = 500
 # The index counts replaced skills until its segments merge, which would skew the ranking of so few.
 _TOO_FEW_TO_PATCH = 100
+_FULL_METHOD = Method()
 
 
 @dataclass
@@ -81,6 +85,36 @@ class Library:
                     return
             self._rebuild(root, listing)
 
+    def context(
+        self, task: str, budget: int | None = None, kind: str | None = None, method: Method = _FULL_METHOD
+    ) -> Context:
+        """Return the smallest sufficient context for a task, from the store as it is: call `refresh` first.
+
+        The kind of task defaults to the name of its best skill.
+        """
+        if not task.strip():
+            raise WrongUsage("the task is empty", "Say what is to be done.")
+        if budget is None:
+            settings = self.project.settings.section("library") if self.project else {}
+            budget = int(settings.get("budget", DEFAULT_BUDGET))
+        if budget < 1:
+            raise WrongUsage("the budget must be at least 1 token", "Leave it out for the default.")
+
+        def search(database: Database) -> Context:
+            index = Index(self.store.index_path(database))
+            return build_context(database, index, self.evidence(), task, budget, kind, method)
+
+        return self.read(search)
+
+    def record_feedback(self, event: Event, task: str | None = None) -> RecordedFeedback:
+        """Record one use of a macro. If the event names no kind of task, `task` gives one, as in `context`."""
+        project = self.require_project("recording feedback")
+        macro = event.macro
+        if macro not in self.evidence().events:  # a macro that was split or retired is no longer in the store
+            macro = self.read(lambda database: find_macro(database, event.macro)).id
+        kind = kind_of(event.kind) or (self.context(task).kind if task else "")
+        return record(project, replace(event, macro=macro, kind=kind))
+
     def require_project(self, what: str) -> Project:
         if self.project is None:
             remedy = "Run it inside the repository that holds the skills, without --skills."
@@ -110,7 +144,7 @@ class Library:
         is_small = len(listing.stamps) <= _QUICK_TO_MINE
         if settle and (was_demoted != demoted.key or (is_small and (changed or gone or is_patched))):
             return False
-        self._note(listing, rezip.update(self.store, root, changed, gone, demoted) if changed or gone else [])
+        self._note(listing, update(self.store, root, changed, gone, demoted) if changed or gone else [])
         return True
 
     def _rebuild(self, root: Path, listing: sources.SourceListing) -> None:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from skillctl._core.repository import Project
 from skillctl.library.compress.drift import Drift, find_drift
-from skillctl.library.compress.macro import Macro
 from skillctl.library.database import Database, Totals
 from skillctl.library.library import project_library
+from skillctl.library.macro import Macro
 from skillctl.skills.similarity import near_copies
 from skillctl.skills.tokens import count_tokens
 
 
 @dataclass(frozen=True)
-class Routine:
+class MacroSummary:
     id: str
     title: str
     roles: tuple[str, ...]
@@ -33,7 +33,7 @@ class Duplicates:
 @dataclass(frozen=True)
 class Overview:
     totals: Totals
-    routines: tuple[Routine, ...]
+    macros: tuple[MacroSummary, ...]
     duplicates: tuple[Duplicates, ...]
     drift: tuple[Drift, ...]
 
@@ -49,22 +49,22 @@ def read_overview(database: Database) -> Overview:
     unsearched = database.problems()
     skills = [database.skill(folder) for folder in database.stamps() if folder not in unsearched]
     duplicates = _duplicates({skill.folder: skill.text for skill in skills})
-    return Overview(database.totals(), routines(database), duplicates, tuple(find_drift(skills)))
+    return Overview(database.totals(), summarize_macros(database), duplicates, tuple(find_drift(skills)))
 
 
-def routines(database: Database) -> tuple[Routine, ...]:
+def summarize_macros(database: Database) -> tuple[MacroSummary, ...]:
     """Those that save most first."""
-    found = (routine(database, database.macro(identity)) for identity in database.macro_ids())
+    found = (summarize_macro(database, database.macro(identity)) for identity in database.macro_ids())
     return tuple(sorted(found, key=lambda entry: (-entry.tokens_saved, entry.id)))
 
 
-def routine(database: Database, macro: Macro) -> Routine:
+def summarize_macro(database: Database, macro: Macro) -> MacroSummary:
     users = database.users(macro.id)
     uses = [use for folder in users for use in database.skill(folder).uses if use.macro == macro.id]
     template = macro.template
     saved = sum(count_tokens(template.fill(use.values)) - count_tokens(use.reference) for use in uses)
     saved -= count_tokens(template.text)
-    return Routine(macro.id, macro.title, macro.roles, tuple(users), template.slots, saved, template.text)
+    return MacroSummary(macro.id, macro.title, macro.roles, tuple(users), template.slots, saved, template.text)
 
 
 def _duplicates(texts: dict[str, str]) -> tuple[Duplicates, ...]:

@@ -15,8 +15,8 @@ from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl._core.settings import load_settings
 from skillctl._core.text import counted, digest
+from skillctl.library.catalog import CATALOG, is_wanted, render_catalog
 from skillctl.library.compress import feedback
-from skillctl.library.compress.catalog import CATALOG, is_wanted, render_catalog
 from skillctl.library.database import Totals
 from skillctl.library.library import Library
 from skillctl.library.overview import Overview, read_overview
@@ -91,7 +91,7 @@ def propose_catalog(
     if not is_wanted(overview, tree):
         return totals, Sent(_PROPOSAL, ProposalOutcome.UNCHANGED, notes=("The adopted skills share nothing yet.",))
     found = (
-        f"{counted(len(overview.routines), 'shared routine')}, "
+        f"{counted(len(overview.macros), 'shared routine')}, "
         f"{counted(len(overview.duplicates), 'group')} of near-duplicates and "
         f"{counted(len(overview.drift), 'drifted copy', 'drifted copies')}"
     )

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from skillctl.library.analysis import analyse
 from skillctl.library.compress.expand import expand_all
-from skillctl.library.compress.macro import expanded, residue
 from skillctl.library.compress.mine import Demoted, mine
 from skillctl.library.library import Library
+from skillctl.library.macro import expanded, residue
 from skillctl.library.store import Store
 from skillctl.skills.tokens import count_tokens
 from tests.library.samples import OWN, PHOTOS, ROUTINE, deployer, read, write

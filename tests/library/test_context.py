@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl.library.library import Library
-from skillctl.library.search.context import NOTHING, build_context
+from skillctl.library.search.context import NOTHING
 from skillctl.library.store import Store
 from skillctl.skills.sections.graph import build_graph, closure
 from skillctl.skills.tokens import count_tokens
@@ -148,7 +148,7 @@ WORDS = st.sampled_from(sorted(set(" ".join(sample_files().values()).split())))
 
 @given(st.sampled_from(["deploy orders", "CSV headers", "pivot table"]), st.lists(WORDS), st.integers(1, 700))
 def test_any_context_is_closed_cited_and_within_its_budget(library, subject, words, budget):
-    found = build_context(library, " ".join([subject, *words]), budget)
+    found = library.context(" ".join([subject, *words]), budget)
     assert found.tokens == count_tokens(found.text)
     assert found.tokens <= budget or found.budget_exceeded or found.text == NOTHING
     cited = {(section.skill, section.lines) for section in found.sections}

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from skillctl._core.diffs import unified_hunks
-from skillctl.library.compress import slots
+from skillctl.library import slots
 from skillctl.library.database import Stored
 from skillctl.skills.similarity import near_copies
 

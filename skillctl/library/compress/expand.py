@@ -11,8 +11,8 @@ from skillctl._core.filetree import File
 from skillctl._core.progress import Progress, silent
 from skillctl._core.text import counted
 from skillctl.library.compress.levels import Level, render_macro
-from skillctl.library.compress.macro import Macro
 from skillctl.library.database import Database, Totals
+from skillctl.library.macro import Macro
 from skillctl.library.sources import SKILL_MD
 from skillctl.library.store import Store
 

@@ -79,6 +79,26 @@ class Evidence:
         return Demoted(split, frozenset(macro for macro in self.events if self.state(macro) == "retired"))
 
 
+@dataclass(frozen=True)
+class RecordedFeedback:
+    path: str
+    macro: str
+    kind: str
+    uses: int
+    risk: float
+    level: str
+    """The lowest level at which the macro is now served for this kind of task."""
+    state: str
+
+    def as_json(self) -> dict[str, object]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        outcome = f"served from the level {self.level} up" if self.state == "active" else self.state
+        kind = f" for {self.kind}" if self.kind and self.state == "active" else ""
+        return f"Recorded {self.path}. Macro {self.macro} has risk {self.risk:.2f}, and is {outcome}{kind}."
+
+
 def kind_of(label: str) -> str:
     """A kind of task from any label, such as a skill's name."""
     return "-".join(re.findall(r"[^\W_]+", label.lower()))[:_LONGEST_KIND].rstrip("-")
@@ -93,15 +113,19 @@ def load_evidence(tree: Tree) -> Evidence:
     return Evidence(dict(events))
 
 
-def record(project: Project, event: Event) -> str:
-    """Returns the new file's path."""
+def record(project: Project, event: Event) -> RecordedFeedback:
+    """Write an event to a new file, and return the state of its macro afterwards."""
     if not 0 <= event.repair_cost <= _MOST_REPAIR_STEPS:
         raise WrongUsage(
             f"the repair cost must be from 0 to {_MOST_REPAIR_STEPS}", "Give the number of extra steps, or 0."
         )
     path = f"{FOLDER}/{event.macro}/{datetime.now(UTC):%Y-%m-%d}-{secrets.token_hex(6)}.json"
     write_file(layout.inside(project.root, path), records.dump_json({"format": 1, **asdict(event)}))
-    return path
+    evidence, macro, kind = load_evidence(project.tree), event.macro, event.kind
+    level = str(evidence.floor(macro, kind))
+    return RecordedFeedback(
+        path, macro, kind, len(evidence.events[macro]), evidence.risk(macro), level, evidence.state(macro)
+    )
 
 
 @lru_cache(maxsize=65536)  # a server reads the evidence again for every request

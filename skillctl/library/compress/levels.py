@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
-from skillctl.library.compress.macro import Macro
+from skillctl.library.macro import Macro
 from skillctl.skills.sections.graph import build_graph
 from skillctl.skills.sections.section import Section
 

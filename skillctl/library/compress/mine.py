@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from skillctl._core.progress import Progress, silent
+from skillctl.library import slots
 from skillctl.library.analysis import Link, SkillAnalysis
-from skillctl.library.compress import slots
-from skillctl.library.compress.macro import MIN_SUPPORT, Macro, Use, macro_id
 from skillctl.library.compress.repeats import Place, Repeat, Row, maximal_repeats, prototype_rows, support
-from skillctl.library.compress.templates import MacroTemplate, Values, generalise
+from skillctl.library.macro import MIN_SUPPORT, Macro, MacroTemplate, Use, Values, generalise, macro_id
 from skillctl.library.workers import Map
 from skillctl.skills.markdown import parse
 from skillctl.skills.tokens import count_tokens

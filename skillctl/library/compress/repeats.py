@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from skillctl.library.analysis import SkillAnalysis
-from skillctl.library.compress.macro import MIN_SUPPORT
+from skillctl.library.macro import MIN_SUPPORT
 
 Row = list[int | None]
 """A skill's sections as prototypes. None is a section that no new macro may hold."""

@@ -15,9 +15,7 @@ from skillctl._core.templates import fill
 from skillctl.library.compress.expand import expand_one, find_skill
 from skillctl.library.compress.feedback import Event
 from skillctl.library.compress.levels import Level
-from skillctl.library.compress.reporting import report
 from skillctl.library.mcp.watch import Watcher
-from skillctl.library.search.context import build_context
 
 _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
@@ -37,9 +35,9 @@ def create_server(watcher: Watcher) -> MCPServer:
         """Get the sections of the team's skills that a task needs, with their preconditions and checks."""
         with _as_tool_error():
             watcher.before_request()
-            found = build_context(library, task, budget, kind)
+            found = library.context(task, budget, kind)
             if not watcher.confirm({*found.ranking, *(section.skill for section in found.sections)}):
-                found = build_context(library, task, budget, kind)
+                found = library.context(task, budget, kind)
         return _result(found.text, found.as_json())
 
     @server.tool(annotations=_READS)
@@ -68,7 +66,7 @@ def create_server(watcher: Watcher) -> MCPServer:
         """Record how a routine served, well or badly. This adds one small file to the repository."""
         with _as_tool_error():
             watcher.before_request()
-            recorded = report(library, Event(macro, kind, expanded, verifier_failed, repair_cost), task)
+            recorded = library.record_feedback(Event(macro, kind, expanded, verifier_failed, repair_cost), task)
         return _result(str(recorded), recorded.as_json())
 
     return server

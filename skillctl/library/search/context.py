@@ -3,10 +3,8 @@
 from dataclasses import asdict, dataclass
 from functools import partial
 
-from skillctl._core.errors import WrongUsage
-from skillctl.library.compress.feedback import kind_of
+from skillctl.library.compress.feedback import Evidence, kind_of
 from skillctl.library.database import Database
-from skillctl.library.library import Library
 from skillctl.library.search.excerpts import SectionExcerpt, render
 from skillctl.library.search.index import Index
 from skillctl.library.search.query import anchor
@@ -18,7 +16,6 @@ from skillctl.skills.tokens import count_tokens
 DEFAULT_BUDGET = 2300
 NOTHING = "No skill in the library is relevant to this task.\n"
 _RANKED = 10
-_IN_FULL = Method()
 
 
 @dataclass(frozen=True)
@@ -58,27 +55,15 @@ class Context:
 
 
 def build_context(
-    library: Library, task: str, budget: int | None = None, kind: str | None = None, method: Method = _IN_FULL
+    database: Database, index: Index, evidence: Evidence, task: str, budget: int, kind: str | None, method: Method
 ) -> Context:
-    """From the store as it is: call `library.refresh()` first. The kind of task defaults to its best skill's name."""
-    if not task.strip():
-        raise WrongUsage("the task is empty", "Say what is to be done.")
-    if budget is None:
-        settings = library.project.settings.section("library") if library.project else {}
-        budget = int(settings.get("budget", DEFAULT_BUDGET))
-    if budget < 1:
-        raise WrongUsage("the budget must be at least 1 token", "Leave it out for the default.")
-    return library.read(partial(_build, library, task, budget, kind, method))
-
-
-def _build(library: Library, task: str, budget: int, kind: str | None, method: Method, database: Database) -> Context:
-    index = Index(library.store.index_path(database))
+    """Rank the skills for a task, and select the sections of the best that fit the budget."""
     anchors = anchor(task, index)
     hits = rank(anchors, index, database, sections=method.sections)
     if not any(is_relevant(hit, anchors, index.size) for hit in hits[:3]):
         return Context(NOTHING, count_tokens(NOTHING), budget)
     kind = kind_of(kind or hits[0].skill.name)
-    floor = partial(library.evidence().floor, kind=kind)
+    floor = partial(evidence.floor, kind=kind)
     excerpts = hydrate(contributors(hits, anchors), anchors, budget, floor, method)
     text = "".join(render(excerpts, macros=method.macros))
     if is_exceeded := count_tokens(text) > budget:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from skillctl.library import sources
 from skillctl.library.compress.levels import Level, summary
-from skillctl.library.compress.macro import Use
 from skillctl.library.database import Damaged, Stored
+from skillctl.library.macro import Use
 from skillctl.skills.sections.graph import Graph, build_graph
 from skillctl.skills.sections.section import Section
 

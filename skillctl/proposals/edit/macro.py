@@ -20,10 +20,10 @@ from skillctl.checks.screen.run import screen_files
 from skillctl.evals.results import Evaluation, Verdict
 from skillctl.evals.suite import evaluate_candidate
 from skillctl.library import sources
-from skillctl.library.compress.catalog import is_pinned
+from skillctl.library.catalog import is_pinned
 from skillctl.library.compress.expand import find_macro
-from skillctl.library.compress.macro import Macro, residue
 from skillctl.library.database import Database, Stored
+from skillctl.library.macro import Macro, residue
 from skillctl.proposals.edit.macro_drafts import proposal_name
 from skillctl.proposals.library_catalog import adopted_library
 from skillctl.proposals.pull_requests import Proposal

@@ -6,7 +6,7 @@ from skillctl._core import layout
 from skillctl._core.atomic import private_path, write_file
 from skillctl._core.repository import Project
 from skillctl._core.text import plain
-from skillctl.library.compress.macro import Macro
+from skillctl.library.macro import Macro
 from skillctl.proposals import branches
 from skillctl.proposals.backups import keep_file
 from skillctl.proposals.merge import merge_text

@@ -50,7 +50,7 @@ def self_play_curves(origin: Mapping[str, Any]) -> list[Curve]:
 
 def sharing(library: Overview) -> Sharing:
     """Skills that share the same things are drawn as one, which keeps thousands of them legible."""
-    shared = [("routine", routine.title, routine.skills) for routine in library.routines[:_MOST_ROUTINES]]
+    shared = [("routine", routine.title, routine.skills) for routine in library.macros[:_MOST_ROUTINES]]
     shared += [
         ("duplicate", f"near-duplicates, {group.similarity:.0%} alike", group.skills)
         for group in library.duplicates[:_MOST_DUPLICATES]

@@ -11,7 +11,7 @@ from skillctl._core.templates import fill
 from skillctl._core.text import counted
 from skillctl.library.compress.drift import Drift
 from skillctl.library.compress.feedback import Evidence
-from skillctl.library.overview import Duplicates, Overview, Routine
+from skillctl.library.overview import Duplicates, MacroSummary, Overview
 
 CATALOG = f"{layout.LIBRARY}/README.md"
 _MOST_ENTRIES = 100
@@ -25,14 +25,14 @@ def render_catalog(overview: Overview, evidence: Evidence, pinned: Sequence[str]
         "catalog.md",
         duplicates=_entries([_duplicates(group, pinned) for group in overview.duplicates], "\n"),
         drift=_entries([_drift(entry, pinned) for entry in overview.drift]),
-        routines=_entries([_routine(routine, pinned) for routine in overview.routines]),
+        routines=_entries([_macro(macro, pinned) for macro in overview.macros]),
         demoted=_entries(demoted, "\n"),
     )
 
 
 def is_wanted(overview: Overview, tree: Tree) -> bool:
     """A library that shares nothing gets no catalog, until it has had one."""
-    return bool(overview.routines or overview.duplicates or overview.drift or tree.list(CATALOG))
+    return bool(overview.macros or overview.duplicates or overview.drift or tree.list(CATALOG))
 
 
 def is_pinned(folder: str, pinned: Sequence[str]) -> bool:
@@ -54,10 +54,10 @@ def _drift(drift: Drift, pinned: Sequence[str]) -> str:
     return f"### {escape.escape(drift.title)}\n\n{said}\n\n{escape.fence(drift.diff, 'diff')}"
 
 
-def _routine(routine: Routine, pinned: Sequence[str]) -> str:
-    size = f"{counted(len(routine.roles), 'section')}, {counted(routine.slots, 'slot')}"
-    said = f"`{routine.id}`: {size}. Used by {_names(routine.skills, pinned)}."
-    return f"### {escape.escape(routine.title)}\n\n{said}\n\n{escape.fence(routine.text, 'markdown')}"
+def _macro(macro: MacroSummary, pinned: Sequence[str]) -> str:
+    size = f"{counted(len(macro.roles), 'section')}, {counted(macro.slots, 'slot')}"
+    said = f"`{macro.id}`: {size}. Used by {_names(macro.skills, pinned)}."
+    return f"### {escape.escape(macro.title)}\n\n{said}\n\n{escape.fence(macro.text, 'markdown')}"
 
 
 def _names(skills: Sequence[str], pinned: Sequence[str]) -> str:
