@@ -16,7 +16,9 @@ test: .venv/.dev
 lint: .venv/.dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
-	"$(BIN)/mypy"
+	for platform in linux darwin win32; do \
+	  "$(BIN)/mypy" --platform $$platform --cache-dir .mypy_cache/$$platform || exit; \
+	done
 	"$(BIN)/lint-imports"
 
 docs: .venv/.dev

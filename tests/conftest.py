@@ -55,6 +55,7 @@ def isolated(homes, monkeypatch):
     home = Path(tempfile.mkdtemp(dir=homes))
     (home / ".gitconfig").write_text(GIT_SETTINGS)
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.setenv("XDG_CACHE_HOME", str(CACHE))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_TEMPLATE_DIR", str(homes / "template"))

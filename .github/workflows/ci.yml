@@ -14,8 +14,15 @@ concurrency:
 
 jobs:
   test:
-    name: Lint and test
-    runs-on: ubuntu-24.04
+    name: Test on ${{ matrix.os }}
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
     timeout-minutes: 45
     permissions:
       contents: read
@@ -25,10 +32,16 @@ jobs:
           persist-credentials: false
       # The runner's image has Miniconda, and the services come from conda-forge.
       - name: Install micromamba
+        if: runner.os == 'Linux'
         run: |
           "$CONDA/bin/conda" create --quiet --yes --prefix "$RUNNER_TEMP/mamba" --override-channels --channel conda-forge micromamba
           sudo ln -s "$RUNNER_TEMP/mamba/bin/micromamba" /usr/local/bin/micromamba
       - name: Allow the sandbox
+        if: runner.os == 'Linux'
         run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - name: Run everything
+        if: runner.os == 'Linux'
         run: .ci/run
+      - name: Run the demo, and the tests that need no Linux
+        if: runner.os != 'Linux'
+        run: .ci/portable

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -38,7 +39,7 @@ def fill_folder(folder: Path, files: Files) -> None:
         path = inside(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         if file.kind is Kind.LINK:
-            path.symlink_to(os.fsdecode(file.data))
+            _write_symlink(path, file.data)
             continue
         path.write_bytes(file.data)
         if file.kind is Kind.EXECUTABLE:
@@ -115,6 +116,17 @@ def private_path(root: Path, path: str) -> Path:
         with suppress(FileExistsError, FileNotFoundError):
             write_file(ignore, b"*\n")
     return target
+
+
+def _write_symlink(path: Path, target: bytes) -> None:
+    """Create a symlink. Where Windows allows none, write a file that holds the target, as git does."""
+    if sys.platform != "win32":
+        path.symlink_to(os.fsdecode(target))
+        return
+    try:
+        path.symlink_to(Path(os.fsdecode(target)))  # Windows follows only backslashes
+    except OSError:
+        path.write_bytes(target)
 
 
 def _put_in_place(draft: Path, folder: Path) -> None:

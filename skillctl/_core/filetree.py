@@ -65,7 +65,7 @@ class DiskTree:
         target = self._name(path)
         status = os.lstat(target)
         if stat.S_ISLNK(status.st_mode):
-            return os.fsencode(Path(target).readlink())
+            return os.fsencode(Path(target).readlink().as_posix())
         check_size(path, status.st_size)
         with io.FileIO(target) as file:
             return file.readall()
@@ -90,7 +90,8 @@ class DiskTree:
         except ValueError:  # a name that no file can have
             return 0
         except OSError as error:
-            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP):
+            # EINVAL is Windows' answer to a name with a character such as `*` or `?`.
+            if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL):
                 raise
             return 0
 

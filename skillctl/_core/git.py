@@ -1,13 +1,14 @@
-"""git, through its command line.
+"""Run git, and read commits and the index as file trees.
 
-GitPython's own readers fail on index v4 and SHA-256 repositories, and importing it would double the time of a hook.
+Every git process is started by GitPython's `git.cmd.Git`. Its object and index readers are not used, because they fail
+on index v4 and SHA-256 repositories.
 """
 
+import errno
 import hashlib
 import os
 import posixpath
 import re
-import subprocess
 import sys
 import weakref
 from bisect import bisect_left
@@ -16,6 +17,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from subprocess import PIPE, Popen, TimeoutExpired
 from typing import IO, Any
 
 from skillctl._core import layout
@@ -34,7 +36,7 @@ _FOLDERS_LISTED = len(_SET_UP) + 8
 PATTERNS = {"GIT_LITERAL_PATHSPECS": "0"}
 """The environment in which git reads pathspecs as patterns."""
 
-if sys.platform == "win32":  # or a git.exe in the repository would be the one that runs
+if sys.platform == "win32":  # or a program in the repository, such as sh.exe, would be found before the one on PATH
     os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
 
 
@@ -47,22 +49,26 @@ class Git:
     root: Path
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
-        code, output, complaint = self.attempt(*args, stdin=stdin, env=env)
+        code, output, stderr = self.attempt(*args, stdin=stdin, env=env)
         if code:
-            raise _failure(args, complaint)
+            raise _failure(args, stderr)
         return output
 
-    def attempt(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> tuple[int, bytes, bytes]:
-        """The exit code, stdout and stderr."""
+    def attempt(
+        self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None, timeout: float | None = None
+    ) -> tuple[int, bytes, bytes]:
+        """Run git, and return its exit code, stdout and stderr. Only a timeout raises GitFailed."""
         with self.start(*args, env=env) as process:
             try:
-                output, complaint = process.communicate(stdin)
+                output, stderr = process.communicate(stdin, timeout)
+            except TimeoutExpired:
+                raise GitFailed(f"git gave no answer in {timeout} s") from None
             finally:
                 process.terminate()  # on this signal git removes its lock files
-        return process.returncode, output, complaint
+        return process.returncode, output, stderr
 
     def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
-        return os.fsdecode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
+        return _decode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
 
     def ask(self, *args: str) -> str | None:
         """For questions that git answers with a failure: None means no."""
@@ -73,7 +79,7 @@ class Git:
 
     def fields(self, *args: str, env: Mapping[str, str] | None = None) -> list[str]:
         """The output of a command that was given `-z`."""
-        return [os.fsdecode(field) for field in self.run(*args, env=env).split(b"\0") if field]
+        return [_decode(field) for field in self.run(*args, env=env).split(b"\0") if field]
 
     @contextmanager
     def stream(self, *args: str) -> Iterator[IO[bytes]]:
@@ -81,24 +87,34 @@ class Git:
         from concurrent.futures import ThreadPoolExecutor
 
         with self.start(*args) as process, ThreadPoolExecutor(1) as pool:
-            complaint = pool.submit(process.stderr.read)  # a full stderr pipe would stall git
+            stderr = pool.submit(process.stderr.read)  # a full stderr pipe would stall git
             try:
                 yield process.stdout
                 if not process.stdout.read(1) and process.wait():
-                    raise _failure(args, complaint.result())
+                    raise _failure(args, stderr.result())
             finally:
                 process.kill()
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> Any:
         """A running git, with pipes for all three streams."""
-        command = ["git", *(word for setting in _SETTINGS for word in ("-c", setting)), *args]
-        environment, pipe = {**os.environ, **_ENVIRONMENT, **(env or {})}, subprocess.PIPE
         try:
-            return subprocess.Popen(command, cwd=self.root, env=environment, stdin=pipe, stdout=pipe, stderr=pipe)
-        except FileNotFoundError as error:
-            if error.filename == self.root:
-                raise
-            raise Blocked("git is not installed, or not on PATH", "Install git.") from None
+            from git import GitCommandNotFound, cmd  # here, so that a command that runs no git doesn't pay for it
+        except ImportError:  # GitPython looks for git as it is imported
+            raise _not_installed() from None
+        if not os.access(self.root, os.X_OK):  # GitPython would run git in the current directory instead
+            code = errno.EACCES if self.root.exists() else errno.ENOENT
+            raise OSError(code, os.strerror(code), self.root)
+        settings = (word for setting in _SETTINGS for word in ("-c", setting))
+        command = [cmd.Git.GIT_PYTHON_GIT_EXECUTABLE, *settings, *args]
+        runner: Any = cmd.Git(self.root)
+        try:
+            handle = runner.execute(command, istream=PIPE, as_process=True, env={**_ENVIRONMENT, **(env or {})})
+        except GitCommandNotFound as error:
+            if isinstance(error.__cause__, OSError) and error.__cause__.errno != errno.ENOENT:
+                raise error.__cause__ from None  # on Windows, GitPython calls every failure to start "not found"
+            raise _not_installed() from None
+        process, handle.proc = handle.proc, None  # or the handle would end the process as soon as it is dropped
+        return process
 
     def resolve(self, revision: str) -> str | None:
         return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
@@ -251,7 +267,16 @@ def at_any_depth(names: Collection[str]) -> list[str]:
     return [f":(icase)*{name}" for name in names]
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _decode(output: bytes) -> str:
+    """Decode as `os.fsdecode` does on POSIX. On Windows that refuses bytes that are not UTF-8."""
+    return output.decode(sys.getfilesystemencoding(), "surrogateescape")
+
+
+def _not_installed() -> Blocked:
+    return Blocked("git is not installed, or not on PATH", "Install git.")
+
+
+def _end(process: Popen[bytes]) -> None:
     with process:
         process.kill()
 
@@ -262,7 +287,7 @@ def _folders_above(path: str) -> Iterator[str]:
         yield path
 
 
-def _failure(args: tuple[str, ...], complaint: bytes) -> GitFailed:
+def _failure(args: tuple[str, ...], stderr: bytes) -> GitFailed:
     # A remote's address may carry a token, and git repeats it.
-    said = re.sub(r"(?<=://)[^/@\s]+@", "", complaint.decode(errors="replace").strip())
+    said = re.sub(r"(?<=://)[^/@\s]+@", "", stderr.decode(errors="replace").strip())
     return GitFailed(f"git {args[0]} failed: {said}")

@@ -5,17 +5,19 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from skillctl._core import schemas, yamlio
+from skillctl._core import yamlio
 from skillctl._core.errors import BadInput
+from skillctl._core.layout import shipped
 from skillctl._core.parse_hints import IN_JSON, NO_LAST_COMMA, parse_hint
 
 if TYPE_CHECKING:
-    from jsonschema import ValidationError
+    from jsonschema import Draft202012Validator, ValidationError
+    from referencing import Registry
 
 SUFFIXES = (".yaml", ".yml", ".json")
 _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
@@ -83,12 +85,9 @@ def parse(source: bytes, path: str) -> Record:
 
 def validate(record: Record, kind: str) -> Record:
     """Hold a record to `schemas/KIND.vFORMAT.json`. Where that wants text, an unquoted `404` or `no` is text."""
-    name = f"{kind}.v{_format_of(record, kind)}.json"
-    if schemas.is_plainly_valid(record.data, name):
-        return record
     from jsonschema.exceptions import best_match
 
-    validator = schemas.validator(name)
+    validator = _validator(f"{kind}.v{_format_of(record, kind)}.json")
     errors = list(validator.iter_errors(record.data))
     if mistyped := [error for error in errors if _is_unquoted_text(error, record)]:
         data = json.loads(json.dumps(record.data, default=str))
@@ -117,6 +116,24 @@ def dump_yaml(value: Mapping[str, object]) -> bytes:
     return yamlio.dump(dict(value)).encode()
 
 
+@cache
+def _validator(name: str) -> "Draft202012Validator":
+    from jsonschema import Draft202012Validator
+
+    return Draft202012Validator(_schemas().contents(name), registry=_schemas())
+
+
+@cache
+def _schemas() -> "Registry[Any]":
+    """Load the shipped schemas, which refer to each other by file name."""
+    from referencing import Registry, Resource
+
+    files = shipped("schemas").glob("*.json")
+    return (
+        Registry().with_resources((f.name, Resource.from_contents(json.loads(f.read_bytes()))) for f in files).crawl()
+    )
+
+
 def _parse_json(source: bytes, path: str) -> object:
     def without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
         value = dict(pairs)
@@ -143,7 +160,7 @@ def _format_of(record: Record, kind: str) -> int:
     number = record.data.get("format", 1)
     if type(number) is not int or number < 1:
         raise record.error("format must be a whole number from 1", "Write `format: 1`, or leave it out.", "format")
-    if not schemas.has_schema(f"{kind}.v{number}.json"):
+    if not (shipped("schemas") / f"{kind}.v{number}.json").is_file():
         raise record.error(f"{kind} format {number} is newer than this release reads", "Upgrade skillctl.", "format")
     return number
 

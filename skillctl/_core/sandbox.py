@@ -2,18 +2,16 @@
 
 import os
 import shutil
-import signal
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from skillctl._core import limits
 from skillctl._core.errors import Blocked
+from skillctl._core.processes import process_tree, wait_for
 
 OPT_OUT = "SKILLCTL_NO_SANDBOX"
 """An environment variable, because only the user can set one; a repository's settings must not decide this."""
@@ -22,6 +20,8 @@ _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop
 # Not all of /usr: projects, and their holdouts, often live in /usr/src or /usr/local/src.
 _PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib64", "libexec", "share", "pyvenv.cfg")
 _SYSTEM_FILES = ("/etc/alternatives", "/etc/ld.so.cache")
+# Without these, Windows programs fail to start or to find a temporary directory.
+_WINDOWS_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP")
 
 
 class NoSandbox(Blocked):
@@ -45,6 +45,8 @@ class ProcessResult:
 
 def sandbox_problem() -> str | None:
     """Why no sandbox can start here, or None if one can."""
+    if sys.platform != "linux":
+        return "bubblewrap (bwrap) runs only on Linux"
     program = shutil.which("bwrap")
     return _probe(program) if program else "bubblewrap (bwrap) is not installed"
 
@@ -54,9 +56,10 @@ def run_sandboxed(command: Sequence[str], workspace: Path, readable: Sequence[Pa
     if problem := sandbox_problem():
         if os.environ.get(OPT_OUT) == "1":
             return run_trusted(command, workspace)
+        install = "Install bubblewrap" if sys.platform == "linux" else "Run this on Linux, as in CI"
         raise NoSandbox(
             f"this needs a sandbox, and {problem}",
-            f"Install bubblewrap. If you have read the script and trust it, set {OPT_OUT}=1.",
+            f"{install}. If you have read the script and trust it, set {OPT_OUT}=1.",
         )
     mounts = [word for folder in readable for word in ("--ro-bind", str(folder), str(folder))]
     mounts += ["--bind", str(workspace), str(workspace), "--chdir", str(workspace)]
@@ -69,29 +72,17 @@ def run_sandboxed(command: Sequence[str], workspace: Path, readable: Sequence[Pa
 def run_trusted(command: Sequence[str], workspace: Path) -> ProcessResult:
     """Run unconfined, but with the time limit and without the user's environment."""
     environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(workspace), "LC_ALL": "C.UTF-8"}
+    if sys.platform == "win32":
+        environment |= {name: os.environ[name] for name in _WINDOWS_VARIABLES if name in os.environ}
+        environment |= {"USERPROFILE": str(workspace), "PYTHONUTF8": "1"}
     with tempfile.TemporaryFile() as output:
         try:
-            process = subprocess.Popen(
-                command,
-                cwd=workspace,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=subprocess.STDOUT,
-                start_new_session=True,
-            )
+            with process_tree(command, cwd=workspace, env=environment, stdout=output) as process:
+                code = wait_for(process, limits.SCRIPT_SECONDS)
         except OSError as error:
             return ProcessResult(127, f"{command[0]}: {error.strerror}")
         except ValueError:
             return ProcessResult(127, "the command holds a NUL character")
-        try:
-            code: int | None = process.wait(limits.SCRIPT_SECONDS)
-        except subprocess.TimeoutExpired:
-            code = None
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
         output.seek(0)
         return ProcessResult(code, output.read(limits.SCRIPT_OUTPUT_BYTES).decode(errors="replace"))
 

@@ -4,17 +4,16 @@ import contextlib
 import os
 import re
 import shlex
-import signal
-import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import click
 
 from skillctl._core.git import Git
 from skillctl._core.layout import inside
+from skillctl._core.processes import process_tree, shell_command, wait_for
 
 FILES = "{files}"
 VALIDATOR_SECONDS = 900
@@ -38,7 +37,7 @@ def validate(command: str, paths: Sequence[str], folder: Path, root: Path) -> Va
     lines = _readable(output, folder, root)
     ending = f"no result after {VALIDATOR_SECONDS} seconds" if status is None else f"exit status {status}"
     excerpt = "\n".join([*lines[-_EXCERPT_LINES:], f"({ending})"]) if lines else f"No output, {ending}."
-    return Validation(_without_places(command, root), excerpt, passed=status == 0)
+    return Validation(_without_local_paths(command, root), excerpt, passed=status == 0)
 
 
 def validate_changes(git: Git, command: str, files: Mapping[str, bytes]) -> Validation:
@@ -77,37 +76,29 @@ def checkout(git: Git, revision: str) -> Iterator[Path]:
 
 def _run(command: str, paths: Sequence[str], folder: Path) -> tuple[int | None, str]:
     arguments = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
+    environment = {**os.environ, "NO_COLOR": "1", "PWD": str(folder)}
+    script = shell_command(command.replace(FILES, arguments))
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(
-            command.replace(FILES, arguments),
-            shell=True,
-            cwd=folder,
-            env={**os.environ, "NO_COLOR": "1", "PWD": str(folder)},
-            stdin=subprocess.DEVNULL,
-            stdout=log,
-            stderr=log,
-            start_new_session=True,
-        )
-        try:
-            status = process.wait(VALIDATOR_SECONDS)
-        except subprocess.TimeoutExpired:
-            status = None
-        finally:
-            if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
-                process.wait()
+        with process_tree(script, cwd=folder, env=environment, stdout=log) as process:
+            status = wait_for(process, VALIDATOR_SECONDS)
         log.seek(max(log.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
         return status, log.read().decode(errors="replace")
 
 
 def _readable(output: str, *roots: Path) -> list[str]:
-    text = _without_places(_TERMINAL_CODES.sub("", click.unstyle(output)), *roots)
+    text = _without_local_paths(_TERMINAL_CODES.sub("", click.unstyle(output)), *roots)
     return [line.rstrip()[:_EXCERPT_LINE_CHARACTERS] for line in text.splitlines() if line.strip()]
 
 
-def _without_places(text: str, *roots: Path) -> str:
+def _without_local_paths(text: str, *roots: Path) -> str:
     """Where the repository and the home folder lie is nobody else's business."""
     for place, name in [*((root, ".") for root in roots), (Path.home(), "~")]:
-        if place.name:
-            text = re.sub(rf"(?<![\w.]){re.escape(str(place))}(?![\w-])", name, text)
+        for spelling in _spellings(place) if place.name else ():
+            text = re.sub(rf"(?<![\w.]){re.escape(spelling)}(?![\w-])", name, text)
     return text
+
+
+def _spellings(path: PurePath) -> list[str]:
+    """Return the ways in which programs print a path: on Windows C:\\a, C:/a, and /c/a in Git's shell."""
+    posix = path.as_posix()
+    return [str(path), posix, f"/{path.drive[0].lower()}{posix[2:]}"] if path.drive.endswith(":") else [str(path)]

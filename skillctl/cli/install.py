@@ -83,4 +83,4 @@ def _describe(step: "Step", path: str, *, only_check: bool) -> str:
 
 
 def _shown(path: Path, root: Path) -> str:
-    return str(path.relative_to(root) if path.is_relative_to(root) else path)
+    return path.relative_to(root).as_posix() if path.is_relative_to(root) else str(path)

@@ -2,10 +2,11 @@
 
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NoReturn
 
 import click
@@ -16,18 +17,20 @@ from skillctl.cli._shared import output
 
 # Each name is a module here whose `command` is loaded on demand.
 GROUPS = {
+    "Daily use": ("check", "mine", "receipt", "distill", "apply", "propose", "status", "context"),
     "Set up": ("init", "install", "doctor"),
-    "Gather evidence": ("mine", "receipt"),
-    "Make a candidate": ("distill", "study", "person", "new", "correct", "rollback", "retire"),
-    "Judge": ("screen", "check", "eval", "hook", "review"),
-    "Adopt and use": ("propose", "status", "log", "apply"),
-    "Library": ("compress", "expand", "context", "feedback", "macro", "serve", "report"),
+    "Other sources of skills": ("new", "study", "person"),
+    "Test and review": ("screen", "eval", "review", "hook"),
+    "Change adopted skills": ("correct", "log", "rollback", "retire"),
+    "Large libraries": ("compress", "macro", "expand", "feedback", "serve", "report"),
 }
 _HIDDEN = ("run-rules",)
 _INTERRUPTED = 130
 
 
 class Commands(click.Group):
+    """Imports a command only when it is needed, and lists the commands in groups."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in GROUPS.values() for name in names]
 
@@ -67,7 +70,8 @@ def root() -> None:
 
 
 def run(args: Sequence[str]) -> int:
-    wants_json = "--format=json" in args or ("--format", "json") in pairwise(args)
+    """Run a command, print any expected failure, and return the exit code."""
+    wants_json = _wants_json(args)
     try:
         return int(root.main(list(args), "skillctl", standalone_mode=False) or Exit.OK)
     except click.ClickException as error:
@@ -98,11 +102,44 @@ def _explained(error: Exception) -> SkillctlError:
             return SkillctlError(str(error))
 
 
+def _crashed(error: BaseException, args: Sequence[str]) -> int:
+    import traceback
+
+    from skillctl.cli._shared.crash import DEBUG, record_crash
+
+    if os.environ.get(DEBUG) == "1":
+        traceback.print_exception(error)
+    known = (*chain.from_iterable(GROUPS.values()), *_HIDDEN)
+    crash = record_crash(error, args[0] if args and args[0] in known else "")
+    output.failure(crash, as_json=_wants_json(args))
+    return crash.code
+
+
+def _wants_json(args: Sequence[str]) -> bool:
+    return "--format=json" in args or ("--format", "json") in pairwise(args)
+
+
+def _configure_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # for what the terminal can't show
+            if sys.platform == "win32":
+                # A pipe would get the legacy code page, and a patch would get CRLF.
+                stream.reconfigure(
+                    encoding=None if "PYTHONIOENCODING" in os.environ else "utf-8", errors=stream.errors, newline="\n"
+                )
+
+
 def main() -> NoReturn:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # as stderr does, for what the terminal can't show
+    """Run the command line as a program: also report a crash, and exit."""
+    _configure_streams()
     # Commands are short and make few cycles; collecting while importing and at exit was a seventh of a hook's time.
     gc.set_threshold(100_000)
-    code = run(sys.argv[1:])
+    try:
+        code = run(sys.argv[1:])
+    except (SystemExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # a panic in a Rust extension is no `Exception`
+        code = _crashed(error, sys.argv[1:])
     gc.freeze()
     sys.exit(code)

@@ -1,9 +1,7 @@
 """An agent's command line as the executor. Only the user can name one: never the settings, and never in a workflow."""
 
 import os
-import shlex
 import shutil
-import signal
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +13,7 @@ from skillctl._core import layout, limits
 from skillctl._core.atomic import fill_folder
 from skillctl._core.errors import Blocked, WrongUsage, refuse_errors
 from skillctl._core.filetree import DiskTree, File, Kind
+from skillctl._core.processes import process_tree, split_command
 from skillctl._core.repository import Project
 from skillctl._core.sandbox import sandbox_problem
 from skillctl._core.settings import Settings
@@ -103,21 +102,16 @@ class AgentExecutor:
         given.write_bytes(b"" if _PLACEHOLDER in self.command else request.encode())
         with (
             given.open("rb") as stdin,
-            subprocess.Popen(
+            process_tree(
                 [*self._blinkers(), *words],
                 cwd=workspace,
                 env=kept | {"HOME": home, "USERPROFILE": home, "PWD": str(workspace)},
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,  # agents print their reasoning there
-                start_new_session=True,
             ) as process,
         ):
-            try:
-                said = self._wait_for(process)
-            finally:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
+            said = self._wait_for(process)
         if process.returncode:
             raise Blocked(
                 f"{self.name} exited with {process.returncode}",
@@ -147,7 +141,7 @@ def agent_executor(command: str, project: Project) -> AgentExecutor:
             "Run this on your own machine, and let the workflow use a model.",
         )
     try:
-        program, *arguments = shlex.split(command)
+        program, *arguments = split_command(command)
     except ValueError:
         raise WrongUsage("the agent is not a command", "Check its quotes, as in --agent 'claude -p'.") from None
     found = shutil.which(os.path.expanduser(program))  # noqa: PTH111 - Path would drop a leading ./

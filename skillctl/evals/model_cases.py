@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from skillctl._core.atomic import fill_folder
 from skillctl._core.errors import Blocked
 from skillctl._core.filetree import File
+from skillctl._core.processes import shell_command
 from skillctl._core.sandbox import run_sandboxed
 from skillctl._core.text import counted
 from skillctl.evals.comparison import compare_skill
@@ -111,7 +112,7 @@ def _verify(case: FileCase) -> str:
     with tempfile.TemporaryDirectory(prefix="skillctl-", ignore_cleanup_errors=True) as folder:
         workspace = Path(folder).resolve()
         fill_folder(workspace, {case.path: File(case.expected.encode())})
-        failure = run_sandboxed(["sh", "-c", case.verify], workspace).failure
+        failure = run_sandboxed(shell_command(case.verify), workspace).failure
     return failure and f"the verify command {failure}"
 
 

@@ -11,6 +11,7 @@ from skillctl._core import sandbox
 from skillctl._core.atomic import fill_folder
 from skillctl._core.errors import BadInput, SkillctlError
 from skillctl._core.filetree import DiskTree, File, Kind, read_all
+from skillctl._core.processes import shell_command
 from skillctl.skills.skill import Skill
 
 _PYTHONS = ("python", "python3")
@@ -59,7 +60,7 @@ def run_verify(files: Mapping[str, bytes], verify: str) -> FixRun:
 def _verified(files: Mapping[str, bytes], verify: str, workspace: Path) -> FixRun:
     if not verify:
         return FixRun(files)
-    ended = sandbox.run_sandboxed(["sh", "-c", verify], workspace)
+    ended = sandbox.run_sandboxed(shell_command(verify), workspace)
     return FixRun(files, f"the verify command {ended.failure}" if ended.failure else "", hung=ended.code is None)
 
 

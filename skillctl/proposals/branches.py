@@ -101,14 +101,21 @@ def changed_paths(git: Git, before: str, after: str) -> list[str]:
 def write_tree(git: Git, base: str, changes: Changes) -> str:
     """The tree of `base` with `changes` made, through an index of its own."""
     entries = []
+    # Where the file system has no executable bit, as on Windows, git keeps the mode that a file had.
+    has_modes = git.ask("config", "--type=bool", "core.fileMode") != "false"
     for path, file in sorted(changes.items(), key=lambda change: change[1] is not None):
         if file is None:
             entries.append(f"0 {'0' * len(base)}\t{path}\0")
             continue
+        kind = file.kind
+        if not has_modes and kind is not Kind.LINK:
+            known = git.at(base).list(path).get(path)
+            is_executable = known is Kind.EXECUTABLE if known else file.data.startswith(b"#!")
+            kind = Kind.EXECUTABLE if is_executable else Kind.FILE
         # The path selects the same line-ending conversion as `git add` would make.
-        filters = "--no-filters" if file.kind is Kind.LINK else f"--path={path}"
+        filters = "--no-filters" if kind is Kind.LINK else f"--path={path}"
         blob = git.text("hash-object", "-w", "--stdin", filters, stdin=file.data)
-        entries.append(f"{file.kind.value} {blob}\t{path}\0")
+        entries.append(f"{kind.value} {blob}\t{path}\0")
     with tempfile.TemporaryDirectory() as folder:
         env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
         git.run("read-tree", base, env=env)

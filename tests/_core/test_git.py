@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -6,6 +8,7 @@ from skillctl._core.errors import Blocked
 from skillctl._core.filetree import File, MemoryTree
 from skillctl._core.git import Git
 from skillctl._core.settings import load_settings
+from skillctl.proposals.branches import write_tree
 from tests.support import Repo
 
 PATHS = [
@@ -81,3 +84,25 @@ def test_a_missing_object_does_not_end_the_reading(repo):
     with pytest.raises(Blocked, match="no content"):
         git.blob("0" * 40, "a")
     assert git.blob("HEAD:README.md", "README.md") == b"# A project\n"
+
+
+def test_a_missing_directory_is_not_replaced_by_the_current_one(repo):
+    with pytest.raises(FileNotFoundError):
+        Git(repo.root / "gone").run("status")
+
+
+def test_git_is_missing_from_the_start(repo):
+    done = subprocess.run(
+        [sys.executable, "-m", "skillctl", "status"], env=os.environ | {"PATH": ""}, capture_output=True
+    )
+    assert (done.returncode, done.stderr.splitlines()[0]) == (3, b"error: git is not installed, or not on PATH")
+
+
+def test_without_file_modes_a_proposal_keeps_the_executable_bit(repo):
+    repo.commit("Add", {"run": "a", "plain": "#!a"})
+    repo.git("config", "core.fileMode", "false")
+    repo.git("update-index", "--chmod=+x", "run")
+    base = repo.commit("Make it executable")
+    tree = write_tree(repo.project.git, base, {"run": File(b"b"), "plain": File(b"#!b"), "new": File(b"#!c")})
+    modes = repo.git("ls-tree", "--format=%(objectmode)", tree, "new", "plain", "run")
+    assert modes.split() == ["100755", "100644", "100755"]

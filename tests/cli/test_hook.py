@@ -55,9 +55,9 @@ def test_an_everyday_commit_loads_nothing_heavy(repo, skillctl):
     skillctl("init", "--no-workflows")
     repo.commit("Set up")
     stage(repo, skill("deploy") | package("triage"))
-    assert skillctl("hook").code == 0  # the first on a machine compiles the sieve
+    assert skillctl("hook").code == 0  # the first on a machine compiles the prefilter
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "skillctl", "hook"], capture_output=True, text=True
     )
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert (done.returncode, loaded & {"git", "jsonschema", "kingfisher_sdk", "openai"}) == (0, set())
+    assert (done.returncode, loaded & {"kingfisher_sdk", "networkx", "openai"}) == (0, set())

@@ -31,7 +31,7 @@ def test_every_command_has_an_example_and_answers_in_json(skillctl, path, comman
 
 def test_help_is_grouped_and_loads_nothing_heavy():
     done = subprocess.run([sys.executable, "-X", "importtime", *SKILLCTL[1:], "--help"], capture_output=True, text=True)
-    assert "Make a candidate:" in done.stdout
+    assert done.stdout.index("Daily use:\n  check") < done.stdout.index("Set up:")
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert not loaded & {"openai", "networkx", "jsonschema", "git", "tantivy", "kingfisher_sdk", "mcp", "jinja2"}
 

@@ -249,3 +249,8 @@ def test_local_hooks_of_either_form_give_way_to_a_source(ids):
     assert hook_ids(precommit.edited(local, None, PATTERN)) == ids
     [entry] = yaml.safe_load(precommit.edited(local, parse_source(SOURCE), PATTERN))["repos"]
     assert entry["rev"] == COMMIT
+
+
+def test_a_config_keeps_its_layout():
+    repos = "repos:\n-   repo: local\n    hooks:\n      - id:   a\n        args: [\n          one,\n        ]\n"
+    assert repos in precommit.edited(repos, parse_source(SOURCE), PATTERN)

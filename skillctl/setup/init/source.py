@@ -2,7 +2,6 @@
 
 import json
 import re
-import subprocess
 from dataclasses import dataclass
 from importlib.metadata import PackageNotFoundError, distribution
 from pathlib import Path
@@ -11,7 +10,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from skillctl._core.errors import WrongUsage
-from skillctl._core.git import Git
+from skillctl._core.git import Git, GitFailed
 from skillctl._core.github import split_address
 
 _URL = re.compile(r"(https?|ssh|git|file)://[\w.~%+:@/\[\]-]+", re.ASCII)
@@ -92,17 +91,13 @@ def source_warnings(source: InstallSource) -> list[str]:
 
 def requires_auth(url: str) -> bool:
     """Asks as CI would, with no credentials. Being offline proves nothing."""
-    import git
-
-    anonymous: Any = git.Git()(c=["credential.helper=", "core.askPass="])
-    env = {"GIT_TERMINAL_PROMPT": "0", "GIT_ASKPASS": "", "SSH_ASKPASS": ""}
-    # The handle ends git once it is dropped. GitPython's own time limit needs `ps`, which small images lack.
-    handle = anonymous.ls_remote("--", url, "HEAD", env=env, as_process=True)
+    anonymous = ("-c", "credential.helper=", "-c", "core.askPass=")
+    env = {"GIT_ASKPASS": "", "SSH_ASKPASS": ""}
     try:
-        complaint = handle.proc.communicate(timeout=_PROBE_SECONDS)[1]
-    except subprocess.TimeoutExpired:
+        stderr = Git(Path.cwd()).attempt(*anonymous, "ls-remote", "--", url, "HEAD", env=env, timeout=_PROBE_SECONDS)[2]
+    except GitFailed:
         return False
-    return bool(re.search(rb"could not read Username|Authentication failed|' not found", complaint))
+    return bool(re.search(rb"could not read Username|Authentication failed|' not found", stderr))
 
 
 def _install_record() -> dict[str, Any]:

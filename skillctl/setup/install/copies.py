@@ -4,6 +4,7 @@ Each copy holds its own record, so the two are written in one step, and several 
 """
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -65,7 +66,8 @@ def _copy_step(path: Path, repository: str, payload: Payload, *, force: bool) ->
     if installed.repository != repository and not force:
         return replace(step, action=Action.FOREIGN, difference=f"installed from {installed.repository}\n")
     present = read_copy(path)
-    if present == payload.files:
+    # Windows has no executable bit to compare.
+    if present == payload.files or (sys.platform == "win32" and _digests(present) == record.digests):
         return replace(step, action=Action.CURRENT if installed == record else Action.UPDATE)
     if changed := _changed_files(installed, present):
         difference = "".join(_difference(file, payload.files, present) for file in changed)

@@ -18,7 +18,7 @@ from skillctl.setup.install.copies import Installed, edited_files, holds_copies,
 from skillctl.setup.install.payload import TRACKS, Payload, payload_of
 from skillctl.setup.install.plan import Action, Step
 from skillctl.setup.install.provenance import reason_to_leave, record_installed_candidate
-from skillctl.setup.install.symlinks import plan_links, project_wide
+from skillctl.setup.install.symlinks import create_symlink, plan_links, project_wide
 from skillctl.setup.install.user_dirs import moved_folders, user_folders
 from skillctl.skills.hosts import HOSTS, targeted_hosts
 from skillctl.skills.person_policy import is_local_only
@@ -74,8 +74,7 @@ def carry_out(project: Project, request: InstallOptions, steps: Iterable[Step]) 
         if step.action is Action.REMOVE:
             remove_folder(step.path)
         elif step.link:
-            step.path.parent.mkdir(parents=True, exist_ok=True)
-            step.path.symlink_to(os.fsdecode(step.link.data), target_is_directory=True)
+            create_symlink(step.path, step.link)
         else:
             replace_folder(step.path, step.files)
     return notes

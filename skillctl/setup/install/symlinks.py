@@ -9,10 +9,13 @@ from pathlib import Path
 
 from skillctl._core import layout
 from skillctl._core.discovery import SkillFolders
+from skillctl._core.errors import Blocked
 from skillctl._core.filetree import File
 from skillctl._core.repository import Project
 from skillctl.setup.install.plan import Action, Step
 from skillctl.skills.hosts import Host, link_folders, link_to
+
+_PRIVILEGE_NOT_HELD = 1314
 
 
 def project_wide(skills_dir: str) -> tuple[str, ...]:
@@ -46,6 +49,18 @@ def plan_links(
             is_due = path.name not in wanted and (remove or not path.exists())
             if is_due and _is_ours(path, ours) and (removable is None or path.name in removable):
                 yield Step(Action.REMOVE, path.name, path)
+
+
+def create_symlink(path: Path, link: File) -> None:
+    """Create a symlink to a skill's directory."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.symlink_to(Path(os.fsdecode(link.data)), target_is_directory=True)  # Windows follows only backslashes
+    except OSError as error:
+        if getattr(error, "winerror", None) != _PRIVILEGE_NOT_HELD:
+            raise
+        remedy = "Turn on Developer Mode and git's core.symlinks, or copy the skills with --user."
+        raise Blocked("Windows doesn't let this account create symlinks", remedy) from None
 
 
 def _link_step(name: str, path: Path, link: File, roots: set[Path]) -> Step:
