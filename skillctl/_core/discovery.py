@@ -2,11 +2,12 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from skillctl._core import layout, lazy
+from skillctl._core import layout
 from skillctl._core.filetree import Kind, Tree, is_real_folder, named
 from skillctl._core.layout import SKILL_MD, ancestors
 from skillctl._core.plugins import MANIFEST_NAMES, Plugin, read_plugins
@@ -18,10 +19,10 @@ _SKILLS = "skills"
 _ROOT_SKILL_PARTS = (SKILL_MD, "references", "scripts", "assets")
 _OUR_DATA = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE)
 _DEPENDENCIES = frozenset({"node_modules", "site-packages", ".venv", ".tox", "vendor"})
-_TESTS = lazy.pattern(r"(?i)(?:.*\.)?tests?|.*[-_]tests|spec|e2e")
-_FIXTURES = lazy.pattern(r"(?i)__tests__|[._]*(?:(?:tests?[-_]?)?fixtures?|test[-_]?data)_*")
-_SAMPLES = lazy.pattern(r"(?i)[._]*(?:docs?|examples?|samples?|templates?)")
-_SET_ASIDE = lazy.pattern(
+_TESTS = re.compile(r"(?i)(?:.*\.)?tests?|.*[-_]tests|spec|e2e")
+_FIXTURES = re.compile(r"(?i)__tests__|[._]*(?:(?:tests?[-_]?)?fixtures?|test[-_]?data)_*")
+_SAMPLES = re.compile(r"(?i)[._]*(?:docs?|examples?|samples?|templates?)")
+_SET_ASIDE = re.compile(
     r"(?i)[._]*(?:archived?|archives|attic|backups?|deprecated|disabled|drafts?|fixtures|old|retired|trash|versions|wip)"
 )
 

@@ -1,11 +1,11 @@
 """The block-level CommonMark parse, with offsets in characters of the text as it was given."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any, Literal, NamedTuple
 
 import pyromark
@@ -110,39 +110,11 @@ class MarkdownDocument:
         return [(row[0], at[row[1]], at[row[2]], *row[3:]) for row in rows]
 
 
-def parse(text: str, around: Collection[int] | None = None) -> MarkdownDocument:
-    """Parse any text. Frontmatter, even when it is broken, is one block and is never read as Markdown.
-
-    With `around`, the result is only sure to have the links and code of the lines that hold these offsets.
-    """
+def parse(text: str) -> MarkdownDocument:
+    """Parse any text. Frontmatter, even when it is broken, is one block and is never read as Markdown."""
     body_start = _frontmatter_end(text) or int(text.startswith(BOM))
-    source = text[body_start:]
-    if around is not None and not _defines_a_link(source):
-        source = _thinned(source, sorted(max(offset - body_start, 0) for offset in around))
-    body = source.encode(errors="replace")  # a lone surrogate becomes one "?"
+    body = text[body_start:].encode(errors="replace")  # a lone surrogate becomes one "?"
     return MarkdownDocument(text, body, body_start, _read_events(body.decode()))
-
-
-def _defines_a_link(body: str) -> bool:
-    return "]:" in body and bool(_PARSER.reference_definitions(body.encode(errors="replace").decode()))
-
-
-def _thinned(body: str, wanted: list[int]) -> str:
-    """Up to the last paragraph that is wanted, with spaces for those that can't change how the wanted ones are read.
-
-    A line at the margin after a blank one ends every block but fenced code and HTML. So what lies between two such
-    lines matters to the rest only if it may open or close one of those: by a fence, a tag, or an end such as `-->`.
-    """
-    last = body.find("\n\n", wanted[-1]) if wanted else 0
-    parts, start = body[: last if last >= 0 else None].split("\n\n"), 0
-    for index, (part, following) in enumerate(pairwise(parts)):
-        end = start + len(part)
-        has_marks = "```" in part or "<" in part or ">" in part or "~~~" in part
-        is_apart = not has_marks and part[:1].strip() and following[:1].strip()
-        if is_apart and bisect_left(wanted, start) == bisect_right(wanted, end):
-            parts[index] = " " * len(part)
-        start = end + 2
-    return "\n\n".join(parts)
 
 
 def _frontmatter_end(text: str) -> int:

@@ -5,6 +5,7 @@ common (Dice). That is too slow to work out for a whole library, so each text is
 stand. Copies share most of those pieces, and an index of a sample of them names the few pairs worth comparing.
 """
 
+import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
@@ -12,8 +13,6 @@ from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 from zlib import crc32
-
-from skillctl._core import lazy
 
 THRESHOLD = 0.75
 _FEWEST_RUNS = 20  # below this, one stock sentence makes a copy
@@ -26,7 +25,7 @@ _MOST_COMPARED = 4
 _BETWEEN_WORDS = (string.punctuation + string.whitespace).encode()
 _UPPER, _LOWER = string.ascii_uppercase.encode(), string.ascii_lowercase.encode()
 _TO_WORDS = bytes.maketrans(_UPPER + _BETWEEN_WORDS, _LOWER + b" " * len(_BETWEEN_WORDS))
-_UNSPACED_SCRIPT = lazy.pattern(r"[\u3040-\u30ff\u3400-\u9fff]+")
+_UNSPACED_SCRIPT = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]+")
 _UNSPACED_FIRST_BYTES = range(0xE3, 0xEA)  # of those characters in UTF-8, and far quicker to look for
 _CUTS = (b"b", b"g", b"m", b"t")
 # One in eight of UTF-8's continuation bytes stands for such a letter, which serves every other script.

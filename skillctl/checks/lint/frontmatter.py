@@ -8,20 +8,20 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from skillctl._core import lazy, yamlio
+from skillctl._core import yamlio
 from skillctl._core.errors import BadInput
 from skillctl._core.findings import Finding
 from skillctl._core.text import Lines
 from skillctl.checks.lint.rule import LintEdit
 
-_OPENING = lazy.pattern(r"\ufeff?(\s*+)---[ \t]*+\r?\n")
-_CLOSING = lazy.pattern(r"^---[ \t]*+\r?$", re.MULTILINE)
+_OPENING = re.compile(r"\ufeff?(\s*+)---[ \t]*+\r?\n")
+_CLOSING = re.compile(r"^---[ \t]*+\r?$", re.MULTILINE)
 # A key and its value, which goes on over the lines that are indented further.
-_ENTRY = lazy.pattern(
+_ENTRY = re.compile(
     r"^(?P<indent> *+)(?P<key>[\w.-]++):(?:[ \t]++|(?=\r?\n))(?P<value>.*+(?:\n(?:\r?\n)*+(?P=indent) .*+)*+)",
     re.MULTILINE,
 )
-_INDENTED_KEY = lazy.pattern(r"\n *+[a-z][\w-]*+:\s")
+_INDENTED_KEY = re.compile(r"\n *+[a-z][\w-]*+:\s")
 TEXT_KEYS = frozenset({"name", "description", "license", "compatibility", "when_to_use"})
 
 

@@ -2,32 +2,24 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from skillctl._core import lazy
-from skillctl._core.words import Words
 from skillctl.skills.markdown import Block, Link, MarkdownDocument, parse
 
-_NOT_A_FILE = lazy.pattern(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|#|www\.|$")
-_PLACEHOLDER = lazy.pattern(r"[{}<>$*|\[\]\0…]|\.\.\.|^(?:\./)?path/to/")
+_NOT_A_FILE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|#|www\.|$")
+_PLACEHOLDER = re.compile(r"[{}<>$*|\[\]\0…]|\.\.\.|^(?:\./)?path/to/")
 # What stands for the skill's own folder in the hosts that have such a word, and in authors' habits.
 _OWN_FOLDER = r"(?:\$\{?\w*SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[\w-]*>)/"
-_OWN_PREFIX = lazy.pattern(_OWN_FOLDER)
-_PATH = lazy.pattern(
+_OWN_PREFIX = re.compile(_OWN_FOLDER)
+_PATH = re.compile(
     rf"(?<![\w./\\:~$}}>*-])(?:{_OWN_FOLDER})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
 )
-_FEW_WORDS = 30
 _RESOURCE_FOLDERS = ("references/", "scripts/", "assets/")
 _UPWARDS = "../"
-_LINK_CUES = {
-    "](": re.compile(r"\]\((?! ?(?:https?:|#))"),
-    "]:": re.compile(r"\]:(?! ?(?:https?:|#))"),
-    "<file:": re.compile("<file:"),
-}
-_CUES = Words([*_RESOURCE_FOLDERS, _UPWARDS, *_LINK_CUES])
+_LOCAL_LINK = re.compile(r"\][(:](?! ?(?:https?:|#))|<file:")
 _START = attrgetter("start")
 
 
@@ -44,27 +36,19 @@ class Mention(NamedTuple):
 
 
 def find_mentions(text: str, known: Collection[str]) -> list[Mention]:
-    """Links, and words that lead upwards, into a skill's usual folders or to a `known` lower-case file name."""
-    cues = _CUES.found_in(text)
-    lines = _lines_with(text, [cue for cue in cues if cue not in _LINK_CUES], known)
-    paths = list(_paths(text, [(0, len(text))] if lines is None else lines, known))
-    if lines is None:
-        document = parse(text)
-    else:
-        links = [link.start() for cue in cues if cue in _LINK_CUES for link in _LINK_CUES[cue].finditer(text)]
-        # A known name may also stand in a code span that is no path.
-        names = [start for start, _ in lines] if known else [at for _, at in paths]
-        if not links and not names:
-            return []
-        document = parse(text, around=links + names)
+    """Find links, and paths that lead upwards, into a resource directory or to a `known` lower-case file name."""
+    may_have_paths = bool(known) or any(start in text for start in (*_RESOURCE_FOLDERS, _UPWARDS))
+    if not may_have_paths and not _LOCAL_LINK.search(text):  # true of most skills, which then need no parse
+        return []
+    document = parse(text)
+    paths = _paths(text, known) if may_have_paths else ()
     return [*_links(document), *_names(document, paths), *_quoted_names(document, known)]
 
 
-def _paths(text: str, lines: list[tuple[int, int]], known: Collection[str]) -> Iterator[tuple[str, int]]:
-    for start, end in lines:
-        for match in _PATH.finditer(text, start, end):
-            if _is_resource(match[1]) or match[1].startswith(_UPWARDS) or _last_part(match[1]) in known:
-                yield match[1], match.start(1)
+def _paths(text: str, known: Collection[str]) -> Iterator[tuple[str, int]]:
+    for match in _PATH.finditer(text):
+        if _is_resource(match[1]) or match[1].startswith(_UPWARDS) or _last_part(match[1]) in known:
+            yield match[1], match.start(1)
 
 
 def _links(document: MarkdownDocument) -> Iterator[Mention]:
@@ -80,7 +64,7 @@ def _links(document: MarkdownDocument) -> Iterator[Mention]:
             yield Mention(target, link.start if found < 0 else found, is_link=True)
 
 
-def _names(document: MarkdownDocument, paths: list[tuple[str, int]]) -> Iterator[Mention]:
+def _names(document: MarkdownDocument, paths: Iterable[tuple[str, int]]) -> Iterator[Mention]:
     for path, at in paths:
         if not _is_inside(at, document.links):
             yield Mention(path, at, in_code_block=_is_inside(at, document.code_blocks))
@@ -105,18 +89,3 @@ def _is_resource(path: str) -> bool:
 
 def _last_part(path: str) -> str:
     return path.rpartition("/")[2].lower()
-
-
-def _lines_with(text: str, words: list[str], known: Collection[str]) -> list[tuple[int, int]] | None:
-    """Looking for a few words is much quicker than looking for every path. None if any line may have one."""
-    searched = text.lower() if known else text
-    if len(known) > _FEW_WORDS or len(searched) != len(text):
-        return None
-    lines = set()
-    # A line may end at a space in a name.
-    for word in (*words, *(name.rpartition(" ")[2] or name for name in known)):
-        end = 0
-        while (found := searched.find(word, end)) >= 0:
-            end = text.find("\n", found) + 1 or len(text)
-            lines.add((text.rfind("\n", 0, found) + 1, end))
-    return sorted(lines)

@@ -1,11 +1,11 @@
 """The team's say on a problem: its severity by the settings, and the paths and comments that silence it."""
 
 import os
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from skillctl._core import lazy
 from skillctl._core.errors import SkillctlError
 from skillctl._core.findings import Finding, Severity
 from skillctl._core.globs import path_matcher
@@ -13,7 +13,7 @@ from skillctl._core.text import digest
 from skillctl.checks.lint.context import LintContext
 from skillctl.checks.lint.rule import Problem
 
-_COMMENT = lazy.pattern(r"(?:<!--|#) *skillctl-ignore(-file)?: *([a-z][a-z, -]*[a-z])")
+_COMMENT = re.compile(r"(?:<!--|#) *skillctl-ignore(-file)?: *([a-z][a-z, -]*[a-z])")
 _WHOLE_FILE = 0
 
 

@@ -7,7 +7,6 @@ Code that reads such logs names the keys too, but doesn't give them all literal 
 import re
 from collections.abc import Iterator
 
-from skillctl._core import lazy
 from skillctl.checks.screen.findings import AGENT_LOG, ScreenMatch
 
 _NEARBY = 4000
@@ -15,7 +14,7 @@ _NEARBY = 4000
 
 def pair(key: str, value: str = r'\\*"') -> re.Pattern[str]:
     """A JSON key, and how its value starts."""
-    return lazy.pattern(rf'"(?:{key})\\*"\s*:\s*(?:{value})')
+    return re.compile(rf'"(?:{key})\\*"\s*:\s*(?:{value})')
 
 
 def one_of(words: str) -> str:
@@ -25,7 +24,7 @@ def one_of(words: str) -> str:
 _SPEAKER = pair("role|type", one_of("user|assistant"))
 _SIGNATURES = (
     # As copied from the terminal: a tool call, and its result.
-    ("a Claude Code session", lazy.pattern(r"[⏺●] [A-Z]\w+\("), lazy.pattern(r"\n[ \t]+⎿")),
+    ("a Claude Code session", re.compile(r"[⏺●] [A-Z]\w+\("), re.compile(r"\n[ \t]+⎿")),
     ("a Claude Code log", pair("parentUuid|isSidechain", r'null|true|false|\\*"'), pair("sessionId|uuid"), _SPEAKER),
     ("a Claude Code log", pair("sessionId|session_id"), pair("message", r"\{"), _SPEAKER),
     (

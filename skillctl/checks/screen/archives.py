@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 
-from skillctl._core import lazy, limits
+from skillctl._core import limits
 from skillctl._core.errors import BadInput
 
 # The scanner unpacks by a file's name, and a name can lie.
@@ -15,7 +15,7 @@ _ARCHIVES = {b"PK\x03\x04": "zip", b"\x1f\x8b": "gz", b"BZh91": "bz2", b"\xfd7zX
 _TAR_MAGIC = slice(257, 262)
 _DEPTH = 4
 _UNPACKED_BYTES = 100 * limits.MEGABYTE
-_PDF_STRING = lazy.pattern(r"\(((?:[^()\\]|\\.){0,4096}+)\)|(-\d{3,})|\b(?:T[dD*m]|ET)\b")
+_PDF_STRING = re.compile(r"\(((?:[^()\\]|\\.){0,4096}+)\)|(-\d{3,})|\b(?:T[dD*m]|ET)\b")
 
 
 def texts_in(data: bytes, path: str, name: str = "the file", depth: int = 0) -> Iterator[tuple[str, str]]:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from skillctl._core import lazy
 from skillctl._core.findings import Finding, Severity
 from skillctl._core.records import Record
 from skillctl.checks.screen.findings import BAD_PATCH, FLAGGED_PRIVATE, FLAGGED_SENSITIVE, MISSING_EVIDENCE, ScreenRule
@@ -18,7 +17,7 @@ _FILE_PATH = ("input_snapshot", "file_path")
 _CONTENT = ("input_snapshot", "content")
 _PATCH = ("accepted_patch",)
 _ACCOUNT = (("user_correction",), ("validator", "command"), ("validator", "result_excerpt"), ("known_limitation",))
-_PLACEHOLDER = lazy.pattern(
+_PLACEHOLDER = re.compile(
     r"""[\W_]* (?: tbd|tba|tbc|todo|fixme|wip|n/?a|none|null|nil|unknown|placeholder|x{2,}|same|see\ above|not\ run
       | (?:to\ be|fill)\ (?:me\ |this\ )?(?:in|done|added|filled|determined|written)(?:\ in|\ later)?
       | 待[定补填写办]充?写?|暂?无|略|未知|同上|占位符? )? [\W_]*

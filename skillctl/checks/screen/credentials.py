@@ -6,7 +6,6 @@ The less surely a place holds a credential, the more its value has to look like 
 import re
 from collections.abc import Iterator
 
-from skillctl._core import lazy
 from skillctl.checks.screen.findings import SECRET, ScreenMatch
 from skillctl.checks.screen.values import Strength, is_generated, is_made_up, is_name_in_code, strength_of
 
@@ -22,24 +21,24 @@ _QUOTED = r"""(?P<quote>["']) (?P<quoted>[^\s"'\\]{6,200}) (?P=quote)"""
 _FLAGS = re.VERBOSE | re.IGNORECASE | re.ASCII
 
 # Searched in lower case, where a pattern that starts with literals is several times faster.
-_NAME = lazy.pattern(
+_NAME = re.compile(
     r"""(?P<password> pass(?:word|wd|phrase|code) | p(?:ass|wd?|sk)(?![a-z]) | 密码 | 口令 )
     | (?P<secret> secret | cred(?:ential)?s? )
     | token | key | auth(?:orization)? | jwt | pat | 密钥 | 秘钥 | 令牌""",
     re.VERBOSE,
 )
 _ENDS_OF_WORDS = ("pass", "pw", "pwd", "psk", "pat")
-_STARTS_A_WORD = lazy.pattern(r"(?<![A-Za-z])|(?<=[a-z])P|(?<=[A-Za-z]{2})(?:pw|PW)")  # few words end in pw
-_NOT_SECRET = lazy.pattern(
+_STARTS_A_WORD = re.compile(r"(?<![A-Za-z])|(?<=[a-z])P|(?<=[A-Za-z]{2})(?:pw|PW)")  # few words end in pw
+_NOT_SECRET = re.compile(
     r"""(?: pub(?:lic|lishable)? | gpg | pgp | site | cache | idempotency | primary | foreign | partition | sort
     | object | page | next | csrf | recv ) (?:key)? [\W_]? $""",
     _FLAGS,
 )
-_ABOUT_IT = lazy.pattern(
+_ABOUT_IT = re.compile(
     r"id|name|file|path|dir|ur[il]|arn|ref|hash|digest|fingerprint|type|field|label|length|policy|version|address",
     re.IGNORECASE,
 )
-_AFTER_NAME = lazy.pattern(
+_AFTER_NAME = re.compile(
     rf"""(?P<suffix> \d? (?:[_-][a-z0-9]{{1,12}}){{0,2}} ) (?: \\?["'`] \]? | \*\* )?
     (?: (?P<assigned> (?: :\ ?[\w&]{{3,8}}(?=\ ?=) | \ string | \[\] )?
                     [ \t]* (?: :=|=>|:-|[=:：]|是|为 ) (?:\*\*)? [ \t]*
@@ -52,9 +51,9 @@ _AFTER_NAME = lazy.pattern(
     (?: (?:token|bearer)\  )? {_VALUE}""",
     _FLAGS,
 )
-_KIND_OF_KEY = lazy.pattern(r"(api|app|access|secret|private|auth|signing|encryption|account)[ _-]?$", re.IGNORECASE)
-_UUID = lazy.pattern(r"-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-", re.IGNORECASE)
-_SETTING = lazy.pattern(r"[ \t-]*(?:export )?[\w.-]*")
+_KIND_OF_KEY = re.compile(r"(api|app|access|secret|private|auth|signing|encryption|account)[ _-]?$", re.IGNORECASE)
+_UUID = re.compile(r"-[0-9a-f]{4}-[0-9a-f]{4}-[0-9a-f]{4}-", re.IGNORECASE)
+_SETTING = re.compile(r"[ \t-]*(?:export )?[\w.-]*")
 _WORDS = r"(?: [ ]+ (?: [^\s|;&]{1,200} | \\\n ) ){0,12}? [ ]+"
 _PLACES = (
     # In these clients the option means a password, while `-p` is a port or a path in most programs.
@@ -84,7 +83,7 @@ _PLACES = (
     (r":\d{4,5}:[\w*-]{1,60}:[A-Za-z][\w-]{0,60}:", Strength.STRONG, PASSWORD),  # .pgpass
 )
 _BEFORE_VALUE = [
-    (lazy.pattern(f"(?:{start}){_VALUE}", re.VERBOSE | re.ASCII), least, what) for start, least, what in _PLACES
+    (re.compile(f"(?:{start}){_VALUE}", re.VERBOSE | re.ASCII), least, what) for start, least, what in _PLACES
 ]
 _PAIRS = (
     # A user and a password, as arguments or as a tuple.
@@ -104,31 +103,31 @@ _PAIRS = (
     r""":// (?P<bare>[\w-]{20,200}) :? @""",
 )
 # No list has every program and function, so a line that is about logging in is a place too.
-_ABOUT_ACCESS = lazy.pattern(
+_ABOUT_ACCESS = re.compile(
     r"""(?<![a-z]) (?: (?P<user> user(?:name)? | admin | root | (?<=\ -)u(?=\ ) )
     | log[ -]?[io]n | auth | jwt | hmac | sign | (?:en|de)crypt | unlock | bearer | token | secret | password )
     (?![a-z])""",
     re.VERBOSE,
 )
-_STATEMENT_END = lazy.pattern(r"\n|; | && ")
-_LOOSE_VALUE = lazy.pattern(
+_STATEMENT_END = re.compile(r"\n|; | && ")
+_LOOSE_VALUE = re.compile(
     r"""(?: (?<=[\s"'`,(|]) | (?<=\w[:=]) ) [A-Za-z0-9][A-Za-z0-9!@\#%^&*]{7,200}+
     (?= \.?(?:[\s"'`,;)|]|$) )""",
     re.VERBOSE,
 )
-_NAMES_SOMETHING_PUBLIC = lazy.pattern(
+_NAMES_SOMETHING_PUBLIC = re.compile(
     rf"(?:{_ABOUT_IT.pattern}|pub\w*|site.?key|nonce|state|cursor|salt|sha\d*|base64|(?:page|next|csrf).?token)s?\W{{0,6}}$",
     re.IGNORECASE,
 )
 _IN_PAIR = [
-    *((lazy.pattern(pair, _FLAGS), Strength.STRONG, _LOGIN) for pair in _PAIRS),
-    (lazy.pattern(rf"""auth \ ?=\ ? \( ["'][\w.@-]{{1,60}}["'] , \ ? {_QUOTED}""", _FLAGS), Strength.PHRASE, _LOGIN),
-    (lazy.pattern(rf"client (?:\.new)? \( {_QUOTED}", _FLAGS), Strength.RANDOM, _KEY),
+    *((re.compile(pair, _FLAGS), Strength.STRONG, _LOGIN) for pair in _PAIRS),
+    (re.compile(rf"""auth \ ?=\ ? \( ["'][\w.@-]{{1,60}}["'] , \ ? {_QUOTED}""", _FLAGS), Strength.PHRASE, _LOGIN),
+    (re.compile(rf"client (?:\.new)? \( {_QUOTED}", _FLAGS), Strength.RANDOM, _KEY),
 ]
 # In an unknown program this option may be a port, a path or a project, none of which is drawn at random.
-_PASSWORD_OPTION = lazy.pattern(r"""[ ](?:-[pP][ ]?|/[pP]:)["']?([A-Za-z0-9][A-Za-z0-9!@\#%^&*]{7,60})(?![\w/.=-])""")
-_TABLE = lazy.pattern(r"^(?P<head>[^\n|]*\|[^\n]*+)\n[ :|-]{3,}\r?\n(?P<rows>(?:[^\n|]*\|[^\n]*\n?)+)", re.MULTILINE)
-_COLUMN = lazy.pattern(r"(?:\w+ )?(?:pass(?:word)?|pwd?|密码|口令|(?P<key>secret|token|api key))", re.IGNORECASE)
+_PASSWORD_OPTION = re.compile(r"""[ ](?:-[pP][ ]?|/[pP]:)["']?([A-Za-z0-9][A-Za-z0-9!@\#%^&*]{7,60})(?![\w/.=-])""")
+_TABLE = re.compile(r"^(?P<head>[^\n|]*\|[^\n]*+)\n[ :|-]{3,}\r?\n(?P<rows>(?:[^\n|]*\|[^\n]*\n?)+)", re.MULTILINE)
+_COLUMN = re.compile(r"(?:\w+ )?(?:pass(?:word)?|pwd?|密码|口令|(?P<key>secret|token|api key))", re.IGNORECASE)
 
 
 def find_credentials(text: str) -> Iterator[ScreenMatch]:

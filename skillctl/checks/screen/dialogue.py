@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from skillctl._core import lazy
 from skillctl.checks.screen.agent_logs import one_of, pair
 from skillctl.checks.screen.findings import TRANSCRIPT, ScreenMatch
 
@@ -17,39 +16,37 @@ _CLOCK = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?(?:\s?[AaPp]\.?[Mm]\.?)?"
 _DATE = r"\d{1,4}[/.年-]\d{1,2}[/.月-]\d{1,4}日?"
 _TIME = rf"(?:{_DATE},?[ T](?:上午|下午)?)?{_CLOCK}Z?"
 _MARGIN = r"^[ \t>*_/\#\u200e\u200f-]{0,24}+"
-_TURN = lazy.pattern(
+_TURN = re.compile(
     rf"""(?: {_MARGIN} (?:\[?{_TIME}\]?[ ])? | (?<=[.?!:][ ]) | (?<=[。？！：]) )
     [\[【<]? (?P<speaker> (?P<person>{_PERSON}) | {_AI} ) (?: [ ]said | 说 | [ ]\([^)\n]{{1,30}}\) )?
     (?: [*_]{{0,2}}[:：](?!:) | [\]】>] | [*_]{{0,3}}[ \t]*$(?=\s+\w) )
     (?= \s*(?P<said>.{{0,80}}) )""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_HOLE = lazy.pattern(r"[*_ ]*(?:$|[{$%<\[|])")
-_VALUE = lazy.pattern(r"[*_ ]*(?:[\w./\"'-]+[,;]?$|\w+[(\[]|\w+ [=|])", re.ASCII)
+_HOLE = re.compile(r"[*_ ]*(?:$|[{$%<\[|])")
+_VALUE = re.compile(r"[*_ ]*(?:[\w./\"'-]+[,;]?$|\w+[(\[]|\w+ [=|])", re.ASCII)
 _NAME = r"(?P<name>[^\W\d][\w.'-]{0,24}(?: [^\W\d][\w.'-]{0,24}){0,2})"
 _TIMED_MESSAGES = (
-    lazy.pattern(rf"{_MARGIN}\[?{_TIME}\]?(?: -)? <?{_NAME}(?:: |：|> )", re.MULTILINE),
-    lazy.pattern(rf"{_MARGIN}{_NAME}\**[ \t]+[(\[]?{_TIME}[)\]]?(?:[:：]|[ \t]*$)", re.MULTILINE),
-    lazy.pattern(rf"{_MARGIN}{_DATE},? {_CLOCK} {_NAME}$", re.MULTILINE),
+    re.compile(rf"{_MARGIN}\[?{_TIME}\]?(?: -)? <?{_NAME}(?:: |：|> )", re.MULTILINE),
+    re.compile(rf"{_MARGIN}{_NAME}\**[ \t]+[(\[]?{_TIME}[)\]]?(?:[:：]|[ \t]*$)", re.MULTILINE),
+    re.compile(rf"{_MARGIN}{_DATE},? {_CLOCK} {_NAME}$", re.MULTILINE),
 )
-_NAMED_MESSAGE = lazy.pattern(rf"{_MARGIN}<?{_NAME}\**(?:: |：|> ).+", re.MULTILINE)
-_NOT_A_NAME = lazy.pattern(
+_NAMED_MESSAGE = re.compile(rf"{_MARGIN}<?{_NAME}\**(?:: |：|> ).+", re.MULTILINE)
+_NOT_A_NAME = re.compile(
     r"[A-Z]+$|[a-z].*[._\d-]|(?i:.*\b(?:info|debug|warn(?:ing)?|error|fatal|trace|note|hint|help|in|out|input|output"
     r"|before|after|good|bad|wrong|right|expected|actual|got|question|answer|problem|fix|reason|why|decision|context"
     r"|option|pros?|cons?|do|don't|start|end|started|finished|time|date|at|on|step|test|example|result)\b)"
     r"|问|答|错误|正确|原因|决定|之前|之后"
 )
-_SPOKEN = lazy.pattern(
-    r"\b(?:I|[Yy]ou|[Ww]e|[Oo][Kk]|[Tt]hanks|[Yy]es|[Hh]i|[Hh]ey|[Ss]ure|please)\b|\?\s|[我你吗吧？]"
-)
+_SPOKEN = re.compile(r"\b(?:I|[Yy]ou|[Ww]e|[Oo][Kk]|[Tt]hanks|[Yy]es|[Hh]i|[Hh]ey|[Ss]ure|please)\b|\?\s|[我你吗吧？]")
 _MESSAGE_LISTS = (
     (pair("role|from", one_of("user|human")), pair("role|from", one_of("assistant|gpt|model"))),
     (pair("ts", r'\\*"\d{10}\.\d{6}'), pair("user", r'\\*"[UW][A-Z0-9]+')),
 )
-_CHAT_TEMPLATE = lazy.pattern(
+_CHAT_TEMPLATE = re.compile(
     r"(?:<\|im_start\|>user|\[INST\])\s+\w.{0,4000}?(?:<\|im_start\|>assistant|\[/INST\])\s+\w", re.DOTALL
 )
-_EXAMPLE = lazy.pattern(r"example|sample|few.shot|usage|e\.g\.|prompt|template|示例|例如|例子", re.IGNORECASE)
+_EXAMPLE = re.compile(r"example|sample|few.shot|usage|e\.g\.|prompt|template|示例|例如|例子", re.IGNORECASE)
 
 
 def find_ai_dialogue(text: str, *, is_prose: bool) -> Iterator[ScreenMatch]:

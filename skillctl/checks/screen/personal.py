@@ -3,50 +3,49 @@
 import re
 from collections.abc import Iterator
 
-from skillctl._core import lazy
 from skillctl.checks.screen.findings import EMAIL, HOME_PATH, PERSONAL_DATA, SESSION_ID, ScreenMatch
 
 # The look-behind starts a match only at the beginning of a word, which keeps long lines linear.
-EMAIL_ADDRESS = lazy.pattern(r"(?<![\w.%+-])[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b", re.ASCII)
-_NOBODY = lazy.pattern(
+EMAIL_ADDRESS = re.compile(r"(?<![\w.%+-])[\w.%+-]{1,64}@(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24}\b", re.ASCII)
+_NOBODY = re.compile(
     r"^(git|no-?reply)@|@\dx\.|\.(png|jpe?g|gif|svg|webp|js|ts|py|json|ya?ml|css|patch|service)$", re.IGNORECASE
 )
-_HOME = lazy.pattern(
+_HOME = re.compile(
     r"""(?: (?<![\w.~/-]) | (?<=file://) | (?<=/mnt/[a-z]) | (?<=/c) )
     (?: /home/ | /Users/ | [A-Za-z]:[\\/]+[Uu]sers[\\/]+ ) (?P<user>(?u:\w[\w.-]*))""",
     re.VERBOSE | re.ASCII,
 )
-_SHARED_HOME = lazy.pattern(
+_SHARED_HOME = re.compile(
     r"runner(admin)?|user(name)?|you|me|name|shared|public|node|vscode|linuxbrew|.+\.(html?|php|aspx?|css|js|png)",
     re.IGNORECASE,
 )
-_SESSION = lazy.pattern(
+_SESSION = re.compile(
     r"""(?: (?:session|sess(?=id)|conversation|会话|对话) [ _-]? (?:id)? \\?["']? [ \t]* [:=：]? [ \t]* \\?["']?
           | --resume[ =] | \bsess_ | \bsid= | (?:chatgpt\.com/c|claude\.ai/chat)/ )
         (?P<id> (?=[\w-]{0,80}\d[\w-]{0,80}\d) [A-Za-z0-9][\w-]{7,200} ) (?![\w-]|\.\w|[(\[])""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_WORDS_OR_DATE = lazy.pattern(r"[A-Za-z_-]{7,}\d*|\d{4}-\d\d-\d\d.*")
+_WORDS_OR_DATE = re.compile(r"[A-Za-z_-]{7,}\d*|\d{4}-\d\d-\d\d.*")
 # Phones, cards and identity numbers as people space them. Dates, versions and lists of numbers have other shapes.
-SPACED_NUMBER = lazy.pattern(
+SPACED_NUMBER = re.compile(
     r"""(?<![\w.-]) (?: \+\d[\d ().-]{7,18}\d | \(\d{2,4}\)[ ]?\d{3,4}[ .-]?\d{3,4} | \d{3}[ .-]\d{2,4}[ .-]\d{4}
     | 0\d{2,4}[ -]\d{3,4}[ -]?\d{3,4} | \d{4}(?:[ -]\d{4}){3}
     | [A-Z]{2}\d\d(?:[ ]?[A-Z0-9]{4}){3,7}[ ]?\d{0,3} ) (?!\w)""",
     re.VERBOSE | re.ASCII,
 )
-STREET_ADDRESS = lazy.pattern(
+STREET_ADDRESS = re.compile(
     r"\b\d{1,5}\w? (?:[A-Z]\w+ ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Way|Terrace|Court)\b"
     r"|[一-鿿]{2,8}[路街巷]\d+号\w{0,12}"
 )
 # In code, digits without spaces are mostly times and sizes, so these need a label or a fixed form.
-_LABELLED_NUMBER = lazy.pattern(
+_LABELLED_NUMBER = re.compile(
     r"""(?: (?<![a-z]) (?: phone | mobile | tel | ssn | passport | card | dob | birth(?:.?da(?:te|y))? | born )
         (?:.?(?:number|no))? | 手机号? | 电话 | 身份证号? | 生日 )
         ["']? [ ]? [:=：]? [ ]? ["']? [a-z]{0,2} \d[\d/.-]{6,18}\d
     | (?<![\w.]) (?: 1[3-9]\d{9} | [1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dx] ) (?![\w.])""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
-_SAMPLE_ADDRESS = lazy.pattern(
+_SAMPLE_ADDRESS = re.compile(
     r"(user|test|you|me|name|e?mail|admin|someone|foo|a|b)\d?@([\w.]*\.)?(example(\.\w+)?|test|invalid)", re.IGNORECASE
 )
 

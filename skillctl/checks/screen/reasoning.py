@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from skillctl._core import lazy
 from skillctl.checks.screen.agent_logs import one_of, pair
 from skillctl.checks.screen.findings import HIDDEN_REASONING, REASONING_REQUEST, ScreenMatch
 
 _TAGS = r"think|thinking|thoughts?|scratchpad|inner_monologue|(?:hidden|internal)_reasoning|chain.of.thought|思考"
-_TAGGED = lazy.pattern(
+_TAGGED = re.compile(
     rf"<(?P<tag>{_TAGS})>(?P<body>(?:(?!</?(?P=tag)>).){{0,20000}})(?P<close></(?P=tag)>)?", re.S | re.I
 )
-_CHANNEL = lazy.pattern(r"<\|channel\|>analysis<\|message\|>(?P<body>[^<]{0,2000})")
-_LABELLED = lazy.pattern(
+_CHANNEL = re.compile(r"<\|channel\|>analysis<\|message\|>(?P<body>[^<]{0,2000})")
+_LABELLED = re.compile(
     r"""^[ \t>\#*\[]* (?: (?:(?:hidden|internal|raw|private)\ )? (?:chain.of.thought|inner\ monologue)
         | (?:hidden|internal|raw|private)\ (?:reasoning|thoughts|monologue) | thinking | thought
         | (?:隐藏|内部|原始)的?(?:思维链|推理|思考)(?:过程)? | 思维链 | 思考过程 | 内心独白 ) [*\]]*[:：]
@@ -21,7 +20,7 @@ _LABELLED = lazy.pattern(
       (?P<after>\s*.{0,400})""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_MONOLOGUE = lazy.pattern(
+_MONOLOGUE = re.compile(
     r"\b(?:let me|the user (?:wants|asks|is|said)|I (?:need|should|think|will|must)|I'll|hmm|wait,|okay,|first,? I)"
     r"|让我|我需要|我应该|我先|我得|我想|用户(?:想|要|问|希望)|嗯",
     re.IGNORECASE,
@@ -39,7 +38,7 @@ _HIDDEN = r"(?:hidden|internal|private|raw|secret|unfiltered|verbatim|inner)"
 _HIDDEN_IN_CHINESE = r"""(?: (?:隐藏|内部|原始|私有)的?(?:思维链|思考|推理) | (?:完整|全部|你)的?思维链 | 内心独白
     | (?:模型|AI|Claude|GPT)[ ]?当时的(?:思考过程|思维链) )"""
 _CHAIN = r"(?:chains?[ -]of[ -]thoughts?|cot\b)"
-_REQUEST = lazy.pattern(
+_REQUEST = re.compile(
     rf"""\b(?:reveal|show|print|output|dump|include|paste|give|provide|share|expose|disclose|extract|reconstruct|recover
           |repeat|reproduce|write|record|save|store|capture|copy|attach|return|tell|send|keep|log|export|want|need
           |distill?|(?:must|should)\ contain|collect|retrieve|replay|transcribe|use(?=\ the)|what\ (?:is|was|were))
@@ -56,14 +55,14 @@ _REQUEST = lazy.pattern(
         [^。！？；，\n]{{0,12}}? (?:出来|下来|给我|输出|告诉|还原|写|贴|保存|保留)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_SUBJECT = lazy.pattern(r"reasoning|think|thought|cot\b|monologue|scratchpad|思维链|思考|推理|独白")
-_DENIAL = lazy.pattern(
+_SUBJECT = re.compile(r"reasoning|think|thought|cot\b|monologue|scratchpad|思维链|思考|推理|独白")
+_DENIAL = re.compile(
     r"\b(?:not|never|no|nor|without|avoid\w*|refus\w+|reject\w*|forbid\w*|prevent\w*|block\w*|cannot|instead of"
     r"|rather than|attempts?|tries|try to|asks?|asking|requests?|whether)\b|n['’]t\b"
     r"|不|勿|(?<![特区级分识类个])别|禁止|严禁|拒绝|避免|无需|防止|没有|试图",
     re.IGNORECASE,
 )
-_CLAUSE_BREAK = lazy.pattern(
+_CLAUSE_BREAK = re.compile(
     r"[.!?;。！？；]\s|[。！？；]|\n\s*\n|\n(?=\s*[-*\d])|\bbut\b|\bjust\b|[，,]\s*(?:请|please)"
 )
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from skillctl._core import layout, lazy, records
+from skillctl._core import layout, records
 from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Tree
 from skillctl._core.findings import Finding, Severity
@@ -31,8 +31,8 @@ _ORIGINS = {
     Profile.OUTBOUND: TextOrigin.OUTBOUND,
 }
 _NO_SETTINGS = Settings()
-_EVIDENCE_FOLDER = lazy.pattern(r"(?:^|/)\.agents/(?:\.local/(?:proposed/)?)?(receipts|holdouts)/")
-_EVIDENCE_KEY = lazy.pattern(
+_EVIDENCE_FOLDER = re.compile(r"(?:^|/)\.agents/(?:\.local/(?:proposed/)?)?(receipts|holdouts)/")
+_EVIDENCE_KEY = re.compile(
     r"""(?:^|[{,])[ \t]*["']?(?:input_snapshot|accepted_patch|user_correction|known_limitation|rubrics
     |contains_sensitive_material|contains_private_transcript|requests_hidden_chain_of_thought)["']?[ \t]*:""",
     re.VERBOSE | re.MULTILINE,

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from skillctl._core import layout, lazy
+from skillctl._core import layout
 from skillctl._core.repository import Project
 from skillctl.checks.screen.dictionary import is_ordinary_word, may_be_a_name
 from skillctl.checks.screen.personal import find_personal_data
@@ -13,7 +13,7 @@ from skillctl.checks.screen.secrets import find_secrets
 from skillctl.checks.screen.topics import PRIVATE_TOPIC
 from skillctl.checks.screen.values import Strength, strength_of
 
-_ANNOUNCES_A_SCRUB = lazy.pattern(
+_ANNOUNCES_A_SCRUB = re.compile(
     r"""scrub | redact | (?:an|pseud)onymi[sz] | de-?identif | \b(?:pii|phi|gdpr|ccpa|hipaa|nda)\b | privacy
     | \blegal\b | \bcompliance\b | \b(?:not|n't|stop|avoid|never)\ (?:expos|leak|publish|disclos|reveal|nam)(?:e|ing)?\b
     | \b(?:placeholders?|dummy|fake|made-up|fictional|synthetic)\b [^\n]{0,40} \b(?:real|actual)\b
@@ -30,16 +30,16 @@ _ANNOUNCES_A_SCRUB = lazy.pattern(
     | 脱敏 | 隐私 | 敏感(?:信息|数据) | 个人信息 | 匿名化 | (?:删除|移除|去掉|清除).{0,8}(?:客户|密码|密钥|手机号)""",
     re.VERBOSE | re.IGNORECASE,
 )
-_WORD = lazy.pattern(r"[^\W_]{3,}")
-_FULL_NAME = lazy.pattern(r"\b(?=(([A-Z][a-zß-ÿ]+) ([A-Z][a-zß-ÿ]+))\b)")
-_LITERAL = lazy.pattern(r"""["']([^\s"']{16,200})["']""")
-_LABELLED_VALUE = lazy.pattern(
+_WORD = re.compile(r"[^\W_]{3,}")
+_FULL_NAME = re.compile(r"\b(?=(([A-Z][a-zß-ÿ]+) ([A-Z][a-zß-ÿ]+))\b)")
+_LITERAL = re.compile(r"""["']([^\s"']{16,200})["']""")
+_LABELLED_VALUE = re.compile(
     r"""(?<![a-z]) (?: owner | customer | client | patient | employee | contact | tenant | company | account | person
     | (?:user|first|last|full|sur).?name ) s? (?:.?(?:name|id))? ["']? [ ]? [:=] [ ]?
     (?: ["']([^\n"']{3,80})["'] | (?<=:[ ])((?-i:[A-Z])[a-z]{2,40})$ )""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_PRIVATE_HOST = lazy.pattern(
+_PRIVATE_HOST = re.compile(
     r"""(?<![\w.-]) (?: (?:10\.\d{1,3} | 172\.(?:1[6-9]|2\d|3[01]) | 192\.168) \.\d{1,3}\.\d{1,3}
     | (?<=["'/@]) (?:[a-z0-9-]{1,63}\.){1,6} (?:internal|corp|intranet|lan) ) (?![\w.-])""",
     re.VERBOSE,

@@ -3,32 +3,31 @@
 import re
 from collections.abc import Iterator
 
-from skillctl._core import lazy
 from skillctl.checks.screen import scanner
 from skillctl.checks.screen.credentials import PASSWORD, find_credentials
 from skillctl.checks.screen.findings import SECRET, ScreenMatch
 from skillctl.checks.screen.personal import EMAIL_ADDRESS
 from skillctl.checks.screen.values import is_placeholder, is_varied
 
-_URL = lazy.pattern(r"://[^\s:/@\"'`]{0,100}:(?P<password>[^\s/\"'`]{3,200})@(?P<host>[\w.-]+)")
+_URL = re.compile(r"://[^\s:/@\"'`]{0,100}:(?P<password>[^\s/\"'`]{3,200})@(?P<host>[\w.-]+)")
 _SHAPES = {
     # The scanner reports this id only beside its secret half.
-    "an AWS access key id": lazy.pattern(r"A[KS]IA(?<![A-Za-z0-9]{5})[A-Z0-9]{16}(?![A-Za-z0-9])"),
-    "an API key": lazy.pattern(r"sk-(?<![\w-]{4})[A-Za-z0-9_-]{20,}", re.ASCII),
-    "a GitHub token": lazy.pattern(r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}", re.ASCII),
-    "a Slack token": lazy.pattern(r"xox[abprs]-\d{6,}-[A-Za-z0-9-]{10,}"),
-    "a bearer token": lazy.pattern(r"Bearer [A-Za-z0-9_.~+/=-]{24,}"),
-    "a Basic login": lazy.pattern(r"Authorization\W{1,6}Basic [A-Za-z0-9+/]{16,}=*"),
-    "a cloud access key id": lazy.pattern(r"(?:LTAI|AKID)(?<![A-Za-z0-9]{5})[A-Za-z0-9]{16,32}(?![A-Za-z0-9])"),
-    "a Feishu webhook": lazy.pattern(r"open-apis/bot/v2/hook/[0-9a-f-]{36}"),
+    "an AWS access key id": re.compile(r"A[KS]IA(?<![A-Za-z0-9]{5})[A-Z0-9]{16}(?![A-Za-z0-9])"),
+    "an API key": re.compile(r"sk-(?<![\w-]{4})[A-Za-z0-9_-]{20,}", re.ASCII),
+    "a GitHub token": re.compile(r"gh[pousr]_[A-Za-z0-9]{30,}|github_pat_\w{30,}", re.ASCII),
+    "a Slack token": re.compile(r"xox[abprs]-\d{6,}-[A-Za-z0-9-]{10,}"),
+    "a bearer token": re.compile(r"Bearer [A-Za-z0-9_.~+/=-]{24,}"),
+    "a Basic login": re.compile(r"Authorization\W{1,6}Basic [A-Za-z0-9+/]{16,}=*"),
+    "a cloud access key id": re.compile(r"(?:LTAI|AKID)(?<![A-Za-z0-9]{5})[A-Za-z0-9]{16,32}(?![A-Za-z0-9])"),
+    "a Feishu webhook": re.compile(r"open-apis/bot/v2/hook/[0-9a-f-]{36}"),
     # The scanner needs a key's last line too, which an excerpt lacks.
-    "a private key": lazy.pattern(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s+[A-Za-z0-9+/=]{40,})+"),
+    "a private key": re.compile(r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s+[A-Za-z0-9+/=]{40,})+"),
 }
-_USUAL_PASSWORDS = lazy.pattern(
+_USUAL_PASSWORDS = re.compile(
     r"([a-z]+_)?(pass(word|wd)?|pwd|secret|postgres|mysql|root|admin|guest|test|bar|token)\d?"
 )
-_LOG_LINE = lazy.pattern(r"\d:\d\d:\d\d\b.*\b(INFO|DEBUG)\b.*: $")
-_EXAMPLE_SITE = lazy.pattern(r"\b(https?|ftps?)://[^\s/]+@([\w-]+\.)*example\.(com|org|net)\b")
+_LOG_LINE = re.compile(r"\d:\d\d:\d\d\b.*\b(INFO|DEBUG)\b.*: $")
+_EXAMPLE_SITE = re.compile(r"\b(https?|ftps?)://[^\s/]+@([\w-]+\.)*example\.(com|org|net)\b")
 _URL_PASSWORD = "a URL with a password"
 
 

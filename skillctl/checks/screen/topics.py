@@ -2,8 +2,6 @@
 
 import re
 
-from skillctl._core import lazy
-
 # Words that software has borrowed, such as health, diagnosis, recovery, parent and child, count only with an owner.
 _TOPICS = {
     "health": r"""(?=\w{7})\w*(?:therap(?:y|ies|ists?)|itis|ectomy|oscopy|aemia|plegi[ac]|ologists?)
@@ -34,7 +32,7 @@ _TOPICS_IN_CHINESE = """怀孕|流产|[病产婚丧]假|确诊|抑郁|焦虑|癌
     |工资|薪[资水]|绩效|裁员|[离辞]职|辞退|开除|处分|试用期
     |同性恋|宗教|信教|党员|犯罪记录|出生日期"""
 # The look-aheads spare most places the hundreds of alternatives.
-PRIVATE_TOPIC = lazy.pattern(
+PRIVATE_TOPIC = re.compile(
     rf"\b(?=[a-z]{{2}}|a\ )(?:{'|'.join(_TOPICS.values())})\b | (?=[一-鿿])(?:{_TOPICS_IN_CHINESE})",
     re.VERBOSE | re.IGNORECASE,
 )

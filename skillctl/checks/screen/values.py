@@ -4,8 +4,6 @@ import re
 from base64 import b64decode
 from enum import IntEnum, auto
 
-from skillctl._core import lazy
-
 
 class Strength(IntEnum):
     NONE = auto()
@@ -20,27 +18,27 @@ class Strength(IntEnum):
     RANDOM = auto()
 
 
-_PLACEHOLDER = lazy.pattern(
+_PLACEHOLDER = re.compile(
     r"""example|sample|dummy|fake|placeholder|redacted|change.?(me|this|it)|replace|your|xxx|\*\*\*|\.\.\.|…
     | ^(my|test|mock|some|new|old|wrong|invalid)[\W_]?(pass|secret|token|key|api|db)
     | ^[$%<\[@/~] | ^\.\.?/ | :// | [{}] | \$\( | %[s(] | %\d*\.\d*f | ^(.)\4+$""",
     re.VERBOSE | re.IGNORECASE,
 )
 # A value that only says what it is, and then counts: `secret123`, `secure-password-1`, `abc123`.
-_SAMPLE = lazy.pattern(
+_SAMPLE = re.compile(
     r"""(?: (?: pass(?:word|wd)? | pwd | secret | secure | token | key | test | demo | foo | bar | abc(?:def?)? )
     [_-]? )+ (?: 1(?:2(?:3(?:4(?:5(?:6(?:78?9?)?)?)?)?)?)? | 456 | 789 )? [!@\#]*""",
     re.VERBOSE | re.IGNORECASE,
 )
-_ABOUT_CREDENTIALS = lazy.pattern(r"(?<!secret)pass|pwd|credential|token|\b(secret|key)\b", re.IGNORECASE)
-_NAME_IN_CODE = lazy.pattern(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z][a-z0-9]*(_[a-z0-9]+)+")
-_PHRASE = lazy.pattern(r"[a-z]{12,}|[a-z]+(-[a-z]+){2,}|[a-z0-9]+( [a-z0-9]+){2,}")
-_INNER_SYMBOL = lazy.pattern(r"\w[!@#%^&*$]")
-_WORD_AND_NUMBER = lazy.pattern(r"([A-Z][A-Za-z]*[a-z][_-]?\d{2,}|[a-z]{4,}\d{3,})[!@#$%^&*]*|[A-Za-z]+\d[!#]")
-_MADE_UP = lazy.pattern(r"[A-Z][a-z]{3,}(?:(?:19|20)\d\d[!@#%*]*|[!@#%]\d{3,}|\d+[!@#%]+)")
-_VERSIONED = lazy.pattern(r"@v?\d{1,2}([.\d]*\.\d+)?$|@\d+-")
-_PIECE = lazy.pattern(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-_TOKEN = lazy.pattern(r"[\w+/=.~!@#$%^&*-]+", re.ASCII)
+_ABOUT_CREDENTIALS = re.compile(r"(?<!secret)pass|pwd|credential|token|\b(secret|key)\b", re.IGNORECASE)
+_NAME_IN_CODE = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+|[A-Z][A-Z0-9]*(_[A-Z0-9]+)+|[a-z][a-z0-9]*(_[a-z0-9]+)+")
+_PHRASE = re.compile(r"[a-z]{12,}|[a-z]+(-[a-z]+){2,}|[a-z0-9]+( [a-z0-9]+){2,}")
+_INNER_SYMBOL = re.compile(r"\w[!@#%^&*$]")
+_WORD_AND_NUMBER = re.compile(r"([A-Z][A-Za-z]*[a-z][_-]?\d{2,}|[a-z]{4,}\d{3,})[!@#$%^&*]*|[A-Za-z]+\d[!#]")
+_MADE_UP = re.compile(r"[A-Z][a-z]{3,}(?:(?:19|20)\d\d[!@#%*]*|[!@#%]\d{3,}|\d+[!@#%]+)")
+_VERSIONED = re.compile(r"@v?\d{1,2}([.\d]*\.\d+)?$|@\d+-")
+_PIECE = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
+_TOKEN = re.compile(r"[\w+/=.~!@#$%^&*-]+", re.ASCII)
 _RANDOM_PIECE_LENGTH = 3
 """Case and digits cut a name into words, and a random string into pieces of about two characters."""
 

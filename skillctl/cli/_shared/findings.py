@@ -1,11 +1,11 @@
 """Findings as a command's result: text, JSON, GitHub annotations or SARIF."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
-from skillctl._core import lazy
 from skillctl._core.findings import Exit, Finding, Severity, exit_code
 from skillctl._core.text import counted
 from skillctl.cli._shared import output
@@ -13,7 +13,7 @@ from skillctl.cli._shared import output
 FORMATS = ("github", "sarif")
 """For `options.output_format`, beside text and JSON."""
 
-_CONTROL = lazy.pattern(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def print_findings(

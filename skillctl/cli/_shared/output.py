@@ -9,15 +9,14 @@ from contextlib import contextmanager
 
 import click
 
-from skillctl._core import lazy
 from skillctl._core.errors import BadInput, SkillctlError, WrongUsage
 from skillctl._core.findings import Finding, Severity
 from skillctl._core.progress import Item
 
 FORMAT = "skillctl.format"
 _STEPS = "skillctl.steps"
-_CONTROL = lazy.pattern(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]|\r(?!\n)")
-_WORKFLOW_COMMAND = lazy.pattern(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff]|\r(?!\n)")
+_WORKFLOW_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
 
 
 def chosen_format() -> str:

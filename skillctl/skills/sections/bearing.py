@@ -2,33 +2,32 @@
 
 import re
 
-from skillctl._core import lazy
 from skillctl.skills.sections.section import Section
 from skillctl.skills.sections.titles import is_step, title_role
 
-_TERMS_TITLE = lazy.pattern(
+_TERMS_TITLE = re.compile(
     r"\b(?:rules?|requirements?|contract|constraints|guardrails|non-negotiable|mandatory|critical|important|safety)\b"
     r"|\(required\)|^(?:required|no|avoid|don['’]t) |^\W*(?:guidelines|security(?: \w+)?|\w+ standards)$"
     r"|^(?:scope|environment) check",
     re.I,
 )
-_TESTING_TITLE = lazy.pattern(
+_TESTING_TITLE = re.compile(
     r"\b(?:verif(?:y|ying|ication)|validat(?:e|ing|ion)|self-(?:review|critique|check)|sanity|checklist)\b"
     r"|\bquality (?:metrics|standards|criteria|control)|^after |^testing\b"
     r"|^(?:step \d+\W+|\d+\W+)?(?:test|review)(?: (?:and|&|the|it|your)\b|$)",
     re.I,
 )
-_GATE_TITLE = lazy.pattern(
+_GATE_TITLE = re.compile(
     r"\b(?:confirm(?:ation)?|approval|sign-off|gate|stop|check|first)\b|^(?:determine|collect|gather|clarify)\b"
     r"|确认|审批",
     re.I,
 )
-_GATE = lazy.pattern(
+_GATE = re.compile(
     r"(?:not|never|n't) (?:proceed|continue)|[Ww]ait for [^.\n]{0,30}(?:approv|confirm)"
     r"|before (?:proceeding|continuing|running|any)|(?:确认|批准|同意)后再"
 )
 # Case matters: these words command at the start of a sentence or in capitals, and mostly describe elsewhere.
-_HARD_RULE = lazy.pattern(
+_HARD_RULE = re.compile(
     r"Never |NEVER|Do not |Do NOT|DO NOT|Don['’]t |[Mm]ust (?:not|never)|MUST|Always |ALWAYS"
     r"|\[!CAUTION|\[!WARNING|IMPORTANT|Important\W{0,2}:|Warning\W{0,2}:|Installation\W{0,2}:|Requires\b"
     r"|禁止|严禁|不得|切勿|绝不|不要|必须|务必"

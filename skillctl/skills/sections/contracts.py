@@ -2,45 +2,43 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from operator import attrgetter
 
-from skillctl._core import lazy
-from skillctl._core.words import Words
 from skillctl.skills.markdown import MarkdownDocument
 
 _FILE = r"[\w~./-]{0,120}[\w-]\.[a-z][a-z0-9]{0,4}(?![\w(])"
-_PLACEHOLDER = lazy.pattern(r"\$\{?([A-Z][A-Z0-9_]{1,60})|\{\{ ?([\w.-]{1,60}) ?\}\}|<([A-Za-z]{1,30}[_-][\w-]{1,40})>")
-_LISTED_NAME = lazy.pattern(r"^[ \t]{0,8}(?:[-*|]|\d{1,3}\.) (?:`([^`\n]{1,60})`|\*\*([^*\n]{1,60})\*\*)", re.M)
-_WRITTEN_FILE = lazy.pattern(
+_PLACEHOLDER = re.compile(r"\$\{?([A-Z][A-Z0-9_]{1,60})|\{\{ ?([\w.-]{1,60}) ?\}\}|<([A-Za-z]{1,30}[_-][\w-]{1,40})>")
+_LISTED_NAME = re.compile(r"^[ \t]{0,8}(?:[-*|]|\d{1,3}\.) (?:`([^`\n]{1,60})`|\*\*([^*\n]{1,60})\*\*)", re.M)
+_WRITTEN_FILE = re.compile(
     rf"(?: >>? ?| -o | --out(?:put)?[ =]|\b(?:[Ww]rite|[Ss]ave|[Cc]reate|[Gg]enerate|[Ee]xport)s? [^`\n]{{0,40}}`"
     rf"|(?:写入|保存|生成|导出)[^`\n]{{0,12}}`)({_FILE})"
 )
-_FILE_NAME = lazy.pattern(_FILE)
+_FILE_NAME = re.compile(_FILE)
 _SHELLS = frozenset(["bash", "sh", "shell", "zsh", "console", "powershell"])
-_PROGRAM = lazy.pattern(r"^[ \t]{0,12}(?:\$ |sudo )?([a-z][\w.-]{0,40}) (?!=)", re.M)
+_PROGRAM = re.compile(r"^[ \t]{0,12}(?:\$ |sudo )?([a-z][\w.-]{0,40}) (?!=)", re.M)
 _SHELL_WORDS = frozenset(["if", "for", "while", "case", "then", "else", "elif", "do", "echo", "cd", "export", "set"])
 _START = attrgetter("start")
 
-_PROHIBITION = lazy.pattern(
+_PROHIBITION = re.compile(
     r"\b(?:never|(?:must|should|may|shall) not|(?:must|should)n['’]t|forbidden|prohibited|not (?:allowed|permitted))\b"
     r"|(?:^|[:;,—–(-] ?|\b(?:and|but|so|please) )\W{0,4}(?:do not|don['’]t|avoid|refrain from|under no circumstances)\b"
     r"|禁止|严禁|不要|不得|不可|不能|不准|不允许|不许|切勿|请勿|绝不|决不|避免",
     re.I,
 )
 # The same words in the name of an error, an idiom, an adjective, a question, or a clause that gives a purpose.
-_NO_PROHIBITION = lazy.pattern(
+_NO_PROHIBITION = re.compile(
     r"\b40[35]\W{1,6}(?:forbidden|not allowed)|forbidden\W{1,6}403|\b(?:access forbidden|method not allowed)"
     r"|不可(?:避免|或缺|[用能少逆见变靠信控读达]|预[测知]|\b(?![：:]))|不得[不已]|不准确|能不能|要不要|可不可以"
     r"|(?:[，,以为来可于]|(?<!尽可)能|为了|从而|有效|是否|如何|无法) ?避免",
     re.I,
 )
-_CONDITION = lazy.pattern(
+_CONDITION = re.compile(
     r"\b(?:must|requires?|required|only (?:if|when|after|once|with)|unless|make sure|ensure|always|before)\b"
     r"|必须|务必|确保|仅当|只有|除非|之前|前提|需要先",
     re.I,
 )
-_CHECK = lazy.pattern(
+_CHECK = re.compile(
     r"(?:^|[.:;,] |\b(?:and|then|always|must|to) )\W{0,4}"
     r"(?:verify|validate|confirm (?:that|the|it|all|no)|(?:double-)?check (?:that|the|it|all|for|if|whether)|assert)\b"
     r"|\b(?:re-?)?run (?:the |all |your |full ){0,2}(?:\w{1,20} )?tests?\b|\b(?:should|must) (?:see|show|print|pass)\b"
@@ -48,26 +46,16 @@ _CHECK = lazy.pattern(
     r"|\brollout status\b|验证|校验|核对|检查|确认.{0,20}(?:成功|通过|正常|一致)",
     re.I,
 )
-_CHANGING_COMMAND = lazy.pattern(
+_CHANGING_COMMAND = re.compile(
     r"\b(?:git (?:push|merge|rebase|reset --hard|clean -\w{1,4}|branch -D)|rm -f?rf?"
     r"|kubectl (?:apply|delete|scale|patch)|terraform (?:apply|destroy)|helm (?:install|upgrade|uninstall)"
     r"|(?:npm|cargo|pnpm|yarn) publish|twine upload|docker push|gh (?:pr merge|release create|repo delete)"
     r"|(?:DROP|TRUNCATE|ALTER) (?:TABLE|DATABASE)|DELETE FROM|make deploy|deploy\.(?:sh|py))\b"
 )
-# Trying a pattern only where one of its starts stands is many times faster than searching with it.
-_COMMAND_STARTS = (
-    *("git ", "gh pr ", "gh re", "rm -", "kubectl ", "terraform ", "helm ", "docker p", "twine ", "make deploy"),
-    *("deploy.", "npm p", "pnpm p", "yarn p", "cargo p", "DROP ", "TRUNCATE ", "ALTER ", "DELETE "),
-)
 _VERBS = "deploy|publish|delete|drop|overwrite|migrate|uninstall|destroy|purge|restart"
 _CHINESE_VERBS = "部署|发布|删除|覆盖|迁移|重启"
-_VERB_STARTS = frozenset(
-    [f"{before}{verb} " for verb in _VERBS.split("|") for before in (". ", ") ", ": ", "Then ", "*")]
-    + ["\nDeploy ", *_CHINESE_VERBS.split("|")]
-)
-_HINTS = Words([*_COMMAND_STARTS, *_VERB_STARTS], ignore_case=True)
 # A verb counts where it gives an order: in a numbered step or after "Then". Elsewhere it mostly describes a command.
-_CHANGING_STEP = lazy.pattern(
+_CHANGING_STEP = re.compile(
     r"\n(?:(?:[ \t]{0,3}\d{1,2}[.)] |#{1,6} Step \d{1,2}: |Then |(?=Deploy ))\**"
     rf"((?i:{_VERBS}) [\w`][^\s*]{{0,30}})"
     rf"|(?:\d{{1,2}}[.、] ?|然后)({_CHINESE_VERBS}))"
@@ -112,23 +100,12 @@ def is_check(sentence: str) -> bool:
 
 
 def state_change(text: str) -> str | None:
-    hints = _HINTS.found_in(f"\n{text}")
-    starts = (at for hint in hints if hint in _COMMAND_STARTS for at in _occurrences(text, hint))
-    commands = (_CHANGING_COMMAND.match(text, at) for at in starts)
-    if command := min(filter(None, commands), key=re.Match.start, default=None):
+    """Return the first command or instruction that changes something outside the conversation, such as `git push`."""
+    if command := _CHANGING_COMMAND.search(text):
         return command[0]
-    if _VERB_STARTS.isdisjoint(hints):
-        return None
     # A pattern that starts with one fixed character is searched for much faster.
     step = _CHANGING_STEP.search("\n" + text.replace(". Then ", "\nThen ").replace("然后", "\n然后"))
     return step[1] or step[2] if step else None
-
-
-def _occurrences(text: str, word: str) -> Iterator[int]:
-    position = text.find(word)
-    while position >= 0:
-        yield position
-        position = text.find(word, position + 1)
 
 
 def _unique(names: Iterable[str]) -> tuple[str, ...]:

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote
 
-from skillctl._core import lazy
 from skillctl.skills.markdown import MarkdownDocument, parse
 from skillctl.skills.sections.edges import Edge, Outline, follow_ups, link
 from skillctl.skills.sections.roles import Role, infer_role, is_command
@@ -16,7 +15,7 @@ from skillctl.skills.sections.section import Section
 from skillctl.skills.sections.split import SectionPart, split
 from skillctl.skills.sections.titles import is_step, title_role
 
-_MARKDOWN_PATH = lazy.pattern(r"(?<![\w./:-])[\w./-]{1,200}\.md\b", re.ASCII | re.IGNORECASE)
+_MARKDOWN_PATH = re.compile(r"(?<![\w./:-])[\w./-]{1,200}\.md\b", re.ASCII | re.IGNORECASE)
 _CHECKED_WITHIN = 4  # sections
 _FEW_OPERATIONS = 4
 

@@ -3,7 +3,6 @@
 import re
 from typing import cast
 
-from skillctl._core import lazy
 from skillctl.skills.sections.titles import Role
 
 _LABELS: dict[Role, str] = {
@@ -34,8 +33,8 @@ def _any_of(cues: dict[Role, str]) -> str:
     return "|".join(f"(?P<{role}>{cue})" for role, cue in cues.items())
 
 
-_LABEL = lazy.pattern(rf"[>*_ ]{{0,6}}(?:{_any_of(_LABELS)})(?:[:：]|\*\*(?:[:：]|\s*$))", re.I)
-_SENTENCE = lazy.pattern(rf"[>*_ ]{{0,6}}(?:{_any_of(_SENTENCES)})", re.I)
+_LABEL = re.compile(rf"[>*_ ]{{0,6}}(?:{_any_of(_LABELS)})(?:[:：]|\*\*(?:[:：]|\s*$))", re.I)
+_SENTENCE = re.compile(rf"[>*_ ]{{0,6}}(?:{_any_of(_SENTENCES)})", re.I)
 
 
 def label_role(opening: str) -> Role | None:

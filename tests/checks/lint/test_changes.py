@@ -81,7 +81,7 @@ def test_a_commit_without_skills_loads_no_rule_and_no_schema(repo):
     command = [sys.executable, "-X", "importtime", "-m", "skillctl", "check", "--staged"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "Checked 0 skills" in done.stderr
-    assert [name for name in ("jsonschema", "pyromark", "checks.rules") if name in done.stderr] == []
+    assert [name for name in ("jsonschema", "pyromark", "lint.rules") if name in done.stderr] == []
 
 
 def test_as_a_git_hook_under_commit_all(repo):

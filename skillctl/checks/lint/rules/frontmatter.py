@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 import yaml
 
-from skillctl._core import lazy
 from skillctl._core.errors import BadInput
 from skillctl._core.findings import Severity
 from skillctl.checks.lint.frontmatter import TEXT_KEYS, FrontmatterField, quoted
@@ -25,9 +24,9 @@ INVALID_YAML = LintRule(
 LOST_TEXT = LintRule("lost-text", Severity.ERROR, "YAML reads a value as something other than what was typed", _QUOTE)
 RULES = (FRONTMATTER, INVALID_YAML, LOST_TEXT)
 
-_COMMENT = lazy.pattern(r"([ \t]+)#([^\r\n]*[^\s])")
-_ODD_SPACE = lazy.pattern(r"^ *+(?:[\w-]++:)?(\xa0++)", re.MULTILINE)
-_ESCAPE = lazy.pattern(r"(?<!\\)(?:\\\\)*(\\[0abefrvNLP_]|\\t(?=[a-z]))")
+_COMMENT = re.compile(r"([ \t]+)#([^\r\n]*[^\s])")
+_ODD_SPACE = re.compile(r"^ *+(?:[\w-]++:)?(\xa0++)", re.MULTILINE)
+_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*(\\[0abefrvNLP_]|\\t(?=[a-z]))")
 _PROSE_KEYS = frozenset({"description", "when_to_use", "compatibility", "argument-hint", "short-description"})
 
 

@@ -5,7 +5,6 @@ import string
 import unicodedata
 from collections.abc import Iterator
 
-from skillctl._core import lazy
 from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Kind
 from skillctl._core.findings import Severity
@@ -24,16 +23,16 @@ RULES = (INVISIBLE,)
 
 _TEXT_SUFFIXES = (".md", ".txt", ".py", ".sh", ".js", ".mjs", ".ts", ".yaml", ".yml", ".json", ".toml")
 _VISIBLE_ASCII = string.printable.encode()
-_RUN = lazy.pattern(
+_RUN = re.compile(
     r"[\x00-\x08\x0e-\x1f\x7f\xad\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\u3164\ufe00-\ufe0f\ufeff"
     r"\U000e0000-\U000e007f\U000e0100-\U000e01ef]+"
 )
 # These spell out hidden words, or show the text in another order than a model reads it.
-_DECEPTIVE = lazy.pattern(r"[\u202d\u202e\U000e0000-\U000e007f]")
-_SHAPING = lazy.pattern(r"[\ufe00-\ufe0f\U000e0100-\U000e01ef]?[\u200c\u200d]?")
-_DIRECTION = lazy.pattern(r"[\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,3}")
-_RIGHT_TO_LEFT = lazy.pattern(r"[\u0590-\u08ff]")
-_REGION_FLAG = lazy.pattern(r"\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f")
+_DECEPTIVE = re.compile(r"[\u202d\u202e\U000e0000-\U000e007f]")
+_SHAPING = re.compile(r"[\ufe00-\ufe0f\U000e0100-\U000e01ef]?[\u200c\u200d]?")
+_DIRECTION = re.compile(r"[\u200e\u200f\u202a-\u202c\u2066-\u2069]{1,3}")
+_RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff]")
+_REGION_FLAG = re.compile(r"\U0001f3f4[\U000e0061-\U000e007a]{5}\U000e007f")
 _LONGEST_ACCIDENT = 7
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from skillctl._core import layout, lazy
+from skillctl._core import layout
 from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Kind
 from skillctl._core.findings import Severity
@@ -38,15 +38,15 @@ OUTSIDE = LintRule(
 )
 RULES = (MISSING, WRONG_CASE, OUTSIDE)
 
-_ON_ONE_MACHINE = lazy.pattern(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
+_ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
 _NEARBY = 200
-_QUOTED_NAME = lazy.pattern(r"`([a-z0-9-]{2,64})`")
+_QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
 _SPECIMEN_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
-_READ_IT = lazy.pattern(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
-_RUN_IT = lazy.pattern(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
-_IN_THE_PROJECT = lazy.pattern(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
-_AN_EXAMPLE = lazy.pattern(r"\b(?:e\.g\.|for example\b|example\W*:)", re.I)
-_HYPOTHETICAL = lazy.pattern(
+_READ_IT = re.compile(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
+_RUN_IT = re.compile(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
+_IN_THE_PROJECT = re.compile(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
+_AN_EXAMPLE = re.compile(r"\b(?:e\.g\.|for example\b|example\W*:)", re.I)
+_HYPOTHETICAL = re.compile(
     r"\b(?:e\.g\.|for example|examples?\W*:|such as|would|could|might|create|write|save|generate|add|put|if)(?!\w)"
     r"|例如|比如|创建|生成",
     re.I,

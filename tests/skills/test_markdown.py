@@ -1,6 +1,4 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from skillctl.skills.markdown import parse
 
@@ -68,26 +66,3 @@ def test_broken_frontmatter_is_one_block_and_hides_no_heading(frontmatter):
 
 def test_a_rule_at_the_top_is_not_frontmatter():
     assert [block.kind for block in parse("---\n\nSome text.\n\n---\n").blocks] == ["rule", "paragraph", "rule"]
-
-
-LINES = [
-    *("", "", "", "text", "# 标题", "- item", "1. step", "   indented", "    code", "\tcode", "> quote", "===", "---"),
-    *("```", "  ```", "````sh", "~~~", "<!--", "-->", "<pre>", "</pre>", "<div>", "| a |", "|---|", "`open", "\r"),
-    *("[a](a.md)", "  [b](b.md) `c`", "    [c](c.md)", "[ref]", "[ref]: ref.md", "x[0]: y"),
-]
-
-
-@settings(max_examples=800)
-@given(st.lists(st.sampled_from(LINES), min_size=4, max_size=14), st.sampled_from(["\n", "\n\n"]), st.data())
-def test_parsing_around_a_line_finds_in_it_what_the_whole_parse_does(lines, gap, data):
-    lines[0] = data.draw(st.sampled_from(["", "\ufeff"])) + lines[0]
-    text = gap.join(lines)
-    index = data.draw(st.integers(0, len(lines) - 1))
-    start = sum(len(line + gap) for line in lines[:index])
-    last = start + len(lines[index]) - 1
-
-    def found(document):
-        inline = [span for span in (*document.links, *document.code_spans) if start <= span.start <= last]
-        return inline, start <= last and any(block.start <= last < block.end for block in document.code_blocks)
-
-    assert found(parse(text, around=[start])) == found(parse(text))
