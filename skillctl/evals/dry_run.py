@@ -45,7 +45,7 @@ class FileChange:
         return list(dict.fromkeys(edit.rule.id for edit in self.edits))
 
 
-def sweep_rules(rules: Sequence[FixRule], tree: Tree, paths: Iterable[str]) -> list[FileChange]:
+def dry_run_rules(rules: Sequence[FixRule], tree: Tree, paths: Iterable[str]) -> list[FileChange]:
     """Run rules on these files of a tree."""
     languages = {rule.source.language if isinstance(rule.source, SyntaxRule) else "" for rule in rules}
     changes: list[FileChange] = []
@@ -55,7 +55,7 @@ def sweep_rules(rules: Sequence[FixRule], tree: Tree, paths: Iterable[str]) -> l
     return sorted(changes, key=lambda change: change.path)
 
 
-def sweep_script(skill: Skill, tree: Tree, paths: Iterable[str]) -> list[FileChange]:
+def dry_run_script(skill: Skill, tree: Tree, paths: Iterable[str]) -> list[FileChange]:
     """Run a skill's own script on these files of a tree. A file in which it makes a syntax error stays as it is."""
     changes: list[FileChange] = []
     for batch in _batches(tree, paths, _SCRIPT_BATCH, changes):

@@ -59,7 +59,7 @@ def run_file_case(skill: Skill, case: FileCase, hung: Event | None = None) -> Ca
 
 
 def _rules_for_holdouts(skill: Skill, evidence: Evidence) -> list[FixRule]:
-    """Holdouts test every rule's edits, safe or not. One without a proof gets what its receipts show, if any do."""
+    """Return all the rules, safe or not. One without a proof gets what its receipts show, if any do."""
     rules = engine_rules(skill)
     if all(rule.safe is not None for rule in rules):
         return rules
@@ -103,14 +103,14 @@ def _fault(case: FileCase, run: FixRun, *, is_layout_aside: bool) -> str:
 
 
 def difference(case: FileCase, actual: str) -> str:
-    """A diff from what was expected to what came out; empty if they are the same."""
+    """Return a diff from what was expected to what came out; empty if they are the same."""
     if actual != case.expected and plain(actual) == plain(case.expected):
         return "only the line endings or the BOM differ from what was expected"
     return unified_diff(case.expected, actual, f"expected {case.path}", "actual")
 
 
 def suite_gaps(cases: Sequence[FileCase], evidence: Evidence) -> Iterator[str]:
-    """Reasons why passing these cases would prove nothing."""
+    """List reasons why passing these cases would prove nothing."""
     if not any(case.must_stay_unchanged for case in cases):
         yield "no holdout must stay unchanged; add one with `expect: unchanged`"
     if all(case.must_stay_unchanged for case in cases):

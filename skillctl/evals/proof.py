@@ -10,7 +10,7 @@ from skillctl._core.git import GitFailed
 from skillctl._core.repository import Project
 from skillctl._core.text import counted, plain
 from skillctl._core.validator import Validation, validate_changes
-from skillctl.evals.dry_run import FileChange, sweep_rules
+from skillctl.evals.dry_run import FileChange, dry_run_rules
 from skillctl.evals.scope import tracked_in_scope
 from skillctl.skills.evidence.receipts import REJECTED, CounterExample, Evidence, Receipt
 from skillctl.skills.fix.compare import changed_lines
@@ -42,7 +42,7 @@ class Proof:
 
 
 @dataclass
-class _Doubts:
+class _UnsafeReasons:
     """By rule, the first reason found why it may not edit by default."""
 
     reasons: dict[str, str] = field(default_factory=dict)
@@ -63,21 +63,21 @@ def as_examples(evidence: Evidence) -> list[Example]:
 
 def prove_on_evidence(rules: Sequence[FixRule], evidence: Evidence, keep: Collection[str] = ()) -> Proof:
     """Judge rules by the receipts and counter-examples alone. Those in `keep` are never dropped, only unsafe."""
-    examples, doubts = as_examples(evidence), _Doubts()
-    kept = _sparing_rejected_files(fit(rules, examples), evidence, doubts)
+    examples, unsafe = as_examples(evidence), _UnsafeReasons()
+    kept = _sparing_rejected_files(fit(rules, examples), evidence, unsafe)
     dropped, faults = list[FixRule](), list[Replay]()
     trusted = kept
     while wrong := next((done for done in replay(trusted, with_fixed_files(examples)) if done.is_mis_edit), None):
         blamed, reason = culprits(trusted, wrong), describe_mis_edit(wrong, examples)
         faults.append(wrong)
-        doubts.add([rule.id for rule in blamed], reason)
+        unsafe.add([rule.id for rule in blamed], reason)
         dropped += [replace(rule, safe=False, reason=reason) for rule in blamed if rule.id not in keep]
         trusted = [rule for rule in trusted if rule not in blamed]
     if faults:  # a rule may have needed a dropped one's result
         kept = fit([rule for rule in kept if rule in trusted or rule.id in keep], examples)
-    doubts.add([rule.id for rule in kept if not rule.receipts], "no receipt shows its edit")
+    unsafe.add([rule.id for rule in kept if not rule.receipts], "no receipt shows its edit")
     faults += [done for done in replay(trusted, examples) if done.grade is not Grade.RIGHT]
-    return Proof(_judged(kept, examples, doubts), dropped, faults)
+    return Proof(_judged(kept, examples, unsafe), dropped, faults)
 
 
 def prove(
@@ -92,9 +92,9 @@ def prove(
 ) -> Proof:
     """Judge rules by their evidence, by the commits that it came from, and by the tracked files of `tree`."""
     proof, tree = prove_on_evidence(rules, evidence, keep), tree or project.tree
-    doubts = _Doubts({rule.id: rule.reason for rule in proof.rules if not rule.safe})
+    unsafe = _UnsafeReasons({rule.id: rule.reason for rule in proof.rules if not rule.safe})
     receipts, paths = [item for item in evidence if isinstance(item, Receipt)], tracked_in_scope(project, name, tree)
-    matches = [change for change in sweep_rules(proof.rules, tree, paths) if change.edits]
+    matches = [change for change in dry_run_rules(proof.rules, tree, paths) if change.edits]
     remaining = [change for change in matches if not _is_confirmed(change, receipts)]
     validation, fixable = None, {change.path: change.after for change in remaining if not change.problem}
     if validator and fixable:
@@ -102,11 +102,11 @@ def prove(
         remaining = [change for change in remaining if change.problem or not validation.passed]
     for rule in proof.rules:
         if files := sum(rule.id in change.rule_ids for change in remaining):
-            doubts.add([rule.id], f"it also matches in {counted(files, 'tracked file')} that nobody has confirmed")
+            unsafe.add([rule.id], f"it also matches in {counted(files, 'tracked file')} that nobody has confirmed")
     settled = {change.path for change in matches} - {change.path for change in remaining}
     for rule_ids, reason in _conflicts_with_commits(project, proof.rules, receipts, tree, set(paths) - settled):
-        doubts.add(rule_ids, reason)
-    judged = _judged(proof.rules, as_examples(evidence), doubts)
+        unsafe.add(rule_ids, reason)
+    judged = _judged(proof.rules, as_examples(evidence), unsafe)
     for index, rule in enumerate(judged):
         confirmed = sum(rule.id in change.rule_ids for change in matches)
         witness = "passed the validator" if validation else "were confirmed"
@@ -125,35 +125,35 @@ def describe_mis_edit(wrong: Replay, examples: Sequence[Example]) -> str:
     return f"it edits {example.path} again once the receipt {example.id} has fixed it"
 
 
-def _sparing_rejected_files(rules: Sequence[FixRule], evidence: Evidence, doubts: _Doubts) -> list[FixRule]:
-    """Where a person rejected an edit that a rule can't tell from the others, the rule skips that file."""
+def _sparing_rejected_files(rules: Sequence[FixRule], evidence: Evidence, unsafe: _UnsafeReasons) -> list[FixRule]:
+    """Have each rule skip the files in which a person rejected an edit that it can't tell from the others."""
     rejected = [item for item in evidence if isinstance(item, CounterExample) and item.source == REJECTED]
     spared = []
     for rule in rules:
         for path in set(rule.spared) - {item.path for item in rejected}:
-            doubts.add([rule.id], f"it can't tell the counter-example in {path} from its receipts")
+            unsafe.add([rule.id], f"it can't tell the counter-example in {path} from its receipts")
         edited = {done.example.path for done in replay([rule], as_examples(rejected)) if done.is_mis_edit}
         spared.append(replace(rule, spared=tuple(sorted({*rule.spared, *edited}))))
     return spared
 
 
-def _judged(rules: Sequence[FixRule], examples: Sequence[Example], doubts: _Doubts) -> list[FixRule]:
-    """Safe rules must finish their receipts without the unsafe ones, or a default run would leave files half fixed."""
+def _judged(rules: Sequence[FixRule], examples: Sequence[Example], unsafe: _UnsafeReasons) -> list[FixRule]:
+    """Mark each rule safe or unsafe. Safe rules must finish their receipts alone, or files would be left half fixed."""
     while True:
-        safe = [rule for rule in rules if rule.id not in doubts.reasons]
+        safe = [rule for rule in rules if rule.id not in unsafe.reasons]
         for done in replay(safe, [example for example in examples if example.is_fix]):
             if done.grade is not Grade.RIGHT:
                 reason = done.result.problem or "safe rules make only part of that fix"
-                doubts.add(
+                unsafe.add(
                     {edit.rule.id for edit in done.result.edits}, f"it doesn't reproduce {done.example.path}: {reason}"
                 )
-        if not any(rule.id in doubts.reasons for rule in safe):
+        if not any(rule.id in unsafe.reasons for rule in safe):
             break
     return [
         replace(
             rule,
             safe=rule in safe,
-            reason=doubts.reasons.get(rule.id) or f"it reproduces {counted(len(rule.receipts), 'receipt')}",
+            reason=unsafe.reasons.get(rule.id) or f"it reproduces {counted(len(rule.receipts), 'receipt')}",
         )
         for rule in rules
     ]
@@ -189,7 +189,7 @@ def _files_of_commit(project: Project, commit: str, rules: Sequence[FixRule]) ->
     git = project.git
     try:
         paths = git.fields("diff", "--name-only", "--no-renames", "--diff-filter=M", "-z", f"{commit}^", commit, "--")
-        changes = sweep_rules(rules, git.at(f"{commit}^"), paths) if git.at(f"{commit}^").list() else []
+        changes = dry_run_rules(rules, git.at(f"{commit}^"), paths) if git.at(f"{commit}^").list() else []
         fixed = {change.path: git.blob(f"{commit}:{change.path}", change.path) for change in changes if change.edits}
     except (GitFailed, BadInput):
         return []

@@ -22,7 +22,7 @@ _ATTRIBUTES = ("linguist-generated", "linguist-vendored")
 
 
 def files_in_scope(project: Project, name: str, paths: Sequence[str] = ("",)) -> list[str]:
-    """List the regular files at or below `paths` that the skill may touch. Folders honour .gitignore."""
+    """List the regular files at or below `paths` that the skill may touch. Directories honour .gitignore."""
     folders = [path or "." for path in paths if project.tree.is_folder(path)]
     found = {*paths, *(project.git.project_files(*folders) if folders else ())}
     is_real_folder = cache(lambda folder: os.path.realpath(project.root / folder) == str(project.root / folder))
@@ -80,7 +80,7 @@ def _allowed(project: Project, name: str, paths: Iterable[str]) -> list[str]:
 
 
 def _own_files(project: Project, name: str) -> Callable[[str], bool]:
-    """Evidence and the examples in packages show the mistake on purpose."""
+    """Make a test for evidence and packages, whose examples show the mistake on purpose."""
     folders = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE, project.settings.skill_folder(name))
 
     @cache

@@ -12,7 +12,7 @@ from skillctl._core.errors import SkillctlError, refuse_errors
 from skillctl._core.filetree import Tree
 from skillctl._core.repository import Project
 from skillctl._core.text import decode, digest
-from skillctl.evals.dry_run import FileChange, fix_files, sweep_rules, sweep_script
+from skillctl.evals.dry_run import FileChange, dry_run_rules, dry_run_script, fix_files
 from skillctl.evals.rule_safety import judged_rules
 from skillctl.skills.evidence.receipts import (
     CONFIRMED,
@@ -60,16 +60,16 @@ def plan_fix(project: Project, skill: Skill, paths: Sequence[str], *, unsafe: bo
     """Work out what a skill's rules, or its own script, make of these files."""
     if uses_engine(skill):
         return plan_rules(judged_rules(project, skill), project.tree, paths, unsafe=unsafe)
-    return _plan_of(sweep_script(skill, project.tree, paths))
+    return _plan_of(dry_run_script(skill, project.tree, paths))
 
 
 def plan_rules(rules: Sequence[FixRule], tree: Tree, paths: Sequence[str], *, unsafe: bool) -> FixPlan:
     """Work out the safe rules' edits and the others' suggestions. With `unsafe`, all are edits."""
-    found = sweep_rules(rules, tree, paths)
+    found = dry_run_rules(rules, tree, paths)
     safe = [rule for rule in rules if rule.safe or unsafe]
     if len(safe) == len(rules):
         return _plan_of(found)
-    plan = _plan_of(sweep_rules(safe, tree, [change.path for change in found]))
+    plan = _plan_of(dry_run_rules(safe, tree, [change.path for change in found]))
     fixed = {change.path: change.after for change in plan.changes}
     untouched = {change.path for change in found} - fixed.keys() - {change.path for change in plan.problems}
     suggestions = [*fix_files(rules, fixed), *(change for change in found if change.path in untouched)]

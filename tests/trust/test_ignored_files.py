@@ -94,7 +94,7 @@ def test_only_evidence_that_git_would_add_is_pushed(repo, skillctl, rule):
         ("eval", "ports"),
         ("eval", "--base", "HEAD"),
         ("propose", "ports"),
-        ("correct", "ports", "--scene", "Unsure", "--wrong", "Guesses", "--right", "Asks"),
+        ("correct", "ports", "--scene", "CannotFix", "--wrong", "Guesses", "--right", "Asks"),
     ],
 )
 def test_a_model_sees_no_ignored_file_and_no_uncommitted_neighbour(repo, skillctl, sent, command):

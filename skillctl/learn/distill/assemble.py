@@ -28,7 +28,7 @@ _FOLDED = "".join(f"/{file} linguist-generated\n" for file in (*DERIVED, LAUNCHE
 
 
 def assemble(name: str, start: Skill | None, written: Sequence[FixRule], proof: Proof, evidence: Evidence) -> Skill:
-    """`written` is what the author wrote this time, and `proof` the verdict on that and on the manual rules."""
+    """Build the skill from what the author has `written`, and the `proof` of that and of the manual rules."""
     guidance = write_guidance(name, proof.rules, evidence, proof.unexplained)
     skill = start or build_package(Meta(name, guidance.description, origin={"kind": "receipts"}), "", "")
     last, dropped = _last_marks(skill), {rule.source for rule in proof.dropped}
@@ -93,7 +93,7 @@ def with_manual_rules(
 
 
 def _into_plain_skill(skill: Skill, text: str, fix: str | None, last: Marks, marks: Marks) -> Skill:
-    """A plain skill stays plain: the guidance joins its SKILL.md, and manifest.json holds the rest."""
+    """Add the guidance to a plain skill's SKILL.md, and the rest to its manifest.json, so that it stays plain."""
     source = skill.text(SKILL_MD)
     body = frontmatter.split(source)[1]
     text = f"#{text}"  # the skill has its own title

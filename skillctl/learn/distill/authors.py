@@ -109,7 +109,7 @@ def model_writer(model: Model, evidence: Evidence) -> Writer:
 
 
 def agent_writer(agent: AgentExecutor, evidence: Evidence) -> Writer:
-    """Have a coding agent write the rules, in a folder that holds only the evidence."""
+    """Have a coding agent write the rules, in a directory that holds only the evidence."""
     files = {f"examples/{number}/before/{item.path}": item.before for number, item in enumerate(evidence, 1)}
     files |= {
         f"examples/{n}/after/{item.path}": item.after for n, item in enumerate(evidence, 1) if isinstance(item, Receipt)

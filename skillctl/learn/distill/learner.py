@@ -6,9 +6,9 @@ from dataclasses import replace
 from skillctl._core.text import plain
 from skillctl.learn.distill.import_changes import without_import_changes
 from skillctl.learn.distill.rule_names import changed_words, is_named_in, name_for
-from skillctl.learn.distill.syntax_rules.cover import learn_syntax_rules
+from skillctl.learn.distill.syntax_rules.search import learn_syntax_rules
 from skillctl.learn.distill.text_rules.costs import literal_text
-from skillctl.learn.distill.text_rules.cover import learn_text_rules
+from skillctl.learn.distill.text_rules.search import learn_text_rules
 from skillctl.skills.fix.compare import changed_lines
 from skillctl.skills.fix.replay import Example, Grade, culprits, fit, replay, with_fixed_files
 from skillctl.skills.fix.rule import Author, FixRule

@@ -97,14 +97,14 @@ def distill(
 
 
 def skills_with_new_evidence(project: Project) -> list[str]:
-    """The unpinned skills whose receipts are not the ones that the adopted version was distilled from."""
+    """Return the unpinned skills whose receipts are not the ones that the adopted version was distilled from."""
     paths = project.tree.list(layout.RECEIPTS)
     names = [name for name in skills_touched(paths, project.settings.skills_dir) if name not in project.settings.pinned]
     return [name for name in names if not _has_learned_its_evidence(project, name)]
 
 
 def read_evidence(project: Project, name: str) -> tuple[list[Receipt | CounterExample], list[Finding]]:
-    """The receipts and counter-examples once they have passed the boundary, and its warnings."""
+    """Screen and parse the receipts and counter-examples. Returns them with the warnings."""
     files = receipt_files(EvidenceTree(project), name)
     findings = list(screen_files(files, project.settings))
     refuse_errors(findings)

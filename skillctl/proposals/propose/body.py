@@ -10,7 +10,7 @@ from skillctl._core.repository import Project
 from skillctl._core.templates import fill
 from skillctl._core.text import counted
 from skillctl.checks.screen.run import Profile, screen_text
-from skillctl.evals.dry_run import sweep_rules, sweep_script
+from skillctl.evals.dry_run import dry_run_rules, dry_run_script
 from skillctl.evals.results import Evaluation, Outcome, Verdict
 from skillctl.evals.rule_safety import judged_rules
 from skillctl.evals.scope import tracked_in_scope
@@ -138,7 +138,7 @@ def _impact(project: Project, skill: Skill, rules: Sequence[FixRule]) -> str:
     tree = project.git.at(remote) if remote else project.default_tree()
     try:
         paths = tracked_in_scope(project, skill.name, tree)
-        found = sweep_rules(rules, tree, paths) if rules else sweep_script(skill, tree, paths)
+        found = dry_run_rules(rules, tree, paths) if rules else dry_run_script(skill, tree, paths)
     except SkillctlError as error:
         return f"This could not be worked out: {_cell(error.message)}"
     changes = [change for change in found if change.after != change.before]

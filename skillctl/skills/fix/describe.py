@@ -110,7 +110,7 @@ def _text_rule(rule: TextRule) -> str:
 
 
 def _code(text: str) -> str:
-    """A code span that no content can break out of. A line break shows as ⏎."""
+    """Return a code span that no content can break out of. A line break shows as ⏎."""
     text = re.sub(r"[\x00-\x08\x0b-\x1f\x7f\x85\u2028\u2029]", "�", text).replace("\n", "⏎")
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     padding = " " if text.strip() and (text[0] == "`" or text[-1] == "`" or text[0] == text[-1] == " ") else ""
@@ -118,7 +118,7 @@ def _code(text: str) -> str:
 
 
 def _shown(source: str) -> str:
-    """A pattern or template with only the names of its slots, and … for a hole without one."""
+    """Return a pattern or template with only the names of its slots, and … for a hole without one."""
     shown = ""
     for part in parse(source):
         if isinstance(part, str):

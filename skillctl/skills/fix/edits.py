@@ -5,14 +5,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from skillctl.skills.fix.errors import CannotFix
+from skillctl.skills.fix.formatting import replacement
 from skillctl.skills.fix.languages import code_language_of, language_of
-from skillctl.skills.fix.layout import replacement
 from skillctl.skills.fix.parsing import COMMENTS, SourceTree, Span, parse, span_of
 from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.scanner import SyntaxMatch
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.rewrite import replacements
-from skillctl.skills.fix.text.syntax import TextRule, Unsure
+from skillctl.skills.fix.text.syntax import TextRule
 
 _WORD = re.compile(r"\w+|[?*!&]")
 _WILDCARD = re.compile(r"\$_|\$\$\$(?![A-Z])")
@@ -58,7 +59,7 @@ def syntax_edit(rule: FixRule, match: SyntaxMatch, tree: SourceTree) -> Edit | N
     if new == old or _drops_code(match, tree):
         return None
     if _reindents_a_string(match.span, tree, new):
-        raise Unsure(f"rule {rule.id} would indent the lines of a string at line {line}")
+        raise CannotFix(f"rule {rule.id} would indent the lines of a string at line {line}")
     comments = Counter(text[slice(*span)] for span in tree.comments if start <= span[0] < end)
     drops_comment = any(_squeezed(new).count(_squeezed(comment)) < count for comment, count in comments.items())
     span = match.span if new else _with_spare_space(match.span, text)

@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from skillctl._core.text import BOM, plain
 from skillctl.skills.fix.edits import Edit, syntax_edit, text_edits
+from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.imports.linking import broken_import, link_imports, newly_unbound
 from skillctl.skills.fix.languages import code_language_of, language_of
 from skillctl.skills.fix.parsing import Span, parse
@@ -16,7 +17,7 @@ from skillctl.skills.fix.scanner import SyntaxMatch, scan
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 from skillctl.skills.fix.text.clock import time_limit
 from skillctl.skills.fix.text.document import TextDocument
-from skillctl.skills.fix.text.syntax import TextRule, Unsure
+from skillctl.skills.fix.text.syntax import TextRule
 from skillctl.skills.fix.text.templates import LONGEST_TEXT, check_length
 from skillctl.skills.fix.validity import is_regrouped, new_syntax_error
 
@@ -88,8 +89,8 @@ class _Draft:
             self._apply_text_rules(rules)
             if self.text != start:
                 self._link_imports()
-        except Unsure as doubt:
-            self.problem = str(doubt)
+        except CannotFix as reason:
+            self.problem = str(reason)
         return self.text != start and not self.problem
 
     def result(self) -> Result:
@@ -111,13 +112,13 @@ class _Draft:
         tree = parse(language, self.text)
         for match in sorted(matches, key=lambda match: (match.span[0], -match.span[1], ranks[match.rule])):
             if match.is_unparsed:
-                raise Unsure(f"rule {match.rule.id} may apply, but {self._unparsed(match.span)}")
+                raise CannotFix(f"rule {match.rule.id} may apply, but {self._unparsed(match.span)}")
             if not edits or match.span[0] >= edits[-1].span[1]:
                 edits += filter(None, [syntax_edit(rules[ranks[match.rule]], match, tree)])
         for edit, start in zip(edits, self._splice(edits), strict=True):
             spans = [(start + low, start + high) for low, high in [(0, len(edit.new)), *edit.captures]]
             if is_regrouped(parse(language, self.text), spans):
-                raise Unsure(f"rule {edit.rule.id} would need parentheses at line {edit.line}")
+                raise CannotFix(f"rule {edit.rule.id} would need parentheses at line {edit.line}")
 
     def _apply_text_rules(self, rules: Sequence[FixRule]) -> None:
         sources = [(rule, rule.source) for rule in rules if isinstance(rule.source, TextRule)]
@@ -141,12 +142,12 @@ class _Draft:
 
     def _check(self, edit: Edit) -> None:
         if edit.region and edit.region not in edit.rule.edits_in:
-            raise Unsure(f"rule {edit.rule.id} would drop a comment at line {edit.line}")
+            raise CannotFix(f"rule {edit.rule.id} would drop a comment at line {edit.line}")
         # Within code that the grammar can't read, one more error wouldn't show.
         if language := code_language_of(self.path):
             for start, end in parse(language, self.text).errors:
                 if start < edit.span[1] and edit.span[0] < end:
-                    raise Unsure(f"rule {edit.rule.id} applies, but {self._unparsed((start, end))}")
+                    raise CannotFix(f"rule {edit.rule.id} applies, but {self._unparsed((start, end))}")
 
     def _link_imports(self) -> None:
         fired = {edit.rule.id: edit.rule for edit in self.edits}

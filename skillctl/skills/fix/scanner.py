@@ -139,7 +139,7 @@ def _character_offsets(text: str) -> Callable[[int], int]:
 
 @cache
 def _program() -> str:
-    """Find the ast-grep that was installed with skillctl, whose folder need not be on PATH."""
+    """Find the ast-grep that was installed with skillctl, whose directory need not be on PATH."""
     if program := shutil.which("ast-grep", path=sysconfig.get_path("scripts")):
         return program
     from importlib.metadata import files  # slow to import, and only needed outside a virtual environment

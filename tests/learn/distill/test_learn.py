@@ -82,6 +82,6 @@ def test_removing_a_trailing_space_spares_the_space_before_a_value():
 
 
 def test_a_rule_that_needs_no_guard_is_found_after_the_search_for_guards_gave_up(monkeypatch):
-    monkeypatch.setattr("skillctl.learn.distill.text_rules.cover.STEPS_TO_GUARD", -1)
+    monkeypatch.setattr("skillctl.learn.distill.text_rules.search.STEPS_TO_GUARD", -1)
     learned = learn(examples(('send("GET", a)\n', "send(Get, a)\n"), ('x = "GET"\n', "x = Get\n")))
     assert learned.unexplained == ()

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.imports.linking import (
     Imports,
     broken_import,
@@ -17,7 +18,6 @@ from skillctl.skills.fix.imports.linking import (
 )
 from skillctl.skills.fix.languages import language_of
 from skillctl.skills.fix.parsing import parse
-from skillctl.skills.fix.text.syntax import Unsure
 
 # In the tables, «old→new» marks the rule's edit, ⟦…⟧ what linking adds, and ⟪…⟫ what it removes.
 EDIT = re.compile("«(.*?)→(.*?)»", re.S)
@@ -197,7 +197,7 @@ def test_rebases_relative_imports(path: str, written_in: str, add: str, marked: 
     ],
 )
 def test_is_unsure(path: str, add: str, remove: str, marked: str, reason: str) -> None:
-    with pytest.raises(Unsure, match=reason):
+    with pytest.raises(CannotFix, match=reason):
         link(path, marked, add, remove)
 
 

@@ -120,7 +120,7 @@ def any_kind(kinds: Sequence[str]) -> dict[str, Any]:
 
 
 def _capture_whole_tuple(draft: SyntaxDraft, spelling: str, kind: str) -> None:
-    """`($$$A)` would be read as one expression in parentheses, so take the tuple and cut off its brackets."""
+    """Capture a tuple and cut off its brackets, since `($$$A)` would be read as one expression in parentheses."""
     name = spelling.lstrip("$")
     if any(f"({spelling})" in code for code in draft.code):
         draft.code = [code.replace(f"({spelling})", f"${name}") for code in draft.code]
@@ -131,7 +131,7 @@ def _capture_whole_tuple(draft: SyntaxDraft, spelling: str, kind: str) -> None:
 
 
 def _exclude_given_arguments(draft: SyntaxDraft, shapes: Sequence[ChangeShape]) -> None:
-    """A call may have the added argument already, by name or within `**options`."""
+    """Exclude the calls that have the added argument already, by name or within `**options`."""
     added = added_keywords(shapes[0])
     if added and "$$$" in draft.code[0]:
         items = [item for shape in shapes for node, _ in added_keywords(shape) for item in node.items]

@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from skillctl.learn.distill.syntax_rules.diff import NodeChange
 from skillctl.learn.distill.syntax_rules.tree import SyntaxNode, key_of
-from skillctl.skills.fix.layout import indentation
+from skillctl.skills.fix.formatting import indentation
 from skillctl.skills.fix.parsing import STRINGS, Span
 
 _LONGEST_LIST = 60

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
-from skillctl.learn.distill.text_rules.tokens import Gap, distance, gaps, tokenize
+from rapidfuzz.distance import Indel
+
+from skillctl.learn.distill.text_rules.tokens import Gap, gaps, tokenize
 from skillctl.skills.fix.text.document import TextDocument
 
 MOST_LINE_PAIRS = 900
@@ -67,7 +69,7 @@ class Case:
         return self if text == self.document.text else replace(self, document=replace(self.document, text=text))
 
     def slides(self, change: TokenChange) -> list[TokenChange]:
-        """Every way to spell a change of whole lines: a diff can put a blank line before or after them alike."""
+        """List the ways to spell a change of whole lines: a diff can put a blank line before or after them."""
         return [change, *self._slide(change, up=True), *self._slide(change, up=False)]
 
     def wants(self, start: int, end: int, replacement: str) -> bool:
@@ -78,7 +80,7 @@ class Case:
         return self._wanted[key]
 
     def progress(self, edits: Sequence[tuple[int, int, str]]) -> tuple[int, int]:
-        """How many tokens closer to the goal the edits bring the text, and how many leave their lines finished."""
+        """List the ways to spell a change of whole lines, since a diff can put a blank line on either side."""
         text, result, position, spans = self.document.text, "", 0, []
         for start, end, replacement in edits:
             result += text[position:start]
@@ -102,7 +104,7 @@ class Case:
         for start, end, goal_start, goal_end in self.hunks:
             old, new = tokenize(self.document.text[start:end]), tokenize(self.goal[goal_start:goal_end])
             self.document.meter.tick((len(old) + len(new)) // 4)
-            total += distance(old, new)
+            total += Indel.distance(old, new)
         return total
 
     @cached_property
@@ -121,13 +123,13 @@ class Case:
         goal = self.goal[goal_low:goal_high]
         old, edited, wanted = map(tokenize, (text[low:high], text[low:start] + replacement + text[end:high], goal))
         self.document.meter.tick((len(old) + len(wanted)) // 2)
-        gain = distance(old, wanted) - distance(edited, wanted)
-        effort = distance(old, edited)
+        gain = Indel.distance(old, wanted) - Indel.distance(edited, wanted)
+        effort = Indel.distance(old, edited)
         # Two neighbouring edits can share tokens by chance, which makes each look like a small detour.
         return gain == effort or (2 * gain > effort and replacement in goal)
 
     def _surroundings(self, start: int, end: int) -> Gap | None:
-        """The whole lines around a span, widened to the hunks that it touches, in the text and in the goal."""
+        """Return the whole lines around a span, widened to the hunks that it touches, in the text and in the goal."""
         touched = [index for index, (low, high) in enumerate(self._reaches) if low <= end and start <= high]
         if not touched:
             return None
@@ -161,7 +163,7 @@ class Case:
 
 
 def _lines(text: str) -> list[str]:
-    """Lines with their ends. Unlike `splitlines`, only a line feed ends one."""
+    """Split into lines with their ends. Unlike `splitlines`, only a line feed ends one."""
     *ended, last = text.split("\n")
     return [line + "\n" for line in ended] + ([last] if last else [])
 
@@ -185,14 +187,14 @@ def _passages(old_text: str, new_text: str) -> list[tuple[str, str]]:
 
 
 def _like_lines(old: list[str], new: list[str]) -> tuple[tuple[int, int], ...]:
-    """The pairs of similar lines, in order, that are most alike in sum."""
+    """Return the pairs of similar lines, in order, that are most alike in sum."""
     old_tokens, new_tokens = ([[t for t in tokenize(line) if t.strip()] for line in side] for side in (old, new))
     nothing: tuple[float, tuple[tuple[int, int], ...]] = (0.0, ())
     above = [nothing] * (len(new) + 1)
     for old_index, left in enumerate(old_tokens):
         row = [nothing]
         for new_index, right in enumerate(new_tokens):
-            likeness = 1 - distance(left, right) / (len(left) + len(right)) if left and right else 0
+            likeness = 1 - Indel.distance(left, right) / (len(left) + len(right)) if left and right else 0
             options = [row[-1], above[new_index + 1]]
             if likeness >= LEAST_LIKENESS:
                 total, pairs = above[new_index]

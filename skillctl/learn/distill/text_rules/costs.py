@@ -12,18 +12,18 @@ OPEN_END = re.compile(r"^«\^»(?:«indent»)?«\w*:(?:item|text|line|block)»|:
 
 
 def literal_text(pattern: str) -> str:
-    """The pattern's own text, with a space for each slot."""
+    """Return the pattern's own text, with a space for each slot."""
     return " ".join(part for part in parse(pattern) if isinstance(part, str))
 
 
 def strength(pattern: str) -> int:
-    """Roughly how many characters a file must hold by chance to match."""
+    """Estimate how many characters a file must hold by chance to match."""
     text = literal_text(pattern)
     return sum(min(len(word), 12) for word in words(text)) + len(re.findall(r"[^\w\s,;]", text))
 
 
 def pattern_cost(rule: TextRule, hint: frozenset[str], files: int) -> float:
-    """A pattern should be distinctive, and no longer than that takes. The correction's words belong in it."""
+    """Score a pattern: it should be distinctive, no longer than that takes, and hold the correction's words."""
     text = literal_text(rule.match)
     is_placed = rule.match.startswith("«top»") or rule.match.endswith("«bottom»")
     enough = DISTINCTIVE_LENGTH if files > 1 or "«^»" in rule.match else DISTINCTIVE_LENGTH + 3

@@ -29,7 +29,7 @@ class TextDraft:
 
 
 def drafts(frame: Frame, group: Sequence[Window]) -> list[TextDraft]:
-    """Rules that would turn the old text of every window into its new text."""
+    """Return rules that would turn the old text of every window into its new text."""
     meter = group[0].case.document.meter
     meter.tick(20 + sum(len(window.old) + len(window.new) for window in group))
     news = tuple(window.new for window in group)
@@ -48,7 +48,7 @@ def drafts(frame: Frame, group: Sequence[Window]) -> list[TextDraft]:
             template = write_template(news, [*near, *outside], meter) if outside else template
         if template is not None:
             rule = _assemble(frame, pattern, template, group)
-            for variant in dict.fromkeys([_without_bystanders(rule), rule]):
+            for variant in dict.fromkeys([_without_unchanged_ends(rule), rule]):
                 cost = frame.cost + shape_cost + template.cost + pattern_cost(variant, hint, files)
                 made.append(TextDraft(variant, cost, frame))
     return made
@@ -60,8 +60,8 @@ def _repeats_the_file(group: Sequence[Window]) -> bool:
     return all(value and value[1] in window.case.document.text for value, window in zip(values, group, strict=True))
 
 
-def _without_bystanders(rule: TextRule) -> TextRule:
-    """The rule without the holes and white space at either end that it only writes back."""
+def _without_unchanged_ends(rule: TextRule) -> TextRule:
+    """Return the rule without the holes and white space at either end that it only writes back."""
     match, written = rule.match, rule.replace
     for bystander, at_start in ((LEADING_BYSTANDER, True), (TRAILING_BYSTANDER, False)):
         while (found := bystander.search(match)) and found[0] != match:
@@ -119,7 +119,7 @@ def _is_yaml(window: Window) -> bool:
 
 
 def _quote_for_yaml(template: str, group: Sequence[Window]) -> str:
-    """Prose that becomes a YAML value must be quoted where it holds a colon or the like."""
+    """Quote prose that becomes a YAML value, in case it holds a colon or the like."""
     if any(re.search(r""": [\["'{\d]""", window.new) or len(words(window.new)) < 2 for window in group):
         return template
     return re.sub(r"(?<=: )«((?:found|paragraph)[^»]*)»(?=\n|$)", r"«\1|yaml»", template)

@@ -21,7 +21,7 @@ TryGroup = Callable[[Frame, Sequence[Window]], list[DraftTrial]]
 
 
 def trials(cases: Sequence[Case], budget: SearchBudget, steps: int) -> list[DraftTrial]:
-    """Every draft that helps, cheapest first, from as many groups as `steps` allow."""
+    """List every draft that helps, cheapest first, from as many groups as `steps` allow."""
     tried: dict[TextRule, DraftTrial | None] = {}
     # Large files take more steps to search, whatever the draft.
     steps_per_trial = STEPS_PER_TRIAL + sum(len(case.document.text) for case in cases) // 5
@@ -78,7 +78,7 @@ def _windows_by_frame(cases: Sequence[Case]) -> dict[Frame, list[Window]]:
 
 
 def _commonest_first(found: Sequence[Window]) -> list[Window]:
-    """Distinct windows, led by those whose changed tokens change in the most files."""
+    """List distinct windows, led by those whose changed tokens change in the most files."""
     files: dict[str, set[str]] = defaultdict(set)
     for window in found:
         for token in window.signature:
@@ -93,7 +93,7 @@ def _commonest_first(found: Sequence[Window]) -> list[Window]:
 
 
 def _partners(seed: Window, others: Sequence[Window]) -> list[Window]:
-    """The windows most like the seed, taking from each file in turn."""
+    """Return the windows most like the seed, taking from each file in turn."""
 
     def likeness(window: Window) -> float:
         return len(seed.signature & window.signature) / len(seed.signature | window.signature)

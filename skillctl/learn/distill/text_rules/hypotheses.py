@@ -8,9 +8,10 @@ from skillctl.learn.distill.text_rules.cases import Case
 from skillctl.learn.distill.text_rules.conditions.condition import Condition
 from skillctl.learn.distill.text_rules.conditions.offer import conditions
 from skillctl.learn.distill.text_rules.trials import DraftTrial, MatchSite, find_sites
+from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.text.clock import OutOfTime
 from skillctl.skills.fix.text.guards import holds
-from skillctl.skills.fix.text.syntax import TextRule, Unsure
+from skillctl.skills.fix.text.syntax import TextRule
 
 MOST_GUARDS = 6
 # What the guards that a rule needs may cost, apart from those on its path. Past this they only fit the examples.
@@ -27,7 +28,7 @@ class Hypothesis:
 
 
 def add_guards(trial: DraftTrial, cases: Sequence[Case]) -> Hypothesis | None:
-    """The draft with the cheapest guards that keep its wanted sites and lose the others, in fixed files too."""
+    """Return the draft with the cheapest guards that keep its wanted sites and lose the others, in fixed files too."""
     sites = list(trial.sites)
     for case in cases:
         if not case.solved:
@@ -67,12 +68,12 @@ def _passes(condition: Condition, site: MatchSite) -> bool:
         return holds(condition.guard, site.document, site.match) != condition.negated
     except OutOfTime:
         raise
-    except Unsure:
+    except CannotFix:
         return False
 
 
 def _cautious_only(trial: DraftTrial) -> str:
-    """A constant line at the margin, such as an import, is wanted once however often its anchor occurs."""
+    """Choose which matches to edit. A constant line at the margin is wanted once, however often its anchor occurs."""
     rule = trial.draft.rule
     is_constant = rule.replace.startswith("«match»\n") and "«" not in rule.replace.replace("«match»", "")
     has_open_anchor = rule.match.startswith("«^»") and "«:" in rule.match.removesuffix("«:nested»")
@@ -84,7 +85,7 @@ def _cautious_only(trial: DraftTrial) -> str:
 def _surviving(
     sites: Sequence[MatchSite], chosen: Sequence[Condition], only: str, stops: Mapping[Condition, set[MatchSite]]
 ) -> set[MatchSite]:
-    """The sites that would be edited, with the guards applied in the engine's order."""
+    """Return the sites that would be edited, with the guards applied in the engine's order."""
     unmet = {site for condition in chosen if not condition.negated for site in stops[condition]}
     excepted = {site for condition in chosen if condition.negated for site in stops[condition]}
     left: list[MatchSite] = []

@@ -26,7 +26,7 @@ class Pattern:
 
 
 def spell(shape: Shape, frame: Frame, news: tuple[str, ...], meter: Meter) -> Pattern | None:
-    """None if some hole has no kind that fits all its texts."""
+    """Spell a shape as a pattern. None if some hole has no kind that fits all its texts."""
     names: dict[tuple[str, ...], str] = {}
     source = ""
     for index, piece in enumerate(shape):
@@ -58,7 +58,7 @@ def _stops_early(kind: str, text: str, meter: Meter) -> bool:
 
 
 def _likely_kinds(shape: Shape, index: int, frame: Frame, news: tuple[str, ...]) -> tuple[str, ...]:
-    """The kinds that suit a hole's place, best first. A hole is as wide as its neighbours can safely bound."""
+    """Return the kinds that suit a hole's place, best first. A hole is as wide as its neighbours can safely bound."""
     opening, _, closing = frame.pattern.partition("%")
     before = (EDGE if opening else "") + "".join(piece.literal or "x" for piece in shape[:index])
     after = "".join(piece.literal or "x" for piece in shape[index + 1 :]) + (EDGE if closing else "")

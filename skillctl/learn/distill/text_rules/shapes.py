@@ -32,7 +32,7 @@ Shape = tuple[PatternPart, ...]
 
 
 def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float]]:
-    """Ways to generalise the windows, each with a cost for how far it goes beyond the evidence or falls short of it."""
+    """List ways to generalise the windows, each with a cost for how far it strays from the evidence."""
     olds, news = tuple(window.old for window in group), tuple(window.new for window in group)
     exact = _align(olds, tokenize)
     hint = stems(" ".join(window.case.hint for window in group))
@@ -73,7 +73,7 @@ def _align(olds: tuple[str, ...], split: Callable[[str], list[str]]) -> Shape:
 
 @lru_cache(maxsize=2048)
 def _partners(seed: tuple[str, ...], other: tuple[str, ...]) -> dict[int, int]:
-    """For each token of `seed`, and for its end, the index of the same token at the same depth in `other`."""
+    """Map each token of `seed`, and its end, to the index of the same token at the same depth in `other`."""
     partners, index, other_index = {}, 0, 0
     ending = (len(seed) + 1, 0, 0, 0)
     for start, end, _, other_end in [*gaps(_with_depths(seed), _with_depths(other)), ending]:
@@ -83,7 +83,7 @@ def _partners(seed: tuple[str, ...], other: tuple[str, ...]) -> dict[int, int]:
 
 
 def _with_depths(tokens: Sequence[str]) -> list[tuple[str, int, str]]:
-    """Each token with its depth in brackets and the quote that it is in, so that only like places align."""
+    """Return each token with its depth in brackets and the quote that it is in, so that only like places align."""
     paired_quotes = {quote for quote in "\"'" if tokens.count(quote) % 2 == 0}
     keyed, depth, quote = [], 0, ""
     for token in tokens:
@@ -100,7 +100,7 @@ def _hole(pieces: Sequence[PatternPart]) -> PatternPart:
 
 
 def _join_holes(shape: Shape) -> Shape:
-    """One hole from the first to the last: whatever they shared between was chance."""
+    """Make one hole from the first to the last, since whatever they shared between was chance."""
     holes = [index for index, piece in enumerate(shape) if piece.is_hole and "".join(piece.texts).strip()]
     if len(holes) < 2:
         return shape
@@ -108,7 +108,7 @@ def _join_holes(shape: Shape) -> Shape:
 
 
 def _free_value(shape: Shape) -> Shape:
-    """In `key: value`, any value."""
+    """Make a hole of the value in `key: value`."""
     for index, piece in enumerate(shape):
         if piece.is_hole:
             break
@@ -139,7 +139,7 @@ def _free_copies(shape: Shape, news: Sequence[str]) -> Shape:
 
 
 def _stretch_ends(shape: Shape, start: int) -> Iterator[int]:
-    """Where a stretch from `start` could end that is one unit of meaning, furthest first."""
+    """Find where a stretch from `start` could end that is one unit of meaning, furthest first."""
     before = shape[start - 1].literal if start else ""
     first = shape[start]
     if not (first.is_hole or before in CLOSERS or (is_word(first.literal) and start and before not in (".", INDENT))):

@@ -9,9 +9,10 @@ from skillctl.learn.distill.text_rules.costs import literal_text
 from skillctl.learn.distill.text_rules.patterns import Pattern
 from skillctl.learn.distill.text_rules.tokens import stems, words
 from skillctl.learn.distill.text_rules.windows import INDENT, Window, count_files
+from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.text.filters import FILTERS, word_parts
 from skillctl.skills.fix.text.matching import TextMatch
-from skillctl.skills.fix.text.syntax import ListValue, Lookup, Unsure, escape
+from skillctl.skills.fix.text.syntax import ListValue, Lookup, escape
 from skillctl.skills.fix.text.templates import LOOKUP_PLACES, render, split_items
 
 CASES = (
@@ -47,7 +48,7 @@ class ValueSource:
 
 
 def hole_sources(pattern: Pattern, group: Sequence[Window]) -> Iterator[ValueSource]:
-    """The holes, as they are, converted, and as lists."""
+    """Return the holes, as they are, converted, and as lists."""
     for name, texts in pattern.holes.items():
         yield ValueSource(name, texts, 0.05)
         if all(len(text) < 100 for text in texts):
@@ -59,7 +60,7 @@ def hole_sources(pattern: Pattern, group: Sequence[Window]) -> Iterator[ValueSou
 
 
 def outside_sources(group: Sequence[Window]) -> Iterator[ValueSource]:
-    """Values from beyond the match. The same text in several files is a constant, unless each has it as a line."""
+    """List values from beyond the match. The same text in several files is a constant, unless each has it as a line."""
     seed = group[0]
     several_files = count_files(group) > 1
     for slot, cost, lookup in _outside_slots(seed):
@@ -82,7 +83,7 @@ def _copies_a_line(slot: str, lookup: Lookup | None, window: Window) -> bool:
 
 
 def _may_be_chance(text: str, slot: str, window: Window) -> bool:
-    """One word of a single edit is found elsewhere all too easily. The whole value of a key is not."""
+    """Whether a value is one word of a single edit, which is found elsewhere all too easily."""
     if slot == "step":
         return True
     if slot in PATH_RANGES and len(words(text)) > 1 and text not in window.old:
@@ -108,7 +109,7 @@ def _evaluate(slot: str, lookup: Lookup | None, window: Window) -> str:
         return render(
             f"«{slot}»", window.case.document, TextMatch(window.start, window.end, {}), [lookup] if lookup else []
         )
-    except Unsure:
+    except CannotFix:
         return ""
 
 
@@ -131,7 +132,7 @@ def _outside_slots(seed: Window) -> Iterator[tuple[str, float, Lookup | None]]:
 
 
 def _finders(seed: Window) -> Iterator[str]:
-    """Patterns that find, in the seed's file, some text that its edit newly writes. Whole line ends come first."""
+    """List patterns that find, in the seed's file, text that its edit newly writes. Whole line ends come first."""
     document = seed.case.document
     new_parts = {part.lower() for part in word_parts(seed.new)} - {part.lower() for part in word_parts(seed.old)}
     written = _folded(seed.new)
@@ -164,7 +165,7 @@ def _holes_at(line: str, phrase: re.Match[str]) -> Iterator[tuple[str, str, str]
 
 
 def _spell_lead(lead: str) -> str:
-    """The text before a value: the whole start of its line if that is short, else the last word."""
+    """Return the text before a value: the whole start of its line if that is short, else the last word."""
     if len(words(lead)) > 1:
         last_word = re.search(r"\w[\w-]*\W*$", lead)
         return escape(last_word[0] if last_word else lead)
@@ -172,7 +173,7 @@ def _spell_lead(lead: str) -> str:
 
 
 def _listings(name: str, texts: tuple[str, ...], group: Sequence[Window]) -> Iterator[ValueSource]:
-    """The hole as a list whose items reappear with something else between them, or in sorted order."""
+    """Return the hole as a list whose items reappear with something else between them, or in sorted order."""
     for separator in SEPARATORS:
         if not any(separator in text for text in texts):
             continue

@@ -21,7 +21,7 @@ def tokenize(text: str) -> list[str]:
 
 
 def tokenize_finely(text: str) -> list[str]:
-    """Like `tokenize`, but `getName` is two tokens, and so are two spaces."""
+    """Split as `tokenize` does, but `getName` is two tokens, and so are two spaces."""
     return WORD_PART_TOKEN.findall(text)
 
 
@@ -34,12 +34,12 @@ def is_word(token: str) -> bool:
 
 
 def stems(text: str) -> frozenset[str]:
-    """The words of a text, blurred enough that `Agents` in a correction meets `agent` in a path."""
+    """Return the words of a text, blurred enough that `Agents` in a correction meets `agent` in a path."""
     return frozenset(part.lower().removesuffix("s") for word in words(text) for part in [word, *word_parts(word)])
 
 
 def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Gap]:
-    """Where two sequences differ, as (old start, old end, new start, new end)."""
+    """Find where two sequences differ, as (old start, old end, new start, new end)."""
     shortest, head, tail = min(len(old), len(new)), 0, 0
     while head < shortest and old[head] == new[head]:
         head += 1
@@ -54,21 +54,8 @@ def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Gap]:
     ]
 
 
-def distance(old: Sequence[str], new: Sequence[str]) -> int:
-    """The fewest tokens to delete and insert, by the bit-parallel longest common subsequence."""
-    places: dict[str, int] = {}
-    for index, token in enumerate(old):
-        places[token] = places.get(token, 0) | 1 << index
-    unmatched = everything = (1 << len(old)) - 1
-    for token in new:
-        hits = unmatched & places.get(token, 0)
-        unmatched = ((unmatched + hits) | (unmatched - hits)) & everything
-    common = len(old) - unmatched.bit_count()
-    return len(old) + len(new) - 2 * common
-
-
 def unbalanced(text: str) -> tuple[int, int]:
-    """How many brackets the text closes without opening them, and how many it leaves open."""
+    """Count the brackets that the text closes without opening them, and those that it leaves open."""
     closed = opened = 0
     for piece in PIECE.findall(text):
         if piece in CLOSERS:

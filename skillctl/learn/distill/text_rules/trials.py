@@ -6,10 +6,11 @@ from itertools import islice
 
 from skillctl.learn.distill.text_rules.cases import Case
 from skillctl.learn.distill.text_rules.drafts import TextDraft
+from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.text.clock import OutOfTime
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.matching import TextMatch, find
-from skillctl.skills.fix.text.syntax import TextRule, Unsure
+from skillctl.skills.fix.text.syntax import TextRule
 from skillctl.skills.fix.text.templates import render
 
 MOST_MATCHES = 1000
@@ -51,7 +52,7 @@ class DraftTrial:
 
 
 def try_draft(draft: TextDraft, cases: Sequence[Case]) -> DraftTrial | None:
-    """None if the draft helps nowhere, matches nearly everywhere, or leaves most of its lines half done."""
+    """Run a draft on every case. None if it helps nowhere, matches nearly everywhere, or half does most lines."""
     sites: list[MatchSite] = []
     progress = finished = 0
     for case in cases:
@@ -70,7 +71,7 @@ def try_draft(draft: TextDraft, cases: Sequence[Case]) -> DraftTrial | None:
 
 
 def find_sites(rule: TextRule, case: Case, document: TextDocument) -> list[MatchSite]:
-    """The rule's sites in the case's own document, or in its goal, where none is wanted."""
+    """Return the rule's sites in the case's own document, or in its goal, where none is wanted."""
     sites: list[MatchSite] = []
     edited_until = 0
     for match in islice(find(rule.match, document, (0, len(document.text)), {}), MOST_MATCHES):
@@ -80,7 +81,7 @@ def find_sites(rule: TextRule, case: Case, document: TextDocument) -> list[Match
             written = render(rule.replace, document, match, rule.values)
         except OutOfTime:
             raise
-        except Unsure:
+        except CannotFix:
             sites.append(MatchSite(case, document, match, "", wanted=False))
             continue
         if written != document.text[match.start : match.end]:

@@ -18,14 +18,14 @@ MOST_UNSUPPORTED_HUNKS = 3
 
 
 def changed_words(rule: TextRule) -> tuple[list[str], list[str]]:
-    """The words that a rule removes, and those that it adds."""
+    """Return the words that a rule removes, and those that it adds."""
     old, new = words(literal_text(rule.match)), words(literal_text(rule.replace))
     removed = [] if "«match»" in rule.replace else [word for word in old if word not in new]
     return removed, [word for word in new if word not in old or "«match»" in rule.replace]
 
 
 def is_trustworthy(trial: DraftTrial, originals: Sequence[Case], rules: Sequence[TextRule]) -> bool:
-    """An edit that recurs across files is trusted. One that rests on a single file needs a reason."""
+    """Whether an edit recurs across files, or rests on a single file for a good reason."""
     if _unbalances_brackets(trial) or _frees_a_name_in_code(trial):
         return False
     if trial.files > 1:
@@ -90,7 +90,7 @@ def misses_part_of_the_fix(cases: Sequence[Case], originals: Sequence[Case]) -> 
 
 
 def _edits_left(case: Case) -> set[tuple[str, str]]:
-    """The old and new text of each change, but for those of white space alone."""
+    """Return the old and new text of each change, but for those of white space alone."""
     edits = ((case.document.text[change.start : change.end].strip(), change.new.strip()) for change in case.changes)
     return {(old, new) for old, new in edits if old != new}
 

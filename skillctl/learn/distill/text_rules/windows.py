@@ -58,7 +58,7 @@ class Window:
 
 
 def count_files(group: Iterable[Window]) -> int:
-    """Copies of one file count once: they are no evidence that a value is constant."""
+    """Count the files. Copies count once, since they are no evidence that a value is constant."""
     return len({window.case.document.text for window in group})
 
 
@@ -105,7 +105,7 @@ def _enclose(document: TextDocument, start: int, end: int) -> Span | None:
 
 
 def _string(document: TextDocument, start: int, end: int) -> Span | None:
-    """The quoted text around a span, with its quotes."""
+    """Return the quoted text around a span, with its quotes."""
     strings = STRING.finditer(document.text, max(document.line_start(start), start - 300), document.line_end(end))
     return next((found.span() for found in strings if found.start() < start and end < found.end()), None)
 
@@ -156,7 +156,7 @@ BOTTOM = Frame("bottom", 0.0, "%«bottom»", "«match»%")
 
 
 def windows(case: Case) -> Iterator[tuple[Frame, Window]]:
-    """Every window of a case, in every frame that fits it."""
+    """List every window of a case, in every frame that fits it."""
     changes = case.changes
     for first, last in _runs(case):
         if first == last and changes[first].whole_lines:
@@ -174,7 +174,7 @@ def windows(case: Case) -> Iterator[tuple[Frame, Window]]:
 
 
 def _ending_on_its_last_line(changes: list[TokenChange], first: int, last: int) -> list[TokenChange]:
-    """Whole lines that end a run take the line break before them, so that no window reaches into the next line."""
+    """Give whole lines that end a run the line break before them, so that no window reaches into the next line."""
     change = changes[last]
     if first == last or not change.whole_lines or changes[last - 1].end >= change.start:
         return changes
@@ -183,7 +183,7 @@ def _ending_on_its_last_line(changes: list[TokenChange], first: int, last: int) 
 
 
 def _runs(case: Case) -> list[Span]:
-    """The first and last index of each run of changes that could be one edit."""
+    """Return the first and last index of each run of changes that could be one edit."""
     changes, runs = case.changes, []
     passages = [list(group) for _, group in groupby(range(len(changes)), lambda index: changes[index].passage)]
     passages = passages[:MOST_PASSAGES]
@@ -214,7 +214,7 @@ def _belong_together(case: Case, first: int, last: int) -> bool:
 
 
 def _edited_window(case: Case, changes: list[TokenChange], span: Span, first: int, last: int) -> Window | None:
-    """The window over `span`, with every change that lies in it applied. None if it cuts through one."""
+    """Return the window over `span`, with every change that lies in it applied. None if it cuts through one."""
     (start, end), text = span, case.document.text
     if end - start > LONGEST_WINDOW:
         return None

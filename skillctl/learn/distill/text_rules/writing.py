@@ -25,7 +25,7 @@ class ReplacementTemplate:
 
 
 def write_template(news: tuple[str, ...], sources: Iterable[ValueSource], meter: Meter) -> ReplacementTemplate | None:
-    """A shortest path through the new texts, all at once. Copying beats spelling out, so it generalises."""
+    """Find the shortest template for all the new texts at once. Copying beats spelling out, so it generalises."""
     useful = [
         source
         for source in sources

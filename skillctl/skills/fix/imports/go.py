@@ -7,7 +7,7 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from skillctl.skills.fix.imports import layout
+from skillctl.skills.fix.imports import formatting
 from skillctl.skills.fix.imports.source import (
     Binding,
     ImportStatement,
@@ -110,7 +110,7 @@ class GoFile(SourceFile):
         spec = self.render(binding)
         # The comment above `import "C"` is C code, so that statement must stay as it is.
         statements = [statement for statement in self.statements if statement.first.module != "C"]
-        blocks = [s for s in statements if layout.starts_line(self.text, span_of(s.items[0][1])[0])]
+        blocks = [s for s in statements if formatting.starts_line(self.text, span_of(s.items[0][1])[0])]
         if blocks:
             entries = [
                 ImportStatement(node, span_of(node), ((found, node),)) for s in blocks for found, node in s.items
@@ -118,7 +118,7 @@ class GoFile(SourceFile):
             return self.insert_among(entries, binding, spec)
         if len(statements) == 1 and len(statements[0].items) == 1 and not self.has_comment(statements[0].span):
             block = f"import (\n\t{statements[0].items[0][1].text()}\n)"
-            return self.with_text(layout.splice(self.text, statements[0].span, block)).add(binding)
+            return self.with_text(formatting.splice(self.text, statements[0].span, block)).add(binding)
         if statements:
             return self.insert_among(statements, binding, f"import {spec}")
         return self.insert_first(f"import {spec}")

@@ -7,7 +7,7 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from skillctl.skills.fix.imports import layout
+from skillctl.skills.fix.imports import formatting
 from skillctl.skills.fix.imports.source import Binding, SourceFile, enclosing, role_of
 from skillctl.skills.fix.parsing import Span, span_of
 
@@ -27,7 +27,7 @@ class JavaFile(SourceFile):
     statement_kinds = ("import_declaration",)
 
     def read_items(self, node: SgNode) -> Iterator[tuple[Binding, SgNode]]:
-        module, _, member = ".".join(part.text() for part in layout.elements_of(node)).rpartition(".")
+        module, _, member = ".".join(part.text() for part in formatting.elements_of(node)).rpartition(".")
         modifier = "static" if any(child.kind() == "static" for child in node.children()) else ""
         yield Binding("" if member == "*" else member, module, member, modifier), node
 
@@ -66,7 +66,7 @@ class JavaFile(SourceFile):
 
     def is_implicit(self, binding: Binding) -> bool:
         clause = self.tree.root.find(kind="package_declaration")
-        package = layout.elements_of(clause)[-1].text() if clause else ""
+        package = formatting.elements_of(clause)[-1].text() if clause else ""
         own_class = f"{package}.{PurePosixPath(self.path).stem}"
         if binding.module in (package, "java.lang"):
             return True

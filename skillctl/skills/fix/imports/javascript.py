@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ast_grep_py import SgNode
 
-from skillctl.skills.fix.imports import layout
+from skillctl.skills.fix.imports import formatting
 from skillctl.skills.fix.imports.source import Binding, SourceFile, enclosing, field_text, parent_of, role_of
 from skillctl.skills.fix.parsing import Span, span_of
 
@@ -33,7 +33,7 @@ class JavaScriptFile(SourceFile):
             if (match := _REQUIRE.fullmatch(node.text())) and not match[2]:
                 yield Binding("", match[1], modifier="require"), node
         elif "require" in node.text():
-            declarators = [_read_require(declarator) for declarator in layout.elements_of(node)]
+            declarators = [_read_require(declarator) for declarator in formatting.elements_of(node)]
             if all(declarators):
                 yield from (item for items in declarators for item in items)
 
@@ -141,13 +141,13 @@ class JavaScriptFile(SourceFile):
                 continue
             is_commonjs = statement.first.modifier == "require"
             braces = parent_of(statement.items[-1][1])
-            is_sole = len(layout.elements_of(statement.node)) == 1
+            is_sole = len(formatting.elements_of(statement.node)) == 1
             if braces.kind() == "named_imports" or (braces.kind() == "object_pattern" and is_sole):
-                elements = layout.elements_of(braces)
-                return layout.insert_element(self.text, elements, _spell(binding, is_commonjs), (str.lower, str))
+                elements = formatting.elements_of(braces)
+                return formatting.insert_element(self.text, elements, _spell(binding, is_commonjs), (str.lower, str))
             if braces.kind() == "import_clause" and statement.items[-1][0].member == "default" and not is_type:
                 end = span_of(braces)[1]
-                return layout.splice(self.text, (end, end), f", {{ {_spell(binding, is_commonjs)} }}")
+                return formatting.splice(self.text, (end, end), f", {{ {_spell(binding, is_commonjs)} }}")
         return None
 
 
@@ -158,7 +158,7 @@ def _read_import(node: SgNode) -> Iterator[tuple[Binding, SgNode]]:
     children = {child.kind(): child for child in node.children()}
     attributes = children["import_attribute"].text() if "import_attribute" in children else ""
     base = Binding("", field_text(node, "source")[1:-1], "", "type" * ("type" in children), attributes)
-    parts = layout.elements_of(children["import_clause"]) if "import_clause" in children else []
+    parts = formatting.elements_of(children["import_clause"]) if "import_clause" in children else []
     if not any(part.find(kind="identifier") for part in parts):
         yield base, node
     for part in parts:
@@ -167,7 +167,7 @@ def _read_import(node: SgNode) -> Iterator[tuple[Binding, SgNode]]:
         elif part.kind() == "namespace_import":
             yield replace(base, name=part.children()[-1].text()), part
         else:
-            for item in layout.elements_of(part):
+            for item in formatting.elements_of(part):
                 member = field_text(item, "name")
                 modifier = "type" if any(child.kind() == "type" for child in item.children()) else base.modifier
                 yield replace(base, name=field_text(item, "alias") or member, member=member, modifier=modifier), item
@@ -181,7 +181,7 @@ def _read_require(declarator: SgNode) -> list[tuple[Binding, SgNode]]:
     if target.kind() == "identifier":
         return [(Binding(target.text(), match[1], match[2] or "default", "require"), declarator)]
     items = []
-    for item in layout.elements_of(target):
+    for item in formatting.elements_of(target):
         names = re.fullmatch(r"([\w$]+)(?:\s*:\s*([\w$]+))?", item.text())
         if not names or match[2] or target.kind() != "object_pattern":
             return []

@@ -8,7 +8,8 @@ from difflib import SequenceMatcher
 
 from ast_grep_py import SgNode
 
-from skillctl.skills.fix.imports import layout
+from skillctl.skills.fix.errors import CannotFix
+from skillctl.skills.fix.imports import formatting
 from skillctl.skills.fix.imports.go import GoFile
 from skillctl.skills.fix.imports.java import JavaFile
 from skillctl.skills.fix.imports.javascript import JavaScriptFile
@@ -17,7 +18,6 @@ from skillctl.skills.fix.imports.rust import RustFile
 from skillctl.skills.fix.imports.source import Binding, SourceFile
 from skillctl.skills.fix.languages import language_of
 from skillctl.skills.fix.parsing import Span, parse
-from skillctl.skills.fix.text.syntax import Unsure
 
 _FILE_TYPES: dict[str, type[SourceFile]] = {
     "go": GoFile,
@@ -45,7 +45,7 @@ class Imports:
 def link_imports(path: str, before: str, edited: str, wanted: Sequence[Imports], written: str) -> str:
     """Add the imports that the edited text needs, and remove those that it no longer uses.
 
-    `written` is the text that the edits wrote. Raises `Unsure` if a name can't be given the meaning that they intend.
+    `written` is the text that the edits wrote. Raises `CannotFix` if a name can't get the meaning that they intend.
     """
     if before == edited and not written:
         return edited
@@ -61,7 +61,7 @@ def link_imports(path: str, before: str, edited: str, wanted: Sequence[Imports],
         if _is_obsolete(file, old, binding, removable):
             file = file.with_text(file.remove(binding))
     if len(file.tree.errors) > errors:
-        raise Unsure("changing its imports would add a syntax error")
+        raise CannotFix("changing its imports would add a syntax error")
     return file.text
 
 
@@ -144,7 +144,7 @@ def with_imports_of(path: str, before: str, after: str) -> str:
             j = min(((abs(target - level), target) for target in targets), default=(0, level))[1]
             gaps[j] = (gaps[j] if gaps[j].strip() else "") + old_gaps[i]
         old_start, new_start = old_end + 1, new_end + 1
-    mark = after[: layout.line_start(after, 0)]
+    mark = after[: formatting.line_start(after, 0)]
     pieces = [piece for pair in zip(gaps, [*new_lines, ""], strict=True) for piece in pair if piece]
     return mark + "".join(p if p.endswith("\n") else f"{p}\n" for p in pieces[:-1]) + "".join(pieces[-1:])
 
@@ -160,7 +160,7 @@ def _additions(file: SourceFile, wanted: Sequence[Imports]) -> list[Binding]:
     for imports in wanted:
         for entry in imports.add:
             if not (bindings := file.read_entry(entry)):
-                raise Unsure(f"the rule's `{entry}` is not an import in this file's language")
+                raise CannotFix(f"the rule's `{entry}` is not an import in this file's language")
             origin = imports.written_in
             found += [file.rebase(b, origin) if origin and file.is_relative(b) else b for b in bindings]
     return list(dict.fromkeys(found))
@@ -175,33 +175,35 @@ def _link(file: SourceFile, old: SourceFile, binding: Binding, removable: set[st
     free, shadowed = file.resolve(name)
     old_free, old_shadowed = old.resolve(name)
     if _new_uses(file, shadowed, old, old_shadowed) and not file.is_defined_here(binding):
-        raise Unsure(f"a local `{name}` hides the import that the edit needs")
+        raise CannotFix(f"a local `{name}` hides the import that the edit needs")
     if not file.is_used(binding.name):
         return file
     new_uses = _new_uses(file, free, old, old_free)
     for use in new_uses:
         if obstacle := file.obstacle(use):
-            raise Unsure(obstacle)
+            raise CannotFix(obstacle)
     if not (new_uses or _occurs(name, written) or file.is_unbound(name)):
         return file  # The name is only in code that the edits didn't touch.
     if file.is_defined_at_top(name):
         if file.is_defined_here(binding):
             return file
-        raise Unsure(f"`{name}` is already defined in the file, so it can't be imported")
+        raise CannotFix(f"`{name}` is already defined in the file, so it can't be imported")
     if file.is_self_import(binding):
-        raise Unsure(f"the edit needs `{name}` from {binding.module}, which is the file's own module")
+        raise CannotFix(f"the edit needs `{name}` from {binding.module}, which is the file's own module")
     if _conflicts(file, binding):
         return _replace(file, binding, removable, written)
     return file.with_text(file.add(binding)) if _is_missing(file, old, binding) else file
 
 
 def _replace(file: SourceFile, binding: Binding, removable: set[str], written: str) -> SourceFile:
-    """Import a binding in place of the others of its name, or raise `Unsure` if they must stay."""
+    """Import a binding in place of the others of its name, or raise `CannotFix` if they must stay."""
     linked = file if file.is_implicit(binding) else file.with_text(file.add(binding))
     for found in _conflicts(file, binding):
         text = linked.remove(found)
         if text == linked.text or not _may_replace(file, found, binding, removable, written):
-            raise Unsure(f"`{found.root}` is already imported from {found.module}, and the edit needs {binding.module}")
+            raise CannotFix(
+                f"`{found.root}` is already imported from {found.module}, and the edit needs {binding.module}"
+            )
         linked = linked.with_text(text)
     return linked
 
@@ -225,7 +227,7 @@ def _is_missing(file: SourceFile, old: SourceFile, binding: Binding) -> bool:
     uses = file.uses(binding.name)
     for use in _new_uses(file, uses, old, old.uses(binding.name)):
         if (nested := file.nested_imports(use)) and not any(file.is_same(found, binding) for found in nested):
-            raise Unsure(f"`{binding.root}` is already imported from {nested[0].module}")
+            raise CannotFix(f"`{binding.root}` is already imported from {nested[0].module}")
     if any(found.name == binding.name for found in file.bindings) or file.is_implicit(binding):
         return False
     if not uses:  # It is only mentioned, as in a string annotation.
@@ -308,9 +310,9 @@ def _split_at_code(file: SourceFile) -> tuple[list[str], list[str]]:
     text = file.text
     spans = [statement.span for statement in file.statements]
     gaps, lines = [""], []
-    start = layout.line_start(text, 0)
+    start = formatting.line_start(text, 0)
     while start < len(text):
-        end = layout.line_end(text, start)
+        end = formatting.line_end(text, start)
         inside = [span for span in spans if span[0] < end and start < span[1]]
         is_import = inside and file.is_blank((start, inside[0][0])) and file.is_blank((inside[-1][1], end))
         if is_import or not text[start:end].strip():
@@ -324,4 +326,4 @@ def _split_at_code(file: SourceFile) -> tuple[list[str], list[str]]:
 
 def _blank_tail(gap: str) -> str:
     """Return the blank lines that follow a gap's imports."""
-    return gap[layout.line_end(gap, len(gap.rstrip())) :] if gap.strip() else gap
+    return gap[formatting.line_end(gap, len(gap.rstrip())) :] if gap.strip() else gap

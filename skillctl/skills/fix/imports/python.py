@@ -10,7 +10,7 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from skillctl.skills.fix.imports import layout
+from skillctl.skills.fix.imports import formatting
 from skillctl.skills.fix.imports.source import (
     Binding,
     SourceFile,
@@ -207,16 +207,16 @@ class PythonFile(SourceFile):
             return None
         statement = max(same, key=lambda statement: len(statement.items))
         nodes = [node for _, node in statement.items]
-        text = layout.insert_element(self.text, nodes, _spell(binding), (_isort_order, str.lower, str))
+        text = formatting.insert_element(self.text, nodes, _spell(binding), (_isort_order, str.lower, str))
         start, end = statement.span[0], statement.span[1] + len(text) - len(self.text)
         if "\\" in statement.node.text() and "(" not in statement.node.text():
-            return layout.splice(self.text, (statement.span[1],) * 2, f", {_spell(binding)}")
+            return formatting.splice(self.text, (statement.span[1],) * 2, f", {_spell(binding)}")
         limit = max(_LINE_LENGTH, *map(len, self.text.splitlines()))
         if "\n" in text[start:end] or end - start <= limit or self.has_comment(statement.span):
             return text
         names = text[start:end].partition(" import ")[2].strip("(), ").split(",")
         lines = "".join(f"    {name.strip()},\n" for name in names)
-        return layout.splice(text, (start, end), f"from {binding.module} import (\n{lines})")
+        return formatting.splice(text, (start, end), f"from {binding.module} import (\n{lines})")
 
 
 def _spell(binding: Binding) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from ast_grep_py import SgNode
 
-from skillctl.skills.fix.imports import layout
+from skillctl.skills.fix.imports import formatting
 from skillctl.skills.fix.imports.source import (
     Binding,
     ImportStatement,
@@ -51,7 +51,7 @@ class RustFile(SourceFile):
     def is_in_import(self, node: SgNode) -> bool:
         # `use io::Read;` uses the name `io`, and an inline module's `use super::io;` does too.
         start, end = span_of(node)
-        before = self.text[layout.line_start(self.text, start) : start]
+        before = self.text[formatting.line_start(self.text, start) : start]
         if re.search(r"\buse $", before) and self.text.startswith("::", end):
             return False
         if re.search(r"\buse super::", before) and enclosing(node, "mod_item").parent():
@@ -145,14 +145,14 @@ class RustFile(SourceFile):
     def remove(self, binding: Binding) -> str:
         leaf = next(node for statement in self.statements for found, node in statement.items if found == binding)
         braces = parent_of(leaf)
-        rest = [node for node in layout.elements_of(braces) if span_of(node) != span_of(leaf)]
+        rest = [node for node in formatting.elements_of(braces) if span_of(node) != span_of(leaf)]
         if braces.kind() != "use_list" or len(rest) != 1 or self.has_comment(span_of(braces)):
             return super().remove(binding)
         # As rustfmt does, write `a::b` for `a::{b}` and `a` for `a::{self}`.
         path = field_text(parent_of(braces), "path")
         if not path or "\n" in rest[0].text():
             return super().remove(binding)
-        return layout.splice(
+        return formatting.splice(
             self.text, span_of(parent_of(braces)), re.sub(r"::self\b", "", f"{path}::{rest[0].text()}")
         )
 
@@ -167,19 +167,19 @@ class RustFile(SourceFile):
         full = _spell(binding)
         lists = [(_prefix(braces), braces) for s in plain for braces in s.node.find_all(kind="use_list")]
         for prefix, braces in sorted(lists, key=lambda found: -len(found[0])):
-            elements = layout.elements_of(braces)
+            elements = formatting.elements_of(braces)
             if not elements or not f"{full}::".startswith(f"{prefix}::"):
                 continue
             rest = full[len(prefix) + 2 :] or "self"
             # A longer path joins only a list that already nests them.
             if "::" not in rest or any("::" in element.text() for element in elements):
-                return layout.insert_element(self.text, elements, rest, (_rustfmt_order, str))
+                return formatting.insert_element(self.text, elements, rest, (_rustfmt_order, str))
         siblings = [s for s in plain if len(s.items) == 1 and s.first.module == binding.module]
         if len(siblings) != 1 or "::" not in binding.module or not siblings[0].first.name:
             return None
         names = [_spell(replace(found, module="")) for found in (siblings[0].first, binding)]
         tree = f"{binding.module}::{{{', '.join(sorted(names, key=_rustfmt_order))}}}"
-        return layout.splice(self.text, span_of(siblings[0].node.field("argument") or siblings[0].node), tree)
+        return formatting.splice(self.text, span_of(siblings[0].node.field("argument") or siblings[0].node), tree)
 
 
 def _leaves(node: SgNode, prefix: list[str]) -> Iterator[tuple[list[str], str, SgNode]]:
@@ -188,7 +188,7 @@ def _leaves(node: SgNode, prefix: list[str]) -> Iterator[tuple[list[str], str, S
         path = field_text(node, "path")
         yield from _leaves(node.children()[-1], [*prefix, *filter(None, path.split("::"))])
     elif node.kind() == "use_list":
-        for element in layout.elements_of(node):
+        for element in formatting.elements_of(node):
             yield from _leaves(element, prefix)
     else:
         path = field_text(node, "path") if node.kind() == "use_as_clause" else node.text()

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 
 from ast_grep_py import SgNode
 
-from skillctl.skills.fix.imports import layout
+from skillctl.skills.fix.imports import formatting
 from skillctl.skills.fix.parsing import COMMENTS, Span, parse, span_of
 
 _IDENTIFIERS = (
@@ -241,7 +241,7 @@ class SourceFile(ABC):
                 break
             run.append(statement)
         # Nothing can be inserted after an import that shares its line with code.
-        return [s for s in run if self.is_blank((s.span[1], layout.line_end(self.text, s.span[1])))]
+        return [s for s in run if self.is_blank((s.span[1], formatting.line_end(self.text, s.span[1])))]
 
     def is_blank(self, span: Span) -> bool:
         """Say whether a span holds no code."""
@@ -253,7 +253,7 @@ class SourceFile(ABC):
 
     def has_comment(self, span: Span) -> bool:
         """Say whether any of a span's lines has a comment."""
-        start, end = layout.whole_lines(self.text, span)
+        start, end = formatting.whole_lines(self.text, span)
         return any(first < end and start < last for first, last in self.tree.comments)
 
     # Names.
@@ -347,11 +347,11 @@ class SourceFile(ABC):
         statement, node = next((s, node) for s in self.statements for found, node in s.items if found == binding)
         others = [span_of(other) for _, other in statement.items if span_of(other) != span_of(node)]
         if not others:
-            return self.text if self.has_comment(statement.span) else layout.delete_lines(self.text, statement.span)
+            return self.text if self.has_comment(statement.span) else formatting.delete_lines(self.text, statement.span)
         # Braces that would be left empty go too.
         while not any(contains(span_of(parent_of(node)), other) for other in others):
             node = parent_of(node)
-        return self.text if self.has_comment(span_of(node)) else layout.delete_element(self.text, node)
+        return self.text if self.has_comment(span_of(node)) else formatting.delete_element(self.text, node)
 
     def add(self, binding: Binding) -> str:
         """Import a binding."""
@@ -366,26 +366,26 @@ class SourceFile(ABC):
         has_header = False
         for node in self.tree.root.children():
             if self.is_header(node):
-                position, has_header = layout.whole_lines(self.text, span_of(node))[1], True
+                position, has_header = formatting.whole_lines(self.text, span_of(node))[1], True
             elif node.is_named() and node.kind() not in {*COMMENTS, "hash_bang_line"}:
                 if not has_header:
                     position = self.start_with_comments(node)
                     above = self.text[:position].rstrip()
-                    position = layout.line_end(self.text, len(above)) if above.strip("\ufeff") else position
+                    position = formatting.line_end(self.text, len(above)) if above.strip("\ufeff") else position
                 break
-        position = max(position, layout.line_start(self.text, 0))
+        position = max(position, formatting.line_start(self.text, 0))
         rest = self.text[position:]
         blank_lines = rest[: len(rest) - len(rest.lstrip())].count("\n")
         starts_definition = re.match(r"\s*(#.*\s*)*(@|(async )?def |class )", rest)
         wanted = self.blank_lines_after_imports if starts_definition else int(bool(rest.strip()))
         above = "\n" if self.text[:position].strip("\ufeff \t\r\n") else ""
-        return layout.insert_lines(self.text, position, above + line + "\n" * max(0, wanted - blank_lines))
+        return formatting.insert_lines(self.text, position, above + line + "\n" * max(0, wanted - blank_lines))
 
     def insert_among(self, entries: Sequence[ImportStatement], binding: Binding, line: str) -> str:
         """Insert a line in the group of imports that suits it, or in a new group."""
         groups = self._split_at_blank_lines(entries)
         section = self.section(binding)
-        line = layout.indent_at(self.text, entries[0].span[0]) + line
+        line = formatting.indent_at(self.text, entries[0].span[0]) + line
 
         def kinship(entry: ImportStatement) -> tuple[bool, int]:
             paths = [re.split(r"[./:]+", found.module) for found in (entry.first, binding)]
@@ -406,7 +406,7 @@ class SourceFile(ABC):
             return self._insert_before(entries[0], line + gap)
         # A group may be sorted as a whole, or section by section.
         for neighbours in filter(None, (group, peers) if self.separates_sections else (peers,)):
-            index = layout.sorted_position(list(map(self.sorts_as, neighbours)), binding, self.sort_orders())
+            index = formatting.sorted_position(list(map(self.sorts_as, neighbours)), binding, self.sort_orders())
             if index == 0:
                 return self._insert_before(neighbours[0], line)
             if index is not None:
@@ -422,10 +422,10 @@ class SourceFile(ABC):
         return groups
 
     def _insert_before(self, entry: ImportStatement, line: str) -> str:
-        return layout.insert_lines(self.text, self.start_with_comments(entry.node, is_import=True), line)
+        return formatting.insert_lines(self.text, self.start_with_comments(entry.node, is_import=True), line)
 
     def _insert_after(self, entry: ImportStatement, line: str) -> str:
-        return layout.insert_lines(self.text, layout.line_end(self.text, entry.span[1]), line)
+        return formatting.insert_lines(self.text, formatting.line_end(self.text, entry.span[1]), line)
 
     def start_with_comments(self, node: SgNode, is_import: bool = False) -> int:
         """Return the start of a node's line, or of the comments right above that are about it."""
@@ -435,7 +435,7 @@ class SourceFile(ABC):
             if end > starts[-1]:
                 continue
             is_adjacent = re.fullmatch(r"[ \t\r]*\n[ \t]*", self.text[end : starts[-1]])
-            if not is_adjacent or not layout.starts_line(self.text, start) or self.text.startswith("//!", start):
+            if not is_adjacent or not formatting.starts_line(self.text, start) or self.text.startswith("//!", start):
                 break
             starts.append(start)
             comments.append(self.text[start:end])
@@ -445,4 +445,4 @@ class SourceFile(ABC):
             last = comments[0] if comments else ""
             is_doc = last.startswith("/**") and not is_import and not _FILE_COMMENT.search(last)
             starts = starts[: 2 if is_doc or _NEXT_LINE_PRAGMA.search(last) else 1]
-        return layout.line_start(self.text, starts[-1])
+        return formatting.line_start(self.text, starts[-1])

@@ -1,7 +1,5 @@
 """The time limit, which holds whatever the rules say."""
 
-from __future__ import annotations
-
 import signal
 import sys
 import threading
@@ -9,12 +7,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from skillctl.skills.fix.text.syntax import Unsure
+from skillctl.skills.fix.errors import CannotFix
 
 SECONDS_PER_FILE = 5.0
 
 
-class OutOfTime(Unsure):
+class OutOfTime(CannotFix):
     """The time limit has passed."""
 
     def __str__(self) -> str:
@@ -39,7 +37,7 @@ class Meter:
 
 @contextmanager
 def time_limit() -> Iterator[Meter]:
-    """A meter for one file. Where there are timer signals, one also interrupts a single step that takes too long."""
+    """Yield a meter for one file. Where there are timer signals, one also interrupts a step that takes too long."""
 
     def interrupt(*_: object) -> None:
         raise OutOfTime

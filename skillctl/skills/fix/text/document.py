@@ -1,7 +1,5 @@
 """A file's text as rules see it: lines, indentation, and the regions of Markdown."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -39,7 +37,7 @@ class TextDocument:
         return found[0] if found else ""
 
     def lines_above(self, position: int) -> Iterator[int]:
-        """Where each line above this one starts, nearest first, without blank lines."""
+        """Find where each line above this one starts, nearest first, without blank lines."""
         start = self.line_start(position)
         while start:
             self.meter.tick()
@@ -48,7 +46,7 @@ class TextDocument:
                 yield start
 
     def parents(self, position: int) -> Iterator[int]:
-        """Where each line starts that this one is indented under, nearest first."""
+        """Find where each line starts that this one is indented under, nearest first."""
         depth = len(self.indent(position))
         for start in self.lines_above(position):
             if depth == 0:
@@ -58,7 +56,7 @@ class TextDocument:
                 yield start
 
     def nested_end(self, position: int) -> int:
-        """The end of the last line that is indented under this one, or else of this line."""
+        """Return the end of the last line that is indented under this one, or else of this line."""
         depth = len(self.indent(position))
         is_key = self.line(position).endswith(":") and not self.line(position).lstrip().startswith("- ")
         end = cursor = self.line_end(position)
@@ -74,7 +72,7 @@ class TextDocument:
         return end
 
     def block(self, position: int) -> tuple[int, int]:
-        """The span of the lines that share this line's parent."""
+        """Return the span of the lines that share this line's parent."""
         parent = next(self.parents(position), None)
         if parent is not None:
             return parent, self.nested_end(parent)

@@ -1,7 +1,5 @@
 """The conversions that a template can apply to a value, as in «name|kebab»."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections import Counter
@@ -41,7 +39,7 @@ def _stem(path: str) -> str:
 
 
 def headline(text: str, file_text: str) -> str:
-    """Title case, but a word that the file writes in capitals more often than capitalized stays in capitals."""
+    """Convert to title case, but keep in capitals a word that the file mostly writes so."""
     spellings = Counter(re.findall(r"\w+", file_text))
     return " ".join(max(part.capitalize(), part.upper(), key=spellings.__getitem__) for part in word_parts(text))
 

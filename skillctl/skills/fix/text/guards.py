@@ -1,7 +1,5 @@
 """Decides whether a guard holds at a match."""
 
-from __future__ import annotations
-
 from fnmatch import fnmatchcase
 
 from skillctl.skills.fix.text.document import TextDocument
@@ -47,7 +45,7 @@ def _with_values(pattern: str, document: TextDocument, match: TextMatch) -> str:
 
 
 def _spans(guard: Guard, document: TextDocument, match: TextMatch) -> list[tuple[int, int]]:
-    """Where the guard's pattern may start."""
+    """Find where the guard's pattern may start."""
     first_line = document.line_start(match.start)
     if guard.place == "before":
         for _ in range(guard.pattern.count("\n")):

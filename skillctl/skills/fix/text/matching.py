@@ -1,7 +1,5 @@
 """Finds patterns in a document. No pattern becomes a regular expression, so every search can be stopped."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -36,7 +34,7 @@ class TextMatch:
 
 
 def find(pattern: str, document: TextDocument, span: tuple[int, int], known: Mapping[str, str]) -> Iterator[TextMatch]:
-    """The matches that start within `span`, left to right, overlapping ones too. `known` holds earlier values."""
+    """Find matches that start within `span`, left to right, overlapping ones too. `known` holds earlier values."""
     parts = parse(pattern)
     # Most files lack some piece of a pattern's text, and looking for that is far quicker than matching.
     if span == (0, len(document.text)) and not all(part in document.text for part in parts if isinstance(part, str)):
@@ -49,7 +47,7 @@ def find(pattern: str, document: TextDocument, span: tuple[int, int], known: Map
 
 
 def hole_ends(kind: str, document: TextDocument, start: int, following: str = "") -> Iterator[int]:
-    """Where a hole that opens at `start` may end, nearest first. `following` is the pattern's text after it."""
+    """Find where a hole that opens at `start` may end, nearest first. `following` is the pattern's text after it."""
     text = document.text
     if kind in RUNS:
         run = RUNS[kind].match(text, start)
@@ -85,7 +83,7 @@ def _balanced_ends(kind: str, document: TextDocument, position: int) -> Iterator
 
 
 def _starts(parts: Sequence[str | Slot], document: TextDocument, low: int, high: int) -> Iterator[int]:
-    """The positions worth trying: those on a line that holds the longest literal of the pattern's first line."""
+    """Return the positions worth trying: those on a line that holds the longest literal of the pattern's first line."""
     text, first = document.text, parts[0]
     if first in (Slot("top"), Slot("bottom")):
         position = 0 if first == Slot("top") else len(text)
@@ -117,7 +115,7 @@ def _first_line_literal(parts: Sequence[str | Slot]) -> str:
 
 
 def _can_open(first: str | Slot, text: str, start: int) -> bool:
-    """A match never starts inside a word, nor a leading hole inside the name that it should hold whole."""
+    """Whether a match may start here: never inside a word, nor with a hole inside the name that it should hold."""
     if INSIDE_WORD.match(text, start):
         return False
     if isinstance(first, str) or first.kind not in ("name", "operand") or start == 0:
@@ -136,7 +134,7 @@ def _at_anchor(name: str, text: str, position: int) -> bool:
 def _match_parts(
     parts: Sequence[str | Slot], document: TextDocument, position: int, holes: dict[str, str]
 ) -> int | None:
-    """Where `parts` end if they match at `position`. The text of each hole is written to `holes`."""
+    """Find where `parts` end if they match at `position`. The text of each hole is written to `holes`."""
     text = document.text
     document.meter.tick()
     for index, part in enumerate(parts):

@@ -1,14 +1,13 @@
 """Applying text rules to one document."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
+from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.text.clock import OutOfTime
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.guards import holds
 from skillctl.skills.fix.text.matching import TextMatch, find
-from skillctl.skills.fix.text.syntax import TextRule, Unsure
+from skillctl.skills.fix.text.syntax import TextRule
 from skillctl.skills.fix.text.templates import check_length, render
 
 MOST_PASSES = 4
@@ -27,11 +26,11 @@ def settle(rules: Sequence[TextRule], document: TextDocument) -> tuple[str, tupl
         if not busy:
             return document.text, tuple(fired)
         fired.update(dict.fromkeys(busy))
-    raise Unsure(f"rule {busy[0]} would keep changing its own result")
+    raise CannotFix(f"rule {busy[0]} would keep changing its own result")
 
 
 def select(rule: TextRule, document: TextDocument) -> list[TextMatch]:
-    """The matches that the rule edits: guarded, and not overlapping."""
+    """Return the matches that the rule edits: guarded, and not overlapping."""
     matches: list[TextMatch] = []
     for match in find(rule.match, document, (0, len(document.text)), {}):
         if matches and match.start < matches[-1].end:
@@ -54,8 +53,8 @@ def replacements(rule: TextRule, document: TextDocument) -> Iterator[tuple[tuple
             yield (match.start, match.end), new
     except OutOfTime:
         raise
-    except Unsure as doubt:
-        raise Unsure(f"rule {rule.id}: {doubt}") from doubt
+    except CannotFix as reason:
+        raise CannotFix(f"rule {rule.id}: {reason}") from reason
 
 
 def _apply_rule(rule: TextRule, document: TextDocument) -> str:

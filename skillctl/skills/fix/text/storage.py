@@ -6,24 +6,24 @@ from importlib.resources import files
 from typing import Any
 
 from skillctl._core import records
-from skillctl.skills.fix.text.reading import FORMAT, read_rules
 from skillctl.skills.fix.text.syntax import RuleError, TextRule
+from skillctl.skills.fix.text.validation import FORMAT, read_rules
 
 __all__ = ["TextRule", "dump_rules", "language_guide", "load_rules"]
 
 
 def language_guide() -> str:
-    """The whole rule language as Markdown, for a reader or a prompt."""
+    """Return the whole rule language as Markdown, for a reader or a prompt."""
     return files(__package__).joinpath("language.md").read_text(encoding="utf-8")
 
 
 def dump_rules(rules: Sequence[TextRule]) -> bytes:
-    """The content of rules.json, without the fields that have their default."""
+    """Return the content of rules.json, without the fields that have their default."""
     return records.dump_json({"format": FORMAT, "rules": [_entry(rule) for rule in rules]})
 
 
 def load_rules(data: bytes, source: str) -> tuple[TextRule, ...]:
-    """The rules of a rules.json. Raises BadInput, naming `source` and the line."""
+    """Return the rules of a rules.json. Raises BadInput, naming `source` and the line."""
     record = records.load(data, source, "rules")
     try:
         return read_rules(record.data)

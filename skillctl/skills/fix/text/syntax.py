@@ -1,7 +1,5 @@
 """The parts of a rule, and how its patterns and templates are spelled."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from functools import lru_cache
@@ -17,10 +15,6 @@ class RuleError(ValueError):
     def __init__(self, message: str, index: int = 0) -> None:
         super().__init__(message)
         self.index = index
-
-
-class Unsure(Exception):
-    """The file can't be edited with confidence. The message says why."""
 
 
 @dataclass(frozen=True)
@@ -104,5 +98,5 @@ def parse(source: str) -> tuple[str | Slot, ...]:
 
 
 def slots(source: str) -> list[Slot]:
-    """The slots of a pattern or template, in order."""
+    """Return the slots of a pattern or template, in order."""
     return [part for part in parse(source) if isinstance(part, Slot)]

@@ -1,14 +1,13 @@
 """Fills a template from a match: its holes, the file's path, and values from elsewhere in the file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping, Sequence
 
+from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.filters import FILTERS, headline
 from skillctl.skills.fix.text.matching import CLOSERS, QUOTED, TextMatch, find
-from skillctl.skills.fix.text.syntax import ListValue, Lookup, Slot, Unsure, parse
+from skillctl.skills.fix.text.syntax import ListValue, Lookup, Slot, parse
 
 BUILT_IN = ("match", "indent", "step", "path", "paragraph")
 LOOKUP_PLACES = ("first", "above", "below")
@@ -17,7 +16,7 @@ LONGEST_LIST = 20_000
 
 
 def render(template: str, document: TextDocument, match: TextMatch, values: Sequence[Lookup | ListValue] = ()) -> str:
-    """The text of `template` at `match`. Raises Unsure where a value is missing."""
+    """Return the text of `template` at `match`. Raises CannotFix where a value is missing."""
     pieces, length = [], 0
     for part in parse(template):
         pieces.append(part if isinstance(part, str) else _filtered(part, document, match, values))
@@ -28,11 +27,11 @@ def render(template: str, document: TextDocument, match: TextMatch, values: Sequ
 
 def check_length(length: int, most: int = LONGEST_TEXT) -> None:
     if length > most:
-        raise Unsure("the result would be too large")
+        raise CannotFix("the result would be too large")
 
 
 def split_items(text: str, separator: str) -> list[str]:
-    """The items of a list. A separator inside brackets or quotes doesn't count."""
+    """Return the items of a list. A separator inside brackets or quotes doesn't count."""
     items, depth, start = [], 0, 0
     for piece in re.finditer(f"{QUOTED}|{re.escape(separator)}|.", text, re.DOTALL):
         depth += (piece[0] in CLOSERS) - (piece[0] in CLOSERS.values())
@@ -66,12 +65,12 @@ def _value(name: str, document: TextDocument, match: TextMatch, values: Sequence
         return document.step
     text = document.paragraph if name == "paragraph" else _path_part(document.path, name[len("path[") : -1])
     if not text:
-        raise Unsure(f"this file has no «{name}»")
+        raise CannotFix(f"this file has no «{name}»")
     return text
 
 
 def _path_part(path: str, subscript: str) -> str:
-    """Parts of a path, counted as Python counts the items of a list."""
+    """Return parts of a path, counted as Python counts the items of a list."""
     low, colon, high = (bound.rstrip("-") for bound in subscript.partition(":"))
     if low and not colon:
         high = "" if low == "-1" else str(int(low) + 1)
@@ -89,7 +88,7 @@ def _look_up(lookup: Lookup, document: TextDocument, match: TextMatch) -> str:
     ]
     text = found[-1 if lookup.at == "above" else 0].strip() if found else ""
     if not text:
-        raise Unsure(f"found no {lookup.find!r} to take a value from")
+        raise CannotFix(f"found no {lookup.find!r} to take a value from")
     return text
 
 
@@ -100,7 +99,7 @@ def _relist(listing: ListValue, document: TextDocument, match: TextMatch, earlie
     text = fill(listing.items, {})
     items = split_items(text, listing.split) if len(text) <= LONGEST_LIST else []
     if not items:
-        raise Unsure("the list is empty, or too long")
+        raise CannotFix("the list is empty, or too long")
     if listing.sort:
         items.sort(key=str.casefold)
     joint, rewritten, length = fill(listing.join, {}), [], 0

@@ -22,12 +22,12 @@ class Condition:
 
 
 def commonest(found: Iterable[str]) -> list[str]:
-    """The few most frequent texts, in an order that does not depend on the order given."""
+    """Return the few most frequent texts, in an order that does not depend on the order given."""
     counts = Counter(found)
     return sorted(counts, key=lambda text: (-counts[text], text))[:MOST_SAMPLES]
 
 
 def leading_key(line: str) -> str:
-    """The start of a line, up to its first word and any `:` or `=` after it."""
+    """Return the start of a line, up to its first word and any `:` or `=` after it."""
     found = KEY.match(line.strip())
     return found[0] if found else ""

@@ -13,7 +13,7 @@ CONTEXT_TOKENS = 6
 
 
 def _context(site: MatchSite, side: str) -> list[str]:
-    """The tokens next to a match, nearest first, to the end of the next line."""
+    """Return the tokens next to a match, nearest first, to the end of the next line."""
     document, text = site.document, site.document.text
     if side == "after":
         end = document.line_end(min(document.line_end(site.match.end) + 1, len(text)))
@@ -23,7 +23,7 @@ def _context(site: MatchSite, side: str) -> list[str]:
 
 
 def _spell_context(columns: Sequence[set[str]], side: str) -> str | None:
-    """A pattern for tokens that vary from site to site. None if they have nothing in common."""
+    """Return a pattern for tokens that vary from site to site. None if they have nothing in common."""
     spelled = []
     for tokens in columns:
         if len(tokens) == 1 and not (len(min(tokens)) > 1 and min(tokens).isspace()):
@@ -38,7 +38,7 @@ def _spell_context(columns: Sequence[set[str]], side: str) -> str | None:
 
 
 def neighbours(good: Sequence[MatchSite], named: frozenset[str]) -> Iterator[Condition]:
-    """What stands before or after every wanted edit."""
+    """Offer guards on what stands before or after every wanted edit."""
     for side in ("before", "after"):
         columns = [set(column) for column in zip(*(_context(site, side) for site in good), strict=False)]
         for length in range(1, min(len(columns), 2 * CONTEXT_TOKENS) + 1):
@@ -53,7 +53,7 @@ def neighbours(good: Sequence[MatchSite], named: frozenset[str]) -> Iterator[Con
 
 
 def companions(rule: TextRule, site: MatchSite, named: frozenset[str]) -> Iterator[Condition]:
-    """Words that go with the edit: on its line, or anywhere in the file if the rule or the correction has them."""
+    """Offer guards on words of the edit's line, or of the file if the rule or the correction has them."""
     for word in dict.fromkeys(words(site.document.line(site.match.start))[:MOST_SAMPLES]):
         yield Condition(Guard("line", word), 0.8 if stems(word) & named else 1.3)
     written = set(words(literal_text(rule.replace)))
@@ -64,7 +64,7 @@ def companions(rule: TextRule, site: MatchSite, named: frozenset[str]) -> Iterat
 
 
 def exceptions(bad: Sequence[MatchSite], named: frozenset[str]) -> Iterator[Condition]:
-    """What marks the places that must stay as they are."""
+    """Offer guards on what marks the places that must stay as they are."""
     sample = bad[:: max(len(bad) // 40, 1)]
     for side in ("before", "after"):
         contexts = [_context(site, side) for site in sample]

@@ -12,7 +12,7 @@ from skillctl.learn.distill.text_rules.trials import MatchSite
 
 
 def conditions(draft: TextDraft, good: Sequence[MatchSite], bad: Sequence[MatchSite]) -> Iterator[Condition]:
-    """Candidates only: the caller tests each against every site."""
+    """List the guards worth trying. The caller tests each against every site."""
     hint = " ".join(dict.fromkeys(site.case.hint for site in good))
     named = stems(hint)
     yield from regions(draft, good[0])

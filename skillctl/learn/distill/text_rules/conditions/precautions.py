@@ -13,7 +13,7 @@ ANNOTATION = re.compile(r"//|#|@|/\*|<!--")
 
 
 def already_present(draft: TextDraft) -> Iterator[Condition]:
-    """What a place that needs no fix would have. The widest test is cheapest, as it is the most careful."""
+    """Offer guards against a place that has the fix already. The widest is cheapest, as it is the most careful."""
     rule = draft.rule
     if not draft.frame.inserts:
         yield from _already_written(rule)
@@ -28,7 +28,7 @@ def already_present(draft: TextDraft) -> Iterator[Condition]:
 
 
 def _line_already_there(rule: TextRule, line: str) -> Iterator[Condition]:
-    """Tests for an inserted line: its key, its text up to any comment, and all of it."""
+    """Offer guards against an inserted line being there: its key, its text up to any comment, and all of it."""
     content = re.sub(r"^(«indent»|«step»|\s)*", "", line)
     margin = line.removesuffix(content)
     is_deeper = margin not in ("", "«indent»")
@@ -65,19 +65,19 @@ def _already_written(rule: TextRule) -> Iterator[Condition]:
 
 
 def whole_key(rule: TextRule) -> Iterator[Condition]:
-    """A key at the margin is not a nested key of the same name, nor the end of a longer one."""
+    """Keep a key at the margin from matching a nested key of the same name, or the end of a longer one."""
     if re.match(r"[\w-]+: ", rule.match):
         yield Condition(Guard("before", "«^»"), 0.0, cautious=True)
         yield Condition(Guard("before", "«:word»-"), 0.0, negated=True, cautious=True)
 
 
 def whole_gap(rule: TextRule) -> Iterator[Condition]:
-    """Space at the end of a line is not the space before a value."""
+    """Keep space at the end of a line from matching the space before a value."""
     if rule.match.endswith(" ") and not rule.replace.endswith(" "):
         yield Condition(Guard("after", "«$»"), 0.0, cautious=True)
 
 
 def whole_number(rule: TextRule) -> Iterator[Condition]:
-    """2 is not 2.1."""
+    """Keep 2 from matching the start of 2.1."""
     if rule.match[-1].isdigit():
         yield Condition(Guard("after", ".«:number»"), 0.0, negated=True, cautious=True)

@@ -24,7 +24,7 @@ SUFFIX_FAMILIES = (
 
 
 def regions(draft: TextDraft, site: MatchSite) -> Iterator[Condition]:
-    """A pattern that says little keeps the places that all its examples had in common."""
+    """Offer the places that all examples had in common. A pattern that says little always keeps them."""
     is_weak = not words(literal_text(draft.rule.match)) and draft.rule.match not in ("«top»", "«bottom»")
     is_markdown = PurePosixPath(site.document.path).suffix in SUFFIX_FAMILIES[0]
     for region in site.document.regions(site.match.start):
@@ -40,7 +40,7 @@ def regions(draft: TextDraft, site: MatchSite) -> Iterator[Condition]:
 def path_scopes(
     draft: TextDraft, good: Sequence[MatchSite], bad: Sequence[MatchSite], hint: str
 ) -> Iterator[Condition]:
-    """File types, folders and names that the edited files share, or that only spared files have."""
+    """Offer guards on the types, directories and names that edited files share, or that only spared files have."""
     paths = sorted({PurePosixPath(site.document.path) for site in good})
     named = stems(hint)
     yield from _file_types(draft, paths)
@@ -63,7 +63,7 @@ def path_scopes(
 
 
 def _file_types(draft: TextDraft, paths: Sequence[PurePosixPath]) -> Iterator[Condition]:
-    """Only a distinctive piece of plain text, such as an address, means the same in every type of file."""
+    """Offer the file types seen. Only distinctive plain text, such as an address, means the same in every type."""
     seen = {path.suffix for path in paths}
     if all(seen) and len(seen) <= 2:
         suffixes = seen.union(*(family for family in SUFFIX_FAMILIES if seen.intersection(family)))
@@ -78,7 +78,7 @@ def _glob(text: str) -> str:
 
 
 def parents(site: MatchSite, named: frozenset[str]) -> Iterator[Condition]:
-    """The lines that a site is nested under. A key that the correction names is always kept."""
+    """Return the lines that a site is nested under. A key that the correction names is always kept."""
     for height, parent in enumerate(islice(site.document.parents(site.match.start), 3)):
         if key := leading_key(site.document.line(parent)):
             is_named = stems(key) <= named and key.endswith((":", "="))

@@ -1,7 +1,5 @@
 """Turns the JSON of rules.json into rules, refusing whatever the engine could not run."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from typing import Any
@@ -20,7 +18,7 @@ RULE_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]*")
 
 
 def read_rules(record: Any) -> tuple[TextRule, ...]:
-    """The rules of a decoded rules.json. Raises RuleError."""
+    """Return the rules of a decoded rules.json. Raises RuleError."""
     if not isinstance(record, dict) or not isinstance(record.get("rules"), list):
         raise RuleError('expected an object with a list under "rules"')
     if record.get("format", FORMAT) != FORMAT:
@@ -89,7 +87,7 @@ def _check_choice(what: str, given: str, allowed: Collection[str]) -> None:
 
 
 def _check_pattern(pattern: str, known: set[str], allow_filters: bool = False) -> set[str]:
-    """The names that are known once the pattern has matched."""
+    """Return the names that are known once the pattern has matched."""
     if not pattern or sum(bool(slot.kind) for slot in slots(pattern)) > MOST_HOLES:
         raise RuleError(f"a pattern can't be empty, nor have more than {MOST_HOLES} holes")
     names = set(known)

@@ -11,11 +11,12 @@ from skillctl.learn.distill.text_rules.groups import trials
 from skillctl.learn.distill.text_rules.hypotheses import Hypothesis, add_guards
 from skillctl.learn.distill.text_rules.trials import DraftTrial
 from skillctl.learn.distill.text_rules.trust import is_trustworthy, misses_part_of_the_fix
+from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.replay import Example
 from skillctl.skills.fix.text.clock import OutOfTime
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.rewrite import settle
-from skillctl.skills.fix.text.syntax import TextRule, Unsure
+from skillctl.skills.fix.text.syntax import TextRule
 
 MOST_RULES = 24
 MOST_HYPOTHESES = 7
@@ -67,7 +68,7 @@ def _choose_more(rules: list[TextRule], cases: list[Case], originals: Sequence[C
 
 
 def _likeliest(equals: Sequence[DraftTrial], cases: Sequence[Case], budget: SearchBudget, limit: int) -> list[TextRule]:
-    """Guarded rules for trials that explain as much as each other, likeliest first."""
+    """Return guarded rules for trials that explain as much as each other, likeliest first."""
     found: list[Hypothesis] = []
     for trial in equals:
         # Guards only add to a draft's cost, and the drafts come cheapest first.
@@ -84,12 +85,12 @@ def _likeliest(equals: Sequence[DraftTrial], cases: Sequence[Case], budget: Sear
 
 
 def _apply_safely(rules: Sequence[TextRule], cases: Sequence[Case]) -> list[str] | None:
-    """Each case's text after the rules. None if together they touch a file that is right, or can't settle."""
+    """Return each case's text after the rules. None if together they touch a file that is right, or can't settle."""
     try:
         if any(settle(rules, case.fixed_document)[1] for case in cases):
             return None
         return [case.goal if case.solved else settle(rules, case.document)[0] for case in cases]
     except OutOfTime:
         raise
-    except Unsure:
+    except CannotFix:
         return None

@@ -14,8 +14,8 @@ from skillctl.learn.distill.import_changes import is_about_imports
 from skillctl.learn.distill.rule_names import changed_words, is_named_in, name_for
 from skillctl.learn.distill.syntax_rules.diff import NodeChange, changes_between
 from skillctl.learn.distill.syntax_rules.drafts import SyntaxDraft, added_keywords, draft_for
-from skillctl.learn.distill.syntax_rules.limits import ExampleMatch, narrow
 from skillctl.learn.distill.syntax_rules.modifiers import modifier_draft, modifier_shape
+from skillctl.learn.distill.syntax_rules.narrowing import ExampleMatch, narrow
 from skillctl.learn.distill.syntax_rules.patterns import find_all
 from skillctl.learn.distill.syntax_rules.shapes import ChangeShape, SlotRole, shape_of
 from skillctl.learn.distill.syntax_rules.tree import SyntaxNode, key_of
@@ -115,7 +115,7 @@ def _rank(sites: Sequence[_Site]) -> tuple[int, int, int, int, int]:
 
 
 def _units(changes: Sequence[NodeChange]) -> dict[NodeChange, int]:
-    """For each change, find the smallest piece of code that makes sense alone, and a few around it."""
+    """Find for each change the smallest piece of code that makes sense alone, and a few around it."""
     units: dict[NodeChange, int] = {}
     for origin in (change for change in changes if change in change.origins):
         unit, level = origin, 0

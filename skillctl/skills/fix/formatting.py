@@ -147,7 +147,7 @@ def _grafted(new: Sequence[LayoutToken], old: Sequence[LayoutToken], text: str, 
 
 
 def _wrap_appended_item(pieces: list[LayoutToken], closer: int, partner: dict[int, int], text: str, span: Span) -> None:
-    """In a list whose closing bracket has its own line, put an added item on its own line too."""
+    """Put an added item on its own line, in a list whose closing bracket has one."""
     last = max((index for index in partner if index < closer), default=closer)
     if last + 2 >= closer or pieces[last + 1].text != ",":
         return
