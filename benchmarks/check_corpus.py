@@ -13,7 +13,7 @@ from pathlib import Path
 import skills_ref
 
 from skillctl._core.findings import Finding, Severity
-from skillctl.checks.lint.session import check_paths
+from skillctl.checks.lint.run import check_paths
 
 _DETAIL = re.compile(r"'.*?'|\(.*?\)|\d+|(?<=in frontmatter).*", re.DOTALL)
 

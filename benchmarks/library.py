@@ -28,7 +28,7 @@ from skillctl.library.search.context import Context
 from skillctl.library.search.select import Method
 from skillctl.library.store import Store
 from skillctl.skills import frontmatter
-from skillctl.skills.sections.graph import Graph, build_graph
+from skillctl.skills.sections.graph import SectionGraph, build_graph
 from skillctl.skills.tokens import count_tokens
 
 METHODS = {
@@ -59,19 +59,19 @@ def routine_tasks(database: Database) -> list[Task]:
 
 
 @cache
-def graph_of(path: Path) -> Graph:
+def graph_of(path: Path) -> SectionGraph:
     return build_graph(sources.decode(path.read_bytes())[0])
 
 
-def graphs_in(root: Path) -> dict[str, Graph]:
+def graphs_in(root: Path) -> dict[str, SectionGraph]:
     return {folder: graph_of(root / folder / "SKILL.md") for folder in sorted(sources.scan(root).stamps)}
 
 
-def text_of(graph: Graph) -> str:
+def text_of(graph: SectionGraph) -> str:
     return graph.documents["SKILL.md"].text
 
 
-def baselines(graphs: dict[str, Graph], tasks: Sequence[Task]) -> dict[str, list[list[str]]]:
+def baselines(graphs: dict[str, SectionGraph], tasks: Sequence[Task]) -> dict[str, list[list[str]]]:
     fields = {folder: frontmatter.read(text_of(graph)) for folder, graph in graphs.items()}
     corpora = {
         "BM25, name and description": [(f, f"{v.get('name')} {v.get('description')}") for f, v in fields.items()],
@@ -100,7 +100,7 @@ def retrieval(tasks: Sequence[Task], rankings: Sequence[Sequence[str]]) -> list[
     return [percent(r == 1 for r in ranks), percent(r <= 5 for r in ranks), percent(1 / r for r in ranks)]
 
 
-def needs(graph: Graph) -> nx.MultiDiGraph:
+def needs(graph: SectionGraph) -> nx.MultiDiGraph:
     """From the raw edges, so that this checks the closure that `context` uses instead of repeating it."""
     needed = nx.MultiDiGraph()
     needed.add_nodes_from(range(len(graph.sections)))
@@ -109,7 +109,7 @@ def needs(graph: Graph) -> nx.MultiDiGraph:
     return needed
 
 
-def measure(graphs: dict[str, Graph], task: Task, context: Context) -> Counter[str]:
+def measure(graphs: dict[str, SectionGraph], task: Task, context: Context) -> Counter[str]:
     counts = Counter(tokens=context.tokens, relevant=len(task.relevant))
     for skill in {section.skill for section in context.sections}:
         lines = {section.lines for section in context.sections if section.skill == skill}
@@ -127,7 +127,7 @@ def measure(graphs: dict[str, Graph], task: Task, context: Context) -> Counter[s
     return counts
 
 
-def quality(graphs: dict[str, Graph], tasks: Sequence[Task], contexts: Sequence[Context]) -> list[str]:
+def quality(graphs: dict[str, SectionGraph], tasks: Sequence[Task], contexts: Sequence[Context]) -> list[str]:
     each = [measure(graphs, task, context) for task, context in zip(tasks, contexts, strict=True)]
     total = sum(each, Counter())
 
@@ -138,7 +138,7 @@ def quality(graphs: dict[str, Graph], tasks: Sequence[Task], contexts: Sequence[
     return [f"{total['tokens'] / len(tasks):,.0f}", share("useful", "cited"), share("represented", "relevant"), *edges]
 
 
-def print_tasks(library: Library, graphs: dict[str, Graph], label: str, tasks: Sequence[Task]) -> None:
+def print_tasks(library: Library, graphs: dict[str, SectionGraph], label: str, tasks: Sequence[Task]) -> None:
     rows = []
     for name, rankings in baselines(graphs, tasks).items():
         whole = fmean(sum(count_tokens(text_of(graphs[skill])) for skill in ranking[:5]) for ranking in rankings)

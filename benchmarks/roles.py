@@ -15,9 +15,8 @@ from functools import cache
 from pathlib import Path
 
 from skillctl.skills.markdown import parse
-from skillctl.skills.sections.graph import Graph, build_graph, closure
-from skillctl.skills.sections.roles import ROLES
-from skillctl.skills.sections.section import Section
+from skillctl.skills.sections.graph import SectionGraph, build_graph, closure
+from skillctl.skills.sections.section import ROLES, Section
 
 LABELS = Path(__file__).parent / "roles"
 
@@ -28,14 +27,14 @@ def read_labels(name: str) -> list[dict[str, str]]:
 
 
 @cache
-def load(library: Path, skill: str, digest: str) -> Graph:
+def load(library: Path, skill: str, digest: str) -> SectionGraph:
     data = (library / skill / "SKILL.md").read_bytes()
     if not hashlib.sha256(data).hexdigest().startswith(digest):
         raise SystemExit(f"{skill} is not the version that was labelled")
     return build_graph(data.decode())
 
 
-def section_at(graph: Graph, lines: str) -> Section:
+def section_at(graph: SectionGraph, lines: str) -> Section:
     """The section that overlaps these lines most, so that labels outlive a change in where sections are cut."""
     first, last = map(int, lines.split("-"))
     return max(graph.sections, key=lambda section: min(section.lines[1], last) - max(section.lines[0], first))
@@ -63,8 +62,8 @@ def score_links(library: Path, name: str) -> None:
             graph = graphs[row["skill"]]
             operation, other = (section_at(graph, row[column]).index for column in ("operation", "lines"))
             labelled[row["kind"]] += 1
-            found[row["kind"]] += other == operation or other in graph.needs.get(operation, ())
-    extracted = sum(len(needs) for graph in graphs.values() for needs in graph.needs.values())
+            found[row["kind"]] += other == operation or graph.needs.has_edge(operation, other)
+    extracted = sum(graph.needs.number_of_edges() for graph in graphs.values())
     print(f"{name}: {len(graphs)} skills, {found.total() / labelled.total():.1%} of {labelled.total()} links found")
     for kind in labelled:
         print(f"  {kind:<13}{found[kind]} of {labelled[kind]}")

@@ -11,7 +11,7 @@ from skillctl._core.findings import Exit, Finding, Severity, exit_code
 from skillctl._core.layout import checked_name
 from skillctl._core.progress import silent
 from skillctl._core.repository import find_project, open_project
-from skillctl.checks.lint.session import check_paths
+from skillctl.checks.lint.run import check_paths
 from skillctl.checks.screen.targets import screen_paths
 from skillctl.evals.harness import EvalOptions
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict

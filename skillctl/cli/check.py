@@ -13,7 +13,7 @@ from skillctl.cli._shared.findings import FORMATS, print_findings
 
 if TYPE_CHECKING:
     from skillctl.checks.lint.fix import Repairs
-    from skillctl.checks.lint.session import CheckOutcome
+    from skillctl.checks.lint.run import CheckOutcome
 
 _MOST_LINES_SHOWN = 20
 
@@ -46,7 +46,7 @@ def command(paths: tuple[Path, ...], fix: bool, staged: bool, base: str | None, 
         return _update_baseline()
     if is_change:
         return _check_change(fix=fix, staged=staged, base=base)
-    from skillctl.checks.lint.session import check_paths
+    from skillctl.checks.lint.run import check_paths
 
     outcomes = check_paths(paths, fix=fix, progress=output.progress)
     if not any(outcome.report.checked for outcome in outcomes):
@@ -63,7 +63,7 @@ def _check_change(*, fix: bool, staged: bool, base: str | None) -> Exit:
     scope = change_scope(project, staged=staged, base=base)
     if scope is None:
         return print_findings([], 0, "skill")
-    from skillctl.checks.lint.session import check_change
+    from skillctl.checks.lint.run import check_change
 
     outcome = check_change(project, scope, fix=fix, progress=output.progress)
     code = _print([outcome])
@@ -75,7 +75,7 @@ def _check_change(*, fix: bool, staged: bool, base: str | None) -> Exit:
 def _update_baseline() -> Exit:
     from skillctl._core.repository import open_project
     from skillctl.checks.lint.baseline import BASELINE
-    from skillctl.checks.lint.session import update_baseline
+    from skillctl.checks.lint.run import update_baseline
 
     report = update_baseline(open_project(), output.progress)
     output.note(f"{BASELINE} now excuses {counted(report.baselined, 'finding')}.")
@@ -86,7 +86,7 @@ def _update_baseline() -> Exit:
 
 def _print(outcomes: "list[CheckOutcome]") -> Exit:
     from skillctl.checks.lint.listing import listing_tokens
-    from skillctl.checks.lint.registry import RULES
+    from skillctl.checks.lint.rules.registry import RULES
 
     for outcome in outcomes:
         _print_repairs(outcome.repairs)

@@ -34,7 +34,7 @@ def command(offline: bool) -> Exit:
     from skillctl._core.settings import Settings
     from skillctl.setup.doctor.environment import ServiceState, diagnose
     from skillctl.setup.doctor.visibility import host_visibilities
-    from skillctl.skills.hosts import targeted_hosts
+    from skillctl.skills.hosts.registry import targeted_hosts
 
     project = find_project()
     settings = project.settings if project else Settings()

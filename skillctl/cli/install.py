@@ -8,7 +8,7 @@ import click
 from skillctl._core.findings import Exit
 from skillctl._core.text import counted
 from skillctl.cli._shared import options, output
-from skillctl.skills.hosts import HOSTS
+from skillctl.skills.hosts.registry import HOSTS
 
 if TYPE_CHECKING:
     from skillctl.setup.install.plan import Step

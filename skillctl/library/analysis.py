@@ -9,11 +9,9 @@ from skillctl._core import limits
 from skillctl.library import slots, sources
 from skillctl.library.sources import Encoding
 from skillctl.skills import frontmatter
-from skillctl.skills.sections.graph import Graph, build_graph, unverified
+from skillctl.skills.sections.edges import Edge, unverified
+from skillctl.skills.sections.graph import SectionGraph, build_graph
 from skillctl.skills.tokens import count_tokens
-
-Link = tuple[str, int, int]
-"""An edge other than plain order: its kind, and the indexes of its two sections."""
 
 
 class SectionNode(NamedTuple):
@@ -40,7 +38,8 @@ class SkillAnalysis:
     description: str = ""
     headings: str = ""
     nodes: tuple[SectionNode, ...] = ()
-    links: tuple[Link, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    """All but those of plain order."""
     problem: str = ""
     """Why the skill is only stored, and neither compressed nor searched."""
 
@@ -80,8 +79,8 @@ def analyse(folder: str, data: bytes, stamp: str = "") -> SkillAnalysis:
     graph = build_graph(text)
     name, description = _summary(graph, folder)
     headings = "\n".join(dict.fromkeys(title for section in graph.sections for title in section.trail))
-    links = tuple((edge.kind, edge.source, edge.target) for edge in graph.edges if edge.kind != "order")
-    return SkillAnalysis(folder, stamp, data, tokens, name, description, headings, _nodes(graph, name), links)
+    edges = tuple(edge for edge in graph.edges if edge.kind != "order")
+    return SkillAnalysis(folder, stamp, data, tokens, name, description, headings, _nodes(graph, name), edges)
 
 
 def _problem(data: bytes) -> str:
@@ -94,7 +93,7 @@ def _problem(data: bytes) -> str:
     return ""
 
 
-def _summary(graph: Graph, folder: str) -> tuple[str, str]:
+def _summary(graph: SectionGraph, folder: str) -> tuple[str, str]:
     opening = graph.sections[0].text if graph.sections else ""
     fields = frontmatter.read(opening)
     name, description = fields.get("name"), fields.get("description")
@@ -106,8 +105,8 @@ def _summary(graph: Graph, folder: str) -> tuple[str, str]:
     return summary[0][:128].encode(errors="replace").decode(), summary[1].encode(errors="replace").decode()
 
 
-def _nodes(graph: Graph, name: str) -> tuple[SectionNode, ...]:
-    unchecked = {section.index for section in unverified(graph)}
+def _nodes(graph: SectionGraph, name: str) -> tuple[SectionNode, ...]:
+    unchecked = {section.index for section in unverified(graph.sections)}
     return tuple(
         SectionNode(
             *section.span,

@@ -113,7 +113,7 @@ def _match(skill: SkillAnalysis, first: int, macro: Macro) -> Use | None:
     nodes = zip(skill.nodes[first:], macro.shapes, strict=False)
     if any(shape not in node.shapes or node.is_unverified for node, shape in nodes):
         return None
-    if interface(skill, first, len(macro.shapes)) != (macro.roles, macro.links):
+    if interface(skill, first, len(macro.shapes)) != (macro.roles, macro.edges):
         return None
     values = macro.template.bind(mask_copy(copy_at(skill, first, macro.shapes)))
     return None if values is None else use_at(skill, first, macro, values)

@@ -11,6 +11,7 @@ from skillctl._core.errors import SkillctlError
 from skillctl.library.analysis import SkillAnalysis, checksum
 from skillctl.library.macro import Macro, MacroTemplate, TemplateField, Use, compressed, expanded, residue
 from skillctl.library.sources import Encoding
+from skillctl.skills.sections.edges import Edge
 from skillctl.skills.tokens import count_tokens
 
 FORMAT = 1
@@ -152,11 +153,11 @@ class Database:
             query = "SELECT body FROM macro_bodies WHERE macro = ?"
             try:
                 (body,) = self._run(query, (identity,)).fetchone()
-                title, shapes, roles, links, fixed, fields = json.loads(body)
+                title, shapes, roles, rows, fixed, fields = json.loads(body)
                 template = MacroTemplate(tuple(fixed), tuple(TemplateField(*field) for field in fields))
             except (TypeError, ValueError):
                 raise Damaged(f"the record of macro {identity} is unreadable") from None
-            edges = tuple((kind, source, target) for kind, source, target in links)
+            edges = tuple(Edge(*row) for row in rows)
             self._macros[identity] = Macro(identity, title, tuple(shapes), tuple(roles), edges, template)
         return self._macros[identity]
 
@@ -167,7 +168,7 @@ class Database:
 
     def add_macro(self, macro: Macro) -> None:
         template = macro.template
-        body = json.dumps([macro.title, macro.shapes, macro.roles, macro.links, template.fixed, template.fields])
+        body = json.dumps([macro.title, macro.shapes, macro.roles, macro.edges, template.fixed, template.fields])
         self._run("INSERT INTO macros VALUES (?, ?, ?)", (macro.id, macro.shapes[0], count_tokens(template.text)))
         self._run("INSERT INTO macro_bodies VALUES (?, ?)", (macro.id, body))
 

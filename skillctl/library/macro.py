@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skillctl.library.analysis import Link
 from skillctl.library.slots import Masked
+from skillctl.skills.sections.edges import Edge
 
 MIN_SUPPORT = 2
 """A routine becomes a macro once this many skills have it."""
@@ -71,7 +71,7 @@ class Macro:
     shapes: tuple[int, ...]
     """The prototypes of its sections, in order."""
     roles: tuple[str, ...]
-    links: tuple[Link, ...]
+    edges: tuple[Edge, ...]
     """The edges among its own sections. Edges that cross its border are its ports, and stay with each skill."""
     template: MacroTemplate
 

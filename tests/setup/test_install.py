@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 import skills_ref
 
-from skillctl.skills.hosts import project_links
+from skillctl.skills.hosts.symlinks import project_links
 from tests.checks.lint.skills import SETTINGS, SKILLS, found, package, skill, skill_md
 from tests.support import Repo
 

@@ -11,7 +11,7 @@ from skillctl._core.discovery import SkillFolders
 from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import Kind, Tree
 from skillctl._core.settings import Settings
-from skillctl.skills.hosts import Host, targeted_hosts
+from skillctl.skills.hosts.registry import Host, targeted_hosts
 
 _MOST_LINK_HOPS = 8
 _DEEPEST_PATH = 128

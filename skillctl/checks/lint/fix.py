@@ -10,10 +10,10 @@ from skillctl._core.atomic import private_path, write_file
 from skillctl._core.filetree import Kind
 from skillctl._core.findings import Finding, Severity
 from skillctl.checks.lint.direct_edits import DirectEdit, direct_edits
-from skillctl.checks.lint.paths import find_skills
+from skillctl.checks.lint.paths import chosen_skills, find_skills
 from skillctl.checks.lint.rule import LintEdit, Problem, Regenerate, Rename
 from skillctl.checks.lint.rules import package
-from skillctl.checks.lint.run import chosen_skills, problems_of
+from skillctl.checks.lint.rules.registry import problems_of
 from skillctl.checks.lint.scope import LintScope
 from skillctl.checks.lint.suppressions import Policy
 from skillctl.checks.lint.target import LintTarget

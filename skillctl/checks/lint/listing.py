@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skillctl._core.settings import Settings
 from skillctl.checks.lint.frontmatter import Header, read_header
-from skillctl.skills.hosts import CLAUDE_CODE, Host, targeted_hosts
+from skillctl.skills.hosts.registry import CLAUDE_CODE, Host, targeted_hosts
 from skillctl.skills.tokens import count_tokens
 
 CONTEXT_TOKENS = 200_000

@@ -12,6 +12,7 @@ from skillctl._core.errors import BadInput
 from skillctl._core.filetree import DiskTree, Kind, Tree
 from skillctl._core.layout import ancestors
 from skillctl.checks.lint.context import LintContext
+from skillctl.checks.lint.scope import LintScope
 from skillctl.checks.lint.target import LintTarget, is_package
 from skillctl.skills.skill import SKILL_MD
 
@@ -44,6 +45,19 @@ def find_skills(context: LintContext, roots: Iterable[str]) -> FoundTargets:
             found.links[link] = target
             del found.strays[link]
     return found
+
+
+def chosen_skills(scope: LintScope, found: FoundTargets) -> list[LintTarget]:
+    """Those that were asked about, and those that may link to what a change takes away."""
+    linked = {target for link, target in found.links.items() if scope.wants(link)}
+    lost = {"/".join(path.split("/")[-2:]) for path in scope.context.absent if path in scope.wanted}
+    return [
+        skill
+        for folder, skill in found.skills.items()
+        if scope.wants(folder)
+        or folder in linked
+        or (lost and "](../" in skill.text and any(ending in skill.text for ending in lost))
+    ]
 
 
 def _search(context: LintContext, root: str, found: FoundTargets) -> None:

@@ -1,22 +1,26 @@
 """Checks a tree, a candidate, or any other scope."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from skillctl._core import layout
-from skillctl._core.errors import BadInput
+from skillctl._core.atomic import write_file
 from skillctl._core.filetree import Kind, MemoryTree, Tree, placed
 from skillctl._core.findings import Finding
 from skillctl._core.progress import Progress, silent
+from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
-from skillctl.checks.lint.baseline import Baseline, load_baseline, without_baseline
+from skillctl.checks.lint.baseline import BASELINE, Baseline, dump_baseline, load_baseline, without_baseline
+from skillctl.checks.lint.fix import Repairs, fix_scope
 from skillctl.checks.lint.listing import Entry, entry_of
-from skillctl.checks.lint.paths import FoundTargets, find_skills
-from skillctl.checks.lint.registry import SKILL_CHECKS
-from skillctl.checks.lint.rule import Problem, Regenerate
+from skillctl.checks.lint.paths import FoundTargets, chosen_skills, find_skills
+from skillctl.checks.lint.rule import Problem
 from skillctl.checks.lint.rules import duplicates, listing_budget, package, placement, skill_file
-from skillctl.checks.lint.scope import LintScope, tree_scope
+from skillctl.checks.lint.rules.registry import problems_of
+from skillctl.checks.lint.scope import LintScope, path_scopes, tree_scope
 from skillctl.checks.lint.suppressions import Policy
 from skillctl.checks.lint.target import LintTarget
 from skillctl.skills.skill import Skill
@@ -30,6 +34,39 @@ class Report:
     """How many more the baseline excused."""
     entries: list[Entry] = field(default_factory=list)
     """What the checked skills put in a host's listing."""
+
+
+@dataclass(frozen=True)
+class CheckOutcome:
+    scope: LintScope
+    report: Report
+    repairs: Repairs = field(default_factory=Repairs)
+
+
+def check_paths(paths: Sequence[Path], *, fix: bool = False, progress: Progress = silent) -> list[CheckOutcome]:
+    """The files as they are on disk; with no path, this repository's skills and candidates."""
+    outcomes = []
+    for root, scope in path_scopes(paths):
+        repairs = _repair(root, scope) if fix else Repairs()
+        outcomes.append(CheckOutcome(scope, check_scope(scope, progress), repairs))
+    return outcomes
+
+
+def check_change(project: Project, scope: LintScope, *, fix: bool = False, progress: Progress = silent) -> CheckOutcome:
+    """Repairs go to the work tree, never to the index, so a staged problem stands until they are staged too."""
+    on_disk = replace(scope, context=replace(scope.context, tree=project.tree, absent={}))
+    repairs = _repair(project.root, on_disk) if fix else Repairs()
+    return CheckOutcome(scope, check_scope(scope, progress), repairs)
+
+
+def update_baseline(project: Project, progress: Progress = silent) -> Report:
+    """Excuse everything that the repository's skills have now, and nothing that they no longer have."""
+    report = check_scope(tree_scope(project.tree, project.settings), progress)
+    excusable = [finding for finding in report.findings if finding.fingerprint]
+    with project.locked():
+        write_file(layout.inside(project.root, BASELINE), dump_baseline(excusable))
+    rest = [finding for finding in report.findings if not finding.fingerprint]
+    return replace(report, findings=rest, baselined=len(excusable))
 
 
 def check_tree(
@@ -71,38 +108,9 @@ def check_scope(scope: LintScope, progress: Progress = silent) -> Report:
     return Report(len(chosen), kept, baselined, [entry_of(skill.header) for skill in chosen])
 
 
-def chosen_skills(scope: LintScope, found: FoundTargets) -> list[LintTarget]:
-    """Those that were asked about, and those that may link to what a change takes away."""
-    linked = {target for link, target in found.links.items() if scope.wants(link)}
-    lost = {"/".join(path.split("/")[-2:]) for path in scope.context.absent if path in scope.wanted}
-    return [
-        skill
-        for folder, skill in found.skills.items()
-        if scope.wants(folder)
-        or folder in linked
-        or (lost and "](../" in skill.text and any(ending in skill.text for ending in lost))
-    ]
-
-
-def problems_of(skill: LintTarget) -> list[Problem]:
-    """What the rules find in one skill alone."""
-    problems: list[Problem] = []
-    for check in SKILL_CHECKS:
-        try:
-            problems += check(skill)
-        except BadInput as error:
-            problems.append(skill_file.unreadable(error))
-        except OSError as error:
-            problems.append(skill_file.UNREADABLE.at(skill.path(), 1, f"a file can't be read: {error.strerror}"))
-    skill.forget_document()
-    return [_at_the_source(skill, problem) for problem in problems] if skill.is_package else problems
-
-
-def _at_the_source(package: LintTarget, problem: Problem) -> Problem:
-    if problem.path != package.path() or isinstance(problem.fix, Regenerate):
-        return problem
-    remedy = f"{problem.remedy} This file is generated: edit work.md, persona.md or meta.json."
-    return problem._replace(remedy=remedy, fix=None)
+def _repair(root: Path, scope: LintScope) -> Repairs:
+    with nullcontext() if scope.context.is_whole_disk else Project(root).locked():
+        return fix_scope(root, scope)
 
 
 def _problems_between(scope: LintScope, found: FoundTargets, chosen: list[LintTarget]) -> Iterator[Problem]:

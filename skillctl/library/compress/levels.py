@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 from skillctl.library.macro import Macro
-from skillctl.skills.sections.graph import build_graph
+from skillctl.skills.markdown import parse
 from skillctl.skills.sections.section import Section
+from skillctl.skills.sections.split import split_sections
 
 
 class Level(IntEnum):
@@ -23,7 +24,7 @@ def render_macro(macro: Macro, level: Level, values: Sequence[str] | None = None
     text = macro.template.text if values is None else macro.template.fill(values)
     if level is Level.SOURCE:
         return text
-    return "\n".join([f"Routine {macro.id}: {macro.title}", *summary(build_graph(text).sections, level)])
+    return "\n".join([f"Routine {macro.id}: {macro.title}", *summary(tuple(split_sections(parse(text))), level)])
 
 
 def summary(sections: Sequence[Section], level: Level) -> list[str]:

@@ -4,15 +4,19 @@ import heapq
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
+
+import networkx as nx
 
 from skillctl._core.progress import Progress, silent
 from skillctl.library import slots
-from skillctl.library.analysis import Link, SkillAnalysis
+from skillctl.library.analysis import SkillAnalysis
 from skillctl.library.compress.repeats import Place, Repeat, Row, maximal_repeats, prototype_rows, support
 from skillctl.library.macro import MIN_SUPPORT, Macro, MacroTemplate, Use, Values, generalise, macro_id
 from skillctl.library.workers import Map
 from skillctl.skills.markdown import parse
+from skillctl.skills.sections.edges import Edge, EdgeKind
 from skillctl.skills.tokens import count_tokens
 
 # The terms of the gain, all in tokens.
@@ -53,6 +57,15 @@ class _Choice(NamedTuple):
     repeat: Repeat
 
 
+class _Subgraph(NamedTuple):
+    """A run of sections within its skill's graph."""
+
+    edges: tuple[Edge, ...]
+    """Those among its own sections, numbered from its first."""
+    ports: tuple[EdgeKind, ...]
+    """The kinds of the edges by which it needs sections outside."""
+
+
 def mine(
     skills: Sequence[SkillAnalysis],
     demoted: Demoted,
@@ -78,11 +91,10 @@ def mine(
     return mined
 
 
-def interface(skill: SkillAnalysis, first: int, length: int) -> tuple[tuple[str, ...], tuple[Link, ...]]:
+def interface(skill: SkillAnalysis, first: int, length: int) -> tuple[tuple[str, ...], tuple[Edge, ...]]:
     """The roles and inner edges of a run. They must be the same wherever a macro is used."""
-    inside = range(first, first + length)
-    links = sorted((kind, a - first, b - first) for kind, a, b in skill.links if a in inside and b in inside)
-    return tuple(node.role for node in skill.nodes[first : first + length]), tuple(links)
+    roles = tuple(node.role for node in skill.nodes[first : first + length])
+    return roles, _subgraph(skill.edges, first, length).edges
 
 
 def copy_at(skill: SkillAnalysis, first: int, shapes: Sequence[int]) -> Copy:
@@ -148,7 +160,7 @@ def _weigh(skills: Sequence[SkillAnalysis], repeat: Repeat) -> _Choice | None:
     if support(places) < MIN_SUPPORT:
         return None
     sizes = [sum(node.tokens for node in skills[skill].nodes[first : first + length]) for skill, first in places]
-    ports = Counter(kind for skill, first in places for kind in _ports(skills[skill], range(first, first + length)))
+    ports = Counter(kind for skill, first in places for kind in _subgraph(skills[skill].edges, first, length).ports)
     saved = (len(places) - 1) * min(sizes) - _RULE - _REFERENCE * len(places)
     gain = saved + _REUSE * (support(places) - 1) - _CUT * ports.total() - _RISK * ports["verifier"]
     return _Choice(-gain, macro_id(repeat.shapes), Repeat(repeat.shapes, places)) if gain > 0 else None
@@ -165,23 +177,24 @@ def _with_one_interface(skills: Sequence[SkillAnalysis], repeat: Repeat) -> list
     return max(groups.values(), key=len, default=[])
 
 
-def _ports(skill: SkillAnalysis, inside: range) -> Iterator[str]:
-    """The kinds of the edges by which sections inside need sections outside."""
-    for kind, source, target in skill.links:
-        needing, needed = (target, source) if kind == "dependency" else (source, target)
-        if needing in inside and needed not in inside:
-            yield kind
+@lru_cache(maxsize=65536)  # skills made from one template have the same edges
+def _subgraph(edges: tuple[Edge, ...], first: int, length: int) -> _Subgraph:
+    """Return the inner edges and the ports of a run of sections."""
+    inside = range(first, first + length)
+    needs = nx.empty_graph(inside, nx.MultiDiGraph)
+    needs.add_edges_from((*edge.need, edge) for edge in edges if edge.need[0] in inside)  # keyed by the edge itself
+    inner = (edge for *_, edge in nx.edge_boundary(needs, inside, inside, keys=True))
+    ports = (edge.kind for *_, edge in nx.edge_boundary(needs, inside, keys=True))
+    return _Subgraph(tuple(sorted(Edge(kind, a - first, b - first) for kind, a, b in inner)), tuple(ports))
 
 
 def _weakest_joint(skills: Sequence[SkillAnalysis], repeat: Repeat) -> int:
     """Where a split cuts the fewest edges; among equals, nearest the middle."""
-    import networkx as nx
-
     skill, first = repeat.places[0]
     length = len(repeat.shapes)
-    _, links = interface(skills[skill], first, length)
+    _, edges = interface(skills[skill], first, length)
     graph = nx.path_graph(length, nx.MultiGraph)  # the order edges
-    graph.add_edges_from((source, target) for _, source, target in links)
+    graph.add_edges_from(edge.need for edge in edges)
 
     def cost(joint: int) -> tuple[int, int]:
         return nx.cut_size(graph, range(joint)), abs(2 * joint - length)

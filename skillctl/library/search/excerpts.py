@@ -7,7 +7,7 @@ from skillctl.library import sources
 from skillctl.library.compress.levels import Level, summary
 from skillctl.library.database import Damaged, Stored
 from skillctl.library.macro import Use
-from skillctl.skills.sections.graph import Graph, build_graph
+from skillctl.skills.sections.graph import SectionGraph, build_graph
 from skillctl.skills.sections.section import Section
 
 _SHORTEST_WORTH_A_REFERENCE = 120  # characters
@@ -16,7 +16,7 @@ _SHORTEST_WORTH_A_REFERENCE = 120  # characters
 @dataclass(frozen=True)
 class SectionExcerpt:
     skill: Stored
-    graph: Graph
+    graph: SectionGraph
     chosen: frozenset[int] = frozenset()
     """The sections that are given word for word."""
     levels: Mapping[Use, Level] = field(default_factory=dict)

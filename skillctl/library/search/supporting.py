@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from skillctl.library.search.excerpts import SectionExcerpt
+from skillctl.skills.sections.classify import is_step
 from skillctl.skills.sections.section import Section
-from skillctl.skills.sections.titles import is_step
 
 
 def steps_before(excerpt: SectionExcerpt) -> Iterator[Section]:
@@ -26,7 +26,7 @@ def surroundings(excerpt: SectionExcerpt) -> list[Section]:
         is_reached = before.index in excerpt.chosen or later[-1:] == [before]
         if is_reached and before.role == "operation" and (section.continues or _are_steps(before, section)):
             later.append(section)
-    repairs = [e.target for e in excerpt.graph.edges if e.kind == "repair" and e.source in excerpt.chosen]
+    repairs = [repair for _, repair in excerpt.graph.repairs.edges(sorted(excerpt.chosen))]
     used = {name for section in excerpt.sections for name in section.resources}
     return [
         *later,

@@ -15,7 +15,7 @@ from skillctl.proposals.adoption import evidence_folders
 from skillctl.proposals.backups import keep_files
 from skillctl.proposals.propose.gather import host_folders
 from skillctl.proposals.pull_requests import Proposal
-from skillctl.skills.hosts import link_to
+from skillctl.skills.hosts.symlinks import link_to
 
 
 def save_proposal(project: Project, folder: Path, proposal: Proposal, base: str) -> None:

@@ -17,7 +17,8 @@ from skillctl.proposals.folder_edits import edited_folders, work_tree_skill
 from skillctl.proposals.ignored import ignored_in_skill
 from skillctl.proposals.pull_requests import folder_changes
 from skillctl.skills.evidence.ignored import EvidenceTree, ignored_evidence
-from skillctl.skills.hosts import HOSTS, is_free_for, link_to, project_links
+from skillctl.skills.hosts.registry import HOSTS
+from skillctl.skills.hosts.symlinks import is_free_for, link_to, project_links
 from skillctl.skills.skill import SKILL_MD, WORK, Skill, digest_of, read_skill
 
 _Changes = dict[str, File | None]

@@ -13,9 +13,9 @@ from skillctl.proposals.review.passages import ReviewPassage, read_passages
 from skillctl.proposals.review.procedures import with_places
 from skillctl.proposals.review.wording import is_order
 from skillctl.skills.sections import contracts
+from skillctl.skills.sections.classify import is_step
 from skillctl.skills.sections.graph import build_graph, with_references
 from skillctl.skills.sections.section import Section
-from skillctl.skills.sections.titles import is_step
 from skillctl.skills.skill import SKILL_MD, Skill
 
 _FORBIDS_A_LIST = re.compile(

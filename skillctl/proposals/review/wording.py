@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import cache
 from importlib.resources import files
 
-from skillctl.skills.sections.roles import is_command
+from skillctl.skills.sections.classify import is_command
 
 _WORD = re.compile(r"[^\W_\u3400-\u9fff]+|[\u3400-\u9fff\u2190-\u2bff\U0001f000-\U0001faff]")
 _NEGATION = re.compile(

@@ -15,7 +15,7 @@ from skillctl._core.text import BOM
 from skillctl.checks.lint.frontmatter import read_header
 from skillctl.checks.lint.listing import Cost, Entry, entry_of, listing_costs
 from skillctl.setup.install.user_dirs import user_folders
-from skillctl.skills.hosts import Host
+from skillctl.skills.hosts.registry import Host
 from skillctl.skills.skill import SKILL_MD
 
 

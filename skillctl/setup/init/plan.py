@@ -15,7 +15,7 @@ from skillctl._core.text import BOM, decode, plain
 from skillctl.setup.init import formatters, precommit, workflows
 from skillctl.setup.init.source import InstallSource, own_checkout, own_source, source_warnings
 from skillctl.setup.init.templates import render
-from skillctl.skills.hosts import HOSTS
+from skillctl.skills.hosts.registry import HOSTS
 from skillctl.skills.skill import META, SKILL_MD, WORK
 
 _CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")

@@ -20,7 +20,7 @@ from skillctl.setup.install.plan import Action, Step
 from skillctl.setup.install.provenance import reason_to_leave, record_installed_candidate
 from skillctl.setup.install.symlinks import create_symlink, plan_links, project_wide
 from skillctl.setup.install.user_dirs import moved_folders, user_folders
-from skillctl.skills.hosts import HOSTS, targeted_hosts
+from skillctl.skills.hosts.registry import HOSTS, targeted_hosts
 from skillctl.skills.person_policy import is_local_only
 from skillctl.skills.skill import SKILL_MD, Skill
 

@@ -13,7 +13,8 @@ from skillctl._core.errors import Blocked
 from skillctl._core.filetree import File
 from skillctl._core.repository import Project
 from skillctl.setup.install.plan import Action, Step
-from skillctl.skills.hosts import Host, link_folders, link_to
+from skillctl.skills.hosts.registry import Host
+from skillctl.skills.hosts.symlinks import link_folders, link_to
 
 _PRIVILEGE_NOT_HELD = 1314
 

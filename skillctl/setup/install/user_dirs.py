@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from skillctl.skills.hosts import Host
+from skillctl.skills.hosts.registry import Host
 
 
 def moved_folders(host: Host) -> dict[str, Path]:

@@ -10,9 +10,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from skillctl.skills.sections import bearing
+from skillctl.skills.sections import classify
 from skillctl.skills.sections.section import Section
-from skillctl.skills.sections.titles import is_step
 
 EdgeKind = Literal["order", "dependency", "verifier", "repair"]
 Reach = tuple[str | int, ...]  # a referenced file's path, then the offsets of headings; () is the whole skill
@@ -20,6 +19,9 @@ Reach = tuple[str | int, ...]  # a referenced file's path, then the offsets of h
 # Within one reach. These limits keep the number of edges linear in the number of sections.
 _MOST_GUARDS = 48
 _LONGEST_RUN = 6
+
+_CHECKED_WITHIN = 4  # sections
+_FEW_OPERATIONS = 4
 
 
 class Edge(NamedTuple):
@@ -29,14 +31,19 @@ class Edge(NamedTuple):
     source: int
     target: int
 
+    @property
+    def need(self) -> tuple[int, int]:
+        """The section that calls for the other, and that other: a guard, a verifier or a repair."""
+        return (self.target, self.source) if self.kind == "dependency" else (self.source, self.target)
 
-class Outline:
+
+class _Outline:
     """Where each section stands among the headings, and how far it reaches."""
 
     def __init__(self, sections: Sequence[Section]) -> None:
         self.sections = sections
-        self.work = [section for section in sections if bearing.is_acted_on(section)]
-        self.verifiers = {section.index for section in sections if bearing.verifies(section)}
+        self.work = [section for section in sections if classify.is_acted_on(section)]
+        self.verifiers = {section.index for section in sections if classify.verifies(section)}
         self.operations = {section.index for section in sections if section.role == "operation"} - self.verifiers
         self._operations_in = Counter(reach for index in self.operations for reach in self.around(sections[index]))
 
@@ -60,40 +67,62 @@ class Outline:
         return next((reach for reach in reaches if self._operations_in[reach] > itself), reaches[-1])
 
 
-def link(sections: Sequence[Section]) -> Iterator[Edge]:
+def find_edges(sections: Sequence[Section]) -> tuple[Edge, ...]:
+    """Return the edges of all four kinds, each once."""
+    return tuple(dict.fromkeys(_all_edges(sections)))
+
+
+def unverified(sections: Sequence[Section]) -> tuple[Section, ...]:
+    """Operations that change state, with no verifier and no check in their own text or just after it."""
+    changing = [section for section in sections if section.changes_state]
+    # In a manual of many commands, most are shown and not ordered.
+    if sum(section.role == "operation" for section in sections) > _FEW_OPERATIONS:
+        changing = [section for section in changing if _is_ordered(section)]
+    if not changing:
+        return ()
+    verified = {edge.source for edge in _follow_ups(_Outline(sections), "verifier")}
+    return tuple(
+        section
+        for section in changing
+        if section.index not in verified
+        and not any(near.checks for near in sections[section.index : section.index + _CHECKED_WITHIN])
+    )
+
+
+def _all_edges(sections: Sequence[Section]) -> Iterator[Edge]:
     for before, after in pairwise(sections):
         if before.path == after.path:
             yield Edge("order", before.index, after.index)
-    outline = Outline(sections)
+    outline = _Outline(sections)
     yield from _guards(outline)
     yield from _hand_overs(sections)
-    yield from follow_ups(outline, "verifier")
-    yield from follow_ups(outline, "repair")
+    yield from _follow_ups(outline, "verifier")
+    yield from _follow_ups(outline, "repair")
 
 
-def _guards(outline: Outline) -> Iterator[Edge]:
-    terms: dict[Reach, list[int]] = defaultdict(list)
+def _guards(outline: _Outline) -> Iterator[Edge]:
+    constraints: dict[Reach, list[int]] = defaultdict(list)
     rules: dict[Reach, list[int]] = defaultdict(list)
     gates: dict[Reach, list[int]] = defaultdict(list)
     first_operation = min(outline.operations, default=0)
     for section in outline.sections:
         # What is laid down before any work begins holds for all of it.
         comes_first = section.index <= first_operation
-        if bearing.sets_terms(section):
-            terms[outline.file(section) if comes_first else outline.reach(section)].append(section.index)
+        if classify.sets_constraints(section):
+            constraints[outline.file(section) if comes_first else outline.reach(section)].append(section.index)
         elif section.role == "input":
-            terms[outline.reach(section, widen=False)].append(section.index)
-        elif bearing.has_hard_rule(section):
-            is_general = comes_first or bearing.is_general(section)
+            constraints[outline.reach(section, widen=False)].append(section.index)
+        elif classify.has_hard_rule(section):
+            is_general = comes_first or classify.is_general(section)
             rules[outline.reach(section, widen=False) if is_general else outline.place(section)].append(section.index)
-        if bearing.is_gate(section):
+        if classify.is_gate(section):
             gates[outline.place(section)[:-1]].append(section.index)
 
     for section in outline.work:
         for reach in outline.around(section):
             passed = bisect_left(gates[reach], section.index)
             last_gate = gates[reach][max(passed - 1, 0) : passed]
-            for guard in terms[reach][:_MOST_GUARDS] + rules[reach][:_LONGEST_RUN] + last_gate:
+            for guard in constraints[reach][:_MOST_GUARDS] + rules[reach][:_LONGEST_RUN] + last_gate:
                 if guard != section.index:
                     yield Edge("dependency", guard, section.index)
 
@@ -108,7 +137,7 @@ def _hand_overs(sections: Sequence[Section]) -> Iterator[Edge]:
             writers.update(dict.fromkeys(section.outputs, section.index))
 
 
-def follow_ups(outline: Outline, kind: Literal["verifier", "repair"]) -> Iterator[Edge]:
+def _follow_ups(outline: _Outline, kind: Literal["verifier", "repair"]) -> Iterator[Edge]:
     """At each level above an operation, the next run of verifiers or of remedies."""
     runs: dict[Reach, list[list[int]]] = defaultdict(list)
     for section in outline.sections:
@@ -131,4 +160,9 @@ def follow_ups(outline: Outline, kind: Literal["verifier", "repair"]) -> Iterato
 
 def _may_stand_anywhere(section: Section) -> bool:
     """Among steps, an earlier check says nothing of a later step. A main section covers what follows too."""
-    return len(section.scope) == 1 and not is_step(section.title) and not section.title[:1].isdigit()
+    return len(section.scope) == 1 and not classify.is_step(section.title) and not section.title[:1].isdigit()
+
+
+def _is_ordered(section: Section) -> bool:
+    is_titled_so = any(map(classify.is_step, section.trail)) or classify.title_role(section.title) == "operation"
+    return is_titled_so or classify.is_command(section.title) or "\n1. " in section.text

@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal, get_args
 
 from skillctl.skills.markdown import Block, MarkdownDocument
 from skillctl.skills.sections import contracts
-from skillctl.skills.sections.roles import Role
 from skillctl.skills.sections.statements import Statement, read_statements
+
+Role = Literal["intent", "trigger", "input", "precondition", "operation", "resource", "failure", "verifier", "output"]
+ROLES: tuple[Role, ...] = get_args(Role)
 
 
 @dataclass(frozen=True)

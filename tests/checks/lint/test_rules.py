@@ -3,7 +3,7 @@ import json
 import pytest
 
 from skillctl._core.layout import shipped
-from skillctl.checks.lint.registry import RULES
+from skillctl.checks.lint.rules.registry import RULES
 from tests.checks.lint.skills import RUNBOOK, SETTINGS, SKILLS, check, found, only_finding, skill, skill_md
 
 PATH = f"{SKILLS}/deploy/SKILL.md"

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillctl.skills.sections.graph import build_graph, closure, unverified, with_references
-from skillctl.skills.sections.roles import ROLES
+from skillctl.skills.sections.edges import unverified
+from skillctl.skills.sections.graph import build_graph, closure, with_references
+from skillctl.skills.sections.section import ROLES
 
 RELEASE = """\
 ---
@@ -207,7 +208,9 @@ def test_a_long_section_is_cut_between_blocks_and_code_keeps_its_introduction():
     ],
 )
 def test_state_changes_without_a_verifier(steps, changes):
-    assert [section.state_change for section in unverified(build_graph(f"# T\n\n## Steps\n\n{steps}"))] == changes
+    assert [
+        section.state_change for section in unverified(build_graph(f"# T\n\n## Steps\n\n{steps}").sections)
+    ] == changes
 
 
 def test_referenced_files_join_the_graph_and_never_leave_the_skill():
@@ -235,11 +238,11 @@ def test_hostile_repetition_is_read_whole(unit):
     text = unit * 20_000
     graph = build_graph(text)
     assert "".join(section.text for section in graph.sections) == text
-    assert not unverified(graph)
+    assert not unverified(graph.sections)
     assert not any(section.guards or section.outputs for section in graph.sections)
 
 
 def test_a_manual_that_only_shows_a_command_orders_no_change():
     topics = "".join(f"## Topic {number}\n\n```sql\nSELECT {number};\n```\n\n" for number in range(5))
-    assert unverified(build_graph(f"# SQL\n\n{topics}## Tables\n\n```sql\nDROP TABLE t;\n```\n")) == ()
-    assert unverified(build_graph(f"# SQL\n\n{topics}## Step 1\n\n```sql\nDROP TABLE t;\n```\n")) != ()
+    assert unverified(build_graph(f"# SQL\n\n{topics}## Tables\n\n```sql\nDROP TABLE t;\n```\n").sections) == ()
+    assert unverified(build_graph(f"# SQL\n\n{topics}## Step 1\n\n```sql\nDROP TABLE t;\n```\n").sections) != ()

@@ -12,7 +12,7 @@ from skillctl.checks.lint.frontmatter import TEXT_KEYS, FrontmatterField, quoted
 from skillctl.checks.lint.listing import entry_of
 from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
 from skillctl.checks.lint.target import LintTarget
-from skillctl.skills.hosts import HOSTS, SPECIFICATION_KEYS
+from skillctl.skills.hosts.registry import HOSTS, SPECIFICATION_KEYS
 
 MISSING_FIELD = LintRule(
     "missing-field",

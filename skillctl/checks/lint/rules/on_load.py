@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from skillctl._core.findings import Severity
 from skillctl.checks.lint.rule import LintRule, Problem
 from skillctl.checks.lint.target import LintTarget
-from skillctl.skills.hosts import CLAUDE_CODE
+from skillctl.skills.hosts.registry import CLAUDE_CODE
 
 RUNS_ON_LOAD = LintRule(
     "runs-on-load",

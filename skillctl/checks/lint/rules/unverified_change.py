@@ -18,11 +18,14 @@ RULES = (UNVERIFIED,)
 
 def check(skill: LintTarget) -> Iterator[Problem]:
     """One finding for a skill, at the first such operation: one verifier at the end often serves them all."""
-    if not state_change(skill.text):  # true of most skills, which then need no graph
+    if not state_change(
+        skill.text
+    ):  # true of most skills, which then need no sections, nor the time to load their cues
         return
-    from skillctl.skills.sections.graph import build_graph, unverified
+    from skillctl.skills.sections.edges import unverified
+    from skillctl.skills.sections.split import split_sections
 
-    sections = unverified(build_graph(skill.text))
+    sections = unverified(tuple(split_sections(skill.document)))
     for section in sections[:1]:
         words = section.state_change or ""
         line = section.lines[0] + section.text.count("\n", 0, max(section.text.find(words), 0))

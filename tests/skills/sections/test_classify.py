@@ -1,6 +1,7 @@
 import pytest
 
-from skillctl.skills.sections.titles import ROLES, title_role
+from skillctl.skills.sections.classify import title_role
+from skillctl.skills.sections.section import ROLES
 
 
 @pytest.mark.parametrize("role", ROLES)

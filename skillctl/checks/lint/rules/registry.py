@@ -1,0 +1,66 @@
+"""Every rule. A new one is a file under rules/, a line here, an entry in the settings' schema and a row in the docs."""
+
+from skillctl._core.errors import BadInput
+from skillctl.checks.lint.rule import Problem, Regenerate
+from skillctl.checks.lint.rules import (
+    duplicates,
+    fields,
+    frontmatter,
+    invisible_character,
+    listing_budget,
+    on_load,
+    package,
+    placement,
+    references,
+    skill_file,
+    unverified_change,
+)
+from skillctl.checks.lint.target import LintTarget
+
+_SKILL_CHECKS = (
+    skill_file.check,
+    frontmatter.check,
+    fields.check,
+    references.check,
+    placement.check,
+    invisible_character.check,
+    on_load.check,
+    package.check,
+    unverified_change.check,
+)
+"""The checks that look at one skill alone."""
+
+RULES = (
+    *skill_file.RULES,
+    *frontmatter.RULES,
+    *fields.RULES,
+    *references.RULES,
+    *placement.RULES,
+    *invisible_character.RULES,
+    *on_load.RULES,
+    *package.RULES,
+    *unverified_change.RULES,
+    *duplicates.RULES,
+    *listing_budget.RULES,
+)
+
+
+def problems_of(skill: LintTarget) -> list[Problem]:
+    """What the rules find in one skill alone."""
+    problems: list[Problem] = []
+    for check in _SKILL_CHECKS:
+        try:
+            problems += check(skill)
+        except BadInput as error:
+            problems.append(skill_file.unreadable(error))
+        except OSError as error:
+            problems.append(skill_file.UNREADABLE.at(skill.path(), 1, f"a file can't be read: {error.strerror}"))
+    skill.forget_document()
+    return [_at_the_source(skill, problem) for problem in problems] if skill.is_package else problems
+
+
+def _at_the_source(skill: LintTarget, problem: Problem) -> Problem:
+    if problem.path != skill.path() or isinstance(problem.fix, Regenerate):
+        return problem
+    remedy = f"{problem.remedy} This file is generated: edit work.md, persona.md or meta.json."
+    return problem._replace(remedy=remedy, fix=None)
