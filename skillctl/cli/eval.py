@@ -59,7 +59,7 @@ def command(
       skillctl eval deploy --agent 'claude -p' --runs 3
       skillctl eval deploy --draft
     """
-    from skillctl.evals.suite import Only
+    from skillctl.evals.run import Only
     from skillctl.proposals import eval_plan, run_evals
 
     if (staged and base) or (agent and model):

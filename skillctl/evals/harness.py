@@ -68,6 +68,10 @@ class Harness:
         raise self.model.recorded(error) if self.model else error
 
 
+OpenHarness = Callable[[], Harness]
+"""Called only when a case needs a harness. Raises `Blocked` with the reason if there is none."""
+
+
 @dataclass(frozen=True)
 class EvalOptions:
     """What the user asked for on the command line."""

@@ -3,7 +3,6 @@
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from skillctl._core.atomic import fill_folder
 from skillctl._core.errors import Blocked
@@ -13,7 +12,7 @@ from skillctl._core.sandbox import run_sandboxed
 from skillctl._core.text import counted
 from skillctl.evals.comparison import compare_skill
 from skillctl.evals.file_cases import difference, evaluate_files, suite_gaps
-from skillctl.evals.harness import Harness
+from skillctl.evals.harness import Harness, OpenHarness
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
 from skillctl.evals.statistics import LEAST_CASES
 from skillctl.evals.triggers import run_triggers
@@ -23,9 +22,6 @@ from skillctl.skills.evidence.prompts import PromptCase, TriggerCase, prompt_dig
 from skillctl.skills.evidence.receipts import Evidence
 from skillctl.skills.skill import SKILL_MD, Skill
 
-if TYPE_CHECKING:
-    from skillctl.evals.suite import OpenHarness
-
 _SHORTEST_EXAMPLE = 30
 """A shorter request, such as "deploy to staging", may stand in a skill without being a worked example."""
 
@@ -33,7 +29,7 @@ Case = FileCase | PromptCase | TriggerCase
 
 
 def evaluate_prompts(
-    skill: Skill, base: Skill | None, cases: Sequence[PromptCase], open_harness: "OpenHarness"
+    skill: Skill, base: Skill | None, cases: Sequence[PromptCase], open_harness: OpenHarness
 ) -> Evaluation:
     if repeats := tuple(_repeats(skill, cases)):
         return _skipped(skill, cases, repeats)
@@ -58,7 +54,7 @@ def evaluate_prompts(
 
 
 def evaluate_triggers(
-    skill: Skill, cases: Sequence[TriggerCase], open_harness: "OpenHarness", library: Callable[[], Mapping[str, str]]
+    skill: Skill, cases: Sequence[TriggerCase], open_harness: OpenHarness, library: Callable[[], Mapping[str, str]]
 ) -> Evaluation:
     """Being selected at the right times is needed, but doesn't show that a skill helps."""
     try:
@@ -73,7 +69,7 @@ def evaluate_triggers(
 
 
 def evaluate_edits(
-    skill: Skill, cases: Sequence[FileCase], training: Evidence, open_harness: "OpenHarness", *, verify: bool
+    skill: Skill, cases: Sequence[FileCase], training: Evidence, open_harness: OpenHarness, *, verify: bool
 ) -> Evaluation:
     """File cases for a skill that has no script. Without `verify`, no command of a case's is run."""
     try:

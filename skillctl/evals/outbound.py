@@ -2,21 +2,18 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING
 
 from skillctl._core.errors import refuse_errors
 from skillctl._core.findings import Exit
 from skillctl.checks.screen.run import screen_files
 from skillctl.evals.executors import ModelExecutor, reference_texts
-from skillctl.evals.harness import Harness
+from skillctl.evals.harness import Harness, OpenHarness
+from skillctl.evals.suite import Suite
 from skillctl.model.privacy import keep_local
 from skillctl.skills.skill import SKILL_MD, Skill
 
-if TYPE_CHECKING:
-    from skillctl.evals.suite import OpenHarness, Suite
 
-
-def screened(open_harness: "OpenHarness", suite: "Suite", skill: Skill, base: Skill | None) -> "OpenHarness":
+def screened(open_harness: OpenHarness, suite: Suite, skill: Skill, base: Skill | None) -> OpenHarness:
     @cache
     def open_and_screen() -> Harness:
         harness = open_harness()
@@ -26,7 +23,7 @@ def screened(open_harness: "OpenHarness", suite: "Suite", skill: Skill, base: Sk
     return open_and_screen
 
 
-def screen_suite(harness: Harness, suite: "Suite", skill: Skill, base: Skill | None = None) -> None:
+def screen_suite(harness: Harness, suite: Suite, skill: Skill, base: Skill | None = None) -> None:
     """Raises `Refused`, naming the file. A holdout that is only flagged as private is refused too."""
     if not suite.needs_executor(skill):
         return
@@ -48,7 +45,7 @@ def screen_skill(harness: Harness, skill: Skill) -> None:
             model.screen(text, skill.path_of(path))
 
 
-def _case_texts(suite: "Suite") -> Iterator[tuple[str, str]]:
+def _case_texts(suite: Suite) -> Iterator[tuple[str, str]]:
     """These include the cases of evals.json and of the base branch, which have no file among the holdouts."""
     for case in suite.prompts:
         yield case.id, "\n".join([case.prompt, *case.files.values(), *(rubric.criterion for rubric in case.rubrics)])

@@ -1,37 +1,15 @@
-"""A skill's holdouts, run and judged together."""
+"""Load the cases that a skill is evaluated on: its holdouts and its own `evals/evals.json`."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
-from enum import StrEnum
-from functools import cache
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-from skillctl._core.discovery import discover
-from skillctl._core.errors import Blocked, Refused
 from skillctl._core.filetree import Tree
-from skillctl._core.progress import Progress, silent
-from skillctl._core.repository import Project
-from skillctl.evals.results import CaseResult, Evaluation, combined
 from skillctl.evals.spec_cases import standard_cases
-from skillctl.skills import frontmatter
 from skillctl.skills.evidence.cases import FileCase, is_file_case, parse_file_case
 from skillctl.skills.evidence.prompts import PromptCase, TriggerCase, parse_prompt_case
 from skillctl.skills.evidence.receipts import Evidence
 from skillctl.skills.evidence.store import holdout_files, load_evidence, parse_records
-from skillctl.skills.skill import SKILL_MD, Skill, read_skill
-
-if TYPE_CHECKING:
-    from skillctl.evals.harness import Harness
-
-OpenHarness = Callable[[], "Harness"]
-"""Called only when a case needs one. Raises `Blocked` with the reason if there is none."""
-
-
-class Only(StrEnum):
-    """The two halves of the gate: one may run a pull request's code, the other may hold a key."""
-
-    FILES = "files"
-    PROMPTS = "prompts"
+from skillctl.skills.skill import Skill
 
 
 @dataclass(frozen=True)
@@ -65,94 +43,3 @@ def load_suite(skill: Skill, tree: Tree) -> Suite:
         sent={record.path: record.source for record in holdouts if not (is_file_case(record) and skill.fix_command)},
         left_out=tuple(left_out),
     )
-
-
-def no_harness() -> "Harness":
-    from skillctl.model.failures import NoModel
-
-    raise NoModel("this command calls no model", "`skillctl eval` runs these cases, and so does the gate.")
-
-
-def evaluate(skill: Skill, tree: Tree) -> Evaluation:
-    """Judge `skill` by the evidence that `tree` holds for its name, without calling a model."""
-    return run_suite(load_suite(skill, tree), skill, None, no_harness)
-
-
-def evaluate_candidate(
-    project: Project,
-    skill: Skill,
-    command: str,
-    progress: Progress = silent,
-    announce: Callable[[str], None] = lambda _: None,
-) -> Evaluation:
-    """`evaluate` with this machine's model or agent, if it has one, against the adopted version, if there is one."""
-    from skillctl.skills.evidence.ignored import EvidenceTree  # too slow for a hook
-
-    suite, base = load_suite(skill, EvidenceTree(project)), adopted_base(project, skill)
-
-    @cache
-    def harness() -> "Harness":
-        from skillctl.evals.harness import open_harness
-        from skillctl.evals.outbound import screen_suite
-
-        opened = open_harness(project, command, progress=progress, announce=announce)
-        try:
-            screen_suite(opened, suite, skill, base)
-        except Refused as error:  # whose exit code would say that no candidate was written
-            raise Blocked("they can't be sent", "\n".join(map(str, error.findings))) from None
-        return opened
-
-    return run_suite(suite, skill, base, harness, lambda: library_of(project.head_tree(), project.settings.skills_dir))
-
-
-def adopted_base(project: Project, skill: Skill) -> Skill | None:
-    """The version that `skill` revises. The adopted version itself has none, and is compared with no skill."""
-    adopted = read_skill(project.default_tree(), project.settings.skill_folder(skill.name))
-    return adopted if adopted and adopted.digest != skill.digest else None
-
-
-def run_suite(
-    suite: Suite,
-    skill: Skill,
-    base: Skill | None,
-    harness: OpenHarness,
-    library: Callable[[], dict[str, str]] = dict,
-    only: Only | None = None,
-) -> Evaluation:
-    """`library` gives the descriptions that the skill competes with in trigger cases."""
-    parts = []
-    if suite.files and skill.fix_command and only is not Only.PROMPTS:
-        from skillctl.evals.file_cases import evaluate_files
-
-        parts.append(evaluate_files(skill, suite.files, suite.evidence))
-    if suite.needs_executor(skill) and only is not Only.FILES:
-        from skillctl.evals import model_cases, outbound
-
-        harness = outbound.screened(harness, suite, skill, base)
-        if suite.files and not skill.fix_command:
-            verify = only is None
-            parts.append(model_cases.evaluate_edits(skill, suite.files, suite.evidence, harness, verify=verify))
-        if suite.prompts:
-            parts.append(model_cases.evaluate_prompts(skill, base, suite.prompts, harness))
-        if suite.triggers:
-            parts.append(model_cases.evaluate_triggers(skill, suite.triggers, harness, library))
-    evaluation = combined(skill.name, parts)
-    cases = tuple(map(_without_secrets, evaluation.cases))
-    return replace(evaluation, cases=cases, notes=(*evaluation.notes, *suite.left_out))
-
-
-def library_of(tree: Tree, skills_dir: str) -> dict[str, str]:
-    """Each skill's description, by its name."""
-    texts = {name: tree.read(f"{folder}/{SKILL_MD}") for name, folder in discover(tree, skills_dir).by_name.items()}
-    fields = {name: frontmatter.read(text.decode(errors="replace")) for name, text in texts.items()}
-    return {name: str(found["description"]) for name, found in fields.items() if found.get("description")}
-
-
-def _without_secrets(case: CaseResult) -> CaseResult:
-    """A diff, or what a script printed, ends up in logs and pull requests."""
-    if not case.detail:
-        return case
-    from skillctl.checks.screen.run import Profile, screen_text
-
-    findings = screen_text(case.detail, case.id, Profile.OUTBOUND)
-    return replace(case, detail=f"details withheld: {findings[0].message}") if findings else case

@@ -10,7 +10,8 @@ from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import Tree
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings, load_settings
-from skillctl.evals.suite import Suite, adopted_base, load_suite
+from skillctl.evals.run import adopted_base
+from skillctl.evals.suite import Suite, load_suite
 from skillctl.proposals.review.loosenings import Loosening, added_loosenings, holdout_item, loosened_settings
 from skillctl.skills.evidence.prompts import PromptCase, TriggerCase
 from skillctl.skills.evidence.store import skills_touched

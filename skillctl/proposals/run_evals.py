@@ -9,11 +9,11 @@ from skillctl._core.findings import Exit
 from skillctl._core.progress import Progress
 from skillctl._core.repository import Project
 from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evals.suite import Only, OpenHarness, library_of, run_suite
+from skillctl.evals.run import Only, library_of, run_suite
 from skillctl.proposals.eval_plan import EvalPlan, EvalTarget
 
 if TYPE_CHECKING:
-    from skillctl.evals.harness import EvalOptions, Harness
+    from skillctl.evals.harness import EvalOptions, Harness, OpenHarness
     from skillctl.model.budget import Budget
 
 
@@ -70,7 +70,7 @@ def exit_code(evaluations: Sequence[Evaluation], *, in_hook: bool) -> Exit:
     return Exit.BLOCKED if Verdict.BLOCKED in verdicts and not in_hook else Exit.OK
 
 
-def _run(docket: EvalPlan, harness: OpenHarness, only: Only | None) -> list[Evaluation]:
+def _run(docket: EvalPlan, harness: "OpenHarness", only: Only | None) -> list[Evaluation]:
     @cache
     def library() -> dict[str, str]:
         judged = {subject.skill.name: subject.skill.description for subject in docket.subjects}

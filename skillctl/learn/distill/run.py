@@ -13,8 +13,8 @@ from skillctl.checks.screen.run import screen_files
 from skillctl.evals.agent import agent_executor
 from skillctl.evals.proof import Proof, as_examples, prove, prove_on_evidence
 from skillctl.evals.results import Evaluation
+from skillctl.evals.run import evaluate, evaluate_candidate
 from skillctl.evals.scope import check_scopes
-from skillctl.evals.suite import evaluate, evaluate_candidate
 from skillctl.learn.distill.assemble import assemble, authored_rules, has_manual_script, with_manual_rules
 from skillctl.learn.distill.authors import TRIES, agent_writer, ask_for_rules, model_writer, parse_rules, shortfall
 from skillctl.learn.distill.learner import learn

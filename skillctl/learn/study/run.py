@@ -20,7 +20,8 @@ from skillctl.evals.harness import Harness
 from skillctl.evals.judge import try_judge
 from skillctl.evals.outbound import screen_skill, screen_suite
 from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evals.suite import Only, adopted_base, library_of, load_suite, run_suite
+from skillctl.evals.run import Only, adopted_base, library_of, run_suite
+from skillctl.evals.suite import load_suite
 from skillctl.evals.tasks import with_document
 from skillctl.learn.study import holdouts, report
 from skillctl.learn.study.assemble import Lessons, assemble, has_studied

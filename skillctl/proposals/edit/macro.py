@@ -18,7 +18,7 @@ from skillctl._core.text import counted, plain
 from skillctl.checks.lint.run import check_candidate
 from skillctl.checks.screen.run import screen_files
 from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evals.suite import evaluate_candidate
+from skillctl.evals.run import evaluate_candidate
 from skillctl.library import sources
 from skillctl.library.catalog import is_pinned
 from skillctl.library.compress.expand import find_macro

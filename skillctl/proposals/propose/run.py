@@ -19,7 +19,8 @@ from skillctl.checks.lint.run import check_candidate
 from skillctl.checks.screen.run import screen_files
 from skillctl.evals.harness import open_harness
 from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evals.suite import library_of, load_suite, run_suite
+from skillctl.evals.run import library_of, run_suite
+from skillctl.evals.suite import load_suite
 from skillctl.proposals import adoption, versions
 from skillctl.proposals.branches import WouldOverwrite
 from skillctl.proposals.candidates import candidate_folder, load_candidate

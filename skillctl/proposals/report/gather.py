@@ -8,7 +8,7 @@ from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl.checks.lint.listing import Cost, Entry, listing_costs, listing_entry, listing_tokens
 from skillctl.evals.results import Evaluation
-from skillctl.evals.suite import evaluate
+from skillctl.evals.run import evaluate
 from skillctl.library.overview import Overview, overview
 from skillctl.model.failures import BlockedRun, blocked_runs
 from skillctl.proposals.candidates import library_skill, live_candidate
