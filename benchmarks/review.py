@@ -18,8 +18,8 @@ from pathlib import Path
 from skillctl._core.filetree import DiskTree
 from skillctl._core.git import Git
 from skillctl.proposals.review.compare import compare_skill
+from skillctl.proposals.review.extract import read_clauses
 from skillctl.proposals.review.instructions import InstructionChange, compare_clauses
-from skillctl.proposals.review.reading import read_clauses
 from skillctl.proposals.review.skill_markdown import render_skill
 from skillctl.skills.markdown import parse
 from skillctl.skills.skill import SKILL_MD, read_skill

@@ -85,7 +85,6 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
     from skillctl.cli._shared.evaluations import describe_evaluation
     from skillctl.proposals import branches
     from skillctl.proposals.edit import macro as macros
-    from skillctl.proposals.edit import macro_drafts
     from skillctl.proposals.pull_requests import ProposalOutcome, Sent, Unfinished, build_tree, send
 
     if source is None and not sys.stdin.isatty():
@@ -94,10 +93,10 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
     base = branches.refresh(project)
     adopted = macros.adopted_macro(project, base, macro, output.progress)
     if source is None:
-        text = _edited(macro_drafts.open_draft(project, adopted.macro))
+        text = _edited(macros.open_draft(project, adopted.macro))
     else:
         given = decode(source.read(), str(getattr(source, "name", "stdin")))
-        text = macro_drafts.with_pending_edit(project, adopted.macro, given)
+        text = macros.with_pending_edit(project, adopted.macro, given)
         if text.split() != plain(given).split():
             output.note("Your earlier edit is not merged yet, so it stays in the proposal.")
     edit = macros.edit_macro(project, adopted, text)
@@ -116,9 +115,9 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
         try:
             sent = send(project, proposal, base)
         except Unfinished:
-            macro_drafts.record_proposed(project, adopted.macro, text)
+            macros.record_proposed(project, adopted.macro, text)
             raise
-        macro_drafts.record_proposed(project, adopted.macro, text)
+        macros.record_proposed(project, adopted.macro, text)
     details = {"skills": [e.as_json() for e in evaluations], "pinned": edit.pinned, "body": proposal.body}
     preview = f"# {proposal.title}\n\n{proposal.body}\n" if dry_run else ""
     output.result(sent_json(sent) | details, preview + sent_text(sent))

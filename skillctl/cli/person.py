@@ -74,7 +74,7 @@ def collect(
     """
     from skillctl.learn.person import collect as story
     from skillctl.learn.person.consent import Terms
-    from skillctl.learn.person.services import Services
+    from skillctl.learn.person.sources import Services
     from skillctl.skills.person_policy import Preset
 
     project = open_project()

@@ -25,8 +25,7 @@ def command(out: Path | None) -> None:
       skillctl report --out skills.html
     """
     from skillctl._core.atomic import private_path, write_file
-    from skillctl.proposals.report.gather import survey
-    from skillctl.proposals.report.page import render
+    from skillctl.proposals.report.page import render, survey
 
     project = open_project()
     found = survey(project, output.progress)

@@ -19,8 +19,8 @@ from skillctl._core.sandbox import sandbox_problem
 from skillctl._core.settings import Settings
 from skillctl.checks.screen.run import Profile, screen_text
 from skillctl.evals.executors import files_for_executor
+from skillctl.model.client import prompt
 from skillctl.model.parallel import stop_if_interrupted
-from skillctl.model.prompts import prompt
 from skillctl.model.replies import without_reasoning
 from skillctl.skills.evidence.cases import FileCase
 from skillctl.skills.evidence.prompts import PromptCase

@@ -18,11 +18,9 @@ from skillctl.evals.statistics import LEAST_CASES
 from skillctl.evals.suite import load_suite
 from skillctl.evals.tasks import BATCH, write_tasks
 from skillctl.model.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, keep_local, prompt, quoted
 from skillctl.model.config import Role
 from skillctl.model.failures import BadReply
-from skillctl.model.privacy import keep_local
-from skillctl.model.prompts import prompt, quoted
 from skillctl.model.replies import TEXT, list_of, object_of
 from skillctl.skills.evidence.prompts import PromptCase, TriggerCase, dump_prompt_case, prompt_digest
 from skillctl.skills.skill import SKILL_MD, Skill

@@ -9,9 +9,8 @@ from skillctl._core.layout import is_under
 from skillctl._core.text import BOM, plain
 from skillctl.evals import spec_cases
 from skillctl.model.budget import estimate_tokens
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, prompt, quoted
 from skillctl.model.config import Role
-from skillctl.model.prompts import prompt, quoted
 from skillctl.model.replies import TEXT, object_of
 from skillctl.skills.evidence.cases import FileCase
 from skillctl.skills.evidence.prompts import PromptCase

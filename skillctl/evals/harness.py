@@ -10,11 +10,10 @@ from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
 from skillctl.evals.executors import Executor, ModelExecutor
 from skillctl.evals.judge import ControlFailed, broken_assertions
-from skillctl.model.client import Model
+from skillctl.model.client import Model, prompt
 from skillctl.model.connect import open_model, why_no_model
 from skillctl.model.failures import NoModel
 from skillctl.model.parallel import Result, in_parallel
-from skillctl.model.prompts import prompt
 from skillctl.skills.evidence.prompts import Assertion, PromptCase
 from skillctl.skills.skill import SKILL_MD, Skill
 

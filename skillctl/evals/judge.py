@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 from skillctl._core.errors import SkillctlError
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, prompt, quoted
 from skillctl.model.config import Role
 from skillctl.model.failures import ModelBlocked
-from skillctl.model.prompts import prompt, quoted
 from skillctl.model.replies import Schema, list_of, object_of, one_of
 from skillctl.skills.evidence.prompts import Assertion, PromptCase, Rubric
 

@@ -9,7 +9,7 @@ from skillctl.checks.screen.run import screen_files
 from skillctl.evals.executors import ModelExecutor, reference_texts
 from skillctl.evals.harness import Harness, OpenHarness
 from skillctl.evals.suite import Suite
-from skillctl.model.privacy import keep_local
+from skillctl.model.client import keep_local
 from skillctl.skills.skill import SKILL_MD, Skill
 
 

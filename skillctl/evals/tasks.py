@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from skillctl._core.documents.passages import Part, Passage, without_markers
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, prompt, quoted
 from skillctl.model.config import Role
 from skillctl.model.failures import BadReply
-from skillctl.model.prompts import prompt, quoted
 from skillctl.model.replies import TEXT, Schema, UnusableReply, list_of, object_of
 from skillctl.skills.evidence.prompts import PromptCase, Rubric, prompt_digest
 

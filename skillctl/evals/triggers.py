@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from skillctl.evals.harness import Harness
 from skillctl.evals.judge import ControlFailed
 from skillctl.evals.results import CaseResult, Outcome
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, prompt, quoted
 from skillctl.model.config import Role
-from skillctl.model.prompts import prompt, quoted
 from skillctl.model.replies import TEXT, list_of, object_of
 from skillctl.skills.evidence.prompts import TriggerCase
 from skillctl.skills.skill import Skill

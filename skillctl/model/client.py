@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,9 +10,11 @@ from threading import Lock, Semaphore
 from typing import TYPE_CHECKING, Any
 
 from skillctl._core.errors import refuse_errors
-from skillctl._core.findings import Finding, Severity
+from skillctl._core.escape import fence
+from skillctl._core.findings import Exit, Finding, Severity
 from skillctl._core.progress import Item, Progress, silent
 from skillctl._core.settings import Settings
+from skillctl._core.templates import fill
 from skillctl._core.text import digest
 from skillctl.model.budget import Budget, Usage, estimate_tokens
 from skillctl.model.cache import ReplyCache
@@ -19,6 +22,8 @@ from skillctl.model.config import ModelConfig, Role
 from skillctl.model.failures import BadReply, BudgetSpent, ModelBlocked, TooLong
 from skillctl.model.parallel import Result, in_parallel, interruptible, stop_if_interrupted
 from skillctl.model.replies import Schema, UnusableReply, find_json
+from skillctl.skills.person_policy import is_local_only
+from skillctl.skills.skill import META, Skill
 
 if TYPE_CHECKING:
     from skillctl.model.transport import Completion, Message, Transport
@@ -26,6 +31,9 @@ if TYPE_CHECKING:
 REPAIRS = 2
 _OUTAGES_BEFORE_GIVING_UP = 4
 _TOKENS_PER_IMAGE = 1_500
+
+
+CONSENT = "SKILLCTL_ALLOW_REMOTE_MODEL"
 
 
 @dataclass(frozen=True)
@@ -224,6 +232,26 @@ class Model:
             if not errors:
                 self._screened.add(digest(text))
             return errors
+
+
+def keep_local(skill: Skill, model: Model | None) -> None:
+    """`model` is None for an agent command, which may send the skill anywhere."""
+    if is_local_only(skill) and not (model and model.config.is_on_this_machine) and os.environ.get(CONSENT) != "1":
+        message = "this skill is private to this machine, and what would read it may be elsewhere"
+        remedy = f"Use a model on loopback, or set {CONSENT}=1 to send it."
+        refuse_errors(
+            [Finding("person-local-only", Severity.ERROR, skill.path_of(META), 1, message, remedy, Exit.SENSITIVE)]
+        )
+
+
+def prompt(package: str, name: str, /, **values: object) -> str:
+    """`prompts/NAME.md` of a package, with each `$value` filled in. Values are never expanded in their turn."""
+    return fill(package, f"prompts/{name}.md", **values).strip()
+
+
+def quoted(text: str) -> str:
+    """Untrusted text inside a prompt, in a fence that it can't close."""
+    return fence(text, "text")
 
 
 def _was_spent_on_reasoning(completion: "Completion", room: int) -> bool:

@@ -10,11 +10,16 @@ from urllib.parse import parse_qsl
 import httpx2
 import openai
 
-from skillctl.model import ollama
 from skillctl.model.budget import Usage
+from skillctl.model.compatibility import (
+    LIMIT_NAMES,
+    OLLAMA_FINGERPRINT,
+    Dialect,
+    check_ollama_truncation,
+    ollama_context_window,
+)
 from skillctl.model.config import ModelConfig
 from skillctl.model.failures import BudgetSpent, ModelBlocked, ModelRefused, WindowSmaller
-from skillctl.model.parameters import LIMIT_NAMES, Dialect
 from skillctl.model.replies import Schema, without_reasoning
 
 Message = Mapping[str, Any]
@@ -80,9 +85,9 @@ class Transport:
             time.sleep(min(_FIRST_PAUSE_SECONDS * 2 ** (broken - 1), _LONGEST_PAUSE_SECONDS))
 
     def _check_window(self, model: str, messages: Sequence[Message], usage: Usage) -> None:
-        window = self._windows[model] = self._windows.get(model) or ollama.loaded_window(self._client, model)
+        window = self._windows[model] = self._windows.get(model) or ollama_context_window(self._client, model)
         texts = [message["content"] for message in messages if isinstance(message["content"], str)]
-        ollama.check_all_was_read(model, texts, usage.prompt_tokens, window)
+        check_ollama_truncation(model, texts, usage.prompt_tokens, window)
 
     def _answered(self, status: int, model: str, body: object) -> str:
         said = _complaint(body)
@@ -175,7 +180,7 @@ def _read(response: httpx2.Response, model: str) -> Completion | None:
         raise ModelRefused(f"{model} refused to answer", "Reword the text that was sent, or change model.")
     if has_failed or finish not in _FINISHED | _CUT_OFF:
         return None
-    return Completion(text, finish in _CUT_OFF, usage, body.get("system_fingerprint") == ollama.FINGERPRINT)
+    return Completion(text, finish in _CUT_OFF, usage, body.get("system_fingerprint") == OLLAMA_FINGERPRINT)
 
 
 def _usage(counts: Any) -> Usage | None:

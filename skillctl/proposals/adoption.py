@@ -10,7 +10,8 @@ from skillctl._core.repository import Project
 from skillctl.checks.lint.direct_edits import direct_edits
 from skillctl.proposals import branches, versions
 from skillctl.proposals.backups import keep_file
-from skillctl.proposals.candidate import Base, Candidate
+from skillctl.proposals.branches import Pushed, forget_pushed, read_pushed
+from skillctl.proposals.candidate_format import Base, Candidate
 from skillctl.proposals.candidates import (
     candidate_names,
     discard_candidate,
@@ -19,7 +20,6 @@ from skillctl.proposals.candidates import (
     store_candidate,
 )
 from skillctl.proposals.folder_edits import record_folder_edits, with_folder_edits
-from skillctl.proposals.pushed import Pushed, forget_pushed, read_pushed
 from skillctl.proposals.skill_template import without_placeholders
 from skillctl.proposals.worktree_lock import update_worktree_lock
 from skillctl.skills.evidence.store import skills_touched

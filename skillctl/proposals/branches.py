@@ -4,9 +4,11 @@ import os
 import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from skillctl._core import layout, records
+from skillctl._core.atomic import private_path, write_file
 from skillctl._core.errors import Blocked, SkillctlError
 from skillctl._core.filetree import File, Kind
 from skillctl._core.git import Git, GitFailed
@@ -22,6 +24,10 @@ _SEAL = "Skillctl-Tree"
 _AUTOMATIC = "Skillctl-Automatic"
 _REPLACED = "refs/skillctl/replaced"
 _NOBODY = {"NAME": "skillctl", "EMAIL": "skillctl@example.invalid"}
+
+
+NO_SKILL = ""
+"""The digest of a proposal that changes no skill."""
 
 
 class WouldOverwrite(SkillctlError):
@@ -44,6 +50,13 @@ class _Commit:
     sealed: bool
     is_mine: bool
     replaceable: bool
+
+
+@dataclass(frozen=True)
+class Pushed:
+    commit: str
+    digest: str | None
+    """Of the skill, since its merge is recognised by content. None if the proposal retires it."""
 
 
 def refresh(project: Project) -> str:
@@ -163,6 +176,22 @@ def update_branch(
     return Update(commit, proposal, kept)
 
 
+def read_pushed(project: Project, name: str) -> Pushed | None:
+    path = _pushed_path(name)
+    if not project.tree.list(path):
+        return None
+    data = records.load(project.tree.read(path), path, "proposed").data
+    return Pushed(data["commit"], data["digest"])
+
+
+def record_pushed(project: Project, name: str, pushed: Pushed) -> None:
+    write_file(private_path(project.root, _pushed_path(name)), records.dump_json({"format": 1, **asdict(pushed)}))
+
+
+def forget_pushed(project: Project, name: str) -> None:
+    layout.inside(project.root, _pushed_path(name)).unlink(missing_ok=True)
+
+
 def _commits(git: Git, base: str, tip: str, earlier: str | None) -> list[_Commit]:
     """Newest first. What skillctl wrote for a teammate, or in another work tree, is somebody's work."""
     revised = git.text("rev-list", f"{base}..{earlier}").split() if earlier and git.resolve(earlier) else []
@@ -225,3 +254,7 @@ def _difference(git: Git, before: str, after: str) -> bytes:
 
 def _tree_of(git: Git, commit: str) -> str:
     return git.text("rev-parse", f"{commit}^{{tree}}")
+
+
+def _pushed_path(name: str) -> str:
+    return f"{layout.PROPOSED}/{name}.json"

@@ -19,8 +19,8 @@ from skillctl.checks.lint.direct_edits import direct_edits
 from skillctl.checks.screen.run import screen_files
 from skillctl.proposals import versions
 from skillctl.proposals.backups import keep_files
-from skillctl.proposals.candidate import RECORD, Base, Candidate, candidate_files, read_candidate
-from skillctl.proposals.dot_skill import is_dot_skill
+from skillctl.proposals.branches import NO_SKILL, forget_pushed, read_pushed
+from skillctl.proposals.candidate_format import RECORD, Base, Candidate, candidate_files, read_candidate
 from skillctl.proposals.folder_edits import (
     edited_skill,
     forget_folder_edits,
@@ -29,8 +29,7 @@ from skillctl.proposals.folder_edits import (
     with_folder_edits,
 )
 from skillctl.proposals.ignored import ignored_in_skill, without_ignored
-from skillctl.proposals.pushed import NO_SKILL, forget_pushed, read_pushed
-from skillctl.skills.package import DERIVED, stale_files, with_meta
+from skillctl.skills.package import DERIVED, is_dot_skill, stale_files, with_meta
 from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
 
 

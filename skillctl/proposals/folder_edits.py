@@ -11,9 +11,9 @@ from skillctl._core.filetree import File, Files, read_folder
 from skillctl._core.repository import Project
 from skillctl._core.text import digest
 from skillctl.checks.lint.direct_edits import direct_edits
-from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.ignored import without_ignored
-from skillctl.proposals.merge import merge_text
+from skillctl.proposals.three_way_merge import merge_text
 from skillctl.skills.package import DERIVED, stale_files
 from skillctl.skills.skill import Skill, digest_of, read_skill
 

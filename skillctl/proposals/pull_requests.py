@@ -13,8 +13,7 @@ from skillctl._core.layout import PRIVATE, is_under, stays_inside
 from skillctl._core.repository import Project
 from skillctl._core.text import counted, digest
 from skillctl.proposals import branches
-from skillctl.proposals.branches import Changes
-from skillctl.proposals.pushed import NO_SKILL, Pushed, read_pushed, record_pushed
+from skillctl.proposals.branches import NO_SKILL, Changes, Pushed, read_pushed, record_pushed
 
 _BODY_CHARACTERS = 60_000
 # Branch protection doesn't count a dispatched run, even one on the right commit.

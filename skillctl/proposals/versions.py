@@ -9,7 +9,7 @@ from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Tree
 from skillctl._core.git import GitFailed, GitTree
 from skillctl._core.repository import Project
-from skillctl.proposals.candidate import read_candidate
+from skillctl.proposals.candidate_format import read_candidate
 from skillctl.skills.evidence.store import skills_touched
 from skillctl.skills.meta import load_meta
 from skillctl.skills.skill import META, WORK, Skill, digest_of, read_skill

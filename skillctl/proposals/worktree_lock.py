@@ -7,7 +7,7 @@ from skillctl._core.errors import BadInput
 from skillctl._core.filetree import File, read_folder
 from skillctl._core.repository import Project
 from skillctl.proposals.backups import not_in_history
-from skillctl.proposals.candidate import RECORD
+from skillctl.proposals.candidate_format import RECORD
 from skillctl.proposals.candidates import candidate_names
 from skillctl.proposals.skill_template import is_placeholder
 

@@ -7,6 +7,8 @@ version, date or digest, so two edits that merge in the sources merge here too.
 from dataclasses import replace
 from typing import Any
 
+from skillctl._core import records
+from skillctl._core.errors import BadInput
 from skillctl._core.filetree import File, Files, digest_files
 from skillctl._core.records import dump_json
 from skillctl._core.text import digest, plain
@@ -18,6 +20,8 @@ WORK_SKILL = "work_skill.md"
 PERSONA_SKILL = "persona_skill.md"
 SOURCES = (WORK, PERSONA, META)
 DERIVED = (SKILL_MD, WORK_SKILL, PERSONA_SKILL, MANIFEST)
+DOT_SKILL_PRIVATE_FOLDERS = ("knowledge/", "versions/")
+"""Where dot-skill keeps raw chats and old copies."""
 
 _NAME_LIMIT = 64
 _NOTICE = "<!-- Generated from work.md, persona.md and meta.json. Edit those, then run `skillctl check --fix`. -->"
@@ -79,3 +83,14 @@ def _entrypoint(meta: Meta, name: str, *tracks: str) -> File:
     fields = own | {key: value for key, value in meta.frontmatter.items() if key not in own}
     body = "\n\n".join(filter(None, (_NOTICE, *tracks)))
     return File(frontmatter.render(fields, f"{body}\n").encode())
+
+
+def is_dot_skill(skill: Skill) -> bool:
+    """Whether a package was made by dot-skill, another tool that uses the same file names."""
+    if not skill.is_package or PERSONA not in skill.files:
+        return False
+    try:
+        meta = records.parse(skill.files[META].data, skill.path_of(META)).data
+    except BadInput:
+        return False
+    return not {"format", "origin"} & meta.keys() and not isinstance(meta.get("version"), int)

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from skillctl.proposals.merge import merge_text
+from skillctl.proposals.three_way_merge import merge_text
 from tests.checks.lint.skills import package
 from tests.support import Repo, fetcher
 from tests.team import clone_of, commit_to, merge

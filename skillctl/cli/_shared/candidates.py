@@ -6,7 +6,7 @@ from skillctl.cli._shared import output
 from skillctl.cli._shared.evaluations import describe_evaluation, proof_code
 from skillctl.evals.results import Verdict
 from skillctl.evals.run import evaluate_candidate
-from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import candidate_folder
 
 

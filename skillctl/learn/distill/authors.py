@@ -13,9 +13,8 @@ from skillctl._core.errors import BadInput, SkillctlError
 from skillctl._core.text import decode, plain
 from skillctl.evals.agent import AgentExecutor
 from skillctl.evals.proof import Proof, prove_on_evidence
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, prompt, quoted
 from skillctl.model.config import Role
-from skillctl.model.prompts import prompt, quoted
 from skillctl.skills.evidence.patches import make_patch
 from skillctl.skills.evidence.receipts import CounterExample, Evidence, Receipt
 from skillctl.skills.fix.files import SYNTAX_RULES, TEXT_RULES

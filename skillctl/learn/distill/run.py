@@ -21,7 +21,7 @@ from skillctl.learn.distill.learner import learn
 from skillctl.model.config import Role
 from skillctl.model.connect import optional_model
 from skillctl.proposals import adoption
-from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import current_skill, live_candidate, save_candidate
 from skillctl.proposals.versions import adopted_versions
 from skillctl.skills.evidence.ignored import EvidenceTree

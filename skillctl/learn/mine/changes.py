@@ -1,5 +1,6 @@
 """Files before and after a fix, read from git."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,6 @@ from skillctl._core.filetree import Kind
 from skillctl._core.git import Git
 from skillctl._core.limits import MEGABYTE
 from skillctl._core.text import plain
-from skillctl.learn.mine.corrections import correction_from
 from skillctl.learn.mine.edits import LineEdit, edits_between
 from skillctl.learn.mine.noise import is_machine_path
 from skillctl.skills.fix.generated import is_generated
@@ -18,6 +18,16 @@ SNAPSHOT_BYTES = MEGABYTE // 2
 """Evidence holds whole files, and people review it."""
 _PLAIN_FILES = (Kind.FILE, Kind.EXECUTABLE)
 _NOT_AN_EDIT = {"A": "it is a new file", "D": "it was deleted", "U": "it has a merge conflict"}
+
+
+_SOMEONE = "someone"
+_CODE = re.compile(r"(```.*?```|`[^`\n]*`)", re.DOTALL)
+_ADDRESS = re.compile(r"<?(?<![\w.+-])[\w.+-]+@(?:[\w-]+\.)+[a-z]{2,}\b>?", re.IGNORECASE)
+_MENTION = re.compile(r"(?<![\w@/])@[a-z\d][a-z\d-]*(?![\w/(-]|\.\w)", re.IGNORECASE)
+_GREETING = re.compile(r"\A(\s*@[a-z\d-]+[,:]?\s)+", re.IGNORECASE)
+_TRAILER = re.compile(r"\b[a-z]+(-[a-z]+){0,3}-by:.*", re.IGNORECASE)
+_PULL_NUMBER = re.compile(r"\s?\(#\d+\)$")
+_SUGGESTION = re.compile(r"^(`{3,})suggestion.*?\n(.*?)^\1", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -143,6 +153,27 @@ def is_own_record(path: str) -> bool:
 def is_within(path: str, folders: Iterable[str]) -> bool:
     """No folders mean everywhere."""
     return not folders or any(layout.is_under(path, folder) for folder in folders)
+
+
+def correction_from(text: str, author: str = "") -> str:
+    """Mentions inside code are kept, as they are decorators and package scopes there."""
+    text = _ADDRESS.sub(_SOMEONE, _TRAILER.sub("", _GREETING.sub("", plain(text))))
+    if " " in author.strip():  # a one-word name, such as "test", is too often an ordinary word
+        text = text.replace(author, _SOMEONE)
+    pieces = _CODE.split(text)
+    pieces[::2] = [_MENTION.sub(_SOMEONE, prose) for prose in pieces[::2]]
+    return _PULL_NUMBER.sub("", "".join(pieces).strip())
+
+
+def correction_from_review(body: str) -> str:
+    """A suggestion's code is in the patch already, so it is quoted only where the reviewer said nothing else."""
+    body = plain(body)
+    words = correction_from(_SUGGESTION.sub("", body))
+    suggestion = _SUGGESTION.search(body)
+    if words or suggestion is None:
+        return words
+    code = " ".join(suggestion[2].split())
+    return correction_from(f"Write `{code}`.") if code else "Remove these lines."
 
 
 def _head(git: Git) -> str:

@@ -1,6 +1,7 @@
 """Edits: the changed lines of a file, reduced to the tokens that went and came."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -15,6 +16,9 @@ BLOCK_LINES = 12
 """A longer block that doesn't change line by line is a rewrite, and no repeated fix."""
 LINE_CHARACTERS = 1000
 """Longer lines are data, or minified."""
+
+
+Key = tuple[str, ...]
 
 
 # A long history has these by the hundred thousand, and tuples are several times quicker to make than dataclasses.
@@ -53,30 +57,6 @@ def shape_of(edit: LineEdit) -> EditShape:
     return _shape_between(edit.old, edit.new)
 
 
-@lru_cache(maxsize=4096)  # a sweep makes the very same edit many times in a row
-def _shape_between(old_text: str, new_text: str) -> EditShape:
-    old, new = tokens_of(old_text), tokens_of(new_text)
-    if not old or not new:
-        return _shape(old, new, next(filter(WORD.match, old or new), ""), whole_lines=True)
-    shared = 0
-    for before, after in zip(old, new, strict=False):
-        if before != after:
-            break
-        shared += 1
-    removed, added = [], new[shared:]
-    for token in old[shared:]:
-        if token in added:
-            added.remove(token)
-        else:
-            removed.append(token)
-    return _shape(removed, added, next(filter(WORD.match, reversed(old[:shared])), ""), whole_lines=False)
-
-
-def _shape(removed: list[str], added: list[str], anchor: str, *, whole_lines: bool) -> EditShape:
-    gone, come = tuple(sorted(set(removed))), tuple(sorted(set(added)))
-    return EditShape(gone, come, anchor, whole_lines, words_in(gone), words_in(come))
-
-
 def split_hunk(header: str, old: Sequence[str], new: Sequence[str]) -> Iterator[LineEdit]:
     """One edit for each line where the lines pair up, and otherwise one for the block."""
     first, _, count = header.partition("-")[2].partition(" ")[0].partition(",")
@@ -111,3 +91,58 @@ def apply_edits(before: str, edits: Iterable[LineEdit]) -> str:
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end), reverse=True):
         lines[edit.start : edit.end] = [edit.new]
     return "".join(lines)
+
+
+def exact_key(shape: EditShape) -> Key:
+    """The same tokens go and come. Marks alone say too little, so there the word before them counts too."""
+    anchor = "" if shape.removed_words or shape.added_words else shape.anchor
+    return ("lines" if shape.whole_lines else "tokens", anchor, " ".join(shape.removed), " ".join(shape.added))
+
+
+def loose_keys(shape: EditShape) -> list[Key]:
+    """The same fix with a part that varies, such as the class in `super(Class, self)`."""
+    if shape.whole_lines:
+        return [("insert" if shape.added else "delete", shape.anchor)] if shape.anchor else []
+    words_go, words_come = shape.removed_words, shape.added_words
+    keys: list[Key] = []
+    if words_come or (not words_go and len(shape.added) > 1):
+        keys.append(("gain", *shape.added))
+    if words_go or (not words_come and len(shape.removed) > 1):
+        keys.append(("lose", *shape.removed))
+    if shape.anchor and not (words_go and words_come):
+        keys.append(("after", shape.anchor, "shorter" if words_go else "longer" if words_come else "marks"))
+    return keys
+
+
+def group_alike(shapes: Sequence[EditShape]) -> list[list[int]]:
+    """Positions in `shapes`, with each under the key that it shares with the most others."""
+    keys = [[exact_key(shape), *loose_keys(shape)] for shape in shapes]
+    popularity = Counter(key for choices in keys for key in choices)
+    groups = defaultdict(list)
+    for position, choices in enumerate(keys):
+        groups[max(choices, key=popularity.__getitem__)].append(position)
+    return list(groups.values())
+
+
+@lru_cache(maxsize=4096)  # a sweep makes the very same edit many times in a row
+def _shape_between(old_text: str, new_text: str) -> EditShape:
+    old, new = tokens_of(old_text), tokens_of(new_text)
+    if not old or not new:
+        return _shape(old, new, next(filter(WORD.match, old or new), ""), whole_lines=True)
+    shared = 0
+    for before, after in zip(old, new, strict=False):
+        if before != after:
+            break
+        shared += 1
+    removed, added = [], new[shared:]
+    for token in old[shared:]:
+        if token in added:
+            added.remove(token)
+        else:
+            removed.append(token)
+    return _shape(removed, added, next(filter(WORD.match, reversed(old[:shared])), ""), whole_lines=False)
+
+
+def _shape(removed: list[str], added: list[str], anchor: str, *, whole_lines: bool) -> EditShape:
+    gone, come = tuple(sorted(set(removed))), tuple(sorted(set(added)))
+    return EditShape(gone, come, anchor, whole_lines, words_in(gone), words_in(come))

@@ -15,11 +15,11 @@ from skillctl.learn.mine.changes import FileFix
 from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.existing import Holders
 from skillctl.learn.mine.head_files import HeadFiles
-from skillctl.learn.mine.isolate import isolated_changes
-from skillctl.learn.mine.outlook import outlook_of
+from skillctl.learn.mine.provability import outlook_of
 from skillctl.learn.mine.rank import by_promise
 from skillctl.learn.mine.run import MinedHistory
 from skillctl.learn.mine.summary import name_for, summary_of, typical_site
+from skillctl.learn.mine.take import isolated_changes
 
 _FILES_EXAMINED = 6
 _CONTENDERS = 60

@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 from skillctl._core.text import lines_of
 from skillctl.learn.mine.changes import FileFix
-from skillctl.learn.mine.edits import EditShape, LineEdit, is_small, shape_of, tokens_of, words_in
-from skillctl.learn.mine.similarity import group_alike
+from skillctl.learn.mine.edits import EditShape, LineEdit, group_alike, is_small, shape_of, tokens_of, words_in
 
 Tokens = frozenset[str]
 _USUAL = 0.8

@@ -47,7 +47,7 @@ def mine_reviews(
     project: Project, github: "GitHub", scope: HistoryScope, progress: Progress, *, team_only: bool
 ) -> MinedHistory:
     """One comment is enough to list: a person asked for it."""
-    from skillctl.learn.mine.review_sites import survey_reviews
+    from skillctl.learn.mine.reviews import survey_reviews  # the GitHub client is slow to load
 
     survey = survey_reviews(project, github, scope, progress, team_only=team_only)
     return _mined(project, survey, scope, fewest_files=1)

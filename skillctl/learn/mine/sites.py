@@ -7,12 +7,10 @@ from functools import cache
 
 from skillctl._core.git import Git
 from skillctl._core.progress import Progress
-from skillctl.learn.mine.changes import FixOrigin, is_evidence_path
-from skillctl.learn.mine.corrections import correction_from
-from skillctl.learn.mine.edits import EditShape, LineEdit, is_small, shape_of
+from skillctl.learn.mine.changes import FixOrigin, correction_from, is_evidence_path
+from skillctl.learn.mine.edits import EditShape, Key, LineEdit, exact_key, is_small, shape_of
 from skillctl.learn.mine.log import Commit, HistoryScope, count_commits, read_commits, reverted_commits
 from skillctl.learn.mine.noise import is_automatic, is_bot, noise_announced, noise_in
-from skillctl.learn.mine.similarity import Key, exact_key
 
 _SECOND_THOUGHTS_SECONDS = 30 * 24 * 3600
 

@@ -1,12 +1,72 @@
-"""`mine --take`: a repeated fix becomes evidence."""
+"""A cluster's files as they were before the fix, and with only the fix made."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 
+from skillctl._core.git import Git
 from skillctl._core.repository import Project
+from skillctl.learn.mine.changes import FileFix, Skipped, UnusableFile, read_text
 from skillctl.learn.mine.clusters import Cluster
-from skillctl.learn.mine.isolate import best_evidence
+from skillctl.learn.mine.edits import LineEdit, apply_edits, edits_between, is_small, shape_of
+from skillctl.learn.mine.needs_fix import Symptom, symptoms_of
+from skillctl.learn.mine.noise import is_in_generated_block
 from skillctl.learn.mine.record import MOST_FILES, Recording, RecordOptions, evidence_poor, reasons_for, record
+from skillctl.learn.mine.sites import EditSite
+from skillctl.learn.mine.split import rank_of
 from skillctl.learn.mine.summary import summary_of
+from skillctl.skills.fix.generated import is_generated
+
+_IMPORT = re.compile(r"^\s*(import|from|use|using|#include)\s|\brequire\(", re.MULTILINE)
+_CHOICE = 3
+"""For each file that is wanted, this many are looked at."""
+
+
+def isolated_changes(git: Git, cluster: Cluster, skipped: list[Skipped]) -> Iterator[FileFix]:
+    """In a stable, shuffled order. Files that can't be evidence are added to `skipped`."""
+    files = defaultdict(list)
+    for site in cluster.sites:
+        files[site.occasion, site.path].append(site)
+    for sites in sorted(files.values(), key=lambda sites: (rank_of(sites[0].path), sites[0].occasion.time)):
+        try:
+            yield _isolated(git, sites)
+        except UnusableFile as reason:
+            skipped.append(Skipped(sites[0].path, str(reason)))
+
+
+def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[FileFix], list[Skipped]]:
+    """Best are typical edits, made in one go, in files with no other edits among which part of the fix could hide."""
+    skipped: list[Skipped] = []
+    changes = list(islice(isolated_changes(git, cluster, skipped), wanted * _CHOICE))
+    symptoms = symptoms_of(changes)
+    old_form, new_form = cluster.forms
+    graded = []
+    for change in changes:
+        try:
+            accepted = read_text(git, f"{change.origin.new}:{change.path}", change.path)
+        except UnusableFile as reason:
+            skipped.append(Skipped(change.path, str(reason)))
+            continue
+        rest = edits_between(change.after, accepted)
+        imports = [edit for edit in rest if _is_import_for(edit, cluster)]
+        others = [edit for edit in rest if edit not in imports]
+        if any(_hides_the_fix(edit, symptoms) for edit in others):
+            skipped.append(Skipped(change.path, "the fix can't be told apart from other edits to the same lines"))
+            continue
+        if _was_finished_later(change, cluster):
+            skipped.append(Skipped(change.path, f"{change.origin.label} fixed only a part of it"))
+            continue
+        is_typical = all(old_form.fits(edit.old) and new_form.fits(edit.new) for edit in change.edits)
+        grade = (
+            not is_typical,
+            change.origin != cluster.main.origin,
+            bool(others),
+            len(change.before),
+        )
+        graded.append((grade, replace(change, after=apply_edits(change.after, imports))))
+    return [change for _, change in sorted(graded, key=lambda pair: pair[0])], skipped
 
 
 def take(project: Project, cluster: Cluster, request: RecordOptions) -> Recording:
@@ -22,3 +82,34 @@ def take(project: Project, cluster: Cluster, request: RecordOptions) -> Recordin
         reasons = "\n  ".join(reasons_for(recording.skipped))
         raise evidence_poor("no-evidence", f"fix {cluster.id}", "none of its files could be recorded", reasons)
     return recording
+
+
+def _isolated(git: Git, sites: Sequence[EditSite]) -> FileFix:
+    first = sites[0]
+    origin = first.occasion.origin
+    before = read_text(git, f"{origin.old}:{first.old_path}", first.path)
+    edits = tuple(site.edit for site in sites)
+    if is_generated(before) or is_in_generated_block(before, first.edit):
+        raise UnusableFile("it looks generated")
+    return FileFix(first.path, before, apply_edits(before, edits), edits, origin, first.old_path)
+
+
+def _was_finished_later(change: FileFix, cluster: Cluster) -> bool:
+    """History itself says that the file still had the mistake, so it is no example of a right one."""
+    same_file = [site for site in cluster.sites if site.path == change.path]
+    own = next(site.occasion for site in same_file if site.occasion.origin == change.origin)
+    later = [site.edit for site in same_file if (site.occasion.time, site.occasion.order) > (own.time, own.order)]
+    return any(edit.old.strip() and f"\n{edit.old}" in f"\n{change.after}" for edit in later)
+
+
+def _is_import_for(edit: LineEdit, cluster: Cluster) -> bool:
+    """A fix that brings in a name is broken without its import."""
+    if not is_small(edit) or not _IMPORT.search(edit.old + "\n" + edit.new):
+        return False
+    shape = shape_of(edit)
+    return bool(cluster.words & set(shape.removed + shape.added) - {"import", "from", "use", "using", "as"})
+
+
+def _hides_the_fix(edit: LineEdit, symptoms: Sequence[Symptom]) -> bool:
+    """Leaving such an edit out would record a half-fixed file as right."""
+    return any(symptom.is_cured_by(edit) for symptom in symptoms)

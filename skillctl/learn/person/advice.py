@@ -1,35 +1,15 @@
 """Finding the sentences in a trace that give advice, with no model."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
 from skillctl.learn.person import cues
 from skillctl.learn.person.privacy import PLACEHOLDER, may_be_published
-from skillctl.learn.person.rules import PersonSection
+from skillctl.learn.person.rules import PersonRule, PersonSection
 from skillctl.learn.person.store import Trace
 from skillctl.skills.person_policy import count_words
-
-
-class AdviceStrength(IntEnum):
-    """How surely a sentence is advice, the surest first. The last two count only when they recur."""
-
-    PRINCIPLE = auto()
-    REQUEST = auto()
-    HINT = auto()
-    """Very short, or perhaps only about one change."""
-    COMPLAINT = auto()
-    """It names a fault, and so is neither for nor against its words."""
-
-
-@dataclass(frozen=True)
-class Advice:
-    text: str
-    source: str
-    section: PersonSection
-    force: AdviceStrength
-
 
 _CONCESSION = cues.cue(r"^.*,\ (?:but|so|and)\ (?=it(?:'s|\ is)\ (?:\w+\ ){0,3}(?:practice|habit)\ )")
 # A name that starts a sentence is the one addressed, or else the one whom the sentence is about.
@@ -59,6 +39,39 @@ _ASIDE = cues.cue(
 _FEWEST_WORDS, _FEWEST_WORDS_ALONE, _MOST_WORDS = 2, 3, 45
 
 
+_FEWEST_TRACES = 3
+_SHARE = 0.25
+_BRIEF_WORDS, _FEWEST_BRIEF, _BRIEF_SHARE = 25, 2, 0.75
+_NO_MESSAGES = ("commits", "document", "subtitles")
+_HABITS = {
+    "Give the reason along with the point.": r"\b(because|since|otherwise|so that)\b|因为|否则|不然",
+    "Put a doubt as a question.": r"\?(\s|$)|？",
+    "Make requests politely.": r"\b(please|could you|would you)\b|(?<![申邀])请(?![求假])|麻烦",
+    "Name the exact code that a point is about.": r"`[^`\n]+`|\w\(\)",
+    "Mark a small point as a nit.": r"\bnit\b",
+    "Say how sure you are.": r"\b(I think|I suspect|probably|not sure|maybe)\b|可能|我觉得|不确定",
+}
+
+
+class AdviceStrength(IntEnum):
+    """How surely a sentence is advice, the surest first. The last two count only when they recur."""
+
+    PRINCIPLE = auto()
+    REQUEST = auto()
+    HINT = auto()
+    """Very short, or perhaps only about one change."""
+    COMPLAINT = auto()
+    """It names a fault, and so is neither for nor against its words."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    text: str
+    source: str
+    section: PersonSection
+    force: AdviceStrength
+
+
 def advice_in(trace: Trace, *, mental_models: bool = False) -> Iterator[Advice]:
     for sentence in _sentences(trace.text):
         is_belief = mental_models and trace.kind != "commits" and bool(cues.BELIEF.search(sentence))
@@ -68,6 +81,21 @@ def advice_in(trace: Trace, *, mental_models: bool = False) -> Iterator[Advice]:
                 force = max(force, AdviceStrength.HINT)
             section = PersonSection.MENTAL_MODELS if is_belief else _section_of(sentence, trace)
             yield Advice(_FIRST_LETTER.sub(lambda letter: letter[0].upper(), sentence), trace.id, section, force)
+
+
+def habits(traces: Sequence[Trace]) -> list[PersonRule]:
+    """Those that show in a quarter of the traces or more, and brevity where it is the rule."""
+    rules = []
+    for text, pattern in _HABITS.items():
+        shows = re.compile(pattern, re.IGNORECASE).search
+        sources = tuple(trace.id for trace in traces if shows(trace.text))
+        if len(sources) >= max(_FEWEST_TRACES, _SHARE * len(traces)):
+            rules.append(PersonRule(PersonSection.MANNER, text, sources))
+    messages = [trace for trace in traces if trace.kind not in _NO_MESSAGES]
+    brief = tuple(trace.id for trace in messages if count_words(trace.text) <= _BRIEF_WORDS)
+    if len(brief) >= max(_FEWEST_BRIEF, _BRIEF_SHARE * len(messages)):
+        rules.append(PersonRule(PersonSection.MANNER, "Keep a message to a sentence or two.", brief))
+    return rules
 
 
 def _force(sentence: str, trace: Trace) -> AdviceStrength | None:

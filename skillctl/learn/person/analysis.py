@@ -13,9 +13,8 @@ from skillctl.learn.person.privacy import may_be_published
 from skillctl.learn.person.rules import PersonRule, PersonSection, distinct
 from skillctl.learn.person.store import Dossier, Trace
 from skillctl.model.budget import estimate_tokens
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, prompt, quoted
 from skillctl.model.config import Role
-from skillctl.model.prompts import prompt, quoted
 from skillctl.model.replies import TEXT, list_of, object_of
 from skillctl.skills.person_policy import LONGEST_QUOTATION, Preset, count_words
 

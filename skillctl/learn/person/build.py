@@ -12,18 +12,17 @@ from skillctl._core.templates import fill
 from skillctl._core.text import counted
 from skillctl.evals.harness import Harness
 from skillctl.learn.person import store
-from skillctl.learn.person.advice import advice_in
+from skillctl.learn.person.advice import advice_in, habits
 from skillctl.learn.person.analysis import PersonAnalysis, analyse
 from skillctl.learn.person.consent import require_unexpired
 from skillctl.learn.person.grouping import group_advice
-from skillctl.learn.person.manner import habits
 from skillctl.learn.person.proof import PersonProof, keep_back, prove, save_cases
 from skillctl.learn.person.render import render
 from skillctl.learn.person.rules import WORK_SECTIONS, PersonRule
 from skillctl.learn.person.store import Dossier, Trace
 from skillctl.model.client import Model
 from skillctl.model.connect import optional_model
-from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import current_skill, save_candidate
 from skillctl.skills.person_policy import Preset, is_person
 

@@ -19,8 +19,7 @@ from skillctl.learn.person import store
 from skillctl.learn.person.consent import Terms, agree, refusal
 from skillctl.learn.person.messages import UNNAMED, Message, Reading, spelling
 from skillctl.learn.person.privacy import Roster, ai_transcript, clean, is_from_an_ai, without_contacts
-from skillctl.learn.person.services import Services
-from skillctl.learn.person.sources import TraceSource, find_sources
+from skillctl.learn.person.sources import Services, TraceSource, find_sources
 from skillctl.learn.person.store import Dossier, Person, Trace
 from skillctl.skills.person_policy import ADDRESS, Preset
 

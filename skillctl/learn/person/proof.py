@@ -13,7 +13,7 @@ from skillctl.evals.comparison import Comparison, compare_skill
 from skillctl.evals.harness import Harness
 from skillctl.learn.person.advice import advice_in
 from skillctl.learn.person.store import Trace
-from skillctl.model.prompts import prompt, quoted
+from skillctl.model.client import prompt, quoted
 from skillctl.skills.evidence.prompts import PromptCase, Rubric, dump_prompt_case
 from skillctl.skills.package import regenerate
 from skillctl.skills.skill import PERSONA, Skill

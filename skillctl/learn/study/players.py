@@ -12,9 +12,8 @@ from skillctl._core.documents.passages import Part, Passage, without_markers
 from skillctl._core.escape import bullets
 from skillctl.evals.judge import rubrics_met
 from skillctl.evals.tasks import citation, cited_passage, with_document
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, prompt, quoted
 from skillctl.model.config import Role
-from skillctl.model.prompts import prompt, quoted
 from skillctl.model.replies import TEXT, UnusableReply, list_of, object_of
 from skillctl.skills.evidence.prompts import PromptCase
 

@@ -28,13 +28,12 @@ from skillctl.learn.study.assemble import Lessons, assemble, has_studied
 from skillctl.learn.study.plan import StudyPlan, estimate, parts_for
 from skillctl.learn.study.selfplay import Game, play
 from skillctl.learn.study.sources import digest_of_sources, read_sources
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, prompt
 from skillctl.model.config import Role
 from skillctl.model.failures import WindowSmaller
-from skillctl.model.prompts import prompt
 from skillctl.model.replies import TEXT, UnusableReply, object_of
 from skillctl.proposals import adoption
-from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import current_skill, save_candidate
 from skillctl.proposals.versions import adopted_versions
 from skillctl.skills.evidence.ignored import EvidenceTree

@@ -10,8 +10,7 @@ from skillctl.evals.tasks import write_tasks
 from skillctl.learn.study.plan import StudyPlan
 from skillctl.learn.study.players import Attempt, StudyRule, Table
 from skillctl.learn.study.replay import Round, Score, best_round, replay
-from skillctl.model.client import Model
-from skillctl.model.prompts import prompt, quoted
+from skillctl.model.client import Model, prompt, quoted
 from skillctl.skills.evidence.prompts import PromptCase, prompt_digest
 
 

@@ -9,7 +9,7 @@ from skillctl._core.errors import SkillctlError, WrongUsage, refuse_errors
 from skillctl._core.repository import Project
 from skillctl._core.text import plain
 from skillctl.checks.screen.run import Profile, screen_text
-from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import require_skill, save_candidate
 from skillctl.skills.markdown import parse
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill

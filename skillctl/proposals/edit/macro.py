@@ -4,8 +4,11 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from skillctl._core import escape as markdown
+from skillctl._core import layout
+from skillctl._core.atomic import private_path, write_file
 from skillctl._core.diffs import unified_hunks
 from skillctl._core.discovery import discover
 from skillctl._core.errors import Blocked, NotProven, SkillctlError, refuse_errors
@@ -24,9 +27,11 @@ from skillctl.library.catalog import is_pinned
 from skillctl.library.compress.expand import find_macro
 from skillctl.library.database import Database, Stored
 from skillctl.library.macro import Macro, residue
-from skillctl.proposals.edit.macro_drafts import proposal_name
+from skillctl.proposals import branches
+from skillctl.proposals.backups import keep_file
 from skillctl.proposals.library_catalog import adopted_library
 from skillctl.proposals.pull_requests import Proposal
+from skillctl.proposals.three_way_merge import merge_text
 from skillctl.skills.package import with_meta
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill, read_skill
 
@@ -118,6 +123,36 @@ def write_up(edit: MacroEdit, evaluations: Sequence[Evaluation], *, unproven: bo
     return Proposal(proposal_name(macro), title, body, changes, is_draft)
 
 
+def proposal_name(macro: Macro) -> str:
+    return f"_macro-{macro.id}"
+
+
+def open_draft(project: Project, macro: Macro) -> Path:
+    """Return the file to edit. It holds the last text that was typed or proposed, or else the adopted routine."""
+    draft = private_path(project.root, _draft_path(macro))
+    if not draft.is_file() or not draft.read_bytes().strip():
+        write_file(draft, _pending(project, macro) or _as_file(macro.template.text))
+    return draft
+
+
+def with_pending_edit(project: Project, macro: Macro, text: str) -> str:
+    """Merge into `text` the edit that this work tree has proposed already. Where they clash, `text` wins."""
+    pending = _pending(project, macro)
+    if pending is None or not text.strip():
+        return text
+    merged = merge_text(_as_file(macro.template.text), _as_file(text), pending, prefer_ours=True)
+    return text if merged is None else merged.decode(errors="replace")
+
+
+def record_proposed(project: Project, macro: Macro, text: str) -> None:
+    """Make the proposed text the start of the next edit."""
+    data = _as_file(text)
+    with project.locked():
+        for path in (_draft_path(macro), _proposed_path(macro)):
+            keep_file(project, proposal_name(macro), path, data)
+            write_file(private_path(project.root, path), data)
+
+
 def _changed(tree: Tree, settings: Settings, root: str, user: Stored, macro: Macro, text: str) -> Skill:
     before = read_skill(tree, posixpath.join(root, user.folder))
     if before is None:
@@ -161,3 +196,21 @@ def _through_sources(package: Skill, before: str, after: str) -> Skill:
         f"in the package {package.name}, the change doesn't fall within just one of {WORK} and {PERSONA}",
         "Change one at a time, and leave the frontmatter alone. If SKILL.md is stale, run `skillctl check --fix`.",
     )
+
+
+def _pending(project: Project, macro: Macro) -> bytes | None:
+    path = _proposed_path(macro)
+    is_open = project.tree.is_file(path) and proposal_name(macro) in branches.unmerged_branches(project)
+    return project.tree.read(path) if is_open else None
+
+
+def _as_file(text: str) -> bytes:
+    return f"{plain(text).rstrip()}\n".encode()
+
+
+def _draft_path(macro: Macro) -> str:
+    return f"{layout.LOCAL}/macros/{macro.id}.md"
+
+
+def _proposed_path(macro: Macro) -> str:
+    return f"{layout.LOCAL}/macros/{macro.id}.proposed.md"

@@ -10,15 +10,21 @@ from skillctl._core.gitignore import ignored_files
 from skillctl._core.layout import INSTALL_RECORD
 from skillctl._core.repository import Project
 from skillctl._core.text import BOM
-from skillctl.proposals.candidate import RECORD, Candidate
+from skillctl.proposals.candidate_format import RECORD, Candidate
 from skillctl.proposals.candidates import current_skill, save_candidate
-from skillctl.proposals.dot_skill import PRIVATE_FOLDERS, is_dot_skill
 from skillctl.proposals.folder_edits import refuse_direct_edits
 from skillctl.proposals.ignored import ignored_in_skill
 from skillctl.proposals.skill_template import template
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
-from skillctl.skills.package import DERIVED, build_package, regenerate, with_meta
+from skillctl.skills.package import (
+    DERIVED,
+    DOT_SKILL_PRIVATE_FOLDERS,
+    build_package,
+    is_dot_skill,
+    regenerate,
+    with_meta,
+)
 from skillctl.skills.skill import META, PERSONA, SKILL_MD, WORK, Skill
 
 _LONGEST_DESCRIPTION = 1024
@@ -48,7 +54,7 @@ def import_skill(project: Project, name: str, folder: Path, description: str | N
     if links := [path for path, file in files.items() if file.kind is Kind.LINK]:
         raise SkillctlError(f"{skill.path_of(links[0])} is a link", "Replace it with the real file.")
     if is_dot_skill(skill):
-        left_out += [path for path in files if path.startswith(PRIVATE_FOLDERS)]
+        left_out += [path for path in files if path.startswith(DOT_SKILL_PRIVATE_FOLDERS)]
         skill = _from_dot_skill(skill.with_files(dict.fromkeys(left_out)), description)
     elif skill.is_package:
         refuse_direct_edits(skill)

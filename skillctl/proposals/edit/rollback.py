@@ -2,7 +2,7 @@
 
 from skillctl._core.errors import SkillctlError
 from skillctl._core.repository import Project
-from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import discard_candidate, load_candidate, save_candidate, unknown_skill
 from skillctl.proposals.versions import all_versions, read_version
 from skillctl.skills.skill import read_skill

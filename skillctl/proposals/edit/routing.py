@@ -8,10 +8,8 @@ from skillctl._core.errors import refuse_errors
 from skillctl._core.settings import Settings
 from skillctl._core.text import plain
 from skillctl.checks.screen.run import Profile, screen_text
-from skillctl.model.client import Model, Request
+from skillctl.model.client import Model, Request, keep_local, prompt, quoted
 from skillctl.model.config import Role
-from skillctl.model.privacy import keep_local
-from skillctl.model.prompts import prompt, quoted
 from skillctl.model.replies import TEXT, Schema, UnusableReply, object_of, one_of
 from skillctl.proposals.edit.correct import CorrectionRecord, SectionPatch, second_level_sections, work_file
 from skillctl.skills.markdown import parse

@@ -11,7 +11,7 @@ from skillctl._core.records import SUFFIXES
 from skillctl._core.repository import Project
 from skillctl._core.text import digest
 from skillctl.proposals.adoption import as_proposed, evidence_folders, parked_evidence
-from skillctl.proposals.candidate import Candidate
+from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import candidate_folder, is_outdated, load_candidate
 from skillctl.proposals.folder_edits import edited_folders, work_tree_skill
 from skillctl.proposals.ignored import ignored_in_skill

@@ -1,14 +1,62 @@
-"""The survey as one HTML page that needs no network."""
+"""What the report shows, gathered from the repository. File cases are run now; no model is called."""
 
 import base64
 import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from skillctl._core.errors import BadInput
+from skillctl._core.progress import Progress, silent
+from skillctl._core.repository import Project
 from skillctl._core.text import counted
-from skillctl.proposals.report.charts import sharing
-from skillctl.proposals.report.gather import ReportData
+from skillctl.checks.lint.listing import Cost, Entry, listing_costs, listing_entry, listing_tokens
+from skillctl.evals.results import Evaluation
+from skillctl.evals.run import evaluate
+from skillctl.library.overview import Overview, overview
+from skillctl.model.failures import BlockedRun, blocked_runs
+from skillctl.proposals.candidates import library_skill, live_candidate
+from skillctl.proposals.report.charts import Curve, self_play_curves, sharing
+from skillctl.proposals.status import SkillStatus, read_status
+from skillctl.skills.evidence.receipts import CounterExample, Receipt, parse_receipt
+from skillctl.skills.evidence.store import parse_records, receipt_files
+from skillctl.skills.skill import SKILL_MD
+from skillctl.skills.tokens import count_tokens
+
+
+@dataclass(frozen=True)
+class Row:
+    standing: SkillStatus
+    origin: str = ""
+    entry: Entry | None = None
+    tokens: int = 0
+    listing_tokens: int = 0
+    receipts: Sequence[str] = ()
+    counter_examples: int = 0
+    evaluation: Evaluation | None = None
+    curves: Sequence[Curve] = ()
+    problem: str = ""
+    """Why the rest is missing."""
+
+
+@dataclass(frozen=True)
+class ReportData:
+    title: str
+    commit: str
+    rows: Sequence[Row]
+    costs: Sequence[Cost]
+    library: Overview
+    blocked: Sequence[BlockedRun]
+
+
+def survey(project: Project, progress: Progress = silent) -> ReportData:
+    standings = read_status(project).skills
+    rows = [_row(project, standing) for standing in progress(standings, "Skills", len(standings))]
+    costs = listing_costs([row.entry for row in rows if row.entry], project.settings)
+    commit = project.git.resolve("HEAD") or ""
+    return ReportData(project.root.name, commit, rows, costs, overview(project), blocked_runs(project.root))
 
 
 def render(survey: ReportData) -> str:
@@ -25,4 +73,34 @@ def render(survey: ReportData) -> str:
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return templates.get_template("page.html").render(
         survey=survey, sharing=sharing(survey.library), script=script, script_hash=script_hash
+    )
+
+
+def _row(project: Project, standing: SkillStatus) -> Row:
+    """One broken skill is a row that says so, not the end of the report."""
+    try:
+        return _read_row(project, standing)
+    except BadInput as error:
+        return Row(standing, problem=error.message)
+
+
+def _read_row(project: Project, standing: SkillStatus) -> Row:
+    candidate = live_candidate(project, standing.name)
+    skill = (candidate.skill if candidate else None) or library_skill(project, standing.name)
+    if skill is None:
+        return Row(standing, problem=f"only on the branch {standing.branch}")
+    text = skill.text(SKILL_MD)
+    entry = listing_entry(text)
+    evidence = [parse_receipt(record) for record in parse_records(receipt_files(project.tree, skill.name))]
+    origin = skill.meta.origin if skill.is_package else {"kind": "plain"}
+    return Row(
+        standing,
+        origin=origin["kind"],
+        entry=entry,
+        tokens=count_tokens(text),
+        listing_tokens=listing_tokens([entry]),
+        receipts=[f"{item.path}: {item.correction}" for item in evidence if isinstance(item, Receipt)],
+        counter_examples=sum(isinstance(item, CounterExample) for item in evidence),
+        evaluation=evaluate(skill, project.tree),
+        curves=self_play_curves(origin),
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
-from skillctl.proposals.review.wording import Wording, read_terms, read_wording
+from skillctl.proposals.review.grammar import Wording, read_terms, read_wording
 
 Kind = Literal["prohibition", "precondition", "verifier", "step", "fact", "text"]
 KINDS: tuple[Kind, ...] = get_args(Kind)

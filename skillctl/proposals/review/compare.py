@@ -9,6 +9,8 @@ from skillctl._core import limits
 from skillctl._core.filetree import File, Kind
 from skillctl._core.text import digest, plain
 from skillctl.checks.lint.listing import listing_entry, listing_tokens
+from skillctl.proposals.review.extract import markdown_of, read_clauses
+from skillctl.proposals.review.grammar import read_words
 from skillctl.proposals.review.instructions import InstructionChange, compare_clauses
 from skillctl.proposals.review.permissions import (
     Tools,
@@ -18,9 +20,7 @@ from skillctl.proposals.review.permissions import (
     has_unlisted_change,
     read_fields,
 )
-from skillctl.proposals.review.reading import markdown_of, read_clauses
 from skillctl.proposals.review.word_diff import line_diff
-from skillctl.proposals.review.wording import read_words
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import MANIFEST, SKILL_MD, Skill
 from skillctl.skills.tokens import count_tokens

@@ -8,7 +8,7 @@ from skillctl._core.diffs import unified_hunks
 from skillctl.proposals.review.clauses import KINDS, Clause, Kind, Match
 from skillctl.proposals.review.labels import has_other_facts, label_edit
 from skillctl.proposals.review.matching import match_clauses
-from skillctl.proposals.review.order import overtaken
+from skillctl.proposals.review.procedures import overtaken
 from skillctl.skills.similarity import likeness
 
 Verb = Literal["reversed", "weakened", "removed", "reordered", "changed", "added", "moved", "reworded"]

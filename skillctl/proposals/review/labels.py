@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from skillctl.proposals.review.clauses import Clause
-from skillctl.proposals.review.wording import Modality, Wording, read_words
+from skillctl.proposals.review.grammar import Modality, Wording, read_words
 from skillctl.skills.similarity import likeness
 
 Label = Literal["reversed", "weakened", "changed", "reworded"]

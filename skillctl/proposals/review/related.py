@@ -10,7 +10,7 @@ from skillctl._core.filetree import Tree
 from skillctl._core.settings import Settings
 from skillctl.checks.lint.listing import listing_costs, listing_entry
 from skillctl.proposals.review.compare import WITHHELD
-from skillctl.proposals.review.reading import markdown_of
+from skillctl.proposals.review.extract import markdown_of
 from skillctl.proposals.review.trees import ComparedTrees, Pair
 from skillctl.skills import frontmatter
 from skillctl.skills.evidence.store import receipt_files

@@ -8,7 +8,7 @@ from skillctl._core.discovery import discover
 from skillctl._core.filetree import DiskTree, Kind, Tree, named
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
-from skillctl.proposals.review.reading import markdown_of
+from skillctl.proposals.review.extract import markdown_of
 from skillctl.skills.evidence.store import skills_touched
 from skillctl.skills.similarity import THRESHOLD, similarity
 from skillctl.skills.skill import Skill, read_skill

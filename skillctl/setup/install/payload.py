@@ -8,8 +8,15 @@ from skillctl._core import layout
 from skillctl._core.errors import BadInput
 from skillctl._core.filetree import File, Kind
 from skillctl._core.layout import INSTALL_RECORD
-from skillctl.proposals.dot_skill import PRIVATE_FOLDERS, is_dot_skill
-from skillctl.skills.package import DERIVED, PERSONA_SKILL, SOURCES, WORK_SKILL, track_name
+from skillctl.skills.package import (
+    DERIVED,
+    DOT_SKILL_PRIVATE_FOLDERS,
+    PERSONA_SKILL,
+    SOURCES,
+    WORK_SKILL,
+    is_dot_skill,
+    track_name,
+)
 from skillctl.skills.skill import SKILL_MD, Skill
 
 TRACKS = {"work": WORK_SKILL, "persona": PERSONA_SKILL}
@@ -30,7 +37,7 @@ class Payload:
 
 
 def payload_of(skill: Skill, track: str | None, *, is_candidate: bool) -> Payload:
-    private = _EVIDENCE + PRIVATE_FOLDERS if is_dot_skill(skill) else _EVIDENCE
+    private = _EVIDENCE + DOT_SKILL_PRIVATE_FOLDERS if is_dot_skill(skill) else _EVIDENCE
     files = {
         path: file for path, file in skill.files.items() if not path.startswith(private) and path != INSTALL_RECORD
     }

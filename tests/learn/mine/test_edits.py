@@ -3,10 +3,9 @@ from string import ascii_uppercase
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillctl.learn.mine.edits import LineEdit, apply_edits, edits_between, shape_of
+from skillctl.learn.mine.edits import LineEdit, apply_edits, edits_between, exact_key, shape_of
 from skillctl.learn.mine.forms import common_form
 from skillctl.learn.mine.log import HistoryScope, read_commits
-from skillctl.learn.mine.similarity import exact_key
 
 texts = st.lists(
     st.sampled_from(["a", "b c", "\n", "\r\n", "\f", "@@ ", "-- a/", "\\", "diff --git ", "\x01", "é"])

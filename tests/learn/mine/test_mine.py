@@ -1,6 +1,6 @@
 from skillctl._core.progress import silent
-from skillctl.learn.mine.isolate import best_evidence
 from skillctl.learn.mine.run import mine_history, scope_of
+from skillctl.learn.mine.take import best_evidence
 from tests.learn.mine.evidence import NAME, counter_examples, fake_token, fixed_files, receipts, stored, sweep
 from tests.learn.mine.evidence import unchanged_holdouts as unchanged
 from tests.support import fetcher

@@ -2,7 +2,7 @@ import pytest
 
 from skillctl._core.github import GitHub, GitHubRefused
 from skillctl._core.github_models import parse_pull
-from skillctl.learn.mine.corrections import correction_from, correction_from_review
+from skillctl.learn.mine.changes import correction_from, correction_from_review
 from skillctl.learn.mine.reviews import whole_pull
 from tests.fake_github import REPOSITORY, TOKEN
 from tests.learn.mine.evidence import NAME, fixed_files, receipts, stored

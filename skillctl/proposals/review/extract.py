@@ -9,9 +9,9 @@ from itertools import groupby
 from skillctl._core import limits
 from skillctl._core.text import plain
 from skillctl.proposals.review.clauses import Clause, Kind
+from skillctl.proposals.review.grammar import is_order
 from skillctl.proposals.review.passages import ReviewPassage, read_passages
 from skillctl.proposals.review.procedures import with_places
-from skillctl.proposals.review.wording import is_order
 from skillctl.skills.sections import contracts
 from skillctl.skills.sections.classify import is_step
 from skillctl.skills.sections.graph import build_graph, with_references

@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from skillctl.proposals.review.compare import compare_skill
-from tests.proposals.review.test_behaviour import behaviour, skill
+from tests.proposals.review.test_instructions import behaviour, skill
 
 STEPS = ("Back up the orders table.", "Drop the orders table.", "Restart the workers.")
 CHINESE = ("备份订单表。", "删除订单表。", "重启所有服务。")
