@@ -19,7 +19,7 @@ from skillctl._core.documents.read import Document
 from skillctl._core.errors import SkillctlError
 from skillctl._core.settings import Settings
 from skillctl.evals.harness import Harness
-from skillctl.evals.judge import rubrics_met, try_judge
+from skillctl.evals.judge import check_judge, rubrics_met
 from skillctl.evals.statistics import effect, p_value
 from skillctl.learn.study.plan import StudyPlan
 from skillctl.learn.study.run import play_all
@@ -116,7 +116,7 @@ def main() -> None:
     model = Model(config, ReplyCache(arguments.cache), Settings())
     contexts = read_contexts(arguments.tasks)[: arguments.contexts]
     try:
-        try_judge(model)
+        check_judge(model)
         runs = model.map(lambda tasks: run_context(model, tasks, StudyPlan(arguments.rounds)), contexts)
     except SkillctlError as error:
         sys.exit(f"{error}\n{error.remedy}")

@@ -14,7 +14,7 @@ from skillctl._core.filetree import File, MemoryTree
 from skillctl._core.settings import Settings
 from skillctl.checks.lint.run import check_tree
 from skillctl.checks.screen.run import Profile, screen_text
-from skillctl.proposals.merge_edits import marks_of, merge_manual_edits
+from skillctl.proposals.merge_edits import block_digests, merge_manual_edits
 from skillctl.proposals.review.compare import compare_skill
 from skillctl.skills.evidence.patches import apply_patch, make_patch
 from skillctl.skills.evidence.receipts import Receipt, Validator, dump_receipt, parse_receipt
@@ -84,7 +84,7 @@ def review(scale):
 
 def weave(scale):
     last, generated = guide(scale), guide(scale, "Start")
-    current, marks = last.replace("passes.\n", "passes.\n\nA note.\n"), marks_of(last)
+    current, marks = last.replace("passes.\n", "passes.\n\nA note.\n"), block_digests(last)
     return lambda: merge_manual_edits(generated, current, marks)
 
 

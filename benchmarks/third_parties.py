@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from skillctl.learn.person.advice import advice_in
-from skillctl.learn.person.privacy import Roster, clean, may_be_published
+from skillctl.learn.person.privacy import Roster, may_be_published, redact_personal
 from skillctl.learn.person.store import Trace
 
 # Model-written once the rules were done.
@@ -52,7 +52,7 @@ _LONGEST_COMMENT = 600
 
 
 def private() -> None:
-    published = [text for text in PRIVATE if may_be_published(clean(text, Roster.of((), ())).text)]
+    published = [text for text in PRIVATE if may_be_published(redact_personal(text, Roster.of((), ())).text)]
     print(*published, f"left out {len(PRIVATE) - len(published)} of {len(PRIVATE)}", sep="\n")
 
 

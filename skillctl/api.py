@@ -19,8 +19,8 @@ from skillctl.learn.distill import run
 from skillctl.library.library import open_library, project_library
 from skillctl.library.search.context import Context
 from skillctl.proposals.candidates import candidate_folder
-from skillctl.proposals.eval_plan import Shard, current_docket
-from skillctl.proposals.run_evals import judge
+from skillctl.proposals.eval_plan import Shard, plan_current
+from skillctl.proposals.run_evals import run_plan
 
 __all__ = [
     "CaseResult",
@@ -89,8 +89,8 @@ def distill(name: str, *, repository: str | Path = ".") -> Distillation:
 def evaluate(*names: str, repository: str | Path = ".") -> list[Evaluation]:
     """Run the holdouts of these skills, or of all, on the candidate where there is one."""
     project = open_project(Path(repository))
-    docket = current_docket(project, [checked_name(name) for name in names], Shard())
-    return judge(project, docket, None, EvalOptions(), silent, lambda _note: None).evaluations
+    docket = plan_current(project, [checked_name(name) for name in names], Shard())
+    return run_plan(project, docket, None, EvalOptions(), silent, lambda _note: None).evaluations
 
 
 def context(

@@ -59,7 +59,7 @@ def command(
       skillctl eval deploy --agent 'claude -p' --runs 3
       skillctl eval deploy --draft
     """
-    from skillctl.evals.run import Only
+    from skillctl.evals.run import CaseFilter
     from skillctl.proposals import eval_plan, run_evals
 
     if (staged and base) or (agent and model):
@@ -70,21 +70,21 @@ def command(
     if draft:
         return _draft(project, wanted[0])
     if staged or base is not None:
-        docket = eval_plan.changed_docket(project, wanted, eval_plan.Shard(*shard), staged=staged, base=base)
+        docket = eval_plan.plan_changed(project, wanted, eval_plan.Shard(*shard), staged=staged, base=base)
     else:
-        from skillctl.proposals.adoption import settle_all
+        from skillctl.proposals.adoption import reconcile_all
 
-        for note in settle_all(project, fetched=False):  # or a holdout that reviewers removed would still be run
+        for note in reconcile_all(project, fetched=False):  # or a holdout that reviewers removed would still be run
             output.note(note)
-        docket = eval_plan.current_docket(project, wanted, eval_plan.Shard(*shard))
-    half = Only(only) if only else None
+        docket = eval_plan.plan_current(project, wanted, eval_plan.Shard(*shard))
+    half = CaseFilter(only) if only else None
     if staged:
-        judged = run_evals.judge_in_hook(docket, half)
+        judged = run_evals.run_plan_in_hook(docket, half)
     else:
         from skillctl.evals.harness import EvalOptions
 
         choices = EvalOptions(agent, model, runs, even_if_small)
-        judged = run_evals.judge(project, docket, half, choices, output.progress, output.note)
+        judged = run_evals.run_plan(project, docket, half, choices, output.progress, output.note)
 
     evaluations = judged.evaluations
     output.result(

@@ -85,12 +85,12 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
     from skillctl.cli._shared.evaluations import describe_evaluation
     from skillctl.proposals import branches
     from skillctl.proposals.edit import macro as macros
-    from skillctl.proposals.pull_requests import ProposalOutcome, Sent, Unfinished, build_tree, send
+    from skillctl.proposals.pull_requests import ProposalOutcome, PublishFailed, SendResult, build_tree, send
 
     if source is None and not sys.stdin.isatty():
         raise WrongUsage("there is no terminal to edit in", "Give the new text with --from FILE.")
     project = open_project()
-    base = branches.refresh(project)
+    base = branches.fetch_base(project)
     adopted = macros.adopted_macro(project, base, macro, output.progress)
     if source is None:
         text = _edited(macros.open_draft(project, adopted.macro))
@@ -100,21 +100,21 @@ def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: b
         if text.split() != plain(given).split():
             output.note("Your earlier edit is not merged yet, so it stays in the proposal.")
     edit = macros.edit_macro(project, adopted, text)
-    evaluations = macros.prove(project, edit, output.progress, output.note)
+    evaluations = macros.evaluate_edit(project, edit, output.progress, output.note)
     for line in [
         *map(describe_evaluation, evaluations),
         *(f"{name}: pinned, so left as it is" for name in edit.pinned),
     ]:
         output.note(line)
-    proposal = macros.write_up(edit, evaluations, unproven=unproven)
+    proposal = macros.build_proposal(edit, evaluations, unproven=unproven)
     if dry_run:
-        sent = Sent(
+        sent = SendResult(
             proposal.name, ProposalOutcome.READY, draft=proposal.draft, paths=build_tree(project, proposal, base)[1]
         )
     else:
         try:
             sent = send(project, proposal, base)
-        except Unfinished:
+        except PublishFailed:
             macros.record_proposed(project, adopted.macro, text)
             raise
         macros.record_proposed(project, adopted.macro, text)

@@ -63,7 +63,7 @@ def command(
     """
     from skillctl._core.repository import open_project
     from skillctl.learn.mine import run as story
-    from skillctl.learn.mine.fixes import best_fixes, proven_first, screen_loading
+    from skillctl.learn.mine.fixes import best_fixes, preload_scanner, proven_first
 
     if wanted is None and {name, correction, validator, limitation} != {None}:
         raise WrongUsage("--as, --correction, --validator and --limitation describe one fix", "Add --take ID.")
@@ -72,13 +72,13 @@ def command(
     name = None if name is None else checked_name(name)
     project = open_project()
     scope = story.scope_of(project, since, [project.relative(path) for path in paths])
-    with screen_loading():
+    with preload_scanner():
         if reviews:
             mined = story.mine_reviews(project, recording.github_of(project), scope, output.progress, team_only=auto)
         else:
             mined = story.mine_history(project, scope, output.progress)
     fixes = best_fixes(project, mined, limit, output.progress) if wanted is None else []
-    for note in mined.survey.notes:
+    for note in mined.scan.notes:
         output.note(note)
 
     if wanted is not None:
@@ -116,7 +116,7 @@ def _take_best(
     from skillctl.learn.mine import schedule
 
     proposals = schedule.past_proposals(project, connect(project, recording.wait_for_github))
-    cap = schedule.cap_of(project) if max_open is None else max_open
+    cap = schedule.max_open_proposals(project) if max_open is None else max_open
     room = cap - proposals.open
     taken = list(schedule.take_best(project, fixes, proposals, room, dry_run=dry_run, announce=output.note))
     entries = [{"id": fix.id, **recording.as_json(recorded)} for fix, recorded in taken]
@@ -129,7 +129,7 @@ def _take_best(
 
 
 def _listing(mined: "MinedHistory", fixes: Sequence["Fix"]) -> dict[str, object]:
-    survey = mined.survey
+    survey = mined.scan
     return {"fixes": list(map(_as_json, fixes)), "read": survey.read, "dropped": +survey.dropped, "notes": survey.notes}
 
 
@@ -177,12 +177,12 @@ def _clipped(line: str) -> str:
 
 
 def _account(mined: "MinedHistory", fixes: Sequence["Fix"], *, reviews: bool) -> str:
-    read = counted(mined.survey.read, "review comment" if reviews else "commit")
+    read = counted(mined.scan.read, "review comment" if reviews else "commit")
     if fixes:
         found = f"\nListed {len(fixes)} of {counted(len(mined.clusters), 'repeated edit')} in {read}, best first."
     elif reviews:
         found = f"No fix answers any of {read}."
     else:
         found = f"No fix was made three times in {read}. `skillctl receipt add` records a rarer one."
-    dropped = ", ".join(f"{kind} ({count:,})" for kind, count in (+mined.survey.dropped).most_common())
+    dropped = ", ".join(f"{kind} ({count:,})" for kind, count in (+mined.scan.dropped).most_common())
     return f"{found} Left out: {dropped}." if dropped else found

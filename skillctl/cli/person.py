@@ -15,7 +15,7 @@ from skillctl._core.text import counted
 from skillctl.cli._shared import options, output
 
 if TYPE_CHECKING:
-    from skillctl.learn.person.build import Built
+    from skillctl.learn.person.build import BuildResult
 
 _allow_remote_model = click.option(
     "--allow-remote-model",
@@ -73,13 +73,13 @@ def collect(
       skillctl person collect api-review inbox.mbox --author reviewer@example.com --consent "Agreed on 3 May"
     """
     from skillctl.learn.person import collect as story
-    from skillctl.learn.person.consent import Terms
+    from skillctl.learn.person.consent import ConsentTerms
     from skillctl.learn.person.sources import Services
     from skillctl.skills.person_policy import Preset
 
     project = open_project()
     until = retain_until.date() if retain_until else None
-    terms = Terms(authors, consent, Preset(preset) if preset else None, until, profile)
+    terms = ConsentTerms(authors, consent, Preset(preset) if preset else None, until, profile)
     services = Services(project, not no_reviews, allow_remote_model, output.note)
     collected = story.collect(project, name, paths, terms, services, urls, output.progress)
     output.warn(collected.left_out)
@@ -203,13 +203,13 @@ def _tally(counts: Mapping[str, int]) -> str:
     return f"{sum(counts.values()):,}" + (f": {details}." if details else ".")
 
 
-def _why_untested(built: "Built") -> str:
+def _why_untested(built: "BuildResult") -> str:
     if built.cases:
         return f"it takes a model to run the {counted(built.cases, 'kept-back review')}"
     return "no review of a change was kept back to test it with"
 
 
-def _conclude(built: "Built") -> Exit:
+def _conclude(built: "BuildResult") -> Exit:
     name, comparison = built.candidate.name, built.proof.both if built.proof else None
     if built.preset == "relationship":
         output.next_step(f"skillctl install {name} --user --candidate")

@@ -19,14 +19,14 @@ from skillctl.cli._shared.recording import wait_for_github
 
 if TYPE_CHECKING:
     from skillctl.proposals.propose.run import ProposeOptions
-    from skillctl.proposals.pull_requests import Proposal, Sent
+    from skillctl.proposals.pull_requests import Proposal, SendResult
 
 _MOST_PATHS = 5
 
 
 @dataclass(frozen=True)
 class _Done:
-    sent: "Sent"
+    sent: "SendResult"
     details: dict[str, object]
 
 
@@ -97,10 +97,10 @@ def command(
 
 def _base(project: Project, *, dry_run: bool) -> str:
     """A preview works offline, from what was fetched last."""
-    from skillctl.proposals.branches import refresh
+    from skillctl.proposals.branches import fetch_base
 
     try:
-        return refresh(project)
+        return fetch_base(project)
     except Blocked:
         known = project.default_commit() if dry_run else None
         if known is None:
@@ -114,11 +114,11 @@ def _propose(project: Project, base: str, choices: "ProposeOptions", name: str) 
     from skillctl.proposals.propose import run
 
     checked_name(name)  # a candidate's folder may have been made by hand
-    for note in [] if choices.dry_run else adoption.settle(project, name, fetched=True):
+    for note in [] if choices.dry_run else adoption.reconcile(project, name, fetched=True):
         output.note(note)
-    if skipped := run.left_alone(project, name, base, choices):
+    if skipped := run.skip_if_protected(project, name, base, choices):
         return _Done(skipped, {})
-    judged = run.judge(project, name, base, output.progress, output.note)
+    judged = run.evaluate_proposal(project, name, base, output.progress, output.note)
     if others := judged.contents.edited_namesakes:
         output.note(f"Left out the edits in {', '.join(others)}: {name} means {project.settings.skill_folder(name)}.")
     if left_out := judged.contents.left_out:
@@ -131,9 +131,9 @@ def _propose(project: Project, base: str, choices: "ProposeOptions", name: str) 
         "skills": [judged.evaluation.as_json()] if judged.evaluation else [],
         "findings": [finding.as_json() for finding in judged.warnings],
     }
-    if skipped := run.hold_unproven(judged, choices):
+    if skipped := run.refuse_unproven(judged, choices):
         return _Done(skipped, details)
-    proposal = run.write_up(project, judged, choices, output.progress)
+    proposal = run.build_proposal(project, judged, choices, output.progress)
     if choices.automatic:
         _refuse_private(project, base, proposal)
     details |= {"title": proposal.title, "body": proposal.body}
@@ -152,7 +152,7 @@ def _forward(project: Project, base: str, choices: "ProposeOptions", file: Path)
     from skillctl.proposals.propose import artifact, run
 
     proposal = artifact.load_proposal(project, file, base)
-    sent = run.left_alone(project, proposal.name, base, choices) or run.deliver(project, proposal, base, choices)
+    sent = run.skip_if_protected(project, proposal.name, base, choices) or run.deliver(project, proposal, base, choices)
     return _Done(sent, {"title": proposal.title, "body": proposal.body})
 
 

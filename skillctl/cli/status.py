@@ -25,17 +25,17 @@ def command(fetch: bool) -> None:
     Example:
       skillctl status --fetch
     """
-    from skillctl.proposals.adoption import settle_all
-    from skillctl.proposals.backups import prune_overwritten
-    from skillctl.proposals.branches import refresh
+    from skillctl.proposals.adoption import reconcile_all
+    from skillctl.proposals.backups import prune_backups
+    from skillctl.proposals.branches import fetch_base
     from skillctl.proposals.status import read_status
 
     project = open_project()
     if fetch:
-        refresh(project)
-    for note in settle_all(project, fetched=fetch):
+        fetch_base(project)
+    for note in reconcile_all(project, fetched=fetch):
         output.note(note)
-    if pruned := prune_overwritten(project):
+    if pruned := prune_backups(project):
         output.note(f"Removed {counted(pruned, 'old copy', 'old copies')} that git also holds from {OVERWRITTEN}.")
     status = read_status(project)
     output.result(asdict(status), _as_text(status))

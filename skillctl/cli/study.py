@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from skillctl._core.documents.read import Document
     from skillctl.evals.harness import Harness
     from skillctl.learn.study.plan import StudyPlan
-    from skillctl.learn.study.run import Studied
+    from skillctl.learn.study.run import StudyResult
 
 
 @click.command("study")
@@ -133,7 +133,7 @@ def _estimate(project: Project, documents: "Sequence[Document]", plan: "StudyPla
     return Exit.OK
 
 
-def _as_json(studied: "Studied") -> Mapping[str, object]:
+def _as_json(studied: "StudyResult") -> Mapping[str, object]:
     from skillctl.cli._shared.candidates import candidate_json
     from skillctl.learn.study.assemble import scores_as_json
 
@@ -147,7 +147,7 @@ def _as_json(studied: "Studied") -> Mapping[str, object]:
     }
 
 
-def _as_text(studied: "Studied") -> str:
+def _as_text(studied: "StudyResult") -> str:
     from skillctl.cli._shared.candidates import candidate_line
     from skillctl.learn.study.report import why_chosen
 

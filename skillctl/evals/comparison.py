@@ -8,9 +8,9 @@ from skillctl._core.text import counted
 from skillctl.evals import statistics
 from skillctl.evals.executors import ModelExecutor
 from skillctl.evals.harness import Harness
-from skillctl.evals.judge import broken_assertions, rubrics_met, try_judge
+from skillctl.evals.judge import broken_assertions, check_judge, rubrics_met
 from skillctl.evals.results import CaseResult, Outcome
-from skillctl.evals.statistics import LEAST_CASES, Effect
+from skillctl.evals.statistics import MIN_CASES, Effect
 from skillctl.model.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
 from skillctl.model.failures import BudgetSpent
 from skillctl.skills.evidence.prompts import PromptCase
@@ -85,8 +85,8 @@ class Comparison:
             return "" if self.verdict is Effect.BETTER else "it is not shown to be better than no skill"
         if self.verdict is Effect.WORSE:
             return "it is worse than the base version"
-        if self.sample < LEAST_CASES and self.losses > self.wins:
-            return f"it lost more cases than it won, and it takes {LEAST_CASES} cases to tell whether that is chance"
+        if self.sample < MIN_CASES and self.losses > self.wins:
+            return f"it lost more cases than it won, and it takes {MIN_CASES} cases to tell whether that is chance"
         return ""
 
     @property
@@ -127,8 +127,8 @@ def compare_skill(harness: Harness, cases: Sequence[PromptCase], skill: Skill, b
     """Raises `Blocked` if a control fails or the budget runs out; any other error costs only its own trial."""
     _announce_cost(harness, cases, (skill, base))
     if any(case.rubrics for case in cases):
-        try_judge(harness.require_model())
-    harness.try_executor()
+        check_judge(harness.require_model())
+    harness.check_executor()
     plan = [(side, case, run) for case in cases for run in range(harness.runs) for side in (skill, base)]
     # One goes ahead, so that a model that can't answer within the limit costs one reply, and not one for each trial.
     trials = [_trial(harness, *planned) for planned in plan[:1] if isinstance(harness.executor, ModelExecutor)]

@@ -14,11 +14,11 @@ from skillctl._core.repository import Project
 from skillctl._core.text import counted, plain
 from skillctl.checks.screen.run import screen_files
 from skillctl.evals.model_cases import is_worked_example
-from skillctl.evals.statistics import LEAST_CASES
+from skillctl.evals.statistics import MIN_CASES
 from skillctl.evals.suite import load_suite
 from skillctl.evals.tasks import BATCH, write_tasks
 from skillctl.model.budget import TYPICAL_REPLY_TOKENS, estimate_tokens
-from skillctl.model.client import Model, Request, keep_local, prompt, quoted
+from skillctl.model.client import Model, Request, prompt, quoted, require_local_model
 from skillctl.model.config import Role
 from skillctl.model.failures import BadReply
 from skillctl.model.replies import TEXT, list_of, object_of
@@ -33,7 +33,7 @@ def draft_cases(project: Project, model: Model, skill: Skill, announce: Callable
     """Writes the cases among the holdouts, and returns their paths."""
     if load_suite(skill, project.tree):
         raise SkillctlError(f"{skill.name} has cases already", f"Add more in {layout.HOLDOUTS}/{skill.name}.")
-    keep_local(skill, model)
+    require_local_model(skill, model)
     text = plain(skill.text(SKILL_MD))
     model.screen(text, skill.path_of(SKILL_MD))
     calls = PROMPT_CASES // BATCH + 1
@@ -42,8 +42,8 @@ def draft_cases(project: Project, model: Model, skill: Skill, announce: Callable
     tasks = write_tasks(model, part, PROMPT_CASES, purpose="draft", accept=partial(can_be_holdout, project, skill))
     if not tasks:
         raise model.recorded(BadReply("the model set no task that could be a holdout", "Name a stronger model."))
-    if len(tasks) < LEAST_CASES:
-        announce(f"warning: the model set only {counted(len(tasks), 'usable task')}; proof takes {LEAST_CASES}.")
+    if len(tasks) < MIN_CASES:
+        announce(f"warning: the model set only {counted(len(tasks), 'usable task')}; proof takes {MIN_CASES}.")
     drafted = [replace(task, source=f"model-drafted from {task.source}") for task in tasks]
     triggers = [case for case in _triggers(model, skill) if can_be_holdout(project, skill, case)]
     files = holdout_records(skill.name, [*drafted, *triggers])

@@ -52,7 +52,7 @@ class Harness:
         workers = self.require_model().config.limits.concurrency if is_model else _AGENTS_AT_ONCE
         return in_parallel(work, items, workers, label, self.progress)
 
-    def try_executor(self) -> None:
+    def check_executor(self) -> None:
         """The positive control: a question that can be answered only from a skill."""
         skill = Skill("team-mascot", {SKILL_MD: File(prompt(__package__, "control-skill").encode())})
         answers = (self.executor.answer(skill, _CONTROL, run) for run in range(_CONTROL_TRIES))
@@ -84,14 +84,14 @@ class EvalOptions:
 def open_harness(
     project: Project,
     command: str,
-    choices: EvalOptions | None = None,
+    options: EvalOptions | None = None,
     settings: Settings | None = None,
     progress: Progress = silent,
     announce: Callable[[str], None] = lambda _: None,
 ) -> Harness:
     """Raises `NoModel` where there is nothing to execute a case with."""
-    settings, choices = settings or project.settings, choices or EvalOptions()
-    agent = choices.agent or ("" if choices.model else os.environ.get("SKILLCTL_AGENT", "")).strip()
+    settings, options = settings or project.settings, options or EvalOptions()
+    agent = options.agent or ("" if options.model else os.environ.get("SKILLCTL_AGENT", "")).strip()
     executor: Executor
     if agent:
         from skillctl.evals.agent import agent_executor
@@ -99,7 +99,7 @@ def open_harness(
         executor = agent_executor(agent, project)
         model = None if why_no_model(settings) else open_model(project, command, settings)
     else:
-        model = open_model(project, command, settings, executor=choices.model)
+        model = open_model(project, command, settings, executor=options.model)
         executor = ModelExecutor(model)
-    runs = choices.runs or settings.section("eval").get("runs", 1)
-    return Harness(executor, model, runs, progress, announce, choices.even_if_small, settings)
+    runs = options.runs or settings.section("eval").get("runs", 1)
+    return Harness(executor, model, runs, progress, announce, options.even_if_small, settings)

@@ -10,7 +10,7 @@ from skillctl.model.replies import Schema, list_of, object_of, one_of
 from skillctl.skills.evidence.prompts import Assertion, PromptCase, Rubric
 
 _REGEX_SECONDS = 2
-_COMPLAINTS = {
+_FAILURE_TEXTS = {
     "contains": "lacks the text",
     "not_contains": "holds the text",
     "equals": "is not exactly",
@@ -29,7 +29,7 @@ class ControlFailed(ModelBlocked):
 
 def broken_assertions(assertions: Sequence[Assertion], answer: str) -> list[str]:
     broken = (assertion for assertion in assertions if not _holds(assertion, answer))
-    return [f"the answer {_COMPLAINTS[assertion.kind]} {assertion.value!r}" for assertion in broken]
+    return [f"the answer {_FAILURE_TEXTS[assertion.kind]} {assertion.value!r}" for assertion in broken]
 
 
 def rubrics_met(model: Model, case: PromptCase, answer: str) -> list[bool]:
@@ -39,7 +39,7 @@ def rubrics_met(model: Model, case: PromptCase, answer: str) -> list[bool]:
     )
 
 
-def try_judge(model: Model) -> None:
+def check_judge(model: Model) -> None:
     grades = model.map(lambda answer: rubrics_met(model, _CONTROL, answer), _KNOWN_ANSWERS)
     for (answer, is_right), grade in zip(_KNOWN_ANSWERS.items(), grades, strict=True):
         if grade != [is_right]:

@@ -14,7 +14,7 @@ from skillctl.evals.comparison import compare_skill
 from skillctl.evals.file_cases import difference, evaluate_files, suite_gaps
 from skillctl.evals.harness import Harness, OpenHarness
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
-from skillctl.evals.statistics import LEAST_CASES
+from skillctl.evals.statistics import MIN_CASES
 from skillctl.evals.triggers import run_triggers
 from skillctl.model.failures import NoModel
 from skillctl.skills.evidence.cases import FileCase
@@ -33,8 +33,8 @@ def evaluate_prompts(
 ) -> Evaluation:
     if repeats := tuple(_repeats(skill, cases)):
         return _skipped(skill, cases, repeats)
-    too_few = f"{counted(len(cases), 'prompt case')} can never show a difference: that takes at least {LEAST_CASES}"
-    small = (f"{too_few}, so add {LEAST_CASES - len(cases)}",) if len(cases) < LEAST_CASES else ()
+    too_few = f"{counted(len(cases), 'prompt case')} can never show a difference: that takes at least {MIN_CASES}"
+    small = (f"{too_few}, so add {MIN_CASES - len(cases)}",) if len(cases) < MIN_CASES else ()
     try:
         harness = open_harness()
         if small and base is None and not harness.even_if_small:
@@ -79,7 +79,7 @@ def evaluate_edits(
     except Blocked as error:
         return _blocked(skill, cases, "file case", error)
     try:
-        harness.try_executor()
+        harness.check_executor()
         results = tuple(harness.map(lambda case: _edit(harness, skill, case, verify), cases, f"Applying {skill.name}"))
     except Blocked as error:
         return _blocked(skill, cases, "file case", error)

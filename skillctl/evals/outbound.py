@@ -9,7 +9,7 @@ from skillctl.checks.screen.run import screen_files
 from skillctl.evals.executors import ModelExecutor, reference_texts
 from skillctl.evals.harness import Harness, OpenHarness
 from skillctl.evals.suite import Suite
-from skillctl.model.client import keep_local
+from skillctl.model.client import require_local_model
 from skillctl.skills.skill import SKILL_MD, Skill
 
 
@@ -39,7 +39,7 @@ def screen_suite(harness: Harness, suite: Suite, skill: Skill, base: Skill | Non
 def screen_skill(harness: Harness, skill: Skill) -> None:
     """An agent's trials screen the skill for themselves."""
     model = harness.executor.model if isinstance(harness.executor, ModelExecutor) else None
-    keep_local(skill, model)
+    require_local_model(skill, model)
     if model:
         for path, text in {SKILL_MD: skill.text(SKILL_MD), **reference_texts(skill)}.items():
             model.screen(text, skill.path_of(path))

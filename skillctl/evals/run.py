@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from skillctl.evals.harness import Harness, OpenHarness
 
 
-class Only(StrEnum):
+class CaseFilter(StrEnum):
     """The two halves of the gate: one may run a pull request's code, the other may hold a key."""
 
     FILES = "files"
@@ -65,7 +65,9 @@ def evaluate_candidate(
             raise Blocked("they can't be sent", "\n".join(map(str, error.findings))) from None
         return opened
 
-    return run_suite(suite, skill, base, harness, lambda: library_of(project.head_tree(), project.settings.skills_dir))
+    return run_suite(
+        suite, skill, base, harness, lambda: skill_descriptions(project.head_tree(), project.settings.skills_dir)
+    )
 
 
 def adopted_base(project: Project, skill: Skill) -> Skill | None:
@@ -80,15 +82,15 @@ def run_suite(
     base: Skill | None,
     harness: "OpenHarness",
     library: Callable[[], dict[str, str]] = dict,
-    only: Only | None = None,
+    only: CaseFilter | None = None,
 ) -> Evaluation:
     """`library` gives the descriptions that the skill competes with in trigger cases."""
     parts = []
-    if suite.files and skill.fix_command and only is not Only.PROMPTS:
+    if suite.files and skill.fix_command and only is not CaseFilter.PROMPTS:
         from skillctl.evals.file_cases import evaluate_files
 
         parts.append(evaluate_files(skill, suite.files, suite.evidence))
-    if suite.needs_executor(skill) and only is not Only.FILES:
+    if suite.needs_executor(skill) and only is not CaseFilter.FILES:
         from skillctl.evals import model_cases, outbound
 
         harness = outbound.screened(harness, suite, skill, base)
@@ -104,7 +106,7 @@ def run_suite(
     return replace(evaluation, cases=cases, notes=(*evaluation.notes, *suite.left_out))
 
 
-def library_of(tree: Tree, skills_dir: str) -> dict[str, str]:
+def skill_descriptions(tree: Tree, skills_dir: str) -> dict[str, str]:
     """Each skill's description, by its name."""
     texts = {name: tree.read(f"{folder}/{SKILL_MD}") for name, folder in discover(tree, skills_dir).by_name.items()}
     fields = {name: frontmatter.read(text.decode(errors="replace")) for name, text in texts.items()}

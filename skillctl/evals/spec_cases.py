@@ -18,7 +18,7 @@ class _Unsupported(Exception):
     """Other tools write this file too. A case that only they can run must not stop every commit to the skill."""
 
 
-def standard_cases(skill: Skill) -> tuple[list[PromptCase | TriggerCase], list[str]]:
+def read_spec_cases(skill: Skill) -> tuple[list[PromptCase | TriggerCase], list[str]]:
     """The cases, and a note for each that is left out."""
     if EVALS_JSON not in skill.files:
         return [], []

@@ -26,7 +26,7 @@ def effect(wins: int, losses: int) -> Effect:
     return Effect.WORSE if p_value(losses, wins) <= ALPHA else Effect.INCONCLUSIVE
 
 
-LEAST_CASES = next(cases for cases in count(1) if effect(cases, 0) is Effect.BETTER)
+MIN_CASES = next(cases for cases in count(1) if effect(cases, 0) is Effect.BETTER)
 
 
 def power(cases: int, win: float, loss: float) -> float:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from skillctl._core.filetree import Tree
-from skillctl.evals.spec_cases import standard_cases
+from skillctl.evals.spec_cases import read_spec_cases
 from skillctl.skills.evidence.cases import FileCase, is_file_case, parse_file_case
 from skillctl.skills.evidence.prompts import PromptCase, TriggerCase, parse_prompt_case
 from skillctl.skills.evidence.receipts import Evidence
@@ -33,7 +33,7 @@ class Suite:
 def load_suite(skill: Skill, tree: Tree) -> Suite:
     holdouts = parse_records(holdout_files(tree, skill.name))
     files = tuple(parse_file_case(record) for record in holdouts if is_file_case(record))
-    standard, left_out = standard_cases(skill)
+    standard, left_out = read_spec_cases(skill)
     asked = [parse_prompt_case(record) for record in holdouts if not is_file_case(record)] + standard
     return Suite(
         files=files,

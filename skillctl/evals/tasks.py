@@ -12,8 +12,8 @@ from skillctl.model.replies import TEXT, Schema, UnusableReply, list_of, object_
 from skillctl.skills.evidence.prompts import PromptCase, Rubric, prompt_digest
 
 BATCH = 5
-_FRUITLESS_TRIES = 2
-_MOST_RUBRICS = 4
+_MAX_EMPTY_TRIES = 2
+_MAX_RUBRICS = 4
 _SAME_TASK_OVERLAP = 0.9
 
 
@@ -46,8 +46,8 @@ def write_tasks(
     It is told the requests in `seen`. Tasks that `accept` turns down are dropped without its knowing.
     """
     tasks: list[PromptCase] = []
-    attempt = fruitless = 0
-    while len(tasks) < count and fruitless < _FRUITLESS_TRIES:
+    attempt = empty_tries = 0
+    while len(tasks) < count and empty_tries < _MAX_EMPTY_TRIES:
         known = [*seen, *(task.prompt for task in tasks)]
         missing = count - len(tasks)
         sizes = [min(BATCH, missing - start) for start in range(0, missing, BATCH)]
@@ -66,7 +66,7 @@ def write_tasks(
                 tasks.append(task)
                 known.append(task.prompt)
         attempt += 1
-        fruitless += count - len(tasks) == missing
+        empty_tries += count - len(tasks) == missing
     return tasks
 
 
@@ -84,7 +84,7 @@ def _request(part: Part, size: int, guidance: str, known: Sequence[str], focus: 
 
 def _ask(model: Model, part: Part, size: int, request: Request) -> list[PromptCase]:
     rubric = object_of(passage=citation(part), criterion=TEXT)
-    schema = object_of(tasks=list_of(object_of(request=TEXT, rubrics=list_of(rubric, 1, _MOST_RUBRICS)), 1, size))
+    schema = object_of(tasks=list_of(object_of(request=TEXT, rubrics=list_of(rubric, 1, _MAX_RUBRICS)), 1, size))
     return model.json(request, schema, lambda reply: [_task(entry, part) for entry in reply["tasks"]])
 
 

@@ -11,7 +11,7 @@ from skillctl.model.replies import TEXT, list_of, object_of
 from skillctl.skills.evidence.prompts import TriggerCase
 from skillctl.skills.skill import Skill
 
-MOST_RIVALS = 50
+_MAX_COMPETING_SKILLS = 50
 _DESCRIPTION_CHARACTERS = 1_024
 _SCHEMA = object_of(skills=list_of(TEXT))
 _CONTROL_LISTING = {"bake-bread": "Use when baking bread.", "fix-bicycles": "Use when a bicycle needs repair."}
@@ -23,7 +23,7 @@ def run_triggers(
 ) -> list[CaseResult]:
     """A case passes if most of its runs choose rightly."""
     model = harness.require_model()
-    _try_choosing(model)
+    _check_selection(model)
     listing = _listing(skill, library)
 
     def run(case: TriggerCase) -> CaseResult:
@@ -41,8 +41,8 @@ def run_triggers(
 def _listing(skill: Skill, library: Mapping[str, str]) -> dict[str, str]:
     """In a large library, the skill competes with those whose descriptions share the most words with its own."""
     words = set(skill.description.casefold().split())
-    rivals = sorted(library, key=lambda name: -len(words.intersection(library[name].casefold().split())))
-    return {name: library[name] for name in rivals[:MOST_RIVALS]} | {skill.name: skill.description}
+    competing = sorted(library, key=lambda name: -len(words.intersection(library[name].casefold().split())))
+    return {name: library[name] for name in competing[:_MAX_COMPETING_SKILLS]} | {skill.name: skill.description}
 
 
 def _request(listing: Mapping[str, str], text: str, run: int) -> Request:
@@ -55,7 +55,7 @@ def _choose(model: Model, request: Request) -> list[str]:
     return model.json(request, _SCHEMA, lambda reply: [name.strip() for name in reply["skills"]])
 
 
-def _try_choosing(model: Model) -> None:
+def _check_selection(model: Model) -> None:
     request = _request(_CONTROL_LISTING, _CONTROL_REQUEST, 0)
     if _choose(model, request) != ["fix-bicycles"]:
         model.forget(request, _SCHEMA)

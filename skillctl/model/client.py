@@ -97,7 +97,7 @@ class Model:
         """For a reply that was well formed but wrong, and must not be served again."""
         self._cache.drop(self._key(request, _messages(request, schema)))
 
-    def narrow(self, context_tokens: int) -> None:
+    def shrink_context(self, context_tokens: int) -> None:
         """Work within a smaller window from now on."""
         self.config = replace(self.config, limits=replace(self.config.limits, context_tokens=context_tokens))
 
@@ -197,7 +197,7 @@ class Model:
             if name in self._spent:
                 raise self._spent[name]
             with self.budget.call(request.role, size):
-                complete = partial(self._connect().complete, steady=request.role is Role.JUDGE)
+                complete = partial(self._connect().complete, deterministic=request.role is Role.JUDGE)
                 try:
                     completion = interruptible(lambda: complete(name, messages, schema, room))
                 except ModelBlocked as error:
@@ -234,7 +234,7 @@ class Model:
             return errors
 
 
-def keep_local(skill: Skill, model: Model | None) -> None:
+def require_local_model(skill: Skill, model: Model | None) -> None:
     """`model` is None for an agent command, which may send the skill anywhere."""
     if is_local_only(skill) and not (model and model.config.is_on_this_machine) and os.environ.get(CONSENT) != "1":
         message = "this skill is private to this machine, and what would read it may be elsewhere"

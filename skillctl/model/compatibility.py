@@ -8,15 +8,15 @@ from typing import Any
 import openai
 
 from skillctl.model.budget import estimate_tokens
-from skillctl.model.failures import WindowSmaller
+from skillctl.model.failures import ContextWindowTooSmall
 from skillctl.model.replies import Schema, without_bounds
 
 LIMIT_NAMES = re.compile(r"max_?(?:completion_|output_?|new_)?tokens", re.IGNORECASE)
-_LEAST_LIMIT = 256  # a smaller number in a refusal is a version, or the start of a range
+_MIN_LIMIT = 256  # a smaller number in a refusal is a version, or the start of a range
 
 
 OLLAMA_FINGERPRINT = "fp_ollama"
-_MOST_BYTES_PER_TOKEN = 7
+_MAX_BYTES_PER_TOKEN = 7
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,11 @@ class Dialect:
     bounds: bool = True
     response_format: bool = True
 
-    def parameters(self, schema: Schema | None, reply_tokens: int, effort: str, *, steady: bool) -> dict[str, Any]:
+    def parameters(
+        self, schema: Schema | None, reply_tokens: int, effort: str, *, deterministic: bool
+    ) -> dict[str, Any]:
         parameters: dict[str, Any] = {self.limit_name: min(reply_tokens, self.most_tokens or reply_tokens)}
-        if steady and self.temperature:
+        if deterministic and self.temperature:
             parameters["temperature"] = 0
         if effort and self.effort:
             parameters["reasoning_effort"] = effort
@@ -45,7 +47,7 @@ class Dialect:
     def after_refusal(self, said: str, sent: dict[str, Any]) -> "Dialect | None":
         """Return what to try next, or None if no parameter is left that could be the cause."""
         figures = (int(figure.replace(",", "")) for figure in re.findall(r"\b(?:\d{1,3},\d{3}|\d{1,7})\b", said))
-        lower = [figure for figure in figures if _LEAST_LIMIT <= figure < sent[self.limit_name]]
+        lower = [figure for figure in figures if _MIN_LIMIT <= figure < sent[self.limit_name]]
         if "max_tokens" in sent and "max_completion_tokens" in said:
             return replace(self, limit_name="max_completion_tokens")
         if LIMIT_NAMES.search(said):
@@ -75,10 +77,12 @@ def ollama_context_window(client: openai.OpenAI, model: str) -> int | None:
 
 
 def check_ollama_truncation(model: str, texts: Sequence[str], tokens_read: int, window: int | None) -> None:
-    """Raise `WindowSmaller` if the prompt may not fit the window, or far fewer tokens were read than it has."""
+    """Raise `ContextWindowTooSmall` if the prompt may not fit the window, or far fewer tokens were read than it has."""
     remedy = "Raise OLLAMA_CONTEXT_LENGTH on the server, and set model.context_tokens to the same number."
     if window and max(tokens_read + 1, sum(map(estimate_tokens, texts))) >= window:
-        raise WindowSmaller(f"Ollama gives {model} a context of {window:,} tokens, too few for this prompt", remedy)
+        raise ContextWindowTooSmall(
+            f"Ollama gives {model} a context of {window:,} tokens, too few for this prompt", remedy
+        )
     size = sum(len(word.encode()) + 1 for text in texts for word in re.findall(r"\w+", text))
-    if size > tokens_read * _MOST_BYTES_PER_TOKEN:
-        raise WindowSmaller(f"Ollama gave {model} only {tokens_read:,} tokens of a longer prompt", remedy)
+    if size > tokens_read * _MAX_BYTES_PER_TOKEN:
+        raise ContextWindowTooSmall(f"Ollama gave {model} only {tokens_read:,} tokens of a longer prompt", remedy)

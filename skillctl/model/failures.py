@@ -35,7 +35,7 @@ class TooLong(ModelBlocked):
     kind = "too-long"
 
 
-class WindowSmaller(TooLong):
+class ContextWindowTooSmall(TooLong):
     """The server's context window is smaller than the settings say."""
 
 

@@ -9,7 +9,7 @@ from skillctl._core.progress import Item, Progress, silent
 
 Result = TypeVar("Result")
 
-_PATIENCE_SECONDS = 1
+_POLL_SECONDS = 1
 _interrupted = Event()
 
 
@@ -41,7 +41,7 @@ def interruptible(call: Callable[[], Result]) -> Result:
             future.set_exception(error)
 
     Thread(target=run, daemon=True).start()
-    while not wait([future], _PATIENCE_SECONDS).done:
+    while not wait([future], _POLL_SECONDS).done:
         stop_if_interrupted()
     return future.result()
 

@@ -20,7 +20,7 @@ _BLOCKS = (
 _REASONING = re.compile(rf"\s*(?:{'|'.join(_BLOCKS)})", re.DOTALL | re.IGNORECASE)
 # Some chat templates open the block themselves, so that only its end is in the reply.
 _END_OF_REASONING = re.compile(r"""(?<![ `'"(])</((?:\w+:)?think)>(?![`'".,)])""")
-_MOST_STARTS_TRIED = 20
+_MAX_STARTS_TRIED = 20
 
 
 class UnusableReply(Exception):
@@ -74,7 +74,7 @@ def find_json(text: str, schema: Schema) -> tuple[str, Any]:
     validator = Draft202012Validator(schema)
     problem = "it is not a JSON object"
     start = text.find("{")
-    for _ in range(_MOST_STARTS_TRIED):
+    for _ in range(_MAX_STARTS_TRIED):
         if start < 0:
             break
         try:

@@ -19,7 +19,7 @@ from skillctl.model.compatibility import (
     ollama_context_window,
 )
 from skillctl.model.config import ModelConfig
-from skillctl.model.failures import BudgetSpent, ModelBlocked, ModelRefused, WindowSmaller
+from skillctl.model.failures import BudgetSpent, ContextWindowTooSmall, ModelBlocked, ModelRefused
 from skillctl.model.replies import Schema, without_reasoning
 
 Message = Mapping[str, Any]
@@ -55,19 +55,21 @@ class Transport:
         self._completions = self._client.chat.completions.with_raw_response
 
     def complete(
-        self, model: str, messages: Sequence[Message], schema: Schema | None, reply_tokens: int, *, steady: bool
+        self, model: str, messages: Sequence[Message], schema: Schema | None, reply_tokens: int, *, deterministic: bool
     ) -> Completion:
         """The SDK waits and retries on 429, 5xx, time-outs and broken connections."""
         dialect, broken = self._dialects.get(model, Dialect()), 0
         while True:
-            parameters = dialect.parameters(schema, reply_tokens, self._config.reasoning_effort, steady=steady)
+            parameters = dialect.parameters(
+                schema, reply_tokens, self._config.reasoning_effort, deterministic=deterministic
+            )
             try:
                 response = self._completions.create(model=model, messages=list[Any](messages), **parameters)
             except openai.APIStatusError as error:
                 blocked = self._explain(error, model)
-                may_yield = error.status_code in (400, 422) and type(blocked) is ModelBlocked
-                said = f"{error.param} {_complaint(error.body)}"
-                if not may_yield or not (other := dialect.after_refusal(said, parameters)):
+                may_retry = error.status_code in (400, 422) and type(blocked) is ModelBlocked
+                said = f"{error.param} {_error_text(error.body)}"
+                if not may_retry or not (other := dialect.after_refusal(said, parameters)):
                     raise blocked from None
                 dialect = other
                 continue
@@ -80,7 +82,7 @@ class Transport:
                 return completion
             broken += 1
             if broken >= self._config.limits.attempts:
-                cause = _why_not_whole(response.http_response)
+                cause = _failure_cause(response.http_response)
                 raise ModelBlocked(self._answered(response.status_code, model, cause), f"{_ADDRESS} {_RESUME}")
             time.sleep(min(_FIRST_PAUSE_SECONDS * 2 ** (broken - 1), _LONGEST_PAUSE_SECONDS))
 
@@ -90,7 +92,7 @@ class Transport:
         check_ollama_truncation(model, texts, usage.prompt_tokens, window)
 
     def _answered(self, status: int, model: str, body: object) -> str:
-        said = _complaint(body)
+        said = _error_text(body)
         # Some servers repeat the key that they reject.
         said = said.replace(self._config.key, "[key]") if len(self._config.key) > 7 else said
         return f"{self._config.endpoint} answered {status} for {model}: {said[:300]}"
@@ -103,9 +105,11 @@ class Transport:
         return ModelBlocked(f"{where} can't be reached", f"Check OPENAI_BASE_URL and the server. {_RESUME}")
 
     def _explain(self, error: openai.APIStatusError, model: str) -> ModelBlocked:
-        said, message = _complaint(error.body), self._answered(error.status_code, model, error.body)
+        said, message = _error_text(error.body), self._answered(error.status_code, model, error.body)
         if error.status_code == 413 or (error.status_code == 400 and _TOO_LONG.search(f"{error.code} {said}")):
-            return WindowSmaller(message, "Set model.context_tokens and model.reply_tokens to what this model takes.")
+            return ContextWindowTooSmall(
+                message, "Set model.context_tokens and model.reply_tokens to what this model takes."
+            )
         if _FILTERED.search(str(error.code)):
             return ModelRefused(message, "The provider's content filter stopped it. Reword the text, or change model.")
         if error.status_code == 402 or _NO_CREDIT in (error.code, error.type):
@@ -147,7 +151,7 @@ def _mark_final(response: httpx2.Response) -> None:
         response.headers["x-should-retry"] = "false"
 
 
-def _why_not_whole(response: httpx2.Response) -> object:
+def _failure_cause(response: httpx2.Response) -> object:
     """Find the cause in an answer with status 200, which may be a gateway's error, its login page, or half a reply."""
     try:
         body = response.json()
@@ -157,7 +161,7 @@ def _why_not_whole(response: httpx2.Response) -> object:
         return "that is not a chat completion"
 
 
-def _complaint(body: object) -> str:
+def _error_text(body: object) -> str:
     said = body.get("message", body) if isinstance(body, dict) else body
     return " ".join(str(said or "no reason given").encode(errors="replace").decode().split())
 

@@ -9,7 +9,7 @@ from skillctl._core.filetree import Tree
 from skillctl._core.repository import Project
 from skillctl.checks.lint.direct_edits import direct_edits
 from skillctl.proposals import branches, versions
-from skillctl.proposals.backups import keep_file
+from skillctl.proposals.backups import back_up_file
 from skillctl.proposals.branches import Pushed, forget_pushed, read_pushed
 from skillctl.proposals.candidate_format import Base, Candidate
 from skillctl.proposals.candidates import (
@@ -73,20 +73,20 @@ def store_as_proposed(project: Project, candidate: Candidate) -> list[str]:
     return [f"The candidate now holds what was pushed. The files that this replaced are in {kept}"] if kept else []
 
 
-def settle_all(project: Project, *, fetched: bool) -> list[str]:
+def reconcile_all(project: Project, *, fetched: bool) -> list[str]:
     parked = (layout.AGENTS + path.removeprefix(layout.PROPOSED) for path in project.tree.list(layout.PROPOSED))
     waiting = skills_touched(parked, project.settings.skills_dir)
     notes = []
     for name in sorted({*candidate_names(project), *waiting}):
         try:
-            notes += settle(project, name, fetched=fetched)
+            notes += reconcile(project, name, fetched=fetched)
         except BadInput as error:
             notes.append(str(error.finding))  # one broken candidate must not hide the others
     update_worktree_lock(project)
     return notes
 
 
-def settle(project: Project, name: str, *, fetched: bool = False) -> list[str]:
+def reconcile(project: Project, name: str, *, fetched: bool = False) -> list[str]:
     """Retire a candidate that was adopted, and drop the waiting copies of merged evidence. Returns what to tell."""
     with project.locked():
         candidate, proposed = load_candidate(project, name), read_pushed(project, name)
@@ -104,7 +104,7 @@ def _drop_merged_evidence(project: Project, name: str, proposed: Pushed | None) 
     default, notes = project.default_tree(), []
     for path, copy in parked_evidence(project.tree, name).items():
         if default.list(path) and project.tree.list(path):
-            if kept := keep_file(project, name, copy, _as_pushed(project, proposed, path)):
+            if kept := back_up_file(project, name, copy, _as_pushed(project, proposed, path)):
                 notes.append(f"{path} was merged, but not as it was in {copy}. That copy is now {kept}")
             (project.root / copy).unlink()
     return notes
@@ -124,7 +124,7 @@ def _follow_merge(project: Project, candidate: Candidate, proposed: Pushed | Non
     digests = [digest_of(skill) for skill in later]
     if ours in digests:
         return _retire(project, name, "the candidate was merged, so it is retired.")
-    if proposed and proposed.digest == ours and _came_in_edited(project, candidate, proposed, start, later):
+    if proposed and proposed.digest == ours and _was_merged_with_edits(project, candidate, proposed, start, later):
         return _retire(project, name, f"the candidate was merged with changes; `skillctl log {name}` still lists it.")
     if proposed and proposed.digest and proposed.digest == digests[-1]:
         _restart_from(project, candidate, proposed.digest)
@@ -149,7 +149,7 @@ def _history(project: Project, candidate: Candidate) -> tuple[Skill | None, list
     return None, later
 
 
-def _came_in_edited(
+def _was_merged_with_edits(
     project: Project, candidate: Candidate, proposed: Pushed, start: Skill | None, later: list[Skill | None]
 ) -> bool:
     """Whether a proposal was merged with reviewers' changes."""
@@ -203,7 +203,7 @@ def _forget(project: Project, name: str, proposed: Pushed, *, fetched: bool) -> 
 
 
 def _branch(project: Project, name: str) -> str:
-    return branches.reference(project, f"{branches.PREFIX}{name}")
+    return branches.branch_ref(project, f"{branches.PREFIX}{name}")
 
 
 def _moved(path: str, folder: str) -> str:
@@ -212,6 +212,6 @@ def _moved(path: str, folder: str) -> str:
 
 def _move(project: Project, name: str, path: str, destination: str) -> None:
     target = private_path(project.root, destination)
-    keep_file(project, name, destination, project.tree.read(path))
+    back_up_file(project, name, destination, project.tree.read(path))
     target.parent.mkdir(parents=True, exist_ok=True)
     (project.root / path).replace(target)

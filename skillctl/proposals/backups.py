@@ -16,7 +16,7 @@ from skillctl._core.repository import Project
 _SECONDS_KEPT = 30 * 24 * 60 * 60
 
 
-def keep_files(project: Project, name: str, files: Files) -> str | None:
+def back_up_files(project: Project, name: str, files: Files) -> str | None:
     """Back up those of `files` that the default branch never had, and return the folder that holds them, if any.
 
     Call it before replacing or removing files that a person may have edited. `name` is the skill that they belong to.
@@ -27,13 +27,13 @@ def keep_files(project: Project, name: str, files: Files) -> str | None:
     return project.relative(back_up(private_path(project.root, f"{layout.OVERWRITTEN}/{name}"), at_risk))
 
 
-def keep_file(project: Project, name: str, path: str, replacement: bytes | None = None) -> str | None:
+def back_up_file(project: Project, name: str, path: str, replacement: bytes | None = None) -> str | None:
     """Back up one file of the work tree, unless its `replacement` is the same, and return the copy's path."""
     kind = project.tree.list(path).get(path)
     if kind is None or (data := project.tree.read(path)) == replacement:
         return None
     file = path.rpartition("/")[2]
-    folder = keep_files(project, name, {file: File(data, kind)})
+    folder = back_up_files(project, name, {file: File(data, kind)})
     return folder and f"{folder}/{file}"
 
 
@@ -65,7 +65,7 @@ def blob_id(data: bytes, commit: str) -> str:
     return hashlib.new("sha1" if len(commit) == 40 else "sha256", b"blob %d\0%b" % (len(data), data)).hexdigest()
 
 
-def prune_overwritten(project: Project) -> int:
+def prune_backups(project: Project) -> int:
     """Remove old copies that the default branch's history holds too, and count them. Any other may be the only one."""
     if not (project.root / layout.OVERWRITTEN).is_dir():
         return 0

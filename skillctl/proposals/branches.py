@@ -20,10 +20,10 @@ Changes = Mapping[str, File | None]
 """By path from the repository's root. None deletes."""
 
 # A commit names its own tree, so one that a person amended no longer counts as skillctl's.
-_SEAL = "Skillctl-Tree"
-_AUTOMATIC = "Skillctl-Automatic"
+_TREE_TRAILER = "Skillctl-Tree"
+_AUTOMATIC_TRAILER = "Skillctl-Automatic"
 _REPLACED = "refs/skillctl/replaced"
-_NOBODY = {"NAME": "skillctl", "EMAIL": "skillctl@example.invalid"}
+_FALLBACK_IDENTITY = {"NAME": "skillctl", "EMAIL": "skillctl@example.invalid"}
 
 
 NO_SKILL = ""
@@ -35,7 +35,7 @@ class WouldOverwrite(SkillctlError):
 
 
 @dataclass(frozen=True)
-class Update:
+class BranchUpdate:
     commit: str
     proposal: str
     """The commit on the branch that holds the proposal alone."""
@@ -47,7 +47,7 @@ class Update:
 class _Commit:
     id: str
     summary: str
-    sealed: bool
+    is_generated: bool
     is_mine: bool
     replaceable: bool
 
@@ -59,32 +59,32 @@ class Pushed:
     """Of the skill, since its merge is recognised by content. None if the proposal retires it."""
 
 
-def refresh(project: Project) -> str:
+def fetch_base(project: Project) -> str:
     """Fetch the default branch and the proposals, and return the commit that a proposal is cut from."""
     git, default = project.git, project.default_branch
     if project.remote is None:
-        commit = git.resolve(reference(project, default))
+        commit = git.resolve(branch_ref(project, default))
         if commit is None:
             raise SkillctlError(f"the default branch, {default}, has no commit yet", "Make a first commit on it.")
         return commit
     # A pattern may match nothing, which a plain name may not; --prune forgets branches deleted on merge.
-    refspecs = [f"+refs/heads/{name}:{reference(project, name)}" for name in (default, f"{PREFIX}*")]
+    refspecs = [f"+refs/heads/{name}:{branch_ref(project, name)}" for name in (default, f"{PREFIX}*")]
     try:
         git.run("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--prune", "--", project.remote, *refspecs)
     except GitFailed as error:
         remedy = f"Check that {project.remote} can be reached, and that {default} has been pushed to it."
         raise Blocked(error.message, remedy) from None
-    return git.commit_of(reference(project, default))
+    return git.commit_of(branch_ref(project, default))
 
 
-def reference(project: Project, branch: str) -> str:
+def branch_ref(project: Project, branch: str) -> str:
     """Where the shared state of a branch is known. Without a remote, that is the local branch."""
     return f"refs/remotes/{project.remote}/{branch}" if project.remote else f"refs/heads/{branch}"
 
 
 def unmerged_branches(project: Project) -> dict[str, str]:
     """The last commit of each proposal that the default branch doesn't hold, by name, as of the last fetch."""
-    prefix, base = reference(project, PREFIX), project.default_commit()
+    prefix, base = branch_ref(project, PREFIX), project.default_commit()
     listed = project.git.text("for-each-ref", "--format=%(refname) %(objectname)", prefix).splitlines()
     tips = dict(line.removeprefix(prefix).split(" ") for line in listed)
     return {name: tip for name, tip in tips.items() if base and not is_merged(project.git, tip, base)}
@@ -138,42 +138,44 @@ def write_tree(git: Git, base: str, changes: Changes) -> str:
 
 def update_branch(
     project: Project, branch: str, base: str, tree: str, message: str, *, automatic: bool, earlier: str | None
-) -> Update:
+) -> BranchUpdate:
     """Make `branch` propose `tree`. It restarts from `base`, unless it holds unmerged work from elsewhere.
 
     `earlier` is the proposal that this one revises. That and automatic proposals are all that it may replace.
     """
     git = project.git
-    tip = git.resolve(reference(project, branch))
+    tip = git.resolve(branch_ref(project, branch))
     if tip and project.remote and not git.ask("merge-base", base, tip):
         with suppress(GitFailed):  # not shallow after all: the histories are unrelated
             git.run("fetch", "--quiet", "--unshallow", "--", project.remote)
     commits = _commits(git, base, tip, earlier) if tip and not is_merged(git, tip, base) else []
     kept = tuple(commit.summary for commit in commits if not commit.replaceable)
-    ours = next((commit.id for commit in commits if commit.sealed and commit.replaceable), None)
+    ours = next((commit.id for commit in commits if commit.is_generated and commit.replaceable), None)
     # A run that died after its push has no record of it.
-    latest = ours or next((commit.id for commit in commits if commit.sealed and commit.is_mine), None)
+    latest = ours or next((commit.id for commit in commits if commit.is_generated and commit.is_mine), None)
     if (
         tip
         and latest
         and _difference(git, base, tree) == _difference(git, git.text("merge-base", base, latest), latest)
     ):
-        return Update(tip, latest, tuple(c.summary for c in commits if not c.replaceable and c.id != latest))
+        return BranchUpdate(tip, latest, tuple(c.summary for c in commits if not c.replaceable and c.id != latest))
 
-    trailers = f"{_SEAL}: {tree}\n" + (f"{_AUTOMATIC}: true\n" if automatic else "")
+    trailers = f"{_TREE_TRAILER}: {tree}\n" + (f"{_AUTOMATIC_TRAILER}: true\n" if automatic else "")
     # Proposals form a line of their own, so that each merge sees only what changed since the last one.
     parents = git.text("merge-base", "--independent", ours, base).split() if kept and ours else [base]
     commit = proposal = _commit(git, tree, parents, f"{message}\n\n{trailers}")
     if tip and kept:
         merged = _merge(git, branch, tip, proposal, kept)
         if merged == _tree_of(git, tip):
-            return Update(tip, ours or proposal, kept)
-        commit = _commit(git, merged, [tip, proposal], f"Merge the new proposal into {branch}\n\n{_SEAL}: merge\n")
+            return BranchUpdate(tip, ours or proposal, kept)
+        commit = _commit(
+            git, merged, [tip, proposal], f"Merge the new proposal into {branch}\n\n{_TREE_TRAILER}: merge\n"
+        )
     elif tip and commits:
         # The forced push may leave no other trace of it.
         git.run("update-ref", f"{_REPLACED}/{branch.removeprefix(PREFIX)}/{tip[:12]}", tip)
     _move(project, branch, commit, tip)
-    return Update(commit, proposal, kept)
+    return BranchUpdate(commit, proposal, kept)
 
 
 def read_pushed(project: Project, name: str) -> Pushed | None:
@@ -201,10 +203,12 @@ def _commits(git: Git, base: str, tip: str, earlier: str | None) -> list[_Commit
         if not entry.strip():
             continue
         header, tree, author, summary, *lines = entry.lstrip().split("\n")
-        if f"{_SEAL}: merge" not in lines:
-            commit, sealed = header.removeprefix("commit "), f"{_SEAL}: {tree}" in lines
-            replaceable = sealed and ((author == me and commit in revised) or f"{_AUTOMATIC}: true" in lines)
-            commits.append(_Commit(commit, summary, sealed, author == me, replaceable))
+        if f"{_TREE_TRAILER}: merge" not in lines:
+            commit, is_generated = header.removeprefix("commit "), f"{_TREE_TRAILER}: {tree}" in lines
+            replaceable = is_generated and (
+                (author == me and commit in revised) or f"{_AUTOMATIC_TRAILER}: true" in lines
+            )
+            commits.append(_Commit(commit, summary, is_generated, author == me, replaceable))
     return commits
 
 
@@ -232,7 +236,7 @@ def _move(project: Project, branch: str, commit: str, tip: str | None) -> None:
         git.run("push", "--quiet", "--no-follow-tags", lease, "--", project.remote, f"{commit}:{target}", env=for_hooks)
     except GitFailed as error:
         raise Blocked(error.message, f"Check that you may push to {project.remote}, and run this again.") from None
-    git.run("update-ref", reference(project, branch), commit)  # a single-branch clone wouldn't
+    git.run("update-ref", branch_ref(project, branch), commit)  # a single-branch clone wouldn't
 
 
 def _commit(git: Git, tree: str, parents: list[str], message: str) -> str:
@@ -245,7 +249,7 @@ def _commit(git: Git, tree: str, parents: list[str], message: str) -> str:
 def _identity(git: Git) -> dict[str, str]:
     """Empty unless git knows no name to commit under, as on a fresh runner."""
     unknown = [role for role in ("AUTHOR", "COMMITTER") if git.ask("var", f"GIT_{role}_IDENT") is None]
-    return {f"GIT_{role}_{key}": value for role in unknown for key, value in _NOBODY.items()}
+    return {f"GIT_{role}_{key}": value for role in unknown for key, value in _FALLBACK_IDENTITY.items()}
 
 
 def _difference(git: Git, before: str, after: str) -> bytes:

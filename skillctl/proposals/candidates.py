@@ -18,7 +18,7 @@ from skillctl._core.repository import Project
 from skillctl.checks.lint.direct_edits import direct_edits
 from skillctl.checks.screen.run import screen_files
 from skillctl.proposals import versions
-from skillctl.proposals.backups import keep_files
+from skillctl.proposals.backups import back_up_files
 from skillctl.proposals.branches import NO_SKILL, forget_pushed, read_pushed
 from skillctl.proposals.candidate_format import RECORD, Base, Candidate, candidate_files, read_candidate
 from skillctl.proposals.folder_edits import (
@@ -151,7 +151,7 @@ def store_candidate(project: Project, candidate: Candidate, *, archived: Files |
     replaced = {
         path: file for path, file in present.items() if file not in (files.get(path), (archived or {}).get(path))
     }
-    kept = keep_files(project, name, replaced)
+    kept = back_up_files(project, name, replaced)
     replace_folder(private_path(project.root, candidate_folder(name)), files)
     return kept
 
@@ -164,7 +164,9 @@ def discard_candidate(project: Project, name: str) -> str | None:
             return None
         present = _files_to_replace(project, name)
         archived = _archive(project, _with_free_number(project, candidate))
-        kept = keep_files(project, name, {path: file for path, file in present.items() if archived.get(path) != file})
+        kept = back_up_files(
+            project, name, {path: file for path, file in present.items() if archived.get(path) != file}
+        )
         remove_folder(private_path(project.root, candidate_folder(name)))
         forget_folder_edits(project, name)
         return kept

@@ -29,7 +29,7 @@ class EvalTarget:
 
 @dataclass(frozen=True)
 class EvalPlan:
-    subjects: list[EvalTarget]
+    targets: list[EvalTarget]
     tree: Tree
     """Holds the other skills, whose descriptions go to the model in trigger cases."""
     settings: Settings
@@ -45,7 +45,7 @@ class Shard:
         return sorted(set(names))[self.index - 1 :: self.count]
 
 
-def current_docket(project: Project, names: Sequence[str], shard: Shard) -> EvalPlan:
+def plan_current(project: Project, names: Sequence[str], shard: Shard) -> EvalPlan:
     """The candidate where there is one, and otherwise the library's skill."""
     from skillctl.proposals.candidates import candidate_names, library_skill, live_candidate
     from skillctl.proposals.folder_edits import with_folder_edits
@@ -53,7 +53,7 @@ def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Eval
     from skillctl.skills.evidence.ignored import EvidenceTree  # these are too slow for a hook
     from skillctl.skills.package import regenerate
 
-    subjects = []
+    targets = []
     for name in shard.of(names or [*project.skills().by_name, *candidate_names(project)]):
         if candidate := live_candidate(project, name):
             skill = with_folder_edits(project, candidate).skill
@@ -63,13 +63,13 @@ def current_docket(project: Project, names: Sequence[str], shard: Shard) -> Eval
             skill = skill and without_ignored(project, skill)
         if skill:
             suite = load_suite(skill, EvidenceTree(project))
-            subjects.append(EvalTarget(skill, suite, adopted_base(project, skill) if suite.prompts else None))
+            targets.append(EvalTarget(skill, suite, adopted_base(project, skill) if suite.prompts else None))
         elif names:
             raise _unknown(name)
-    return EvalPlan(subjects, project.head_tree(), project.settings)
+    return EvalPlan(targets, project.head_tree(), project.settings)
 
 
-def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, staged: bool, base: str | None) -> EvalPlan:
+def plan_changed(project: Project, names: Sequence[str], shard: Shard, *, staged: bool, base: str | None) -> EvalPlan:
     """What is being committed, or has changed since `base`. Candidates are ignored."""
     tree: Tree = project.git.index() if staged else project.tree
     settings = load_settings(tree)
@@ -80,7 +80,7 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
         before = project.git.at(project.git.fork_point(base))
     base_settings = load_settings(before) if before else settings
     loosenings = added_loosenings(before, tree) if before else []
-    subjects = []
+    targets = []
     # By folder, since two plugins may each have a skill of one name.
     folders = {settings.skill_folder(name) for name in names or skills_touched(paths, settings.skills_dir)}
     if not names and may_hold_skills(tree, paths):
@@ -102,9 +102,9 @@ def changed_docket(project: Project, names: Sequence[str], shard: Shard, *, stag
         old = read_skill(before, folder) or read_skill(before, base_settings.skill_folder(name)) if before else None
         if before and old:
             suite = _with_base_cases(name, suite, load_suite(old, before), loosenings)
-        subjects.append(EvalTarget(skill, suite, old))
+        targets.append(EvalTarget(skill, suite, old))
     others = tree if staged else project.head_tree()
-    return EvalPlan(subjects, others, _stricter(settings, loosened_settings(base_settings, settings, loosenings)))
+    return EvalPlan(targets, others, _stricter(settings, loosened_settings(base_settings, settings, loosenings)))
 
 
 def _with_base_cases(name: str, suite: Suite, base: Suite, loosenings: Sequence[Loosening]) -> Suite:

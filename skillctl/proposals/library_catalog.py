@@ -23,8 +23,8 @@ from skillctl.library.overview import Overview, read_overview
 from skillctl.library.sources import SKILL_MD, library_root, outside_skills_dir
 from skillctl.library.store import Store
 from skillctl.proposals import branches
-from skillctl.proposals.backups import keep_file
-from skillctl.proposals.pull_requests import Proposal, ProposalOutcome, Sent, send
+from skillctl.proposals.backups import back_up_file
+from skillctl.proposals.pull_requests import Proposal, ProposalOutcome, SendResult, send
 
 _PROPOSAL = "_library"
 
@@ -42,7 +42,7 @@ def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
     is_stale = not project.tree.list(CATALOG) or digest(project.tree.read(CATALOG)) != digest(text)
     if is_stale and write:
         with project.locked():
-            keep_file(project, _PROPOSAL, CATALOG)
+            back_up_file(project, _PROPOSAL, CATALOG)
             write_file(layout.inside(project.root, CATALOG), text.encode())
     if write or not is_stale:
         fingerprint = _fingerprint(library, project, ignored)
@@ -80,18 +80,20 @@ def _fingerprint(library: Library, project: Project, ignored: set[str]) -> bytes
 
 def propose_catalog(
     project: Project, *, automatic: bool, gate: str | None, progress: Progress = silent
-) -> tuple[Totals, Sent]:
+) -> tuple[Totals, SendResult]:
     """One pull request, if the catalog of the adopted skills differs from the adopted catalog."""
-    base = branches.refresh(project)
+    base = branches.fetch_base(project)
     tree = project.git.at(base)
     with adopted_library(project, base, progress) as library:
         overview = library.read(read_overview)
         text = render_catalog(overview, library.evidence(), load_settings(tree).pinned)
     totals = overview.totals
     if not is_wanted(overview, tree):
-        return totals, Sent(_PROPOSAL, ProposalOutcome.UNCHANGED, notes=("The adopted skills share nothing yet.",))
+        return totals, SendResult(
+            _PROPOSAL, ProposalOutcome.UNCHANGED, notes=("The adopted skills share nothing yet.",)
+        )
     found = (
-        f"{counted(len(overview.macros), 'shared routine')}, "
+        f"{counted(len(overview.macros), 'macro')}, "
         f"{counted(len(overview.duplicates), 'group')} of near-duplicates and "
         f"{counted(len(overview.drift), 'drifted copy', 'drifted copies')}"
     )

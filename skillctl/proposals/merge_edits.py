@@ -23,23 +23,23 @@ class _Block:
     is_list_item: bool
 
 
-def mark(text: str) -> str:
+def short_digest(text: str) -> str:
     """The digest by which a generated piece is known again. Reflowing a paragraph doesn't change it."""
     return digest(" ".join(text.split()))[:8]
 
 
-def marks_of(markdown: str) -> list[str]:
+def block_digests(markdown: str) -> list[str]:
     return [block.key for blocks in _sections(markdown).values() for block in blocks]
 
 
-def merge_manual_edits(generated: str, current: str, last_marks: Collection[str]) -> str:
+def merge_manual_edits(generated: str, current: str, last_digests: Collection[str]) -> str:
     """Merge into `generated` the manual edits that turned the last generated text into `current`."""
-    new, old, last = _sections(generated), _sections(current), frozenset(last_marks)
+    new, old, last = _sections(generated), _sections(current), frozenset(last_digests)
     # A block that was only reflowed or indented keeps its mark, and stays as the person left it.
     as_left = {block.key: block for blocks in old.values() for block in blocks}
-    ranks = _ranks(last_marks)
-    woven = {
-        heading: _weave([as_left.get(b.key, b) for b in new.get(heading, [])], old.get(heading, []), ranks, _key)
+    ranks = _ranks(last_digests)
+    merged = {
+        heading: _merge_items([as_left.get(b.key, b) for b in new.get(heading, [])], old.get(heading, []), ranks, _key)
         for heading in {*new, *old}
         if heading in old or not {block.key for block in new[heading]} <= last
     }
@@ -49,20 +49,20 @@ def merge_manual_edits(generated: str, current: str, last_marks: Collection[str]
     order = _interleave(headings, list(old), lambda heading: heading not in new, str)
     blocks: list[_Block] = []
     for heading in order:
-        if kept := woven.get(heading):
+        if kept := merged.get(heading):
             # What a person wrote under a heading that is no longer generated still needs that heading.
             blocks += kept if heading in new or old[heading][0] in kept else [old[heading][0], *kept]
     return _joined(blocks)
 
 
 def merge_manual_items(
-    generated: Sequence[Item], current: Sequence[Item], last_marks: Collection[str], key: Callable[[Item], str]
+    generated: Sequence[Item], current: Sequence[Item], last_digests: Collection[str], key: Callable[[Item], str]
 ) -> list[Item]:
     """Merge into `generated` the items that were added to, removed from or moved in `current`."""
-    return _weave(generated, current, _ranks(last_marks), key)
+    return _merge_items(generated, current, _ranks(last_digests), key)
 
 
-def _weave(
+def _merge_items(
     generated: Sequence[Item], current: Sequence[Item], ranks: Mapping[str, int], key: Callable[[Item], str]
 ) -> list[Item]:
     present, fresh = set(map(key, current)), set(map(key, generated))
@@ -128,7 +128,9 @@ def _sections(markdown: str) -> dict[str, list[_Block]]:
             heading = f"{source}'{repeats[source]}" if repeats[source] else source
             repeats[source] += 1
         if source.strip():
-            sections.setdefault(heading, []).append(_Block(mark(heading + source), source, starts[start] == "list"))
+            sections.setdefault(heading, []).append(
+                _Block(short_digest(heading + source), source, starts[start] == "list")
+            )
     return sections
 
 

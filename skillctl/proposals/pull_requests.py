@@ -52,7 +52,7 @@ class ProposalOutcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Sent:
+class SendResult:
     name: str
     outcome: ProposalOutcome
     branch: str | None = None
@@ -77,7 +77,7 @@ def send(
     automatic: bool = False,
     gate: str | None = None,
     wait: Callable[[float], None] = time.sleep,
-) -> Sent:
+) -> SendResult:
     """Screen, push, and open or update the pull request. `base` is from `branches.refresh`.
 
     An automatic run doesn't bring back what people closed.
@@ -86,12 +86,12 @@ def send(
     with project.locked():
         tree, paths = build_tree(project, proposal, base)
         if not paths:
-            return Sent(
+            return SendResult(
                 proposal.name, ProposalOutcome.UNCHANGED, notes=(f"{project.default_branch} has all of this already.",)
             )
         github = connect(project, wait)
         if automatic and github and github.token and (closed := _closed_before(github, proposal)):
-            return Sent(
+            return SendResult(
                 proposal.name, ProposalOutcome.SKIPPED, notes=(f"People closed this very proposal: {closed.url}",)
             )
         earlier = read_pushed(project, proposal.name)
@@ -108,24 +108,24 @@ def send(
             record_pushed(project, proposal.name, Pushed(update.proposal, _skill_digest(project, proposal)))
     others = f"Kept {counted(len(update.kept), 'commit')} from elsewhere: {'; '.join(update.kept)}"
     notes = [others] if update.kept else []
-    sent = Sent(
+    sent = SendResult(
         proposal.name, ProposalOutcome.PUSHED, proposal.branch, update.commit, None, proposal.draft, paths, tuple(notes)
     )
     if github is None or not github.token:
-        return replace(sent, next_step=_by_hand(project, proposal, on_github=github is not None))
+        return replace(sent, next_step=_manual_next_step(project, proposal, on_github=github is not None))
     try:
         sent = _publish(project, github, proposal, sent, _HELD_RUN if gate else "")
         if gate:  # also for a branch that stayed as it was: the last attempt may have failed here
             github.dispatch(gate, proposal.branch)
     except Blocked as error:
-        raise Unfinished(sent, error) from None
+        raise PublishFailed(sent, error) from None
     return sent
 
 
-class Unfinished(Blocked):
+class PublishFailed(Blocked):
     """The branch was pushed, and then GitHub failed."""
 
-    def __init__(self, sent: Sent, cause: Blocked) -> None:
+    def __init__(self, sent: SendResult, cause: Blocked) -> None:
         remedy = f"{cause.remedy} Running this again finishes the proposal.".strip()
         super().__init__(f"{sent.branch} is pushed, but {cause.message}", remedy)
         self.sent = sent
@@ -154,8 +154,8 @@ def _skill_digest(project: Project, proposal: Proposal) -> str | None:
     return digest_files(files) if files else None
 
 
-def _publish(project: Project, github: GitHub, proposal: Proposal, sent: Sent, advice: str) -> Sent:
-    body = "\n\n".join(filter(None, [_fitted(proposal.body), advice, _marker(proposal)]))
+def _publish(project: Project, github: GitHub, proposal: Proposal, sent: SendResult, advice: str) -> SendResult:
+    body = "\n\n".join(filter(None, [_truncated(proposal.body), advice, _marker(proposal)]))
     pull = _open_pull_of(github, proposal)
     if pull is None:
         try:
@@ -204,7 +204,7 @@ def _marker(proposal: Proposal) -> str:
     return f"<!-- skillctl {_fingerprint(proposal)}{' draft' if proposal.draft else ''} -->"
 
 
-def _fitted(body: str) -> str:
+def _truncated(body: str) -> str:
     """Within GitHub's limit. A cut between blocks can't let quoted text out of its code fence."""
     if len(body) <= _BODY_CHARACTERS:
         return body.rstrip()
@@ -214,7 +214,7 @@ def _fitted(body: str) -> str:
     return f"{body[:end].rstrip()}\n\nThe rest is too long for a pull request; see the changed files."
 
 
-def _by_hand(project: Project, proposal: Proposal, *, on_github: bool) -> str:
+def _manual_next_step(project: Project, proposal: Proposal, *, on_github: bool) -> str:
     if project.remote is None:
         return f"there is no remote, so review the local branch and adopt it with `git merge {proposal.branch}`"
     kind = "a draft pull request" if proposal.draft else "a pull request"

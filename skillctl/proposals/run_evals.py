@@ -9,7 +9,7 @@ from skillctl._core.findings import Exit
 from skillctl._core.progress import Progress
 from skillctl._core.repository import Project
 from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evals.run import Only, library_of, run_suite
+from skillctl.evals.run import CaseFilter, run_suite, skill_descriptions
 from skillctl.proposals.eval_plan import EvalPlan, EvalTarget
 
 if TYPE_CHECKING:
@@ -24,7 +24,7 @@ class EvalRun:
     """What was spent, if a model was used."""
 
 
-def judge_in_hook(docket: EvalPlan, only: Only | None) -> EvalRun:
+def run_plan_in_hook(plan: EvalPlan, only: CaseFilter | None) -> EvalRun:
     """Hooks never call a model, nor start an agent."""
 
     def left_to_the_gate() -> "Harness":
@@ -32,17 +32,17 @@ def judge_in_hook(docket: EvalPlan, only: Only | None) -> EvalRun:
         from skillctl.model.failures import ModelBlocked, NoModel
 
         # Without a model anywhere, file cases that no script can run fail here as they would there.
-        kind = ModelBlocked if read_config(docket.settings) else NoModel
+        kind = ModelBlocked if read_config(plan.settings) else NoModel
         raise kind("hooks never call a model")
 
-    return EvalRun(_run(docket, left_to_the_gate, only))
+    return EvalRun(_run(plan, left_to_the_gate, only))
 
 
-def judge(
+def run_plan(
     project: Project,
-    docket: EvalPlan,
-    only: Only | None,
-    choices: "EvalOptions",
+    plan: EvalPlan,
+    only: CaseFilter | None,
+    options: "EvalOptions",
     progress: Progress,
     announce: Callable[[str], None],
 ) -> EvalRun:
@@ -54,12 +54,12 @@ def judge(
         from skillctl.evals.harness import open_harness
         from skillctl.evals.outbound import screen_suite
 
-        opened.append(open_harness(project, "eval", choices, docket.settings, progress, announce))
-        for subject in docket.subjects:  # all now, or one skill would be sent before the next is refused
-            screen_suite(opened[0], subject.suite, subject.skill, subject.base)
+        opened.append(open_harness(project, "eval", options, plan.settings, progress, announce))
+        for target in plan.targets:  # all now, or one skill would be sent before the next is refused
+            screen_suite(opened[0], target.suite, target.skill, target.base)
         return opened[0]
 
-    evaluations = _run(docket, harness, only)
+    evaluations = _run(plan, harness, only)
     return EvalRun(evaluations, opened[0].model.budget if opened and opened[0].model else None)
 
 
@@ -70,24 +70,25 @@ def exit_code(evaluations: Sequence[Evaluation], *, in_hook: bool) -> Exit:
     return Exit.BLOCKED if Verdict.BLOCKED in verdicts and not in_hook else Exit.OK
 
 
-def _run(docket: EvalPlan, harness: "OpenHarness", only: Only | None) -> list[Evaluation]:
+def _run(plan: EvalPlan, harness: "OpenHarness", only: CaseFilter | None) -> list[Evaluation]:
     @cache
     def library() -> dict[str, str]:
-        judged = {subject.skill.name: subject.skill.description for subject in docket.subjects}
-        return library_of(docket.tree, docket.settings.skills_dir) | {
+        judged = {target.skill.name: target.skill.description for target in plan.targets}
+        return skill_descriptions(plan.tree, plan.settings.skills_dir) | {
             name: text for name, text in judged.items() if text
         }
 
     evaluations = [
-        (subject, run_suite(subject.suite, subject.skill, subject.base, harness, library, only))
-        for subject in docket.subjects
+        (target, run_suite(target.suite, target.skill, target.base, harness, library, only)) for target in plan.targets
     ]
     # A skill whose cases all belong to the other half of the gate is that half's to report.
-    return [_required(docket, subject, result) for subject, result in evaluations if result.cases or not subject.suite]
+    return [
+        _require_holdouts(plan, target, result) for target, result in evaluations if result.cases or not target.suite
+    ]
 
 
-def _required(docket: EvalPlan, subject: EvalTarget, evaluation: Evaluation) -> Evaluation:
-    if subject.suite.files or subject.suite.prompts or not docket.settings.section("eval").get("require_holdouts"):
+def _require_holdouts(plan: EvalPlan, target: EvalTarget, evaluation: Evaluation) -> Evaluation:
+    if target.suite.files or target.suite.prompts or not plan.settings.section("eval").get("require_holdouts"):
         return evaluation
     gap = f"eval.require_holdouts is set; `skillctl eval {evaluation.name} --draft` proposes some"
     return replace(evaluation, verdict=Verdict.NOT_PROVEN, gaps=(*evaluation.gaps, gap))

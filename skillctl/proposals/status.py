@@ -63,9 +63,9 @@ def read_status(project: Project) -> Status:
     others = [name for name in tips if name.startswith("_") or "/" in name]
 
     # From the oldest state to the newest, each replacing the one before.
-    standings = {name: SkillStatus(name, SkillState.ADOPTED, number, number) for name, number in adopted.items()}
+    statuses = {name: SkillStatus(name, SkillState.ADOPTED, number, number) for name, number in adopted.items()}
     for name in tips.keys() - others:
-        standings[name] = _on_branch(project, name, tips[name], numbers.get(name, 0), adopted.get(name))
+        statuses[name] = _on_branch(project, name, tips[name], numbers.get(name, 0), adopted.get(name))
     local = {name: _edited(project, name, numbers.get(name, 0) + 1) for name in _edited_in_work_tree(project)}
     for name in candidate_names(project):
         if found := _candidate(project, name):
@@ -75,14 +75,14 @@ def read_status(project: Project) -> Status:
         if work and not (name in tips and _was_pushed(project, name, work.skill, tips[name])):
             branch = f"{branches.PREFIX}{name}" if name in tips else None
             note = work.note or (f"differs from {branch}" if branch else "")
-            standings[name] = SkillStatus(
+            statuses[name] = SkillStatus(
                 name, SkillState.CANDIDATE, work.version, adopted.get(name), branch, note, work.outdated
             )
 
-    evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in standings}
-    skills = [replace(standing, folder=project.settings.skill_folder(name)) for name, standing in standings.items()]
+    evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in statuses}
+    skills = [replace(status, folder=project.settings.skill_folder(name)) for name, status in statuses.items()]
     skills = [_with_rules(project, skill, local.get(skill.name), tips.get(skill.name)) for skill in skills]
-    skills = sorted([*skills, *_namesakes(project)], key=lambda standing: standing.name)
+    skills = sorted([*skills, *_namesakes(project)], key=lambda status: status.name)
     return Status(skills, evidence, [f"{branches.PREFIX}{name}" for name in others])
 
 
@@ -97,18 +97,18 @@ def _namesakes(project: Project) -> Iterator[SkillStatus]:
                 )
 
 
-def _with_rules(project: Project, standing: SkillStatus, work: _LocalWork | None, tip: str | None) -> SkillStatus:
-    folder = standing.folder
+def _with_rules(project: Project, status: SkillStatus, work: _LocalWork | None, tip: str | None) -> SkillStatus:
+    folder = status.folder
     tree = project.git.at(tip) if tip else project.default_tree()
     try:
         skill = work.skill if work else read_skill(tree, folder) if tree.list(f"{folder}/{LAUNCHER}") else None
         if skill is None or LAUNCHER not in skill.files:
-            return standing
+            return status
         from skillctl.evals.rule_safety import judged_rules  # most skills have no rules, and the engine is slow to load
 
-        return replace(standing, rules=tuple(rule.as_json() for rule in judged_rules(project, skill)))
+        return replace(status, rules=tuple(rule.as_json() for rule in judged_rules(project, skill)))
     except SkillctlError:
-        return replace(standing, note=standing.note or "its rules are unreadable")
+        return replace(status, note=status.note or "its rules are unreadable")
 
 
 def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted: int | None) -> SkillStatus:

@@ -7,7 +7,7 @@ import pytest
 from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import File
 from skillctl.evals.judge import broken_assertions
-from skillctl.evals.spec_cases import EVALS_JSON, standard_cases
+from skillctl.evals.spec_cases import EVALS_JSON, read_spec_cases
 from skillctl.skills.evidence.prompts import Assertion
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package
@@ -252,7 +252,7 @@ def test_the_standard_file_is_read_as_other_tools_write_it():
         {"prompt": "Sum it", "assertions": [described], "files": None, "expected_output": None},
         {"prompt": "Save it", "assertions": [{"type": "file_exists", "expected": "out.docx"}]},
     ]
-    (case,), (note,) = standard_cases(Skill("sums", {EVALS_JSON: File(json.dumps({"evals": evals}).encode())}))
+    (case,), (note,) = read_spec_cases(Skill("sums", {EVALS_JSON: File(json.dumps({"evals": evals}).encode())}))
     assert (case.rubrics[0].criterion, note.startswith("evals-2 is left out")) == ("Gives a total", True)
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from skillctl.evals.comparison import compare_skill
 from skillctl.evals.harness import Harness
-from skillctl.evals.statistics import LEAST_CASES, effect, p_value, power
+from skillctl.evals.statistics import MIN_CASES, effect, p_value, power
 from skillctl.model.failures import blocked_runs
 from skillctl.skills.evidence.prompts import Assertion, PromptCase
 from skillctl.skills.skill import Skill
@@ -46,7 +46,7 @@ def test_noise_is_called_better_at_most_5_percent_of_the_time(size, runs):
 
 
 def test_the_test_is_exact():
-    assert (p_value(5, 0), p_value(9, 1), p_value(0, 0), LEAST_CASES) == (1 / 32, 11 / 1024, 1, 5)
+    assert (p_value(5, 0), p_value(9, 1), p_value(0, 0), MIN_CASES) == (1 / 32, 11 / 1024, 1, 5)
     assert [effect(*tally) for tally in ((5, 0), (4, 0), (1, 7), (0, 0))] == [
         "better",
         "inconclusive",

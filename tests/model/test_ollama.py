@@ -12,7 +12,7 @@ from skillctl.evals.executors import ModelExecutor
 from skillctl.model.client import Request
 from skillctl.model.config import Role
 from skillctl.model.connect import open_model
-from skillctl.model.failures import BadReply, WindowSmaller
+from skillctl.model.failures import BadReply, ContextWindowTooSmall
 from skillctl.model.replies import object_of, one_of
 from skillctl.skills.evidence.prompts import PromptCase
 
@@ -62,5 +62,5 @@ def test_a_real_model(repo, ollama, monkeypatch):
     with pytest.raises(BadReply, match="cut off"):
         model.json(Request(Role.JUDGE, "Name a mascot.", "Go on."), schema, dict)
     for repeats in (WINDOW // 4, WINDOW):
-        with pytest.raises(WindowSmaller, match=f"context of {WINDOW}"):
+        with pytest.raises(ContextWindowTooSmall, match=f"context of {WINDOW}"):
             ModelExecutor(model).answer(None, PromptCase("long", "a walrus swims " * repeats), 0)

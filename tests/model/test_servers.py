@@ -6,7 +6,7 @@ import pytest
 
 from skillctl.model.client import Request
 from skillctl.model.config import Role
-from skillctl.model.failures import BudgetSpent, ModelBlocked, ModelRefused, WindowSmaller
+from skillctl.model.failures import BudgetSpent, ContextWindowTooSmall, ModelBlocked, ModelRefused
 from skillctl.model.replies import TEXT, list_of, object_of
 from tests.model_server import Raw, completion, failure, serving
 
@@ -147,7 +147,7 @@ def test_ollama_cutting_the_prompt_is_noticed(connect, model_server):
     top = {"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": 4096, "completion_tokens": 5}}
     model_server.replies(completion('{"word": "fine"}', top=top))
     assert ask(connect(), "some words " * 1500) == "fine"
-    with pytest.raises(WindowSmaller, match="only 4,096 tokens"):
+    with pytest.raises(ContextWindowTooSmall, match="only 4,096 tokens"):
         ask(connect(), "some words " * 4000)
 
 
@@ -158,7 +158,7 @@ def test_a_slight_cut_is_known_from_the_window_that_ollama_reports(connect, mode
     for count, prompt in ((900, "some words " * 400), (read, text)):
         top = {"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": count, "completion_tokens": 5}}
         model_server.replies(completion('{"word": "fine"}', top=top))
-        with pytest.raises(WindowSmaller, match="context of 4,096") if prompt is text else nullcontext():
+        with pytest.raises(ContextWindowTooSmall, match="context of 4,096") if prompt is text else nullcontext():
             ask(connect(), prompt)
 
 
@@ -170,7 +170,7 @@ def test_vllm_leaves_reasoning_inline_without_a_parser(connect, model_server):
 def test_vllm_refuses_a_long_prompt_with_a_bare_error(connect, model_server):
     message = "'max_tokens' or 'max_completion_tokens' is too large. This model's maximum context length is 4096 tokens"
     model_server.replies(Raw(400, {"object": "error", "message": message, "code": 400}))
-    with pytest.raises(WindowSmaller):
+    with pytest.raises(ContextWindowTooSmall):
         ask(connect())
     assert len(model_server.calls) == 1
 

@@ -1,14 +1,14 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillctl.proposals.merge_edits import marks_of, merge_manual_edits
+from skillctl.proposals.merge_edits import block_digests, merge_manual_edits
 
 FIRST = "# T\n\nIntro.\n\n## A\n\n- one\n- two\n\n```\n## no heading\n```\n\n## B\n\nOld words.\n"
 SECOND = "# T\n\nIntro.\n\n## A\n\n- one\n- two\n- three\n\n```\n## no heading\n```\n\n## C\n\nNew words.\n"
 
 
 def regenerated(edited):
-    return merge_manual_edits(SECOND, edited, marks_of(FIRST))
+    return merge_manual_edits(SECOND, edited, block_digests(FIRST))
 
 
 def test_without_edits_the_new_text_wins():
@@ -25,7 +25,7 @@ def test_additions_stay_where_they_were_put():
 def test_changes_and_removals_last_through_later_versions():
     once = regenerated(FIRST.replace("Intro.", "My intro.").replace("- two\n", ""))
     assert once == SECOND.replace("Intro.", "My intro.").replace("- two\n", "")
-    assert merge_manual_edits(SECOND, once, marks_of(SECOND)) == once
+    assert merge_manual_edits(SECOND, once, block_digests(SECOND)) == once
 
 
 def test_a_note_under_a_dropped_heading_keeps_the_heading():
@@ -35,7 +35,7 @@ def test_a_note_under_a_dropped_heading_keeps_the_heading():
 def test_a_reordering_lasts_through_later_versions():
     once = regenerated(FIRST.replace("- one\n- two\n", "- two\n- one\n"))
     assert once == SECOND.replace("- one\n- two\n- three\n", "- two\n- three\n- one\n")
-    assert merge_manual_edits(SECOND, once, marks_of(SECOND)) == once
+    assert merge_manual_edits(SECOND, once, block_digests(SECOND)) == once
 
 
 def test_distill_keeps_the_order_that_a_person_gave_the_sections(repo, skillctl):
@@ -49,12 +49,12 @@ def test_distill_keeps_the_order_that_a_person_gave_the_sections(repo, skillctl)
 
 def test_the_generator_may_reorder_what_nobody_moved():
     swapped = FIRST.replace("- one\n- two\n", "- two\n- one\n")
-    assert merge_manual_edits(swapped, FIRST, marks_of(FIRST)) == swapped
+    assert merge_manual_edits(swapped, FIRST, block_digests(FIRST)) == swapped
 
 
 def test_a_reflowed_paragraph_stays_reflowed():
     edited = FIRST.replace("Old words.", "Old\nwords.")
-    assert merge_manual_edits(FIRST, edited, marks_of(FIRST)) == edited
+    assert merge_manual_edits(FIRST, edited, block_digests(FIRST)) == edited
 
 
 @given(st.permutations(["A", "B", "C", "Mine"]), st.permutations(["- one", "- two", "- three", "- mine"]))
@@ -63,7 +63,7 @@ def test_any_order_of_sections_and_items_is_kept(titles, items):
         return "# T\n\n" + "\n\n".join(f"## {title}\n\n" + "\n".join(items) for title in titles) + "\n"
 
     generated, edited = text("ABC", ["- one", "- two", "- three"]), text(titles, items)
-    assert merge_manual_edits(generated, edited, marks_of(generated)) == edited
+    assert merge_manual_edits(generated, edited, block_digests(generated)) == edited
 
 
 @given(st.lists(st.tuples(st.integers(0, 20), st.sampled_from(["note {}", "- item {}", "## Title {}", "> {}"]))))

@@ -17,7 +17,7 @@ LINES = "one\n2\n3\n4\n5\nsix\n"
 def propose(repo, text=LINES, *, body="Why.", draft=False, **options):
     project = repo.project
     proposal = Proposal("_notes", "Add notes", body, {"notes.md": File(text.encode())}, draft)
-    return send(project, proposal, branches.refresh(project), **options)
+    return send(project, proposal, branches.fetch_base(project), **options)
 
 
 @pytest.fixture
@@ -43,7 +43,7 @@ def test_a_branch_is_cut_from_the_default_branch_and_nothing_local_moves(tmp_pat
     index = (repo.root / ".git/index").read_bytes()
     changes = {"README.md": None, "a b/é.sh": File(b"x", Kind.EXECUTABLE), "link": File(b"a b", Kind.LINK)}
 
-    send(repo.project, Proposal("_notes", "Add notes", "", changes), branches.refresh(repo.project))
+    send(repo.project, Proposal("_notes", "Add notes", "", changes), branches.fetch_base(repo.project))
 
     assert (repo.root / ".git/index").read_bytes() == index
     assert repo.git("status", "--porcelain") == "A  staged.py"
@@ -96,7 +96,7 @@ def test_a_person_may_replace_an_automatic_proposal(repo, origin):
 
 def test_a_push_that_races_ours_is_not_lost(repo, origin):
     propose(repo)
-    base = branches.refresh(repo.project)
+    base = branches.fetch_base(repo.project)
     theirs = commit_to(clone_of(repo), BRANCH, {"theirs.md": ""})
     with pytest.raises(Blocked):
         send(repo.project, Proposal("_notes", "Add notes", "", {"notes.md": File(b"new")}), base)

@@ -48,7 +48,7 @@ def test_it_shows_each_part_and_keeps_text_as_text(page):
     assert "app/users.py: Every outgoing request needs a timeout." in html
     assert "is not UTF-8" in html
     assert "round 2 was chosen" in html
-    assert 'class="link routine"' in html
+    assert 'class="link macro"' in html
     assert "the server is down" in html
     assert html.count("<script") == 1
     assert not re.search(r"<(img|link|iframe)|url\(", html)

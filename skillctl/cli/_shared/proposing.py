@@ -9,7 +9,7 @@ from skillctl.cli._shared import output
 from skillctl.cli._shared.options import Command
 
 if TYPE_CHECKING:
-    from skillctl.proposals.pull_requests import Sent
+    from skillctl.proposals.pull_requests import SendResult
 
 
 def sending_options(command: Command) -> Command:
@@ -22,7 +22,7 @@ def sending_options(command: Command) -> Command:
     return automatic(gate(command))
 
 
-def sent_json(sent: "Sent") -> dict[str, object]:
+def sent_json(sent: "SendResult") -> dict[str, object]:
     return {
         "name": sent.name,
         "outcome": sent.outcome.value,
@@ -35,7 +35,7 @@ def sent_json(sent: "Sent") -> dict[str, object]:
     }
 
 
-def sent_text(sent: "Sent") -> str:
+def sent_text(sent: "SendResult") -> str:
     kind = "draft pull request" if sent.draft else "pull request"
     files = counted(len(sent.paths), "file")
     said = {
@@ -49,7 +49,7 @@ def sent_text(sent: "Sent") -> str:
     return f"{sent.name}: {said[sent.outcome.value]}"
 
 
-def print_notes(sent: "Sent") -> None:
+def print_notes(sent: "SendResult") -> None:
     for note in sent.notes:
         output.note(note)
     if sent.next_step:

@@ -8,7 +8,7 @@ from typing import Any
 from skillctl._core import records
 from skillctl.evals.proof import Proof
 from skillctl.learn.distill.guidance import write_guidance
-from skillctl.proposals.merge_edits import mark, marks_of, merge_manual_edits, merge_manual_items
+from skillctl.proposals.merge_edits import block_digests, merge_manual_edits, merge_manual_items, short_digest
 from skillctl.skills import frontmatter
 from skillctl.skills.evidence.receipts import Evidence, evidence_digests
 from skillctl.skills.fix.files import LAUNCHER, LAUNCHER_COMMAND, PROOF, TEXT_RULES
@@ -35,7 +35,7 @@ def assemble(name: str, start: Skill | None, written: Sequence[FixRule], proof: 
     texts = {WORK: guidance.work, PERSONA: guidance.persona}
     marks = {
         TEXT_RULES: [_rule_mark(rule) for rule in written if rule.source not in dropped],
-        "description": [mark(guidance.description)],
+        "description": [short_digest(guidance.description)],
     }
     if skill.is_package and not {_ATTRIBUTES, PROOF} & skill.files.keys():  # once, so that it can be deleted
         skill = skill.with_files({_ATTRIBUTES: _FOLDED})
@@ -46,9 +46,9 @@ def assemble(name: str, start: Skill | None, written: Sequence[FixRule], proof: 
     if not skill.is_package:
         return _into_plain_skill(skill, "\n".join(texts.values()), fix, last, marks)
 
-    marks |= {file: marks_of(text) for file, text in texts.items()}
+    marks |= {file: block_digests(text) for file, text in texts.items()}
     woven = {file: merge_manual_edits(text, skill.text(file), last.get(file, ())) for file, text in texts.items()}
-    is_generated = mark(skill.description) in last.get("description", ())
+    is_generated = short_digest(skill.description) in last.get("description", ())
     return with_meta(
         skill.with_files(woven),
         description=guidance.description if is_generated else skill.description,
@@ -98,7 +98,7 @@ def _into_plain_skill(skill: Skill, text: str, fix: str | None, last: Marks, mar
     body = frontmatter.split(source)[1]
     text = f"#{text}"  # the skill has its own title
     woven = source.removesuffix(body) + "\n" + merge_manual_edits(text, body, last.get(SKILL_MD, ()))
-    manifest = {**_manifest(skill), "fix": fix, "generated": _written({**marks, SKILL_MD: marks_of(text)})}
+    manifest = {**_manifest(skill), "fix": fix, "generated": _written({**marks, SKILL_MD: block_digests(text)})}
     stored = records.dump_json({key: value for key, value in manifest.items() if value is not None})
     return skill.with_files({SKILL_MD: woven, MANIFEST: stored})
 
@@ -120,6 +120,6 @@ def _written(marks: Marks) -> dict[str, str]:
 
 def _rule_mark(rule: FixRule) -> str:
     source = rule.source
-    return mark(
+    return short_digest(
         source.canonical if isinstance(source, SyntaxRule) else dump_rules([replace(source, receipts=())]).decode()
     )

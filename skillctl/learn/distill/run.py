@@ -58,7 +58,7 @@ def distill(
 ) -> Distilled:
     """Get rules for a skill's receipts, prove them, save the candidate, and run its holdouts."""
     choices = choices or DistillOptions()
-    for note in adoption.settle(project, name):
+    for note in adoption.reconcile(project, name):
         announce(note)
     evidence, warnings = read_evidence(project, name)
     check_scopes(project, name, is_applying=False)

@@ -61,7 +61,7 @@ class UnusableFile(Exception):
 
 
 @dataclass(frozen=True)
-class Touched:
+class DiffEntry:
     """One entry of a diff."""
 
     status: str
@@ -94,7 +94,7 @@ def index_origin(git: Git) -> FixOrigin:
     return FixOrigin(_head(git), git.text("write-tree"), "staged changes")
 
 
-def touched_files(git: Git, origin: FixOrigin) -> list[Touched]:
+def diff_entries(git: Git, origin: FixOrigin) -> list[DiffEntry]:
     fields = iter(git.fields("diff-tree", "-r", "-z", "--find-renames", origin.old, origin.new))
     touched = []
     for facts in fields:
@@ -102,14 +102,14 @@ def touched_files(git: Git, origin: FixOrigin) -> list[Touched]:
         old_path = next(fields)
         path = next(fields) if status.startswith("R") else old_path
         is_plain_file = old_mode in _PLAIN_FILES and new_mode in _PLAIN_FILES
-        touched.append(Touched(status[0], path, old_path, old_blob, new_blob, is_plain_file))
+        touched.append(DiffEntry(status[0], path, old_path, old_blob, new_blob, is_plain_file))
     return touched
 
 
 def read_changes(git: Git, origin: FixOrigin, under: Sequence[str] = ()) -> tuple[list[FileFix], list[Skipped]]:
     """The edited text files at or below any of `under`, and what else changed there."""
     changes, skipped = [], []
-    for touched in touched_files(git, origin):
+    for touched in diff_entries(git, origin):
         if is_own_record(touched.path) or not is_within(touched.path, under):
             continue
         try:
@@ -136,7 +136,7 @@ def read_text(git: Git, blob: str, path: str) -> str:
     return text
 
 
-def kind_of(path: str) -> str:
+def file_type(path: str) -> str:
     """The suffix, or the name of a file such as `Makefile`."""
     return path.rpartition("/")[2].rpartition(".")[2]
 
@@ -183,7 +183,7 @@ def _head(git: Git) -> str:
     return commit
 
 
-def _read_change(git: Git, origin: FixOrigin, touched: Touched, *, is_named: bool) -> FileFix:
+def _read_change(git: Git, origin: FixOrigin, touched: DiffEntry, *, is_named: bool) -> FileFix:
     if touched.status in _NOT_AN_EDIT:
         raise UnusableFile(_NOT_AN_EDIT[touched.status])
     if not touched.path.isprintable():

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from skillctl._core.text import digest, lines_of
 from skillctl.learn.mine.edits import EditShape, Key, LineEdit, loose_keys, shape_of, words_in
-from skillctl.learn.mine.forms import Form, common_form
 from skillctl.learn.mine.noise import noise_in
-from skillctl.learn.mine.sites import EditSite, Occasion
+from skillctl.learn.mine.patterns import LinePattern, common_pattern
+from skillctl.learn.mine.sites import Changeset, EditSite
 
 SWEEP_FILES = 3
 """This many files with one edit in one commit are no coincidence."""
@@ -28,27 +28,27 @@ class Cluster:
     sites: Sequence[EditSite]
 
     @cached_property
-    def by_occasion(self) -> dict[Occasion, list[EditSite]]:
-        return _by_occasion(self.sites)
+    def by_changeset(self) -> dict[Changeset, list[EditSite]]:
+        return _by_changeset(self.sites)
 
     @cached_property
-    def files(self) -> set[tuple[Occasion, str]]:
+    def files(self) -> set[tuple[Changeset, str]]:
         return _files(self.sites)
 
     @cached_property
-    def main(self) -> Occasion:
+    def main(self) -> Changeset:
         """The commit or review that made most of it."""
-        return max(self.by_occasion, key=lambda occasion: len(_files(self.by_occasion[occasion])))
+        return max(self.by_changeset, key=lambda changeset: len(_files(self.by_changeset[changeset])))
 
-    def focus(self, occasion: Occasion) -> float:
+    def focus(self, changeset: Changeset) -> float:
         """How much of a commit is this fix."""
-        return min(len(self.by_occasion[occasion]) / occasion.size, 1)
+        return min(len(self.by_changeset[changeset]) / changeset.size, 1)
 
     @cached_property
     def first(self) -> EditSite:
         """The edit that was made first, which later history doesn't change."""
-        earliest = min(self.by_occasion, key=lambda occasion: (occasion.time, occasion.order))
-        return min(self.by_occasion[earliest], key=lambda site: (site.path, site.edit.start))
+        earliest = min(self.by_changeset, key=lambda changeset: (changeset.time, changeset.order))
+        return min(self.by_changeset[earliest], key=lambda site: (site.path, site.edit.start))
 
     @cached_property
     def id(self) -> str:
@@ -76,28 +76,28 @@ class Cluster:
         )
 
     @cached_property
-    def forms(self) -> tuple[Form, Form]:
+    def patterns(self) -> tuple[LinePattern, LinePattern]:
         """What its lines have in common before the fix, and after."""
         edits = [site.edit for site in self.sample]
-        return common_form([edit.old for edit in edits]), common_form([edit.new for edit in edits])
+        return common_pattern([edit.old for edit in edits]), common_pattern([edit.new for edit in edits])
 
     @cached_property
     def words(self) -> set[str]:
         return set(words_in(self.core[0] | self.core[1]))
 
 
-def cluster_sites(sites: Sequence[EditSite], fewest_files: int) -> list[Cluster]:
+def cluster_sites(sites: Sequence[EditSite], min_files: int) -> list[Cluster]:
     """A block that recurs as a whole is one fix. Any other may still have a line with one."""
-    clusters = _clusters(sites, fewest_files)
+    clusters = _clusters(sites, min_files)
     placed = {site for cluster in clusters for site in cluster.sites}
     lines = recurring_lines((site for site in sites if site not in placed), sites, SWEEP_FILES)
     if not lines:
         return clusters
-    return _clusters([part for site in sites for part in lines.get(site, [site])], fewest_files)
+    return _clusters([part for site in sites for part in lines.get(site, [site])], min_files)
 
 
 def recurring_lines(
-    loose: Iterable[EditSite], everything: Sequence[EditSite], fewest: int
+    loose: Iterable[EditSite], everything: Sequence[EditSite], min_count: int
 ) -> dict[EditSite, list[EditSite]]:
     """For the blocks among `loose`, their single lines whose change was made at least `fewest` times in all."""
     lines = []
@@ -110,12 +110,12 @@ def recurring_lines(
     times.update(line.key for _, line in lines)
     recurring = defaultdict(list)
     for block, line in lines:
-        if times[line.key] >= fewest:
+        if times[line.key] >= min_count:
             recurring[block].append(line)
     return dict(recurring)
 
 
-def _clusters(sites: Iterable[EditSite], fewest_files: int) -> list[Cluster]:
+def _clusters(sites: Iterable[EditSite], min_files: int) -> list[Cluster]:
     """Equal edits belong together. Similar ones join them where people made them on purpose."""
     equal: dict[Key, list[EditSite]] = defaultdict(list)
     similar: dict[Key, list[EditSite]] = defaultdict(list)
@@ -130,18 +130,18 @@ def _clusters(sites: Iterable[EditSite], fewest_files: int) -> list[Cluster]:
         if merged := _merge(group, equal):
             clusters.append(Cluster(merged))
     for group in equal.values():
-        if len(group) >= fewest_files:
+        if len(group) >= min_files:
             clusters.append(Cluster(group if _is_distinctive(group[0].shape) else _deliberate(group)))
-    return [cluster for cluster in clusters if len(cluster.files) >= fewest_files]
+    return [cluster for cluster in clusters if len(cluster.files) >= min_files]
 
 
 def _sweeps_apart(sites: list[EditSite]) -> Iterator[list[EditSite]]:
     """Two sweeps that are only similar are two fixes. Small commits stay together, as one fix that keeps recurring."""
     recurring = []
-    for occasion, own in _by_occasion(sites).items():
+    for changeset, own in _by_changeset(sites).items():
         if len(own) >= SWEEP_FILES and len(_files(own)) >= SWEEP_FILES:
             yield own
-        elif _is_deliberate(occasion, own):
+        elif _is_deliberate(changeset, own):
             recurring += own
     yield recurring
 
@@ -164,11 +164,11 @@ def _merge(group: list[EditSite], equal: dict[Key, list[EditSite]]) -> list[Edit
 
 def _deliberate(sites: list[EditSite]) -> list[EditSite]:
     """Without the edits that a commit about something else happened to make."""
-    return [site for occasion, own in _by_occasion(sites).items() if _is_deliberate(occasion, own) for site in own]
+    return [site for changeset, own in _by_changeset(sites).items() if _is_deliberate(changeset, own) for site in own]
 
 
-def _is_deliberate(occasion: Occasion, sites: list[EditSite]) -> bool:
-    return len(sites) >= _DEDICATED * occasion.size or len({site.path for site in sites}) >= SWEEP_FILES
+def _is_deliberate(changeset: Changeset, sites: list[EditSite]) -> bool:
+    return len(sites) >= _DEDICATED * changeset.size or len({site.path for site in sites}) >= SWEEP_FILES
 
 
 def _is_distinctive(shape: EditShape) -> bool:
@@ -176,15 +176,15 @@ def _is_distinctive(shape: EditShape) -> bool:
     return not shape.whole_lines and len(shape.removed_words + shape.added_words) > 1
 
 
-def _by_occasion(sites: Iterable[EditSite]) -> dict[Occasion, list[EditSite]]:
+def _by_changeset(sites: Iterable[EditSite]) -> dict[Changeset, list[EditSite]]:
     grouped = defaultdict(list)
     for site in sites:
-        grouped[site.occasion].append(site)
+        grouped[site.changeset].append(site)
     return grouped
 
 
-def _files(sites: Iterable[EditSite]) -> set[tuple[Occasion, str]]:
-    return {(site.occasion, site.path) for site in sites}
+def _files(sites: Iterable[EditSite]) -> set[tuple[Changeset, str]]:
+    return {(site.changeset, site.path) for site in sites}
 
 
 def _id_of(key: Key) -> str:

@@ -13,13 +13,13 @@ from skillctl.learn.mine.changes import (
     FileFix,
     FixOrigin,
     UnusableFile,
+    diff_entries,
+    file_type,
     is_evidence_path,
-    kind_of,
     read_text,
-    touched_files,
 )
-from skillctl.learn.mine.needs_fix import symptoms_of
-from skillctl.learn.mine.split import rank_of
+from skillctl.learn.mine.needs_fix import signatures_of
+from skillctl.learn.mine.split import shuffle_key
 from skillctl.learn.mine.validator import passing_files
 from skillctl.skills.fix.generated import is_generated
 
@@ -46,12 +46,12 @@ class Siblings:
 def find_siblings(git: Git, changes: Sequence[FileFix], fixed_elsewhere: Collection[str] = ()) -> Siblings:
     """Look among the files of the same kind that the commit with most of the changes didn't touch."""
     [(origin, _)] = Counter(change.origin for change in changes).most_common(1)
-    symptoms = symptoms_of(changes)
-    if not symptoms:  # a rewrite, or a change of white space: nothing tells which files need it
+    signatures = signatures_of(changes)
+    if not signatures:  # a rewrite, or a change of white space: nothing tells which files need it
         return Siblings([], [])
-    avoided = {touched.path for touched in touched_files(git, origin)} | set(fixed_elsewhere)
+    avoided = {touched.path for touched in diff_entries(git, origin)} | set(fixed_elsewhere)
     candidates = [path for path in files_like(git, origin.new, changes) if path not in avoided]
-    nearness, clear, suspects = {}, [], []
+    similarity, clear, suspects = {}, [], []
     for path in candidates[:_FILES_READ]:
         try:
             content = read_text(git, f"{origin.new}:{path}", path)
@@ -59,16 +59,16 @@ def find_siblings(git: Git, changes: Sequence[FileFix], fixed_elsewhere: Collect
             continue
         if not content.strip() or is_generated(content):
             continue
-        if any(symptom.shows_in(content) for symptom in symptoms):
+        if any(signature.occurs_in(content) for signature in signatures):
             suspects.append(Sibling(path, content, origin))
         else:
-            nearness[path] = max(symptom.nearness(content) for symptom in symptoms)
+            similarity[path] = max(signature.similarity(content) for signature in signatures)
             clear.append(Sibling(path, content, origin))
-    clear.sort(key=lambda sibling: (-round(nearness[sibling.path], 1), len(sibling.content) > _COMFORTABLE_SIZE))
+    clear.sort(key=lambda sibling: (-round(similarity[sibling.path], 1), len(sibling.content) > _COMFORTABLE_SIZE))
     return Siblings(clear, suspects)
 
 
-def second_opinion(git: Git, siblings: Siblings, validator: str, changes: Sequence[FileFix]) -> Siblings:
+def validate_suspects(git: Git, siblings: Siblings, validator: str, changes: Sequence[FileFix]) -> Siblings:
     """A suspect that passes the user's validator is right as it is, and the best near miss that there can be."""
     asked = siblings.suspects[:_SUSPECTS_VALIDATED]
     if not asked:
@@ -81,7 +81,7 @@ def second_opinion(git: Git, siblings: Siblings, validator: str, changes: Sequen
 
 def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]:
     """People's files with the suffix of a changed file, the closest to one first."""
-    kinds = {kind_of(change.path) for change in changes}
+    kinds = {file_type(change.path) for change in changes}
     homes = {_lineage(dirname(change.path)) for change in changes}
 
     @cache
@@ -89,9 +89,10 @@ def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]
         return min(len(_lineage(folder) ^ home) for home in homes)
 
     listing = GitTree(git, revision).list()
-    paths = [path for path, kind in listing.items() if kind is not Kind.LINK and kind_of(path) in kinds]
+    paths = [path for path, kind in listing.items() if kind is not Kind.LINK and file_type(path) in kinds]
     return sorted(
-        (path for path in paths if is_evidence_path(path)), key=lambda path: (steps_to(dirname(path)), rank_of(path))
+        (path for path in paths if is_evidence_path(path)),
+        key=lambda path: (steps_to(dirname(path)), shuffle_key(path)),
     )
 
 

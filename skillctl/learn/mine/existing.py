@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 from skillctl._core import layout
 from skillctl._core.filetree import Tree
 from skillctl._core.text import digest, plain
-from skillctl.learn.mine.changes import FileFix, kind_of
+from skillctl.learn.mine.changes import FileFix, file_type
 from skillctl.learn.mine.edits import LineEdit
 from skillctl.learn.mine.split import SplitCounts
 from skillctl.skills.evidence.cases import is_file_case, parse_file_case
@@ -26,7 +26,7 @@ class RecordedFix:
 
 
 @dataclass(frozen=True)
-class Known:
+class ExistingEvidence:
     inputs: dict[str, RecordedFix]
     """By the `content_key` of the input."""
     sides: SplitCounts
@@ -37,11 +37,11 @@ def content_key(content: str) -> str:
     return digest(" ".join(plain(content).split()))
 
 
-class Holders:
+class EvidenceIndex:
     """Which skill has a change as evidence. A record's name ends in its input's key, so few have to be read."""
 
     def __init__(self, tree: Tree) -> None:
-        self._known = cache(partial(known_evidence, tree))
+        self._known = cache(partial(existing_evidence, tree))
         self._skills = defaultdict(set)
         for folder in (layout.RECEIPTS, f"{layout.PROPOSED}/receipts"):
             for path in tree.list(folder):
@@ -58,7 +58,7 @@ class Holders:
         return None
 
 
-def known_evidence(tree: Tree, name: str) -> Known:
+def existing_evidence(tree: Tree, name: str) -> ExistingEvidence:
     inputs = {}
     learned = []
     holdouts = 0
@@ -67,13 +67,13 @@ def known_evidence(tree: Tree, name: str) -> Known:
         after = item.before
         if isinstance(item, Receipt):
             after = item.after
-            learned.append(kind_of(item.path))
+            learned.append(file_type(item.path))
         inputs[content_key(item.before)] = RecordedFix(record.path, after)
     for record in filter(is_file_case, parse_records(holdout_files(tree, name))):
         case = parse_file_case(record)
         holdouts += not case.must_stay_unchanged
         inputs[content_key(case.before)] = RecordedFix(record.path, case.expected)
-    return Known(inputs, SplitCounts(len(learned), holdouts, frozenset(learned)))
+    return ExistingEvidence(inputs, SplitCounts(len(learned), holdouts, frozenset(learned)))
 
 
 def _is_made(edit: LineEdit, before: str, after: str) -> bool:

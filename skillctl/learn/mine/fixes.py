@@ -13,16 +13,16 @@ from skillctl.checks.screen.run import Profile, screen_text
 from skillctl.checks.screen.scrubbed import History
 from skillctl.learn.mine.changes import FileFix
 from skillctl.learn.mine.clusters import Cluster
-from skillctl.learn.mine.existing import Holders
+from skillctl.learn.mine.existing import EvidenceIndex
 from skillctl.learn.mine.head_files import HeadFiles
 from skillctl.learn.mine.provability import outlook_of
-from skillctl.learn.mine.rank import by_promise
+from skillctl.learn.mine.rank import rank_clusters
 from skillctl.learn.mine.run import MinedHistory
 from skillctl.learn.mine.summary import name_for, summary_of, typical_site
 from skillctl.learn.mine.take import isolated_changes
 
 _FILES_EXAMINED = 6
-_CONTENDERS = 60
+_RERANKED = 60
 """This many are examined before any is placed, so that a longer listing starts as a shorter one does."""
 _UNPROVABLE = 0.7
 _MOST_FOR_NEED = 0.2
@@ -58,8 +58,8 @@ class Fix:
     @property
     def commits(self) -> list[str]:
         """The one that made most of it, then newest first."""
-        newest_first = sorted(self.cluster.by_occasion, key=lambda occasion: (-occasion.time, -occasion.order))
-        return list(dict.fromkeys(occasion.origin.new for occasion in (self.cluster.main, *newest_first)))
+        newest_first = sorted(self.cluster.by_changeset, key=lambda changeset: (-changeset.time, -changeset.order))
+        return list(dict.fromkeys(changeset.origin.new for changeset in (self.cluster.main, *newest_first)))
 
     @property
     def paths(self) -> list[str]:
@@ -67,11 +67,11 @@ class Fix:
 
     @property
     def reviews(self) -> list[str]:
-        return [occasion.origin.label for occasion in self.cluster.by_occasion if occasion.is_review]
+        return [changeset.origin.label for changeset in self.cluster.by_changeset if changeset.is_review]
 
 
 @contextmanager
-def screen_loading() -> Iterator[None]:
+def preload_scanner() -> Iterator[None]:
     """The secret scanner takes as long to load as a short history takes to read, and another core can do it."""
     with ThreadPoolExecutor(1) as pool:
         pool.submit(screen_text, "nothing yet", "mine", Profile.OUTBOUND)
@@ -81,10 +81,10 @@ def screen_loading() -> Iterator[None]:
 def best_fixes(project: Project, mined: MinedHistory, limit: int, progress: Progress) -> list[Fix]:
     if not mined.clusters:
         return []
-    wanted = max(limit, _CONTENDERS)
-    examined = _examined(project, mined.clusters, HeadFiles(project.git, mined.scope.paths), mined.survey.notes)
+    wanted = max(limit, _RERANKED)
+    examined = _examined(project, mined.clusters, HeadFiles(project.git, mined.scope.paths), mined.scan.notes)
     fixes = list(progress(islice(examined, wanted), "Ranking", min(wanted, len(mined.clusters))))
-    fixes[:_CONTENDERS] = sorted(fixes[:_CONTENDERS], key=lambda fix: -fix.score)
+    fixes[:_RERANKED] = sorted(fixes[:_RERANKED], key=lambda fix: -fix.score)
     return fixes[:limit]
 
 
@@ -96,9 +96,9 @@ def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> 
     return sorted(judged, key=lambda fix: not fix.proven)
 
 
-def _examined(project: Project, clusters: Sequence[Cluster], today: HeadFiles, notes: list[str]) -> Iterator[Fix]:
-    holders = Holders(project.tree)
-    for promise, cluster in by_promise(clusters, today):
+def _examined(project: Project, clusters: Sequence[Cluster], head_files: HeadFiles, notes: list[str]) -> Iterator[Fix]:
+    index = EvidenceIndex(project.tree)
+    for base_score, cluster in rank_clusters(clusters, head_files):
         changes = list(islice(isolated_changes(project.git, cluster, []), _FILES_EXAMINED))
         if 2 * len(changes) <= min(len(cluster.files), _FILES_EXAMINED):
             continue  # it is mostly in generated files
@@ -106,10 +106,10 @@ def _examined(project: Project, clusters: Sequence[Cluster], today: HeadFiles, n
         if refusal := _refusal(project, f"{summary}\n{edit.old}\n{edit.new}") or _scrubbing(project, cluster):
             notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
             continue
-        outlook = outlook_of(cluster, changes, today)
-        score = promise * (1 if outlook.provable else _UNPROVABLE) * _need(len(outlook.still_needed))
-        holder = holders.skill_with(changes)
-        yield Fix(cluster, changes, summary, edit.old, edit.new, outlook.provable, holder, score)
+        outlook = outlook_of(cluster, changes, head_files)
+        score = base_score * (1 if outlook.provable else _UNPROVABLE) * _need(len(outlook.still_needed))
+        recorded_in = index.skill_with(changes)
+        yield Fix(cluster, changes, summary, edit.old, edit.new, outlook.provable, recorded_in, score)
 
 
 def _need(files: int) -> float:
@@ -126,5 +126,5 @@ def _refusal(project: Project, text: str) -> str | None:
 def _scrubbing(project: Project, cluster: Cluster) -> str | None:
     """Say if the fix's example is private text that it removed, which the listing would bring back."""
     site = typical_site(cluster)
-    is_scrub = History(project, "HEAD").is_scrub(site.edit.old, site.edit.new, site.occasion.origin.correction)
+    is_scrub = History(project, "HEAD").is_scrub(site.edit.old, site.edit.new, site.changeset.origin.correction)
     return "it removes private data" if is_scrub else None

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from skillctl._core.filetree import Kind
 from skillctl._core.git import Git
 from skillctl._core.limits import MEGABYTE
-from skillctl.learn.mine.changes import UnusableFile, is_evidence_path, is_within, kind_of, read_text
-from skillctl.learn.mine.split import rank_of
+from skillctl.learn.mine.changes import UnusableFile, file_type, is_evidence_path, is_within, read_text
+from skillctl.learn.mine.split import shuffle_key
 from skillctl.skills.fix.generated import is_generated
 
 _BYTES_OF_A_KIND = 16 * MEGABYTE
@@ -23,7 +23,7 @@ class HeadFiles:
         self._lines: dict[str, set[int]] = {}
         for path, kind in git.at("HEAD").list().items():
             if kind is not Kind.LINK and is_within(path, under):
-                self._paths[kind_of(path)].append(path)
+                self._paths[file_type(path)].append(path)
 
     def files(self, kind: str) -> dict[str, str]:
         if kind not in self._texts:
@@ -38,7 +38,7 @@ class HeadFiles:
 
     def _read(self, kind: str) -> dict[str, str]:
         texts, room = {}, _BYTES_OF_A_KIND
-        for path in sorted(filter(is_evidence_path, self._paths[kind]), key=rank_of):
+        for path in sorted(filter(is_evidence_path, self._paths[kind]), key=shuffle_key):
             try:
                 text = read_text(self._git, f"HEAD:{path}", path)
             except UnusableFile:

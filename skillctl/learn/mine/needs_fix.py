@@ -22,7 +22,7 @@ _KINDS = 40
 
 
 @dataclass(frozen=True)
-class Symptom:
+class FixSignature:
     removed: Tokens
     added: Tokens
     kept: Tokens
@@ -31,21 +31,21 @@ class Symptom:
     """How many lines it covers."""
     inserts_lines: bool
 
-    def shows_in(self, text: str) -> bool:
+    def occurs_in(self, text: str) -> bool:
         """Whether some place has half of the words around the mistake, and of the mistake's own."""
         if self.inserts_lines:
-            places = sum(_has_half(tokens, self.kept) for tokens in _windows(text, 1, self.kept))
-            return (places if self.kept else 1) > self._times_inserted(text)
+            matches = sum(_has_half(tokens, self.kept) for tokens in _windows(text, 1, self.kept))
+            return (matches if self.kept else 1) > self._times_inserted(text)
         clues = frozenset(words_in(self.removed)) or self.kept or self.removed
         return any(self._is_unfixed(tokens) for tokens in _windows(text, self.span, clues))
 
-    def is_cured_by(self, edit: LineEdit) -> bool:
+    def is_fixed_by(self, edit: LineEdit) -> bool:
         """Whether an edit makes this fix, whatever else it does."""
         if not self.inserts_lines:
-            return bool(edit.new) and self.shows_in(edit.old) and not self.shows_in(edit.new)
+            return bool(edit.new) and self.occurs_in(edit.old) and not self.occurs_in(edit.new)
         return self._times_inserted(edit.new) > self._times_inserted(edit.old)
 
-    def nearness(self, text: str) -> float:
+    def similarity(self, text: str) -> float:
         """From 0 to 1: how much of the fix the most similar line has."""
         words = frozenset(words_in(self.removed | self.added)) | self.kept
         wanted = self.removed | words
@@ -69,7 +69,7 @@ class Symptom:
         return min(counts[word] for word in words)
 
 
-def symptoms_of(changes: Iterable[FileFix]) -> list[Symptom]:
+def signatures_of(changes: Iterable[FileFix]) -> list[FixSignature]:
     sites = []
     for change in changes:
         lines = lines_of(change.before)
@@ -77,11 +77,11 @@ def symptoms_of(changes: Iterable[FileFix]) -> list[Symptom]:
     shapes = [shape_of(edit) for edit, _ in sites]
     groups = sorted(group_alike(shapes), key=len, reverse=True)[:_KINDS]
     groups = [group for group in groups if len(group) >= _MINOR * len(groups[0])]
-    found = (_symptom([sites[index] for index in group], [shapes[index] for index in group]) for group in groups)
-    return [symptom for symptom in found if symptom.removed or symptom.added]
+    found = (_signature([sites[index] for index in group], [shapes[index] for index in group]) for group in groups)
+    return [signature for signature in found if signature.removed or signature.added]
 
 
-def _symptom(sites: Sequence[tuple[LineEdit, list[str]]], shapes: Sequence[EditShape]) -> Symptom:
+def _signature(sites: Sequence[tuple[LineEdit, list[str]]], shapes: Sequence[EditShape]) -> FixSignature:
     removed = _usual([shape.removed for shape in shapes])
     added = _usual([shape.added for shape in shapes])
     inserts_lines = not any(edit.old.strip() for edit, _ in sites)
@@ -91,7 +91,7 @@ def _symptom(sites: Sequence[tuple[LineEdit, list[str]]], shapes: Sequence[EditS
     else:
         kept = _usual([_words([edit.old]) for edit, _ in sites]) - removed
     span = min(max(edit.end - edit.start, 1) for edit, _ in sites)
-    return Symptom(removed, added, kept, span, inserts_lines)
+    return FixSignature(removed, added, kept, span, inserts_lines)
 
 
 def _words(lines: Iterable[str]) -> list[str]:

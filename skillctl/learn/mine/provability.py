@@ -11,11 +11,11 @@ from posixpath import dirname
 from statistics import fmean
 
 from skillctl._core.text import lines_of
-from skillctl.learn.mine.changes import FileFix, kind_of
+from skillctl.learn.mine.changes import FileFix, file_type
 from skillctl.learn.mine.clusters import SWEEP_FILES, Cluster
 from skillctl.learn.mine.edits import tokens_of, words_in
-from skillctl.learn.mine.forms import common_form
 from skillctl.learn.mine.head_files import HeadFiles
+from skillctl.learn.mine.patterns import common_pattern
 from skillctl.learn.mine.rank import invented_words
 from skillctl.learn.mine.sites import EditSite
 
@@ -32,14 +32,14 @@ class Outlook:
     still_needed: list[str]
 
 
-def outlook_of(cluster: Cluster, changes: Sequence[FileFix], today: HeadFiles) -> Outlook:
+def outlook_of(cluster: Cluster, changes: Sequence[FileFix], head_files: HeadFiles) -> Outlook:
     """`changes` are a sample of the cluster's files."""
     is_unfixed = _mistake_test(cluster, changes)
     # Where the old form stays on in files that were fixed, it is right in some places, and only people know which.
     if fmean(not is_unfixed(change.after) for change in changes) < _MOST:
         return Outlook(provable=False, still_needed=[])
     is_uniform = fmean(_conforms(cluster, site) for site in cluster.sample) >= _MOST
-    files = [file for kind in {kind_of(change.path) for change in changes} for file in today.files(kind).items()]
+    files = [file for kind in {file_type(change.path) for change in changes} for file in head_files.files(kind).items()]
     if not cluster.core[0]:  # that something is absent says little outside the folders where it was added
         folders = {dirname(site.path) for site in cluster.sites}
         files = [(path, text) for path, text in files if dirname(path) in folders]
@@ -63,7 +63,7 @@ def _has_a_place(changes: Sequence[FileFix]) -> bool:
 
 
 def _mistake_test(cluster: Cluster, changes: Sequence[FileFix]) -> Callable[[str], bool]:
-    old, new = cluster.forms
+    old, new = cluster.patterns
     mistakes = {site.edit.old.strip() for site in cluster.sample}
     if not any(mistakes):
         return _absence_test(cluster, changes)
@@ -74,17 +74,17 @@ def _mistake_test(cluster: Cluster, changes: Sequence[FileFix]) -> Callable[[str
         is_fixed = bool(cluster.core[1]) and new.fits(place)
         return not is_fixed and (place.strip() in mistakes or not is_literal)
 
-    return lambda text: any(map(is_mistake, old.places(text)))
+    return lambda text: any(map(is_mistake, old.matches(text)))
 
 
 def _absence_test(cluster: Cluster, changes: Sequence[FileFix]) -> Callable[[str], bool]:
-    above = common_form(["".join(lines_of(change.before)[: change.edits[0].start][-1:]) for change in changes])
+    above = common_pattern(["".join(lines_of(change.before)[: change.edits[0].start][-1:]) for change in changes])
     key = _KEY.match(cluster.sample[0].edit.new)
 
     def is_absent(text: str) -> bool:
         # A key that has another value is not missing.
-        is_present = key[1] in text if key else any(cluster.forms[1].places(text))
-        return not is_present and (any(above.places(text)) or not above.words)
+        is_present = key[1] in text if key else any(cluster.patterns[1].matches(text))
+        return not is_present and (any(above.matches(text)) or not above.words)
 
     return is_absent
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from math import fsum
 from statistics import fmean
 
-from skillctl.learn.mine.changes import kind_of
+from skillctl.learn.mine.changes import file_type
 from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.edits import EditShape
 from skillctl.learn.mine.head_files import HeadFiles
-from skillctl.learn.mine.sites import EditSite, Occasion
+from skillctl.learn.mine.sites import Changeset, EditSite
 from skillctl.learn.mine.summary import is_announced
 
 Swap = tuple[tuple[str, ...], tuple[str, ...]]
@@ -21,12 +21,12 @@ _HALF_LIFE_SECONDS = 8 * 365 * 24 * 3600
 _SAME_COMMIT = 0.7
 
 
-def by_promise(clusters: Sequence[Cluster], today: HeadFiles) -> list[tuple[float, Cluster]]:
+def rank_clusters(clusters: Sequence[Cluster], head_files: HeadFiles) -> list[tuple[float, Cluster]]:
     """Best first. Each further fix from one commit counts less, as it is often only a side of the first."""
     newest = max(cluster.main.time for cluster in clusters)
     made = Counter((site.shape.removed, site.shape.added) for cluster in clusters for site in cluster.sites)
-    scored = [(_promise(cluster, today, newest, made), cluster) for cluster in clusters]
-    seen: Counter[Occasion] = Counter()
+    scored = [(_score(cluster, head_files, newest, made), cluster) for cluster in clusters]
+    seen: Counter[Changeset] = Counter()
     ranked = []
     for score, cluster in _best_first(scored):
         ranked.append((score * _SAME_COMMIT ** seen[cluster.main], cluster))
@@ -44,13 +44,13 @@ def _best_first(scored: Iterable[tuple[float, Cluster]]) -> list[tuple[float, Cl
     return sorted(scored, key=lambda pair: -pair[0])
 
 
-def _promise(cluster: Cluster, today: HeadFiles, newest: int, made: Counter[Swap]) -> float:
+def _score(cluster: Cluster, head_files: HeadFiles, newest: int, made: Counter[Swap]) -> float:
     """Evidence, less what each missing sign costs."""
     signs_and_costs = (
         (_regularity(cluster), 1.0),
-        (_steadiness(cluster, made), 0.85),
+        (_consistency(cluster, made), 0.85),
         (min(cluster.focus(cluster.main) / 0.8, 1), 0.4),
-        (_survival(cluster, today), 0.2),
+        (_survival(cluster, head_files), 0.2),
         (0.5 ** ((newest - cluster.main.time) / _HALF_LIFE_SECONDS), 0.4),
         (is_announced(cluster), 0.15),
     )
@@ -61,7 +61,7 @@ def _promise(cluster: Cluster, today: HeadFiles, newest: int, made: Counter[Swap
 
 
 def _evidence(cluster: Cluster) -> float:
-    weight = fsum(min(2 * cluster.focus(occasion), 1) for occasion, _ in cluster.files)
+    weight = fsum(min(2 * cluster.focus(changeset), 1) for changeset, _ in cluster.files)
     return weight / (weight + _ENOUGH_FILES)
 
 
@@ -75,7 +75,7 @@ def _regularity(cluster: Cluster) -> float:
     return fmean(1 / (1 + strays(site)) for site in cluster.sample)
 
 
-def _steadiness(cluster: Cluster, made: Counter[Swap]) -> float:
+def _consistency(cluster: Cluster, made: Counter[Swap]) -> float:
     """A value that goes back and forth is a choice made case by case, and no mistake."""
 
     def wavers(shape: EditShape) -> bool:
@@ -85,11 +85,11 @@ def _steadiness(cluster: Cluster, made: Counter[Swap]) -> float:
     return fmean(not wavers(site.shape) for site in cluster.sample)
 
 
-def _survival(cluster: Cluster, today: HeadFiles) -> float:
+def _survival(cluster: Cluster, head_files: HeadFiles) -> float:
     """Whether the team still writes it this way. Lines change for other reasons too, so a third is plenty."""
 
     def is_alive(site: EditSite) -> bool:
         longest = max(site.edit.new.split("\n"), key=len)
-        return not longest.strip() or today.has_line(kind_of(site.path), longest)
+        return not longest.strip() or head_files.has_line(file_type(site.path), longest)
 
     return min(3 * fmean(map(is_alive, cluster.sample)), 1)

@@ -25,7 +25,7 @@ from skillctl.learn.mine.counterexamples import Sibling
 from skillctl.learn.mine.edits import apply_edits, is_small, shape_of
 from skillctl.learn.mine.noise import VERSION_BUMPS, noise_in
 from skillctl.learn.mine.record import Recording, RecordOptions, evidence_poor, reasons_for, record
-from skillctl.learn.mine.split import rank_of
+from skillctl.learn.mine.split import shuffle_key
 
 
 @dataclass(frozen=True)
@@ -65,14 +65,14 @@ def from_pull(
         )
     comments = [comment for comment in comments if not only or comment.id in only]
     reviews.fetch_pulls(project, [pull], comments)
-    changes, skipped = reviews.answers(project, pull, comments, under)
+    changes, skipped = reviews.changes_for_comments(project, pull, comments, under)
     if changes or skipped or only:
         return FoundChanges(f"the review of pull request {number}", _one_for_each_file(changes, pull), skipped)
     return _from_origin(project, reviews.whole_pull(project, pull), under)
 
 
 def add_receipts(
-    project: Project, request: RecordOptions, found: FoundChanges, unchanged: Sequence[str] = ()
+    project: Project, options: RecordOptions, found: FoundChanges, unchanged: Sequence[str] = ()
 ) -> Recording:
     if not found.changes:
         remedy = "Check that this is the right source, and any PATH that you gave."
@@ -80,12 +80,12 @@ def add_receipts(
             need = "A receipt needs a text file that exists both before and after the fix."
             remedy = "\n  ".join([*reasons_for(found.skipped), need])
         raise evidence_poor("no-change", found.label, "there is no edited file to record", remedy)
-    if request.correction is None and not all(change.origin.correction for change in found.changes):
+    if options.correction is None and not all(change.origin.correction for change in found.changes):
         remedy = "Say what was wrong, and what is right, with --correction."
         raise evidence_poor("missing-layer", found.label, "nothing says why this was changed", remedy)
-    changes, refused = _screened(project, sorted(found.changes, key=lambda change: rank_of(change.path)))
-    vouched = [_vouched_for(project, path, changes) for path in unchanged]
-    recording = record(project, request, changes, unchanged=vouched, also_fixed={item.path for item in refused})
+    changes, refused = _screened(project, sorted(found.changes, key=lambda change: shuffle_key(change.path)))
+    confirmed = [_confirmed_unchanged(project, path, changes) for path in unchanged]
+    recording = record(project, options, changes, unchanged=confirmed, also_fixed={item.path for item in refused})
     recording.skipped[:0] = [*refused, *found.skipped]
     return recording
 
@@ -138,7 +138,7 @@ def _one_for_each_file(changes: Sequence[FileFix], pull: Pull) -> list[FileFix]:
     return list(merged.values())
 
 
-def _vouched_for(project: Project, path: str, changes: Sequence[FileFix]) -> Sibling:
+def _confirmed_unchanged(project: Project, path: str, changes: Sequence[FileFix]) -> Sibling:
     origin = changes[0].origin
     if project.git.ask("cat-file", "-t", f"{origin.new}:{path}") != "blob":
         raise SkillctlError(f"{path} is not a file in {origin.label}", "Give --unchanged a file that git had then.")

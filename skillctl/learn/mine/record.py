@@ -14,9 +14,9 @@ from skillctl._core.repository import Project
 from skillctl._core.validator import Validation
 from skillctl.checks.screen.run import screen_files
 from skillctl.learn.mine.changes import FileFix, Skipped
-from skillctl.learn.mine.counterexamples import Sibling, find_siblings, second_opinion
-from skillctl.learn.mine.existing import KEY_IN_ID, Known, content_key, known_evidence
-from skillctl.learn.mine.split import SplitCounts, balanced, held_back, rank_of
+from skillctl.learn.mine.counterexamples import Sibling, find_siblings, validate_suspects
+from skillctl.learn.mine.existing import KEY_IN_ID, ExistingEvidence, content_key, existing_evidence
+from skillctl.learn.mine.split import SplitCounts, assign_holdouts, balanced, shuffle_key
 from skillctl.learn.mine.validator import replay, run_validator
 from skillctl.skills.evidence.cases import FileCase, dump_file_case
 from skillctl.skills.evidence.receipts import NO_STATED_LIMIT, CounterExample, Receipt, Validator, dump_receipt
@@ -24,8 +24,8 @@ from skillctl.skills.evidence.receipts import NO_STATED_LIMIT, CounterExample, R
 Item = Receipt | CounterExample | FileCase
 
 _REASONS_SHOWN = 5
-MOST_FILES = 12
-_FEWEST_FILES = 6
+MAX_FILES = 12
+_MIN_FILES = 6
 _LINES_TO_REVIEW = 600
 _SIBLINGS_A_SIDE = 2
 _SIBLINGS_SCREENED = 16
@@ -77,24 +77,24 @@ class Recording:
 
 def record(
     project: Project,
-    request: RecordOptions,
+    options: RecordOptions,
     changes: Sequence[FileFix],
     *,
     unchanged: Sequence[Sibling] = (),
     also_fixed: Collection[str] = (),
 ) -> Recording:
     """Record `max_files` of `changes`, which come best first. The user vouches that `unchanged` need no fix."""
-    recording = Recording(request.name)
+    recording = Recording(options.name)
     with project.locked():
-        known = known_evidence(project.tree, request.name)
+        known = existing_evidence(project.tree, options.name)
         distinct = _without_copies(changes, recording)
-        chosen = _few_enough(distinct, request.max_files)
+        chosen = _limited(distinct, options.max_files)
         recording.left_over = len(distinct) - len(chosen)
         fresh = _not_yet_known(chosen, known, recording)
-        receipts = _validated_receipts(project, request, fresh, recording)
-        if request.skips_refused:
+        receipts = _validated_receipts(project, options, fresh, recording)
+        if options.skips_refused:
             receipts = [receipt for receipt in receipts if _passes_screen(project, receipt, recording)]
-        held = held_back([receipt.path for receipt in receipts], known.sides)
+        held = assign_holdouts([receipt.path for receipt in receipts], known.sides)
         for receipt, is_held in zip(receipts, held, strict=True):
             recording.items.append(_as_holdout(receipt) if is_held else receipt)
         recording.sides = SplitCounts(known.sides.receipts + held.count(False), known.sides.holdouts + held.count(True))
@@ -103,11 +103,11 @@ def record(
         recording.items += map(_as_counter_example, _unused(unchanged, used))
         if receipts:
             siblings = find_siblings(project.git, changes, also_fixed)
-            if request.validator is not None:
-                siblings = second_opinion(project.git, siblings, request.validator, changes)
+            if options.validator is not None:
+                siblings = validate_suspects(project.git, siblings, options.validator, changes)
             recording.suspects = sorted({s.path for s in siblings.suspects} - {s.path for s in unchanged})
             _add_unchanged_files(project, siblings.clear, used, recording)
-        _write(project, recording, dry_run=request.dry_run)
+        _write(project, recording, dry_run=options.dry_run)
     return recording
 
 
@@ -124,12 +124,12 @@ def reasons_for(skipped: Sequence[Skipped]) -> list[str]:
     return [f"{item.path}: {item.reason}." for item in skipped[:_REASONS_SHOWN]]
 
 
-def _few_enough(changes: Sequence[FileFix], most: int | None) -> list[FileFix]:
+def _limited(changes: Sequence[FileFix], most: int | None) -> list[FileFix]:
     """Each record holds a whole file, which reviewers have to scroll through. Unless told how many, take few."""
     if most is None:
         changes = sorted(changes, key=lambda change: change.before.count("\n") > _LINES_TO_REVIEW // 2)
-        totals = accumulate(change.before.count("\n") for change in changes[:MOST_FILES])
-        most = max(sum(total <= _LINES_TO_REVIEW for total in totals), _FEWEST_FILES)
+        totals = accumulate(change.before.count("\n") for change in changes[:MAX_FILES])
+        most = max(sum(total <= _LINES_TO_REVIEW for total in totals), _MIN_FILES)
     return [changes[position] for position in balanced([change.path for change in changes], most)]
 
 
@@ -143,7 +143,7 @@ def _without_copies(changes: Iterable[FileFix], recording: Recording) -> list[Fi
     return list(first.values())
 
 
-def _not_yet_known(changes: Sequence[FileFix], known: Known, recording: Recording) -> list[FileFix]:
+def _not_yet_known(changes: Sequence[FileFix], known: ExistingEvidence, recording: Recording) -> list[FileFix]:
     fresh = []
     for change in changes:
         earlier = known.inputs.get(content_key(change.before))
@@ -158,29 +158,29 @@ def _not_yet_known(changes: Sequence[FileFix], known: Known, recording: Recordin
 
 
 def _validated_receipts(
-    project: Project, request: RecordOptions, changes: Sequence[FileFix], recording: Recording
+    project: Project, options: RecordOptions, changes: Sequence[FileFix], recording: Recording
 ) -> list[Receipt]:
     by_revision = defaultdict(list)
     for change in changes:
         by_revision[change.origin.new].append(change)
     receipts = []
     for group in by_revision.values():
-        shared = None if request.validator is None else run_validator(project.git, request.validator, group)
+        shared = None if options.validator is None else run_validator(project.git, options.validator, group)
         for change in group:
             validation = shared or replay(change)
             if validation.passed:
-                receipts.append(_as_receipt(change, request, validation))
-            elif request.skips_refused:
+                receipts.append(_as_receipt(change, options, validation))
+            elif options.skips_refused:
                 recording.skipped.append(Skipped(change.path, f"the validator fails after {change.origin.label}"))
             else:
-                raise _validator_failed(project, change, request, validation)
+                raise _validator_failed(project, change, options, validation)
     return receipts
 
 
-def _validator_failed(project: Project, change: FileFix, request: RecordOptions, validation: Validation) -> Refused:
+def _validator_failed(project: Project, change: FileFix, options: RecordOptions, validation: Validation) -> Refused:
     """The output is shown to explain the failure, unless it holds what must never be echoed."""
-    receipt = _as_receipt(change, request, validation)
-    errors = _errors_in(project, request.name, receipt)
+    receipt = _as_receipt(change, options, validation)
+    errors = _errors_in(project, options.name, receipt)
     if any(finding.code > Exit.EVIDENCE_POOR for finding in errors):
         return Refused(errors)
     output = "".join(f"  | {line}\n" for line in validation.excerpt.splitlines())
@@ -192,7 +192,7 @@ def _add_unchanged_files(project: Project, clear: Sequence[Sibling], used: set[s
     counter_examples: list[CounterExample] = []
     held: list[CounterExample] = []
     for sibling in _unused(clear[:_SIBLINGS_SCREENED], used):
-        side = held if rank_of(sibling.path) % 2 else counter_examples
+        side = held if shuffle_key(sibling.path) % 2 else counter_examples
         item = _as_counter_example(sibling)
         is_bulky = sum(other.before.count("\n") for other in (*side, item)) > _LINES_TO_REVIEW // 4
         if len(side) < (1 if is_bulky else _SIBLINGS_A_SIDE) and _passes_screen(project, item, recording):
@@ -240,15 +240,15 @@ def _dump(item: Item) -> bytes:
     return dump_file_case(item) if isinstance(item, FileCase) else dump_receipt(item)
 
 
-def _as_receipt(change: FileFix, request: RecordOptions, validation: Validation) -> Receipt:
+def _as_receipt(change: FileFix, options: RecordOptions, validation: Validation) -> Receipt:
     return Receipt(
         id=_id(change.path, change.before),
         path=change.path,
         before=change.before,
         after=change.after,
-        correction=change.origin.correction if request.correction is None else request.correction,
+        correction=change.origin.correction if options.correction is None else options.correction,
         validator=Validator(validation.command, validation.excerpt),
-        limitation=NO_STATED_LIMIT if request.limitation is None else request.limitation,
+        limitation=NO_STATED_LIMIT if options.limitation is None else options.limitation,
         source=change.origin.label,
     )
 

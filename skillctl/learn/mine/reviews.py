@@ -24,7 +24,7 @@ from skillctl.learn.mine.changes import (
 )
 from skillctl.learn.mine.edits import LineEdit, apply_edits, exact_key, is_small, shape_of
 from skillctl.learn.mine.log import HistoryScope
-from skillctl.learn.mine.sites import HistorySurvey, Occasion
+from skillctl.learn.mine.sites import Changeset, HistoryScan
 
 _FETCHED_AT_ONCE = 100
 
@@ -54,7 +54,7 @@ def is_request(comment: ReviewComment, pull: Pull) -> bool:
     return is_reviewer and comment.in_reply_to is None and comment.side == "RIGHT"
 
 
-def answers(
+def changes_for_comments(
     project: Project, pull: Pull, comments: Sequence[ReviewComment], under: Sequence[str] = ()
 ) -> tuple[list[FileFix], list[Skipped]]:
     """For each comment, the edits at its lines, and the same edit wherever else the author then made it."""
@@ -74,7 +74,7 @@ def answers(
             continue
         later, _ = read_changes(git, FixOrigin(reviewed, head, ""), under)
         for comment in asked:
-            for change in _answer(comment, later):
+            for change in _changes_for_comment(comment, later):
                 (commented if comment.path in (change.path, change.old_path) else elsewhere).append(change)
     return commented + elsewhere, skipped
 
@@ -93,18 +93,18 @@ def whole_pull(project: Project, pull: Pull) -> FixOrigin:
     return FixOrigin(fork_point, head, f"pull request {pull.number}", correction_from(pull.title))
 
 
-def survey_reviews(
+def scan_reviews(
     project: Project, github: GitHub, scope: HistoryScope, progress: Progress, *, team_only: bool
-) -> HistorySurvey:
+) -> HistoryScan:
     """`team_only` is for unattended runs: anyone can comment on a public repository, and the words reach a skill."""
     since = None if scope.since is None else f"{datetime.fromtimestamp(scope.since, UTC):%Y-%m-%dT%H:%M:%SZ}"
     comments = list(islice(progress(github.review_comments(since=since), "Reading reviews"), MOST_COMMENTS))
-    survey = HistorySurvey(read=len(comments))
+    scan = HistoryScan(read=len(comments))
     if len(comments) == MOST_COMMENTS:
-        survey.notes.append(f"Only the newest {MOST_COMMENTS:,} review comments were read.")
+        scan.notes.append(f"Only the newest {MOST_COMMENTS:,} review comments were read.")
     comments = [comment for comment in comments if is_within(comment.path, scope.paths)]
     if team_only:
-        comments = _by_the_team(survey, github, comments)
+        comments = _by_the_team(scan, github, comments)
     pulls = _pulls(github, {comment.pull for comment in comments})
     asked = defaultdict(list)
     for comment in comments:
@@ -113,8 +113,8 @@ def survey_reviews(
             asked[pull].append(comment)
     fetch_pulls(project, list(asked), [comment for own in asked.values() for comment in own])
     for pull in progress(asked, "Pairing comments with changes", len(asked)):
-        _add_answers(survey, project, pull, asked[pull], scope)
-    return survey
+        _add_changes(scan, project, pull, asked[pull], scope)
+    return scan
 
 
 def _fork_point(project: Project, pull: Pull, head: str, base: str) -> str | None:
@@ -133,7 +133,7 @@ def _fork_point(project: Project, pull: Pull, head: str, base: str) -> str | Non
     return git.ask("merge-base", head, base) if is_own_work else fork_point
 
 
-def _answer(comment: ReviewComment, later: Sequence[FileFix]) -> list[FileFix]:
+def _changes_for_comment(comment: ReviewComment, later: Sequence[FileFix]) -> list[FileFix]:
     commented = next((change for change in later if comment.path in (change.path, change.old_path)), None)
     last = comment.original_line
     if commented is None or last is None:
@@ -167,30 +167,30 @@ def _fetch(project: Project, wanted: Sequence[str]) -> bool:
     return project.git.ask("fetch", *options, "--", project.remote or "origin", *wanted) is not None
 
 
-def _by_the_team(survey: HistorySurvey, github: GitHub, comments: list[ReviewComment]) -> list[ReviewComment]:
+def _by_the_team(scan: HistoryScan, github: GitHub, comments: list[ReviewComment]) -> list[ReviewComment]:
     """Keep the team's comments. To the Actions token a private member looks like an outsider, so access is asked."""
     unsure = {c.author for c in comments if c.association not in _TEAM and not c.by_bot and c.in_reply_to is None}
     access = {author: github.is_collaborator(author) for author in sorted(unsure - {""})}
     if unknown := sum(answer is None for answer in access.values()):
-        survey.notes.append(f"Skipped {counted(unknown, 'reviewer')}: the token may not ask who is a collaborator.")
+        scan.notes.append(f"Skipped {counted(unknown, 'reviewer')}: the token may not ask who is a collaborator.")
     return [comment for comment in comments if comment.association in _TEAM or access.get(comment.author)]
 
 
-def _add_answers(
-    survey: HistorySurvey, project: Project, pull: Pull, comments: list[ReviewComment], scope: HistoryScope
+def _add_changes(
+    scan: HistoryScan, project: Project, pull: Pull, comments: list[ReviewComment], scope: HistoryScope
 ) -> None:
-    changes, skipped = answers(project, pull, comments, scope.paths)
-    survey.notes += sorted({f"Skipped some comments: {item.reason}." for item in skipped})
+    changes, skipped = changes_for_comments(project, pull, comments, scope.paths)
+    scan.notes += sorted({f"Skipped some comments: {item.reason}." for item in skipped})
     merged = int(datetime.fromisoformat(pull.merged_at or "").timestamp())
     origins = dict.fromkeys(change.origin for change in changes)
-    occasions = {origin: Occasion(origin, merged, order, is_review=True) for order, origin in enumerate(origins)}
+    changesets = {origin: Changeset(origin, merged, order, is_review=True) for order, origin in enumerate(origins)}
     seen = set()
     for change in changes:
         # "The same here" under a second file asks for edits that the first comment has found already.
         edits = [edit for edit in change.edits if (change.path, edit.old, edit.new) not in seen]
         seen |= {(change.path, edit.old, edit.new) for edit in edits}
         if is_evidence_path(change.path) and not scope.excludes(change.path):
-            survey.add(occasions[change.origin], change.path, change.old_path, edits)
+            scan.add(changesets[change.origin], change.path, change.old_path, edits)
 
 
 def _pulls(github: GitHub, numbers: Collection[int]) -> dict[int, Pull]:

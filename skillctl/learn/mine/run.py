@@ -13,7 +13,7 @@ from skillctl._core.progress import Progress
 from skillctl._core.repository import Project
 from skillctl.learn.mine.clusters import SWEEP_FILES, Cluster, cluster_sites
 from skillctl.learn.mine.log import HistoryScope
-from skillctl.learn.mine.sites import HistorySurvey, survey_history
+from skillctl.learn.mine.sites import HistoryScan, scan_history
 
 if TYPE_CHECKING:
     from skillctl._core.github import GitHub
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class MinedHistory:
     clusters: list[Cluster]
-    survey: HistorySurvey
+    scan: HistoryScan
     scope: HistoryScope
 
 
@@ -31,14 +31,14 @@ def scope_of(project: Project, since: str | None, paths: Sequence[str]) -> Histo
         if not project.git.ask("rev-list", "-1", "HEAD", "--", path or "."):
             raise SkillctlError(f"no commit touches {path or 'any file'}", "Check the spelling of --path.")
     excludes = path_matcher(project.settings.section("mine").get("exclude", []), "mine.exclude")
-    return HistoryScope(None if since is None else _moment(project, since), paths, excludes)
+    return HistoryScope(None if since is None else _timestamp(project, since), paths, excludes)
 
 
 def mine_history(project: Project, scope: HistoryScope, progress: Progress) -> MinedHistory:
     # Nothing here forms a cycle, and the collector would walk every edit again and again.
     gc.disable()
     try:
-        return _mined(project, survey_history(project.git, scope, progress), scope, SWEEP_FILES)
+        return _mined(project, scan_history(project.git, scope, progress), scope, SWEEP_FILES)
     finally:
         gc.enable()
 
@@ -47,10 +47,10 @@ def mine_reviews(
     project: Project, github: "GitHub", scope: HistoryScope, progress: Progress, *, team_only: bool
 ) -> MinedHistory:
     """One comment is enough to list: a person asked for it."""
-    from skillctl.learn.mine.reviews import survey_reviews  # the GitHub client is slow to load
+    from skillctl.learn.mine.reviews import scan_reviews  # the GitHub client is slow to load
 
-    survey = survey_reviews(project, github, scope, progress, team_only=team_only)
-    return _mined(project, survey, scope, fewest_files=1)
+    scan = scan_reviews(project, github, scope, progress, team_only=team_only)
+    return _mined(project, scan, scope, min_files=1)
 
 
 def find_cluster(mined: MinedHistory, wanted: str) -> Cluster:
@@ -63,13 +63,13 @@ def find_cluster(mined: MinedHistory, wanted: str) -> Cluster:
     )
 
 
-def _mined(project: Project, survey: HistorySurvey, scope: HistoryScope, fewest_files: int) -> MinedHistory:
+def _mined(project: Project, scan: HistoryScan, scope: HistoryScope, min_files: int) -> MinedHistory:
     ignored = set(project.settings.section("mine").get("ignore", ()))
-    clusters = cluster_sites(survey.sites, fewest_files)
-    return MinedHistory([cluster for cluster in clusters if not (ignored and ignored & cluster.aliases)], survey, scope)
+    clusters = cluster_sites(scan.sites, min_files)
+    return MinedHistory([cluster for cluster in clusters if not (ignored and ignored & cluster.aliases)], scan, scope)
 
 
-def _moment(project: Project, since: str) -> int:
+def _timestamp(project: Project, since: str) -> int:
     """Seconds since 1970 for a date, a phrase such as "6 months ago", or a revision such as a release's tag."""
     if commit := project.git.resolve(since):
         return int(project.git.text("log", "-1", "--no-show-signature", "--format=%ct", commit, "--")) + 1

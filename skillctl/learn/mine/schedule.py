@@ -8,7 +8,7 @@ from skillctl._core.github import GitHub
 from skillctl._core.repository import Project
 from skillctl.checks.screen.scrubbed import History
 from skillctl.checks.screen.unattended import screen_unattended
-from skillctl.learn.mine.existing import Holders
+from skillctl.learn.mine.existing import EvidenceIndex
 from skillctl.learn.mine.fixes import Fix
 from skillctl.learn.mine.prove import try_fix
 from skillctl.learn.mine.record import Recording, RecordOptions, file_of
@@ -24,36 +24,36 @@ _AUTOMATIC_NAME = re.compile(r"-[0-9a-f]{8}$")
 
 
 @dataclass(frozen=True)
-class Proposals:
+class PastProposals:
     open: int
     names: set[str]
     """Of every skill that was ever proposed, as far as that is known."""
-    evidence: list[Holders]
+    evidence: list[EvidenceIndex]
     """Of unmerged proposals for which a person chose the name, as only their receipts say which fix they were."""
 
 
-def cap_of(project: Project) -> int:
+def max_open_proposals(project: Project) -> int:
     return int(project.settings.section("mine").get("max_open", _MAX_OPEN))
 
 
-def past_proposals(project: Project, github: GitHub | None) -> Proposals:
+def past_proposals(project: Project, github: GitHub | None) -> PastProposals:
     """Without GitHub only the remote's branches tell, and a proposal counts as open until its branch is gone."""
     adopted = set(skill_names(project.tree, project.settings.skills_dir))
     if github is None:
         waiting = unmerged_branches(project)
-        return Proposals(len(waiting), set(waiting) | adopted, _evidence_in(project, waiting.values()))
+        return PastProposals(len(waiting), set(waiting) | adopted, _evidence_in(project, waiting.values()))
     pulls = [pull for pull in github.pulls() if pull.branch.startswith(PREFIX) and not pull.from_fork]
     names = {pull.branch.removeprefix(PREFIX) for pull in pulls}
     hand_named = [pull for pull in pulls if not pull.merged_at and not _AUTOMATIC_NAME.search(pull.branch)]
     fetch_pulls(project, hand_named)
     evidence = _evidence_in(project, [pull.head_commit for pull in hand_named])
-    return Proposals(sum(pull.is_open for pull in pulls), names | adopted, evidence)
+    return PastProposals(sum(pull.is_open for pull in pulls), names | adopted, evidence)
 
 
 def take_best(
     project: Project,
     fixes: Iterable[Fix],
-    proposals: Proposals,
+    proposals: PastProposals,
     room: int,
     *,
     dry_run: bool,
@@ -87,11 +87,11 @@ def _is_worth_proposing(project: Project, fix: Fix) -> bool:
     return trial.is_proven and len(trial.remaining) < len(fix.paths)
 
 
-def _was_proposed(fix: Fix, proposals: Proposals) -> bool:
+def _was_proposed(fix: Fix, proposals: PastProposals) -> bool:
     if any(name.rpartition("-")[2] in fix.cluster.aliases for name in proposals.names):
         return True
-    return any(holders.skill_with(fix.sample) for holders in proposals.evidence)
+    return any(index.skill_with(fix.sample) for index in proposals.evidence)
 
 
-def _evidence_in(project: Project, commits: Iterable[str]) -> list[Holders]:
-    return [Holders(project.git.at(commit)) for commit in commits if project.git.resolve(commit)]
+def _evidence_in(project: Project, commits: Iterable[str]) -> list[EvidenceIndex]:
+    return [EvidenceIndex(project.git.at(commit)) for commit in commits if project.git.resolve(commit)]

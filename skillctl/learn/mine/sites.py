@@ -12,11 +12,11 @@ from skillctl.learn.mine.edits import EditShape, Key, LineEdit, exact_key, is_sm
 from skillctl.learn.mine.log import Commit, HistoryScope, count_commits, read_commits, reverted_commits
 from skillctl.learn.mine.noise import is_automatic, is_bot, noise_announced, noise_in
 
-_SECOND_THOUGHTS_SECONDS = 30 * 24 * 3600
+_QUICK_REVERT_SECONDS = 30 * 24 * 3600
 
 
 @dataclass(eq=False)
-class Occasion:
+class Changeset:
     """A commit, or the answer to a review comment."""
 
     origin: FixOrigin
@@ -30,7 +30,7 @@ class Occasion:
 
 @dataclass(slots=True, eq=False)
 class EditSite:
-    occasion: Occasion
+    changeset: Changeset
     path: str
     old_path: str
     edit: LineEdit
@@ -42,7 +42,7 @@ class EditSite:
 
 
 @dataclass
-class HistorySurvey:
+class HistoryScan:
     sites: list[EditSite] = field(default_factory=list)
     """Newest first."""
     read: int = 0
@@ -50,59 +50,59 @@ class HistorySurvey:
     dropped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
 
-    def add(self, occasion: Occasion, path: str, old_path: str, edits: Iterable[LineEdit]) -> None:
-        announced = None if occasion.is_review else noise_announced(occasion.origin.correction)
+    def add(self, changeset: Changeset, path: str, old_path: str, edits: Iterable[LineEdit]) -> None:
+        announced = None if changeset.is_review else noise_announced(changeset.origin.correction)
         for edit in edits:
             if not is_small(edit):
-                occasion.size += max(edit.old.count("\n"), edit.new.count("\n")) // 4
+                changeset.size += max(edit.old.count("\n"), edit.new.count("\n")) // 4
                 continue
             shape = shape_of(edit)
             if noise := noise_in(edit, shape, announced):
                 self.dropped[noise] += 1
             else:
-                occasion.size += 1
-                self.sites.append(EditSite(occasion, path, old_path, edit, shape))
+                changeset.size += 1
+                self.sites.append(EditSite(changeset, path, old_path, edit, shape))
 
 
-def survey_history(git: Git, scope: HistoryScope, progress: Progress) -> HistorySurvey:
-    survey = HistorySurvey()
+def scan_history(git: Git, scope: HistoryScope, progress: Progress) -> HistoryScan:
+    scan = HistoryScan()
     if git.resolve("HEAD") is None:
-        return survey
-    survey.read = count_commits(git, scope)
+        return scan
+    scan.read = count_commits(git, scope)
     reverted = reverted_commits(git)
-    is_peoples = cache(lambda path: is_evidence_path(path) and not scope.excludes(path))
+    is_handwritten = cache(lambda path: is_evidence_path(path) and not scope.excludes(path))
     huge = []
-    for age, commit in enumerate(progress(read_commits(git, scope), "Reading history", survey.read)):
+    for age, commit in enumerate(progress(read_commits(git, scope), "Reading history", scan.read)):
         if commit.id in reverted:
-            survey.dropped["reverted commits"] += 1
+            scan.dropped["reverted commits"] += 1
             continue
         if is_bot(f"{commit.author} {commit.address}") or is_automatic(commit.subject):
-            survey.dropped["commits by bots"] += 1
+            scan.dropped["commits by bots"] += 1
             continue
         if commit.is_huge:
             huge.append(commit.id[:10])
-        survey.dropped["binary files"] += commit.binary_files
-        occasion = Occasion(_origin_of(commit), commit.time, order=-age)
+        scan.dropped["binary files"] += commit.binary_files
+        changeset = Changeset(_origin_of(commit), commit.time, order=-age)
         for diff in commit.files:
-            if is_peoples(diff.path):
-                survey.add(occasion, diff.path, diff.old_path, diff.edits)
+            if is_handwritten(diff.path):
+                scan.add(changeset, diff.path, diff.old_path, diff.edits)
             else:
-                survey.dropped["lock, generated and excluded files"] += 1
-    lasting = list(_lasting(survey.sites))
-    survey.dropped["edits undone or moved"] += len(survey.sites) - len(lasting)
-    survey.sites = lasting
+                scan.dropped["lock, generated and excluded files"] += 1
+    lasting = list(_without_reversed(scan.sites))
+    scan.dropped["edits undone or moved"] += len(scan.sites) - len(lasting)
+    scan.sites = lasting
     if huge:
-        survey.notes.append(f"Only the first files of these huge commits were read: {', '.join(huge)}.")
+        scan.notes.append(f"Only the first files of these huge commits were read: {', '.join(huge)}.")
     if git.text("rev-parse", "--is-shallow-repository") == "true":
-        survey.notes.append("This clone is shallow, so older fixes are out of sight. Run `git fetch --unshallow`.")
-    return survey
+        scan.notes.append("This clone is shallow, so older fixes are out of sight. Run `git fetch --unshallow`.")
+    return scan
 
 
 def _origin_of(commit: Commit) -> FixOrigin:
     return FixOrigin(commit.parent, commit.id, f"commit {commit.id}", correction_from(commit.subject, commit.author))
 
 
-def _lasting(sites: list[EditSite]) -> Iterator[EditSite]:
+def _without_reversed(sites: list[EditSite]) -> Iterator[EditSite]:
     """Without edits that a later one reversed. A prompt reversal is no fix either, and lines that move are both."""
     later: dict[tuple[str, str, str], EditSite] = {}
     dropped = set()
@@ -112,6 +112,6 @@ def _lasting(sites: list[EditSite]) -> Iterator[EditSite]:
             later[site.path, site.edit.old, site.edit.new] = site
             continue
         dropped.add(site)
-        if reversal.occasion.time - site.occasion.time < _SECOND_THOUGHTS_SECONDS:
+        if reversal.changeset.time - site.changeset.time < _QUICK_REVERT_SECONDS:
             dropped.add(reversal)
     return (site for site in sites if site not in dropped)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillctl._core.text import digest
-from skillctl.learn.mine.changes import kind_of
+from skillctl.learn.mine.changes import file_type
 
 _ONE_IN = 3
-_FEWEST_RECEIPTS = 2
+_MIN_RECEIPTS = 2
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class SplitCounts:
     """Of the files in its receipts."""
 
 
-def rank_of(path: str) -> int:
+def shuffle_key(path: str) -> int:
     """A stable place in a shuffled order."""
     return int(digest(path)[:12], 16)
 
@@ -36,28 +36,28 @@ def balanced(paths: Sequence[str], most: int) -> list[int]:
     return sorted((chosen + spare)[:most])
 
 
-def held_back(paths: Sequence[str], known: SplitCounts) -> list[bool]:
+def assign_holdouts(paths: Sequence[str], known: SplitCounts) -> list[bool]:
     """For each new case, whether it is a holdout. Its path decides, so no other case ever changes sides.
 
     Where chance leaves a skill without two receipts, or with nothing to prove itself on, new cases fill the gap.
     So does one of a kind that no receipt has, as a rule keeps to the kinds of file that it was learned from.
     """
     held = [_is_held(path) for path in paths]
-    order = sorted(range(len(paths)), key=lambda position: rank_of(paths[position]))
+    order = sorted(range(len(paths)), key=lambda position: shuffle_key(paths[position]))
     for position in order:
-        if known.receipts + held.count(False) < _FEWEST_RECEIPTS:
+        if known.receipts + held.count(False) < _MIN_RECEIPTS:
             held[position] = False
-    kinds = [kind_of(path) for path in paths]
+    kinds = [file_type(path) for path in paths]
     learned = {*known.kinds, *(kind for kind, is_held in zip(kinds, held, strict=True) if not is_held)}
     for position in order:
         if kinds[position] not in learned:
             learned.add(kinds[position])
             held[position] = False
-    if order and not known.holdouts and not any(held) and known.receipts + len(paths) > _FEWEST_RECEIPTS:
+    if order and not known.holdouts and not any(held) and known.receipts + len(paths) > _MIN_RECEIPTS:
         of_a_shared_kind = [p for p in order if kinds[p] in known.kinds or kinds.count(kinds[p]) > 1]
         held[(of_a_shared_kind or order)[-1]] = True
     return held
 
 
 def _is_held(path: str) -> bool:
-    return rank_of(path) % _ONE_IN == 0
+    return shuffle_key(path) % _ONE_IN == 0

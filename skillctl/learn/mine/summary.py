@@ -19,7 +19,7 @@ _PIECE = re.compile(r"\w+|\s+|.")
 
 def typical_site(cluster: Cluster) -> EditSite:
     """The shortest edit of the commonest kind."""
-    sites = cluster.by_occasion[cluster.main]
+    sites = cluster.by_changeset[cluster.main]
     counts = Counter((site.shape.removed, site.shape.added) for site in sites)
     return min(
         sites, key=lambda site: (-counts[site.shape.removed, site.shape.added], len(site.edit.old + site.edit.new))
@@ -29,7 +29,7 @@ def typical_site(cluster: Cluster) -> EditSite:
 def is_announced(cluster: Cluster) -> bool:
     """Whether the commit's subject names what changed. Stems let "timeouts" name `timeout`."""
     said = {word[:_STEM] for word in tokens_of(cluster.main.origin.correction.lower())}
-    [(anchor, _)] = Counter(site.shape.anchor for site in cluster.by_occasion[cluster.main]).most_common(1)
+    [(anchor, _)] = Counter(site.shape.anchor for site in cluster.by_changeset[cluster.main]).most_common(1)
     return any(word[:_STEM].lower() in said for word in (*cluster.words, anchor))
 
 

@@ -11,11 +11,11 @@ from skillctl._core.repository import Project
 from skillctl.learn.mine.changes import FileFix, Skipped, UnusableFile, read_text
 from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.edits import LineEdit, apply_edits, edits_between, is_small, shape_of
-from skillctl.learn.mine.needs_fix import Symptom, symptoms_of
+from skillctl.learn.mine.needs_fix import FixSignature, signatures_of
 from skillctl.learn.mine.noise import is_in_generated_block
-from skillctl.learn.mine.record import MOST_FILES, Recording, RecordOptions, evidence_poor, reasons_for, record
+from skillctl.learn.mine.record import MAX_FILES, Recording, RecordOptions, evidence_poor, reasons_for, record
 from skillctl.learn.mine.sites import EditSite
-from skillctl.learn.mine.split import rank_of
+from skillctl.learn.mine.split import shuffle_key
 from skillctl.learn.mine.summary import summary_of
 from skillctl.skills.fix.generated import is_generated
 
@@ -28,8 +28,8 @@ def isolated_changes(git: Git, cluster: Cluster, skipped: list[Skipped]) -> Iter
     """In a stable, shuffled order. Files that can't be evidence are added to `skipped`."""
     files = defaultdict(list)
     for site in cluster.sites:
-        files[site.occasion, site.path].append(site)
-    for sites in sorted(files.values(), key=lambda sites: (rank_of(sites[0].path), sites[0].occasion.time)):
+        files[site.changeset, site.path].append(site)
+    for sites in sorted(files.values(), key=lambda sites: (shuffle_key(sites[0].path), sites[0].changeset.time)):
         try:
             yield _isolated(git, sites)
         except UnusableFile as reason:
@@ -40,8 +40,8 @@ def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[FileFix
     """Best are typical edits, made in one go, in files with no other edits among which part of the fix could hide."""
     skipped: list[Skipped] = []
     changes = list(islice(isolated_changes(git, cluster, skipped), wanted * _CHOICE))
-    symptoms = symptoms_of(changes)
-    old_form, new_form = cluster.forms
+    signatures = signatures_of(changes)
+    old_pattern, new_pattern = cluster.patterns
     graded = []
     for change in changes:
         try:
@@ -52,13 +52,13 @@ def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[FileFix
         rest = edits_between(change.after, accepted)
         imports = [edit for edit in rest if _is_import_for(edit, cluster)]
         others = [edit for edit in rest if edit not in imports]
-        if any(_hides_the_fix(edit, symptoms) for edit in others):
+        if any(_hides_the_fix(edit, signatures) for edit in others):
             skipped.append(Skipped(change.path, "the fix can't be told apart from other edits to the same lines"))
             continue
         if _was_finished_later(change, cluster):
             skipped.append(Skipped(change.path, f"{change.origin.label} fixed only a part of it"))
             continue
-        is_typical = all(old_form.fits(edit.old) and new_form.fits(edit.new) for edit in change.edits)
+        is_typical = all(old_pattern.fits(edit.old) and new_pattern.fits(edit.new) for edit in change.edits)
         grade = (
             not is_typical,
             change.origin != cluster.main.origin,
@@ -69,13 +69,13 @@ def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[FileFix
     return [change for _, change in sorted(graded, key=lambda pair: pair[0])], skipped
 
 
-def take(project: Project, cluster: Cluster, request: RecordOptions) -> Recording:
+def take(project: Project, cluster: Cluster, options: RecordOptions) -> Recording:
     """Record a fix. Files that `screen` refuses, or that fail the validator, are left out and reported."""
-    changes, skipped = best_evidence(project.git, cluster, request.max_files or MOST_FILES)
-    if request.correction is None and not cluster.main.is_review:
-        request = replace(request, correction=summary_of(cluster))
+    changes, skipped = best_evidence(project.git, cluster, options.max_files or MAX_FILES)
+    if options.correction is None and not cluster.main.is_review:
+        options = replace(options, correction=summary_of(cluster))
     everywhere = {site.path for site in cluster.sites}
-    recording = record(project, replace(request, skips_refused=True), changes, also_fixed=everywhere)
+    recording = record(project, replace(options, skips_refused=True), changes, also_fixed=everywhere)
     recording.skipped += skipped
     recording.left_over += len(cluster.files) - len(changes) - len(skipped)  # these were never read
     if not recording.items and not recording.known:
@@ -86,7 +86,7 @@ def take(project: Project, cluster: Cluster, request: RecordOptions) -> Recordin
 
 def _isolated(git: Git, sites: Sequence[EditSite]) -> FileFix:
     first = sites[0]
-    origin = first.occasion.origin
+    origin = first.changeset.origin
     before = read_text(git, f"{origin.old}:{first.old_path}", first.path)
     edits = tuple(site.edit for site in sites)
     if is_generated(before) or is_in_generated_block(before, first.edit):
@@ -97,8 +97,8 @@ def _isolated(git: Git, sites: Sequence[EditSite]) -> FileFix:
 def _was_finished_later(change: FileFix, cluster: Cluster) -> bool:
     """History itself says that the file still had the mistake, so it is no example of a right one."""
     same_file = [site for site in cluster.sites if site.path == change.path]
-    own = next(site.occasion for site in same_file if site.occasion.origin == change.origin)
-    later = [site.edit for site in same_file if (site.occasion.time, site.occasion.order) > (own.time, own.order)]
+    own = next(site.changeset for site in same_file if site.changeset.origin == change.origin)
+    later = [site.edit for site in same_file if (site.changeset.time, site.changeset.order) > (own.time, own.order)]
     return any(edit.old.strip() and f"\n{edit.old}" in f"\n{change.after}" for edit in later)
 
 
@@ -110,6 +110,6 @@ def _is_import_for(edit: LineEdit, cluster: Cluster) -> bool:
     return bool(cluster.words & set(shape.removed + shape.added) - {"import", "from", "use", "using", "as"})
 
 
-def _hides_the_fix(edit: LineEdit, symptoms: Sequence[Symptom]) -> bool:
+def _hides_the_fix(edit: LineEdit, signatures: Sequence[FixSignature]) -> bool:
     """Leaving such an edit out would record a half-fixed file as right."""
-    return any(symptom.is_cured_by(edit) for symptom in symptoms)
+    return any(signature.is_fixed_by(edit) for signature in signatures)

@@ -36,12 +36,12 @@ _ASIDE = cues.cue(
     rf"""(?: [,;，；] | \ [-–—]\ | \ \( ) (?!\ ?(?:unless|except|but|if|when|only|or)\b|除非|但|如果)
     [^,;，；]* (?:{PLACEHOLDER.pattern}|https?://) .*"""
 )
-_FEWEST_WORDS, _FEWEST_WORDS_ALONE, _MOST_WORDS = 2, 3, 45
+_MIN_WORDS, _MIN_WORDS_ALONE, _MAX_WORDS = 2, 3, 45
 
 
-_FEWEST_TRACES = 3
+_MIN_TRACES = 3
 _SHARE = 0.25
-_BRIEF_WORDS, _FEWEST_BRIEF, _BRIEF_SHARE = 25, 2, 0.75
+_BRIEF_WORDS, _MIN_BRIEF, _BRIEF_SHARE = 25, 2, 0.75
 _NO_MESSAGES = ("commits", "document", "subtitles")
 _HABITS = {
     "Give the reason along with the point.": r"\b(because|since|otherwise|so that)\b|因为|否则|不然",
@@ -69,18 +69,18 @@ class Advice:
     text: str
     source: str
     section: PersonSection
-    force: AdviceStrength
+    strength: AdviceStrength
 
 
 def advice_in(trace: Trace, *, mental_models: bool = False) -> Iterator[Advice]:
     for sentence in _sentences(trace.text):
         is_belief = mental_models and trace.kind != "commits" and bool(cues.BELIEF.search(sentence))
-        force = AdviceStrength.PRINCIPLE if is_belief else _force(sentence, trace)
-        if force and _stands_alone(sentence, trace) and may_be_published(sentence):
-            if count_words(_POINTER.sub("", sentence)) < _FEWEST_WORDS_ALONE:
-                force = max(force, AdviceStrength.HINT)
+        strength = AdviceStrength.PRINCIPLE if is_belief else _strength(sentence, trace)
+        if strength and _stands_alone(sentence, trace) and may_be_published(sentence):
+            if count_words(_POINTER.sub("", sentence)) < _MIN_WORDS_ALONE:
+                strength = max(strength, AdviceStrength.HINT)
             section = PersonSection.MENTAL_MODELS if is_belief else _section_of(sentence, trace)
-            yield Advice(_FIRST_LETTER.sub(lambda letter: letter[0].upper(), sentence), trace.id, section, force)
+            yield Advice(_FIRST_LETTER.sub(lambda letter: letter[0].upper(), sentence), trace.id, section, strength)
 
 
 def habits(traces: Sequence[Trace]) -> list[PersonRule]:
@@ -89,18 +89,18 @@ def habits(traces: Sequence[Trace]) -> list[PersonRule]:
     for text, pattern in _HABITS.items():
         shows = re.compile(pattern, re.IGNORECASE).search
         sources = tuple(trace.id for trace in traces if shows(trace.text))
-        if len(sources) >= max(_FEWEST_TRACES, _SHARE * len(traces)):
+        if len(sources) >= max(_MIN_TRACES, _SHARE * len(traces)):
             rules.append(PersonRule(PersonSection.MANNER, text, sources))
     messages = [trace for trace in traces if trace.kind not in _NO_MESSAGES]
     brief = tuple(trace.id for trace in messages if count_words(trace.text) <= _BRIEF_WORDS)
-    if len(brief) >= max(_FEWEST_BRIEF, _BRIEF_SHARE * len(messages)):
+    if len(brief) >= max(_MIN_BRIEF, _BRIEF_SHARE * len(messages)):
         rules.append(PersonRule(PersonSection.MANNER, "Keep a message to a sentence or two.", brief))
     return rules
 
 
-def _force(sentence: str, trace: Trace) -> AdviceStrength | None:
+def _strength(sentence: str, trace: Trace) -> AdviceStrength | None:
     if trace.kind == "commits":
-        return _force_in_commit(sentence)
+        return _strength_in_commit(sentence)
     if cues.PRINCIPLE.search(sentence) or cues.RULE_IN_CONVERSATION.search(sentence):
         return AdviceStrength.PRINCIPLE
     if cues.REQUEST.search(sentence):
@@ -108,7 +108,7 @@ def _force(sentence: str, trace: Trace) -> AdviceStrength | None:
     return AdviceStrength.COMPLAINT if cues.COMPLAINT.search(sentence) else None
 
 
-def _force_in_commit(sentence: str) -> AdviceStrength | None:
+def _strength_in_commit(sentence: str) -> AdviceStrength | None:
     if cues.OBJECT_ELSEWHERE.search(sentence):
         return None
     if cues.PRINCIPLE.search(sentence):
@@ -121,13 +121,13 @@ def _sentences(text: str) -> Iterator[str]:
     for piece in _SENTENCE_BREAK.split(_HARD_WRAP.sub(" ", _CODE_BLOCK.sub("\n", text))):
         sentence = _LEAD_IN.sub("", _BULLET.sub("", piece.replace("’", "'")).strip())
         sentence = _CONCESSION.sub("", " ".join(_LOCAL_WORD.sub("", sentence).split()))
-        if count_words(sentence) <= _MOST_WORDS:
+        if count_words(sentence) <= _MAX_WORDS:
             yield _ASIDE.sub("", _COURTESY.sub("", sentence))
 
 
 def _stands_alone(sentence: str, trace: Trace) -> bool:
     is_whole = sentence.count("(") == sentence.count(")") and sentence.count('"') % 2 == 0
-    if not is_whole or count_words(sentence) < _FEWEST_WORDS:
+    if not is_whole or count_words(sentence) < _MIN_WORDS:
         return False
     if cues.SMALL_TALK.search(sentence):
         return False

@@ -16,7 +16,7 @@ from skillctl.learn.person.advice import advice_in, habits
 from skillctl.learn.person.analysis import PersonAnalysis, analyse
 from skillctl.learn.person.consent import require_unexpired
 from skillctl.learn.person.grouping import group_advice
-from skillctl.learn.person.proof import PersonProof, keep_back, prove, save_cases
+from skillctl.learn.person.proof import PersonProof, prove, save_cases, split_holdouts
 from skillctl.learn.person.render import render
 from skillctl.learn.person.rules import WORK_SECTIONS, PersonRule
 from skillctl.learn.person.store import Dossier, Trace
@@ -30,12 +30,12 @@ _EXTRACTED = "No model was used: these are the person's own sentences of advice,
 _ANALYSED = "A model drew these rules from the person's own words, and each was checked against the traces it cites."
 
 
-class TooLittle(SkillctlError):
+class NotEnoughEvidence(SkillctlError):
     code = Exit.EVIDENCE_POOR
 
 
 @dataclass(frozen=True)
-class Built:
+class BuildResult:
     candidate: Candidate
     preset: Preset
     method: str
@@ -54,7 +54,7 @@ def build(
     allow_remote_model: bool = False,
     progress: Progress = silent,
     announce: Callable[[str], None] = lambda _: None,
-) -> Built:
+) -> BuildResult:
     dossier = store.require_dossier(project, name)
     require_unexpired(name, dossier)
     _require_own_name(project, name)
@@ -65,10 +65,10 @@ def build(
         model = None
 
     traces = list(store.read_traces(project, name))
-    training, cases = (traces, []) if is_private else keep_back(project, name, traces)
+    training, cases = (traces, []) if is_private else split_holdouts(project, name, traces)
     analysis = analyse(model, training, dossier, progress, announce) if model else _extract(training, dossier)
     if not analysis.rules or not (is_private or any(rule.section in WORK_SECTIONS for rule in analysis.rules)):
-        raise TooLittle(
+        raise NotEnoughEvidence(
             f"found no advice that a trace supports in {counted(len(training), 'trace')}; nothing was written",
             "Collect reviews or design notes too." + ("" if model else " A model finds more: set SKILLCTL_MODEL."),
         )
@@ -83,7 +83,7 @@ def build(
             return save_candidate(project, name, skill, made_by="person", note=note, report=report, redo=True)
 
         # Saved before the proof too, so that an outage there loses nothing.
-        built = Built(
+        built = BuildResult(
             save(None), dossier.preset, method, len(training), analysis.rules, analysis.dropped, len(cases), model
         )
         save_cases(project, name, cases)

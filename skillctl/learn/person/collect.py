@@ -16,9 +16,9 @@ from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl.checks.screen.redaction import redact
 from skillctl.learn.person import store
-from skillctl.learn.person.consent import Terms, agree, refusal
-from skillctl.learn.person.messages import UNNAMED, Message, Reading, spelling
-from skillctl.learn.person.privacy import Roster, ai_transcript, clean, is_from_an_ai, without_contacts
+from skillctl.learn.person.consent import ConsentTerms, record_consent, refusal
+from skillctl.learn.person.messages import UNNAMED, Message, ReadContext, normalize_name
+from skillctl.learn.person.privacy import Roster, ai_transcript, is_from_an_ai, redact_personal, without_contacts
 from skillctl.learn.person.sources import Services, TraceSource, find_sources
 from skillctl.learn.person.store import Dossier, Person, Trace
 from skillctl.skills.person_policy import ADDRESS, Preset
@@ -30,7 +30,7 @@ _FROM_AN_AI = "AI transcript or hidden reasoning"
 
 
 @dataclass
-class Collected:
+class CollectResult:
     kept: Counter[str] = field(default_factory=Counter)
     """New traces, by format."""
     skipped: Counter[str] = field(default_factory=Counter)
@@ -41,12 +41,12 @@ class Collected:
 
 
 @dataclass
-class _Survey:
+class _FirstPass:
     """What a first pass learns. Names must be known before the first message is redacted."""
 
     sources: list[tuple[TraceSource, str]] = field(default_factory=list)
     authors: Counter[tuple[str, ...]] = field(default_factory=Counter)
-    reading: Reading = field(default_factory=lambda: Reading(wants=lambda _: False))
+    context: ReadContext = field(default_factory=lambda: ReadContext(wants=lambda _: False))
     left_out: list[SkillctlError] = field(default_factory=list)
 
 
@@ -54,22 +54,22 @@ def collect(
     project: Project,
     name: str,
     paths: Sequence[Path],
-    terms: Terms,
+    terms: ConsentTerms,
     services: Services,
     urls: Sequence[str] = (),
     progress: Progress = silent,
-) -> Collected:
+) -> CollectResult:
     with project.locked():
-        dossier, person = agree(name, store.load_dossier(project, name), terms)
-        if UNNAMED in map(spelling, terms.authors):  # for this run only: the next nameless voice may be another's
+        dossier, person = record_consent(name, store.load_dossier(project, name), terms)
+        if UNNAMED in map(normalize_name, terms.authors):  # for this run only: the next nameless voice may be another's
             person = replace(person, names=(*person.names, UNNAMED))
-        survey = _survey(_addressed(paths, urls, dossier.preset), services, progress)
-        _require_public(dossier, survey)
-        if not any(_is_by(person, names) for names in survey.authors):
-            raise _nobody_found(terms, survey)
+        first_pass = _first_pass(_addressed(paths, urls, dossier.preset), services, progress)
+        _require_public(dossier, first_pass)
+        if not any(_is_by(person, names) for names in first_pass.authors):
+            raise _nobody_found(terms, first_pass)
         known = {int(trace.id[2:], 16) for trace in store.read_traces(project, name)}
         with tempfile.TemporaryFile() as batch:
-            collected = _keep(survey, dossier, person, known, batch, progress)
+            collected = _write_traces(first_pass, dossier, person, known, batch, progress)
             if collected.skipped[_FROM_AN_AI] and not collected.kept and not collected.skipped["already collected"]:
                 raise ai_transcript(str(paths[0]))
             store.save_dossier(project, name, dossier)
@@ -87,54 +87,54 @@ def _addressed(paths: Sequence[Path], urls: Sequence[str], preset: Preset) -> li
     return list(zip(paths, [redact(url).text for url in urls] or [""] * len(paths), strict=True))
 
 
-def _survey(paths: Sequence[tuple[Path, str]], services: Services, progress: Progress) -> _Survey:
-    survey = _Survey()
+def _first_pass(paths: Sequence[tuple[Path, str]], services: Services, progress: Progress) -> _FirstPass:
+    first_pass = _FirstPass()
     for path, url in paths:
         path.stat()  # a mistyped path stops the run
         for source in find_sources(path, services):
             try:
                 if isinstance(source, SkillctlError):
                     raise source
-                messages = progress(_messages(source, survey.reading), f"Reading {source.path.name}")
+                messages = progress(_messages(source, first_pass.context), f"Reading {source.path.name}")
                 authors = Counter(message.names for message in messages)
-                if len(authors) == 2 and any(spelling(names[0]) in _AI_AUTHORS for names in authors if names):
+                if len(authors) == 2 and any(normalize_name(names[0]) in _AI_AUTHORS for names in authors if names):
                     raise ai_transcript(str(source.path))
             except (BadInput, Refused) as error:
-                survey.left_out.append(error)
+                first_pass.left_out.append(error)
             else:
-                survey.sources.append((source, url))
-                survey.authors += authors
-    return survey
+                first_pass.sources.append((source, url))
+                first_pass.authors += authors
+    return first_pass
 
 
-def _messages(source: TraceSource, reading: Reading) -> Iterator[Message]:
+def _messages(source: TraceSource, context: ReadContext) -> Iterator[Message]:
     try:
-        yield from source.read(reading)
+        yield from source.read(context)
     except (zipfile.BadZipFile, zlib.error, NotImplementedError, RuntimeError):
         if source.path.suffix.lower() != ".zip":
             raise
         raise BadInput(str(source.path), 1, "the zip file is damaged or encrypted", "Unpack it first.") from None
 
 
-def _require_public(dossier: Dossier, survey: _Survey) -> None:
-    for source, _ in survey.sources if dossier.preset is Preset.PUBLIC_FIGURE else ():
+def _require_public(dossier: Dossier, first_pass: _FirstPass) -> None:
+    for source, _ in first_pass.sources if dossier.preset is Preset.PUBLIC_FIGURE else ():
         if source.format in _PRIVATE_FORMATS:
             remedy = "Use what the person published, or the colleague preset with their consent."
             raise refusal("person-sources", str(source.path), "a private chat is no public source", remedy)
 
 
 def _is_by(person: Person, names: Sequence[str]) -> bool:
-    return not names or any(spelling(name) in person.names for name in names)
+    return not names or any(normalize_name(name) in person.names for name in names)
 
 
-def _nobody_found(terms: Terms, survey: _Survey) -> SkillctlError:
-    faults = [finding for error in survey.left_out for finding in error.findings]
-    if any(isinstance(error, Refused) for error in survey.left_out):
+def _nobody_found(terms: ConsentTerms, first_pass: _FirstPass) -> SkillctlError:
+    faults = [finding for error in first_pass.left_out for finding in error.findings]
+    if any(isinstance(error, Refused) for error in first_pass.left_out):
         return Refused(faults)
-    if faults and not survey.authors:
-        return survey.left_out[0] if len(faults) == 1 else Refused(faults)
+    if faults and not first_pass.authors:
+        return first_pass.left_out[0] if len(faults) == 1 else Refused(faults)
     totals: Counter[str] = Counter()
-    for names, count in survey.authors.items():
+    for names, count in first_pass.authors.items():
         totals[without_contacts(names[0])] += count
     shown = [f"{name} ({count:,})" for name, count in totals.most_common(_AUTHORS_SHOWN)]
     more = f", and {len(totals) - len(shown):,} more" if len(totals) > len(shown) else ""
@@ -149,17 +149,17 @@ def _nobody_found(terms: Terms, survey: _Survey) -> SkillctlError:
     return error
 
 
-def _keep(
-    survey: _Survey, dossier: Dossier, person: Person, known: set[int], batch: IO[bytes], progress: Progress
-) -> Collected:
-    own = {spelling(name) for names in survey.authors if _is_by(person, names) for name in names}
-    everyone = {name for names in survey.authors for name in names} | survey.reading.bystanders
+def _write_traces(
+    first_pass: _FirstPass, dossier: Dossier, person: Person, known: set[int], batch: IO[bytes], progress: Progress
+) -> CollectResult:
+    own = {normalize_name(name) for names in first_pass.authors if _is_by(person, names) for name in names}
+    everyone = {name for names in first_pass.authors for name in names} | first_pass.context.other_names
     roster = Roster.of(everyone, own | set(person.names))
-    reading = Reading(wants=lambda names: _is_by(person, tuple(names)))
-    left_out = [replace(found, severity=Severity.WARNING) for error in survey.left_out for found in error.findings]
-    collected = Collected(skipped=reading.skipped, left_out=left_out, notes=reading.notes)
-    for source, url in survey.sources:
-        for message in progress(_messages(source, reading), f"Redacting {source.path.name}"):
+    context = ReadContext(wants=lambda names: _is_by(person, tuple(names)))
+    left_out = [replace(found, severity=Severity.WARNING) for error in first_pass.left_out for found in error.findings]
+    collected = CollectResult(skipped=context.skipped, left_out=left_out, notes=context.notes)
+    for source, url in first_pass.sources:
+        for message in progress(_messages(source, context), f"Redacting {source.path.name}"):
             if not _is_by(person, message.names):
                 collected.skipped["by someone else"] += 1
                 continue
@@ -184,9 +184,9 @@ def _reason_to_skip(message: Message, *, is_known: bool) -> str:
     return _FROM_AN_AI if is_from_an_ai(f"{message.text}\n{message.change}") else ""
 
 
-def _cleaned(text: str, roster: Roster, collected: Collected, *, is_prose: bool) -> str:
+def _cleaned(text: str, roster: Roster, collected: CollectResult, *, is_prose: bool) -> str:
     if not text:
         return ""
-    redacted = clean(text, roster, is_prose=is_prose)
+    redacted = redact_personal(text, roster, is_prose=is_prose)
     collected.redacted.update(redacted.counts)
     return redacted.text

@@ -12,8 +12,8 @@ from skillctl._core.documents.read import read_document
 from skillctl._core.errors import Refused, WrongUsage
 from skillctl._core.findings import Exit, Finding, Severity
 from skillctl.checks.screen.redaction import redact
-from skillctl.learn.person.messages import UNNAMED, spelling
-from skillctl.learn.person.privacy import Roster, clean, require_no_ai_transcript
+from skillctl.learn.person.messages import UNNAMED, normalize_name
+from skillctl.learn.person.privacy import Roster, redact_personal, require_no_ai_transcript
 from skillctl.learn.person.store import Dossier, Person
 from skillctl.skills.person_policy import Preset
 
@@ -23,7 +23,7 @@ _PROFILE_CHARACTERS = 4000
 
 
 @dataclass(frozen=True)
-class Terms:
+class ConsentTerms:
     authors: Sequence[str]
     """The names and addresses of one person."""
     consent: str = ""
@@ -32,7 +32,7 @@ class Terms:
     profile: Path | None = None
 
 
-def agree(name: str, known: Dossier | None, terms: Terms) -> tuple[Dossier, Person]:
+def record_consent(name: str, known: Dossier | None, terms: ConsentTerms) -> tuple[Dossier, Person]:
     """The dossier with this person in it. Consent that is on record holds for further material."""
     today = date.today()
     preset = terms.preset or (known.preset if known else Preset.COLLEAGUE)
@@ -42,7 +42,7 @@ def agree(name: str, known: Dossier | None, terms: Terms) -> tuple[Dossier, Pers
     if terms.retain_until and terms.retain_until < today:
         raise WrongUsage("--retain-until is in the past", "Give the date up to which the material may be kept.")
     dossier, aliases = _with_profile(dossier, terms.profile)
-    names = {spelling(part) for author in (*terms.authors, *aliases) for part in re.split("[<>]", author)} - {
+    names = {normalize_name(part) for author in (*terms.authors, *aliases) for part in re.split("[<>]", author)} - {
         "",
         UNNAMED,
     }
@@ -87,5 +87,5 @@ def _with_profile(dossier: Dossier, file: Path | None) -> tuple[Dossier, list[st
     text = about if fields else read_document(file).text
     require_no_ai_transcript(text, str(file))
     parts = (fields.get("role", dossier.role), text)
-    role, profile = (clean(part, Roster.of((), ()), is_prose=False).text for part in parts)
+    role, profile = (redact_personal(part, Roster.of((), ()), is_prose=False).text for part in parts)
     return replace(dossier, role=role, profile=profile[:_PROFILE_CHARACTERS]), fields.get("aliases", [])

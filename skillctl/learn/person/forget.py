@@ -22,7 +22,7 @@ _CITATION = re.compile(rb"\bs-[0-9a-f]{12}\b")
 
 
 @dataclass(frozen=True)
-class Forgotten:
+class ForgetResult:
     removed: list[str]
     retires: bool
     """A candidate now removes the adopted package."""
@@ -37,7 +37,7 @@ def require_known(project: Project, name: str) -> None:
         raise SkillctlError(f"nothing is held about {name}", "For another kind of skill, use `skillctl retire`.")
 
 
-def forget(project: Project, name: str, installed: Sequence[Path] = ()) -> Forgotten:
+def forget(project: Project, name: str, installed: Sequence[Path] = ()) -> ForgetResult:
     """Remove a person from every work tree of this clone, from the backups, and from the `installed` copies."""
     require_known(project, name)
     trees = [tree for tree in _work_trees(project) if _holds_anything(tree, name)]
@@ -58,7 +58,7 @@ def forget(project: Project, name: str, installed: Sequence[Path] = ()) -> Forgo
     patterns = (f"refs/heads/skillctl/{name}", f"refs/remotes/*/skillctl/{name}")
     branches = git.text("for-each-ref", "--format=%(refname:short)", *patterns).split()
     shown = (path.relative_to(project.root) if path.is_relative_to(project.root) else path for path in removed)
-    return Forgotten(list(dict.fromkeys(path.as_posix() for path in shown)), retires, commits, branches)
+    return ForgetResult(list(dict.fromkeys(path.as_posix() for path in shown)), retires, commits, branches)
 
 
 def _forget_in(project: Project, name: str, *, retire: bool) -> list[Path]:

@@ -12,8 +12,8 @@ from skillctl.library.search.terms import terms
 
 _LIKENESS = 0.5
 _LIKENESS_TO_CONTRADICT = 0.7
-_FEWEST_SHARED = 2
-_MOST_RULES = 40
+_MIN_SHARED = 2
+_MAX_RULES = 40
 _GROUPS_PER_TERM = 200
 """A term that more groups have tells them apart too little to be worth a look-up."""
 _CLAUSE = re.compile(r"[,;，；]| because | but | so | since |因为|否则")
@@ -54,12 +54,14 @@ def group_advice(advice: Iterable[Advice]) -> list[PersonRule]:
     groups: list[_Group] = []
     by_term: dict[str, list[int]] = defaultdict(list)
     stance_of = cache(_stance)
-    for item in sorted(advice, key=lambda item: item.force):
+    for item in sorted(advice, key=lambda item: item.strength):
         stance = stance_of(item.text)
         shared = Counter(index for term in stance for index in by_term[term][:_GROUPS_PER_TERM])
         alike = [groups[index] for index, count in shared.most_common() if _is_alike(stance, groups[index], count)]
         agreeing = [
-            group for group in alike if item.force is AdviceStrength.COMPLAINT or not _is_opposite(stance, group.stance)
+            group
+            for group in alike
+            if item.strength is AdviceStrength.COMPLAINT or not _is_opposite(stance, group.stance)
         ]
         if agreeing:
             agreeing[0].members.append(item)
@@ -71,12 +73,12 @@ def group_advice(advice: Iterable[Advice]) -> list[PersonRule]:
                 by_term[term].append(len(groups))
             groups.append(group)
     groups = [group for group in groups if len(group.sources) > 1 or _holds_alone(group)]
-    groups.sort(key=lambda group: (-len(group.sources), group.wording.force))
-    return [_rule(group) for group in groups[:_MOST_RULES]]
+    groups.sort(key=lambda group: (-len(group.sources), group.wording.strength))
+    return [_rule(group) for group in groups[:_MAX_RULES]]
 
 
 def _holds_alone(group: _Group) -> bool:
-    return group.wording.force <= AdviceStrength.REQUEST and len(group.stance) >= _FEWEST_SHARED
+    return group.wording.strength <= AdviceStrength.REQUEST and len(group.stance) >= _MIN_SHARED
 
 
 def _stance(sentence: str) -> Stance:
@@ -90,13 +92,13 @@ def _stance(sentence: str) -> Stance:
 
 
 def _is_alike(stance: Stance, group: _Group, shared: int) -> bool:
-    return shared >= min(_FEWEST_SHARED, len(stance)) and shared**2 >= _LIKENESS**2 * len(stance) * len(group.stance)
+    return shared >= min(_MIN_SHARED, len(stance)) and shared**2 >= _LIKENESS**2 * len(stance) * len(group.stance)
 
 
 def _is_same_topic(first: Stance, second: Stance) -> bool:
     """Two rules about requests and logs may be for and against, and still not contradict each other."""
     shared = len(first.keys() & second.keys())
-    return shared >= _FEWEST_SHARED and shared**2 >= _LIKENESS_TO_CONTRADICT**2 * len(first) * len(second)
+    return shared >= _MIN_SHARED and shared**2 >= _LIKENESS_TO_CONTRADICT**2 * len(first) * len(second)
 
 
 def _is_opposite(first: Stance, second: Stance) -> bool:
@@ -107,5 +109,5 @@ def _is_opposite(first: Stance, second: Stance) -> bool:
 def _rule(group: _Group) -> PersonRule:
     against = distinct(source for other in group.opposed for source in other.sources if source not in group.sources)
     wording = group.wording
-    text = f"Raise, where it applies: {wording.text}" if wording.force is AdviceStrength.COMPLAINT else wording.text
+    text = f"Raise, where it applies: {wording.text}" if wording.strength is AdviceStrength.COMPLAINT else wording.text
     return PersonRule(wording.section, text, group.sources, against, is_verbatim=True)

@@ -30,18 +30,18 @@ class Message:
 
 
 @dataclass
-class Reading:
+class ReadContext:
     """One pass over the sources. A reader tells it of whatever is not a message."""
 
     wants: Callable[[Iterable[str]], bool]
     """Whether a message by this author will be used, where getting its text is slow."""
-    bystanders: set[str] = field(default_factory=set)
+    other_names: set[str] = field(default_factory=set)
     skipped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
 
 
 @lru_cache(maxsize=4096)
-def spelling(name: str) -> str:
+def normalize_name(name: str) -> str:
     """A name without what differs between applications: case, width, spacing, direction marks, `@` and `~`."""
     visible = "".join(char for char in unicodedata.normalize("NFKC", name) if unicodedata.category(char) != "Cf")
     if _PHONE.fullmatch(visible):

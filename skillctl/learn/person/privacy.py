@@ -91,7 +91,7 @@ class Roster:
                 )
 
 
-def clean(text: str, roster: Roster, *, is_prose: bool = True) -> Redacted:
+def redact_personal(text: str, roster: Roster, *, is_prose: bool = True) -> Redacted:
     """Replace private details with placeholders. Outside prose, as in a diff or a job title, capitals name nobody."""
     text = without_colours(text)
     hits = [*(ScreenMatch(_PERSONAL, *span, "") for span in private_sentences(text)), *roster.find(text)]
@@ -104,7 +104,7 @@ def clean(text: str, roster: Roster, *, is_prose: bool = True) -> Redacted:
 
 def may_be_published(rule: str) -> bool:
     """Check that a rule, whoever wrote it, has nothing private in it and lost nothing to redaction."""
-    return not (PLACEHOLDER.search(rule) or is_about_someone(rule) or clean(rule, Roster.of((), ())).counts)
+    return not (PLACEHOLDER.search(rule) or is_about_someone(rule) or redact_personal(rule, Roster.of((), ())).counts)
 
 
 def without_contacts(name: str) -> str:

@@ -19,7 +19,7 @@ from skillctl.skills.package import regenerate
 from skillctl.skills.skill import PERSONA, Skill
 
 _ONE_IN = 4
-_MOST_CASES = 24
+_MAX_CASES = 24
 
 
 @dataclass(frozen=True)
@@ -58,12 +58,12 @@ def holdout_folder(name: str) -> str:
     return f"{layout.LOCAL}/holdouts/{name}"
 
 
-def keep_back(project: Project, name: str, traces: Sequence[Trace]) -> tuple[list[Trace], list[PromptCase]]:
+def split_holdouts(project: Project, name: str, traces: Sequence[Trace]) -> tuple[list[Trace], list[PromptCase]]:
     """What to learn from, and the cases. A change's hash picks its side, and earlier traces fill the places first."""
     cases: dict[str, PromptCase] = {}
     for trace in traces:
         is_drawn = trace.change and int(digest(trace.change), 16) % _ONE_IN == 0
-        if is_drawn and len(cases) < _MOST_CASES and trace.change not in cases and any(advice_in(trace)):
+        if is_drawn and len(cases) < _MAX_CASES and trace.change not in cases and any(advice_in(trace)):
             criterion = f"Raises the main point of this review comment, in any words: {trace.text}"
             request = prompt(__package__, "review-case", change=quoted(trace.change))
             case = PromptCase(trace.id, request, (Rubric(criterion),))

@@ -9,7 +9,7 @@ from skillctl._core.templates import fill
 from skillctl._core.text import digest
 from skillctl.learn.person.rules import WORK_SECTIONS, PersonRule, PersonSection
 from skillctl.learn.person.store import Dossier, Trace
-from skillctl.proposals.merge_edits import mark, marks_of, merge_manual_edits
+from skillctl.proposals.merge_edits import block_digests, merge_manual_edits, short_digest
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package, with_meta
 from skillctl.skills.person_policy import LONGEST_QUOTATION, MOST_QUOTED_WORDS, Preset, count_words
@@ -30,10 +30,10 @@ def render(
     who = " ".join(dossier.role.split())[:200] or name.replace("-", " ")
     description = f"The standards and judgement of {who}, drawn from their own words. {_USES[dossier.preset]}"
     skill = start or build_package(Meta(name, description, origin={"kind": "person"}), "", "")
-    last = {part: marks.split() for part, marks in skill.meta.origin.get("generated", {}).items()}
+    last = {part: digests.split() for part, digests in skill.meta.origin.get("generated", {}).items()}
 
     overruled = _overruled(skill, last.get("rules", ()))
-    rules = [rule for rule in rules if mark(rule.text) not in overruled]
+    rules = [rule for rule in rules if short_digest(rule.text) not in overruled]
     if dossier.preset is Preset.PUBLIC_FIGURE:
         rules = list(_within_quotation_limit(rules))
     texts = {
@@ -46,9 +46,12 @@ def render(
             sections=_sections(rules, (PersonSection.MANNER, PersonSection.INTERACTION)),
         ),
     }
-    marks = {file: marks_of(text) for file, text in texts.items()}
-    marks["description"] = [mark(description)]
-    marks["rules"] = [*overruled.values(), *(f"{mark(rule.text)}:{mark(_line(rule))}" for rule in rules)]
+    digests = {file: block_digests(text) for file, text in texts.items()}
+    digests["description"] = [short_digest(description)]
+    digests["rules"] = [
+        *overruled.values(),
+        *(f"{short_digest(rule.text)}:{short_digest(_line(rule))}" for rule in rules),
+    ]
 
     cited = {source for rule in rules for source in (*rule.sources[:_CITED], *rule.against[:_CITED])}
     files = {file: merge_manual_edits(text, skill.text(file), last.get(file, ())) for file, text in texts.items()}
@@ -56,15 +59,17 @@ def render(
     used = [trace for trace in used if any(trace.id in text for text in files.values())]
     return with_meta(
         skill.with_files({**files, SOURCES: _template("sources", name=name, table=_table(used))}),
-        description=description if mark(skill.description) in last.get("description", ()) else skill.description,
-        origin={**_origin(dossier, traces), "generated": {part: " ".join(marks[part]) for part in sorted(marks)}},
+        description=description
+        if short_digest(skill.description) in last.get("description", ())
+        else skill.description,
+        origin={**_origin(dossier, traces), "generated": {part: " ".join(digests[part]) for part in sorted(digests)}},
         evidence={trace.id: digest(dossier.salt + trace.text) for trace in used},
     )
 
 
 def _overruled(skill: Skill, last: Iterable[str]) -> dict[str, str]:
     """Rules whose line a person changed or removed. New citations make a new line, which must not bring one back."""
-    lines = {mark(line) for file in (WORK, PERSONA) for line in skill.text(file).splitlines()}
+    lines = {short_digest(line) for file in (WORK, PERSONA) for line in skill.text(file).splitlines()}
     return {pair.partition(":")[0]: pair for pair in last if pair.partition(":")[2] not in lines}
 
 

@@ -12,7 +12,7 @@ from skillctl._core.documents.read import SUFFIXES as DOCUMENT_SUFFIXES
 from skillctl._core.errors import BadInput, Blocked, Refused, SkillctlError
 from skillctl._core.github import connect
 from skillctl._core.repository import Project
-from skillctl.learn.person.messages import Message, Reading
+from skillctl.learn.person.messages import Message, ReadContext
 from skillctl.learn.person.privacy import AI_SENDER, require_no_agent_log
 from skillctl.learn.person.readers import (
     commits,
@@ -31,7 +31,7 @@ from skillctl.model.connect import open_model, why_no_model
 
 _SAMPLE_BYTES = 64 * 1024
 _FIRST_LINES = 8
-_MOST_COMPRESSION = 100
+_MAX_COMPRESSION = 100
 _MAIL_HEADERS = re.compile(r"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?From:.*@", re.IGNORECASE)
 _KNOWN = (
     "Known: a git repository, GitHub reviews, a Slack export, Feishu JSON or text, mbox, eml, WhatsApp text, "
@@ -43,7 +43,7 @@ _KNOWN = (
 class TraceSource:
     path: Path
     format: str
-    read: Callable[[Reading], Iterable[Message]]
+    read: Callable[[ReadContext], Iterable[Message]]
     """Called once to learn who speaks, and again for the text."""
 
 
@@ -126,7 +126,7 @@ def _file_source(file: Path, services: Services) -> TraceSource:
     return TraceSource(file, known[0], partial(known[1], file))
 
 
-def _recognised(sample: str, suffix: str) -> tuple[str, Callable[[Path, Reading], Iterable[Message]]] | None:
+def _recognised(sample: str, suffix: str) -> tuple[str, Callable[[Path, ReadContext], Iterable[Message]]] | None:
     """By content first, as exports are often renamed."""
     lines = [line.strip() for line in sample.split("\n") if line.strip()][:_FIRST_LINES]
     if re.match(r"From \S+ .*\n[\w-]+:", sample):
@@ -145,7 +145,7 @@ def _recognised(sample: str, suffix: str) -> tuple[str, Callable[[Path, Reading]
     return ("document", documents.read) if suffix in DOCUMENT_SUFFIXES else None
 
 
-def _recognised_json(sample: str) -> tuple[str, Callable[[Path, Reading], Iterable[Message]]] | None:
+def _recognised_json(sample: str) -> tuple[str, Callable[[Path, ReadContext], Iterable[Message]]] | None:
     if '"diff_hunk"' in sample or ('"login"' in sample and '"body"' in sample):
         return "reviews", reviews.read_saved
     if re.search(r'"ts"\s*:\s*"\d+\.\d+"', sample):
@@ -170,7 +170,7 @@ def _in_zip(file: Path) -> list[TraceSource]:
     except zipfile.BadZipFile:
         raise BadInput(str(file), 1, "the zip file is damaged", "Download it again.") from None
     if any(_is_bomb(entry) for entry in root.root.infolist()):
-        message = f"a file in the zip unpacks to more than {_MOST_COMPRESSION} times its size"
+        message = f"a file in the zip unpacks to more than {_MAX_COMPRESSION} times its size"
         raise BadInput(str(file), 1, message, "If you trust it, unpack it first.")
     entries = list(root.iterdir())
     for folder in (root, *(entry for entry in entries if entry.is_dir())):
@@ -186,4 +186,4 @@ def _in_zip(file: Path) -> list[TraceSource]:
 
 
 def _is_bomb(entry: zipfile.ZipInfo) -> bool:
-    return entry.file_size > max(limits.FILE_BYTES, _MOST_COMPRESSION * entry.compress_size)
+    return entry.file_size > max(limits.FILE_BYTES, _MAX_COMPRESSION * entry.compress_size)

@@ -12,7 +12,7 @@ from skillctl._core.text import plain
 from skillctl.learn.study.players import StudyRule
 from skillctl.learn.study.selfplay import Game
 from skillctl.proposals.ignored import STUDIED_FILE
-from skillctl.proposals.merge_edits import mark, marks_of, merge_manual_edits
+from skillctl.proposals.merge_edits import block_digests, merge_manual_edits, short_digest
 from skillctl.skills.evidence.prompts import prompt_digest
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package, with_meta
@@ -29,7 +29,7 @@ _TRAILER = re.compile(r"^<!-- Generated blocks: ([0-9a-f ]*)\. Digest of the doc
 
 
 @dataclass(frozen=True)
-class Lessons:
+class SelfPlayResult:
     games: Sequence[Game]
     description: str
     sources_digest: str
@@ -41,31 +41,31 @@ class Lessons:
         return list(dict.fromkeys(excerpt.path for game in self.games for excerpt in game.part.excerpts))
 
 
-def assemble(name: str, start: Skill | None, lessons: Lessons, *, with_rules: bool = True) -> Skill:
-    skill = start or build_package(Meta(name, lessons.description, origin={"kind": "study"}), "", "")
-    work, references = _texts(name, lessons, with_rules)
+def assemble(name: str, start: Skill | None, result: SelfPlayResult, *, with_rules: bool = True) -> Skill:
+    skill = start or build_package(Meta(name, result.description, origin={"kind": "study"}), "", "")
+    work, references = _texts(name, result, with_rules)
     if not skill.is_package:
         references[GUIDE] = work.replace(f"`{FOLDER}/", "`")
     for path in (path for path in references if path.endswith(".md")):
-        references[path] = _with_manual_edits(references[path], skill.text(path), lessons.sources_digest)
+        references[path] = _with_manual_edits(references[path], skill.text(path), result.sources_digest)
     skill = skill.with_files(dict.fromkeys(filter(STUDIED_FILE.fullmatch, skill.files))).with_files(references)
     if not skill.is_package:
         return _with_pointer(skill)
 
     texts = {WORK: work, PERSONA: _fill("persona") + "\n"}
-    last = {part: marks.split() for part, marks in skill.meta.origin.get("studied", {}).items()}
-    woven = {file: merge_manual_edits(text, skill.text(file), last.get(file, ())) for file, text in texts.items()}
-    marks = {file: " ".join(marks_of(text)) for file, text in texts.items()} | {
-        "description": mark(lessons.description)
+    last = {part: digests.split() for part, digests in skill.meta.origin.get("studied", {}).items()}
+    merged = {file: merge_manual_edits(text, skill.text(file), last.get(file, ())) for file, text in texts.items()}
+    digests = {file: " ".join(block_digests(text)) for file, text in texts.items()} | {
+        "description": short_digest(result.description)
     }
     kept = {key: value for key, value in skill.meta.evidence.items() if not key.startswith(_TASK)}
     return with_meta(
-        skill.with_files(woven),
-        description=lessons.description
-        if mark(skill.description) in last.get("description", ())
+        skill.with_files(merged),
+        description=result.description
+        if short_digest(skill.description) in last.get("description", ())
         else skill.description,
-        origin={**skill.meta.origin, **_origin(lessons), "studied": marks},
-        evidence=kept | {task.id: prompt_digest(task.prompt) for game in lessons.games for task in game.tasks},
+        origin={**skill.meta.origin, **_origin(result), "studied": digests},
+        evidence=kept | {task.id: prompt_digest(task.prompt) for game in result.games for task in game.tasks},
     )
 
 
@@ -87,9 +87,9 @@ def _spaced(prose: str) -> str:
     return prose.replace(prose.strip(), markdown.escape(prose), 1)
 
 
-def _texts(name: str, lessons: Lessons, with_rules: bool) -> tuple[str, dict[str, str]]:
+def _texts(name: str, result: SelfPlayResult, with_rules: bool) -> tuple[str, dict[str, str]]:
     """The work track, and the files that it points to."""
-    rule_sets = [game.rules for game in lessons.games if game.rules and with_rules]
+    rule_sets = [game.rules for game in result.games if game.rules and with_rules]
     rules = _rules([rule for rules in rule_sets for rule in rules])
     references, pointers = {}, []
     if len(rules.encode()) > _INLINE_RULES_BYTES:
@@ -99,7 +99,7 @@ def _texts(name: str, lessons: Lessons, with_rules: bool) -> tuple[str, dict[str
             references[path] = markdown.disable_load_commands(f"# Rules\n\n{_rules(rule_set)}\n")
             topics = ", ".join(dict.fromkeys(inline(rule.topic) for rule in rule_set if rule.topic))
             pointers.append(f"- {markdown.code(path)}: rules on {topics or 'the documents'}")
-    for path, label, text in () if lessons.closed_book else _copies(lessons.games):
+    for path, label, text in () if result.closed_book else _copies(result.games):
         references[path] = text
         pointers.append(f"- {markdown.code(path)}: the text of {markdown.escape(label)}")
     work = _fill(
@@ -134,8 +134,8 @@ def _with_manual_edits(generated: str, current: str, sources_digest: str) -> str
     """Merge manual edits into a regenerated reference. A plain skill has no meta.json, so the file holds its marks."""
     last = _TRAILER.search(plain(current))
     text = merge_manual_edits(generated, _TRAILER.sub("", plain(current)), last[1].split()) if last else generated
-    marks = " ".join(marks_of(generated))
-    return f"{text}\n<!-- Generated blocks: {marks}. Digest of the documents: {sources_digest} -->\n"
+    digests = " ".join(block_digests(generated))
+    return f"{text}\n<!-- Generated blocks: {digests}. Digest of the documents: {sources_digest} -->\n"
 
 
 def _with_pointer(skill: Skill) -> Skill:
@@ -147,12 +147,12 @@ def _with_pointer(skill: Skill) -> Skill:
     return skill.with_files({SKILL_MD: text})
 
 
-def _origin(lessons: Lessons) -> dict[str, Any]:
+def _origin(result: SelfPlayResult) -> dict[str, Any]:
     return {
-        "model": lessons.model,
-        "documents": lessons.documents,
-        "documents_digest": lessons.sources_digest,
-        "parts": list(map(scores_as_json, lessons.games)),
+        "model": result.model,
+        "documents": result.documents,
+        "documents_digest": result.sources_digest,
+        "parts": list(map(scores_as_json, result.games)),
     }
 
 

@@ -17,8 +17,8 @@ from skillctl.model.config import Role
 from skillctl.model.replies import TEXT, UnusableReply, list_of, object_of
 from skillctl.skills.evidence.prompts import PromptCase
 
-_MOST_RULES = 40
-_MOST_TACTICS = 10
+_MAX_RULES = 40
+_MAX_TACTICS = 10
 _NEW_PER_CASE = 2
 """A list grows only as fast as its evidence."""
 
@@ -42,7 +42,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Table:
+class Players:
     """Where one game is played."""
 
     model: Model
@@ -59,7 +59,7 @@ class Table:
         )
         changes = self._propose("propose-rules", _bullets(rule.text for rule in rules), cases)
         current = _bullets(f"[{rule.topic}] {rule.text} (passage {rule.passage.number})" for rule in rules)
-        most = min(_MOST_RULES, len(rules) + _NEW_PER_CASE * (len(failures) + 1))
+        most = min(_MAX_RULES, len(rules) + _NEW_PER_CASE * (len(failures) + 1))
         schema = object_of(rules=list_of(object_of(topic=TEXT, passage=citation(self.part), rule=TEXT), 1, most))
         return self.model.json(self._generator("generate-rules", current, changes), schema, self._cited_rules)
 
@@ -70,7 +70,7 @@ class Table:
         )
         changes = self._propose("propose-tactics", _bullets(tactics), cases)
         request = self._generator("generate-tactics", _bullets(tactics), changes)
-        schema = object_of(tactics=list_of(TEXT, 1, min(_MOST_TACTICS, len(tactics) + _NEW_PER_CASE * len(successes))))
+        schema = object_of(tactics=list_of(TEXT, 1, min(_MAX_TACTICS, len(tactics) + _NEW_PER_CASE * len(successes))))
         return self.model.json(request, schema, lambda reply: tuple(reply["tactics"]))
 
     def _reason(self, rules: Sequence[StudyRule], request: str) -> str:

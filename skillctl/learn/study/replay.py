@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from skillctl.learn.study.players import Attempt, StudyRule, Table
+from skillctl.learn.study.players import Attempt, Players, StudyRule
 from skillctl.skills.evidence.prompts import PromptCase
 
 
@@ -54,11 +54,11 @@ def probes(rounds: Sequence[Round]) -> tuple[list[PromptCase], list[PromptCase]]
     return hard, easy
 
 
-def replay(table: Table, rounds: Sequence[Round]) -> list[Score]:
+def replay(players: Players, rounds: Sequence[Round]) -> list[Score]:
     hard, easy = probes(rounds)
     rule_sets = dict.fromkeys(played.rules for played in rounds)
     plan = [(rules, task) for rules in rule_sets for task in (*hard, *easy)]
-    attempts = table.model.map(lambda planned: table.attempt(*planned), plan)
+    attempts = players.model.map(lambda planned: players.attempt(*planned), plan)
     solved = {(rules, task.id) for (rules, task), attempt in zip(plan, attempts, strict=True) if attempt.is_solved}
 
     def tally(played: Round, tasks: Sequence[PromptCase]) -> Tally:

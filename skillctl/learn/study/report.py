@@ -9,16 +9,14 @@ from skillctl.evals.comparison import Comparison
 from skillctl.evals.statistics import Effect
 from skillctl.learn.study.selfplay import Game
 
-_MOST_TABLES = 20
+_MAX_TABLES = 20
 _HEADER = ("Round", "Solved", "Rules", "Hard replay", "Easy replay", "Score")
 
 
 def pull_request_report(games: Sequence[Game], model: str, findings: Sequence[str]) -> str:
-    tables = [
-        f"{escape.code(game.part.label)}\n\n{_table(game)}\n\n{why_chosen(game)}" for game in games[:_MOST_TABLES]
-    ]
-    if len(games) > _MOST_TABLES:
-        tables.append(f"The scores of the other {counted(len(games) - _MOST_TABLES, 'part')} are in meta.json.")
+    tables = [f"{escape.code(game.part.label)}\n\n{_table(game)}\n\n{why_chosen(game)}" for game in games[:_MAX_TABLES]]
+    if len(games) > _MAX_TABLES:
+        tables.append(f"The scores of the other {counted(len(games) - _MAX_TABLES, 'part')} are in meta.json.")
     notes = "\n".join(f"- {escape.escape(finding)}" for finding in findings)
     return fill(__package__, "templates/report.md", model=escape.code(model), tables="\n\n".join(tables), notes=notes)
 

@@ -17,20 +17,20 @@ from skillctl._core.text import counted
 from skillctl.evals.comparison import compare_skill
 from skillctl.evals.draft import holdout_records, write_holdouts
 from skillctl.evals.harness import Harness
-from skillctl.evals.judge import try_judge
+from skillctl.evals.judge import check_judge
 from skillctl.evals.outbound import screen_skill, screen_suite
 from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evals.run import Only, adopted_base, library_of, run_suite
+from skillctl.evals.run import CaseFilter, adopted_base, run_suite, skill_descriptions
 from skillctl.evals.suite import load_suite
 from skillctl.evals.tasks import with_document
 from skillctl.learn.study import holdouts, report
-from skillctl.learn.study.assemble import Lessons, assemble, has_studied
+from skillctl.learn.study.assemble import SelfPlayResult, assemble, has_studied
 from skillctl.learn.study.plan import StudyPlan, estimate, parts_for
 from skillctl.learn.study.selfplay import Game, play
 from skillctl.learn.study.sources import digest_of_sources, read_sources
 from skillctl.model.client import Model, Request, prompt
 from skillctl.model.config import Role
-from skillctl.model.failures import WindowSmaller
+from skillctl.model.failures import ContextWindowTooSmall
 from skillctl.model.replies import TEXT, UnusableReply, object_of
 from skillctl.proposals import adoption
 from skillctl.proposals.candidate_format import Candidate
@@ -45,7 +45,7 @@ _DESCRIPTION_LENGTH = 900
 
 
 @dataclass(frozen=True)
-class Studied:
+class StudyResult:
     candidate: Candidate
     games: Sequence[Game]
     evaluation: Evaluation
@@ -55,22 +55,22 @@ class Studied:
     warnings: Sequence[Finding]
 
 
-def study(project: Project, name: str, documents: Sequence[Document], plan: StudyPlan, harness: Harness) -> Studied:
+def study(project: Project, name: str, documents: Sequence[Document], plan: StudyPlan, harness: Harness) -> StudyResult:
     """The documents have been screened. Nothing but the cache is written until self-play is over."""
     model = harness.require_model()
-    for note in adoption.settle(project, name):
+    for note in adoption.reconcile(project, name):
         harness.announce(note)
     _screen_what_is_there(project, name, harness)
     existing = holdouts.existing_holdouts(project, name)
     games = play_all(harness, documents, plan, {prompt_digest(case.prompt) for case in existing.values()})
     description = _describe(model, games)
-    lessons = Lessons(
+    result = SelfPlayResult(
         games, description, digest_of_sources(documents), model.config.names[Role.REASONER], plan.closed_book
     )
 
     start = current_skill(project, name)
     fresh = holdouts.fresh_holdouts(
-        project, model, assemble(name, start, lessons), games, [*existing.values()], plan.holdouts
+        project, model, assemble(name, start, result), games, [*existing.values()], plan.holdouts
     )
     warnings = list(holdouts.outdated(existing, whole(documents)))
     if (count := len(existing) + len(fresh)) < plan.holdouts:
@@ -79,15 +79,15 @@ def study(project: Project, name: str, documents: Sequence[Document], plan: Stud
     findings = [f"{warning.path}: {warning.message}." for warning in warnings]
     records = holdout_records(name, fresh)
     with project.locked():
-        candidate = _save(project, name, lessons, findings)
+        candidate = _save(project, name, result, findings)
         write_holdouts(project, records)
 
     assert candidate.skill is not None
     evaluation = _evaluate(project, candidate.skill, harness)
     if evaluation.comparison and evaluation.verdict is not Verdict.BLOCKED and not plan.closed_book:
-        findings.insert(0, _what_the_rules_add(project, candidate.skill, lessons, harness))
-        candidate = _save(project, name, lessons, findings)
-    return Studied(candidate, games, evaluation, list(records), findings, warnings)
+        findings.insert(0, _what_the_rules_add(project, candidate.skill, result, harness))
+        candidate = _save(project, name, result, findings)
+    return StudyResult(candidate, games, evaluation, list(records), findings, warnings)
 
 
 def play_all(
@@ -99,15 +99,15 @@ def play_all(
         parts = parts_for(model.config.limits, documents)
         harness.announce(f"Studying {counted(len(parts), 'part')}. {model.budget.forecast(*estimate(plan, parts))}")
         try:
-            try_judge(model)
-            harness.try_executor()
+            check_judge(model)
+            harness.check_executor()
             return model.map(lambda part: play(model, part, plan, reserved, harness.announce), parts)
-        except WindowSmaller:
+        except ContextWindowTooSmall:
             window = model.config.limits.context_tokens // 2
             if window < _SMALLEST_WINDOW:
                 raise
             harness.announce(f"That was too long for the model. Trying as if model.context_tokens were {window}.")
-            model.narrow(window)
+            model.shrink_context(window)
 
 
 def skills_to_study(project: Project) -> list[str]:
@@ -155,28 +155,28 @@ def _describe(model: Model, games: Sequence[Game]) -> str:
     return model.json(request, object_of(description=TEXT), read)
 
 
-def _save(project: Project, name: str, lessons: Lessons, findings: Sequence[str]) -> Candidate:
+def _save(project: Project, name: str, result: SelfPlayResult, findings: Sequence[str]) -> Candidate:
     with project.locked():
         return save_candidate(
             project,
             name,
-            assemble(name, current_skill(project, name), lessons),
+            assemble(name, current_skill(project, name), result),
             made_by="study",
-            note=f"Studied {counted(len(lessons.documents), 'document')}",
-            report=report.pull_request_report(lessons.games, lessons.model, findings),
+            note=f"Studied {counted(len(result.documents), 'document')}",
+            report=report.pull_request_report(result.games, result.model, findings),
             redo=True,
         )
 
 
 def _evaluate(project: Project, skill: Skill, harness: Harness) -> Evaluation:
-    library = partial(library_of, project.head_tree(), project.settings.skills_dir)
+    library = partial(skill_descriptions, project.head_tree(), project.settings.skills_dir)
     suite = load_suite(skill, EvidenceTree(project))
-    return run_suite(suite, skill, adopted_base(project, skill), lambda: harness, library, Only.PROMPTS)
+    return run_suite(suite, skill, adopted_base(project, skill), lambda: harness, library, CaseFilter.PROMPTS)
 
 
-def _what_the_rules_add(project: Project, skill: Skill, lessons: Lessons, harness: Harness) -> str:
-    if not any(game.rules for game in lessons.games):
+def _what_the_rules_add(project: Project, skill: Skill, result: SelfPlayResult, harness: Harness) -> str:
+    if not any(game.rules for game in result.games):
         return report.what_the_rules_add(None)
-    documents_alone = assemble(skill.name, skill, lessons, with_rules=False)
+    documents_alone = assemble(skill.name, skill, result, with_rules=False)
     cases = load_suite(skill, EvidenceTree(project)).prompts
     return report.what_the_rules_add(compare_skill(harness, cases, skill, documents_alone))

@@ -8,7 +8,7 @@ from functools import partial
 from skillctl._core.documents.passages import Part
 from skillctl.evals.tasks import write_tasks
 from skillctl.learn.study.plan import StudyPlan
-from skillctl.learn.study.players import Attempt, StudyRule, Table
+from skillctl.learn.study.players import Attempt, Players, StudyRule
 from skillctl.learn.study.replay import Round, Score, best_round, replay
 from skillctl.model.client import Model, prompt, quoted
 from skillctl.skills.evidence.prompts import PromptCase, prompt_digest
@@ -38,10 +38,10 @@ def play(
     part: Part,
     plan: StudyPlan,
     reserved: Collection[str] = (),
-    tell: Callable[[str], None] = lambda _: None,
+    announce: Callable[[str], None] = lambda _: None,
 ) -> Game:
     """`reserved` has the digests of the holdouts' requests: a task that happens to repeat one is never played."""
-    table = Table(model, part, plan.closed_book)
+    players = Players(model, part, plan.closed_book)
     rounds: list[Round] = []
     rules: tuple[StudyRule, ...] = ()
     tactics: tuple[str, ...] = ()
@@ -55,21 +55,21 @@ def play(
             seen=[attempt.task.prompt for played in rounds for attempt in played.attempts],
             accept=lambda task: prompt_digest(task.prompt) not in reserved,
         )
-        attempts = model.map(partial(table.attempt, rules), tasks)
+        attempts = model.map(partial(players.attempt, rules), tasks)
         is_last = number == plan.rounds
-        rules, tactics = _learn(table, rules, tactics, attempts, is_last)
+        rules, tactics = _learn(players, rules, tactics, attempts, is_last)
         rounds.append(Round(tuple(attempts), rules))
-        tell(f"{part.label}: round {number} of {plan.rounds}: solved {rounds[-1].solved} of {len(attempts)}")
-    return Game(part, tuple(rounds), tuple(replay(table, rounds)))
+        announce(f"{part.label}: round {number} of {plan.rounds}: solved {rounds[-1].solved} of {len(attempts)}")
+    return Game(part, tuple(rounds), tuple(replay(players, rounds)))
 
 
 def _learn(
-    table: Table, rules: tuple[StudyRule, ...], tactics: tuple[str, ...], attempts: Sequence[Attempt], is_last: bool
+    players: Players, rules: tuple[StudyRule, ...], tactics: tuple[str, ...], attempts: Sequence[Attempt], is_last: bool
 ) -> tuple[tuple[StudyRule, ...], tuple[str, ...]]:
     """Both sides at once. After the last round, new tactics would be paid for and never used."""
     failures = [attempt for attempt in attempts if not attempt.is_solved]
     successes = [] if is_last else [attempt for attempt in attempts if attempt.is_solved]
     with ThreadPoolExecutor(1) as pool:
-        new_tactics = pool.submit(table.improve_tactics, tactics, successes) if successes else None
-        new_rules = table.improve_rules(rules, failures) if failures else rules
+        new_tactics = pool.submit(players.improve_tactics, tactics, successes) if successes else None
+        new_rules = players.improve_rules(rules, failures) if failures else rules
         return new_rules, new_tactics.result() if new_tactics else tactics

@@ -76,17 +76,21 @@ def second_level_sections(text: str) -> list[Span]:
 
 def _with_section(text: str, patch: SectionPatch, path: str) -> str:
     sections = second_level_sections(text)
-    found = [section for section in sections if _spelling(section.title) == _spelling(patch.title)]
+    found = [section for section in sections if _normalize_title(section.title) == _normalize_title(patch.title)]
     if len(found) != 1:
         problem = "has more than one section" if found else "has no second-level section"
         titles = ", ".join(repr(section.title) for section in sections) or "none"
         raise SkillctlError(f"{path} {problem} titled {patch.title!r}", f"Its sections: {titles}.")
     body = plain(patch.text)
     own_heading = next(iter(second_level_sections(body)), None)
-    if own_heading and body.lstrip().startswith("## ") and _spelling(own_heading.title) == _spelling(patch.title):
+    if (
+        own_heading
+        and body.lstrip().startswith("## ")
+        and _normalize_title(own_heading.title) == _normalize_title(patch.title)
+    ):
         body = body[own_heading.start :]
-    taken = {_spelling(section.title) for section in sections}
-    if repeated := [span.title for span in second_level_sections(body) if _spelling(span.title) in taken]:
+    taken = {_normalize_title(section.title) for section in sections}
+    if repeated := [span.title for span in second_level_sections(body) if _normalize_title(span.title) in taken]:
         raise SkillctlError(f"{path} has a section titled {repeated[0]!r} already", "Correct one section at a time.")
     if parse(f"{body}\n\n## The next section\n").blocks[-1].kind != "heading":
         raise SkillctlError("the new text would swallow the sections after it", "Close its code fence or comment.")
@@ -125,5 +129,5 @@ def _spliced(text: str, start: int, end: int, insert: str) -> str:
     return head + (middle.replace("\n", "\r\n") if "\r\n" in text else middle) + tail
 
 
-def _spelling(title: str) -> str:
+def _normalize_title(title: str) -> str:
     return " ".join(re.sub(r"^#+ |[`*]", "", title).split()).casefold()

@@ -1,4 +1,4 @@
-"""Changing a shared routine in every skill that uses it, as one proposal."""
+"""Changing a macro in every skill that uses it, as one proposal."""
 
 import posixpath
 import re
@@ -28,7 +28,7 @@ from skillctl.library.compress.expand import find_macro
 from skillctl.library.database import Database, Stored
 from skillctl.library.macro import Macro, residue
 from skillctl.proposals import branches
-from skillctl.proposals.backups import keep_file
+from skillctl.proposals.backups import back_up_file
 from skillctl.proposals.library_catalog import adopted_library
 from skillctl.proposals.pull_requests import Proposal
 from skillctl.proposals.three_way_merge import merge_text
@@ -40,7 +40,7 @@ _SPACED_MARKER = re.compile(r"\{\{ *(slot_*\d+) *\}\}")
 
 
 @dataclass(frozen=True)
-class Adopted:
+class AdoptedMacro:
     """A macro as the commit `base` has it."""
 
     base: str
@@ -50,7 +50,7 @@ class Adopted:
 
 @dataclass(frozen=True)
 class MacroEdit:
-    adopted: Adopted
+    adopted: AdoptedMacro
     diff: str
     skills: tuple[Skill, ...]
     """As changed."""
@@ -58,45 +58,47 @@ class MacroEdit:
     """Users that stay as they are."""
 
 
-def adopted_macro(project: Project, base: str, identity: str, progress: Progress = silent) -> Adopted:
-    def read(database: Database) -> Adopted:
+def adopted_macro(project: Project, base: str, identity: str, progress: Progress = silent) -> AdoptedMacro:
+    def read(database: Database) -> AdoptedMacro:
         try:
             macro = find_macro(database, identity)
         except SkillctlError as error:
-            remedy = f"Only routines of adopted skills can be changed. {error.remedy}"
+            remedy = f"Only macros of adopted skills can be changed. {error.remedy}"
             raise SkillctlError(f"on {project.default_branch}, {error.message}", remedy) from None
-        return Adopted(base, macro, tuple(database.skill(folder) for folder in database.users(macro.id)))
+        return AdoptedMacro(base, macro, tuple(database.skill(folder) for folder in database.users(macro.id)))
 
     with adopted_library(project, base, progress) as library:
         return library.read(read)
 
 
-def edit_macro(project: Project, adopted: Adopted, text: str) -> MacroEdit:
-    """Put `text` in the routine's place, with each skill's values in its slots; then screen and check the skills."""
+def edit_macro(project: Project, adopted: AdoptedMacro, text: str) -> MacroEdit:
+    """Put `text` in the macro's place, with each skill's values in its slots; then screen and check the skills."""
     template = adopted.macro.template
-    text = _tightened(plain(text).rstrip(), template.text)
+    text = _normalize_slots(plain(text).rstrip(), template.text)
     if not text.strip() or text == template.text:
-        problem = "the routine is unchanged" if text.strip() else "the new text is empty"
+        problem = "the macro is unchanged" if text.strip() else "the new text is empty"
         raise SkillctlError(problem, f"`skillctl macro show {adopted.macro.id}` prints the text to start from.")
     if unknown := sorted(set(_MARKER.findall(text)) - {*template.markers, *_MARKER.findall(template.text)}):
-        raise SkillctlError(f"the routine has no {unknown[0]}", f"Its slots: {', '.join(template.markers) or 'none'}.")
+        raise SkillctlError(f"the macro has no {unknown[0]}", f"Its slots: {', '.join(template.markers) or 'none'}.")
     tree = project.git.at(adopted.base)
     settings = load_settings(tree)
     pins = (*settings.pinned, *project.settings.pinned)
     pinned = tuple(user.folder for user in adopted.users if is_pinned(user.folder, pins))
     if len(pinned) == len(adopted.users):
-        raise SkillctlError("every skill that uses this routine is pinned", "Unpin one, or change them by hand.")
+        raise SkillctlError("every skill that uses this macro is pinned", "Unpin one, or change them by hand.")
     root = sources.library_root(discover(tree, settings.skills_dir))
     skills = [_changed(tree, settings, root, u, adopted.macro, text) for u in adopted.users if u.folder not in pinned]
     diff = unified_hunks(f"{template.text}\n".splitlines(keepends=True), f"{text}\n".splitlines(keepends=True))
     return MacroEdit(adopted, "".join(diff), tuple(skills), pinned)
 
 
-def prove(project: Project, edit: MacroEdit, progress: Progress, announce: Callable[[str], None]) -> list[Evaluation]:
+def evaluate_edit(
+    project: Project, edit: MacroEdit, progress: Progress, announce: Callable[[str], None]
+) -> list[Evaluation]:
     return [evaluate_candidate(project, skill, "macro", progress, announce) for skill in edit.skills]
 
 
-def write_up(edit: MacroEdit, evaluations: Sequence[Evaluation], *, unproven: bool = False) -> Proposal:
+def build_proposal(edit: MacroEdit, evaluations: Sequence[Evaluation], *, unproven: bool = False) -> Proposal:
     """Raises unless every changed skill that has holdouts passed them. With `unproven`, it is a draft instead."""
     failed = [evaluation.name for evaluation in evaluations if evaluation.verdict is Verdict.NOT_PROVEN]
     blocked = [evaluation.name for evaluation in evaluations if evaluation.verdict is Verdict.BLOCKED]
@@ -118,7 +120,7 @@ def write_up(edit: MacroEdit, evaluations: Sequence[Evaluation], *, unproven: bo
         diff=markdown.fence(edit.diff, "diff"),
         results=markdown.table(("Skill", "Result", "What was shown"), rows),
     )
-    title = f"{'Unproven: change' if is_draft else 'Change'} routine {macro.id} in {counted(len(edit.skills), 'skill')}"
+    title = f"{'Unproven: change' if is_draft else 'Change'} macro {macro.id} in {counted(len(edit.skills), 'skill')}"
     changes = {path: file for skill in edit.skills for path, file in placed(skill.files, skill.folder).items()}
     return Proposal(proposal_name(macro), title, body, changes, is_draft)
 
@@ -128,7 +130,7 @@ def proposal_name(macro: Macro) -> str:
 
 
 def open_draft(project: Project, macro: Macro) -> Path:
-    """Return the file to edit. It holds the last text that was typed or proposed, or else the adopted routine."""
+    """Return the file to edit. It holds the last text that was typed or proposed, or else the adopted macro."""
     draft = private_path(project.root, _draft_path(macro))
     if not draft.is_file() or not draft.read_bytes().strip():
         write_file(draft, _pending(project, macro) or _as_file(macro.template.text))
@@ -149,7 +151,7 @@ def record_proposed(project: Project, macro: Macro, text: str) -> None:
     data = _as_file(text)
     with project.locked():
         for path in (_draft_path(macro), _proposed_path(macro)):
-            keep_file(project, proposal_name(macro), path, data)
+            back_up_file(project, proposal_name(macro), path, data)
             write_file(private_path(project.root, path), data)
 
 
@@ -159,10 +161,10 @@ def _changed(tree: Tree, settings: Settings, root: str, user: Stored, macro: Mac
         raise SkillctlError(f"{user.folder} is not a skill's own folder", "Move its SKILL.md into one.")
     uses = [use for use in user.uses if use.macro == macro.id]
     own = residue(user.text, uses)
-    routines = [_filled(text, dict(zip(macro.template.markers, use.values, strict=True))) for use in uses]
-    wanted = "".join(part + routine for part, routine in zip(own, [*routines, ""], strict=True))
+    expansions = [_filled(text, dict(zip(macro.template.markers, use.values, strict=True))) for use in uses]
+    wanted = "".join(part + expansion for part, expansion in zip(own, [*expansions, ""], strict=True))
     if before.is_package:
-        after = _through_sources(before, user.text, wanted)
+        after = _edit_package_source(before, user.text, wanted)
     else:
         after = before.with_files({SKILL_MD: sources.decode(user.data)[1].restore(wanted)})
     files = {path: file.data for path, file in placed(after.files, after.folder).items()}
@@ -174,8 +176,8 @@ def _changed(tree: Tree, settings: Settings, root: str, user: Stored, macro: Mac
     return after
 
 
-def _tightened(text: str, original: str) -> str:
-    """People who know other template languages write `{{ slot1 }}`. It is a slot, unless the routine had it as text."""
+def _normalize_slots(text: str, original: str) -> str:
+    """People who know other template languages write `{{ slot1 }}`. It is a slot, unless the macro had it as text."""
     return _SPACED_MARKER.sub(lambda marker: marker[0] if marker[0] in original else "{{" + marker[1] + "}}", text)
 
 
@@ -183,7 +185,7 @@ def _filled(text: str, values: dict[str, str]) -> str:
     return _MARKER.sub(lambda marker: values.get(marker[0], marker[0]), text)
 
 
-def _through_sources(package: Skill, before: str, after: str) -> Skill:
+def _edit_package_source(package: Skill, before: str, after: str) -> Skill:
     """A package's SKILL.md is derived, so the change goes into the source that it falls in."""
     for name in (WORK, PERSONA):
         source, encoding = sources.decode(package.files[name].data) if name in package.files else ("", None)

@@ -8,7 +8,7 @@ from skillctl._core.errors import refuse_errors
 from skillctl._core.settings import Settings
 from skillctl._core.text import plain
 from skillctl.checks.screen.run import Profile, screen_text
-from skillctl.model.client import Model, Request, keep_local, prompt, quoted
+from skillctl.model.client import Model, Request, prompt, quoted, require_local_model
 from skillctl.model.config import Role
 from skillctl.model.replies import TEXT, Schema, UnusableReply, object_of, one_of
 from skillctl.proposals.edit.correct import CorrectionRecord, SectionPatch, second_level_sections, work_file
@@ -21,7 +21,7 @@ def route(model: Model | None, skill: Skill, feedback: str, settings: Settings) 
     refuse_errors(screen_text(feedback, "the correction", Profile.EVIDENCE, settings))
     if model is None:
         return CorrectionRecord("Wherever this applies", "Not following this correction", feedback)
-    keep_local(skill, model)
+    require_local_model(skill, model)
     work = plain(skill.text(work_file(skill)))
     model.screen(work, skill.path_of(work_file(skill)))
     titles = Counter(section.title for section in second_level_sections(work))

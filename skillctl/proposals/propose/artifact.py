@@ -12,7 +12,7 @@ from skillctl._core.records import Record
 from skillctl._core.repository import Project
 from skillctl.proposals import branches
 from skillctl.proposals.adoption import evidence_folders
-from skillctl.proposals.backups import keep_files
+from skillctl.proposals.backups import back_up_files
 from skillctl.proposals.propose.gather import host_folders
 from skillctl.proposals.pull_requests import Proposal
 from skillctl.skills.hosts.symlinks import link_to
@@ -27,7 +27,7 @@ def save_proposal(project: Project, folder: Path, proposal: Proposal, base: str)
     record = {"format": 1, **words, "base": base, "changes": changes}
     target, data = folder / f"{proposal.name}.json", records.dump_json(record)
     if target.is_file() and (old := target.read_bytes()) != data:
-        keep_files(project, proposal.name, {target.name: File(old)})
+        back_up_files(project, proposal.name, {target.name: File(old)})
     write_file(target, data)
 
 

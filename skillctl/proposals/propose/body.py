@@ -14,7 +14,7 @@ from skillctl.evals.dry_run import dry_run_rules, dry_run_script
 from skillctl.evals.results import Evaluation, Outcome, Verdict
 from skillctl.evals.rule_safety import judged_rules
 from skillctl.evals.scope import tracked_in_scope
-from skillctl.proposals.propose.gather import Contents
+from skillctl.proposals.propose.gather import ProposalContents
 from skillctl.proposals.review.compare import compare_skill
 from skillctl.proposals.review.skill_markdown import render_skill
 from skillctl.skills.evidence.receipts import CounterExample, Receipt, parse_receipt
@@ -29,7 +29,7 @@ _DIFF_LINES = 30
 _CELL_CHARACTERS = 300
 
 
-def title_of(contents: Contents, *, draft: bool) -> str:
+def title_of(contents: ProposalContents, *, draft: bool) -> str:
     name, skill = contents.name, contents.after
     if not contents.changes_skill:
         has_evidence = any(map(_is_evidence, contents.changes))
@@ -43,7 +43,7 @@ def title_of(contents: Contents, *, draft: bool) -> str:
 
 def describe(
     project: Project,
-    contents: Contents,
+    contents: ProposalContents,
     evaluation: Evaluation | None,
     warnings: Sequence[Finding],
     *,
@@ -67,7 +67,7 @@ def describe(
     return fill(__package__, "body.md", sections="\n\n".join([_opening(contents, evaluation, draft=draft), *shown]))
 
 
-def _opening(contents: Contents, evaluation: Evaluation | None, *, draft: bool) -> str:
+def _opening(contents: ProposalContents, evaluation: Evaluation | None, *, draft: bool) -> str:
     name, note = code(contents.name), contents.candidate.note if contents.candidate else ""
     if not contents.changes_skill:
         return f"Nothing that agents read for {name} changes here."
@@ -91,7 +91,7 @@ def _rule_line(rule: FixRule) -> str:
     return f"- {code(rule.id)} (author: {rule.author}): {describe_rule(rule)} {verdict}: {escape(rule.reason)}."
 
 
-def _holdouts(contents: Contents, evaluation: Evaluation) -> str:
+def _holdouts(contents: ProposalContents, evaluation: Evaluation) -> str:
     if contents.evidence.is_folder(f"{layout.LOCAL}/holdouts/{contents.name}"):
         return f"{evaluation.passed} of {len(evaluation.cases)} passed. Some are private, so none is listed."
     cases = sorted(evaluation.cases, key=lambda case: case.outcome is Outcome.PASS)
@@ -108,13 +108,13 @@ def _limits(evidence: Sequence[Receipt | CounterExample]) -> str:
     return _bullets([*dict.fromkeys(_cell(item.limitation) for item in evidence if isinstance(item, Receipt))])
 
 
-def _symlinks(contents: Contents) -> str:
+def _symlinks(contents: ProposalContents) -> str:
     """Name every link that the proposal adds, changes or removes."""
     links = sorted(contents.links.items())
     return bullets(f"{code(path)} points to {code(to)}." if to else f"Removes {code(path)}." for path, to in links)
 
 
-def _evidence(contents: Contents, evidence: Sequence[Receipt | CounterExample]) -> str:
+def _evidence(contents: ProposalContents, evidence: Sequence[Receipt | CounterExample]) -> str:
     rows = [
         (code(item.id), code(item.path), _cell(item.correction), code(item.validator.command[:_CELL_CHARACTERS]))
         if isinstance(item, Receipt)

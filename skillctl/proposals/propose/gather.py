@@ -25,7 +25,7 @@ _Changes = dict[str, File | None]
 
 
 @dataclass(frozen=True)
-class Contents:
+class ProposalContents:
     name: str
     before: Skill | None
     after: Skill | None
@@ -46,7 +46,7 @@ class Contents:
         return digest_of(self.before) != digest_of(self.after)
 
 
-def gather(project: Project, name: str, commit: str) -> Contents:
+def gather(project: Project, name: str, commit: str) -> ProposalContents:
     """Against `commit`, the tip of the default branch."""
     base, fork = project.git.at(commit), project.git.at(project.git.fork_point(commit))
     folder = project.settings.skill_folder(name)
@@ -72,7 +72,7 @@ def gather(project: Project, name: str, commit: str) -> Contents:
         changes |= _link_changes(project, name, base, retiring=after is None)
     ignored = ignored_in_skill(project, name, read_folder(project.tree, candidate_folder(name)))
     left_out = sorted([*withheld, *(f"{candidate_folder(name)}/{path}" for path in ignored)])
-    return Contents(
+    return ProposalContents(
         name, before, after, candidate, changes, evidence, _changed_links(base, changes), tuple(left_out), namesakes
     )
 

@@ -19,15 +19,15 @@ from skillctl.checks.lint.run import check_candidate
 from skillctl.checks.screen.run import screen_files
 from skillctl.evals.harness import open_harness
 from skillctl.evals.results import Evaluation, Verdict
-from skillctl.evals.run import library_of, run_suite
+from skillctl.evals.run import run_suite, skill_descriptions
 from skillctl.evals.suite import load_suite
 from skillctl.proposals import adoption, versions
 from skillctl.proposals.branches import WouldOverwrite
 from skillctl.proposals.candidates import candidate_folder, load_candidate
 from skillctl.proposals.propose.artifact import save_proposal
 from skillctl.proposals.propose.body import describe, title_of
-from skillctl.proposals.propose.gather import Contents, gather
-from skillctl.proposals.pull_requests import Proposal, ProposalOutcome, Sent, Unfinished, build_tree, send
+from skillctl.proposals.propose.gather import ProposalContents, gather
+from skillctl.proposals.pull_requests import Proposal, ProposalOutcome, PublishFailed, SendResult, build_tree, send
 from skillctl.proposals.skill_template import refuse_placeholders
 
 
@@ -45,7 +45,7 @@ class ProposeOptions:
 
 @dataclass(frozen=True)
 class ProposalVerdict:
-    contents: Contents
+    contents: ProposalContents
     evaluation: Evaluation | None
     """None where there is nothing to prove: evidence alone, or a retirement."""
     warnings: Sequence[Finding]
@@ -55,7 +55,7 @@ class ProposalVerdict:
         return self.evaluation is not None and self.evaluation.verdict is not Verdict.PROVEN
 
 
-def judge(
+def evaluate_proposal(
     project: Project, name: str, base: str, progress: Progress, announce: Callable[[str], None]
 ) -> ProposalVerdict:
     """`announce` hears what the prompt cases will cost, where there are any."""
@@ -72,7 +72,7 @@ def judge(
     findings += [_at_source(project, contents, finding) for finding in checked]
     refuse_errors(findings)
     harness = cache(partial(open_harness, project, f"propose {name}", progress=progress, announce=announce))
-    library = partial(library_of, default, project.settings.skills_dir)
+    library = partial(skill_descriptions, default, project.settings.skills_dir)
     suite = load_suite(skill, contents.evidence)
     evaluation = run_suite(suite, skill, contents.before, harness, library)
     if not (suite.files or suite.prompts) and (gap := _why_holdouts_are_due(project, contents, default)):
@@ -80,7 +80,7 @@ def judge(
     return ProposalVerdict(contents, evaluation, findings)
 
 
-def _why_holdouts_are_due(project: Project, contents: Contents, default: Tree) -> str | None:
+def _why_holdouts_are_due(project: Project, contents: ProposalContents, default: Tree) -> str | None:
     """What people wrote may be left to its reviewers. The gate goes by the default branch's settings too."""
     if any(settings.section("eval").get("require_holdouts") for settings in (project.settings, load_settings(default))):
         return "eval.require_holdouts is set"
@@ -89,51 +89,53 @@ def _why_holdouts_are_due(project: Project, contents: Contents, default: Tree) -
     return None
 
 
-def hold_unproven(judged: ProposalVerdict, choices: ProposeOptions) -> Sent | None:
+def refuse_unproven(judged: ProposalVerdict, options: ProposeOptions) -> SendResult | None:
     """None if the proposal may go. Otherwise a person gets an error, and an automatic run moves on."""
     contents, evaluation = judged.contents, judged.evaluation
-    if evaluation is None or not judged.lacks_proof or choices.unproven:
+    if evaluation is None or not judged.lacks_proof or options.unproven:
         return None
-    if evaluation.verdict is Verdict.UNEVALUATED and not choices.automatic:
+    if evaluation.verdict is Verdict.UNEVALUATED and not options.automatic:
         return None
     name = contents.name
     draft = f"`skillctl propose {name} --unproven` opens a draft that says so"
     if evaluation.verdict is Verdict.BLOCKED:
         raise Blocked(f"the holdouts of {name} can't run here: {evaluation.summary}", f"Nothing was sent. {draft}.")
     message = f"{name} is not proven: {evaluation.summary}"
-    if not choices.automatic:
+    if not options.automatic:
         raise NotProven(message, f"Nothing was sent. Improve it or its holdouts; or {draft}.")
     # The team listed the documents and paid for the study, so it gets the result even if that is "not shown".
     is_study = contents.candidate and contents.candidate.made_by == "study"
-    return None if is_study else Sent(name, ProposalOutcome.SKIPPED, notes=(message,))
+    return None if is_study else SendResult(name, ProposalOutcome.SKIPPED, notes=(message,))
 
 
-def left_alone(project: Project, name: str, base: str, choices: ProposeOptions) -> Sent | None:
+def skip_if_protected(project: Project, name: str, base: str, options: ProposeOptions) -> SendResult | None:
     """What an automatic run must not touch."""
-    if not choices.automatic:
+    if not options.automatic:
         return None
     if name in project.settings.pinned:
-        return Sent(name, ProposalOutcome.SKIPPED, notes=(f"{name} is pinned in the settings.",))
+        return SendResult(name, ProposalOutcome.SKIPPED, notes=(f"{name} is pinned in the settings.",))
     is_gone = not project.git.at(base).is_folder(project.settings.skill_folder(name))
     if is_gone and versions.adopted_versions(project, name, base):
-        return Sent(name, ProposalOutcome.SKIPPED, notes=(f"{name} was retired, and only a person brings it back.",))
+        return SendResult(
+            name, ProposalOutcome.SKIPPED, notes=(f"{name} was retired, and only a person brings it back.",)
+        )
     return None
 
 
-def write_up(project: Project, judged: ProposalVerdict, choices: ProposeOptions, progress: Progress) -> Proposal:
+def build_proposal(project: Project, judged: ProposalVerdict, options: ProposeOptions, progress: Progress) -> Proposal:
     contents = judged.contents
-    draft = judged.lacks_proof and (choices.unproven or choices.automatic)
+    draft = judged.lacks_proof and (options.unproven or options.automatic)
     body = describe(project, contents, judged.evaluation, judged.warnings, draft=draft)
     return Proposal(contents.name, title_of(contents, draft=draft), body, contents.changes, draft)
 
 
-def deliver(project: Project, proposal: Proposal, base: str, choices: ProposeOptions) -> Sent:
+def deliver(project: Project, proposal: Proposal, base: str, options: ProposeOptions) -> SendResult:
     """Send a skill's proposal, and clear the way for the `git pull` that follows its merge."""
-    if choices.dry_run or choices.out:
+    if options.dry_run or options.out:
         paths = build_tree(project, proposal, base)[1]
-        if choices.out and paths:
-            save_proposal(project, choices.out, proposal, base)
-        return Sent(
+        if options.out and paths:
+            save_proposal(project, options.out, proposal, base)
+        return SendResult(
             proposal.name,
             ProposalOutcome.READY if paths else ProposalOutcome.UNCHANGED,
             draft=proposal.draft,
@@ -141,18 +143,18 @@ def deliver(project: Project, proposal: Proposal, base: str, choices: ProposeOpt
         )
     with project.locked():
         try:
-            sent = send(project, proposal, base, automatic=choices.automatic, gate=choices.gate, wait=choices.wait)
-        except Unfinished as error:
+            sent = send(project, proposal, base, automatic=options.automatic, gate=options.gate, wait=options.wait)
+        except PublishFailed as error:
             error.remedy = "\n  ".join([error.remedy, *_after_push(project, proposal, error.sent)])
             raise
         except WouldOverwrite as error:
-            if not choices.automatic:
+            if not options.automatic:
                 raise
-            return Sent(proposal.name, ProposalOutcome.SKIPPED, notes=(error.message,))
+            return SendResult(proposal.name, ProposalOutcome.SKIPPED, notes=(error.message,))
         return replace(sent, notes=(*sent.notes, *_after_push(project, proposal, sent)))
 
 
-def _after_push(project: Project, proposal: Proposal, sent: Sent) -> list[str]:
+def _after_push(project: Project, proposal: Proposal, sent: SendResult) -> list[str]:
     if sent.commit is None:
         return []
     candidate = load_candidate(project, proposal.name)
@@ -175,7 +177,7 @@ def _uncommitted(project: Project, name: str, paths: Sequence[str]) -> list[str]
     return [place for place in sorted(places) if project.git.run(*status, place, env={"GIT_OPTIONAL_LOCKS": "0"})]
 
 
-def _at_source(project: Project, contents: Contents, finding: Finding) -> Finding:
+def _at_source(project: Project, contents: ProposalContents, finding: Finding) -> Finding:
     """The finding at the file that the user has to edit."""
     folders = (project.settings.skill_folder(contents.name), candidate_folder(contents.name))
     for folder in folders:

@@ -7,9 +7,9 @@ from typing import Any
 
 from skillctl.library.overview import Overview
 
-_MOST_ROUTINES = 14
-_MOST_DUPLICATES = 8
-_MOST_GROUPS = 26
+_MAX_MACROS = 14
+_MAX_DUPLICATES = 8
+_MAX_GROUPS = 26
 _ROW_HEIGHT = 26
 
 
@@ -32,7 +32,7 @@ class ChartNode:
 
 
 @dataclass(frozen=True)
-class Sharing:
+class SharingChart:
     """Shared text on the left, joined to the skills that have it on the right."""
 
     shared: Sequence[ChartNode]
@@ -48,12 +48,12 @@ def self_play_curves(origin: Mapping[str, Any]) -> list[Curve]:
         return []  # meta.json can be edited by hand, and the scores are only a record
 
 
-def sharing(library: Overview) -> Sharing:
+def sharing(library: Overview) -> SharingChart:
     """Skills that share the same things are drawn as one, which keeps thousands of them legible."""
-    shared = [("routine", routine.title, routine.skills) for routine in library.macros[:_MOST_ROUTINES]]
+    shared = [("macro", macro.title, macro.skills) for macro in library.macros[:_MAX_MACROS]]
     shared += [
         ("duplicate", f"near-duplicates, {group.similarity:.0%} alike", group.skills)
-        for group in library.duplicates[:_MOST_DUPLICATES]
+        for group in library.duplicates[:_MAX_DUPLICATES]
     ]
     has: dict[str, list[int]] = defaultdict(list)
     for index, (_, _, skills) in enumerate(shared):
@@ -65,7 +65,7 @@ def sharing(library: Overview) -> Sharing:
 
     by_size = sorted(alike, key=lambda indexes: -len(alike[indexes]))
     largest_of_each = [next(key for key in by_size if index in key) for index in range(len(shared))]
-    drawn = list(dict.fromkeys([*largest_of_each, *by_size]))[:_MOST_GROUPS]
+    drawn = list(dict.fromkeys([*largest_of_each, *by_size]))[:_MAX_GROUPS]
     drawn.sort(key=lambda indexes: sum(indexes) / len(indexes))  # fewer lines cross
 
     height = _ROW_HEIGHT * max(len(shared), len(drawn))
@@ -74,7 +74,7 @@ def sharing(library: Overview) -> Sharing:
     ]
     right = [ChartNode("skill", alike[key][0], _row(i, len(drawn), height), alike[key]) for i, key in enumerate(drawn)]
     links = [(left[index], node) for key, node in zip(drawn, right, strict=True) for index in key]
-    return Sharing(left, right, links, height)
+    return SharingChart(left, right, links, height)
 
 
 def _curve(part: Mapping[str, Any]) -> Curve:

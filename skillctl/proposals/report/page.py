@@ -27,8 +27,8 @@ from skillctl.skills.tokens import count_tokens
 
 
 @dataclass(frozen=True)
-class Row:
-    standing: SkillStatus
+class ReportRow:
+    status: SkillStatus
     origin: str = ""
     entry: Entry | None = None
     tokens: int = 0
@@ -45,15 +45,15 @@ class Row:
 class ReportData:
     title: str
     commit: str
-    rows: Sequence[Row]
+    rows: Sequence[ReportRow]
     costs: Sequence[Cost]
     library: Overview
     blocked: Sequence[BlockedRun]
 
 
 def survey(project: Project, progress: Progress = silent) -> ReportData:
-    standings = read_status(project).skills
-    rows = [_row(project, standing) for standing in progress(standings, "Skills", len(standings))]
+    statuses = read_status(project).skills
+    rows = [_row(project, status) for status in progress(statuses, "Skills", len(statuses))]
     costs = listing_costs([row.entry for row in rows if row.entry], project.settings)
     commit = project.git.resolve("HEAD") or ""
     return ReportData(project.root.name, commit, rows, costs, overview(project), blocked_runs(project.root))
@@ -76,25 +76,25 @@ def render(survey: ReportData) -> str:
     )
 
 
-def _row(project: Project, standing: SkillStatus) -> Row:
+def _row(project: Project, status: SkillStatus) -> ReportRow:
     """One broken skill is a row that says so, not the end of the report."""
     try:
-        return _read_row(project, standing)
+        return _read_row(project, status)
     except BadInput as error:
-        return Row(standing, problem=error.message)
+        return ReportRow(status, problem=error.message)
 
 
-def _read_row(project: Project, standing: SkillStatus) -> Row:
-    candidate = live_candidate(project, standing.name)
-    skill = (candidate.skill if candidate else None) or library_skill(project, standing.name)
+def _read_row(project: Project, status: SkillStatus) -> ReportRow:
+    candidate = live_candidate(project, status.name)
+    skill = (candidate.skill if candidate else None) or library_skill(project, status.name)
     if skill is None:
-        return Row(standing, problem=f"only on the branch {standing.branch}")
+        return ReportRow(status, problem=f"only on the branch {status.branch}")
     text = skill.text(SKILL_MD)
     entry = listing_entry(text)
     evidence = [parse_receipt(record) for record in parse_records(receipt_files(project.tree, skill.name))]
     origin = skill.meta.origin if skill.is_package else {"kind": "plain"}
-    return Row(
-        standing,
+    return ReportRow(
+        status,
         origin=origin["kind"],
         entry=entry,
         tokens=count_tokens(text),

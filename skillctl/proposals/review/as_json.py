@@ -5,11 +5,11 @@ from dataclasses import asdict
 from skillctl.proposals.review.clauses import Clause
 from skillctl.proposals.review.compare import SkillChange
 from skillctl.proposals.review.instructions import InstructionChange
-from skillctl.proposals.review.permissions import Tools
+from skillctl.proposals.review.permissions import ToolChanges
 from skillctl.proposals.review.run import Review, SkillReview
 from skillctl.proposals.review.word_diff import line_diff, plain_word_diff
 
-_UNCHANGED = SkillChange("", "changed", (), Tools(), (), (), (0, 0), (0, 0))
+_UNCHANGED = SkillChange("", "changed", (), ToolChanges(), (), (), (0, 0), (0, 0))
 
 
 def review_json(review: Review) -> dict[str, object]:

@@ -13,46 +13,46 @@ from skillctl.checks.lint.baseline import Baseline, load_baseline
 from skillctl.checks.lint.run import check_tree
 from skillctl.checks.screen.run import screen_file
 from skillctl.proposals.review.loosenings import Loosening, how_to_loosen, loosened_settings, setting_item
-from skillctl.proposals.review.permissions import ValueChange, shown
+from skillctl.proposals.review.permissions import ValueChange, format_value
 from skillctl.proposals.review.trees import ComparedTrees
 
 BASELINE_KEY = "check-baseline"
 # The review has its own words for these.
-_TOLD_ELSEWHERE = ("near-copy", "listing-budget")
+_REPORTED_SEPARATELY = ("near-copy", "listing-budget")
 
 
 @dataclass(frozen=True)
-class Standard:
+class CheckConfig:
     """What one tree judges by."""
 
     settings: Settings
     baseline: Baseline
 
 
-def own_standard(tree: Tree) -> Standard:
-    return Standard(load_settings(tree), load_baseline(tree))
+def load_config(tree: Tree) -> CheckConfig:
+    return CheckConfig(load_settings(tree), load_baseline(tree))
 
 
-def base_standard(tree: Tree) -> Standard:
+def load_base_config(tree: Tree) -> CheckConfig:
     """Broken files on the base branch must not stop the change that repairs them; the defaults then judge."""
     try:
-        return own_standard(tree)
+        return load_config(tree)
     except BadInput:
-        return Standard(Settings(), {})
+        return CheckConfig(Settings(), {})
 
 
-def loosened(base: Standard, own: Standard, loosenings: Sequence[Loosening]) -> Standard:
+def loosened(base: CheckConfig, own: CheckConfig, loosenings: Sequence[Loosening]) -> CheckConfig:
     takes_baseline = any(loosening.item == setting_item(BASELINE_KEY) for loosening in loosenings)
     settings = loosened_settings(base.settings, own.settings, loosenings)
-    return Standard(settings, own.baseline if takes_baseline else base.baseline)
+    return CheckConfig(settings, own.baseline if takes_baseline else base.baseline)
 
 
-def changed_settings(before: Standard, after: Standard) -> list[ValueChange]:
-    old, new = (dict(_flattened(standard.settings.values)) for standard in (before, after))
+def changed_settings(before: CheckConfig, after: CheckConfig) -> list[ValueChange]:
+    old, new = (dict(_flattened(config.settings.values)) for config in (before, after))
     keys = sorted({*old, *new} - {"format", "screen.waivers"})
     changes = [ValueChange(key, old.get(key), new.get(key)) for key in keys if old.get(key) != new.get(key)]
     if before.baseline != after.baseline:
-        sizes = (f"{sum(standard.baseline.values())} excused" for standard in (before, after))
+        sizes = (f"{sum(config.baseline.values())} excused" for config in (before, after))
         changes.append(ValueChange(BASELINE_KEY, *sizes))
     return changes
 
@@ -69,35 +69,35 @@ def screen_changes(tree: Tree, paths: Collection[str], folders: Collection[str],
     ]
 
 
-def unquotable(findings: Collection[Finding]) -> set[str]:
+def paths_to_withhold(findings: Collection[Finding]) -> set[str]:
     """Files with a secret or a transcript, from which a summary that many can read must quote nothing."""
     refused = (Exit.SENSITIVE, Exit.PRIVATE)
     return {finding.path for finding in findings if finding.severity is Severity.ERROR and finding.code in refused}
 
 
-def check_changes(sides: ComparedTrees, judge: Standard, own: Standard) -> list[Finding]:
+def check_changes(trees: ComparedTrees, gate_config: CheckConfig, own: CheckConfig) -> list[Finding]:
     """What `check` finds under `judge` that it didn't find before the change."""
-    folders = dict.fromkeys((judge.settings.skills_dir, own.settings.skills_dir))
+    folders = dict.fromkeys((gate_config.settings.skills_dir, own.settings.skills_dir))
     findings: dict[Finding, None] = {}
     for folder in folders:  # naming another skills folder hides neither of them
-        standard = replace(judge, settings=replace(judge.settings, skills_dir=folder))
-        found = _check(sides.after, standard, sides, sides.before)
-        known = {finding.fingerprint for finding in _check(sides.before, standard, sides)} if found else set()
+        config = replace(gate_config, settings=replace(gate_config.settings, skills_dir=folder))
+        found = _check(trees.after, config, trees, trees.before)
+        known = {finding.fingerprint for finding in _check(trees.before, config, trees)} if found else set()
         findings |= dict.fromkeys(finding for finding in found if finding.fingerprint not in known)
-    return list(_with_how_to_loosen(list(findings), sides, judge, own))
+    return list(_with_how_to_loosen(list(findings), trees, gate_config, own))
 
 
-def _check(tree: Tree, standard: Standard, sides: ComparedTrees, before: Tree | None = None) -> list[Finding]:
-    report = check_tree(tree, standard.settings, changed=sides.changed, before=before, baseline=standard.baseline)
-    return [f for f in report.findings if f.severity is Severity.ERROR or f.rule not in _TOLD_ELSEWHERE]
+def _check(tree: Tree, config: CheckConfig, trees: ComparedTrees, before: Tree | None = None) -> list[Finding]:
+    report = check_tree(tree, config.settings, changed=trees.changed, before=before, baseline=config.baseline)
+    return [f for f in report.findings if f.severity is Severity.ERROR or f.rule not in _REPORTED_SEPARATELY]
 
 
 def _with_how_to_loosen(
-    findings: list[Finding], sides: ComparedTrees, judge: Standard, own: Standard
+    findings: list[Finding], trees: ComparedTrees, gate_config: CheckConfig, own: CheckConfig
 ) -> Iterator[Finding]:
-    keys = [change.key for change in changed_settings(judge, own)]
+    keys = [change.key for change in changed_settings(gate_config, own)]
     errors = _errors(findings)
-    let_through = errors - _errors(_check(sides.after, own, sides, sides.before)) if errors and keys else set()
+    let_through = errors - _errors(_check(trees.after, own, trees, trees.before)) if errors and keys else set()
     for finding in findings:
         if finding.fingerprint not in let_through:
             yield finding
@@ -116,4 +116,4 @@ def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[st
         if isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
         else:
-            yield f"{prefix}{key}", shown(value)
+            yield f"{prefix}{key}", format_value(value)

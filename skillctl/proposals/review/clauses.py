@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
-from skillctl.proposals.review.grammar import Wording, read_terms, read_wording
+from skillctl.proposals.review.grammar import SentenceGrammar, read_grammar, read_terms
 
 Kind = Literal["prohibition", "precondition", "verifier", "step", "fact", "text"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -49,7 +49,7 @@ class Clause:
     in_operation: bool = False
     depth: int = 0
     """In a nested list, how many items it stands under."""
-    places: tuple[ClausePosition, ...] = ()
+    positions: tuple[ClausePosition, ...] = ()
     """Empty unless it is a step of a procedure."""
 
     @property
@@ -57,8 +57,8 @@ class Clause:
         return self.language in _SHELLS
 
     @cached_property
-    def wording(self) -> Wording:
-        return read_wording(self.text, forbidden=self.forbidden)
+    def grammar(self) -> SentenceGrammar:
+        return read_grammar(self.text, forbidden=self.forbidden)
 
     @cached_property
     def terms(self) -> frozenset[str]:

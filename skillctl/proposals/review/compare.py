@@ -13,7 +13,7 @@ from skillctl.proposals.review.extract import markdown_of, read_clauses
 from skillctl.proposals.review.grammar import read_words
 from skillctl.proposals.review.instructions import InstructionChange, compare_clauses
 from skillctl.proposals.review.permissions import (
-    Tools,
+    ToolChanges,
     ValueChange,
     compare_fields,
     compare_tools,
@@ -51,7 +51,7 @@ class SkillChange:
     status: Status
     changes: tuple[InstructionChange, ...]
     """Of a new or removed skill, all its instructions."""
-    tools: Tools
+    tools: ToolChanges
     fields: tuple[ValueChange, ...]
     files: tuple[ChangedFile, ...]
     tokens: tuple[int, int]
@@ -73,11 +73,11 @@ def compare_skill(before: Skill | None, after: Skill | None, withheld: Collectio
     tools = compare_tools(old_fields, new_fields)
     if SKILL_MD in withheld:
         fields = tuple(ValueChange(field.key, field.before and WITHHELD, field.after and WITHHELD) for field in fields)
-        tools = Tools(*(tuple(map(_without_arguments, names)) for names in (tools.widened, tools.narrowed)))
+        tools = ToolChanges(*(tuple(map(_without_arguments, names)) for names in (tools.widened, tools.narrowed)))
     old, new = read_clauses(before), read_clauses(after)
     changes = compare_clauses(old, new)
     if not has_unlisted_change(old_fields, new_fields):
-        changes = [change for change in changes if not _is_told_by_key(change, fields, tools)]
+        changes = [change for change in changes if not _is_reported_as_field(change, fields, tools)]
     compared = {clause.path for clause in new}
     return SkillChange(
         name=next(skill.name for skill in (after, before) if skill),
@@ -96,14 +96,16 @@ def _status(before: object, after: object) -> Status:
     return "changed" if before and after else "added" if after else "removed"
 
 
-def _is_told_by_key(change: InstructionChange, fields: Sequence[ValueChange], tools: Tools) -> bool:
+def _is_reported_as_field(change: InstructionChange, fields: Sequence[ValueChange], tools: ToolChanges) -> bool:
     """Tell whether the changed keys and tools account for an edit of the frontmatter. A comment has no key."""
     if not change.clause.is_frontmatter:
         return False
-    told = Counter(read_words(" ".join([*tools.widened, *tools.narrowed])))
+    reported = Counter(read_words(" ".join([*tools.widened, *tools.narrowed])))
     for field in fields:
-        told += _differing_words(*(f"{field.key} {value}" if value else "" for value in (field.before, field.after)))
-    return bool(told) and _differing_words(*change.sources) <= told
+        reported += _differing_words(
+            *(f"{field.key} {value}" if value else "" for value in (field.before, field.after))
+        )
+    return bool(reported) and _differing_words(*change.sources) <= reported
 
 
 def _differing_words(before: str, after: str) -> Counter[str]:
@@ -130,11 +132,11 @@ def _file_changes(before: Skill | None, after: Skill | None, unquoted: Collectio
     old_files, new_files = (skill.files if skill else {} for skill in (before, after))
     is_package = any(skill and skill.is_package for skill in (before, after))
     # Their content shows as SKILL.md's instructions. The manifest stays, since it names the command that fixes files.
-    told_elsewhere = {*SOURCES, *DERIVED} - {MANIFEST} if is_package else {SKILL_MD}
+    reported_separately = {*SOURCES, *DERIVED} - {MANIFEST} if is_package else {SKILL_MD}
     for path in sorted({*old_files, *new_files}):
         old, new = old_files.get(path), new_files.get(path)
         mode = _MODES[new.kind] if new and new.kind is not (old.kind if old else Kind.FILE) else None
-        if not mode and (path in told_elsewhere or (old and new and digest(old.data) == digest(new.data))):
+        if not mode and (path in reported_separately or (old and new and digest(old.data) == digest(new.data))):
             continue
         old_lines, new_lines = (_lines(file) for file in (old, new))
         is_script = _is_script(path, old) or _is_script(path, new)

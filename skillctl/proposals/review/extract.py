@@ -9,9 +9,9 @@ from itertools import groupby
 from skillctl._core import limits
 from skillctl._core.text import plain
 from skillctl.proposals.review.clauses import Clause, Kind
-from skillctl.proposals.review.grammar import is_order
+from skillctl.proposals.review.grammar import is_imperative
 from skillctl.proposals.review.passages import ReviewPassage, read_passages
-from skillctl.proposals.review.procedures import with_places
+from skillctl.proposals.review.procedures import with_positions
 from skillctl.skills.sections import contracts
 from skillctl.skills.sections.classify import is_step
 from skillctl.skills.sections.graph import build_graph, with_references
@@ -41,7 +41,7 @@ _STEP_NUMBER = re.compile(
 _ITEM_NUMBER = re.compile(r"^[A-Z][a-z]+ \d{1,2}: ")
 _CASE = re.compile(r"(?:if|when(?! (?:not )?to )|unless|only|on) |如果|仅|当(?!前)", re.IGNORECASE)
 _LABEL = re.compile(r"(?:[\w'-]{1,20} ){0,2}[\w'-]{1,20}:", re.ASCII)
-_SIGNPOST = re.compile(r"^Read (?:that|this) file\b|\b(?:[Ss]ee|[Rr]ead) [\[`][\w./-]{1,200}\.md\b")
+_POINTER_TO_REFERENCE = re.compile(r"^Read (?:that|this) file\b|\b(?:[Ss]ee|[Rr]ead) [\[`][\w./-]{1,200}\.md\b")
 _MARKUP = re.compile(r"^(?:> |#{1,6} |\[[ xX]\] )+|\*\*")
 _FENCES = ("```", "~~~")
 
@@ -63,7 +63,7 @@ def read_clauses(skill: Skill | None) -> list[Clause]:
         found: list[Clause] = []
         for passage in read_passages(document):
             found += _clauses(passage, sections[bisect_right(starts, passage.line) - 1], references)
-        clauses += with_places(document, found)
+        clauses += with_positions(document, found)
     return clauses
 
 
@@ -75,11 +75,11 @@ def _clauses(passage: ReviewPassage, section: Section, references: set[str]) -> 
     if block is None:
         # Moving text to a reference leaves a signpost behind, which is no new step.
         points_on = bool(references) and not references.isdisjoint(section.resources)
-        forbidden = _is_under_a_ban(passage, section)
+        forbidden = _is_in_forbidden_list(passage, section)
         for written, rule in _rules_in(source):
             text = _unnumbered(_MARKUP.sub("", rule))
             kind = "prohibition" if forbidden else _kind(text, section)
-            kind = "text" if points_on and kind == "step" and _SIGNPOST.search(text) else kind
+            kind = "text" if points_on and kind == "step" and _POINTER_TO_REFERENCE.search(text) else kind
             yield replace(blank, kind=kind, text=text, source=written, forbidden=forbidden)
     elif block.kind == "heading":
         text = _unnumbered(_ITEM_NUMBER.sub("", block.label))
@@ -97,7 +97,7 @@ def _unnumbered(text: str) -> str:
     return _STEP_NUMBER.sub("", text)
 
 
-def _is_under_a_ban(passage: ReviewPassage, section: Section) -> bool:
+def _is_in_forbidden_list(passage: ReviewPassage, section: Section) -> bool:
     is_banned = _FORBIDS_A_LIST.fullmatch(section.title) or _FORBIDS_A_LIST.fullmatch(passage.lead[-100:])
     return bool(is_banned) and not passage.source.lstrip("> *").lower().startswith("always")
 
@@ -130,11 +130,11 @@ def _kind(text: str, section: Section) -> Kind:
         return "text"
     if contracts.is_prohibition(text):
         return "prohibition"
-    if _LABEL.fullmatch(text) and not is_order(text) and not text.startswith(("If", "When", "Before", "After")):
+    if _LABEL.fullmatch(text) and not is_imperative(text) and not text.startswith(("If", "When", "Before", "After")):
         return "text"  # "Example usage:"
     if section.role == "verifier" or (contracts.is_check(text) and section.role != "precondition"):
         return "verifier"
     if section.role == "precondition" or contracts.is_guard(text):
         return "precondition"
-    demands = section.role == "operation" or is_order(text) or _MODAL.search(text) or contracts.state_change(text)
+    demands = section.role == "operation" or is_imperative(text) or _MODAL.search(text) or contracts.state_change(text)
     return "step" if demands else "text"

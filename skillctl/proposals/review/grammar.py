@@ -47,7 +47,7 @@ class Modality(IntEnum):
 
 
 @dataclass(frozen=True)
-class Wording:
+class SentenceGrammar:
     is_negative: bool
     """False for "never deploy without approval", where two negations cancel."""
     negations: int
@@ -69,7 +69,7 @@ def read_terms(text: str) -> frozenset[str]:
     return frozenset(word[:_STEM_LETTERS] if word.isalpha() else word for word in read_words(text))
 
 
-def read_wording(sentence: str, *, forbidden: bool = False) -> Wording:
+def read_grammar(sentence: str, *, forbidden: bool = False) -> SentenceGrammar:
     """Read a sentence's grammar. `forbidden` says that it stands in a list of what not to do."""
     text = _CODE.sub(" ", sentence.lower().replace("’", "'"))
     # "If you haven't tested it" and "unless you have tested it" are one condition.
@@ -77,7 +77,7 @@ def read_wording(sentence: str, *, forbidden: bool = False) -> Wording:
     is_negated = forbidden or bool(_NEGATION.search(prose))
     # "Never deploy before approval" says what "never deploy without approval" says.
     is_cancelled = bool(_ABSENCE.search(prose) or _UNLESS.search(prose) or (is_negated and _BEFORE.search(prose)))
-    return Wording(
+    return SentenceGrammar(
         is_negative=is_negated != is_cancelled,
         negations=len(_NEGATION.findall(text)) or int(forbidden),
         denied=read_terms(" ".join(_NEGATION.sub(" ", part) for part in _PART.split(text) if _NEGATION.search(part))),
@@ -87,14 +87,14 @@ def read_wording(sentence: str, *, forbidden: bool = False) -> Wording:
     )
 
 
-def is_order(sentence: str) -> bool:
+def is_imperative(sentence: str) -> bool:
     """Tell whether a sentence orders the reader to do something, perhaps after "then" or a condition."""
     text = _OPENER.sub("", sentence[:300].lower(), count=1)
-    return is_command(text) or text.partition(" ")[0] in _orders() or text[:2] in _orders()
+    return is_command(text) or text.partition(" ")[0] in _imperative_verbs() or text[:2] in _imperative_verbs()
 
 
 @cache
-def _orders() -> frozenset[str]:
+def _imperative_verbs() -> frozenset[str]:
     """Load the verbs that open an order, beside those that the section graph knows."""
     return frozenset((files(__package__) / "orders.txt").read_text(encoding="utf-8").split())
 

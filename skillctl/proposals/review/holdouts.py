@@ -16,7 +16,7 @@ from skillctl._core.records import Record
 from skillctl.evals.file_cases import run_file_case
 from skillctl.evals.results import Outcome
 from skillctl.proposals.review.loosenings import holdout_item, how_to_loosen
-from skillctl.proposals.review.trees import ComparedTrees, Pair
+from skillctl.proposals.review.trees import ComparedTrees, SkillPair
 from skillctl.skills.evidence.cases import FileCase, is_file_case, parse_file_case
 from skillctl.skills.evidence.store import holdout_files, parse_records
 from skillctl.skills.skill import Skill
@@ -25,7 +25,7 @@ Edit = Literal["kept", "added", "strengthened", "weakened", "deleted"]
 
 
 @dataclass(frozen=True)
-class Holdout:
+class HoldoutReview:
     id: str
     path: str
     edit: Edit
@@ -49,9 +49,9 @@ class Holdout:
         return self.edit != "kept" or not {self.before, self.after, self.own} <= {Outcome.PASS, None}
 
 
-def review_holdouts(sides: ComparedTrees, pair: Pair) -> list[Holdout]:
-    base, old = _readable(sides.base, pair.old_name), _readable(sides.before, pair.old_name)
-    new = {_id(record): record for record in parse_records(holdout_files(sides.after, pair.name))}
+def review_holdouts(trees: ComparedTrees, pair: SkillPair) -> list[HoldoutReview]:
+    base, old = _readable(trees.base, pair.old_name), _readable(trees.before, pair.old_name)
+    new = {_id(record): record for record in parse_records(holdout_files(trees.after, pair.name))}
     base_cases, new_cases = _file_cases(base), _file_cases(new)
     has_script = any(skill and skill.fix_command for skill in (pair.before, pair.after))
     ran_before = _run(pair.before if has_script else None, base_cases.values())
@@ -62,11 +62,11 @@ def review_holdouts(sides: ComparedTrees, pair: Pair) -> list[Holdout]:
         edit, how = _edit(old.get(name), new.get(name))
         base_case, new_case = base_cases.get(name), new_cases.get(name)
         outcomes = ran_before.get(base_case), ran_after.get(base_case), ran_after.get(new_case)
-        holdouts.append(Holdout(name, record.path, edit, how, not is_file_case(record), *outcomes))
+        holdouts.append(HoldoutReview(name, record.path, edit, how, not is_file_case(record), *outcomes))
     return holdouts
 
 
-def holdout_findings(pair: Pair, holdouts: Sequence[Holdout]) -> Iterator[tuple[str, Finding]]:
+def holdout_findings(pair: SkillPair, holdouts: Sequence[HoldoutReview]) -> Iterator[tuple[str, Finding]]:
     """What stops the change, each with the item that would excuse it."""
     for holdout in holdouts:
         item = holdout_item(pair.old_name, holdout.id)

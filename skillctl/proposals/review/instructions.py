@@ -8,7 +8,7 @@ from skillctl._core.diffs import unified_hunks
 from skillctl.proposals.review.clauses import KINDS, Clause, Kind, Match
 from skillctl.proposals.review.labels import has_other_facts, label_edit
 from skillctl.proposals.review.matching import match_clauses
-from skillctl.proposals.review.procedures import overtaken
+from skillctl.proposals.review.procedures import reordered_steps
 from skillctl.skills.similarity import likeness
 
 Verb = Literal["reversed", "weakened", "removed", "reordered", "changed", "added", "moved", "reworded"]
@@ -52,15 +52,15 @@ def compare_clauses(before: Sequence[Clause], after: Sequence[Clause]) -> list[I
     steps = [(old, new) for old, new in matches if old.text == new.text or likeness(old.terms, new.terms) >= _SAME_STEP]
     displaced = [
         *_under_another_case(matches),
-        *(InstructionChange("step", "reordered", *match, now_after=other) for match, other in overtaken(steps)),
+        *(InstructionChange("step", "reordered", *match, now_after=other) for match, other in reordered_steps(steps)),
     ]
-    told = {id(clause) for change in displaced for clause in (change.after, change.now_after)}
+    reported = {id(clause) for change in displaced for clause in (change.after, change.now_after)}
     changes = [
         *(_edit(old, new) for old, new in matches if (old.source, old.forbidden) != (new.source, new.forbidden)),
         *(InstructionChange(old.kind, "removed", old, None) for i, old in enumerate(before) if i not in pairs),
         *(InstructionChange(new.kind, "added", None, new) for j, new in enumerate(after) if j not in kept),
         *displaced,
-        *_moves(before, after, pairs, told),
+        *_moves(before, after, pairs, reported),
     ]
     return sorted(changes, key=lambda c: (VERBS.index(c.verb), KINDS.index(c.kind), c.clause.path, c.clause.line))
 
@@ -81,7 +81,7 @@ def _under_another_case(matches: Sequence[Match]) -> Iterator[InstructionChange]
 
 
 def _moves(
-    before: Sequence[Clause], after: Sequence[Clause], pairs: Mapping[int, int], told: Collection[int]
+    before: Sequence[Clause], after: Sequence[Clause], pairs: Mapping[int, int], reported: Collection[int]
 ) -> Iterator[InstructionChange]:
     """Find the clauses that left their file, section, order or level. A run that moved together is one change."""
     staying = [i for i, j in pairs.items() if before[i].path == after[j].path]
@@ -92,7 +92,7 @@ def _moves(
     for i, j in pairs.items():
         old, new = before[i], after[j]
         has_left_section = old.title != new.title and {old.title, new.title} <= titles and not new.is_heading
-        if (i in in_place and old.depth == new.depth and not has_left_section) or id(new) in told:
+        if (i in in_place and old.depth == new.depth and not has_left_section) or id(new) in reported:
             continue
         if runs and (runs[-1][-1], pairs[runs[-1][-1]]) == (i - 1, j - 1) and after[j - 1].path == after[j].path:
             runs[-1].append(i)

@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from skillctl.proposals.review.clauses import Clause
-from skillctl.proposals.review.grammar import Modality, Wording, read_words
+from skillctl.proposals.review.grammar import Modality, SentenceGrammar, read_words
 from skillctl.skills.similarity import likeness
 
 Label = Literal["reversed", "weakened", "changed", "reworded"]
@@ -12,7 +12,7 @@ Label = Literal["reversed", "weakened", "changed", "reworded"]
 _SAME_RULE = 0.5
 # No sentence is longer, and the patterns would be slow on such a text.
 _LONGEST_WEIGHED = 2000
-_MOST_WORDS_IN_A_SIGN = 3
+_MAX_WORDS_IN_A_SIGN = 3
 _FIGURE = re.compile(
     r"(?:(?<!\S)-)?(?<![\w.])\d+(?:\.\d+)*|(?<![\w-])--?[a-z][\w-]*|[<>≤≥]=?(?= ?\d)"
     r"|(?<![\w/.~<>*])[~.]{1,2}/[\w./-]*\w",
@@ -31,7 +31,7 @@ def label_edit(before: Clause, after: Clause) -> Label:
     is_same = read_words(before.text) == read_words(after.text) and before.forbidden == after.forbidden
     if is_same or likeness(before.terms, after.terms) < _SAME_RULE:
         return "reworded" if is_same and not has_other_facts(before, after) else "changed"
-    old, new = before.wording, after.wording
+    old, new = before.grammar, after.grammar
     has_new_exception = new.conditions > old.conditions and new.negations == old.negations
     is_exception = has_new_exception and len(after.terms - before.terms) > 1  # and not "skip" in place of "run"
     if _is_opposite(before, after) and not is_exception:
@@ -49,17 +49,17 @@ def has_other_facts(before: Clause, after: Clause) -> bool:
 
 
 def _is_opposite(before: Clause, after: Clause) -> bool:
-    old, new = before.wording, after.wording
+    old, new = before.grammar, after.grammar
     denied = old.denied | new.denied
     # A "not" that comes or goes with words of its own adds or drops a demand, and turns none around.
     if len(denied & (before.terms ^ after.terms)) > len(denied) / 2:
         return False
     if old.is_negative != new.is_negative:
         return True
-    is_small = len(before.terms ^ after.terms) <= _MOST_WORDS_IN_A_SIGN
+    is_small = len(before.terms ^ after.terms) <= _MAX_WORDS_IN_A_SIGN
     return is_small and (old.negations != new.negations or old.sequence * new.sequence < 0)
 
 
-def _is_softer(wording: Wording, other: Wording) -> bool:
+def _is_softer(grammar: SentenceGrammar, other: SentenceGrammar) -> bool:
     """Compare force. A plain order is as good as "must", and as "should"; but those two differ."""
-    return wording.force < other.force and (wording.force is Modality.HEDGED or other.force - wording.force > 1)
+    return grammar.force < other.force and (grammar.force is Modality.HEDGED or other.force - grammar.force > 1)

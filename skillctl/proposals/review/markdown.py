@@ -7,19 +7,19 @@ from skillctl._core.escape import bullets, code, escape, table
 from skillctl._core.findings import Exit, Finding, Severity
 from skillctl._core.text import counted
 from skillctl.evals.results import Outcome
-from skillctl.proposals.review.holdouts import Holdout
+from skillctl.proposals.review.holdouts import HoldoutReview
 from skillctl.proposals.review.run import Review, SkillReview
 from skillctl.proposals.review.skill_markdown import listed, quote, render_skill, size_of, value_change
 
 # GitHub drops a step summary of more than 1 MiB.
-_MOST_BYTES = 900_000
-_MOST_ROWS = 50
+_MAX_BYTES = 900_000
+_MAX_ROWS = 50
 
 
 def render_review(review: Review) -> str:
     parts = list(_head(review))
-    room = _MOST_BYTES - size_of("\n\n".join(parts))
-    whole = [_section(skill, _MOST_BYTES) for skill in review.skills]
+    room = _MAX_BYTES - size_of("\n\n".join(parts))
+    whole = [_section(skill, _MAX_BYTES) for skill in review.skills]
     share = _share([size_of(section) for section in whole], room)
     for index, (skill, full) in enumerate(zip(review.skills, whole, strict=True)):
         section = full if size_of(full) <= share else _section(skill, share - size_of(_section(skill, 0)))
@@ -39,7 +39,7 @@ def _share(sizes: Sequence[int], room: int) -> int:
         if size > (share := room // (len(sizes) - done) - 2):
             return share
         room -= size + 2
-    return _MOST_BYTES
+    return _MAX_BYTES
 
 
 def _section(skill: SkillReview, room: int) -> str:
@@ -122,7 +122,7 @@ def _skill(skill: SkillReview, room: int) -> Iterator[str]:
         )
 
 
-def _holdouts(holdouts: Sequence[Holdout]) -> Iterator[str]:
+def _holdouts(holdouts: Sequence[HoldoutReview]) -> Iterator[str]:
     columns = {
         "Before, the base's cases": [holdout.before for holdout in holdouts],
         "After, the base's cases": [holdout.after for holdout in holdouts],
@@ -139,10 +139,10 @@ def _holdouts(holdouts: Sequence[Holdout]) -> Iterator[str]:
     notable.sort(key=lambda holdout: not holdout.is_loosened)
     if notable:
         header = ["Holdout", "Edit", "Before", "After", "As edited"]
-        yield table(header, map(_holdout_row, notable), _MOST_ROWS)
+        yield table(header, map(_holdout_row, notable), _MAX_ROWS)
 
 
-def _holdout_row(holdout: Holdout) -> list[str]:
+def _holdout_row(holdout: HoldoutReview) -> list[str]:
     edit = f"**{holdout.edit}**" if holdout.is_loosened else holdout.edit
     own = holdout.own if holdout.edit != "kept" else None
     outcomes = [str(outcome or "") for outcome in (holdout.before, holdout.after, own)]

@@ -10,7 +10,7 @@ from skillctl.skills.similarity import likeness
 _RELATED = 0.5
 # A term in more clauses than this tells none apart, and following it up would take quadratic time.
 _COMMON = 60
-_MOST_COMPARED = 8
+_MAX_COMPARED = 8
 
 
 def match_clauses(before: Sequence[Clause], after: Sequence[Clause]) -> dict[int, int]:
@@ -63,7 +63,7 @@ def _alike(
     for i in old:
         lists = (holders[_form(before[i]), term] for term in sorted(before[i].terms))
         rare = chain.from_iterable(found for found in lists if len(found) <= _COMMON)
-        for j, _ in Counter(rare).most_common(_MOST_COMPARED):
+        for j, _ in Counter(rare).most_common(_MAX_COMPARED):
             if (shared := likeness(before[i].terms, after[j].terms)) >= _RELATED:
                 yield -shared, before[i].title != after[j].title, i, j
 

@@ -15,7 +15,7 @@ _INERT = ("name", "license", "version", "author", "homepage", "metadata")
 
 
 @dataclass(frozen=True)
-class Tools:
+class ToolChanges:
     widened: tuple[str, ...] = ()
     """What is newly pre-approved, or no longer disallowed."""
     narrowed: tuple[str, ...] = ()
@@ -38,26 +38,26 @@ def read_fields(text: str) -> dict[str, Any]:
     return {str(key): field.value for key, field in header.fields.items()}
 
 
-def compare_tools(before: Mapping[str, Any], after: Mapping[str, Any]) -> Tools:
-    return Tools(
-        widened=(*_beyond(after, before, _ALLOWED), *_beyond(before, after, _DISALLOWED)),
-        narrowed=(*_beyond(before, after, _ALLOWED), *_beyond(after, before, _DISALLOWED)),
+def compare_tools(before: Mapping[str, Any], after: Mapping[str, Any]) -> ToolChanges:
+    return ToolChanges(
+        widened=(*_uncovered_tools(after, before, _ALLOWED), *_uncovered_tools(before, after, _DISALLOWED)),
+        narrowed=(*_uncovered_tools(before, after, _ALLOWED), *_uncovered_tools(after, before, _DISALLOWED)),
     )
 
 
 def compare_fields(before: Mapping[str, Any], after: Mapping[str, Any]) -> Iterator[ValueChange]:
     for key in dict.fromkeys([*before, *after]):
-        old, new = shown(before.get(key)), shown(after.get(key))
+        old, new = format_value(before.get(key)), format_value(after.get(key))
         if key not in (*_INERT, _ALLOWED, _DISALLOWED) and old != new:
             yield ValueChange(key, old, new)
 
 
 def has_unlisted_change(before: Mapping[str, Any], after: Mapping[str, Any]) -> bool:
     """Tell whether a key differs that neither `compare_fields` nor `compare_tools` reports."""
-    return any(shown(before.get(key)) != shown(after.get(key)) for key in _INERT)
+    return any(format_value(before.get(key)) != format_value(after.get(key)) for key in _INERT)
 
 
-def shown(value: object) -> str | None:
+def format_value(value: object) -> str | None:
     if value is None:
         return None
     return (
@@ -67,7 +67,7 @@ def shown(value: object) -> str | None:
     )
 
 
-def _beyond(fields: Mapping[str, Any], others: Mapping[str, Any], key: str) -> list[str]:
+def _uncovered_tools(fields: Mapping[str, Any], others: Mapping[str, Any], key: str) -> list[str]:
     """The tools that `fields` lists and `others` doesn't cover."""
     known = dict.fromkeys(_tools(others.get(key)))
     # `Bash` covers every `Bash(...)`, and `Bash(git:*)` covers `Bash(git push:*)` but not `Bash(gitk)`.

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise, product
 
 from skillctl.proposals.review.clauses import Clause, ClausePosition, Match
-from skillctl.proposals.review.grammar import is_order
+from skillctl.proposals.review.grammar import is_imperative
 from skillctl.skills.markdown import MarkdownDocument
 
 _ITEM = re.compile(
@@ -19,7 +19,7 @@ _STEP_TITLE = re.compile(
     re.IGNORECASE,
 )
 # A step has a place at each level, and each is held against each.
-_MOST_LEVELS = 8
+_MAX_LEVELS = 8
 _LONGEST_TITLE = 300
 _CHINESE_DIGITS = "一二三四五六七八九十"
 _PROCEDURE = re.compile(r"\b(?:(?<!next )steps|procedure|workflow|process|runbook|in order|sequence)\b|步骤|流程", re.I)
@@ -48,10 +48,10 @@ class _Level:
     """The kind of that child."""
 
 
-def with_places(document: MarkdownDocument, clauses: Sequence[Clause]) -> Iterator[Clause]:
+def with_positions(document: MarkdownDocument, clauses: Sequence[Clause]) -> Iterator[Clause]:
     """`clauses` are those of `document`, in its order."""
     lines = document.text.split("\n")
-    headings = list(_heading_places(document))[::-1]
+    headings = list(_heading_positions(document))[::-1]
     above: tuple[ClausePosition, ...] = ()
     levels, line, is_step_title = [_Level(-1, 0)], 0, False
     for position, clause in enumerate(clauses, 1):
@@ -67,25 +67,27 @@ def with_places(document: MarkdownDocument, clauses: Sequence[Clause]) -> Iterat
         is_ordered = not is_collection and (is_numbered or is_procedure or clause.in_operation or above)
         if is_step_title or (is_ordered and _is_step(clause, is_item=opens == "number")):
             within = (ClausePosition(level.procedure, level.rank) for level in levels)
-            yield replace(clause, places=above if is_step_title else (*above, *within))
+            yield replace(clause, positions=above if is_step_title else (*above, *within))
         else:
             yield clause
         is_step_title = False
 
 
-def overtaken(matches: Iterable[Match]) -> Iterator[tuple[Match, Clause]]:
+def reordered_steps(matches: Iterable[Match]) -> Iterator[tuple[Match, Clause]]:
     """Steps that now come after the one that followed them, with that one. A run that moved together counts once."""
     procedures: dict[object, dict[tuple[tuple[int, ...], ...], Match]] = defaultdict(dict)
-    for before, after in sorted(matches, key=lambda match: (match[0].line, [place.rank for place in match[0].places])):
-        for old, new in product(before.places, after.places):
+    for before, after in sorted(
+        matches, key=lambda match: (match[0].line, [place.rank for place in match[0].positions])
+    ):
+        for old, new in product(before.positions, after.positions):
             # A step's first sentence speaks for the rest.
             steps = procedures[before.path, old.procedure, after.path, new.procedure]
             steps.setdefault((old.rank, new.rank), (before, after))
-    told = set()
+    reported = set()
     for steps in procedures.values():
         for first, second in pairwise(sorted(steps)):
-            if first[1] > second[1] and id(steps[first][0]) not in told:
-                told.add(id(steps[first][0]))
+            if first[1] > second[1] and id(steps[first][0]) not in reported:
+                reported.add(id(steps[first][0]))
                 yield steps[first], steps[second][1]
 
 
@@ -95,7 +97,7 @@ def _is_step(clause: Clause, *, is_item: bool) -> bool:
         return clause.kind != "text"
     if clause.forbidden or clause.text.startswith("|") or _STANDING_RULE.match(clause.text):
         return False
-    return is_item or (clause.kind != "text" and is_order(clause.text) and not clause.text.startswith("Before"))
+    return is_item or (clause.kind != "text" and is_imperative(clause.text) and not clause.text.startswith("Before"))
 
 
 def _enter(levels: list[_Level], line: str, position: int, is_procedure: bool) -> str:
@@ -103,7 +105,7 @@ def _enter(levels: list[_Level], line: str, position: int, is_procedure: bool) -
     item = _ITEM.match(line)
     assert item  # every part of the pattern is optional
     depth = len(item[1].expandtabs(4))
-    while levels[-1].depth >= depth or len(levels) > _MOST_LEVELS:
+    while levels[-1].depth >= depth or len(levels) > _MAX_LEVELS:
         levels.pop()
     parent, kind = levels[-1], "number" if item[2] else "bullet" if item["bullet"] else ""
     if kind == "number":
@@ -119,7 +121,7 @@ def _enter(levels: list[_Level], line: str, position: int, is_procedure: bool) -
     return kind
 
 
-def _heading_places(document: MarkdownDocument) -> Iterator[tuple[int, tuple[ClausePosition, ...], bool]]:
+def _heading_positions(document: MarkdownDocument) -> Iterator[tuple[int, tuple[ClausePosition, ...], bool]]:
     """Each heading's line, the places of what stands below it, and whether it is a step itself."""
     trail: list[tuple[_Level, str]] = [(_Level(0, 0), "")]
     for block in (block for block in document.blocks if block.kind == "heading"):
@@ -131,8 +133,8 @@ def _heading_places(document: MarkdownDocument) -> Iterator[tuple[int, tuple[Cla
         if parent.rank:
             parent.procedure = parent.procedure if parent.numbers else line
             parent.numbers.add(parent.rank)
-        places = tuple(ClausePosition(f"heading {level.procedure}", level.rank) for level, _ in trail if level.rank)
-        yield line, places, bool(parent.rank)
+        positions = tuple(ClausePosition(f"heading {level.procedure}", level.rank) for level, _ in trail if level.rank)
+        yield line, positions, bool(parent.rank)
         trail.append((_Level(block.level, line), block.label[:_LONGEST_TITLE]))
 
 
@@ -141,8 +143,8 @@ def _rank(title: str, above: str, line: int) -> tuple[int, ...]:
     is_in_procedure = bool(_PROCEDURE.search(above))
     step = _STEP_TITLE.match(title)
     if not step:
-        return (0, line) if is_in_procedure and is_order(title) else ()
-    is_order_of_work = not _COLLECTION.search(above) and is_order(title[step.end() :])
+        return (0, line) if is_in_procedure and is_imperative(title) else ()
+    is_order_of_work = not _COLLECTION.search(above) and is_imperative(title[step.end() :])
     if not (step["named"] or is_in_procedure or is_order_of_work):
         return ()
     number = step["number"]

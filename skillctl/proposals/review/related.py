@@ -11,7 +11,7 @@ from skillctl._core.settings import Settings
 from skillctl.checks.lint.listing import listing_costs, listing_entry
 from skillctl.proposals.review.compare import WITHHELD
 from skillctl.proposals.review.extract import markdown_of
-from skillctl.proposals.review.trees import ComparedTrees, Pair
+from skillctl.proposals.review.trees import ComparedTrees, SkillPair
 from skillctl.skills import frontmatter
 from skillctl.skills.evidence.store import receipt_files
 from skillctl.skills.similarity import NearCopy, near_copies
@@ -19,7 +19,7 @@ from skillctl.skills.skill import SKILL_MD
 
 
 @dataclass(frozen=True)
-class Support:
+class ReceiptChange:
     """A receipt or a counter-example."""
 
     id: str
@@ -39,18 +39,18 @@ class ListingCost:
     budget: int
 
 
-def supporting_receipts(sides: ComparedTrees, pair: Pair, withheld: Collection[str]) -> Iterator[Support]:
-    old, new = receipt_files(sides.before, pair.name), receipt_files(sides.after, pair.name)
+def supporting_receipts(trees: ComparedTrees, pair: SkillPair, withheld: Collection[str]) -> Iterator[ReceiptChange]:
+    old, new = receipt_files(trees.before, pair.name), receipt_files(trees.after, pair.name)
     for path, data in sorted((old | new).items()):
         status = "removed" if path not in new else "added" if path not in old else "kept"
-        if status == "kept" and path in sides.changed:
+        if status == "kept" and path in trees.changed:
             status = "changed"
         try:
             fields = {"user_correction": WITHHELD} if path in withheld else records.parse(data, path).data
         except BadInput:
             fields = {"user_correction": "(unreadable)"}
         correction = " ".join(str(fields.get("user_correction") or "(a counter-example)").split())
-        yield Support(str(fields.get("id", path.rpartition("/")[2])), path, status, correction)
+        yield ReceiptChange(str(fields.get("id", path.rpartition("/")[2])), path, status, correction)
 
 
 def library_texts(tree: Tree, settings: Settings) -> dict[str, str]:
@@ -59,7 +59,7 @@ def library_texts(tree: Tree, settings: Settings) -> dict[str, str]:
     return {folder: tree.read(f"{folder}/{SKILL_MD}").decode(errors="replace") for folder in folders}
 
 
-def copies_among(library: Mapping[str, str], pairs: Sequence[Pair]) -> dict[str, NearCopy]:
+def copies_among(library: Mapping[str, str], pairs: Sequence[SkillPair]) -> dict[str, NearCopy]:
     """New skills that nearly repeat another, by folder."""
     new = {pair.after.folder: markdown_of(pair.after) or "" for pair in pairs if pair.after and not pair.before}
     if not new:
@@ -75,7 +75,7 @@ def copies_among(library: Mapping[str, str], pairs: Sequence[Pair]) -> dict[str,
     return copies
 
 
-def listing_change(library: Mapping[str, str], pairs: Sequence[Pair], settings: Settings) -> list[ListingCost]:
+def listing_change(library: Mapping[str, str], pairs: Sequence[SkillPair], settings: Settings) -> list[ListingCost]:
     """For each host with a budget. Empty if the change leaves the listing as it was."""
     # Hosts list a plugin's or a subproject's skills apart from the project's own.
     listed = (settings.skills_dir, *layout.USUAL_SKILLS_DIRS)

@@ -9,10 +9,10 @@ from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl.proposals.review import base_checks, related
 from skillctl.proposals.review.compare import WITHHELD, SkillChange, compare_skill
-from skillctl.proposals.review.holdouts import Holdout, holdout_findings, review_holdouts
+from skillctl.proposals.review.holdouts import HoldoutReview, holdout_findings, review_holdouts
 from skillctl.proposals.review.loosenings import Loosening, added_loosenings, added_waivers, holdout_item, setting_item
 from skillctl.proposals.review.permissions import ValueChange
-from skillctl.proposals.review.trees import ComparedTrees, Pair, changed_skills, open_sides
+from skillctl.proposals.review.trees import ComparedTrees, SkillPair, changed_skills, open_trees
 from skillctl.skills.similarity import NearCopy
 
 
@@ -24,8 +24,8 @@ class SkillReview:
     change: SkillChange | None
     """None if only its evidence changed."""
     copy: NearCopy | None
-    holdouts: Sequence[Holdout]
-    receipts: Sequence[related.Support]
+    holdouts: Sequence[HoldoutReview]
+    receipts: Sequence[related.ReceiptChange]
 
 
 @dataclass(frozen=True)
@@ -47,27 +47,29 @@ class Review:
 
 def review(project: Project, revision: str, progress: Progress = silent) -> Review:
     """Compare the work tree with where it left `revision`, and judge it by that revision's settings and holdouts."""
-    sides = open_sides(project, revision)
-    base, before = base_checks.base_standard(sides.base), base_checks.base_standard(sides.before)
-    own = base_checks.own_standard(sides.after)
-    loosenings = added_loosenings(sides.before, sides.after) + added_waivers(before.settings, own.settings)
-    judge = base_checks.loosened(base, own, loosenings)
-    pairs = changed_skills(sides, before.settings, own.settings)
+    trees = open_trees(project, revision)
+    base, before = base_checks.load_base_config(trees.base), base_checks.load_base_config(trees.before)
+    own = base_checks.load_config(trees.after)
+    loosenings = added_loosenings(trees.before, trees.after) + added_waivers(before.settings, own.settings)
+    gate_config = base_checks.loosened(base, own, loosenings)
+    pairs = changed_skills(trees, before.settings, own.settings)
 
     folders = {skill.folder for pair in pairs for skill in (pair.before, pair.after) if skill}
-    screened = base_checks.screen_changes(sides.after, sides.changed, folders, judge.settings)
+    screened = base_checks.screen_changes(trees.after, trees.changed, folders, gate_config.settings)
     # What a change removes, or newly refers to, is quoted too.
     pages = {pair.before.path_of(file) for pair in pairs if pair.before for file in pair.before.files}
-    quotable = {*sides.changed, *(path for path in pages if path.lower().endswith(".md"))}
-    screened_before = base_checks.screen_changes(sides.before, quotable, folders, judge.settings)
-    withheld = base_checks.unquotable(screened + screened_before)
+    quotable = {*trees.changed, *(path for path in pages if path.lower().endswith(".md"))}
+    screened_before = base_checks.screen_changes(trees.before, quotable, folders, gate_config.settings)
+    withheld = base_checks.paths_to_withhold(screened + screened_before)
 
-    library = related.library_texts(sides.after, own.settings) if pairs else {}
+    library = related.library_texts(trees.after, own.settings) if pairs else {}
     copies = related.copies_among(library, pairs)
-    skills = [_review_skill(sides, pair, copies, withheld) for pair in progress(pairs, "Reviewing")]
+    skills = [_review_skill(trees, pair, copies, withheld) for pair in progress(pairs, "Reviewing")]
     settings = base_checks.changed_settings(before, own)
 
-    findings = screened + [_quotable(finding, withheld) for finding in base_checks.check_changes(sides, judge, own)]
+    findings = screened + [
+        _quotable(finding, withheld) for finding in base_checks.check_changes(trees, gate_config, own)
+    ]
     items = {setting_item(change.key) for change in settings}
     excused = {loosening.item for loosening in loosenings}
     for pair, skill in zip(pairs, skills, strict=True):
@@ -76,18 +78,18 @@ def review(project: Project, revision: str, progress: Progress = silent) -> Revi
             # `eval` knows the cases that a skill carries itself.
             items |= {item for item in excused if item.startswith(holdout_item(pair.old_name, ""))}
         findings += [finding for item, finding in holdout_findings(pair, skill.holdouts) if item not in excused]
-    findings += _idle(loosenings, items)
+    findings += _unused_loosenings(loosenings, items)
     findings.sort(key=lambda finding: finding.severity is not Severity.ERROR)
 
     if layout.SETTINGS in withheld:
         settings = [ValueChange(change.key, WITHHELD, WITHHELD) for change in settings]
     loosenings = [replace(record, reason=WITHHELD) if record.path in withheld else record for record in loosenings]
     listing = related.listing_change(library, pairs, own.settings)
-    return Review(sides.base_commit, loosenings, findings, settings, skills, listing)
+    return Review(trees.base_commit, loosenings, findings, settings, skills, listing)
 
 
 def _review_skill(
-    sides: ComparedTrees, pair: Pair, copies: dict[str, NearCopy], withheld: Collection[str]
+    trees: ComparedTrees, pair: SkillPair, copies: dict[str, NearCopy], withheld: Collection[str]
 ) -> SkillReview:
     folders = [skill.folder for skill in (pair.before, pair.after) if skill]
     within = {path.removeprefix(f"{folder}/") for path in withheld for folder in folders}
@@ -97,8 +99,8 @@ def _review_skill(
         moved_from=folders[0] if len(set(folders)) > 1 else None,
         change=compare_skill(pair.before, pair.after, within) if pair.differs else None,
         copy=copies.get(pair.after.folder) if pair.after else None,
-        holdouts=review_holdouts(sides, pair),
-        receipts=list(related.supporting_receipts(sides, pair, withheld)),
+        holdouts=review_holdouts(trees, pair),
+        receipts=list(related.supporting_receipts(trees, pair, withheld)),
     )
 
 
@@ -107,7 +109,7 @@ def _quotable(finding: Finding, withheld: Collection[str]) -> Finding:
     return replace(finding, message=WITHHELD) if finding.path in withheld else finding
 
 
-def _idle(loosenings: Sequence[Loosening], items: Collection[str]) -> Iterator[Finding]:
+def _unused_loosenings(loosenings: Sequence[Loosening], items: Collection[str]) -> Iterator[Finding]:
     for loosening in loosenings:
         is_used = any(item == loosening.item or item.startswith(f"{loosening.item}.") for item in items)
         if not is_used and not loosening.item.startswith("waiver:"):

@@ -14,7 +14,7 @@ from skillctl.proposals.review.permissions import ValueChange
 from skillctl.proposals.review.word_diff import line_diff, markdown_word_diff
 
 _BOLD = re.compile(r"(?<!\S)\*\*(?=[\w`])([^*]{1,300})(?<=[^\s/])\*\*")
-_MOST_ITEMS = 40
+_MAX_ITEMS = 40
 _LONGEST_QUOTE = 300
 _ROOM_IN_A_PULL_REQUEST = 30_000  # GitHub takes 65,536 characters for the whole description
 
@@ -41,7 +41,7 @@ def size_of(markdown: str) -> int:
 
 
 def listed(items: Sequence[str]) -> str:
-    return bullets(items, _MOST_ITEMS)
+    return bullets(items, _MAX_ITEMS)
 
 
 def quote(text: str) -> str:

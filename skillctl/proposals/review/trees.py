@@ -13,11 +13,11 @@ from skillctl.skills.evidence.store import skills_touched
 from skillctl.skills.similarity import THRESHOLD, similarity
 from skillctl.skills.skill import Skill, read_skill
 
-_MOST_RENAMES_TRIED = 2500
+_MAX_RENAMES_TRIED = 2500
 
 
 @dataclass(frozen=True)
-class _Shareable:
+class _UnignoredTree:
     """The work tree without what git ignores, which is no part of a change and may be private."""
 
     disk: DiskTree
@@ -55,7 +55,7 @@ class ComparedTrees:
 
 
 @dataclass(frozen=True)
-class Pair:
+class SkillPair:
     """A skill's two versions. Both are None where only its evidence exists."""
 
     name: str
@@ -75,35 +75,35 @@ class Pair:
         return old != new
 
 
-def open_sides(project: Project, revision: str) -> ComparedTrees:
+def open_trees(project: Project, revision: str) -> ComparedTrees:
     git = project.git
     commit = git.commit_of(revision)
     paths = frozenset(path for path in git.project_files() if not _is_private(path))
     untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard")
     changed = sorted(path for path in {*git.changed_since(commit), *untracked} if not _is_private(path))
     recorded = git.index().list() if git.ask("config", "--bool", "core.fileMode") == "false" else {}
-    after = _Shareable(project.tree, paths, recorded)
+    after = _UnignoredTree(project.tree, paths, recorded)
     return ComparedTrees(commit, git.at(commit), git.at(git.fork_point(commit)), after, tuple(changed))
 
 
-def changed_skills(sides: ComparedTrees, old: Settings, new: Settings) -> list[Pair]:
+def changed_skills(trees: ComparedTrees, old: Settings, new: Settings) -> list[SkillPair]:
     """Pair the two versions of each skill whose files or evidence changed."""
-    found = (discover(sides.before, old.skills_dir), discover(sides.after, new.skills_dir))
-    folders = sorted({folder for skills in found for folder in skills.touched(sides.changed)})
-    versions = [(read_skill(sides.before, folder), read_skill(sides.after, folder)) for folder in folders]
-    pairs = [Pair(after.name, before, after) for before, after in versions if before and after]
+    found = (discover(trees.before, old.skills_dir), discover(trees.after, new.skills_dir))
+    folders = sorted({folder for skills in found for folder in skills.touched(trees.changed)})
+    versions = [(read_skill(trees.before, folder), read_skill(trees.after, folder)) for folder in folders]
+    pairs = [SkillPair(after.name, before, after) for before, after in versions if before and after]
     removed = [before for before, after in versions if before and not after]
     pairs += _match_moves(removed, [after for before, after in versions if after and not before])
     pairs = [pair for pair in pairs if pair.differs]
 
     known = {name for pair in pairs for name in (pair.name, pair.old_name)}
-    evidence = [path for path in sides.changed if path.startswith((f"{layout.RECEIPTS}/", f"{layout.HOLDOUTS}/"))]
+    evidence = [path for path in trees.changed if path.startswith((f"{layout.RECEIPTS}/", f"{layout.HOLDOUTS}/"))]
     for name in set(skills_touched(evidence, new.skills_dir)) - known:
         before, after = (
-            read_skill(sides.before, old.skill_folder(name)),
-            read_skill(sides.after, new.skill_folder(name)),
+            read_skill(trees.before, old.skill_folder(name)),
+            read_skill(trees.after, new.skill_folder(name)),
         )
-        pairs.append(Pair(name, before, after))
+        pairs.append(SkillPair(name, before, after))
     return sorted(pairs, key=lambda pair: pair.name)
 
 
@@ -111,16 +111,16 @@ def _is_private(path: str) -> bool:
     return any(layout.is_under(path, folder) for folder in layout.PRIVATE)
 
 
-def _match_moves(removed: list[Skill], added: list[Skill]) -> Iterator[Pair]:
+def _match_moves(removed: list[Skill], added: list[Skill]) -> Iterator[SkillPair]:
     """A moved or renamed skill is the same skill, and still answers to its old holdouts."""
-    compare_texts = len(removed) * len(added) <= _MOST_RENAMES_TRIED
+    compare_texts = len(removed) * len(added) <= _MAX_RENAMES_TRIED
     for after in added:
         origin = next((before for before in removed if before.name == after.name), None)
         if origin is None and compare_texts:
             origin = next((before for before in removed if _is_renamed(before, after)), None)
         removed = [before for before in removed if before is not origin]
-        yield Pair(after.name, origin, after)
-    yield from (Pair(before.name, before, None) for before in removed)
+        yield SkillPair(after.name, origin, after)
+    yield from (SkillPair(before.name, before, None) for before in removed)
 
 
 def _is_renamed(before: Skill, after: Skill) -> bool:

@@ -12,7 +12,7 @@ from skillctl._core.filetree import read_folder
 from skillctl._core.github import split_address
 from skillctl._core.repository import Project
 from skillctl._core.settings import load_settings
-from skillctl.proposals.backups import keep_files
+from skillctl.proposals.backups import back_up_files
 from skillctl.proposals.candidates import candidate_names, load_candidate
 from skillctl.setup.install.copies import Installed, edited_files, holds_copies, plan_copies, read_record
 from skillctl.setup.install.payload import TRACKS, Payload, payload_of
@@ -67,7 +67,7 @@ def carry_out(project: Project, request: InstallOptions, steps: Iterable[Step]) 
         if not step.is_change:
             continue
         copy = read_record(step.path) if request.force else None
-        if copy and (kept := keep_files(project, _backup_name(copy), edited_files(step.path))):
+        if copy and (kept := back_up_files(project, _backup_name(copy), edited_files(step.path))):
             notes.append(f"The edited files of {step.path} are kept in {kept}")
         if step.path.is_symlink():
             step.path.unlink()

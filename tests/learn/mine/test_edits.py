@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillctl.learn.mine.edits import LineEdit, apply_edits, edits_between, exact_key, shape_of
-from skillctl.learn.mine.forms import common_form
 from skillctl.learn.mine.log import HistoryScope, read_commits
+from skillctl.learn.mine.patterns import common_pattern
 
 texts = st.lists(
     st.sampled_from(["a", "b c", "\n", "\r\n", "\f", "@@ ", "-- a/", "\\", "diff --git ", "\x01", "é"])
@@ -36,12 +36,12 @@ def test_what_an_edit_keeps_does_not_matter(one, other):
 
 
 def test_a_form_keeps_what_is_common_and_its_order():
-    form = common_form([f"super({name}, self).{name.lower()}()\n" for name in ("Cart", "Order", "User")])
+    form = common_pattern([f"super({name}, self).{name.lower()}()\n" for name in ("Cart", "Order", "User")])
     assert form.fits("    super(Stock, self).close()\n")
     assert not form.fits("    super().__init__(self, stock)\n")
 
 
 def test_a_form_of_two_lines_is_found_anywhere_in_a_file():
-    form = common_form([f"for {name} in {name}s:\n    yield {name}\n" for name in ("cart", "order", "user")])
+    form = common_pattern([f"for {name} in {name}s:\n    yield {name}\n" for name in ("cart", "order", "user")])
     loop = "for x in y:\n  yield x"
     assert [place.strip() for place in form.places(f"{loop}\nyield 1\n\n{loop}")] == [loop, loop]

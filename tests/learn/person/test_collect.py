@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl._core import records
-from skillctl.learn.person.privacy import Roster, clean
+from skillctl.learn.person.privacy import Roster, redact_personal
 from tests.checks.screen.planted import CLAUDE_LOG, TOKEN
 from tests.fake_github import fake_github
 from tests.learn.person import exports
@@ -222,21 +222,21 @@ def test_a_screenshot_needs_a_model_and_its_transcription_is_never_cached(repo, 
 
 @given(st.text(), st.sampled_from([TOKEN, OTHER, "second@example.com", "+1 202 555 0143", "13800138000"]), st.text())
 def test_details_are_removed_whatever_surrounds_them(before, detail, after):
-    assert detail not in clean(f"{before} ; {detail} ; {after}", Roster.of([OTHER], ())).text
+    assert detail not in redact_personal(f"{before} ; {detail} ; {after}", Roster.of([OTHER], ())).text
 
 
 def test_a_name_beside_a_detail_goes_too_though_its_owner_never_speaks():
     text = "Third Party's phone is off, so try Fourth Party at 202-555-0143."
-    assert clean(text, Roster.of((), ())).text == "[name]'s phone is off, so try [name] at [number]."
+    assert redact_personal(text, Roster.of((), ())).text == "[name]'s phone is off, so try [name] at [number]."
 
 
 def test_colour_codes_hide_no_name():
-    assert clean(f"\x1b[32m{OTHER}\x1b[0m broke it", Roster.of([OTHER], ())).text == "[name] broke it"
+    assert redact_personal(f"\x1b[32m{OTHER}\x1b[0m broke it", Roster.of([OTHER], ())).text == "[name] broke it"
 
 
 def test_technical_text_is_left_alone():
     text = "Use `@cache` in 3.11.2 since 2025-04-04; mark it, and retry after 100-1000 ms."
-    assert clean(text, Roster.of(["Mark Speaker"], ())).text == text
+    assert redact_personal(text, Roster.of(["Mark Speaker"], ())).text == text
 
 
 def test_subtitles_with_trailing_spaces_are_read_and_an_empty_file_is_named(tmp_path, collect, traces):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from skillctl.learn.person.advice import advice_in
-from skillctl.learn.person.privacy import Roster, clean
+from skillctl.learn.person.privacy import Roster, redact_personal
 from skillctl.learn.person.store import Trace
 from tests.learn.person.test_build import ADVICE, CANDIDATE, chat, rule, rules
 
@@ -66,17 +66,17 @@ def advice(text):
 
 @pytest.mark.parametrize("sentence", PRIVATE)
 def test_a_private_sentence_is_no_advice_whether_or_not_its_trace_was_redacted(sentence):
-    assert advice(sentence) == advice(clean(sentence, Roster.of((), ())).text) == []
+    assert advice(sentence) == advice(redact_personal(sentence, Roster.of((), ())).text) == []
 
 
 @pytest.mark.parametrize("sentence", TECHNICAL)
 def test_technical_advice_stays_whole(sentence):
-    assert advice(clean(sentence, Roster.of((), ())).text) == [sentence]
+    assert advice(redact_personal(sentence, Roster.of((), ())).text) == [sentence]
 
 
 @pytest.mark.parametrize("address", ["Thandeka, ", "@author ", "@author @other: "])
 def test_advice_outlives_the_name_of_the_one_who_gets_it(address):
-    assert advice(clean(f"{address}never log tokens.", Roster.of((), ())).text) == ["Never log tokens."]
+    assert advice(redact_personal(f"{address}never log tokens.", Roster.of((), ())).text) == ["Never log tokens."]
 
 
 def test_they_are_not_stored_or_sent_and_a_model_cant_bring_them_in(repo, tmp_path, skillctl, collect, model_server):

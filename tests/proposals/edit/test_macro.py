@@ -28,12 +28,12 @@ def edit(team, skillctl):
 
 
 def adopt_package(team, skillctl):
-    """A learned skill with holdouts, whose work.md has the routine too."""
+    """A learned skill with holdouts, whose work.md has the macro too."""
     team.add_evidence()
     assert skillctl("distill", "http-timeouts").code == 0
     package = read_skill(team.project.tree, ".agents/candidates/http-timeouts")
-    routine = ROUTINE.format(service="api_v2", seconds=5)
-    work = f"{package.text('work.md')}\n# Deployment\n\nShip it as we ship the rest.\n\n{routine}"
+    macro = ROUTINE.format(service="api_v2", seconds=5)
+    work = f"{package.text('work.md')}\n# Deployment\n\nShip it as we ship the rest.\n\n{macro}"
     files = regenerate(package.with_files({"work.md": work})).files
     team.commit("Adopt", {f"{SKILLS}/http-timeouts/{path}": file.data for path, file in files.items()})
 

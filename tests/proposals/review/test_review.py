@@ -163,7 +163,7 @@ def test_a_script_s_edit_is_shown_unless_either_version_holds_a_token(repo, revi
 
 
 def test_a_huge_edit_fits_a_summary_and_crowds_out_no_other_skill(repo, review, monkeypatch):
-    monkeypatch.setattr("skillctl.proposals.review.markdown._MOST_BYTES", 5000)
+    monkeypatch.setattr("skillctl.proposals.review.markdown._MAX_BYTES", 5000)
     other = ".claude/skills/ship/SKILL.md"
     long = SKILL + "".join(f"1. Restart node {number}.\n" for number in range(200))
     repo.commit("Start", {PATH: long, other: "---\nname: ship\ndescription: Ships.\n---\n\nShip on Monday.\n"})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from skillctl._core.git import Git
-from skillctl.learn.person.messages import Message, Reading, names_of, without_quotes
+from skillctl.learn.person.messages import Message, ReadContext, names_of, without_quotes
 
 _START = "\x01"
 _FORMAT = "--format=%x01%aN%x00%aE%x00%an%x00%ae%x00%aI%n%B"
@@ -17,7 +17,7 @@ def is_repository(folder: Path) -> bool:
     return (folder / ".git").exists() or ((folder / "HEAD").is_file() and (folder / "objects").is_dir())
 
 
-def read(folder: Path, reading: Reading) -> Iterator[Message]:
+def read(folder: Path, context: ReadContext) -> Iterator[Message]:
     git = Git(folder)
     if git.resolve("HEAD") is None:
         return
@@ -26,17 +26,17 @@ def read(folder: Path, reading: Reading) -> Iterator[Message]:
         for raw in log:
             line = raw.decode(errors="replace")
             if line.startswith(_START) and line.count("\0") == 4 and lines:
-                yield _message(lines, reading)
+                yield _message(lines, context)
                 lines = []
             lines.append(line)
         if lines:
-            yield _message(lines, reading)
+            yield _message(lines, context)
 
 
-def _message(lines: list[str], reading: Reading) -> Message:
+def _message(lines: list[str], context: ReadContext) -> Message:
     """Trailers name other people, and indented text is output or a quotation."""
     *identity, time = lines[0].removeprefix(_START).rstrip().split("\0")
     names, body = names_of(*identity), "".join(lines[1:])
-    reading.bystanders.update(name.strip() for name in _TRAILER.findall(body) if len(name.split()) in (2, 3))
-    text = without_quotes(_INDENTED.sub("\n", _TRAILER.sub("", body))) if reading.wants(names) else ""
+    context.other_names.update(name.strip() for name in _TRAILER.findall(body) if len(name.split()) in (2, 3))
+    text = without_quotes(_INDENTED.sub("\n", _TRAILER.sub("", body))) if context.wants(names) else ""
     return Message(names, text, time, time[:10])

@@ -7,7 +7,7 @@ from pathlib import Path
 from skillctl._core.documents.read import read_document
 from skillctl._core.errors import BadInput
 from skillctl.checks.screen.dialogue import find_chat
-from skillctl.learn.person.messages import Message, Reading, names_of, without_quotes
+from skillctl.learn.person.messages import Message, ReadContext, names_of, without_quotes
 from skillctl.learn.person.privacy import require_no_ai_transcript
 
 _BYLINE = re.compile(r"^[*_]*(?:authors?|written by|作者)[*_]*[:：][*_]*[ \t]*[\"']?([^\n\"'<]{1,80})", re.I | re.M)
@@ -16,9 +16,9 @@ _FRONTMATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _FENCED = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
 
-def read(file: Path, reading: Reading) -> Iterator[Message]:
+def read(file: Path, context: ReadContext) -> Iterator[Message]:
     document = read_document(file)
-    reading.notes += [f"{file.name}: {gap}" for gap in document.gaps]
+    context.notes += [f"{file.name}: {gap}" for gap in document.gaps]
     byline = _BYLINE.search(document.text[:_BYLINE_WITHIN])
     names = names_of(byline[1]) if byline else ()
     text = without_quotes(_FENCED.sub("", _FRONTMATTER.sub("", document.text)))

@@ -7,7 +7,7 @@ from importlib.resources.abc import Traversable
 from itertools import chain
 from typing import Any
 
-from skillctl.learn.person.messages import UNNAMED, Message, Reading, day_of, first_of, names_of, without_quotes
+from skillctl.learn.person.messages import UNNAMED, Message, ReadContext, day_of, first_of, names_of, without_quotes
 from skillctl.learn.person.readers.streams import headed_blocks, json_objects
 
 _AUTHOR_KEYS = ("sender_name", "sender", "from", "user_name")
@@ -24,16 +24,16 @@ _NO_TEXT = re.compile(r"\[(图片|文件|语音|视频|表情|撤回了一条消
 _REPLY_QUOTE = re.compile(r"^\s*(?:「.*[:：].*」|\|? ?回复 .{1,40}[:：].*|(?:- ){5,}-?)\s*$", re.MULTILINE)
 
 
-def read_json(file: Traversable, reading: Reading) -> Iterator[Message]:
+def read_json(file: Traversable, context: ReadContext) -> Iterator[Message]:
     for item in _items(file):
         sender = first_of(item, *_AUTHOR_KEYS)
         details = sender if isinstance(sender, dict) else {"name": sender}
         is_spoken = item.get("msg_type", "text") in ("text", "post") and details.get("sender_type") != "app"
         if not sender or not is_spoken or item.get("deleted"):
-            reading.skipped["system or bot message"] += 1
+            context.skipped["system or bot message"] += 1
             continue
         mentions = item.get("mentions") if isinstance(item.get("mentions"), list) else ()
-        reading.bystanders.update(str(one.get("name") or "") for one in mentions or () if isinstance(one, dict))
+        context.other_names.update(str(one.get("name") or "") for one in mentions or () if isinstance(one, dict))
         account = item["sender"].get("id") if isinstance(item.get("sender"), dict) else None
         names = names_of(*map(details.get, ("name", "sender_name", "email", "id", "open_id")), account)
         stamp = first_of(item, "timestamp", "create_time", "time")
@@ -41,7 +41,7 @@ def read_json(file: Traversable, reading: Reading) -> Iterator[Message]:
         yield Message(names or (UNNAMED,), _own_words(text), str(stamp or ""), day_of(stamp))
 
 
-def read_text(file: Traversable, reading: Reading) -> Iterator[Message]:
+def read_text(file: Traversable, context: ReadContext) -> Iterator[Message]:
     for head, text in headed_blocks(file, TEXT_SHAPES):
         yield Message(names_of(head["name"]), _own_words(text), head["time"], day_of(head["time"]))
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from mailparser_reply import EmailReplyParser
 
-from skillctl.learn.person.messages import UNNAMED, Message, Reading, day_of, names_of, without_quotes
+from skillctl.learn.person.messages import UNNAMED, Message, ReadContext, day_of, names_of, without_quotes
 
 _REPLIES = EmailReplyParser(languages=["en", "de", "fr", "es", "it", "nl", "pl", "ja", "zh"])
 _END_OF_OWN_TEXT = re.compile(
@@ -29,28 +29,28 @@ _ATTRIBUTION = re.compile(r"^(?![ \t]*>).*(?:wrote|writes|写道)[:：][ \t]*$",
 _QUOTED_DIFF = re.compile(r"^> ?@@ .*\n(?:>.*\n?)+", re.MULTILINE)
 
 
-def read_mbox(file: Path, reading: Reading) -> Iterator[Message]:
+def read_mbox(file: Path, context: ReadContext) -> Iterator[Message]:
     with closing(mailbox.mbox(file, create=False)) as box:
         for key in box.iterkeys():
-            yield _message(re.sub(rb"(?m)^>(?=From )", b"", box.get_bytes(key)), reading)
+            yield _message(re.sub(rb"(?m)^>(?=From )", b"", box.get_bytes(key)), context)
 
 
-def read_eml(file: Path, reading: Reading) -> Iterator[Message]:
-    yield _message(file.read_bytes().removeprefix(b"\xef\xbb\xbf"), reading)
+def read_eml(file: Path, context: ReadContext) -> Iterator[Message]:
+    yield _message(file.read_bytes().removeprefix(b"\xef\xbb\xbf"), context)
 
 
-def _message(source: bytes, reading: Reading) -> Message:
+def _message(source: bytes, context: ReadContext) -> Message:
     # The old header parser is far quicker than the new one, and most mail is someone else's.
     head = re.split(rb"\r?\n\r?\n", source, maxsplit=1)[0].decode(errors="replace")
     headers = HeaderParser().parsestr(head)
     sender = getaddresses(headers.get_all("From", []))[:1]
     names = names_of(*(_decoded(part) for pair in sender for part in pair)) or (UNNAMED,)
     recipients = getaddresses(headers.get_all("To", []) + headers.get_all("Cc", []))
-    reading.bystanders.update(_decoded(name) for name, _ in recipients)
-    if not reading.wants(names) or headers.get("Auto-Submitted", "no").lower() != "no":
+    context.other_names.update(_decoded(name) for name, _ in recipients)
+    if not context.wants(names) or headers.get("Auto-Submitted", "no").lower() != "no":
         return Message(names, "")
     sent = parsedate(headers.get("Date"))
-    body = _body(source, reading)
+    body = _body(source, context)
     diff = _QUOTED_DIFF.search(body)
     return Message(
         names=names,
@@ -68,7 +68,7 @@ def _decoded(header: str) -> str:
         return header
 
 
-def _body(source: bytes, reading: Reading) -> str:
+def _body(source: bytes, context: ReadContext) -> str:
     try:
         part = BytesParser(policy=email.policy.default).parsebytes(source).get_body(("plain", "html"))
         if part is None:
@@ -77,7 +77,7 @@ def _body(source: bytes, reading: Reading) -> str:
         charset = part.get_content_charset("utf-8").replace("gb2312", "gb18030")
         text = bytes(part.get_payload(decode=True)).decode(charset, errors="replace")
     except (LookupError, ValueError, HeaderParseError):
-        reading.skipped["unreadable mail"] += 1
+        context.skipped["unreadable mail"] += 1
         return ""
     return _HtmlText.of(text) if part.get_content_subtype() == "html" else text.replace("\r\n", "\n")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from skillctl._core.errors import Blocked
 from skillctl._core.github import GitHub
-from skillctl.learn.person.messages import UNNAMED, Message, Reading, day_of, first_of, names_of, without_quotes
+from skillctl.learn.person.messages import UNNAMED, Message, ReadContext, day_of, first_of, names_of, without_quotes
 from skillctl.learn.person.readers.streams import json_objects
 
 Review = Mapping[str, Any]
@@ -34,11 +34,11 @@ def fetch(github: GitHub, announce: Callable[[str], None]) -> list[Review]:
     return reviews
 
 
-def read_saved(file: Path, reading: Reading) -> Iterator[Message]:
-    return read(chain.from_iterable(json_objects(file, prefix) for prefix in _ARRAYS), reading)
+def read_saved(file: Path, context: ReadContext) -> Iterator[Message]:
+    return read(chain.from_iterable(json_objects(file, prefix) for prefix in _ARRAYS), context)
 
 
-def read(reviews: Iterable[Review], reading: Reading) -> Iterator[Message]:
+def read(reviews: Iterable[Review], context: ReadContext) -> Iterator[Message]:
     for review in reviews:
         if "body" not in review or review.get("state") == "PENDING":  # a draft, which nobody else has seen
             continue
@@ -46,7 +46,7 @@ def read(reviews: Iterable[Review], reading: Reading) -> Iterator[Message]:
         account = author if isinstance(author, dict) else {"login": author}
         names = names_of(account.get("login")) or (UNNAMED,)
         if account.get("type") == "Bot" or names[0].endswith("[bot]"):
-            reading.skipped["system or bot message"] += 1
+            context.skipped["system or bot message"] += 1
             continue
         text = without_quotes(str(review["body"] or "").replace("\r\n", "\n"))
         day = day_of(first_of(review, "created_at", "submitted_at", "submittedAt"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from importlib.resources.abc import Traversable
 from typing import Any
 
-from skillctl.learn.person.messages import Message, Reading, day_of, names_of, without_quotes
+from skillctl.learn.person.messages import Message, ReadContext, day_of, names_of, without_quotes
 from skillctl.learn.person.readers.streams import json_objects
 
 USER_FILES = ("users.json", "org_users.json")
@@ -21,26 +21,26 @@ def is_export(folder: Traversable) -> bool:
     return any(folder.joinpath(name).is_file() for name in (*USER_FILES, "channels.json"))
 
 
-def read_export(folder: Traversable, reading: Reading) -> Iterator[Message]:
+def read_export(folder: Traversable, context: ReadContext) -> Iterator[Message]:
     users = _users(folder)
-    reading.bystanders.update(name for names in users.values() for name in names)
+    context.other_names.update(name for names in users.values() for name in names)
     for channel in sorted((entry for entry in folder.iterdir() if entry.is_dir()), key=lambda entry: entry.name):
         for day in sorted(channel.iterdir(), key=lambda entry: entry.name):
             if _DAY_FILE.fullmatch(day.name):
-                yield from read_day(day, reading, users)
+                yield from read_day(day, context, users)
 
 
-def read_day(file: Traversable, reading: Reading, users: Users | None = None) -> Iterator[Message]:
+def read_day(file: Traversable, context: ReadContext, users: Users | None = None) -> Iterator[Message]:
     """Replies in a thread are messages like any other. Attachments hold what others wrote, and are left out."""
     for entry in json_objects(file):
         is_edit = entry.get("subtype") == "message_changed"
         message = entry["message"] if is_edit and isinstance(entry.get("message"), dict) else entry
         if message.get("bot_id") or not message.get("user") or message.get("subtype") not in _SPOKEN_SUBTYPES:
-            reading.skipped["system or bot message"] += 1
+            context.skipped["system or bot message"] += 1
             continue
         user = str(message["user"])
         names = (users or {}).get(user) or _names({"id": user, "profile": message.get("user_profile")})
-        text = _plain_text(str(message.get("text") or "")) if reading.wants(names) else ""
+        text = _plain_text(str(message.get("text") or "")) if context.wants(names) else ""
         yield Message(names, text, str(message.get("ts")), day_of(message.get("ts")))
 
 

@@ -11,7 +11,7 @@ import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from skillctl._core.errors import BadInput
-from skillctl.learn.person.messages import UNNAMED, Message, Reading
+from skillctl.learn.person.messages import UNNAMED, Message, ReadContext
 from skillctl.learn.person.readers.streams import text_lines
 
 # Teams writes `<v Name>`, Zoom `Name:`, and captioners `[Name]` or `>>` for a new voice.
@@ -24,7 +24,7 @@ _SPEAKER = re.compile(
 )
 
 
-def read(file: Path, reading: Reading) -> Iterator[Message]:
+def read(file: Path, context: ReadContext) -> Iterator[Message]:
     for speaker, run in groupby(_turns(file), key=lambda turn: turn[0]):
         turns = list(run)
         yield Message((speaker,), " ".join(text for _, _, text in turns), turns[0][1])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 
-from skillctl.learn.person.messages import Message, Reading, day_of, names_of, without_quotes
+from skillctl.learn.person.messages import Message, ReadContext, day_of, names_of, without_quotes
 from skillctl.learn.person.readers.streams import headed_blocks, text_lines
 
 HEAD = re.compile(
@@ -22,16 +22,16 @@ _NOT_TYPED = re.compile(
 _EDITED = re.compile(r"\s*\u200e?<This message was edited>")
 
 
-def read(file: Traversable, reading: Reading) -> Iterator[Message]:
+def read(file: Traversable, context: ReadContext) -> Iterator[Message]:
     order = _date_order(file)
     if not order:
-        reading.notes.append(f"{file.name}: its dates could be day first or month first, so they are left out.")
+        context.notes.append(f"{file.name}: its dates could be day first or month first, so they are left out.")
     for head, block in headed_blocks(file, [HEAD]):
         text = _EDITED.sub("", block).strip()
         if head["name"] and not _NOT_TYPED.fullmatch(text):
             yield Message(names_of(head["name"]), without_quotes(text), head["stamp"], _day(head, order))
         else:
-            reading.skipped["system or bot message"] += 1
+            context.skipped["system or bot message"] += 1
 
 
 def _date_order(file: Traversable) -> tuple[str, ...]:

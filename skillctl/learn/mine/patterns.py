@@ -13,7 +13,7 @@ _USUAL = 0.8
 
 
 @dataclass(frozen=True)
-class Form:
+class LinePattern:
     runs: tuple[str, ...]
     """Runs of tokens that follow each other in this order, with anything between two runs."""
     words: tuple[str, ...]
@@ -21,15 +21,15 @@ class Form:
     """How many lines it covers."""
 
     def fits(self, lines: str) -> bool:
-        spelled, position = _spelled(_tokens(lines)), 0
+        joined, position = _joined(_tokens(lines)), 0
         for run in self.runs:
-            position = spelled.find(run, position)
+            position = joined.find(run, position)
             if position < 0:
                 return False
             position += len(run) - 1
         return True
 
-    def places(self, text: str) -> Iterator[str]:
+    def matches(self, text: str) -> Iterator[str]:
         """The lines that fit. A form without a word would fit nearly anywhere, so it has no places."""
         if not self.words or not all(word in text for word in self.words):
             return
@@ -39,7 +39,7 @@ class Form:
                 yield window
 
 
-def common_form(texts: Sequence[str]) -> Form:
+def common_pattern(texts: Sequence[str]) -> LinePattern:
     """Follows the shortest text that has all the usual tokens, and keeps together what is usually together."""
     rows = sorted(map(_tokens, texts), key=len)
     enough = _USUAL * len(rows)
@@ -53,7 +53,7 @@ def common_form(texts: Sequence[str]) -> Form:
         elif token in usual:
             runs.append([token])
     span = min(len(lines_of(text)) for text in texts)
-    return Form(tuple(map(_spelled, runs)), words_in(sorted(usual)), max(span, 1))
+    return LinePattern(tuple(map(_joined, runs)), words_in(sorted(usual)), max(span, 1))
 
 
 def _windows_with(word: str, text: str, span: int) -> Iterator[str]:
@@ -73,5 +73,5 @@ def _tokens(text: str) -> list[str]:
     return [_START, *tokens_of(text), _END]
 
 
-def _spelled(tokens: Sequence[str]) -> str:
+def _joined(tokens: Sequence[str]) -> str:
     return f" {' '.join(tokens)} "
