@@ -94,7 +94,7 @@ def prove(
     proof, tree = prove_on_evidence(rules, evidence, keep), tree or project.tree
     unsafe = _UnsafeReasons({rule.id: rule.reason for rule in proof.rules if not rule.safe})
     receipts, paths = [item for item in evidence if isinstance(item, Receipt)], tracked_in_scope(project, name, tree)
-    matches = [change for change in dry_run_rules(proof.rules, tree, paths) if change.edits]
+    matches = _matches(project, proof.rules, tree, paths)
     remaining = [change for change in matches if not _is_confirmed(change, receipts)]
     validation, fixable = None, {change.path: change.after for change in remaining if not change.problem}
     if validator and fixable:
@@ -110,9 +110,18 @@ def prove(
     for index, rule in enumerate(judged):
         confirmed = sum(rule.id in change.rule_ids for change in matches)
         witness = "passed the validator" if validation else "were confirmed"
-        rest = f"its matches in {counted(confirmed, 'file')} {witness}" if confirmed else "it matches nothing else"
-        judged[index] = replace(rule, reason=f"{rule.reason}, and {rest} in the repository") if rule.safe else rule
+        rest = f"its matches in {counted(confirmed, 'file')} {witness}" if confirmed else "it matches no other file"
+        judged[index] = replace(rule, reason=f"{rule.reason}, and {rest}") if rule.safe else rule
     return replace(proof, rules=judged, remaining=remaining, validation=validation)
+
+
+def _matches(project: Project, rules: Sequence[FixRule], tree: Tree, paths: Sequence[str]) -> list[FileChange]:
+    """Find the tracked files that the rules would edit. An edit that isn't even staged settles nothing."""
+    found = dry_run_rules(rules, tree, paths)
+    if tree is project.tree:
+        unstaged = set(project.git.fields("diff", "--name-only", "--diff-filter=M", "-z")) & set(paths)
+        found += dry_run_rules(rules, project.git.index(), sorted(unstaged - {change.path for change in found}))
+    return sorted((change for change in found if change.edits), key=lambda change: change.path)
 
 
 def describe_mis_edit(wrong: Replay, examples: Sequence[Example]) -> str:

@@ -99,6 +99,12 @@ def record_verdict(
     from skillctl.checks.screen.run import screen_files
 
     changes = _edits_to_judge(project, skill, paths)
+    # A record holds the whole file, and will be pushed.
+    if private := [c.path for c in changes if c.path not in named and not _is_committed(project, c)]:
+        raise SkillctlError(
+            f"{private[0]} has content that isn't committed, which its record would publish",
+            "Commit it first, or name the file itself.",
+        )
     if missing := sorted({*named} - {change.path for change in changes}) or (not changes and ["these files"]):
         raise SkillctlError(
             f"{skill.name} neither made the last edit to {missing[0]} nor would edit it now",
@@ -113,6 +119,11 @@ def record_verdict(
         for path, data in (records | restored).items():
             write_file(layout.inside(project.root, path), data)
     return list(records)
+
+
+def _is_committed(project: Project, change: FileChange) -> bool:
+    head = project.git.at("HEAD") if project.git.resolve("HEAD") else None
+    return head is not None and change.path in head.list() and digest(head.read(change.path)) == digest(change.before)
 
 
 def _plan_of(changes: Sequence[FileChange]) -> FixPlan:

@@ -88,6 +88,9 @@ def with_manual_rules(
     last = [known for known in _last_marks(skill).get(TEXT_RULES, ()) if known in marks or not restore]
     manual = {rule.id: FixRule(rule.source) for rule in current if _rule_mark(rule) not in last}
     not_overridden = [rule for rule in written if _rule_mark(manual.get(rule.id, rule)) == _rule_mark(rule)]
+    if not restore:  # the same rule stays as it was typed, with its comments
+        typed = {rule.source: rule.source for rule in current}
+        not_overridden = [replace(rule, source=typed.get(rule.source, rule.source)) for rule in not_overridden]
     current = [manual.get(rule.id, rule) for rule in current]
     return merge_manual_items(not_overridden, current, last, _rule_mark), list(manual)
 

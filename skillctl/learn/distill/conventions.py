@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import dropwhile
+from itertools import cycle, dropwhile
+from keyword import iskeyword
 from textwrap import dedent
 
 from skillctl._core.diffs import unified_hunks
@@ -13,13 +14,14 @@ from skillctl.skills.evidence.receipts import Receipt
 from skillctl.skills.fix.edits import Edit
 from skillctl.skills.fix.engine import fix_texts
 from skillctl.skills.fix.imports.linking import with_imports_of
+from skillctl.skills.fix.parsing import Span
 from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.text.syntax import TextRule
 
 _EXAMPLE_LINES = 12
 _EXAMPLE_WIDTH = 200
-_LONGEST_OPERAND = 16
 _LONGEST_SNIPPET = 90
+_WRAPPING = re.compile(r"(?<=[(\[])\s+|,?\s+(?=[)\]])")
 _NAME = re.compile(r"[^\W\d]\w*(?:(?:[./-]|::)\w+)*")
 
 
@@ -90,13 +92,9 @@ def _sample(path: str, hunk: Sequence[str]) -> Sample:
 
 
 def _sentence(edit: Edit) -> str:
-    old, new = edit.old, edit.new
-    for start, end in sorted(edit.captures, reverse=True):
-        operand = edit.new[start:end]
-        is_listed = edit.new[:start].rstrip().endswith(tuple("([{,:"))
-        if len(operand) > _LONGEST_OPERAND or (is_listed and not operand.isidentifier()):
-            stand_in = "…" if is_listed else "x"
-            old, new = old.replace(operand, stand_in), new[:start] + stand_in + new[end:]
+    old, new = _with_stand_ins(edit)
+    if edit.captures and "\n" in old + new:
+        return ""  # statements don't read well on one line
     is_line_added = bool(old.strip()) and old.strip() in new and new.count("\n") > old.count("\n") and not edit.captures
     place = "after" if new.strip().startswith(old.strip()) else "before"
     old, new = (" ".join(text.split()) for text in (old, new.replace(old.strip(), "", 1) if is_line_added else new))
@@ -107,9 +105,28 @@ def _sentence(edit: Edit) -> str:
     return f"Write {code(new)} instead of {code(old)}." if new else f"Leave out {code(old)}."
 
 
+def _with_stand_ins(edit: Edit) -> tuple[str, str]:
+    """Return the old and the new code with a letter for each operand, or `…` for a list that is the only one."""
+    letters = dict(zip(sorted(set(edit.origins)), cycle("xyzabc")))
+    if len(letters) == 1 and edit.old[: edit.origins[0][0]].rstrip().endswith(tuple("([{")):
+        is_listed = edit.new[: edit.captures[0][0]].rstrip().endswith(tuple("([{,"))
+        letters = dict.fromkeys(letters, "…" if is_listed else "x")
+    old, new = edit.old, edit.new
+    for (start, end), origin in sorted(zip(edit.captures, edit.origins, strict=True), reverse=True):
+        new = new[:start] + (new[start:end] if _is_name(edit.old, origin) else letters[origin]) + new[end:]
+    for origin, letter in sorted(letters.items(), reverse=True):
+        old = old if _is_name(edit.old, origin) else old[: origin[0]] + letter + old[origin[1] :]
+    return (_WRAPPING.sub("", old), _WRAPPING.sub("", new)) if letters else (old, new)
+
+
+def _is_name(code: str, span: Span) -> bool:
+    """Whether a capture is the name of a function or a member, which says what the convention is about."""
+    return code[slice(*span)].isidentifier() and (code.startswith("(", span[1]) or code.endswith(".", 0, span[0]))
+
+
 def _subject(edits: Sequence[Edit]) -> str:
     """Pick a name that the rule itself, and not a capture, finds in all its places. Best is one that it takes away."""
     names = set.intersection(*(set(_NAME.findall(edit.erased)) for edit in edits))
     kept = set(_NAME.findall(edits[0].written))
-    options = sorted(name for name in names if 2 < len(name) < _LONGEST_SNIPPET)
+    options = sorted(name for name in names - set(filter(iskeyword, kept)) if 2 < len(name) < _LONGEST_SNIPPET)
     return max(options, key=lambda name: (name not in kept, len(name)), default="")

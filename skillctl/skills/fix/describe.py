@@ -69,6 +69,8 @@ PLACES = {
     "under": "it is nested under {}",
     "file": "the file has {}",
 }
+RELATIONS = {"inside": "is within", "has": "holds", "precedes": "comes before", "follows": "comes after"}
+LONGEST_CONDITIONS = 300
 POSITIONS = {
     "«top»": "it starts the file",
     "«bottom»": "it ends the file",
@@ -90,11 +92,29 @@ def _syntax_rule(rule: SyntaxRule) -> str:
     if isinstance(message := rule.config.get("message"), str):
         return escape(message)
     pattern, template = (_code(" ".join(text.split())) for text in (rule.pattern, rule.template))
-    if not METAVARIABLE.sub("", rule.pattern).strip():
-        return "Rewrite what scripts/rules.yml describes."
-    is_limited = "constraints" in rule.config or len(rule.config["rule"]) > 1
+    conditions = [f"`${name}` {_condition(test)}" for name, test in rule.config.get("constraints", {}).items()]
+    conditions += [f"it {_condition({key: test})}" for key, test in rule.config["rule"].items() if key != "pattern"]
     action = f"Replace {pattern} with {template}" if rule.template.strip() else f"Remove {pattern}"
-    return f"{action}{', where scripts/rules.yml allows' * is_limited}."
+    action = action if METAVARIABLE.sub("", rule.pattern).strip() else "Rewrite a node"
+    where = f", where {' and '.join(conditions)}" if conditions else ""
+    return f"{action}{where if len(where) < LONGEST_CONDITIONS else ', where scripts/rules.yml allows'}."
+
+
+def _condition(test: object) -> str:
+    """Put an ast-grep rule object into words, as a predicate."""
+    if not isinstance(test, dict):
+        return "matches"
+    parts = []
+    for key, value in test.items():
+        if key in ("kind", "regex", "pattern", "matches"):
+            parts.append(f"{'is a' if key == 'kind' else 'matches'} {_code(str(value))}")
+        elif key in ("any", "all") and isinstance(value, list):
+            parts.append((" or " if key == "any" else " and ").join(map(_condition, value)))
+        elif key == "not":
+            parts.append(f"never {_condition(value)}".replace("never is", "is not", 1))
+        elif key in RELATIONS:
+            parts.append(f"{RELATIONS[key]} a node that {_condition(value)}")
+    return " and ".join(parts)
 
 
 def _text_rule(rule: TextRule) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.formatting import replacement
+from skillctl.skills.fix.hazards import calls_itself
 from skillctl.skills.fix.languages import code_language_of, language_of
 from skillctl.skills.fix.parsing import COMMENTS, SourceTree, Span, parse, span_of
 from skillctl.skills.fix.rule import FixRule
@@ -46,8 +47,8 @@ class Edit:
         return _blanked(self.old, self.origins)
 
 
-def syntax_edit(rule: FixRule, match: SyntaxMatch, tree: SourceTree) -> Edit | None:
-    """Turn a match into an edit, unless that would change nothing, or lose code that the rule doesn't mention."""
+def syntax_edit(rule: FixRule, match: SyntaxMatch, tree: SourceTree, path: str) -> Edit | None:
+    """Turn a match into an edit, unless that would change nothing, or the match is not what the rule is about."""
     (start, end), text = match.span, tree.text
     new, captures, origins = "", [], []
     for piece in replacement(match, tree):
@@ -56,7 +57,7 @@ def syntax_edit(rule: FixRule, match: SyntaxMatch, tree: SourceTree) -> Edit | N
             captures.append((len(new) - len(piece.text), len(new)))
             origins.append((max(piece.origin[0] - start, 0), max(piece.origin[1] - start, 0)))
     old, line = text[start:end], text.count("\n", 0, start) + 1
-    if new == old or _drops_code(match, tree):
+    if new == old or _drops_code(match, tree) or calls_itself(tree, path, match.span, old, new):
         return None
     if _reindents_a_string(match.span, tree, new):
         raise CannotFix(f"rule {rule.id} would indent the lines of a string at line {line}")

@@ -9,6 +9,7 @@ from rapidfuzz.distance import Levenshtein
 from skillctl._core.text import BOM, plain
 from skillctl.skills.fix.edits import Edit, syntax_edit, text_edits
 from skillctl.skills.fix.errors import CannotFix
+from skillctl.skills.fix.hazards import is_regrouped, is_whole_body
 from skillctl.skills.fix.imports.linking import broken_import, link_imports, newly_unbound
 from skillctl.skills.fix.languages import code_language_of, language_of
 from skillctl.skills.fix.parsing import Span, parse
@@ -19,7 +20,7 @@ from skillctl.skills.fix.text.clock import time_limit
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.syntax import TextRule
 from skillctl.skills.fix.text.templates import LONGEST_TEXT, check_length
-from skillctl.skills.fix.validity import is_regrouped, new_syntax_error
+from skillctl.skills.fix.validity import new_syntax_error
 
 MOST_PASSES = 8
 """A match inside another waits for the next pass."""
@@ -114,11 +115,11 @@ class _Draft:
             if match.is_unparsed:
                 raise CannotFix(f"rule {match.rule.id} may apply, but {self._unparsed(match.span)}")
             if not edits or match.span[0] >= edits[-1].span[1]:
-                edits += filter(None, [syntax_edit(rules[ranks[match.rule]], match, tree)])
+                edits += filter(None, [syntax_edit(rules[ranks[match.rule]], match, tree, self.path)])
         for edit, start in zip(edits, self._splice(edits), strict=True):
             spans = [(start + low, start + high) for low, high in [(0, len(edit.new)), *edit.captures]]
             if is_regrouped(parse(language, self.text), spans):
-                raise CannotFix(f"rule {edit.rule.id} would need parentheses at line {edit.line}")
+                raise CannotFix(f"rule {edit.rule.id} would need parentheses or braces at line {edit.line}")
 
     def _apply_text_rules(self, rules: Sequence[FixRule]) -> None:
         sources = [(rule, rule.source) for rule in rules if isinstance(rule.source, TextRule)]
@@ -148,6 +149,8 @@ class _Draft:
             for start, end in parse(language, self.text).errors:
                 if start < edit.span[1] and edit.span[0] < end:
                     raise CannotFix(f"rule {edit.rule.id} applies, but {self._unparsed((start, end))}")
+            if not edit.new.strip() and edit.old.strip() and is_whole_body(parse(language, self.text), edit.span):
+                raise CannotFix(f"rule {edit.rule.id} would delete a body that has no braces at line {edit.line}")
 
     def _link_imports(self) -> None:
         fired = {edit.rule.id: edit.rule for edit in self.edits}

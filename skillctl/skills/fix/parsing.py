@@ -1,5 +1,6 @@
 """Syntax trees, and where a file's comments, strings and syntax errors are."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
@@ -20,6 +21,11 @@ STRINGS = frozenset(
     | {"verbatim_string_literal", "interpolated_string_expression", "line_string_literal", "jsx_text", "string_lit"}
     | {"multi_line_string_literal", "string_expression", "indented_string_expression", "system_lib_string"}
 )
+STATEMENT_LISTS = re.compile(
+    r"(^|_)(block|body|statements|program|module|source_file|unit)$|^(compound|body)_statement$"
+    r"|(statement|declaration)_list$|_case$"
+)
+"""Matches the kinds of node that hold statements."""
 _INTERPOLATIONS = frozenset({"interpolation", "template_substitution", "string_interpolation", "command_substitution"})
 
 

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -66,14 +66,16 @@ class SyntaxRule:
 def load_syntax_rules(data: bytes, path: str) -> tuple[SyntaxRule, ...]:
     """Read the rules of a YAML or JSON file. Raises BadInput; whether ast-grep takes them shows when they run."""
     rules: list[SyntaxRule] = []
-    line = 1
+    line, comments = 1, ""
     for text in _SEPARATOR.split(plain(decode(data, path))):
         value = yamlio.parse("\n" * (line - 1) + text, path)[0]
         for config in value if isinstance(value, list) else [] if value is None else [value]:
             if fault := _fault(config, [rule.id for rule in rules]):
                 raise BadInput(path, line, fault, _REMEDY)
-            rules.append(SyntaxRule.of(config, text.strip("\n") + "\n" if config is value else ""))
-        line += text.count("\n") + 1
+            rules.append(SyntaxRule.of(config, (comments + text).strip("\n") + "\n" if config is value else ""))
+        line, comments = line + text.count("\n") + 1, comments + text if value is None else ""
+    if rules and comments.strip():
+        rules[-1] = replace(rules[-1], text=rules[-1].text + comments.strip("\n") + "\n")
     return tuple(rules)
 
 

@@ -3,20 +3,20 @@
 import ast
 import configparser
 import json
-import re
 import tomllib
 import warnings
+from collections import Counter
 from collections.abc import Callable, Sequence
 from posixpath import splitext
 from xml.parsers import expat
 
 import yaml
 
+from skillctl.skills.fix import early_errors
 from skillctl.skills.fix.languages import language_of
-from skillctl.skills.fix.parsing import SourceTree, Span, parse, span_of
+from skillctl.skills.fix.parsing import parse
 from skillctl.skills.fix.text.document import FRONTMATTER
 
-_OPERATOR = re.compile(r"binary|unary|boolean|operator|conditional|ternary|await|lambda|arrow_f|cast|range|^as_|^ref")
 _REFUSALS = (SyntaxError, ValueError, RecursionError, yaml.YAMLError, expat.ExpatError, configparser.Error)
 
 
@@ -36,18 +36,9 @@ def new_syntax_error(path: str, before: str, after: str) -> str | None:
             known = {before[slice(*span)] for span in old}
             start = next((span for span in errors if after[slice(*span)] not in known), errors[0])[0]
             return f"at line {after.count(chr(10), 0, start) + 1}"
+    if language in early_errors.LANGUAGES and (found := early_errors.early_errors(parse(language, after))):
+        return next(iter(Counter(found) - Counter(early_errors.early_errors(parse(language, before)))), None)
     return None
-
-
-def is_regrouped(tree: SourceTree, spans: Sequence[Span]) -> bool:
-    """Whether an operator now binds to a part of one of these spans, as in `a or b.items()` for `(a or b).items()`."""
-    for start, end in spans:
-        node = tree.covering((start, end))
-        bounds = [span_of(child) for child in node.children()]
-        is_cut = any(low < start < high < end or start < low < end < high for low, high in bounds)
-        if is_cut and _OPERATOR.search(node.kind()):
-            return True
-    return False
 
 
 def _refusal(check: Callable[[str], object], text: str) -> str | None:

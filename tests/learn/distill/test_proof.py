@@ -54,6 +54,47 @@ def test_right_and_wrong_settle_the_matches(repo, leftovers, distill, apply):
     assert (repo.read("app/a.py"), repo.read("app/b.py")) == (fetcher("a", fixed=True), fetcher("b"))
 
 
+def test_edits_that_are_not_even_staged_settle_nothing(repo, leftovers, distill, apply):
+    distill()
+    apply("app", "--unsafe")
+    assert not is_safe(distill())
+
+
+def test_a_directory_is_not_settled_with_uncommitted_content(repo, leftovers, distill, apply):
+    distill()
+    repo.write({"app/a.py": fetcher("a") + "UNRELEASED = 1\n"})
+    run = apply("app", "--right")
+    assert (run.code, "app/a.py has content that isn't committed" in run.err) == (1, True)
+    assert not list((repo.root / ".agents/receipts" / NAME).glob("fix-*"))
+
+
+def test_a_rejection_that_no_condition_explains_spares_only_that_file(repo, distill, apply):
+    repo.commit("Add", {"app/a.py": fetcher("a").replace("A_URL", "api.url"), "app/b.py": fetcher("b")})
+    repo.add_receipt(NAME, "more", "app/more.py", fetcher("more"), fetcher("more", fixed=True))
+    distill()
+    apply("app/a.py", "--wrong")
+    distill()
+    repo.write({"app/c.py": fetcher("c").replace("C_URL", "other.place")})
+    assert [change["path"] for change in apply(".", "--unsafe", "--format", "json").json["changed"]] == [
+        "app/b.py",
+        "app/c.py",
+    ]
+
+
+def test_comments_in_the_rules_are_kept(repo, distill):
+    distill()
+    typed = f"# Why\n{repo.read(f'{CANDIDATE}/scripts/rules.yml')}# And why not\n"
+    repo.write({f"{CANDIDATE}/scripts/rules.yml": typed})
+    distill()
+    assert repo.read(f"{CANDIDATE}/scripts/rules.yml") == typed
+
+
+def test_a_comment_that_speaks_of_generating_does_not_hide_a_file(repo, distill, apply):
+    distill()
+    repo.write({"a.py": "# Generated reports are fetched here; do not edit the URL.\n" + fetcher("a")})
+    assert apply("a.py", "--check").code == 1
+
+
 def test_a_validator_settles_them_if_it_passes_and_can_see_them(repo, leftovers, distill):
     assert not is_safe(distill("--validator", "false"))
     assert not is_safe(distill("--validator", "true"))
@@ -139,7 +180,7 @@ def test_the_skill_reads_as_a_convention(repo, distill):
     distill()
     text = repo.read(f"{CANDIDATE}/SKILL.md")
     assert "Use when writing or reviewing Python code that uses `requests.get`." in text
-    assert "Write `requests.get(USERS_URL, timeout=10)` instead of `requests.get(USERS_URL)`." in text
+    assert "Write `requests.get(…, timeout=10)` instead of `requests.get(…)`." in text
     assert "Wrong:\n\n```python\nreturn requests.get(USERS_URL)\n```" in text
     assert "Sessions and wrappers are not covered." in text
     assert not any(word in text for word in ("$", "«", "orders", ".pyi"))

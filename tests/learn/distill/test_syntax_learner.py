@@ -53,6 +53,19 @@ FIXES = {
         [("static enum B { C }", "enum B { C }"), ("public static enum D {}", "public enum D {}")],
         [("private static enum E { F, G }", "private enum E { F, G }"), ("static class H {}",)],
     ),
+    "calls that every receipt has stay in the rule": (
+        ".py",
+        [(f"f = open({x})\n    return f.read()", f"with open({x}) as f:\n        return f.read()") for x in "ab"],
+        [
+            ("g = open(z)\n    return g.read()", "with open(z) as g:\n        return g.read()"),
+            ("t = c * 2\n    return t",),
+        ],
+    ),
+    "keywords don't move to another function": (
+        ".py",
+        [("print(a)", "log.info(a)"), ("print(b, c)", "log.info(b, c)")],
+        [("print(x, y, z)", "log.info(x, y, z)"), ("print(x, file=y)",)],
+    ),
     "go": (".go", [("x.Old(a, 0)", "x.New(a)"), ("y.z.Old(b(), 0)", "y.z.New(b())")], [("q.Old(r, 0)", "q.New(r)")]),
     "c": (
         ".c",

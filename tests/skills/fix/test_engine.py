@@ -17,6 +17,7 @@ from tests.fixes import syntax_rule
 NO_TIMEOUT = {"not": {"has": {"kind": "argument_list", "has": {"regex": "^timeout="}}}}
 TIMEOUT = syntax_rule("python", {"pattern": "get($$$A)", **NO_TIMEOUT}, "get($$$A, timeout=10)")
 ITEMS = syntax_rule("python", "iteritems($D)", "$D.items()", metadata={"imports": {"remove": ["iteritems"]}})
+CONST = syntax_rule("typescript", "var $A = $B;", "const $A = $B;")
 SUPPRESS = syntax_rule(
     "python",
     "try:\n    $$$BODY\nexcept $E:\n    pass",
@@ -53,6 +54,11 @@ def test_an_edit_keeps_the_layout(before, after):
     assert (result.text, result.problem) == (after, "")
 
 
+def test_a_statement_is_deleted_with_its_line():
+    before, after = "if (a) {\n  debugger;\n}\n\ndebugger;\n\ngo();\n", "if (a) {\n}\n\ngo();\n"
+    assert fix_text([syntax_rule("javascript", "debugger;", "")], "a.js", before).text == after
+
+
 def test_line_breaks_around_an_edit_stay():
     rules = [
         syntax_rule("c", '#include "../a.h"', '#include "a.h"'),
@@ -84,6 +90,8 @@ def test_imports_change_only_where_the_rule_edits():
             "async function f() { g() }",
         ),
         (text_rule("old", "new"), "a.py", "x = 'old'  # old\n"),
+        (syntax_rule("javascript", "console.log($A)", "log.info($A)"), "log.js", "x = { info(m) { console.log(m) } }"),
+        (syntax_rule("python", "len($A) == 0", "$A.empty()"), "a.py", "def empty(self):\n    return len(self) == 0\n"),
         (text_rule("old", "new"), "a.yml", "# old\n"),
     ],
 )
@@ -106,6 +114,15 @@ def test_strings_are_edited_if_the_evidence_edits_them():
         (syntax_rule("python", "f($A)", "f(f($A))"), "a.py", "f(1)\n", "keep changing"),
         (syntax_rule("python", "f($$$A)", "g($$$A, 1)"), "a.py", "f(a=1)\n", "syntax error"),
         (replace(syntax_rule("python", "f()", "log.f()"), unbound=frozenset()), "a.py", "f()", "neither imported"),
+        (syntax_rule("python", "$D.has_key($K)", "$K in $D"), "a.py", "d.has_key(k) == False\n", "parentheses"),
+        (syntax_rule("javascript", "debugger;", ""), "a.js", "if (a)\n  debugger;\ngo();\n", "no braces"),
+        (text_rule("«^»«indent»log();\n", ""), "a.c", "void f() {\n if (a)\n  log();\n go();\n}\n", "no braces"),
+        (syntax_rule("javascript", "a();", "b();\nc();"), "a.js", "if (x) a();\n", "braces"),
+        (syntax_rule("javascript", "copy($A)", "{ ...$A }"), "a.js", "f = (a) => copy(a);\n", "a block"),
+        (syntax_rule("javascript", "square($A)", "$A ** 2"), "a.js", "x = square(-a);\n", "unary"),
+        (CONST, "a.ts", "if (x) var a = 1;\n", "without braces"),
+        (CONST, "a.ts", "var a = 1;\nvar a = 2;\n", "twice"),
+        (CONST, "a.ts", "for (var i = 0; i < 3; i++) {}\n", "assigned"),
         (TIMEOUT, "a.py", "get(a b\nclass\n", "can't be parsed"),
         (text_rule("f(«a:text»)", "g(«a», 1)"), "a.go", "package a\n\nvar x = f(1,)\n", "syntax error"),
         (text_rule("[old]", "[new"), "pyproject.toml", "[old]\na = 1\n", "syntax error"),

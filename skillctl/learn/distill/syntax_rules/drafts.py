@@ -13,12 +13,14 @@ from skillctl.skills.fix.parsing import STRINGS, SourceTree
 
 ENOUGH_TO_VARY = 3
 """With this many values, a slot is taken to hold anything; with this many of one kind, to hold only that kind."""
+_LAST_CALL = re.compile(r"^[^(]*?(\w+)\(.*\)$", re.DOTALL)
+_KEYWORD_LANGUAGES = ("csharp", "dart", "kotlin", "php", "python", "ruby", "scala", "swift")
 _EITHER_QUOTE = ("javascript", "lua", "php", "python", "ruby", "tsx", "typescript")
 
 
 @dataclass
 class SyntaxDraft:
-    """A rule before any limits that counter-examples call for."""
+    """A rule before any restrictions that counter-examples call for."""
 
     code: list[str]
     """The pattern of each old statement."""
@@ -54,16 +56,23 @@ def draft_for(shapes: Sequence[ChangeShape], tree: SourceTree, imported: set[str
             constraints |= {name: constraint} if constraint else {}
     draft = SyntaxDraft([pattern.format(*spellings) for pattern in first.patterns], first.template.format(*spellings))
     draft.constraints = constraints
+    _keep_shared_calls(draft, shapes, spellings)
     for spelling, slot in zip(spellings, first.slots, strict=True):
         if slot.role is SlotRole.LIST and slot.kind.startswith("tuple"):
             _capture_whole_tuple(draft, spelling, slot.kind)
+    return draft if _write_rule(draft, shapes, tree) else None
+
+
+def _write_rule(draft: SyntaxDraft, shapes: Sequence[ChangeShape], tree: SourceTree) -> bool:
+    """Fill in the draft's `rule`. Returns whether ast-grep can express it."""
+    first = shapes[0]
     patterns = [pattern_for(code, node, tree) for code, node in zip(draft.code, first.change.old, strict=True)]
     if all(patterns):
         draft.rule = {"pattern": patterns[0]}
     elif len(patterns) == 1 and "$" not in draft.code[0]:
         draft.rule = {"kind": first.change.old[0].kind, "regex": regex_for({draft.code[0]})}
     else:
-        return None
+        return False
     if len(patterns) > 1:
         draft.rule["precedes"] = {"pattern": patterns[1]}
         draft.extras["fix"] = {"template": draft.template, "expandEnd": {"kind": first.change.old[1].kind}}
@@ -72,7 +81,9 @@ def draft_for(shapes: Sequence[ChangeShape], tree: SourceTree, imported: set[str
     if is_part or (len(parents) == 1 and all(shape.change.old[0].is_receiver for shape in shapes)):
         draft.rule["inside"] = any_kind(sorted(parents))
     _exclude_given_arguments(draft, shapes)
-    return draft
+    if tree.language in _KEYWORD_LANGUAGES:
+        _exclude_unseen_keywords(draft, shapes)
+    return True
 
 
 def added_keywords(shape: ChangeShape) -> list[tuple[SyntaxNode, str]]:
@@ -117,6 +128,26 @@ def _constraint(slots: Sequence[ShapeSlot], imported: set[str]) -> dict[str, Any
 def any_kind(kinds: Sequence[str]) -> dict[str, Any]:
     """Write a rule for a node of one of these kinds."""
     return {"any": [{"kind": kind} for kind in kinds]} if len(kinds) > 1 else {"kind": kinds[0]}
+
+
+def _keep_shared_calls(draft: SyntaxDraft, shapes: Sequence[ChangeShape], spellings: Sequence[str]) -> None:
+    """Where a pattern names nothing, require the functions that all its examples call. They are what it is about."""
+    slots = list(zip(*(shape.slots for shape in shapes), strict=True))
+    if any(column[0].role in (SlotRole.NAME, SlotRole.DROPPED) for column in slots):
+        return
+    for spelling, column in zip(spellings, slots, strict=True):
+        callees = {found[1] if (found := _LAST_CALL.search(slot.text)) else "" for slot in column}
+        if column[0].role is SlotRole.OPERAND and spelling.startswith("$") and len(callees) == 1 and all(callees):
+            draft.constraints[spelling[1:]] = {"regex": rf"(?s)\b{callees.pop()}\(.*\)$"}
+
+
+def _exclude_unseen_keywords(draft: SyntaxDraft, shapes: Sequence[ChangeShape]) -> None:
+    """Exclude keyword arguments, unless some were seen, where a list moves to a function that may not take them."""
+    old, new = shapes[0].change.old[0], shapes[0].change.new[:1]
+    lists = [child for child in old.children if child.is_bracketed and "argument" in child.kind]
+    is_moved = lists and new and "$$$" in draft.code[0] and not new[0].text.startswith(old.text[: -len(lists[-1].text)])
+    if is_moved and not any(keywords_of(shape.change.old[0]) for shape in shapes):
+        draft.exclude({"has": {"kind": lists[-1].kind, "has": {"regex": r"^\w+\s*(=[^=>]|:[^:])"}}})
 
 
 def _capture_whole_tuple(draft: SyntaxDraft, spelling: str, kind: str) -> None:

@@ -6,12 +6,8 @@ from functools import cached_property
 
 from ast_grep_py import SgNode
 
-from skillctl.skills.fix.parsing import COMMENTS, STRINGS, Span, span_of
+from skillctl.skills.fix.parsing import COMMENTS, STATEMENT_LISTS, STRINGS, Span, span_of
 
-_STATEMENTS = re.compile(
-    r"(^|_)(block|body|statements|program|module|source_file|unit)$|^(compound|body)_statement$"
-    r"|(statement|declaration)_list$|_case$"
-)
 _BRACKETS = {"(": ")", "[": "]", "{": "}"}
 _ACCESSORS = (".", "?.", "::", "->", "&.", "?->")
 _TRAILING_COMMA = re.compile(r",(?=[)\]}])")
@@ -54,7 +50,7 @@ class SyntaxNode:
 
     @property
     def holds_statements(self) -> bool:
-        return bool(_STATEMENTS.search(self.kind))
+        return bool(STATEMENT_LISTS.search(self.kind))
 
     @property
     def is_bracketed(self) -> bool:

@@ -80,7 +80,7 @@ class Case:
         return self._wanted[key]
 
     def progress(self, edits: Sequence[tuple[int, int, str]]) -> tuple[int, int]:
-        """List the ways to spell a change of whole lines, since a diff can put a blank line on either side."""
+        """Count the tokens by which the edits get closer to the goal, and the edits that finish their lines."""
         text, result, position, spans = self.document.text, "", 0, []
         for start, end, replacement in edits:
             result += text[position:start]

@@ -1,5 +1,6 @@
 """Guards on the text around a match."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from skillctl.learn.distill.text_rules.conditions.condition import MOST_SAMPLES, Condition, commonest
@@ -50,6 +51,15 @@ def neighbours(good: Sequence[MatchSite], named: frozenset[str]) -> Iterator[Con
             unnamed = [word for word in words(literal_text(pattern)) if not stems(word) & named]
             yield Condition(Guard(side, pattern), 0.6 + 0.02 * length + 0.3 * len(unnamed) + 0.3 * ("\n" in pattern))
     yield Condition(Guard("after", "«$»"), 0.6)
+
+
+def whole_name(good: Sequence[MatchSite]) -> Iterator[Condition]:
+    """Keep the start of a name that every edit has right before its match, as `actions/` before `checkout@v3`."""
+    lines = (site.document.text[site.document.line_start(site.match.start) : site.match.start] for site in good)
+    starts = {found[0] if (found := re.search(r"\w[\w-]*[./]\Z", line[-80:])) else "" for line in lines}
+    if len(starts) == 1 and (start := starts.pop()) and len({site.case.id for site in good}) > 1:
+        yield Condition(Guard("before", start), 0.0, cautious=True)
+        yield Condition(Guard("before", f"«:word»-{start}"), 0.0, negated=True, cautious=True)
 
 
 def companions(rule: TextRule, site: MatchSite, named: frozenset[str]) -> Iterator[Condition]:

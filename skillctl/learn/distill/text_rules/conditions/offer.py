@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from skillctl.learn.distill.text_rules.conditions.condition import Condition
-from skillctl.learn.distill.text_rules.conditions.contexts import companions, exceptions, neighbours
+from skillctl.learn.distill.text_rules.conditions.contexts import companions, exceptions, neighbours, whole_name
 from skillctl.learn.distill.text_rules.conditions.precautions import already_present, whole_gap, whole_key, whole_number
 from skillctl.learn.distill.text_rules.conditions.scopes import parents, path_scopes, regions
 from skillctl.learn.distill.text_rules.drafts import TextDraft
@@ -19,6 +19,7 @@ def conditions(draft: TextDraft, good: Sequence[MatchSite], bad: Sequence[MatchS
     yield from path_scopes(draft, good, bad, hint)
     yield from parents(good[0], named)
     yield from whole_key(draft.rule)
+    yield from whole_name(good)
     yield from whole_gap(draft.rule)
     yield from whole_number(draft.rule)
     if bad:
