@@ -28,7 +28,7 @@ from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import DiskTree, Tree
 from skillctl._core.findings import Severity
 from skillctl._core.git import Git
-from skillctl.checks.screen.passages import ScreenedText, TextOrigin, judge
+from skillctl.checks.screen.passages import ScreenedText, TextOrigin, screen_passage
 from skillctl.checks.screen.secrets import find_secrets
 
 
@@ -55,7 +55,9 @@ def false_alarms(files: Iterable[tuple[str, str]], origin: TextOrigin) -> None:
     seconds = 0.0
     for path, text in files:
         started = time.process_time()
-        errors = [found for found in judge(ScreenedText(text, origin), path) if found.severity is Severity.ERROR]
+        errors = [
+            found for found in screen_passage(ScreenedText(text, origin), path) if found.severity is Severity.ERROR
+        ]
         seconds += time.process_time() - started
         tally.update({"files": 1, "bytes": len(text)})
         tally.update({f"refused with {finding.code}" for finding in errors})

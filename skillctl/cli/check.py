@@ -12,7 +12,7 @@ from skillctl.cli._shared import options, output
 from skillctl.cli._shared.findings import FORMATS, print_findings
 
 if TYPE_CHECKING:
-    from skillctl.checks.lint.fix import Repairs
+    from skillctl.checks.lint.fix import AppliedFixes
     from skillctl.checks.lint.run import CheckOutcome
 
 _MOST_LINES_SHOWN = 20
@@ -105,7 +105,7 @@ def _print(outcomes: "list[CheckOutcome]") -> Exit:
     return print_findings(findings, checked, "skill", descriptions=descriptions, remedies=remedies, more=more)
 
 
-def _print_repairs(repairs: "Repairs") -> None:
+def _print_repairs(repairs: "AppliedFixes") -> None:
     for finding in repairs.fixed:
         output.note(f"{finding.path}:{finding.line}: fixed {finding.rule}")
     for folder in repairs.kept:

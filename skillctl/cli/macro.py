@@ -132,7 +132,7 @@ def _list(store: Path | None, skills: Path | None) -> Exit:
     library = open_library(store, skills, output.progress)
     library.refresh(settle=True)
     output.warn(library.warnings)
-    found, evidence = library.read(summarize_macros), library.evidence()
+    found, evidence = library.read(summarize_macros), library.feedback()
     rows = [f"{r.id}  {len(r.skills):6,}  {r.tokens_saved:12,}  {evidence.risk(r.id):4.2f}  {r.title}" for r in found]
     table = "\n".join(["id          skills  tokens saved  risk  title", *rows])
     data = [asdict(routine) | {"risk": evidence.risk(routine.id)} for routine in found]

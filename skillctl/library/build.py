@@ -60,8 +60,8 @@ def update(
                 for skill in fresh:
                     writer.add(skill)
             weakened = {macro for folder in outdated for macro in database.remove_skill(folder)}
-            _assimilate(database, fresh, demoted)
-            _dissolve(database, weakened)
+            _add_skills(database, fresh, demoted)
+            _inline_unshared(database, weakened)
             database.set_facts(patched=True)
     store.seal()
     return [_unreadable(root, skill) for skill in failed]
@@ -82,13 +82,13 @@ def _unreadable(root: Path, skill: Unreadable) -> Finding:
     return sources.left_out(str(root / skill.folder / sources.SKILL_MD), skill.reason, "Fix the file, or remove it.")
 
 
-def _assimilate(database: Database, fresh: Sequence[SkillAnalysis], demoted: Demoted) -> None:
+def _add_skills(database: Database, fresh: Sequence[SkillAnalysis], demoted: Demoted) -> None:
     """New skills reuse macros. What is left joins the residual buffer, or is promoted with what waited there."""
     uses = {skill.folder: _reuse(database, skill) for skill in fresh}
     waiting = {folder for skill in fresh for folder in database.neighbours(skill, uses[skill.folder])}
     skills = list(fresh)
     for folder in sorted(waiting):
-        skill, uses[folder] = _take_out(database, folder)
+        skill, uses[folder] = _pop_skill(database, folder)
         skills.append(skill)
     mined = mine(skills, demoted, taken=uses, known=set(database.macro_ids()))
     for macro in mined.macros.values():
@@ -119,18 +119,18 @@ def _match(skill: SkillAnalysis, first: int, macro: Macro) -> Use | None:
     return None if values is None else use_at(skill, first, macro, values)
 
 
-def _dissolve(database: Database, macros: Collection[str]) -> None:
+def _inline_unshared(database: Database, macros: Collection[str]) -> None:
     """A macro that lost its support goes back into the skill that still has it."""
     for macro in sorted(macros):
         users = database.users(macro, MIN_SUPPORT)
         if len(users) < MIN_SUPPORT:
             for folder in users:
-                skill, uses = _take_out(database, folder)
+                skill, uses = _pop_skill(database, folder)
                 database.add_skill(skill, (use for use in uses if use.macro != macro))
             database.remove_macro(macro)
 
 
-def _take_out(database: Database, folder: str) -> tuple[SkillAnalysis, list[Use]]:
+def _pop_skill(database: Database, folder: str) -> tuple[SkillAnalysis, list[Use]]:
     stored = database.skill(folder)
     database.remove_skill(folder)
     return analyse(folder, stored.data, stored.stamp), list(stored.uses)

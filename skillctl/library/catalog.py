@@ -1,6 +1,6 @@
 """`.agents/library/README.md`, the part of compression that people review.
 
-It holds no totals and no dates, so it changes only when a routine, a duplicate or a drift does.
+It holds no totals and no dates, so it changes only when a macro, a duplicate or a drift does.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from skillctl._core.filetree import Tree
 from skillctl._core.templates import fill
 from skillctl._core.text import counted
 from skillctl.library.compress.drift import Drift
-from skillctl.library.compress.feedback import Evidence
+from skillctl.library.compress.feedback import Feedback
 from skillctl.library.overview import Duplicates, MacroSummary, Overview
 
 CATALOG = f"{layout.LIBRARY}/README.md"
@@ -18,14 +18,14 @@ _MOST_ENTRIES = 100
 _MOST_NAMES = 12
 
 
-def render_catalog(overview: Overview, evidence: Evidence, pinned: Sequence[str]) -> str:
-    demoted = [f"- `{m}`: {evidence.state(m)}" for m in sorted(evidence.events) if evidence.state(m) != "active"]
+def render_catalog(overview: Overview, feedback: Feedback, pinned: Sequence[str]) -> str:
+    demoted = [f"- `{m}`: {feedback.state(m)}" for m in sorted(feedback.events) if feedback.state(m) != "active"]
     return fill(
         __package__,
         "catalog.md",
         duplicates=_entries([_duplicates(group, pinned) for group in overview.duplicates], "\n"),
         drift=_entries([_drift(entry, pinned) for entry in overview.drift]),
-        routines=_entries([_macro(macro, pinned) for macro in overview.macros]),
+        macros=_entries([_macro(macro, pinned) for macro in overview.macros]),
         demoted=_entries(demoted, "\n"),
     )
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from skillctl._core.errors import SkillctlError
 from skillctl.library.analysis import SkillAnalysis, checksum
-from skillctl.library.macro import Macro, MacroTemplate, TemplateField, Use, compressed, expanded, residue
+from skillctl.library.macro import Macro, MacroTemplate, TemplateField, Use, compressed, expanded, own_text
 from skillctl.library.sources import Encoding
 from skillctl.skills.sections.edges import Edge
 from skillctl.skills.tokens import count_tokens
@@ -21,7 +21,7 @@ _FEWEST_BUFFERED_TOKENS = 16  # a bare heading would make every skill a neighbou
 _MOST_NEIGHBOURS = 16
 
 
-class Damaged(SkillctlError):
+class DamagedStore(SkillctlError):
     def __init__(self, cause: object) -> None:
         super().__init__(f"the store is damaged: {cause}", "Run `skillctl compress` to build it again.")
 
@@ -40,7 +40,7 @@ class Totals:
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredSkill:
     """A skill, expanded."""
 
     folder: str
@@ -73,7 +73,7 @@ class Database:
         if number > FORMAT and self.fact("release"):
             raise SkillctlError(f"store format {number} is newer than this release reads", "Upgrade skillctl.")
         if number != FORMAT:
-            raise Damaged("it is not a skillctl store")
+            raise DamagedStore("it is not a skillctl store")
 
     def fact(self, key: str) -> Any:
         row = self._run("SELECT value FROM facts WHERE key = ?", (key,)).fetchone()
@@ -102,7 +102,7 @@ class Database:
     def has_skill(self, folder: str) -> bool:
         return folder.isprintable() and bool(self._run("SELECT 1 FROM skills WHERE folder = ?", (folder,)).fetchone())
 
-    def skill(self, folder: str) -> Stored:
+    def skill(self, folder: str) -> StoredSkill:
         query = "SELECT stamp, checksum, body FROM skills JOIN bodies ON skill = id WHERE folder = ?"
         try:
             stamp, wanted, body = self._run(query, (folder,)).fetchone()
@@ -111,14 +111,14 @@ class Database:
             text = expanded(own, uses, {use.macro: self.macro(use.macro) for use in uses})
             data = Encoding(*encoding).restore(text)
         except (TypeError, ValueError, LookupError):
-            raise Damaged(f"the record of {folder} is unreadable") from None
+            raise DamagedStore(f"the record of {folder} is unreadable") from None
         if checksum(data) != wanted:
-            raise Damaged(f"{folder} no longer expands to what was stored")
-        return Stored(folder, stamp, wanted, name, description, text, data, tuple(ends), uses)
+            raise DamagedStore(f"{folder} no longer expands to what was stored")
+        return StoredSkill(folder, stamp, wanted, name, description, text, data, tuple(ends), uses)
 
     def add_skill(self, skill: SkillAnalysis, uses: Iterable[Use]) -> None:
         ordered = sorted(uses, key=lambda use: use.start)
-        own = residue(skill.text, ordered)
+        own = own_text(skill.text, ordered)
         after = count_tokens(compressed(own, ordered)) if ordered else skill.tokens
         row = (skill.folder, skill.stamp, checksum(skill.data), skill.tokens, after, skill.problem)
         number = self._run("INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
@@ -156,7 +156,7 @@ class Database:
                 title, shapes, roles, rows, fixed, fields = json.loads(body)
                 template = MacroTemplate(tuple(fixed), tuple(TemplateField(*field) for field in fields))
             except (TypeError, ValueError):
-                raise Damaged(f"the record of macro {identity} is unreadable") from None
+                raise DamagedStore(f"the record of macro {identity} is unreadable") from None
             edges = tuple(Edge(*row) for row in rows)
             self._macros[identity] = Macro(identity, title, tuple(shapes), tuple(roles), edges, template)
         return self._macros[identity]

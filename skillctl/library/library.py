@@ -18,8 +18,8 @@ from skillctl._core.text import digest
 from skillctl.library import sources
 from skillctl.library.build import RELEASE, build, update
 from skillctl.library.compress.expand import find_macro
-from skillctl.library.compress.feedback import Event, Evidence, RecordedFeedback, kind_of, load_evidence, record
-from skillctl.library.database import Damaged, Database
+from skillctl.library.compress.feedback import Event, Feedback, RecordedFeedback, kind_of, load_feedback, record
+from skillctl.library.database import DamagedStore, Database
 from skillctl.library.search.context import DEFAULT_BUDGET, Context, build_context
 from skillctl.library.search.index import Index
 from skillctl.library.search.select import Method
@@ -50,21 +50,21 @@ class Library:
     """What the last refresh saw."""
     warnings: list[Finding] = field(default_factory=list)
 
-    def evidence(self) -> Evidence:
-        return load_evidence(self.project.tree) if self.project else Evidence()
+    def feedback(self) -> Feedback:
+        return load_feedback(self.project.tree) if self.project else Feedback()
 
     def read(self, reader: Callable[[Database], Result]) -> Result:
         """Run `reader` on the store, which is built first if it is missing, and again if it is damaged."""
         with self.store.locked():
             if self.root is not None:
                 if self.store.is_sealed():
-                    with suppress(Damaged), self.store.opened() as database:
+                    with suppress(DamagedStore), self.store.opened() as database:
                         return reader(database)
                 self._rebuild(*self._scan(self.root))
             try:
                 with self.store.opened() as database:
                     return reader(database)
-            except Damaged as error:
+            except DamagedStore as error:
                 if self.root is not None:
                     raise
                 remedy = "Its skills are gone. Try `skillctl expand --out DIR`, and then give --skills DIR."
@@ -74,13 +74,13 @@ class Library:
         """Take in skills that came, changed or went.
 
         With `settle`, also apply splits and retirements, and mine a small library afresh after any change: then the
-        macros depend only on the skills and the evidence, and not on the order in which they arrived.
+        macros depend only on the skills and the feedback, and not on the order in which they arrived.
         """
         if self.root is None:
             return
         root, listing = self._scan(self.root)  # before the lock, so that a server's polling holds up no request
         with self.store.locked():
-            with suppress(Damaged):
+            with suppress(DamagedStore):
                 if not full and self.store.is_sealed() and self._patch(root, listing, settle=settle):
                     return
             self._rebuild(root, listing)
@@ -102,7 +102,7 @@ class Library:
 
         def search(database: Database) -> Context:
             index = Index(self.store.index_path(database))
-            return build_context(database, index, self.evidence(), task, budget, kind, method)
+            return build_context(database, index, self.feedback(), task, budget, kind, method)
 
         return self.read(search)
 
@@ -110,7 +110,7 @@ class Library:
         """Record one use of a macro. If the event names no kind of task, `task` gives one, as in `context`."""
         project = self.require_project("recording feedback")
         macro = event.macro
-        if macro not in self.evidence().events:  # a macro that was split or retired is no longer in the store
+        if macro not in self.feedback().events:  # a macro that was split or retired is no longer in the store
             macro = self.read(lambda database: find_macro(database, event.macro)).id
         kind = kind_of(event.kind) or (self.context(task).kind if task else "")
         return record(project, replace(event, macro=macro, kind=kind))
@@ -130,7 +130,7 @@ class Library:
 
     def _patch(self, root: Path, listing: sources.SourceListing, *, settle: bool) -> bool:
         """Update the store in place, unless it had better be built afresh."""
-        demoted = self.evidence().demoted
+        demoted = self.feedback().demoted
         with self.store.opened() as database:
             stored = database.stamps()
             is_current = (database.fact("release"), database.fact("root")) == (RELEASE, str(root))
@@ -144,14 +144,14 @@ class Library:
         is_small = len(listing.stamps) <= _QUICK_TO_MINE
         if settle and (was_demoted != demoted.key or (is_small and (changed or gone or is_patched))):
             return False
-        self._note(listing, update(self.store, root, changed, gone, demoted) if changed or gone else [])
+        self._record_warnings(listing, update(self.store, root, changed, gone, demoted) if changed or gone else [])
         return True
 
     def _rebuild(self, root: Path, listing: sources.SourceListing) -> None:
         self.store.require_replaceable()
-        self._note(listing, build(self.store, root, listing.stamps, self.evidence().demoted, self.progress))
+        self._record_warnings(listing, build(self.store, root, listing.stamps, self.feedback().demoted, self.progress))
 
-    def _note(self, listing: sources.SourceListing, warnings: Iterable[Finding]) -> None:
+    def _record_warnings(self, listing: sources.SourceListing, warnings: Iterable[Finding]) -> None:
         with self.store.opened() as database:
             problems = database.problems()
         self.listing = listing
@@ -194,7 +194,7 @@ def _root_of(project: Project, skills: SkillFolders) -> Path:
 
 
 def _remembered_root(store: Store) -> Path | None:
-    with suppress(Damaged):
+    with suppress(DamagedStore):
         if store.file.is_file():
             with store.opened() as database:
                 return Path(str(database.fact("root")))

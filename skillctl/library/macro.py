@@ -1,4 +1,4 @@
-"""A macro, which is a routine that several skills share, and one skill's use of it."""
+"""A macro, which is a macro that several skills share, and one skill's use of it."""
 
 import hashlib
 import os
@@ -11,7 +11,7 @@ from skillctl.library.slots import Masked
 from skillctl.skills.sections.edges import Edge
 
 MIN_SUPPORT = 2
-"""A routine becomes a macro once this many skills have it."""
+"""A macro becomes a macro once this many skills have it."""
 
 
 Values = tuple[str, ...]
@@ -95,11 +95,11 @@ class Use(NamedTuple):
 
 
 def macro_id(shapes: Iterable[int]) -> str:
-    """From the fixed text alone, so that it is the same whichever skills use the routine, and with whatever values."""
+    """From the fixed text alone, so that it is the same whichever skills use the macro, and with whatever values."""
     return hashlib.sha256(repr(tuple(shapes)).encode()).hexdigest()[:10]
 
 
-def residue(text: str, uses: Sequence[Use]) -> list[str]:
+def own_text(text: str, uses: Sequence[Use]) -> list[str]:
     """A skill's own text: what lies before, between and after its uses."""
     starts, ends = [0, *(use.end for use in uses)], [*(use.start for use in uses), len(text)]
     return [text[start:end] for start, end in zip(starts, ends, strict=True)]

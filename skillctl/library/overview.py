@@ -1,4 +1,4 @@
-"""What people want to know of a library: its shared routines, near-duplicate skills, and drifted copies."""
+"""What people want to know of a library: its shared macros, near-duplicate skills, and drifted copies."""
 
 from collections import defaultdict
 from dataclasses import dataclass

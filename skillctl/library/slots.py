@@ -1,4 +1,4 @@
-"""The parts of a section in which copies of one routine may differ.
+"""The parts of a section in which copies of one macro may differ.
 
 Only names and numbers are values. Ordinary words never are, so "always" and "never" can't hide in one slot.
 """

@@ -21,7 +21,7 @@ _CLOCK_TICK_NS = 20_000_000
 class SourceListing:
     stamps: dict[str, str] = field(default_factory=dict)
     """By the skill's folder, relative to the root; the root itself is `.`."""
-    shelves: dict[str, str] = field(default_factory=dict)
+    directory_stamps: dict[str, str] = field(default_factory=dict)
     """Stamps of the folders that hold skills, by absolute path. They change when a skill comes or goes."""
     warnings: list[Finding] = field(default_factory=list)
 
@@ -77,10 +77,10 @@ def scan_repository(repository: Path, skills: SkillFolders) -> SourceListing:
     others = {repository / folder: folder for folder in outside_skills_dir(skills)}
     for path, folder in others.items():
         if (path / SKILL_MD).is_symlink():
-            listing.warnings.append(_link_left_out(str(path / SKILL_MD)))
+            listing.warnings.append(_symlink_left_out(str(path / SKILL_MD)))
         else:
             _add(str(path / SKILL_MD), _relative(folder, root), listing)
-            listing.shelves[str(path.parent)] = stamp(path.parent)
+            listing.directory_stamps[str(path.parent)] = stamp(path.parent)
     listing.warnings[:] = [found for found in listing.warnings if Path(os.path.realpath(found.path)) not in others]
     return listing
 
@@ -112,7 +112,7 @@ def left_out(path: str, reason: str, remedy: str) -> Finding:
     return Finding("left-out", Severity.WARNING, path, 1, f"left out of the library: {reason}", remedy)
 
 
-def _link_left_out(path: str) -> Finding:
+def _symlink_left_out(path: str) -> Finding:
     return left_out(path, "it is a link", "Point --skills at the real folder.")
 
 
@@ -126,14 +126,14 @@ def _visit(path: str, folder: str, depth: int, listing: SourceListing) -> None:
     for entry in entries:
         if entry.is_symlink():
             if entry.name == SKILL_MD or Path(entry.path, SKILL_MD).exists():
-                listing.warnings.append(_link_left_out(entry.path))
+                listing.warnings.append(_symlink_left_out(entry.path))
         elif entry.is_dir():
             if entry.name not in _SKIPPED and not entry.path.endswith(_PRIVATE) and depth < limits.FOLDER_DEPTH:
                 _visit(entry.path, f"{folder}/{entry.name}" if depth else entry.name, depth + 1, listing)
         elif entry.name == SKILL_MD and entry.is_file():
             _add(entry.path, folder, listing)
     if folder not in listing.stamps:
-        listing.shelves[path] = stamp(path)
+        listing.directory_stamps[path] = stamp(path)
 
 
 def _add(path: str, folder: str, listing: SourceListing) -> None:

@@ -17,7 +17,7 @@ from filelock import FileLock
 
 from skillctl._core.atomic import write_file
 from skillctl._core.errors import Blocked, SkillctlError
-from skillctl.library.database import Damaged, Database
+from skillctl.library.database import DamagedStore, Database
 
 _LOCK_SECONDS = 3600
 _INDEX_PREFIX = "skillctl-index-"
@@ -55,7 +55,7 @@ class Store:
                 database.check_format()
                 yield database
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise Damaged(error) from None
+            raise DamagedStore(error) from None
 
     @contextmanager
     def replaced(self) -> Iterator[Database]:
@@ -85,7 +85,7 @@ class Store:
             if self.file.is_file():
                 with self.opened():
                     pass
-        except Damaged:
+        except DamagedStore:
             if not (self.folder / "library.seal").exists() and not any(self.folder.glob(f"{_INDEX_PREFIX}*")):
                 raise SkillctlError(f"{self.file} is not a store", "Move it away, or name another folder.") from None
 

@@ -38,7 +38,7 @@ def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
     overview = _overview_without(library, ignored)
     if not is_wanted(overview, project.tree):
         return False
-    text = render_catalog(overview, library.evidence(), project.settings.pinned)
+    text = render_catalog(overview, library.feedback(), project.settings.pinned)
     is_stale = not project.tree.list(CATALOG) or digest(project.tree.read(CATALOG)) != digest(text)
     if is_stale and write:
         with project.locked():
@@ -75,7 +75,7 @@ def _fingerprint(library: Library, project: Project, ignored: set[str]) -> bytes
     catalog = project.tree.read(CATALOG) if project.tree.list(CATALOG) else b""
     built = library.read(lambda database: database.fact("index"))
     stamps = sorted(item for item in library.listing.stamps.items() if item[0] not in ignored)
-    return digest(repr((catalog, built, stamps, library.evidence().demoted.key, project.settings.pinned))).encode()
+    return digest(repr((catalog, built, stamps, library.feedback().demoted.key, project.settings.pinned))).encode()
 
 
 def propose_catalog(
@@ -86,7 +86,7 @@ def propose_catalog(
     tree = project.git.at(base)
     with adopted_library(project, base, progress) as library:
         overview = library.read(read_overview)
-        text = render_catalog(overview, library.evidence(), load_settings(tree).pinned)
+        text = render_catalog(overview, library.feedback(), load_settings(tree).pinned)
     totals = overview.totals
     if not is_wanted(overview, tree):
         return totals, SendResult(

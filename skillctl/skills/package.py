@@ -69,7 +69,7 @@ def stale_files(skill: Skill) -> list[str]:
     ]
 
 
-def copies_folder(skill: Skill) -> str:
+def backup_folder(skill: Skill) -> str:
     """Where, among the overwritten files, this state's derived files are kept before they are regenerated."""
     return f"{skill.name}/{digest_files(skill.files)[:12]}"
 

@@ -1,8 +1,8 @@
 """Near copies among skills, found without comparing every pair.
 
-A text is the set of its runs of three words, and two texts are as similar as the share of runs that they have in
-common (Dice). That is too slow to work out for a whole library, so each text is first cut wherever certain letters
-stand. Copies share most of those pieces, and an index of a sample of them names the few pairs worth comparing.
+A text is the set of its shingles, which are runs of three words, and similarity is the Dice coefficient of two such
+sets. That is too slow to work out for a whole library, so each text is first cut wherever certain letters stand. Copies
+share most of those pieces, and an index of a sample of them names the few pairs worth comparing.
 """
 
 import re
@@ -15,7 +15,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 THRESHOLD = 0.75
-_FEWEST_RUNS = 20  # below this, one stock sentence makes a copy
+_FEWEST_SHINGLES = 20  # below this, one stock sentence makes a copy
 _SAMPLE = 40
 _SHARED_PART = 0.2  # of a sample; a pair at the threshold shares about half
 _SHORTEST_PIECE = 8
@@ -31,7 +31,7 @@ _CUTS = (b"b", b"g", b"m", b"t")
 # One in eight of UTF-8's continuation bytes stands for such a letter, which serves every other script.
 _TO_LETTERS = bytes.maketrans(_UPPER + bytes(range(0x80, 0xC0, 8)), _LOWER + b"bgmttttt")
 
-_Runs = frozenset[int]
+_Shingles = frozenset[int]
 
 
 class NearCopy(NamedTuple):
@@ -42,10 +42,10 @@ class NearCopy(NamedTuple):
 
 def similarity(first: str, second: str) -> float:
     """From 0 to 1. Case, punctuation and line breaks don't count."""
-    return likeness(_runs(first), _runs(second))
+    return dice_coefficient(_shingles(first), _shingles(second))
 
 
-def likeness(first: frozenset[object], second: frozenset[object]) -> float:
+def dice_coefficient(first: frozenset[object], second: frozenset[object]) -> float:
     """The share that two sets have in common (Dice)."""
     return 2 * len(first & second) / max(len(first) + len(second), 1)
 
@@ -53,15 +53,17 @@ def likeness(first: frozenset[object], second: frozenset[object]) -> float:
 def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> list[NearCopy]:
     """Each text of `of` that nearly repeats one outside `of`, or an earlier one that is itself no copy."""
     suspects = dict.fromkeys(key for key in texts if of is None or key in of)
-    runs_of = lru_cache(maxsize=256)(lambda key: _runs(texts[key]))
+    shingles_of = lru_cache(maxsize=256)(lambda key: _shingles(texts[key]))
     index: dict[int, list[str]] = defaultdict(list)
     copies = []
     for key in [*_of_like_length(texts, suspects), *suspects]:
         sample = _sample(texts[key])
         likely = _likely(sample, index) if key in suspects else []
-        runs = _runs(texts[key]) if likely else frozenset()
-        score, original = max(((likeness(runs, runs_of(other)), other) for other in likely), default=(0.0, ""))
-        if score >= THRESHOLD and len(runs) >= _FEWEST_RUNS:
+        shingles = _shingles(texts[key]) if likely else frozenset()
+        score, original = max(
+            ((dice_coefficient(shingles, shingles_of(other)), other) for other in likely), default=(0.0, "")
+        )
+        if score >= THRESHOLD and len(shingles) >= _FEWEST_SHINGLES:
             # Leaving copies out keeps the index small for a family that was made from one template.
             copies.append(NearCopy(key, original, score))
         else:
@@ -97,7 +99,7 @@ def _likely(sample: list[int], index: Mapping[int, list[str]]) -> list[str]:
     return [other for other, count in shared if count >= fewest]
 
 
-def _runs(text: str) -> _Runs:
+def _shingles(text: str) -> _Shingles:
     data = text.encode(errors="replace")
     if any(first in data for first in _UNSPACED_FIRST_BYTES):
         data = _UNSPACED_SCRIPT.sub(lambda run: f" {' '.join(run[0])} ", text).encode(errors="replace")

@@ -10,7 +10,7 @@ from skillctl.library.analysis import analyse
 from skillctl.library.compress.expand import expand_all
 from skillctl.library.compress.mine import Demoted, mine
 from skillctl.library.library import Library
-from skillctl.library.macro import expanded, residue
+from skillctl.library.macro import expanded, own_text
 from skillctl.library.store import Store
 from skillctl.skills.tokens import count_tokens
 from tests.library.samples import OWN, PHOTOS, ROUTINE, deployer, read, write
@@ -148,7 +148,7 @@ def test_macros_never_overlap_and_expand_exactly(files):
         uses = sorted(mined.uses[skill.folder], key=lambda use: use.start)
         covered = [index for use in uses for index in use.sections]
         assert len(covered) == len(set(covered))
-        assert skill.encoding.restore(expanded(residue(skill.text, uses), uses, mined.macros)) == skill.data
+        assert skill.encoding.restore(expanded(own_text(skill.text, uses), uses, mined.macros)) == skill.data
 
 
 @settings(max_examples=20)

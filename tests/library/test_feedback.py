@@ -1,6 +1,6 @@
 import pytest
 
-from skillctl.library.compress.feedback import Event, Evidence
+from skillctl.library.compress.feedback import Event, Feedback
 from skillctl.library.compress.levels import Level
 
 TASK = "deploy the orders service and roll it out"
@@ -22,7 +22,7 @@ def macro_ids(ask):
 
 def test_levels_rise_with_bad_uses_of_one_kind_and_fall_with_good_ones():
     def floor(bad, good=0, kind="a"):
-        return Evidence({"m": [Event("m", "a", expanded=True)] * bad + [Event("m", "a")] * good}).floor("m", kind)
+        return Feedback({"m": [Event("m", "a", expanded=True)] * bad + [Event("m", "a")] * good}).floor("m", kind)
 
     assert [floor(bad) for bad in (1, 2, 4, 6)] == list(Level)
     assert floor(6, kind="b") is floor(4, good=3) is Level.NAME

@@ -13,7 +13,7 @@ from skillctl._core.filetree import Kind, Tree
 from skillctl._core.settings import Settings
 from skillctl.skills.hosts.registry import Host, targeted_hosts
 
-_MOST_LINK_HOPS = 8
+_MOST_SYMLINK_HOPS = 8
 _DEEPEST_PATH = 128
 
 
@@ -56,7 +56,7 @@ class LintContext:
 
     def follow(self, link: str) -> str | None:
         """Where a link leads in the tree; None if it leaves the tree or goes in a circle."""
-        for _ in range(_MOST_LINK_HOPS):
+        for _ in range(_MOST_SYMLINK_HOPS):
             target = os.fsdecode(self.tree.read(link))
             if target.startswith("/") and not self.is_whole_disk:
                 return None

@@ -15,16 +15,16 @@ from skillctl.checks.lint.rule import LintEdit, Problem, Regenerate, Rename
 from skillctl.checks.lint.rules import package
 from skillctl.checks.lint.rules.registry import problems_of
 from skillctl.checks.lint.scope import LintScope
-from skillctl.checks.lint.suppressions import Policy
+from skillctl.checks.lint.suppressions import Suppressions
 from skillctl.checks.lint.target import LintTarget
-from skillctl.skills.package import copies_folder, derive, stale_files
+from skillctl.skills.package import backup_folder, derive, stale_files
 from skillctl.skills.skill import Skill
 
 _MOST_PASSES = 6  # one repair can uncover another, as quotes let the rest of the frontmatter be read
 
 
 @dataclass(frozen=True)
-class Repairs:
+class AppliedFixes:
     fixed: list[Finding] = field(default_factory=list)
     undone: dict[Finding, DirectEdit] = field(default_factory=dict)
     """Direct edits that regenerating took out of derived files."""
@@ -34,9 +34,9 @@ class Repairs:
     """Skills that had something to fix, and were left alone."""
 
 
-def fix_scope(root: Path, scope: LintScope) -> Repairs:
+def fix_scope(root: Path, scope: LintScope) -> AppliedFixes:
     """The scope's tree is the folder `root` on disk."""
-    repairs = Repairs()
+    repairs = AppliedFixes()
     context = scope.context
     for first in chosen_skills(scope, find_skills(context, scope.roots)):
         skill = first
@@ -48,19 +48,19 @@ def fix_scope(root: Path, scope: LintScope) -> Repairs:
                 break
             applied = _apply(root, skill, list(fixable), repairs)
             repairs.fixed.extend(fixable[problem] for problem in applied)
-            skill = replace(find_skills(context, [skill.folder]).skills[skill.folder], shelf=skill.shelf)
+            skill = replace(find_skills(context, [skill.folder]).skills[skill.folder], skills_dir=skill.skills_dir)
     return repairs
 
 
 def _fixable(skill: LintTarget) -> Iterator[tuple[Problem, Finding]]:
-    policy = Policy(skill.context)
+    suppressions = Suppressions(skill.context)
     links = {skill.path(file) for file, kind in skill.files.items() if kind is Kind.LINK}
     for problem in problems_of(skill):
-        if problem.fix and problem.path not in links and (finding := policy.judge(problem)):
+        if problem.fix and problem.path not in links and (finding := suppressions.apply(problem)):
             yield problem, finding
 
 
-def _apply(root: Path, skill: LintTarget, problems: list[Problem], repairs: Repairs) -> list[Problem]:
+def _apply(root: Path, skill: LintTarget, problems: list[Problem], repairs: AppliedFixes) -> list[Problem]:
     """One kind of fix in each pass, so that none works from what another has just changed."""
     edits: dict[str, dict[LintEdit, Problem]] = defaultdict(dict)
     for problem in problems:
@@ -88,13 +88,13 @@ def _edit(path: Path, edits: list[LintEdit]) -> list[LintEdit]:
     return applied[::-1]
 
 
-def _regenerate(root: Path, subject: LintTarget, repairs: Repairs) -> None:
-    skill = subject.records
+def _regenerate(root: Path, target: LintTarget, repairs: AppliedFixes) -> None:
+    skill = target.records
     edits, fresh = direct_edits(skill), derive(skill)
     stale = stale_files(skill)
     # Kept even where no edit is seen: the same edit in SKILL.md and its track looks like an earlier source.
-    kept = _keeping_place(root, subject, skill)
-    shown = subject.context.shown
+    kept = _backup_directory(root, target, skill)
+    shown = target.context.shown
     overwritten = [file for file in stale if file in skill.files]
     for file in overwritten:
         write_file(kept / file, skill.files[file].data)
@@ -107,20 +107,20 @@ def _regenerate(root: Path, subject: LintTarget, repairs: Repairs) -> None:
     if overwritten:
         write_file(unfinished, b"")
     for file in stale:
-        write_file(root / subject.path(file), fresh[file].data)
+        write_file(root / target.path(file), fresh[file].data)
         if edit := edits.get(file):
             copy = f"{repairs.kept[-1]}/{file}"
             severity = Severity.ERROR if edit.is_certain else Severity.WARNING
             what = "undid a direct edit" if edit.is_certain else "replaced lines, in case you typed them here"
             message = f"regenerating this file {what}; the old file is {copy}"
-            finding = Finding(package.EDITED.id, severity, shown(subject.path(file)), 1, message, package.EDITED.remedy)
+            finding = Finding(package.EDITED.id, severity, shown(target.path(file)), 1, message, package.EDITED.remedy)
             repairs.undone[finding] = edit
     unfinished.unlink(missing_ok=True)
 
 
-def _keeping_place(root: Path, subject: LintTarget, skill: Skill) -> Path:
-    if subject.context.is_whole_disk:
+def _backup_directory(root: Path, target: LintTarget, skill: Skill) -> Path:
+    if target.context.is_whole_disk:
         from platformdirs import user_state_path
 
-        return user_state_path("skillctl") / "overwritten" / copies_folder(skill)
-    return private_path(root, f"{layout.OVERWRITTEN}/{copies_folder(skill)}")
+        return user_state_path("skillctl") / "overwritten" / backup_folder(skill)
+    return private_path(root, f"{layout.OVERWRITTEN}/{backup_folder(skill)}")

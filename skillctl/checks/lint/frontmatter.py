@@ -42,7 +42,7 @@ class Unquoted(NamedTuple):
     edit: LintEdit
 
 
-class Header(NamedTuple):
+class Frontmatter(NamedTuple):
     start: int = 0
     """Where the YAML starts in the file; 0 if there is none. A node's marks count from here."""
     end: int = 0
@@ -61,17 +61,17 @@ class Header(NamedTuple):
         return self.fields[key].line if key in self.fields else 1
 
 
-def read_header(text: str) -> Header:
+def read_frontmatter(text: str) -> Frontmatter:
     opening = _OPENING.match(text)
     if not opening:
-        return Header()
+        return Frontmatter()
     closing = _CLOSING.search(text, opening.end())
     if not closing:
-        return Header(opening.end())
+        return Frontmatter(opening.end())
     start, end, blank = opening.end(), closing.start(), opening.span(1)
     first_line = text.count("\n", 0, start) + 1
     try:
-        return Header(start, end, blank, _fields(text[start:end], first_line))
+        return Frontmatter(start, end, blank, _fields(text[start:end], first_line))
     except BadInput as error:
         cause = error.finding.message.removeprefix("invalid YAML: ")
         fault = replace(error.finding, line=first_line + error.finding.line - 1, message=cause)
@@ -80,9 +80,9 @@ def read_header(text: str) -> Header:
     for edit in (value.edit for value in reversed(unquoted)):
         repaired = repaired[: edit.start] + edit.replacement + repaired[edit.end :]
     try:
-        return Header(start, end, blank, _fields(repaired[start:], first_line), unquoted)
+        return Frontmatter(start, end, blank, _fields(repaired[start:], first_line), unquoted)
     except BadInput:
-        return Header(start, end, blank, error=fault)
+        return Frontmatter(start, end, blank, error=fault)
 
 
 def quoted(value: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from skillctl._core.settings import Settings
-from skillctl.checks.lint.frontmatter import Header, read_header
+from skillctl.checks.lint.frontmatter import Frontmatter, read_frontmatter
 from skillctl.skills.hosts.registry import CLAUDE_CODE, Host, targeted_hosts
 from skillctl.skills.tokens import count_tokens
 
@@ -13,7 +13,7 @@ CONTEXT_TOKENS = 200_000
 _CHARACTERS_PER_TOKEN = 4
 
 
-class Entry(NamedTuple):
+class ListingEntry(NamedTuple):
     name: str
     description: str
     when_to_use: str = ""
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Cost:
+class ListingCost:
     host: Host
     skills: int
     characters: int
@@ -40,20 +40,22 @@ class Cost:
         return self.characters > self.budget or self.skills > (self.host.listing_skills or self.skills)
 
 
-def listing_entry(text: str) -> Entry:
-    return entry_of(read_header(text))
+def listing_entry(text: str) -> ListingEntry:
+    return entry_of(read_frontmatter(text))
 
 
-def entry_of(header: Header) -> Entry:
-    manual = header.text("disable-model-invocation").lower() == "true"
-    return Entry(header.text("name"), header.text("description"), header.text("when_to_use"), manual)
+def entry_of(frontmatter: Frontmatter) -> ListingEntry:
+    manual = frontmatter.text("disable-model-invocation").lower() == "true"
+    return ListingEntry(
+        frontmatter.text("name"), frontmatter.text("description"), frontmatter.text("when_to_use"), manual
+    )
 
 
-def listing_tokens(entries: Iterable[Entry]) -> int:
+def listing_tokens(entries: Iterable[ListingEntry]) -> int:
     return count_tokens("".join(f"{entry.name}: {entry.description}\n" for entry in entries if entry.description))
 
 
-def listing_costs(entries: Collection[Entry], settings: Settings) -> list[Cost]:
+def listing_costs(entries: Collection[ListingEntry], settings: Settings) -> list[ListingCost]:
     """For each targeted host with a known budget. A host's own framing of the list comes on top."""
     context = settings.section("check").get("context_tokens", CONTEXT_TOKENS) * _CHARACTERS_PER_TOKEN
     costs = []
@@ -62,5 +64,5 @@ def listing_costs(entries: Collection[Entry], settings: Settings) -> list[Cost]:
         if budget:
             listed = [entry for entry in entries if entry.is_listed_by(host)]
             characters = sum(len(entry.name) + len(entry.shown_by(host)[: host.listed_characters]) for entry in listed)
-            costs.append(Cost(host, len(listed), characters, budget))
+            costs.append(ListingCost(host, len(listed), characters, budget))
     return costs

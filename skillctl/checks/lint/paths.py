@@ -17,7 +17,7 @@ from skillctl.checks.lint.target import LintTarget, is_package
 from skillctl.skills.skill import SKILL_MD
 
 _LEVELS_TRIED = 4
-_NOT_OURS = frozenset({"node_modules", ".venv", ".tox", ".local"})
+_SKIPPED_FOLDERS = frozenset({"node_modules", ".venv", ".tox", ".local"})
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def _search(context: LintContext, root: str, found: FoundTargets) -> None:
     files = {
         path: kind
         for path, kind in _list(context.tree, root, found, _LEVELS_TRIED).items()
-        if path not in context.absent and _NOT_OURS.isdisjoint(path[len(root) :].split("/"))
+        if path not in context.absent and _SKIPPED_FOLDERS.isdisjoint(path[len(root) :].split("/"))
     }
     parents = context.discovered.parents
     folders = {
@@ -83,9 +83,13 @@ def _search(context: LintContext, root: str, found: FoundTargets) -> None:
             members[""][path] = kind
         else:
             found.strays[path] = kind
-    known = [posixpath.join(context.home, shelf) for shelf in (context.settings.skills_dir, layout.CANDIDATES)]
+    known = [
+        posixpath.join(context.home, skills_dir) for skills_dir in (context.settings.skills_dir, layout.CANDIDATES)
+    ]
     for folder, inside in members.items():
-        found.skills[folder] = LintTarget(context, folder, inside, parents.get(folder) or _shelf(known, root, folder))
+        found.skills[folder] = LintTarget(
+            context, folder, inside, parents.get(folder) or _skills_dir_of(known, root, folder)
+        )
 
 
 def _is_fixture(context: LintContext, root: str, folder: str) -> bool:
@@ -124,11 +128,11 @@ def _skill_folders(files: Mapping[str, Kind]) -> set[str]:
     return proper | (miscased - holders)
 
 
-def _shelf(known: list[str], root: str, folder: str) -> str:
+def _skills_dir_of(known: list[str], root: str, folder: str) -> str:
     """Plugins each have a `skills` folder of their own, and hosts keep their names apart."""
-    for shelf in known:
-        if layout.is_under(folder, shelf):
-            return shelf
+    for skills_dir in known:
+        if layout.is_under(folder, skills_dir):
+            return skills_dir
     for holder in ancestors(folder):
         if holder.rpartition("/")[2] == "skills" and layout.is_under(holder, root):
             return holder

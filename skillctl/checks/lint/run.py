@@ -14,40 +14,40 @@ from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
 from skillctl.checks.lint.baseline import BASELINE, Baseline, dump_baseline, load_baseline, without_baseline
-from skillctl.checks.lint.fix import Repairs, fix_scope
-from skillctl.checks.lint.listing import Entry, entry_of
+from skillctl.checks.lint.fix import AppliedFixes, fix_scope
+from skillctl.checks.lint.listing import ListingEntry, entry_of
 from skillctl.checks.lint.paths import FoundTargets, chosen_skills, find_skills
 from skillctl.checks.lint.rule import Problem
 from skillctl.checks.lint.rules import duplicates, listing_budget, package, placement, skill_file
 from skillctl.checks.lint.rules.registry import problems_of
 from skillctl.checks.lint.scope import LintScope, path_scopes, tree_scope
-from skillctl.checks.lint.suppressions import Policy
+from skillctl.checks.lint.suppressions import Suppressions
 from skillctl.checks.lint.target import LintTarget
 from skillctl.skills.skill import Skill
 
 
 @dataclass(frozen=True)
-class Report:
+class LintReport:
     checked: int = 0
     findings: list[Finding] = field(default_factory=list)
     baselined: int = 0
     """How many more the baseline excused."""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ListingEntry] = field(default_factory=list)
     """What the checked skills put in a host's listing."""
 
 
 @dataclass(frozen=True)
 class CheckOutcome:
     scope: LintScope
-    report: Report
-    repairs: Repairs = field(default_factory=Repairs)
+    report: LintReport
+    repairs: AppliedFixes = field(default_factory=AppliedFixes)
 
 
 def check_paths(paths: Sequence[Path], *, fix: bool = False, progress: Progress = silent) -> list[CheckOutcome]:
     """The files as they are on disk; with no path, this repository's skills and candidates."""
     outcomes = []
     for root, scope in path_scopes(paths):
-        repairs = _repair(root, scope) if fix else Repairs()
+        repairs = _fix_locked(root, scope) if fix else AppliedFixes()
         outcomes.append(CheckOutcome(scope, check_scope(scope, progress), repairs))
     return outcomes
 
@@ -55,11 +55,11 @@ def check_paths(paths: Sequence[Path], *, fix: bool = False, progress: Progress 
 def check_change(project: Project, scope: LintScope, *, fix: bool = False, progress: Progress = silent) -> CheckOutcome:
     """Repairs go to the work tree, never to the index, so a staged problem stands until they are staged too."""
     on_disk = replace(scope, context=replace(scope.context, tree=project.tree, absent={}))
-    repairs = _repair(project.root, on_disk) if fix else Repairs()
+    repairs = _fix_locked(project.root, on_disk) if fix else AppliedFixes()
     return CheckOutcome(scope, check_scope(scope, progress), repairs)
 
 
-def update_baseline(project: Project, progress: Progress = silent) -> Report:
+def update_baseline(project: Project, progress: Progress = silent) -> LintReport:
     """Excuse everything that the repository's skills have now, and nothing that they no longer have."""
     report = check_scope(tree_scope(project.tree, project.settings), progress)
     excusable = [finding for finding in report.findings if finding.fingerprint]
@@ -76,7 +76,7 @@ def check_tree(
     changed: Collection[str] | None = None,
     before: Tree | None = None,
     baseline: Baseline | None = None,
-) -> Report:
+) -> LintReport:
     """A repository's skills, or those that the `changed` paths touch. `before` is where that change started."""
     return check_scope(replace(tree_scope(tree, settings, changed, before), baseline=baseline or {}))
 
@@ -94,21 +94,21 @@ def check_candidate(skill: Skill, tree: Tree, settings: Settings) -> list[Findin
     return check_scope(scope).findings
 
 
-def check_scope(scope: LintScope, progress: Progress = silent) -> Report:
+def check_scope(scope: LintScope, progress: Progress = silent) -> LintReport:
     found = find_skills(scope.context, scope.roots)
     chosen = chosen_skills(scope, found)
     problems = [problem for skill in progress(chosen, "Checking") for problem in problems_of(skill)]
     problems += _problems_between(scope, found, chosen)
-    policy = Policy(scope.context, {skill.path(): skill.text for skill in chosen})
-    findings = [finding for finding in map(policy.judge, problems) if finding]
+    suppressions = Suppressions(scope.context, {skill.path(): skill.text for skill in chosen})
+    findings = [finding for finding in map(suppressions.apply, problems) if finding]
     kept = without_baseline(findings, scope.baseline)
     baselined = len(findings) - len(kept)
     kept += [finding for skill in chosen for finding in package.person_findings(skill)]
     kept.sort(key=lambda finding: (finding.path, finding.line, finding.rule))
-    return Report(len(chosen), kept, baselined, [entry_of(skill.header) for skill in chosen])
+    return LintReport(len(chosen), kept, baselined, [entry_of(skill.frontmatter) for skill in chosen])
 
 
-def _repair(root: Path, scope: LintScope) -> Repairs:
+def _fix_locked(root: Path, scope: LintScope) -> AppliedFixes:
     with nullcontext() if scope.context.is_whole_disk else Project(root).locked():
         return fix_scope(root, scope)
 
@@ -126,12 +126,12 @@ def _problems_between(scope: LintScope, found: FoundTargets, chosen: list[LintTa
     yield from placement.check_depth(chosen)
     yield from duplicates.check_names(chosen, others)
     yield from duplicates.check_copies(chosen, others)
-    shelves = defaultdict(list)
+    skills_dirs = defaultdict(list)
     for skill in chosen:
-        shelves[skill.shelf].append(skill)
-    for shelf, skills in shelves.items():
-        if not shelf.endswith(layout.CANDIDATES) and (scope.context.before or scope.covers(shelf)):
-            yield from listing_budget.check(skills, [other for other in others if other.shelf == shelf])
+        skills_dirs[skill.skills_dir].append(skill)
+    for skills_dir, skills in skills_dirs.items():
+        if not skills_dir.endswith(layout.CANDIDATES) and (scope.context.before or scope.covers(skills_dir)):
+            yield from listing_budget.check(skills, [other for other in others if other.skills_dir == skills_dir])
 
 
 @dataclass(frozen=True)

@@ -120,14 +120,14 @@ def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Lint
         return path.removeprefix(near).lstrip("/") or "."
 
     discovered = discover(project.tree, settings.skills_dir) if project else SkillFolders()
-    shelves = [home / name for name in (settings.skills_dir, *layout.USUAL_SKILLS_DIRS, *discovered.roots)]
+    skills_dirs = [home / name for name in (settings.skills_dir, *layout.USUAL_SKILLS_DIRS, *discovered.roots)]
     roots = []
     for path in paths:
         is_apart = project and is_fixture(f"{in_tree(path)}/") and not discovered.covers(f"{in_tree(path)}/{SKILL_MD}")
-        shelf = None if is_apart else next(filter(path.is_relative_to, shelves), None)
+        skills_dir = None if is_apart else next(filter(path.is_relative_to, skills_dirs), None)
         if path.is_relative_to(home / layout.CANDIDATES) and is_real_folder(DiskTree(home), settings.skills_dir):
             roots.append(in_tree(home / settings.skills_dir))
-        roots.append(in_tree(shelf or _own_folder(path, root)))
+        roots.append(in_tree(skills_dir or _own_folder(path, root)))
     context = LintContext(
         DiskTree(root), settings, home=in_tree(home), is_whole_disk=project is None, shown=shown, discovered=discovered
     )

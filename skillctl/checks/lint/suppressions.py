@@ -18,13 +18,13 @@ _WHOLE_FILE = 0
 
 
 @dataclass(frozen=True)
-class Policy:
+class Suppressions:
     context: LintContext
     texts: Mapping[str, str] = field(default_factory=dict)
     """Files that have been read already, by path."""
     _comments: dict[str, set[tuple[str, int]]] = field(default_factory=dict)
 
-    def judge(self, problem: Problem) -> Finding | None:
+    def apply(self, problem: Problem) -> Finding | None:
         rule = problem.rule
         chosen = self._severities.get(rule.id, rule.severity)
         if chosen in ("off", False):  # YAML reads a bare `off` as false

@@ -1,4 +1,4 @@
-"""One skill as the rules see it. Its text and header are read once, and only if a rule asks."""
+"""One skill as the rules see it. Its text and frontmatter are read once, and only if a rule asks."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from skillctl._core.errors import BadInput
 from skillctl._core.filetree import File, Kind, check_size
 from skillctl._core.text import decode
 from skillctl.checks.lint.context import LintContext
-from skillctl.checks.lint.frontmatter import Header, read_header
+from skillctl.checks.lint.frontmatter import Frontmatter, read_frontmatter
 from skillctl.skills.markdown import MarkdownDocument, parse
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
@@ -21,7 +21,7 @@ class LintTarget:
     folder: str
     files: dict[str, Kind]
     """By path from the folder."""
-    shelf: str
+    skills_dir: str
     """The folder of skills that a host would load together with this one."""
 
     def path(self, file: str = "") -> str:
@@ -56,8 +56,8 @@ class LintTarget:
         return self.source if isinstance(self.source, str) else ""
 
     @cached_property
-    def header(self) -> Header:
-        return read_header(self.text)
+    def frontmatter(self) -> Frontmatter:
+        return read_frontmatter(self.text)
 
     @cached_property
     def document(self) -> MarkdownDocument:
@@ -71,7 +71,7 @@ class LintTarget:
         return Skill(self.folder_name, files, self.folder)
 
     def forget_document(self) -> None:
-        """Only the text and the header are compared between skills, and a library's parses would fill memory."""
+        """Only the text and the frontmatter are compared between skills, and a library's parses would fill memory."""
         vars(self).pop("document", None)
 
     def line(self, offset: int) -> int:

@@ -12,7 +12,7 @@ from skillctl.checks.screen.findings import AGENT_LOG, ScreenMatch
 _NEARBY = 4000
 
 
-def pair(key: str, value: str = r'\\*"') -> re.Pattern[str]:
+def json_pair(key: str, value: str = r'\\*"') -> re.Pattern[str]:
     """A JSON key, and how its value starts."""
     return re.compile(rf'"(?:{key})\\*"\s*:\s*(?:{value})')
 
@@ -21,20 +21,25 @@ def one_of(words: str) -> str:
     return rf'\\*"(?:{words})\\*"'
 
 
-_SPEAKER = pair("role|type", one_of("user|assistant"))
+_SPEAKER = json_pair("role|type", one_of("user|assistant"))
 _SIGNATURES = (
     # As copied from the terminal: a tool call, and its result.
     ("a Claude Code session", re.compile(r"[⏺●] [A-Z]\w+\("), re.compile(r"\n[ \t]+⎿")),
-    ("a Claude Code log", pair("parentUuid|isSidechain", r'null|true|false|\\*"'), pair("sessionId|uuid"), _SPEAKER),
-    ("a Claude Code log", pair("sessionId|session_id"), pair("message", r"\{"), _SPEAKER),
+    (
+        "a Claude Code log",
+        json_pair("parentUuid|isSidechain", r'null|true|false|\\*"'),
+        json_pair("sessionId|uuid"),
+        _SPEAKER,
+    ),
+    ("a Claude Code log", json_pair("sessionId|session_id"), json_pair("message", r"\{"), _SPEAKER),
     (
         "a Codex log",
-        pair("type", one_of("session_meta|response_item|event_msg|turn_context|compacted")),
-        pair("payload", r"\{"),
+        json_pair("type", one_of("session_meta|response_item|event_msg|turn_context|compacted")),
+        json_pair("payload", r"\{"),
     ),
-    ("a ChatGPT export", pair("mapping", r"\{"), pair("author", r"\{"), pair("parts", r"\[")),
-    ("a Claude export", pair("chat_messages", r"\["), pair("sender", one_of("human|assistant"))),
-    ("a Gemini CLI log", pair("projectHash"), pair("sessionId"), pair("type", one_of("user|gemini"))),
+    ("a ChatGPT export", json_pair("mapping", r"\{"), json_pair("author", r"\{"), json_pair("parts", r"\[")),
+    ("a Claude export", json_pair("chat_messages", r"\["), json_pair("sender", one_of("human|assistant"))),
+    ("a Gemini CLI log", json_pair("projectHash"), json_pair("sessionId"), json_pair("type", one_of("user|gemini"))),
 )
 
 

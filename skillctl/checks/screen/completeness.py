@@ -33,7 +33,7 @@ def flag_findings(record: Record) -> Iterator[Finding]:
             yield _finding(rule, record, record.line(flag), f"{flag} is true")
 
 
-def layer_findings(record: Record, *, is_holdout: bool) -> Iterator[Finding]:
+def completeness_findings(record: Record, *, is_holdout: bool) -> Iterator[Finding]:
     data = record.data
     if is_holdout and "prompt" in data:
         return

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from skillctl.checks.screen.agent_logs import one_of, pair
+from skillctl.checks.screen.agent_logs import json_pair, one_of
 from skillctl.checks.screen.findings import TRANSCRIPT, ScreenMatch
 
 _PERSON = "user|human|you|me|用户|人类|我"
@@ -40,8 +40,8 @@ _NOT_A_NAME = re.compile(
 )
 _SPOKEN = re.compile(r"\b(?:I|[Yy]ou|[Ww]e|[Oo][Kk]|[Tt]hanks|[Yy]es|[Hh]i|[Hh]ey|[Ss]ure|please)\b|\?\s|[我你吗吧？]")
 _MESSAGE_LISTS = (
-    (pair("role|from", one_of("user|human")), pair("role|from", one_of("assistant|gpt|model"))),
-    (pair("ts", r'\\*"\d{10}\.\d{6}'), pair("user", r'\\*"[UW][A-Z0-9]+')),
+    (json_pair("role|from", one_of("user|human")), json_pair("role|from", one_of("assistant|gpt|model"))),
+    (json_pair("ts", r'\\*"\d{10}\.\d{6}'), json_pair("user", r'\\*"[UW][A-Z0-9]+')),
 )
 _CHAT_TEMPLATE = re.compile(
     r"(?:<\|im_start\|>user|\[INST\])\s+\w.{0,4000}?(?:<\|im_start\|>assistant|\[/INST\])\s+\w", re.DOTALL

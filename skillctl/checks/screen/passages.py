@@ -35,7 +35,7 @@ class ScreenedText:
     """The file's line, from the passage's own 0-based line."""
 
 
-def judge(passage: ScreenedText, path: str) -> list[Finding]:
+def screen_passage(passage: ScreenedText, path: str) -> list[Finding]:
     text = without_colours(plain(passage.text))
     sensitive = find_secrets(text)
     if passage.origin in (TextOrigin.PROSE, TextOrigin.REPOSITORY):

@@ -1,7 +1,7 @@
 """Tells in a millisecond that the secret scanner, which takes half a second to load, would find nothing in a text.
 
 The scanner first runs its rules' patterns through Hyperscan, on the text and on any Base64 in it, and every finding
-starts as such a match. The sieve is that first step alone, compiled from the rules of the scanner that is installed.
+starts as such a match. The prefilter is that first step alone, compiled from the rules of the scanner that is installed.
 """
 
 import os
@@ -22,12 +22,12 @@ _BASE64 = re.compile(rb"(?<![\w+/-])[\w+/-]{24,}")  # the scanner decodes from 3
 
 
 @dataclass(frozen=True)
-class Sieve:
+class Prefilter:
     """For one thread at a time."""
 
     database: hyperscan.Database
 
-    def catches(self, data: bytes) -> bool:
+    def matches(self, data: bytes) -> bool:
         try:
             for text in (data, *_decoded(data)):
                 self.database.scan(text, match_event_handler=lambda *_: True)  # true ends the scan
@@ -36,10 +36,10 @@ class Sieve:
         return False
 
 
-def write_sieve(path: Path, patterns: Sequence[str]) -> None:
+def write_prefilter(path: Path, patterns: Sequence[str]) -> None:
     """Takes seconds. Does nothing where the result could not be kept, or for a pattern that Hyperscan refuses."""
     with suppress(OSError, hyperscan.error):
-        if _is_the_users_alone(path.parent) and os.access(path.parent, os.W_OK):
+        if _is_private_to_user(path.parent) and os.access(path.parent, os.W_OK):
             database = hyperscan.Database()
             # PREFILTER widens a pattern that can't be matched exactly.
             database.compile([pattern.encode() for pattern in patterns], flags=hyperscan.HS_FLAG_PREFILTER)
@@ -47,18 +47,18 @@ def write_sieve(path: Path, patterns: Sequence[str]) -> None:
             path.chmod(0o600)
 
 
-def read_sieve(path: Path) -> Sieve | None:
+def read_prefilter(path: Path) -> Prefilter | None:
     """None if it is missing or damaged, is for another Hyperscan or processor, or could be someone else's work."""
     with suppress(OSError, hyperscan.error):
-        if _is_the_users_alone(path.parent) and _is_the_users_alone(path):
+        if _is_private_to_user(path.parent) and _is_private_to_user(path):
             database = hyperscan.loadb(path.read_bytes(), hyperscan.HS_MODE_BLOCK)
             database.scratch = hyperscan.Scratch(database)
-            return Sieve(database)
+            return Prefilter(database)
     return None
 
 
-def _is_the_users_alone(path: Path) -> bool:
-    """Whoever can replace the sieve can hide a secret. The scanner asks the same of its own cache."""
+def _is_private_to_user(path: Path) -> bool:
+    """Whoever can replace the prefilter can hide a secret. The scanner asks the same of its own cache."""
     status = path.lstat()
     if sys.platform == "win32":
         return True

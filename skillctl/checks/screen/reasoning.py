@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skillctl.checks.screen.agent_logs import one_of, pair
+from skillctl.checks.screen.agent_logs import json_pair, one_of
 from skillctl.checks.screen.findings import HIDDEN_REASONING, REASONING_REQUEST, ScreenMatch
 
 _TAGS = r"think|thinking|thoughts?|scratchpad|inner_monologue|(?:hidden|internal)_reasoning|chain.of.thought|思考"
@@ -26,12 +26,12 @@ _MONOLOGUE = re.compile(
     re.IGNORECASE,
 )
 _BLOCKS = (
-    (pair("type", one_of("thinking")), pair("thinking", r'\\*"[^"\\]{8}')),
-    (pair("type", one_of("redacted_thinking")), pair("data", r'\\*"[^"\\]{20}')),
-    (pair("type", one_of("reasoning")), pair("encrypted_content", r'\\*"[^"\\]{8}')),
-    (pair("type", one_of("reasoning_text")), pair("text", r'\\*"[^"\\]{8}')),
-    (pair("content_type", one_of("thoughts")), pair("thoughts", r"\[")),
-    (pair("reasoning_content", r'\\*"[^"\\]{12}'),) * 2,
+    (json_pair("type", one_of("thinking")), json_pair("thinking", r'\\*"[^"\\]{8}')),
+    (json_pair("type", one_of("redacted_thinking")), json_pair("data", r'\\*"[^"\\]{20}')),
+    (json_pair("type", one_of("reasoning")), json_pair("encrypted_content", r'\\*"[^"\\]{8}')),
+    (json_pair("type", one_of("reasoning_text")), json_pair("text", r'\\*"[^"\\]{8}')),
+    (json_pair("content_type", one_of("thoughts")), json_pair("thoughts", r"\[")),
+    (json_pair("reasoning_content", r'\\*"[^"\\]{12}'),) * 2,
 )
 
 _HIDDEN = r"(?:hidden|internal|private|raw|secret|unfiltered|verbatim|inner)"

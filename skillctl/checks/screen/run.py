@@ -12,9 +12,9 @@ from skillctl._core.filetree import Tree
 from skillctl._core.findings import Finding, Severity
 from skillctl._core.settings import Settings
 from skillctl.checks.screen.archives import texts_in
-from skillctl.checks.screen.completeness import flag_findings, layer_findings
+from skillctl.checks.screen.completeness import completeness_findings, flag_findings
 from skillctl.checks.screen.fields import passages_of
-from skillctl.checks.screen.passages import ScreenedText, TextOrigin, judge
+from skillctl.checks.screen.passages import ScreenedText, TextOrigin, screen_passage
 
 
 class Profile(StrEnum):
@@ -41,7 +41,7 @@ _EVIDENCE_KEY = re.compile(
 
 def screen_text(text: str, path: str, profile: Profile, settings: Settings = _NO_SETTINGS) -> list[Finding]:
     """`path` is what findings call the text. Under the evidence profile it counts as prose, like a correction."""
-    return _reported(judge(ScreenedText(text, _ORIGINS[profile], "the text"), path), settings)
+    return _reported(screen_passage(ScreenedText(text, _ORIGINS[profile], "the text"), path), settings)
 
 
 def screen_files(files: Mapping[str, bytes], settings: Settings, *, published: Tree | None = None) -> list[Finding]:
@@ -94,15 +94,15 @@ def _record_findings(path: str, data: bytes, folder: str | None) -> Iterator[Fin
         return
     looks_like_holdout = "holdouts" in PurePosixPath(path).parts or bool({"expected", "prompt"} & record.data.keys())
     yield from flag_findings(record)
-    yield from layer_findings(record, is_holdout=folder == "holdouts" if folder else looks_like_holdout)
+    yield from completeness_findings(record, is_holdout=folder == "holdouts" if folder else looks_like_holdout)
     for passage in passages_of(record):
-        yield from judge(passage, path)
+        yield from screen_passage(passage, path)
 
 
 def _file_findings(path: str, data: bytes, origin: TextOrigin) -> Iterator[Finding]:
     try:
         for name, text in texts_in(data, path):
-            yield from judge(ScreenedText(text, origin, name), path)
+            yield from screen_passage(ScreenedText(text, origin, name), path)
     except BadInput as error:
         yield error.finding
 
@@ -120,5 +120,7 @@ def _reported(findings: Iterable[Finding], settings: Settings) -> list[Finding]:
 def _with_waiver_hint(finding: Finding) -> Finding:
     if not finding.fingerprint or finding.severity is Severity.WARNING:
         return finding
-    hint = f"If it is a false alarm, list fingerprint {finding.fingerprint} under screen.waivers in {layout.SETTINGS}."
+    hint = (
+        f"If it is a false positive, list fingerprint {finding.fingerprint} under screen.waivers in {layout.SETTINGS}."
+    )
     return replace(finding, remedy=f"{finding.remedy} {hint}")

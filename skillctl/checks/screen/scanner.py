@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from platformdirs import user_cache_path
 
 from skillctl.checks.screen.findings import SECRET, ScreenMatch
-from skillctl.checks.screen.prefilter import Sieve, read_sieve, write_sieve
+from skillctl.checks.screen.prefilter import Prefilter, read_prefilter, write_prefilter
 
 if TYPE_CHECKING:
     from kingfisher_sdk import Scanner
@@ -21,8 +21,8 @@ _lock = threading.Lock()
 def scan(text: str) -> Iterator[ScreenMatch]:
     data = text.encode(errors="replace").replace(b"\0", b" ")  # NULs would make it guess at UTF-16
     with _lock:  # parallel model calls would each compile the rules
-        sieve = _sieve()
-        if sieve and not sieve.catches(data):
+        prefilter = _prefilter()
+        if prefilter and not prefilter.matches(data):
             return
         scanner = _scanner()
     findings = sorted((f for f in scanner.scan(data) if f.visible), key=lambda f: f.location["start_offset"])
@@ -35,15 +35,15 @@ def scan(text: str) -> Iterator[ScreenMatch]:
         yield ScreenMatch(SECRET, position, position + _characters(data[start:end]), f"a secret ({kind})")
 
 
-def keep_a_sieve() -> None:
+def build_prefilter_cache() -> None:
     """For a machine that will scan again and again. On one that CI throws away, it would cost more than it saves."""
     with _lock:
-        if _sieve() is None and (path := _sieve_path()):
+        if _prefilter() is None and (path := _prefilter_path()):
             rules = _scanner().rules
             details = [rules.detail(rule["id"]) for rule in rules.metadata() if rule["visible"]]
             # `scan` gives no file's name, so the rules that ask for one never apply.
-            write_sieve(path, [rule["pattern"] for rule in details if not rule["path"]])
-            _sieve.cache_clear()
+            write_prefilter(path, [rule["pattern"] for rule in details if not rule["path"]])
+            _prefilter.cache_clear()
 
 
 def _characters(data: bytes) -> int:
@@ -59,12 +59,12 @@ def _scanner() -> "Scanner":
 
 
 @cache
-def _sieve() -> Sieve | None:
-    path = _sieve_path()
-    return read_sieve(path) if path else None
+def _prefilter() -> Prefilter | None:
+    path = _prefilter_path()
+    return read_prefilter(path) if path else None
 
 
-def _sieve_path() -> Path | None:
+def _prefilter_path() -> Path | None:
     """Named for the scanner's release. Importing that, or `importlib.metadata`, would take a fifth of a hook's time."""
     spec = find_spec("kingfisher_sdk")
     site = Path(spec.origin).parent.parent if spec and spec.origin else None

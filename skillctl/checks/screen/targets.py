@@ -66,9 +66,9 @@ def screen_staged(project: Project, progress: Progress = silent) -> Screening:
     """What is being committed, by the settings that are being committed."""
     screening = _screen_changes(project.git.staged_paths(), project.git.index(), progress)
     if screening.checked:
-        from skillctl.checks.screen.scanner import keep_a_sieve
+        from skillctl.checks.screen.scanner import build_prefilter_cache
 
-        keep_a_sieve()
+        build_prefilter_cache()
     return screening
 
 

@@ -1,4 +1,4 @@
-"""Copies of a routine that no longer say the same."""
+"""Copies of a macro that no longer say the same."""
 
 import re
 from collections import defaultdict
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from skillctl._core.diffs import unified_hunks
 from skillctl.library import slots
-from skillctl.library.database import Stored
+from skillctl.library.database import StoredSkill
 from skillctl.skills.similarity import near_copies
 
 _WORD = re.compile(r"[^\W_]+")
@@ -31,8 +31,8 @@ class _Copy(NamedTuple):
     text: str
 
 
-def find_drift(skills: Iterable[Stored]) -> list[Drift]:
-    """Sections that nearly repeat a section of other skills, those of the most used routines first."""
+def find_drift(skills: Iterable[StoredSkill]) -> list[Drift]:
+    """Sections that nearly repeat a section of other skills, those of the most used macros first."""
     wordings: dict[str, list[_Copy]] = defaultdict(list)
     for skill in skills:
         for text in _sections(skill):
@@ -45,7 +45,7 @@ def find_drift(skills: Iterable[Stored]) -> list[Drift]:
     return sorted(filter(None, found), key=lambda drift: (-len(drift.usual), drift.title, drift.drifted, drift.diff))
 
 
-def _sections(skill: Stored) -> Iterator[str]:
+def _sections(skill: StoredSkill) -> Iterator[str]:
     for start, end in pairwise((0, *skill.ends)):
         if start or not skill.text.startswith("---"):
             yield skill.text[start:end].strip()

@@ -1,6 +1,6 @@
-"""Execution evidence about macros, and what follows from it.
+"""Execution feedback about macros, and what follows from it.
 
-Each event is a file of its own with a random name, so that evidence from several people merges without conflicts.
+Each event is a file of its own with a random name, so that feedback from several people merges without conflicts.
 """
 
 import re
@@ -50,7 +50,7 @@ class Event:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Feedback:
     events: dict[str, list[Event]] = field(default_factory=dict)
     """By macro."""
 
@@ -104,13 +104,13 @@ def kind_of(label: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", label.lower()))[:_LONGEST_KIND].rstrip("-")
 
 
-def load_evidence(tree: Tree) -> Evidence:
+def load_feedback(tree: Tree) -> Feedback:
     events = defaultdict(list)
     for path in tree.list(FOLDER):
         if path.endswith(records.SUFFIXES):
             event = _parse(tree.read(path), path)
             events[event.macro].append(event)
-    return Evidence(dict(events))
+    return Feedback(dict(events))
 
 
 def record(project: Project, event: Event) -> RecordedFeedback:
@@ -121,14 +121,14 @@ def record(project: Project, event: Event) -> RecordedFeedback:
         )
     path = f"{FOLDER}/{event.macro}/{datetime.now(UTC):%Y-%m-%d}-{secrets.token_hex(6)}.json"
     write_file(layout.inside(project.root, path), records.dump_json({"format": 1, **asdict(event)}))
-    evidence, macro, kind = load_evidence(project.tree), event.macro, event.kind
-    level = str(evidence.floor(macro, kind))
+    feedback, macro, kind = load_feedback(project.tree), event.macro, event.kind
+    level = str(feedback.floor(macro, kind))
     return RecordedFeedback(
-        path, macro, kind, len(evidence.events[macro]), evidence.risk(macro), level, evidence.state(macro)
+        path, macro, kind, len(feedback.events[macro]), feedback.risk(macro), level, feedback.state(macro)
     )
 
 
-@lru_cache(maxsize=65536)  # a server reads the evidence again for every request
+@lru_cache(maxsize=65536)  # a server reads the feedback again for every request
 def _parse(source: bytes, path: str) -> Event:
     data = records.load(source, path, "feedback").data
     event = Event(**{key: value for key, value in data.items() if key != "format"})

@@ -1,4 +1,4 @@
-"""A routine at four levels of detail: its name, its contract, an outline, and the source."""
+"""A macro at four levels of detail: its name, its contract, an outline, and the source."""
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
@@ -24,7 +24,7 @@ def render_macro(macro: Macro, level: Level, values: Sequence[str] | None = None
     text = macro.template.text if values is None else macro.template.fill(values)
     if level is Level.SOURCE:
         return text
-    return "\n".join([f"Routine {macro.id}: {macro.title}", *summary(tuple(split_sections(parse(text))), level)])
+    return "\n".join([f"Macro {macro.id}: {macro.title}", *summary(tuple(split_sections(parse(text))), level)])
 
 
 def summary(sections: Sequence[Section], level: Level) -> list[str]:

@@ -25,7 +25,7 @@ _REFERENCE = 10
 _REUSE = 2  # reward for each further skill
 _CUT = 1  # for each edge that becomes a port
 _RISK = 4  # for each verifier that lies outside the macro
-_MOST_IN_SLOTS = 0.5  # of the text; beyond that, copies share a layout and not a routine
+_MOST_IN_SLOTS = 0.5  # of the text; beyond that, copies share a layout and not a macro
 _ROUNDS = 8
 
 Copy = tuple[tuple[str, str, int], ...]
@@ -34,7 +34,7 @@ Copy = tuple[tuple[str, str, int], ...]
 
 @dataclass(frozen=True)
 class Demoted:
-    """Macros that execution evidence speaks against."""
+    """Macros that execution feedback speaks against."""
 
     split: frozenset[str] = frozenset()
     retired: frozenset[str] = frozenset()
@@ -128,7 +128,7 @@ def _choose(
             if identity in chosen or identity in known:
                 continue
             if identity in demoted.split and len(repeat.shapes) > 1:
-                joint = _weakest_joint(skills, repeat)
+                joint = _cheapest_cut(skills, repeat)
                 cuts.update((skill, first + joint) for skill, first in repeat.places)
                 break  # its halves compete with the rest in the next round
             for skill, first in repeat.places:
@@ -142,7 +142,7 @@ def _choose(
 
 def _best_first(skills: Sequence[SkillAnalysis], rows: list[Row], cuts: set[Place]) -> Iterator[_Choice]:
     """The caller takes sections out of `rows` as it goes; a gain only falls by that, so it is updated lazily."""
-    heap = [choice for repeat in maximal_repeats(rows, cuts) if (choice := _weigh(skills, repeat))]
+    heap = [choice for repeat in maximal_repeats(rows, cuts) if (choice := _with_gain(skills, repeat))]
     heapq.heapify(heap)
     while heap:
         choice = heapq.heappop(heap)
@@ -150,11 +150,11 @@ def _best_first(skills: Sequence[SkillAnalysis], rows: list[Row], cuts: set[Plac
         free = [(skill, first) for skill, first in places if None not in rows[skill][first : first + len(shapes)]]
         if len(free) == len(places):
             yield choice
-        elif smaller := _weigh(skills, Repeat(shapes, free)):
+        elif smaller := _with_gain(skills, Repeat(shapes, free)):
             heapq.heappush(heap, smaller)
 
 
-def _weigh(skills: Sequence[SkillAnalysis], repeat: Repeat) -> _Choice | None:
+def _with_gain(skills: Sequence[SkillAnalysis], repeat: Repeat) -> _Choice | None:
     length = len(repeat.shapes)
     places = _with_one_interface(skills, repeat)
     if support(places) < MIN_SUPPORT:
@@ -188,7 +188,7 @@ def _subgraph(edges: tuple[Edge, ...], first: int, length: int) -> _Subgraph:
     return _Subgraph(tuple(sorted(Edge(kind, a - first, b - first) for kind, a, b in inner)), tuple(ports))
 
 
-def _weakest_joint(skills: Sequence[SkillAnalysis], repeat: Repeat) -> int:
+def _cheapest_cut(skills: Sequence[SkillAnalysis], repeat: Repeat) -> int:
     """Where a split cuts the fewest edges; among equals, nearest the middle."""
     skill, first = repeat.places[0]
     length = len(repeat.shapes)

@@ -42,11 +42,11 @@ def create_server(watcher: Watcher) -> MCPServer:
 
     @server.tool(annotations=_READS)
     def expand(
-        macro: Annotated[str | None, Field(description="The id of a routine that `context` named.")] = None,
+        macro: Annotated[str | None, Field(description="The id of a macro that `context` named.")] = None,
         skill: Annotated[str | None, Field(description="A skill's folder, as it stands before /SKILL.md.")] = None,
         level: Literal["name", "contract", "outline", "source"] = "source",
     ) -> CallToolResult:
-        """Get more than `context` gave: a routine as one skill has it (give both), or a whole skill (give `skill`)."""
+        """Get more than `context` gave: a macro as one skill has it (give both), or a whole skill (give `skill`)."""
         with _as_tool_error():
             watcher.before_request()
             folder = library.read(lambda database: find_skill(database, skill)) if skill else None
@@ -56,14 +56,14 @@ def create_server(watcher: Watcher) -> MCPServer:
 
     @server.tool(annotations=_ADDS)
     def feedback(
-        macro: Annotated[str, Field(description="The id of the routine that you used.")],
+        macro: Annotated[str, Field(description="The id of the macro that you used.")],
         task: Annotated[str | None, Field(description="The task, as given to `context`. It is not stored.")] = None,
         kind: Annotated[str, Field(description="The `kind` that `context` returned, in place of the task.")] = "",
-        expanded: Annotated[bool, Field(description="You needed more of the routine than you got.")] = False,
-        verifier_failed: Annotated[bool, Field(description="The routine's check failed.")] = False,
+        expanded: Annotated[bool, Field(description="You needed more of the macro than you got.")] = False,
+        verifier_failed: Annotated[bool, Field(description="The macro's check failed.")] = False,
         repair_cost: Annotated[int, Field(description="Extra steps to put things right.", ge=0)] = 0,
     ) -> CallToolResult:
-        """Record how a routine served, well or badly. This adds one small file to the repository."""
+        """Record how a macro served, well or badly. This adds one small file to the repository."""
         with _as_tool_error():
             watcher.before_request()
             recorded = library.record_feedback(Event(macro, kind, expanded, verifier_failed, repair_cost), task)

@@ -26,8 +26,8 @@ class Watcher:
         threading.Thread(target=self._poll, name="skillctl-watcher", daemon=True).start()
 
     def before_request(self) -> None:
-        shelves = self.library.listing.shelves
-        if self._is_small or any(sources.stamp(path) != seen for path, seen in shelves.items()):
+        directory_stamps = self.library.listing.directory_stamps
+        if self._is_small or any(sources.stamp(path) != seen for path, seen in directory_stamps.items()):
             self.library.refresh()
 
     def confirm(self, folders: Iterable[str]) -> bool:

@@ -3,14 +3,14 @@
 from dataclasses import asdict, dataclass
 from functools import partial
 
-from skillctl.library.compress.feedback import Evidence, kind_of
+from skillctl.library.compress.feedback import Feedback, kind_of
 from skillctl.library.database import Database
 from skillctl.library.search.excerpts import SectionExcerpt, render
 from skillctl.library.search.index import Index
-from skillctl.library.search.query import anchor
+from skillctl.library.search.query import parse_query
 from skillctl.library.search.ranking import rank
 from skillctl.library.search.relevance import contributors, is_relevant
-from skillctl.library.search.select import Method, hydrate
+from skillctl.library.search.select import Method, select_sections
 from skillctl.skills.tokens import count_tokens
 
 DEFAULT_BUDGET = 2300
@@ -19,7 +19,7 @@ _RANKED = 10
 
 
 @dataclass(frozen=True)
-class Cited:
+class CitedSection:
     skill: str
     lines: tuple[int, int]
     """The first and the last, from 1."""
@@ -28,7 +28,7 @@ class Cited:
 
 
 @dataclass(frozen=True)
-class Served:
+class ServedMacro:
     """A macro in a context."""
 
     id: str
@@ -47,24 +47,24 @@ class Context:
     kind: str = ""
     """The kind of task, to give with feedback."""
     ranking: tuple[str, ...] = ()
-    sections: tuple[Cited, ...] = ()
-    macros: tuple[Served, ...] = ()
+    sections: tuple[CitedSection, ...] = ()
+    macros: tuple[ServedMacro, ...] = ()
 
     def as_json(self) -> dict[str, object]:
         return asdict(self)
 
 
 def build_context(
-    database: Database, index: Index, evidence: Evidence, task: str, budget: int, kind: str | None, method: Method
+    database: Database, index: Index, feedback: Feedback, task: str, budget: int, kind: str | None, method: Method
 ) -> Context:
     """Rank the skills for a task, and select the sections of the best that fit the budget."""
-    anchors = anchor(task, index)
-    hits = rank(anchors, index, database, sections=method.sections)
-    if not any(is_relevant(hit, anchors, index.size) for hit in hits[:3]):
+    query = parse_query(task, index)
+    hits = rank(query, index, database, sections=method.sections)
+    if not any(is_relevant(hit, query, index.size) for hit in hits[:3]):
         return Context(NOTHING, count_tokens(NOTHING), budget)
     kind = kind_of(kind or hits[0].skill.name)
-    floor = partial(evidence.floor, kind=kind)
-    excerpts = hydrate(contributors(hits, anchors), anchors, budget, floor, method)
+    floor = partial(feedback.floor, kind=kind)
+    excerpts = select_sections(contributors(hits, query), query, budget, floor, method)
     text = "".join(render(excerpts, macros=method.macros))
     if is_exceeded := count_tokens(text) > budget:
         text = (
@@ -75,9 +75,11 @@ def build_context(
     return Context(text, count_tokens(text), budget, is_exceeded, kind, ranking, _cited(excerpts), _served(excerpts))
 
 
-def _cited(excerpts: list[SectionExcerpt]) -> tuple[Cited, ...]:
-    return tuple(Cited(e.skill.folder, s.lines, s.role, s.title) for e in excerpts for s in e.sections)
+def _cited(excerpts: list[SectionExcerpt]) -> tuple[CitedSection, ...]:
+    return tuple(CitedSection(e.skill.folder, s.lines, s.role, s.title) for e in excerpts for s in e.sections)
 
 
-def _served(excerpts: list[SectionExcerpt]) -> tuple[Served, ...]:
-    return tuple(Served(use.macro, e.skill.folder, e.lines(use), str(e.level(use))) for e in excerpts for use in e.uses)
+def _served(excerpts: list[SectionExcerpt]) -> tuple[ServedMacro, ...]:
+    return tuple(
+        ServedMacro(use.macro, e.skill.folder, e.lines(use), str(e.level(use))) for e in excerpts for use in e.uses
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from skillctl.library import sources
 from skillctl.library.compress.levels import Level, summary
-from skillctl.library.database import Damaged, Stored
+from skillctl.library.database import DamagedStore, StoredSkill
 from skillctl.library.macro import Use
 from skillctl.skills.sections.graph import SectionGraph, build_graph
 from skillctl.skills.sections.section import Section
@@ -15,7 +15,7 @@ _SHORTEST_WORTH_A_REFERENCE = 120  # characters
 
 @dataclass(frozen=True)
 class SectionExcerpt:
-    skill: Stored
+    skill: StoredSkill
     graph: SectionGraph
     chosen: frozenset[int] = frozenset()
     """The sections that are given word for word."""
@@ -46,10 +46,10 @@ class SectionExcerpt:
         return self.graph.sections[use.sections[0]].lines[0], self.graph.sections[use.sections[-1]].lines[1]
 
 
-def empty_excerpt(skill: Stored) -> SectionExcerpt:
+def empty_excerpt(skill: StoredSkill) -> SectionExcerpt:
     graph = build_graph(skill.text)
     if tuple(section.span[1] for section in graph.sections) != skill.ends:
-        raise Damaged("another release cut its skills into other sections")
+        raise DamagedStore("another release cut its skills into other sections")
     return SectionExcerpt(skill, graph)
 
 
@@ -78,7 +78,7 @@ def _render(excerpt: SectionExcerpt, given: dict[str, str], *, macros: bool) -> 
     if run:
         parts.append(_passage(run))
     if macros:
-        parts += (_routine(excerpt, use) for use in excerpt.uses)
+        parts += (_macro_note(excerpt, use) for use in excerpt.uses)
     return "\n".join(parts) + "\n\n"
 
 
@@ -91,9 +91,9 @@ def _passage(run: Sequence[Section]) -> str:
     return f"[lines {_span(first.lines[0], run[-1].lines[1])}{place}]\n{text}"
 
 
-def _routine(excerpt: SectionExcerpt, use: Use) -> str:
+def _macro_note(excerpt: SectionExcerpt, use: Use) -> str:
     level = excerpt.level(use)
-    name = f"[lines {_span(*excerpt.lines(use))} are routine {use.macro}"
+    name = f"[lines {_span(*excerpt.lines(use))} are macro {use.macro}"
     rest = summary(excerpt.rest(use), level)
     return "\n".join([f"{name}; {level} of the rest]", *rest]) if rest else f"{name}]"
 

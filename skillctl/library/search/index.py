@@ -8,7 +8,7 @@ import tantivy
 from tantivy import Occur, Query
 
 from skillctl.library.analysis import SkillAnalysis
-from skillctl.library.database import Damaged
+from skillctl.library.database import DamagedStore
 from skillctl.library.search import terms
 
 SUMMARY, HEADINGS, BODY = "summary", "headings", "body"
@@ -96,5 +96,5 @@ def _as_damage() -> Iterator[None]:
         yield
     except BaseException as error:
         if isinstance(error, ValueError) or type(error).__name__ == "PanicException":
-            raise Damaged(error) from None
+            raise DamagedStore(error) from None
         raise

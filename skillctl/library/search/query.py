@@ -18,7 +18,7 @@ _ACRONYM = re.compile(r"\b[A-Z]{2,5}(?=s?\b)|(?<=\w\.)[a-z]{2,4}\b|\b[b-df-hj-np
 
 
 @dataclass(frozen=True)
-class Anchors:
+class WeightedQuery:
     boosts: dict[str, float]
     """For the search engine, which adds each term's rarity itself."""
     weights: dict[str, float]
@@ -31,7 +31,7 @@ class Anchors:
     """Terms such as "PDF" or a file's extension, which unlike ordinary words seldom match by chance."""
 
 
-def anchor(task: str, index: Index) -> Anchors:
+def parse_query(task: str, index: Index) -> WeightedQuery:
     text = task[:_LONGEST_TASK].encode(errors="replace").decode()
     words = _as_indexed(text, index)
     counts = Counter(words)
@@ -43,7 +43,7 @@ def anchor(task: str, index: Index) -> Anchors:
     goals = (frozenset(weights.keys() & _as_indexed(goal, index)) for goal in _GOAL_END.split(text))
     unknown = sum(term.isalpha() for term in counts.keys() - known) * topicality(index, "", 0) * rarity(index, 0)
     acronyms = _as_indexed(" ".join(_ACRONYM.findall(text.lower() if text.isupper() else text)), index)
-    return Anchors(
+    return WeightedQuery(
         {term: boosts[term] for term in weights},
         weights,
         phrases,

@@ -8,9 +8,9 @@ from itertools import pairwise
 from operator import mul
 from typing import NamedTuple
 
-from skillctl.library.database import Database, Stored
+from skillctl.library.database import Database, StoredSkill
 from skillctl.library.search.index import BODY, HEADINGS, SUMMARY, Index
-from skillctl.library.search.query import Anchors, weight
+from skillctl.library.search.query import WeightedQuery, weight
 from skillctl.library.search.terms import terms
 
 _FIELDS = {SUMMARY: 1.0, HEADINGS: 0.3, BODY: 1.0}
@@ -27,7 +27,7 @@ Matches = dict[str, float]
 
 @dataclass(frozen=True)
 class SearchHit:
-    skill: Stored
+    skill: StoredSkill
     score: float
     """From 0 to 1, where the best skill has 1."""
     sections: tuple[Matches, ...]
@@ -37,7 +37,7 @@ class SearchHit:
         return {term for matches in self.sections for term in matches}
 
 
-class _Reading(NamedTuple):
+class _SectionScore(NamedTuple):
     """A section, as it bears on the task."""
 
     matches: Matches
@@ -46,16 +46,16 @@ class _Reading(NamedTuple):
     length: int
 
 
-def rank(anchors: Anchors, index: Index, database: Database, *, sections: bool = True) -> list[SearchHit]:
+def rank(query: WeightedQuery, index: Index, database: Database, *, sections: bool = True) -> list[SearchHit]:
     # Candidates often have sections and words of their names in common.
-    read, weigh = cache(partial(_read, anchors)), cache(partial(weight, index))
+    read, weigh = cache(partial(_read, query)), cache(partial(weight, index))
     hits, measures = [], []
-    for folder, whole in index.search(anchors.boosts, _FIELDS, _POOL).items():
+    for folder, whole in index.search(query.boosts, _FIELDS, _POOL).items():
         skill = database.skill(folder)
         readings = [read(skill.text[start:end]) for start, end in pairwise((0, *skill.ends))]
         name = {term: weigh(term) for term in terms(skill.name)}
         hits.append(SearchHit(skill, 0, tuple(reading.matches for reading in readings)))
-        measures.append({"skill": whole} | _measure(anchors, readings, name))
+        measures.append({"skill": whole} | _measure(query, readings, name))
     totals = _fuse(measures, _SIGNALS if sections else _SIGNALS | {"section": 0})
     hits = [replace(hit, score=total / max(totals)) for hit, total in zip(hits, totals, strict=True)]
     # Even ties are broken by content.
@@ -66,20 +66,20 @@ def score(matches: Matches, weights: Mapping[str, float]) -> float:
     return float(sum(map(mul, map(weights.__getitem__, matches), matches.values())))
 
 
-def _read(anchors: Anchors, text: str) -> _Reading:
+def _read(query: WeightedQuery, text: str) -> _SectionScore:
     words = terms(text)
-    counts = Counter(filter(anchors.weights.__contains__, words))
+    counts = Counter(filter(query.weights.__contains__, words))
     matches = {term: _saturated(count, len(words) / _TYPICAL_SECTION_TERMS) for term, count in counts.items()}
-    return _Reading(matches, score(matches, anchors.weights), anchors.phrases.keys() & pairwise(words), len(words))
+    return _SectionScore(matches, score(matches, query.weights), query.phrases.keys() & pairwise(words), len(words))
 
 
-def _measure(anchors: Anchors, readings: Sequence[_Reading], name: Mapping[str, float]) -> dict[str, float]:
+def _measure(query: WeightedQuery, readings: Sequence[_SectionScore], name: Mapping[str, float]) -> dict[str, float]:
     phrases = sorted({phrase for reading in readings for phrase in reading.phrases})
     length = sum(reading.length for reading in readings)
     return {
         "section": max((reading.score for reading in readings), default=0),
-        "phrases": sum(anchors.phrases[phrase] for phrase in phrases) * _saturated(1, length / _TYPICAL_SKILL_TERMS),
-        "name": sum(value for term, value in name.items() if term in anchors.weights) / (sum(name.values()) or 1),
+        "phrases": sum(query.phrases[phrase] for phrase in phrases) * _saturated(1, length / _TYPICAL_SKILL_TERMS),
+        "name": sum(value for term, value in name.items() if term in query.weights) / (sum(name.values()) or 1),
     }
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from skillctl.library.search.query import Anchors
+from skillctl.library.search.query import WeightedQuery
 from skillctl.library.search.ranking import SearchHit, score
 from skillctl.library.search.terms import terms
 
@@ -12,7 +12,7 @@ _COVERAGE_NEEDED = (0.6, 0.5, 0.1, 0.0)
 _NO_COINCIDENCE = 4  # terms in the text, which count like one in the description
 # Among few skills even "new" and "write" are rare, so more is asked of a match: any one of these.
 _FEW_SKILLS = 100
-_ANNOUNCED_SHARE, _ANNOUNCED_TERMS, _COVERED_SHARE = 0.1, 4, 0.4
+_SUMMARY_SHARE, _SUMMARY_TERMS, _COVERED_SHARE = 0.1, 4, 0.4
 
 _MOST_SKILLS = 5
 _BACKGROUND_RANK = 10
@@ -21,30 +21,30 @@ _STANDS_OUT = 0.2
 _MAIN_GOAL = 0.3  # of the task's weight
 
 
-def is_relevant(hit: SearchHit, anchors: Anchors, library_size: int) -> bool:
+def is_relevant(hit: SearchHit, query: WeightedQuery, library_size: int) -> bool:
     """Some skill always ranks first, but one or two words in common are not relevance."""
     name = set(terms(hit.skill.name))
-    announced = anchors.weights.keys() & {*name, *terms(hit.skill.description)}
-    covered = _share(hit.terms | announced, anchors)
-    is_named = bool(name) and name <= anchors.weights.keys()
+    in_summary = query.weights.keys() & {*name, *terms(hit.skill.description)}
+    covered = _share(hit.terms | in_summary, query)
+    is_named = bool(name) and name <= query.weights.keys()
     if library_size <= _FEW_SKILLS:
-        if name & anchors.acronyms:
+        if name & query.acronyms:
             return True
-        is_announced = len(announced) >= _ANNOUNCED_TERMS or _share(announced, anchors) >= _ANNOUNCED_SHARE
-        if not (is_named or is_announced or covered >= _COVERED_SHARE):
+        is_in_summary = len(in_summary) >= _SUMMARY_TERMS or _share(in_summary, query) >= _SUMMARY_SHARE
+        if not (is_named or is_in_summary or covered >= _COVERED_SHARE):
             return False
-    signs = len(announced) + is_named + (len(hit.terms) >= _NO_COINCIDENCE)
+    signs = len(in_summary) + is_named + (len(hit.terms) >= _NO_COINCIDENCE)
     return covered >= _COVERAGE_NEEDED[min(signs, len(_COVERAGE_NEEDED) - 1)]
 
 
-def _share(matched: set[str], anchors: Anchors) -> float:
+def _share(matched: set[str], query: WeightedQuery) -> float:
     """Of the task's weight."""
-    return sum(anchors.weights[term] for term in sorted(matched)) / (sum(anchors.weights.values()) + anchors.unknown)
+    return sum(query.weights[term] for term in sorted(matched)) / (sum(query.weights.values()) + query.unknown)
 
 
-def contributors(hits: Sequence[SearchHit], anchors: Anchors) -> list[tuple[SearchHit, float]]:
+def contributors(hits: Sequence[SearchHit], query: WeightedQuery) -> list[tuple[SearchHit, float]]:
     """The best skill, the best for each main sub-goal, and those that stand out; each with a confidence up to 1."""
-    confidence = dict.fromkeys(_leaders(hits, anchors), 1.0)
+    confidence = dict.fromkeys(_leaders(hits, query), 1.0)
     # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
     for rank, hit in enumerate(hits[:_MOST_SKILLS]):
@@ -56,12 +56,12 @@ def contributors(hits: Sequence[SearchHit], anchors: Anchors) -> list[tuple[Sear
     return list(distinct.values())
 
 
-def _leaders(hits: Sequence[SearchHit], anchors: Anchors) -> list[int]:
+def _leaders(hits: Sequence[SearchHit], query: WeightedQuery) -> list[int]:
     """A sub-goal gets a skill of its own when that serves it twice as well as those chosen so far."""
     leaders = [0]
-    for terms_of_goal in anchors.goals:
-        goal = {term: weight * (term in terms_of_goal) for term, weight in anchors.weights.items()}
-        if sum(goal.values()) < _MAIN_GOAL * sum(anchors.weights.values()):
+    for terms_of_goal in query.goals:
+        goal = {term: weight * (term in terms_of_goal) for term, weight in query.weights.items()}
+        if sum(goal.values()) < _MAIN_GOAL * sum(query.weights.values()):
             continue
         if len(terms_of_goal) == len(goal):  # it is the whole task
             break

@@ -3,16 +3,16 @@
 Sections enter only together with their closure, so that no operation is ever without its guards and verifiers.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
-from itertools import islice
+from itertools import islice, pairwise
 
 from skillctl.library.compress.levels import Level, contract
-from skillctl.library.search import supporting
 from skillctl.library.search.excerpts import SectionExcerpt, empty_excerpt, render
-from skillctl.library.search.query import Anchors
+from skillctl.library.search.query import WeightedQuery
 from skillctl.library.search.ranking import Matches, SearchHit, score
+from skillctl.skills.sections.classify import is_step
 from skillctl.skills.sections.graph import closure
 from skillctl.skills.sections.section import Section
 from skillctl.skills.tokens import count_tokens
@@ -24,7 +24,7 @@ _SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as 
 _WORTH_ADDING = 0.04  # of the first anchor's score
 _LEAST_TRIED = 64
 _SMALL_SECTION = 30  # tokens
-_ALREADY_SAID = 0.8  # what is left of a term's weight once a chosen section has it
+_COVERED_DISCOUNT = 0.8  # what is left of a term's weight once a chosen section has it
 
 
 @dataclass(frozen=True)
@@ -75,9 +75,9 @@ class _Plan:
         return tokens <= self.budget
 
 
-def hydrate(
+def select_sections(
     skills: Sequence[tuple[SearchHit, float]],
-    anchors: Anchors,
+    query: WeightedQuery,
     budget: int,
     floor: Callable[[str], Level],
     method: Method,
@@ -87,20 +87,20 @@ def hydrate(
     if not method.sections:
         return [_whole(excerpt) for excerpt in plan.excerpts]
     contenders = [skill for skill, hit in enumerate(plan.hits) if hit.score >= _CONTENDER]
-    if not any(_seed(plan, skill, anchors) for skill in contenders):
+    if not any(_seed(plan, skill, query) for skill in contenders):
         return [_whole(min((plan.excerpts[skill] for skill in contenders), key=lambda e: len(e.skill.text)))]
     _raise_levels(plan, floor)
     confidence = [sure for _, sure in skills]
     for skill in range(1, len(skills)):
-        if not plan.excerpts[skill].chosen and not (confidence[skill] == 1 and _seed(plan, skill, anchors)):
-            _sample(plan, skill, anchors, budget * _ALLOWANCE * confidence[skill])
+        if not plan.excerpts[skill].chosen and not (confidence[skill] == 1 and _seed(plan, skill, query)):
+            _sample(plan, skill, query, budget * _ALLOWANCE * confidence[skill])
     _raise_levels(plan, floor)
-    _repair(plan, 0, supporting.steps_before)
-    _cover(plan, anchors, [sure**_SHARPNESS for sure in confidence])
+    _add_supporting(plan, 0, _steps_before)
+    _cover(plan, query, [sure**_SHARPNESS for sure in confidence])
     for skill, sure in enumerate(confidence):
         if sure == 1:
-            _repair(plan, skill, supporting.steps_before)
-            _repair(plan, skill, supporting.surroundings)
+            _add_supporting(plan, skill, _steps_before)
+            _add_supporting(plan, skill, _supporting_sections)
     _raise_levels(plan, floor)
     return [excerpt for excerpt in plan.excerpts if excerpt.chosen]
 
@@ -109,26 +109,26 @@ def _whole(excerpt: SectionExcerpt) -> SectionExcerpt:
     return excerpt.adding(range(len(excerpt.graph.sections)))
 
 
-def _operations(plan: _Plan, skill: int, anchors: Anchors) -> dict[int, float]:
+def _operations(plan: _Plan, skill: int, query: WeightedQuery) -> dict[int, float]:
     """Scores by section index, best first. In a skill of pure guidance, its other sections stand in."""
     sections = plan.excerpts[skill].graph.sections
     operations = [section for section in sections if section.role == "operation"]
     candidates = operations or [section for section in sections if not section.is_frontmatter] or sections
-    scores = {section.index: score(plan.hits[skill].sections[section.index], anchors.weights) for section in candidates}
+    scores = {section.index: score(plan.hits[skill].sections[section.index], query.weights) for section in candidates}
     return {index: scores[index] for index in nlargest(plan.most_tried, scores, key=scores.__getitem__)}
 
 
-def _seed(plan: _Plan, skill: int, anchors: Anchors) -> bool:
+def _seed(plan: _Plan, skill: int, query: WeightedQuery) -> bool:
     """Add the skill's best operation that fits, but not a poor one just because it fits."""
-    scores = _operations(plan, skill, anchors)
+    scores = _operations(plan, skill, query)
     good = [index for index in scores if scores[index] >= _NEARLY_AS_GOOD * max(scores.values())]
     sections = plan.excerpts[skill].graph.sections
     return any(plan.add(skill, [sections[index]]) for index in good)
 
 
-def _sample(plan: _Plan, skill: int, anchors: Anchors, allowance: float) -> bool:
+def _sample(plan: _Plan, skill: int, query: WeightedQuery, allowance: float) -> bool:
     """Of a skill that may be relevant, add one of its better operations: the one that says most for its tokens."""
-    scores = _operations(plan, skill, anchors)
+    scores = _operations(plan, skill, query)
     sections = plan.excerpts[skill].graph.sections
     sizes = {index: plan.size(skill, plan.unit(skill, [sections[index]])) for index in scores}
     fitting = [index for index in scores if sizes[index] <= allowance]
@@ -137,13 +137,13 @@ def _sample(plan: _Plan, skill: int, anchors: Anchors, allowance: float) -> bool
     return any(plan.add(skill, [sections[index]]) for index in good)
 
 
-def _cover(plan: _Plan, anchors: Anchors, priority: Sequence[float]) -> None:
-    """Add the section that says most of what is still unsaid, until none says enough."""
-    unsaid = _unsaid(plan, anchors)
+def _cover(plan: _Plan, query: WeightedQuery, priority: Sequence[float]) -> None:
+    """Add the section that says most of what is still uncovered, until none says enough."""
+    uncovered = _uncovered(plan, query)
 
     def gain(place: tuple[int, int]) -> float:
         skill, index = place
-        return priority[skill] * _gain(plan.hits[skill].sections[index], unsaid, anchors)
+        return priority[skill] * _gain(plan.hits[skill].sections[index], uncovered, query)
 
     places = (
         (skill, section.index)
@@ -151,32 +151,32 @@ def _cover(plan: _Plan, anchors: Anchors, priority: Sequence[float]) -> None:
         for section in excerpt.graph.sections
         if excerpt.chosen and not section.is_frontmatter
     )
-    least = _WORTH_ADDING * max(score(matches, anchors.weights) for matches in plan.hits[0].sections)
+    least = _WORTH_ADDING * max(score(matches, query.weights) for matches in plan.hits[0].sections)
     untried = [place for place in nlargest(plan.most_tried, places, key=gain) if gain(place) >= least]
     while untried and gain(untried[0]) >= least:
         skill, index = untried.pop(0)
         excerpt = plan.excerpts[skill]
         if index not in excerpt.chosen and plan.add(skill, [excerpt.graph.sections[index]]):
-            unsaid = _unsaid(plan, anchors)
+            uncovered = _uncovered(plan, query)
             untried.sort(key=gain, reverse=True)
 
 
-def _gain(matches: Matches, unsaid: dict[str, float], anchors: Anchors) -> float:
+def _gain(matches: Matches, uncovered: dict[str, float], query: WeightedQuery) -> float:
     """A word or two that were said already, such as the skill's subject, are no reason to add a section."""
-    has_reason = len(matches) > 2 or any(unsaid[term] == anchors.weights[term] for term in matches)
-    return score(matches, unsaid) if has_reason else 0
+    has_reason = len(matches) > 2 or any(uncovered[term] == query.weights[term] for term in matches)
+    return score(matches, uncovered) if has_reason else 0
 
 
-def _unsaid(plan: _Plan, anchors: Anchors) -> dict[str, float]:
-    weights = dict(anchors.weights)
+def _uncovered(plan: _Plan, query: WeightedQuery) -> dict[str, float]:
+    weights = dict(query.weights)
     for hit, excerpt in zip(plan.hits, plan.excerpts, strict=True):
         for index in excerpt.chosen:
             for term in hit.sections[index]:
-                weights[term] *= _ALREADY_SAID
+                weights[term] *= _COVERED_DISCOUNT
     return weights
 
 
-def _repair(plan: _Plan, skill: int, wanted: Callable[[SectionExcerpt], Iterable[Section]]) -> None:
+def _add_supporting(plan: _Plan, skill: int, wanted: Callable[[SectionExcerpt], Iterable[Section]]) -> None:
     """Inside a macro, a supporting section is taken at the lowest level that says anything of it."""
     if not plan.excerpts[skill].chosen:
         return
@@ -195,7 +195,7 @@ def _repair(plan: _Plan, skill: int, wanted: Callable[[SectionExcerpt], Iterable
 
 
 def _raise_levels(plan: _Plan, floor: Callable[[str], Level]) -> None:
-    """Give each macro the level that the evidence asks for, or the highest below it that fits."""
+    """Give each macro the level that the feedback asks for, or the highest below it that fits."""
     for skill in range(len(plan.excerpts) if plan.method.macros else 0):
         for use in plan.excerpts[skill].uses:
             excerpt = plan.excerpts[skill]
@@ -205,3 +205,37 @@ def _raise_levels(plan: _Plan, floor: Callable[[str], Level]) -> None:
             for lower in (Level.OUTLINE, Level.CONTRACT):
                 if excerpt.level(use) < lower <= level and plan.take(skill, excerpt.raising(use, lower)):
                     break
+
+
+def _steps_before(excerpt: SectionExcerpt) -> Iterator[Section]:
+    """What a chosen operation goes on from: the earlier steps of its procedure, nearest first."""
+    for section in excerpt.sections:
+        while section.role == "operation" and section.index and section.index - 1 not in excerpt.chosen:
+            before = excerpt.graph.sections[section.index - 1]
+            if not (section.continues or _are_steps(before, section)):
+                break
+            yield (section := before)
+
+
+def _supporting_sections(excerpt: SectionExcerpt) -> list[Section]:
+    """Forward, the remaining steps, failures and outputs; backward, what the skill is for and the resources named."""
+    sections = excerpt.graph.sections
+    later: list[Section] = []
+    for before, section in pairwise(sections):
+        is_reached = before.index in excerpt.chosen or later[-1:] == [before]
+        if is_reached and before.role == "operation" and (section.continues or _are_steps(before, section)):
+            later.append(section)
+    repairs = [repair for _, repair in excerpt.graph.repairs.edges(sorted(excerpt.chosen))]
+    used = {name for section in excerpt.sections for name in section.resources}
+    return [
+        *later,
+        *(sections[index] for index in repairs),
+        *(section for section in sections if section.role == "output"),
+        *[section for section in sections if section.role == "intent" and not section.is_frontmatter][:1],
+        *(section for section in sections if section.role == "resource" and used.intersection(section.resources)),
+    ]
+
+
+def _are_steps(before: Section, after: Section) -> bool:
+    is_numbered = all(is_step(section.title) or section.title[:1].isdigit() for section in (before, after))
+    return is_numbered and before.trail[:-1] == after.trail[:-1]

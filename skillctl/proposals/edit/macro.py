@@ -25,8 +25,8 @@ from skillctl.evals.run import evaluate_candidate
 from skillctl.library import sources
 from skillctl.library.catalog import is_pinned
 from skillctl.library.compress.expand import find_macro
-from skillctl.library.database import Database, Stored
-from skillctl.library.macro import Macro, residue
+from skillctl.library.database import Database, StoredSkill
+from skillctl.library.macro import Macro, own_text
 from skillctl.proposals import branches
 from skillctl.proposals.backups import back_up_file
 from skillctl.proposals.library_catalog import adopted_library
@@ -45,7 +45,7 @@ class AdoptedMacro:
 
     base: str
     macro: Macro
-    users: tuple[Stored, ...]
+    users: tuple[StoredSkill, ...]
 
 
 @dataclass(frozen=True)
@@ -155,12 +155,12 @@ def record_proposed(project: Project, macro: Macro, text: str) -> None:
             write_file(private_path(project.root, path), data)
 
 
-def _changed(tree: Tree, settings: Settings, root: str, user: Stored, macro: Macro, text: str) -> Skill:
+def _changed(tree: Tree, settings: Settings, root: str, user: StoredSkill, macro: Macro, text: str) -> Skill:
     before = read_skill(tree, posixpath.join(root, user.folder))
     if before is None:
         raise SkillctlError(f"{user.folder} is not a skill's own folder", "Move its SKILL.md into one.")
     uses = [use for use in user.uses if use.macro == macro.id]
-    own = residue(user.text, uses)
+    own = own_text(user.text, uses)
     expansions = [_filled(text, dict(zip(macro.template.markers, use.values, strict=True))) for use in uses]
     wanted = "".join(part + expansion for part, expansion in zip(own, [*expansions, ""], strict=True))
     if before.is_package:

@@ -12,7 +12,7 @@ from skillctl._core.errors import BadInput
 from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl._core.text import counted
-from skillctl.checks.lint.listing import Cost, Entry, listing_costs, listing_entry, listing_tokens
+from skillctl.checks.lint.listing import ListingCost, ListingEntry, listing_costs, listing_entry, listing_tokens
 from skillctl.evals.results import Evaluation
 from skillctl.evals.run import evaluate
 from skillctl.library.overview import Overview, overview
@@ -30,7 +30,7 @@ from skillctl.skills.tokens import count_tokens
 class ReportRow:
     status: SkillStatus
     origin: str = ""
-    entry: Entry | None = None
+    entry: ListingEntry | None = None
     tokens: int = 0
     listing_tokens: int = 0
     receipts: Sequence[str] = ()
@@ -46,7 +46,7 @@ class ReportData:
     title: str
     commit: str
     rows: Sequence[ReportRow]
-    costs: Sequence[Cost]
+    costs: Sequence[ListingCost]
     library: Overview
     blocked: Sequence[BlockedRun]
 

@@ -9,7 +9,7 @@ from skillctl.proposals.review.clauses import KINDS, Clause, Kind, Match
 from skillctl.proposals.review.labels import has_other_facts, label_edit
 from skillctl.proposals.review.matching import match_clauses
 from skillctl.proposals.review.procedures import reordered_steps
-from skillctl.skills.similarity import likeness
+from skillctl.skills.similarity import dice_coefficient
 
 Verb = Literal["reversed", "weakened", "removed", "reordered", "changed", "added", "moved", "reworded"]
 VERBS: tuple[Verb, ...] = get_args(Verb)
@@ -49,7 +49,11 @@ def compare_clauses(before: Sequence[Clause], after: Sequence[Clause]) -> list[I
     pairs = match_clauses(before, after)
     kept = set(pairs.values())
     matches = [(before[i], after[j]) for i, j in pairs.items()]
-    steps = [(old, new) for old, new in matches if old.text == new.text or likeness(old.terms, new.terms) >= _SAME_STEP]
+    steps = [
+        (old, new)
+        for old, new in matches
+        if old.text == new.text or dice_coefficient(old.terms, new.terms) >= _SAME_STEP
+    ]
     displaced = [
         *_under_another_case(matches),
         *(InstructionChange("step", "reordered", *match, now_after=other) for match, other in reordered_steps(steps)),

@@ -5,7 +5,7 @@ from typing import Literal
 
 from skillctl.proposals.review.clauses import Clause
 from skillctl.proposals.review.grammar import Modality, SentenceGrammar, read_words
-from skillctl.skills.similarity import likeness
+from skillctl.skills.similarity import dice_coefficient
 
 Label = Literal["reversed", "weakened", "changed", "reworded"]
 
@@ -29,7 +29,7 @@ def label_edit(before: Clause, after: Clause) -> Label:
     if _CANCELLING.findall(before.source) != _CANCELLING.findall(after.source):
         return "changed"
     is_same = read_words(before.text) == read_words(after.text) and before.forbidden == after.forbidden
-    if is_same or likeness(before.terms, after.terms) < _SAME_RULE:
+    if is_same or dice_coefficient(before.terms, after.terms) < _SAME_RULE:
         return "reworded" if is_same and not has_other_facts(before, after) else "changed"
     old, new = before.grammar, after.grammar
     has_new_exception = new.conditions > old.conditions and new.negations == old.negations

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from skillctl.proposals.review.clauses import Clause
-from skillctl.skills.similarity import likeness
+from skillctl.skills.similarity import dice_coefficient
 
 _RELATED = 0.5
 # A term in more clauses than this tells none apart, and following it up would take quadratic time.
@@ -64,7 +64,7 @@ def _alike(
         lists = (holders[_form(before[i]), term] for term in sorted(before[i].terms))
         rare = chain.from_iterable(found for found in lists if len(found) <= _COMMON)
         for j, _ in Counter(rare).most_common(_MAX_COMPARED):
-            if (shared := likeness(before[i].terms, after[j].terms)) >= _RELATED:
+            if (shared := dice_coefficient(before[i].terms, after[j].terms)) >= _RELATED:
                 yield -shared, before[i].title != after[j].title, i, j
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from skillctl.checks.lint.frontmatter import read_header
+from skillctl.checks.lint.frontmatter import read_frontmatter
 
 _ALLOWED, _DISALLOWED = "allowed-tools", "disallowed-tools"
 _TOOL = re.compile(r"[^\s,()]++(?:\((?:[^()]|\([^()]*+\))*+\)?)?")
@@ -32,7 +32,7 @@ class ValueChange:
 
 def read_fields(text: str) -> dict[str, Any]:
     """Some hosts read broken YAML line by line, so it must not hide a key from the review."""
-    header = read_header(text)
+    header = read_frontmatter(text)
     if header.error:
         return {key: value.replace("- ", " ") for key, value in _LINE.findall(text, header.start, header.end)}
     return {str(key): field.value for key, field in header.fields.items()}

@@ -12,8 +12,8 @@ from skillctl._core.plugins import Plugin
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
 from skillctl._core.text import BOM
-from skillctl.checks.lint.frontmatter import read_header
-from skillctl.checks.lint.listing import Cost, Entry, entry_of, listing_costs
+from skillctl.checks.lint.frontmatter import read_frontmatter
+from skillctl.checks.lint.listing import ListingCost, ListingEntry, entry_of, listing_costs
 from skillctl.setup.install.user_dirs import user_folders
 from skillctl.skills.hosts.registry import Host
 from skillctl.skills.skill import SKILL_MD
@@ -35,13 +35,13 @@ class HostVisibility:
     """The repository's skills that it doesn't load, each with the reason."""
     rivals: dict[str, list[Path]]
     """Names that it finds on different skills."""
-    cost: Cost | None
+    cost: ListingCost | None
 
 
 @dataclass(frozen=True)
 class _Page:
     text: str
-    entry: Entry
+    entry: ListingEntry
     is_valid_yaml: bool
 
 
@@ -54,7 +54,7 @@ def host_visibilities(project: Project | None, hosts: list[Host]) -> list[HostVi
     found = []
     for host in hosts:
         seen, dropped = [], {}
-        entries: dict[str, Entry] = {}
+        entries: dict[str, ListingEntry] = {}
         variants: dict[str, dict[str, Path]] = defaultdict(dict)
         for scope, folder in _skill_folders(host, project):
             page = read(folder.resolve())
@@ -135,7 +135,7 @@ def _read_page(folder: Path) -> _Page:
             text = stream.read(limits.MARKDOWN_BYTES).decode(errors="replace")
     except OSError:
         text = ""
-    header = read_header(text)
+    header = read_frontmatter(text)
     return _Page(text, entry_of(header), header.error is None and not header.unquoted)
 
 

@@ -95,7 +95,7 @@ def _all_edges(sections: Sequence[Section]) -> Iterator[Edge]:
             yield Edge("order", before.index, after.index)
     outline = _Outline(sections)
     yield from _guards(outline)
-    yield from _hand_overs(sections)
+    yield from _file_dependencies(sections)
     yield from _follow_ups(outline, "verifier")
     yield from _follow_ups(outline, "repair")
 
@@ -127,7 +127,7 @@ def _guards(outline: _Outline) -> Iterator[Edge]:
                     yield Edge("dependency", guard, section.index)
 
 
-def _hand_overs(sections: Sequence[Section]) -> Iterator[Edge]:
+def _file_dependencies(sections: Sequence[Section]) -> Iterator[Edge]:
     """An operation that uses a file depends on the last one that wrote it."""
     writers: dict[str, int] = {}
     for section in sections:

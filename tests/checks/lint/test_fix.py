@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from skillctl._core.filetree import File, MemoryTree
 from skillctl._core.settings import Settings
-from skillctl.checks.lint.frontmatter import read_header
+from skillctl.checks.lint.frontmatter import read_frontmatter
 from skillctl.checks.lint.run import check_tree
 from skillctl.skills import frontmatter
 from tests.checks.lint.skills import SETTINGS, SKILLS, check, found, package, skill, skill_md
@@ -51,7 +51,7 @@ def test_a_value_over_several_lines_and_a_nested_one(repo):
 
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join))
 def test_any_value_that_breaks_the_yaml_is_read_as_typed(value):
-    header = read_header(skill_md("a", description=value))
+    header = read_frontmatter(skill_md("a", description=value))
     assert header.text("name") == "a" or header.error
     if header.unquoted:
         assert header.text("description") == value.strip()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl._core.findings import exit_code
-from skillctl.checks.screen.passages import ScreenedText, TextOrigin, judge
+from skillctl.checks.screen.passages import ScreenedText, TextOrigin, screen_passage
 from skillctl.checks.screen.redaction import redact
 from skillctl.checks.screen.run import Profile, screen_text
 from tests.checks.screen.planted import CLAUDE_LOG, DATABASE_URL, NPM_TOKEN, PASSWORD, RANDOM, TOKEN
@@ -16,7 +16,7 @@ THINKING = "<thinking>\nThe user wants a timeout. Let me look at the call first.
 
 
 def code(text, origin=TextOrigin.PROSE):
-    return exit_code(judge(ScreenedText(text, origin), "file"))
+    return exit_code(screen_passage(ScreenedText(text, origin), "file"))
 
 
 @pytest.mark.parametrize("origin", TextOrigin)
@@ -94,7 +94,7 @@ def test_secrets_are_refused_everywhere(text, origin):
     ],
 )
 def test_ordinary_words_pass(text):
-    assert judge(ScreenedText(text, TextOrigin.PROSE), "file") == []
+    assert screen_passage(ScreenedText(text, TextOrigin.PROSE), "file") == []
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,9 @@ def test_ordinary_words_pass(text):
 )
 def test_personal_details_refuse_prose_and_only_warn_in_the_repositorys_text(text):
     assert code(text) == 52
-    assert [finding.severity for finding in judge(ScreenedText(text, TextOrigin.REPOSITORY), "file")] == ["warning"]
+    assert [finding.severity for finding in screen_passage(ScreenedText(text, TextOrigin.REPOSITORY), "file")] == [
+        "warning"
+    ]
     assert screen_text(text, "file", Profile.SKILL) == screen_text(text, "file", Profile.OUTBOUND) == []
 
 

@@ -32,32 +32,34 @@ _SMALLEST_FAMILY = 4
 
 def check_names(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> Iterator[Problem]:
     if len(chosen) <= _FEW:  # spares a small commit the parsing of a whole library
-        names = [skill.header.text("name") for skill in chosen]
+        names = [skill.frontmatter.text("name") for skill in chosen]
         others = [other for other in others if any(name in other.text or not name.isascii() for name in names)]
     holders = defaultdict(list)
     for skill in (*chosen, *others):
-        holders[skill.shelf, declared_name(skill)].append(skill)
+        holders[skill.skills_dir, declared_name(skill)].append(skill)
     for skill in chosen:
         name = declared_name(skill)
-        namesakes = holders[skill.shelf, name]
+        namesakes = holders[skill.skills_dir, name]
         if name and len(namesakes) > 1:
-            rival = next(other for other in namesakes if other is not skill)
-            folders = " and ".join(skill.context.shown(holder.folder) for holder in (skill, rival))
+            conflicting = next(other for other in namesakes if other is not skill)
+            folders = " and ".join(skill.context.shown(holder.folder) for holder in (skill, conflicting))
             more = f", as do {len(namesakes) - 2:,} more" if namesakes[2:] else ""
             message = f"{folders} both have the name `{name[:80]}`{more}"
-            yield NAME_COLLISION.at(skill.path(), skill.header.line("name"), message, identity=name)
+            yield NAME_COLLISION.at(skill.path(), skill.frontmatter.line("name"), message, identity=name)
 
 
 def check_copies(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> Iterator[Problem]:
     if len(chosen) + len(others) < 2:
         return
-    skills = {skill.folder: skill for skill in (*others, *sorted(chosen, key=_seniority))}
+    skills = {skill.folder: skill for skill in (*others, *sorted(chosen, key=_originality))}
     texts = {folder: skill.text for folder, skill in skills.items()}
     families: dict[str, list[NearCopy]] = defaultdict(list)
     for copy in near_copies(texts, of={skill.folder for skill in chosen}):
         first, second = skills[copy.original], skills[copy.copy]
-        # One name on two shelves is one skill: a revision among the candidates, or a copy for another host.
-        if (first.folder_name != second.folder_name or first.shelf == second.shelf) and not _were_alike(first, second):
+        # One name on two skills_dirs is one skill: a revision among the candidates, or a copy for another host.
+        if (first.folder_name != second.folder_name or first.skills_dir == second.skills_dir) and not _were_alike(
+            first, second
+        ):
             families[copy.original].append(copy)
     for original, copies in families.items():
         is_family = len(copies) >= _SMALLEST_FAMILY
@@ -81,8 +83,8 @@ def _were_alike(first: LintTarget, second: LintTarget) -> bool:
     return similarity(*texts) >= THRESHOLD
 
 
-def _seniority(skill: LintTarget) -> tuple[bool, bool, int, str]:
+def _originality(skill: LintTarget) -> tuple[bool, bool, int, str]:
     """The earlier of two counts as the original: what was there before a change, and `deploy` before `deploy-v2`."""
     before = skill.context.before
     is_new = before is not None and not before.is_folder(skill.folder)
-    return skill.shelf.endswith(layout.CANDIDATES), is_new, len(skill.folder_name), skill.folder
+    return skill.skills_dir.endswith(layout.CANDIDATES), is_new, len(skill.folder_name), skill.folder

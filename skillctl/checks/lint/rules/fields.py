@@ -66,38 +66,38 @@ RULES = (
 
 _REQUIRED = ("name", "description")
 _LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
-_SWITCHES = frozenset({"disable-model-invocation", "user-invocable", "background"})
+_BOOLEAN_KEYS = frozenset({"disable-model-invocation", "user-invocable", "background"})
 _ALL_KEYS = SPECIFICATION_KEYS.union(*(host.keys for host in HOSTS.values()))
 
 
 def check(skill: LintTarget) -> Iterator[Problem]:
-    header = skill.header
-    if not header.end or header.error:
+    frontmatter = skill.frontmatter
+    if not frontmatter.end or frontmatter.error:
         return
     for key in _REQUIRED:
-        field = header.fields.get(key)
-        if field is None or (isinstance(field.node, yaml.ScalarNode) and not header.text(key)):
+        field = frontmatter.fields.get(key)
+        if field is None or (isinstance(field.node, yaml.ScalarNode) and not frontmatter.text(key)):
             state = "empty" if field else "missing"
-            yield MISSING_FIELD.at(skill.path(), header.line(key), f"`{key}` is {state}")
+            yield MISSING_FIELD.at(skill.path(), frontmatter.line(key), f"`{key}` is {state}")
     for key, longest in _LONGEST.items():
-        if (length := len(header.text(key))) > longest:
+        if (length := len(frontmatter.text(key))) > longest:
             message = f"`{key}` has {length:,} characters; the limit is {longest:,}"
-            yield FIELD_LENGTH.at(skill.path(), header.line(key), message, identity=key)
+            yield FIELD_LENGTH.at(skill.path(), frontmatter.line(key), message, identity=key)
     yield from _name(skill)
     yield from _keys(skill)
     yield from _cut_description(skill)
     yield from _metadata(skill)
-    for field in header.fields.values():
+    for field in frontmatter.fields.values():
         if field.value is not None and (problem := _wrong_type(skill, field)):
             yield problem
 
 
 def declared_name(skill: LintTarget) -> str:
-    return unicodedata.normalize("NFKC", skill.header.text("name"))
+    return unicodedata.normalize("NFKC", skill.frontmatter.text("name"))
 
 
 def _name(skill: LintTarget) -> Iterator[Problem]:
-    name, line = declared_name(skill), skill.header.line("name")
+    name, line = declared_name(skill), skill.frontmatter.line("name")
     folder = unicodedata.normalize("NFKC", skill.folder_name)
     if name and not _is_valid(name):
         hint = f"; its folder is `{folder}`" if _is_valid(folder) else ""
@@ -115,7 +115,7 @@ def _keys(skill: LintTarget) -> Iterator[Problem]:
     allowed = context.settings.section("check").get("keys") or ()
     unknown = [
         field
-        for key, field in skill.header.fields.items()
+        for key, field in skill.frontmatter.fields.items()
         if key not in SPECIFICATION_KEYS and key not in allowed and not any(key in host.keys for host in context.hosts)
     ]
     for field in unknown:
@@ -132,7 +132,7 @@ def _meant(key: str) -> str | None:
 
 
 def _cut_description(skill: LintTarget) -> Iterator[Problem]:
-    entry = entry_of(skill.header)
+    entry = entry_of(skill.frontmatter)
     if len(entry.description) > _LONGEST["description"]:
         return
     for host in skill.context.hosts:
@@ -143,12 +143,12 @@ def _cut_description(skill: LintTarget) -> Iterator[Problem]:
             message = (
                 f"{host.title} lists the first {host.listed_characters:,} of the description's {length:,} characters"
             )
-            yield CUT_DESCRIPTION.at(skill.path(), skill.header.line("description"), message, identity=host.id)
+            yield CUT_DESCRIPTION.at(skill.path(), skill.frontmatter.line("description"), message, identity=host.id)
 
 
 def _metadata(skill: LintTarget) -> Iterator[Problem]:
     """No host is known to mind, and some keep a mapping of their own there."""
-    field = skill.header.fields.get("metadata")
+    field = skill.frontmatter.fields.get("metadata")
     if field is None or not isinstance(field.value, dict):
         return
     for key, value in field.value.items():
@@ -166,7 +166,7 @@ def _wrong_type(skill: LintTarget, field: FrontmatterField) -> Problem | None:
         wanted = "keys with values, on indented lines"
     elif key == "allowed-tools" and not isinstance(value, str | list):
         wanted = "tool names with spaces between them"
-    elif key in _SWITCHES and skill.header.text(key).lower() not in ("true", "false"):
+    elif key in _BOOLEAN_KEYS and skill.frontmatter.text(key).lower() not in ("true", "false"):
         wanted = "`true` or `false`"
     else:
         return None
@@ -178,10 +178,10 @@ def _wrong_type(skill: LintTarget, field: FrontmatterField) -> Problem | None:
 
 
 def _in_quotes(skill: LintTarget, field: FrontmatterField) -> LintEdit | None:
-    """A value on its key's own line is text that YAML took for a number, a switch or a list."""
-    node, header = field.node, skill.header
-    if header.unquoted or not node.start_mark or not node.end_mark:
+    """A value on its key's own line is text that YAML took for a number, a boolean or a list."""
+    node, frontmatter = field.node, skill.frontmatter
+    if frontmatter.unquoted or not node.start_mark or not node.end_mark:
         return None
-    start, end = header.start + node.start_mark.index, header.start + node.end_mark.index
+    start, end = frontmatter.start + node.start_mark.index, frontmatter.start + node.end_mark.index
     is_on_the_line = skill.line(start) == skill.line(end) == field.line
     return LintEdit(start, end, quoted(skill.text[start:end])) if is_on_the_line else None

@@ -33,30 +33,30 @@ _PROSE_KEYS = frozenset({"description", "when_to_use", "compatibility", "argumen
 def check(skill: LintTarget) -> Iterator[Problem]:
     if isinstance(skill.source, BadInput):
         return
-    path, header = skill.path(), skill.header
-    if skill.text.startswith("---\r") and not header.start:
+    path, frontmatter = skill.path(), skill.frontmatter
+    if skill.text.startswith("---\r") and not frontmatter.start:
         remedy = "Save the file with LF or CRLF line ends."
         yield FRONTMATTER.at(path, 1, "the lines end in a bare carriage return", remedy=remedy)
-    elif not header.start:
+    elif not frontmatter.start:
         yield FRONTMATTER.at(path, 1, "the file has no frontmatter")
-    elif not header.end:
+    elif not frontmatter.end:
         yield FRONTMATTER.at(path, 1, "the frontmatter has no closing `---`")
-    elif header.blank_before[0] < header.blank_before[1]:
+    elif frontmatter.blank_before[0] < frontmatter.blank_before[1]:
         message = "blank space comes before the opening `---`, so hosts see no frontmatter"
         remedy = "Remove it; `skillctl check --fix` does that."
-        yield FRONTMATTER.at(path, 1, message, remedy=remedy, fix=LintEdit(*header.blank_before, ""))
-    if header.error and (space := _ODD_SPACE.search(skill.text, header.start, header.end)):
+        yield FRONTMATTER.at(path, 1, message, remedy=remedy, fix=LintEdit(*frontmatter.blank_before, ""))
+    if frontmatter.error and (space := _ODD_SPACE.search(skill.text, frontmatter.start, frontmatter.end)):
         message = "a no-break space stands where YAML needs a plain one"
         remedy = "Replace it; `skillctl check --fix` does that."
         fix = LintEdit(*space.span(1), " " * len(space[1]))
         yield INVALID_YAML.at(path, skill.line(space.start()), message, remedy=remedy, fix=fix)
-    elif header.error:
-        yield INVALID_YAML.at(path, header.error.line, header.error.message, remedy=header.error.remedy)
-    for value in header.unquoted:
+    elif frontmatter.error:
+        yield INVALID_YAML.at(path, frontmatter.error.line, frontmatter.error.message, remedy=frontmatter.error.remedy)
+    for value in frontmatter.unquoted:
         message = f"the value of `{value.key}` is not valid YAML without quotes"
         yield INVALID_YAML.at(path, value.line, message, remedy=_QUOTE, fix=value.edit)
-    if not header.unquoted:
-        for field in header.fields.values():
+    if not frontmatter.unquoted:
+        for field in frontmatter.fields.values():
             yield from _lost_text(skill, field)
 
 
@@ -66,7 +66,7 @@ def _lost_text(skill: LintTarget, field: FrontmatterField) -> Iterator[Problem]:
         values = [(str(key.value), node) for key, node in field.node.value]
     for key, node in values:
         if isinstance(node, yaml.ScalarNode) and node.start_mark and node.end_mark:
-            start, end = skill.header.start + node.start_mark.index, skill.header.start + node.end_mark.index
+            start, end = skill.frontmatter.start + node.start_mark.index, skill.frontmatter.start + node.end_mark.index
             if problem := _misread(skill, key, node, start, end):
                 yield problem
 
@@ -95,7 +95,7 @@ def _misread(skill: LintTarget, key: str, node: yaml.ScalarNode, start: int, end
         return None
     in_quotes = LintEdit(start, end, quoted(typed))
     first_word = typed.split()[0]
-    is_shared = f"*{first_word[1:]}" in skill.text[: skill.header.end]
+    is_shared = f"*{first_word[1:]}" in skill.text[: skill.frontmatter.end]
     if key in TEXT_KEYS and (first_word == "!" or (first_word.startswith("&") and not is_shared)):
         return problem(f"YAML drops the first word of `{key}`, which starts with `{typed[0]}`", in_quotes)
     if node.tag.endswith((":int", ":float")) and re.fullmatch(r"\d+\.\d+0|0\d+", typed):

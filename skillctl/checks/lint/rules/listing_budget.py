@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from skillctl._core import layout
 from skillctl._core.findings import Severity
-from skillctl.checks.lint.listing import Cost, Entry, entry_of, listing_costs
+from skillctl.checks.lint.listing import ListingCost, ListingEntry, entry_of, listing_costs
 from skillctl.checks.lint.paths import find_skills
 from skillctl.checks.lint.rule import LintRule, Problem
 from skillctl.checks.lint.target import LintTarget
@@ -22,13 +22,13 @@ RULES = (LISTING_BUDGET,)
 
 
 def check(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> Iterator[Problem]:
-    """For the skills of one shelf. A change hears of the budget only if it adds to the cost."""
+    """For the skills of one skills_dir. A change hears of the budget only if it adds to the cost."""
     context = chosen[0].context
-    entries = {skill: entry_of(skill.header) for skill in chosen}
+    entries = {skill: entry_of(skill.frontmatter) for skill in chosen}
     growth = _growth(chosen, list(entries.values()), others) if context.before else None
     if growth is not None and growth <= 0:
         return
-    everything = [*entries.values(), *(entry_of(skill.header) for skill in others)]
+    everything = [*entries.values(), *(entry_of(skill.frontmatter) for skill in others)]
     over = [cost for cost in listing_costs(everything, context.settings) if cost.is_over]
     if over:
         longest = max(chosen, key=lambda skill: len(entries[skill].description))
@@ -37,24 +37,27 @@ def check(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> Iterato
             f"listing {len(everything):,} skills takes {max(cost.characters for cost in over):,} characters, "
             f"over the budget of {', '.join(map(_budget, over))}{change}"
         )
-        yield LISTING_BUDGET.at(longest.path(), longest.header.line("description"), message, identity="")
+        yield LISTING_BUDGET.at(longest.path(), longest.frontmatter.line("description"), message, identity="")
 
 
-def _budget(cost: Cost) -> str:
+def _budget(cost: ListingCost) -> str:
     count = f" or {cost.host.listing_skills} skills" if cost.host.listing_skills else ""
     return f"{cost.host.title} ({cost.budget:,}{count})"
 
 
-def _growth(chosen: Sequence[LintTarget], entries: list[Entry], others: Sequence[LintTarget]) -> int:
+def _growth(chosen: Sequence[LintTarget], entries: list[ListingEntry], others: Sequence[LintTarget]) -> int:
     context = chosen[0].context
     assert context.before is not None
     lost = [posixpath.dirname(path) for path in context.absent if posixpath.basename(path) == SKILL_MD]
-    touched = [*(skill.folder for skill in chosen), *(path for path in lost if layout.is_under(path, chosen[0].shelf))]
+    touched = [
+        *(skill.folder for skill in chosen),
+        *(path for path in lost if layout.is_under(path, chosen[0].skills_dir)),
+    ]
     earlier = find_skills(replace(context, tree=context.before, before=None, absent={}), touched)
     untouched = {skill.folder for skill in others}
-    replaced = [entry_of(skill.header) for folder, skill in earlier.skills.items() if folder not in untouched]
+    replaced = [entry_of(skill.frontmatter) for folder, skill in earlier.skills.items() if folder not in untouched]
     return sum(map(_size, entries)) - sum(map(_size, replaced))
 
 
-def _size(entry: Entry) -> int:
+def _size(entry: ListingEntry) -> int:
     return len(entry.name) + len(entry.description) + len(entry.when_to_use)

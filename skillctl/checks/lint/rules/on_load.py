@@ -39,20 +39,20 @@ _LOW_PRICE = re.compile(r"\$[0-2](?:[.,]\d|/\w)")  # `$7` stays as it is unless 
 def check(skill: LintTarget) -> Iterator[Problem]:
     if CLAUDE_CODE not in skill.context.hosts:
         return
-    path, header = skill.path(), skill.header
+    path, frontmatter = skill.path(), skill.frontmatter
     may_run = "!" in skill.text and ("!`" in skill.text or "`!" in skill.text)  # much quicker than the pattern
-    for command in _COMMAND.finditer(skill.text, header.end) if may_run else ():
+    for command in _COMMAND.finditer(skill.text, frontmatter.end) if may_run else ():
         kind = "block" if command[0].startswith("`") else "command"
         message = f"Claude Code runs this shell {kind} when it loads the skill, without asking"
         whole = skill.text[command.start() : skill.text.find("```", command.end())] if kind == "block" else command[0]
         yield RUNS_ON_LOAD.at(path, skill.line(command.start()), message, identity=whole)
-    if hooks := header.fields.get("hooks"):
+    if hooks := frontmatter.fields.get("hooks"):
         message = "`hooks` registers commands that Claude Code runs by itself"
         yield RUNS_ON_LOAD.at(path, hooks.line, message, identity=repr(hooks.value))
     if _PLUGIN in skill.files:
         message = "this file makes the skill a Claude Code plugin, which can bring hooks and servers"
         yield RUNS_ON_LOAD.at(skill.path(_PLUGIN), 1, message)
-    tools = header.fields.get("allowed-tools")
+    tools = frontmatter.fields.get("allowed-tools")
     if tools and _ANY_COMMAND.search(str(tools.value)):
         yield UNRESTRICTED_SHELL.at(path, tools.line, "`allowed-tools` lets Claude Code run any command without asking")
     yield from _substitutions(skill)
@@ -63,8 +63,8 @@ def _substitutions(skill: LintTarget) -> Iterator[Problem]:
     text = skill.text
     if "$" not in text:
         return
-    takes_arguments = "$ARGUMENTS" in text or not {"argument-hint", "arguments"}.isdisjoint(skill.header.fields)
-    for found in _POSITIONAL.finditer(text, skill.header.end):
+    takes_arguments = "$ARGUMENTS" in text or not {"argument-hint", "arguments"}.isdisjoint(skill.frontmatter.fields)
+    for found in _POSITIONAL.finditer(text, skill.frontmatter.end):
         before = text[max(0, found.start() - 200) : found.start()].rpartition("\n")[2]
         is_literal = "awk" in before or _LOW_PRICE.match(text, found.start())
         is_price = _DECIMALS.match(text, found.end())

@@ -45,66 +45,64 @@ RULES = (PACKAGE_SCHEMA, STALE, EDITED, MERGE_CONFLICT)
 _CONFLICT_START = re.compile(r"^<{7} ", re.MULTILINE)
 
 
-def check(subject: LintTarget) -> Iterator[Problem]:
+def check(target: LintTarget) -> Iterator[Problem]:
     try:
-        conflicts = list(_conflicts(subject))
+        conflicts = list(_conflicts(target))
         yield from conflicts
-        found = [] if conflicts or not subject.is_package else list(_derived_files(subject, subject.records))
+        found = [] if conflicts or not target.is_package else list(_derived_files(target, target.records))
         yield from found
-        if MANIFEST in subject.files and not conflicts and not found:
-            yield from _fix_files(subject)
+        if MANIFEST in target.files and not conflicts and not found:
+            yield from _fix_files(target)
     except BadInput as error:
         fault = error.finding
-        if fault.path == subject.path(META) and _is_another_tools(subject):
+        if fault.path == target.path(META) and _is_from_another_tool(target):
             message = "this package was made by another tool, so its derived files are not checked"
             remedy = "To manage it with skillctl, import it: `skillctl new NAME --from FOLDER`."
-            yield PACKAGE_SCHEMA.at(fault.path, 1, message, remedy=remedy, doubtful=SKILL_MD in subject.files)
+            yield PACKAGE_SCHEMA.at(fault.path, 1, message, remedy=remedy, doubtful=SKILL_MD in target.files)
             return
         yield PACKAGE_SCHEMA.at(fault.path, fault.line, fault.message, remedy=fault.remedy)
 
 
-def person_findings(subject: LintTarget) -> list[Finding]:
+def person_findings(target: LintTarget) -> list[Finding]:
     """What a package drawn from a person must record. No setting, comment or baseline has a say in these."""
-    if not subject.is_package:
+    if not target.is_package:
         return []
     from skillctl.skills.person_policy import is_person, preset_findings
 
     try:
-        if not is_person(subject.records):
+        if not is_person(target.records):
             return []
-        whole = Skill(subject.folder_name, read_folder(subject.context.tree, subject.folder), subject.folder)
-        findings = preset_findings(whole, subject.folder)
+        whole = Skill(target.folder_name, read_folder(target.context.tree, target.folder), target.folder)
+        findings = preset_findings(whole, target.folder)
     except (BadInput, OSError):
         return []  # `check` has reported the file
-    return [replace(finding, path=subject.context.shown(finding.path)) for finding in findings]
+    return [replace(finding, path=target.context.shown(finding.path)) for finding in findings]
 
 
-def _is_another_tools(subject: LintTarget) -> bool:
+def _is_from_another_tool(target: LintTarget) -> bool:
     """dot-skill uses the same file names. Its records have a slug, and never a format."""
-    record = subject.context.tree.read(subject.path(META))
+    record = target.context.tree.read(target.path(META))
     return b'"slug"' in record and b'"format"' not in record and b'"origin"' not in record
 
 
-def _fix_files(subject: LintTarget) -> Iterator[Problem]:
+def _fix_files(target: LintTarget) -> Iterator[Problem]:
     """The script that the manifest names is there, and the rules of a learned one can be run."""
-    command = subject.records.fix_command
+    command = target.records.fix_command
     for word in command:
-        if word.removeprefix("./").startswith("scripts/") and word.removeprefix("./") not in subject.files:
-            yield MISSING.at(subject.path(MANIFEST), 1, f"`fix` runs `{word}`, which is not in the skill")
-    stored = [file for file in (SYNTAX_RULES, TEXT_RULES, PROOF) if file in subject.files]
-    if stored and subject.is_package and subject.records.meta.origin["kind"] == "receipts":
+        if word.removeprefix("./").startswith("scripts/") and word.removeprefix("./") not in target.files:
+            yield MISSING.at(target.path(MANIFEST), 1, f"`fix` runs `{word}`, which is not in the skill")
+    stored = [file for file in (SYNTAX_RULES, TEXT_RULES, PROOF) if file in target.files]
+    if stored and target.is_package and target.records.meta.origin["kind"] == "receipts":
         from skillctl.skills.fix.storage import read_rules
 
-        files = {file: File(subject.context.tree.read(subject.path(file))) for file in stored}
-        read_rules(Skill("", files, subject.folder or "."))
+        files = {file: File(target.context.tree.read(target.path(file))) for file in stored}
+        read_rules(Skill("", files, target.folder or "."))
 
 
-def _conflicts(subject: LintTarget) -> Iterator[Problem]:
-    sources = (
-        [file for file in (WORK, PERSONA, META) if file in subject.files] if subject.is_package else [subject.entry]
-    )
+def _conflicts(target: LintTarget) -> Iterator[Problem]:
+    sources = [file for file in (WORK, PERSONA, META) if file in target.files] if target.is_package else [target.entry]
     for file in sources:
-        text = subject.text if file == subject.entry else subject.read(file)
+        text = target.text if file == target.entry else target.read(file)
         if not has_conflict(text):
             continue
         # A skill about git may show the markers in a code block.
@@ -112,16 +110,16 @@ def _conflicts(subject: LintTarget) -> Iterator[Problem]:
         for marker in _CONFLICT_START.finditer(text):
             if not any(code.start < marker.start() < code.end for code in document.code_blocks):
                 line = document.line(marker.start())
-                yield MERGE_CONFLICT.at(subject.path(file), line, "a merge conflict starts here")
+                yield MERGE_CONFLICT.at(target.path(file), line, "a merge conflict starts here")
 
 
-def _derived_files(subject: LintTarget, skill: Skill) -> Iterator[Problem]:
+def _derived_files(target: LintTarget, skill: Skill) -> Iterator[Problem]:
     if not skill.is_package:
-        raise BadInput(subject.path(META), 1, "work.md or meta.json is a link", "Replace it with the real file.")
+        raise BadInput(target.path(META), 1, "work.md or meta.json is a link", "Replace it with the real file.")
     stale = stale_files(skill)
     edits = direct_edits(skill) if stale else {}
     for file in stale:
-        path = subject.path(file)
+        path = target.path(file)
         if (edit := edits.get(file)) and edit.is_certain:
             yield EDITED.at(
                 path, edit.line, "this generated file was edited directly, so it is stale", fix=Regenerate()

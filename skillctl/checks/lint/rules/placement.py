@@ -43,15 +43,15 @@ def check(skill: LintTarget) -> Iterator[Problem]:
         inside = file.split("/")[:-1]
         if skill.context.discovered.stands_alone(skill.folder) and (not skill.folder or is_fixture(file)):
             continue
-        curious = [host.title for host in hosts if host.enters(inside[0], in_skill=True) and host.reaches(way + inside)]
-        if curious:
-            message = f"this file is inside another skill, and goes live as a skill of its own in {', '.join(curious)}"
+        loading = [host.title for host in hosts if host.enters(inside[0], in_skill=True) and host.reaches(way + inside)]
+        if loading:
+            message = f"this file is inside another skill, and goes live as a skill of its own in {', '.join(loading)}"
             # Some skills are hubs, which send the agent to their parts on purpose.
             is_meant = re.search(rf"\]\((?:\./)?{re.escape(inside[0])}/[^)\s]*SKILL\.md", skill.text) is not None
             yield NESTED.at(skill.path(file), 1, message, identity="", doubtful=is_meant)
     # No host searches a repository from its root.
     if (
-        skill.shelf
+        skill.skills_dir
         and (aside := _set_aside_in(skill))
         and (reaching := [host.title for host in hosts if host.reaches(way)])
     ):
@@ -64,12 +64,14 @@ def check_depth(skills: Iterable[LintTarget]) -> Iterator[Problem]:
     reported = set()
     for skill in skills:
         between = _between(skill)
-        if not between or not _is_searched(skill.context, skill.shelf) or _set_aside_in(skill):
+        if not between or not _is_searched(skill.context, skill.skills_dir) or _set_aside_in(skill):
             continue
-        blind = ", ".join(host.title for host in skill.context.hosts if host.depth <= len(between))
-        if blind and (skill.shelf, between[0]) not in reported:
-            reported.add((skill.shelf, between[0]))
-            yield TOO_DEEP.at(skill.path(), 1, f"skills under `{between[0]}/` are too deep for {blind}", identity="")
+        too_shallow = ", ".join(host.title for host in skill.context.hosts if host.depth <= len(between))
+        if too_shallow and (skill.skills_dir, between[0]) not in reported:
+            reported.add((skill.skills_dir, between[0]))
+            yield TOO_DEEP.at(
+                skill.path(), 1, f"skills under `{between[0]}/` are too deep for {too_shallow}", identity=""
+            )
 
 
 def check_skills_folder(context: LintContext, is_wanted: Callable[[str], bool]) -> Iterator[Problem]:
@@ -82,10 +84,12 @@ def check_skills_folder(context: LintContext, is_wanted: Callable[[str], bool]) 
 
 
 def check_strays(context: LintContext, found: FoundTargets, is_wanted: Callable[[str], bool]) -> Iterator[Problem]:
-    shelves = [posixpath.join(context.home, name) for name in (context.settings.skills_dir, *layout.USUAL_SKILLS_DIRS)]
-    explained = {_top_folder(folder, shelves) for folder in found.skills}
+    skills_dirs = [
+        posixpath.join(context.home, name) for name in (context.settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
+    ]
+    explained = {_top_folder(folder, skills_dirs) for folder in found.skills}
     for path, kind in found.strays.items():
-        top = _top_folder(path, shelves)
+        top = _top_folder(path, skills_dirs)
         if top is None or top in explained or posixpath.basename(top).startswith((".", "_")):
             continue
         explained.add(top)
@@ -101,14 +105,14 @@ def _set_aside_in(skill: LintTarget) -> str | None:
 
 
 def _between(skill: LintTarget) -> list[str]:
-    return skill.folder.removeprefix(skill.shelf).strip("/").split("/")[:-1]
+    return skill.folder.removeprefix(skill.skills_dir).strip("/").split("/")[:-1]
 
 
-def _is_searched(context: LintContext, shelf: str) -> bool:
+def _is_searched(context: LintContext, skills_dir: str) -> bool:
     home = f"{context.home}/" if context.home else ""
-    return shelf.startswith(home) and shelf.removeprefix(home) in layout.USUAL_SKILLS_DIRS
+    return skills_dir.startswith(home) and skills_dir.removeprefix(home) in layout.USUAL_SKILLS_DIRS
 
 
-def _top_folder(path: str, shelves: list[str]) -> str | None:
-    shelf = next((shelf for shelf in shelves if path.startswith(f"{shelf}/")), None)
-    return None if shelf is None else f"{shelf}/{path[len(shelf) + 1 :].partition('/')[0]}"
+def _top_folder(path: str, skills_dirs: list[str]) -> str | None:
+    skills_dir = next((skills_dir for skills_dir in skills_dirs if path.startswith(f"{skills_dir}/")), None)
+    return None if skills_dir is None else f"{skills_dir}/{path[len(skills_dir) + 1 :].partition('/')[0]}"

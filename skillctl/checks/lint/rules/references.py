@@ -41,7 +41,7 @@ RULES = (MISSING, WRONG_CASE, OUTSIDE)
 _ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
 _NEARBY = 200
 _QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
-_SPECIMEN_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
+_SAMPLE_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
 _READ_IT = re.compile(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
 _RUN_IT = re.compile(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
 _IN_THE_PROJECT = re.compile(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
@@ -74,10 +74,10 @@ def check(skill: LintTarget) -> Iterator[Problem]:
             elif isinstance(outcome, str) and outcome.lower().endswith(".md") and outcome not in seen:
                 seen.add(outcome)
                 queue += [outcome] if outcome in skill.files else []
-    yield from _symbolic_links(skill)
+    yield from _symlinks(skill)
 
 
-def _symbolic_links(skill: LintTarget) -> Iterator[Problem]:
+def _symlinks(skill: LintTarget) -> Iterator[Problem]:
     for path in (skill.path(file) for file, kind in skill.files.items() if kind is Kind.LINK):
         target = skill.context.follow(path)
         if target is None or not skill.context.exists(target):
@@ -106,7 +106,7 @@ class _Files:
     @cached_property
     def known_names(self) -> set[str]:
         """A word can only mean one of the skill's files, or a lost one, if it ends in one of these."""
-        lost = (path for path in self.skill.context.absent if layout.is_under(path, self.skill.shelf))
+        lost = (path for path in self.skill.context.absent if layout.is_under(path, self.skill.skills_dir))
         return {path.rpartition("/")[2].lower() for path in (*self.skill.files, *lost)} - {SKILL_MD.lower()}
 
     @cached_property
@@ -152,7 +152,7 @@ class _Page:
         actual = next(filter(None, (self.files.by_lower_case.get(path.lower()) for path in inside)), None)
         if not mention.is_link and not (mention.is_resource or reason or actual):
             return None if inside else self._named_outside(mention, options[0])
-        if not mention.is_link and self._is_the_projects(mention):
+        if not mention.is_link and self._belongs_to_the_project(mention):
             return None
         if actual:
             return self._wrong_case(mention, actual)
@@ -162,7 +162,7 @@ class _Page:
             return self._outside(mention, posixpath.normpath(self.skill.path(options[0])))
         return self._missing_link(mention) if mention.is_link else self._missing_name(mention)
 
-    def _is_the_projects(self, mention: Mention) -> bool:
+    def _belongs_to_the_project(self, mention: Mention) -> bool:
         """An agent works in the repository's root, so `scripts/test.sh` may well mean the file there."""
         context = self.skill.context
         path = posixpath.normpath(mention.target)
@@ -201,11 +201,11 @@ class _Page:
         return None
 
     def _missing_link(self, mention: Mention, state: str = "is not in the skill") -> Problem | None:
-        is_specimen = not _SPECIMEN_FOLDERS.isdisjoint(self.file.split("/"))
+        is_sample = not _SAMPLE_FOLDERS.isdisjoint(self.file.split("/"))
         is_a_word = not re.search(r"[./]", mention.target)  # as in `[title](url)`
-        if is_specimen or is_a_word:
+        if is_sample or is_a_word:
             return None
-        if self._is_the_projects(mention):
+        if self._belongs_to_the_project(mention):
             return self._problem(OUTSIDE, mention, f"`{mention.target}` is in the repository, not in the skill")
         if "\\" in mention.target:
             state += "; a backslash separates folders only on Windows"
@@ -219,7 +219,7 @@ class _Page:
         after = self.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
         if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before) or " would " in after:
             return None
-        if self.files.is_drawn_from_evidence or self._is_a_neighbours(mention):
+        if self.files.is_drawn_from_evidence or self._belongs_to_another_skill(mention):
             return None
         folder = mention.target.removeprefix("./").partition("/")[0]
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block
@@ -230,7 +230,7 @@ class _Page:
         is_in_doubt = not is_certain or _IN_THE_PROJECT.search(before + after) is not None
         return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=is_in_doubt)
 
-    def _is_a_neighbours(self, mention: Mention) -> bool:
+    def _belongs_to_another_skill(self, mention: Mention) -> bool:
         """As in "the `deploy` skill's `references/hosts.md`"."""
         nearby = self.text[max(0, mention.start - _NEARBY) : mention.start + _NEARBY]
         beside = posixpath.dirname(self.skill.folder)
