@@ -44,6 +44,8 @@ __all__ = [
 
 @dataclass(frozen=True)
 class Findings:
+    """The result of `check` or `screen`."""
+
     checked: int
     findings: tuple[Finding, ...]
 
@@ -54,6 +56,8 @@ class Findings:
 
 @dataclass(frozen=True)
 class Distillation:
+    """The result of `distill`."""
+
     candidate: Path | None
     """None when the adopted skill already says all that the receipts do."""
     rules: tuple[str, ...]
@@ -62,13 +66,16 @@ class Distillation:
 
 
 def screen(path: str | Path, *more: str | Path) -> Findings:
-    """The boundary filter on files and folders, with the settings of the repository that holds the first."""
+    """Screen files and directories for secrets, transcripts and poor evidence.
+
+    The settings are those of the repository that holds the first path.
+    """
     screening = screen_paths([Path(each) for each in (path, *more)], find_project(Path(path)))
     return Findings(screening.checked, tuple(screening.findings))
 
 
 def check(path: str | Path, *more: str | Path, fix: bool = False) -> Findings:
-    """Validate skills, or folders of skills, in a repository or not."""
+    """Validate skills, or directories of skills, in a repository or not."""
     outcomes = check_paths([Path(each) for each in (path, *more)], fix=fix)
     findings = (finding for outcome in outcomes for finding in (*outcome.repairs.undone, *outcome.report.findings))
     return Findings(sum(outcome.report.checked for outcome in outcomes), tuple(findings))
@@ -96,7 +103,7 @@ def evaluate(*names: str, repository: str | Path = ".") -> list[Evaluation]:
 def context(
     task: str, *, budget: int | None = None, repository: str | Path = ".", skills: str | Path | None = None
 ) -> Context:
-    """The smallest sufficient context for a task, from a repository's skills or from any folder of `skills`."""
+    """Build the smallest sufficient context for a task, from a repository's skills or a directory of `skills`."""
     library = open_library(skills=Path(skills)) if skills else project_library(open_project(Path(repository)))
     library.refresh()
     return library.context(task, budget)

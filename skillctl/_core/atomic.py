@@ -1,4 +1,4 @@
-"""Writes that leave the old state or the new one, whenever the process dies."""
+"""Atomic writes: the old state or the new one remains, whenever the process dies."""
 
 import os
 import shutil
@@ -18,7 +18,7 @@ _LONGEST_NAME = 240  # bytes; file systems allow 255, and a draft's name is long
 def write_file(path: Path, data: bytes) -> None:
     """Create or replace a file, keeping its permissions."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = _beside(path, "new")
+    draft = _temporary_path(path, "new")
     try:
         draft.unlink(missing_ok=True)
         with draft.open("xb") as stream:
@@ -33,7 +33,7 @@ def write_file(path: Path, data: bytes) -> None:
 
 
 def fill_folder(folder: Path, files: Files) -> None:
-    """Write files into a folder that nothing else reads yet."""
+    """Write files into a directory that nothing else reads yet."""
     folder.mkdir(parents=True, exist_ok=True)
     for name, file in files.items():
         path = inside(folder, name)
@@ -49,7 +49,7 @@ def fill_folder(folder: Path, files: Files) -> None:
 def replace_folder(folder: Path, files: Files) -> None:
     """Make `folder` hold exactly `files`. Readers call `recover_folder` first, as the swap takes two renames."""
     recover_folder(folder)
-    draft, old = _beside(folder, "new"), _beside(folder, "old")
+    draft, old = _temporary_path(folder, "new"), _temporary_path(folder, "old")
     for leftover in (draft, old):
         shutil.rmtree(leftover, ignore_errors=True)
     try:
@@ -65,30 +65,30 @@ def replace_folder(folder: Path, files: Files) -> None:
 
 def recover_folder(folder: Path) -> None:
     """Finish a swap that stopped between its renames: only then do both halves exist, and the new one is whole."""
-    draft, old = _beside(folder, "new"), _beside(folder, "old")
+    draft, old = _temporary_path(folder, "new"), _temporary_path(folder, "old")
     if not folder.exists() and old.exists() and draft.exists():
         _put_in_place(draft, folder)
 
 
 def recover_folders(parent: Path) -> None:
-    """`recover_folder` for a reader that is about to list `parent`."""
-    for draft in parent.glob(_beside(Path("*"), "new").name):
+    """Recover every directory in `parent`, for a reader that is about to list it."""
+    for draft in parent.glob(_temporary_path(Path("*"), "new").name):
         recover_folder(parent / draft.stem.removeprefix("."))
 
 
 def remove_folder(folder: Path) -> None:
-    """Remove a folder so that it is never seen half empty, and the copies of it that killed runs left."""
+    """Remove a directory so that it is never seen half empty, and the copies of it that killed runs left."""
     recover_folder(folder)
     for role in ("old", "new", "gone"):
-        shutil.rmtree(_beside(folder, role), ignore_errors=True)
+        shutil.rmtree(_temporary_path(folder, role), ignore_errors=True)
     if folder.exists():
-        trash = _beside(folder, "gone")
+        trash = _temporary_path(folder, "gone")
         folder.rename(trash)
         shutil.rmtree(trash)
 
 
 def back_up(parent: Path, files: Files) -> Path:
-    """Copy files into a folder of `parent` that is named after their content, and return it."""
+    """Copy files into a subdirectory of `parent` that is named after their content, and return it."""
     name = digest_files(files)[:12]
     folders = (parent / (f"{name}-{attempt}" if attempt else name) for attempt in count())
     # An earlier backup may have been edited since.
@@ -137,7 +137,7 @@ def _put_in_place(draft: Path, folder: Path) -> None:
             raise
 
 
-def _beside(path: Path, role: str) -> Path:
+def _temporary_path(path: Path, role: str) -> Path:
     # A fixed name lets a rerun clear what a killed run left.
     name = path.name if len(os.fsencode(path.name)) <= _LONGEST_NAME else digest(os.fsencode(path.name))
     return path.with_name(f".{name}.skillctl-{role}")

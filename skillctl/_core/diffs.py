@@ -16,7 +16,7 @@ _NO_NEWLINE = "\\ No newline at end of file\n"
 
 
 def unified_diff(old: str, new: str, old_label: str, new_label: str, context: int = 3) -> str:
-    """A whole diff, as git writes it; empty if the texts are the same."""
+    """Return a whole diff as git writes it, or "" if the texts are the same."""
     if old == new:
         return ""
     hunks = unified_hunks(lines_of(old), lines_of(new), context)
@@ -25,7 +25,7 @@ def unified_diff(old: str, new: str, old_label: str, new_label: str, context: in
 
 
 def unified_hunks(old: Sequence[str], new: Sequence[str], context: int = 3) -> Iterator[str]:
-    """The `@@` headers and signed lines of a unified diff."""
+    """Yield the `@@` headers and signed lines of a unified diff."""
     for group in _Matcher(old, new).get_grouped_opcodes(context):
         yield f"@@ -{_range(group[0][1], group[-1][2])} +{_range(group[0][3], group[-1][4])} @@\n"
         for tag, old_start, old_end, new_start, new_end in group:
@@ -61,5 +61,5 @@ def _matching_blocks(old: Sequence[str], new: Sequence[str]) -> list[Match]:
 
 
 def _range(start: int, end: int) -> str:
-    """An empty range names the line before it."""
+    """Format a hunk's range. An empty one names the line before it."""
     return str(end) if end - start == 1 else f"{start + (end > start)},{end - start}"

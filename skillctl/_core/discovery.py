@@ -1,4 +1,4 @@
-"""Finding a repository's skills, wherever it keeps them. Every command asks here."""
+"""Find a repository's skills, wherever it keeps them. Every command uses this."""
 
 import os
 import posixpath
@@ -33,15 +33,18 @@ class SkillFolders:
 
     skills_dir: str = layout.SKILLS
     parents: Mapping[str, str] = field(default_factory=dict)
-    """For each skill's folder, the folder of skills that it belongs to. The repository itself, as a skill, is ""."""
+    """For each skill's directory, the directory of skills that it belongs to. The repository itself, as a skill, is ""."""
     roots: Sequence[str] = ()
-    """What to search: the folders of skills, and the skills that stand alone. Never the repository itself."""
+    """What to search: the directories of skills, and the skills that stand alone. Never the repository itself."""
     copies: frozenset[str] = frozenset()
     """The skills that `install` copied here."""
 
     @cached_property
     def namesakes(self) -> dict[str, list[str]]:
-        """The folders of the skills in use, by name. A name means the first: in `skills_dir`, a host's, the nearest."""
+        """Return the directories of the skills in use, by name.
+
+        A name means the first: the one in `skills_dir`, then a host's, then the nearest to the root.
+        """
         order = (self.skills_dir, *layout.USUAL_SKILLS_DIRS)
 
         def rank(folder: str) -> tuple[int, int, str]:
@@ -55,19 +58,20 @@ class SkillFolders:
 
     @cached_property
     def by_name(self) -> dict[str, str]:
+        """Return the directory that each skill's name refers to."""
         return {name: folders[0] for name, folders in self.namesakes.items()}
 
     def skill_of(self, path: str) -> str | None:
-        """Return the folder of the skill that a file belongs to."""
+        """Return the directory of the skill that a file belongs to."""
         folder = next((folder for folder in ancestors(path) if folder in self.parents), None)
         return None if folder == "" and path.partition("/")[0] not in _ROOT_SKILL_PARTS else folder
 
     def touched(self, paths: Iterable[str]) -> list[str]:
-        """Return the folders of the skills that have files among `paths`."""
+        """Return the directories of the skills that have files among `paths`."""
         return sorted({folder for path in paths if (folder := self.skill_of(path))})
 
     def covers(self, path: str) -> bool:
-        """Whether a file lies in a skill, or beside skills in their folder."""
+        """Whether a file lies in a skill, or beside skills in their parent directory."""
         folder = self.skill_of(path)
         if folder is not None:
             # A skill that stands alone may be a whole program, whose tests are none of the skill.
@@ -77,7 +81,7 @@ class SkillFolders:
         return not self._roots.isdisjoint(ancestors(path)) and not is_fixture(path)
 
     def stands_alone(self, folder: str) -> bool:
-        """Whether a skill lies in no folder of skills."""
+        """Whether a skill lies outside every skills directory."""
         return folder in self.parents and (not folder or self.parents[folder] not in self._roots)
 
     @cached_property
@@ -92,7 +96,7 @@ class SkillFolders:
 
 
 def discover(tree: Tree, skills_dir: str) -> SkillFolders:
-    """Find the folders with a SKILL.md, other than test fixtures, dependencies, samples and parts of another skill."""
+    """Find the directories with a SKILL.md, except fixtures, dependencies, samples and parts of other skills."""
     markers = [path for path in tree.find(MARKERS) if not _is_our_data(path)]
     folders = sorted(posixpath.dirname(path) for path in markers if posixpath.basename(path) == SKILL_MD)
     unlikely = {folder for folder in folders if not is_skill_place(folder, skills_dir)}
@@ -102,14 +106,14 @@ def discover(tree: Tree, skills_dir: str) -> SkillFolders:
 
     parents: dict[str, str] = {}
     usual = [root for root in (skills_dir, *layout.USUAL_SKILLS_DIRS) if is_real_folder(tree, root)]
-    roots, shelved, alone = dict.fromkeys(usual), set[str](), set[str]()
+    roots, grouped, alone = dict.fromkeys(usual), set[str](), set[str]()
     for folder in (folder for folder in folders if folder not in unlikely):
         root = _root_of(folder, skills_dir)
-        if folder == skills_dir or not (alone if root is None else shelved).isdisjoint(ancestors(folder)):
+        if folder == skills_dir or not (alone if root is None else grouped).isdisjoint(ancestors(folder)):
             continue
         parents[folder] = posixpath.dirname(folder) if root is None else root
         if folder:
-            (alone if root is None else shelved).add(folder)
+            (alone if root is None else grouped).add(folder)
             roots[root or folder] = None
     # `check` must get to see a skill.md, to say that hosts miss it.
     miscased = (posixpath.dirname(path) for path in markers if path.lower().endswith("/skill.md"))
@@ -139,7 +143,7 @@ def discover_plugins(tree: Tree) -> list[Plugin]:
 
 
 def is_skill_place(folder: str, skills_dir: str) -> bool:
-    """Whether a SKILL.md in this folder is a skill, going by its path alone."""
+    """Whether a SKILL.md in this directory is a skill, going by its path alone."""
     if _is_our_data(folder) or "node_modules" in folder.split("/"):
         return False
     if any(layout.is_under(folder, root) for root in (skills_dir, *layout.USUAL_SKILLS_DIRS)):
@@ -163,7 +167,7 @@ def is_fixture(path: str) -> bool:
 
 
 def set_aside_by(folders: Iterable[str]) -> str | None:
-    """Return the first of these folder names, such as `archive`, that is meant to keep skills out of use."""
+    """Return the first of these directory names, such as `archive`, that is meant to keep skills out of use."""
     return next(filter(_SET_ASIDE.fullmatch, folders), None)
 
 

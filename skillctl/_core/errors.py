@@ -1,4 +1,4 @@
-"""Every failure that a user can meet. The command line turns each into a message and an exit code."""
+"""The expected failures. The command line turns each into a message and an exit code."""
 
 from collections.abc import Sequence
 
@@ -6,6 +6,8 @@ from skillctl._core.findings import Exit, Finding, Severity, exit_code
 
 
 class SkillctlError(Exception):
+    """A failure with a message for the user, a remedy, and an exit code."""
+
     code = Exit.FAILED
     findings: Sequence[Finding] = ()
 
@@ -29,6 +31,8 @@ class BadInput(SkillctlError):
 
 
 class WrongUsage(SkillctlError):
+    """Arguments or options that are invalid, or don't go together."""
+
     code = Exit.USAGE
 
 
@@ -39,6 +43,8 @@ class Blocked(SkillctlError):
 
 
 class NotProven(SkillctlError):
+    """A skill whose holdouts failed, or are missing."""
+
     code = Exit.NOT_PROVEN
 
 
@@ -53,5 +59,6 @@ class Refused(SkillctlError):
 
 
 def refuse_errors(findings: Sequence[Finding]) -> None:
+    """Raise Refused if any finding is an error."""
     if exit_code(findings):
         raise Refused(findings)

@@ -1,4 +1,4 @@
-"""Putting untrusted text into Markdown so that it stays text."""
+"""Escape untrusted text for Markdown."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -16,7 +16,7 @@ _URL = rf"((?<![!@a-zA-Z0-9])(?:[a-z]{{2,10}}://|www\.)(?:{_IN_URL}|\({_IN_URL}*
 
 
 def escape(text: str) -> str:
-    """One line of literal text, which can start no block, link, tag or mention. Simple code spans stay."""
+    """Return one line of literal text, which can start no block, link, tag or mention. Simple code spans stay."""
     parts = _CODE_SPAN.split(" ".join(text.split()))
     parts[::2] = map(_escape_prose, parts[::2])
     line = "".join(parts)
@@ -24,6 +24,7 @@ def escape(text: str) -> str:
 
 
 def code(text: str) -> str:
+    """Return the text as an inline code span."""
     line = " ".join(text.splitlines()) or " "
     ticks = "`" * (_longest_run_of_backticks(line) + 1)
     padding = " " if line.startswith("`") or line.endswith("`") else ""
@@ -31,31 +32,32 @@ def code(text: str) -> str:
 
 
 def fence(text: str, language: str = "") -> str:
+    """Return the text as a fenced code block that it can't close."""
     ticks = "`" * max(3, _longest_run_of_backticks(text) + 1)
     body = text.removesuffix("\n")
     return f"{ticks}{language}\n{body}\n{ticks}"
 
 
 def bullets(items: Iterable[str], most: int | None = None) -> str:
-    """Items are Markdown already. Those after the first `most` are only counted."""
+    """Return a list of items that are Markdown already. Those after the first `most` are only counted."""
     shown, rest = _first(items, most)
     return "\n".join(f"- {item}" for item in shown) + rest
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]], most: int | None = None) -> str:
-    """Cells are Markdown already. A bare pipe would end a cell even inside a code span."""
+    """Return a table of cells that are Markdown already. Pipes are escaped, as one ends a cell even in a code span."""
     shown, rest = _first(rows, most)
     lines = [[re.sub(r"(?<!\\)\|", r"\\|", cell) for cell in row] for row in (header, ["---"] * len(header), *shown)]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines) + rest
 
 
 def disable_load_commands(markdown: str) -> str:
-    """Markdown that is bound for a skill. Claude Code runs !`command` and ```! blocks on load, even in a fence."""
+    """Break up !`command` and ```! blocks, which Claude Code runs when it loads a skill, even in a fence."""
     return re.sub(r"(?<!\S)!(?=`)|```(?=!)", r"\g<0> ", markdown)
 
 
 def _escape_prose(text: str) -> str:
-    """In a URL, GitHub and agents take a backslash for part of the address. One that would get any becomes code."""
+    """Escape prose. A URL that would get a backslash becomes code, as readers take one for part of the address."""
     parts = re.split(_URL, text)
     parts[::2] = map(_escape_words, parts[::2])
     parts[1::2] = (url if _escape_words(url) == url else code(url) for url in parts[1::2])

@@ -17,7 +17,7 @@ from skillctl._core.text import digest
 
 
 class Kind(StrEnum):
-    """The values are git's modes."""
+    """The type of a file. The values are git's modes."""
 
     FILE = "100644"
     EXECUTABLE = "100755"
@@ -27,7 +27,7 @@ class Kind(StrEnum):
 @dataclass(frozen=True)
 class File:
     data: bytes
-    """For a link, its target."""
+    """For a symlink, its target."""
     kind: Kind = Kind.FILE
 
 
@@ -35,23 +35,27 @@ Files = Mapping[str, File]
 
 
 class Tree(Protocol):
+    """A read-only set of files, by their POSIX paths from its root."""
+
     def list(self, under: str = "") -> dict[str, Kind]:
-        """Every file at or below `under`, sorted, by its path from the tree's root. Links are never followed."""
+        """List every file at or below `under`, sorted, by its path from the root. Symlinks are never followed."""
 
     def read(self, path: str) -> bytes:
-        """A file's bytes, or a link's target. Raises FileNotFoundError, or BadInput past the size limit."""
+        """Return a file's bytes or a symlink's target. Raises FileNotFoundError, or BadInput past the size limit."""
 
     def is_folder(self, path: str) -> bool: ...
 
     def find(self, names: tuple[str, ...]) -> Collection[str]:
-        """The files, at any depth, that have one of these names in any letter case."""
+        """Return the files, at any depth, that have one of these names in any letter case."""
 
 
-_LITTER = frozenset({".git", "__pycache__", ".DS_Store", "Thumbs.db"})
+_SKIPPED_NAMES = frozenset({".git", "__pycache__", ".DS_Store", "Thumbs.db"})
 
 
 @dataclass(frozen=True)
 class DiskTree:
+    """A directory on disk, as a `Tree`."""
+
     root: Path
 
     def list(self, under: str = "") -> dict[str, Kind]:
@@ -80,11 +84,14 @@ class DiskTree:
         return stat.S_ISREG(self._mode(path))
 
     def _name(self, path: str) -> str:
-        """Text, as a `Path` takes longer to make than a file to read. A slash at its end would follow a link."""
+        """Return the file's path on disk, without a trailing slash, which would follow a symlink.
+
+        It is a string because a `Path` takes longer to make than a file to read.
+        """
         return str(self.root).rstrip("/") + "/" + "/".join([part for part in path.split("/") if part not in ("", ".")])
 
     def _mode(self, path: str) -> int:
-        """0 where there is nothing."""
+        """Return the file's mode, or 0 if there is no such file."""
         try:
             return os.lstat(self._name(path)).st_mode
         except ValueError:  # a name that no file can have
@@ -97,11 +104,11 @@ class DiskTree:
 
     def _walk(self, folder: str, depth: int) -> Iterator[tuple[str, Kind]]:
         if depth > limits.FOLDER_DEPTH:
-            raise BadInput(folder, 1, f"folders nest more than {limits.FOLDER_DEPTH} deep", "Flatten them.")
+            raise BadInput(folder, 1, f"directories nest more than {limits.FOLDER_DEPTH} deep", "Flatten them.")
         with os.scandir(self._name(folder)) as entries:
             for entry in entries:
                 path = f"{folder}/{entry.name}" if folder else entry.name
-                if entry.name in _LITTER:
+                if entry.name in _SKIPPED_NAMES:
                     continue
                 if entry.is_dir(follow_symlinks=False):
                     yield from self._walk(path, depth + 1)
@@ -111,6 +118,8 @@ class DiskTree:
 
 @dataclass(frozen=True)
 class MemoryTree:
+    """Files in memory, as a `Tree`."""
+
     files: Files
 
     def list(self, under: str = "") -> dict[str, Kind]:
@@ -135,42 +144,43 @@ def named(paths: Iterable[str], names: Collection[str]) -> list[str]:
 
 
 def is_real_folder(tree: Tree, folder: str) -> bool:
-    """Whether a folder exists, and no link leads to it. `.claude` is often a link to `.agents`."""
+    """Whether a directory exists, and no symlink leads to it. `.claude` is often a symlink to `.agents`."""
     if not isinstance(tree, DiskTree):
         return tree.is_folder(folder)
     return all(tree.is_folder(part) for part in (*reversed([*ancestors(folder)][:-1]), folder))
 
 
 def read_folder(tree: Tree, folder: str) -> dict[str, File]:
-    """The files below `folder`, by their path from it."""
+    """Read the files below `folder`, by their path from it."""
     prefix = f"{folder}/" if folder else ""
     kinds = {path: kind for path, kind in tree.list(folder).items() if path != folder}
     return {path.removeprefix(prefix): File(data, kinds[path]) for path, data in read_all(tree, kinds, folder).items()}
 
 
 def read_all(tree: Tree, paths: Collection[str], folder: str) -> dict[str, bytes]:
-    """Files that are needed together, within the limits for one folder."""
+    """Read files that are needed together, within the size limits for one directory."""
     files, size = {}, 0
     for path in paths:
         files[path] = tree.read(path)
         size += len(files[path])
         if len(paths) > limits.FOLDER_FILES or size > limits.FOLDER_BYTES:
             bounds = f"{limits.FOLDER_FILES:,} files or {limits.FOLDER_BYTES // limits.MEGABYTE} MB"
-            raise BadInput(folder or ".", 1, f"the folder holds more than {bounds}", "Keep what is bulky elsewhere.")
+            raise BadInput(folder or ".", 1, f"the directory holds more than {bounds}", "Keep what is bulky elsewhere.")
     return files
 
 
 def placed(files: Files, folder: str) -> dict[str, File]:
-    """The inverse of `read_folder`."""
+    """Put `folder` before each path, which undoes `read_folder`."""
     return {f"{folder}/{path}": file for path, file in files.items()}
 
 
 def digest_files(files: Files) -> str:
-    """Ignores CRLF and the executable bit, which differ between checkouts of one commit."""
+    """Return a digest of the files. It ignores CRLF and the executable bit, which differ between checkouts."""
     return digest("".join(f"{digest(os.fsencode(path))} {digest(files[path].data)}\n" for path in sorted(files)))
 
 
 def check_size(path: str, size: int, limit: int = limits.FILE_BYTES) -> None:
+    """Raise BadInput if a file is larger than `limit`."""
     if size > limit:
         message = f"the file has {size / limits.MEGABYTE:.1f} MB; the limit is {limit // limits.MEGABYTE} MB"
         raise BadInput(path, 1, message, "Split it, or keep it elsewhere.")

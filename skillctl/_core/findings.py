@@ -6,6 +6,8 @@ from enum import IntEnum, StrEnum
 
 
 class Exit(IntEnum):
+    """The exit codes of every command."""
+
     OK = 0
     FAILED = 1
     USAGE = 2
@@ -23,7 +25,7 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """Where, what, and what to do next."""
+    """One problem in a file: where it is, what it is, and what to do next."""
 
     rule: str
     severity: Severity
@@ -53,5 +55,5 @@ class Finding:
 
 
 def exit_code(findings: Iterable[Finding]) -> Exit:
-    """The gravest error decides: 53 beats 52 beats 51 beats 1."""
+    """Return the code of the most severe error: 53 beats 52 beats 51 beats 1."""
     return max((finding.code for finding in findings if finding.severity is Severity.ERROR), default=Exit.OK)

@@ -31,7 +31,7 @@ _SETTINGS = ("core.quotePath=false", "log.showSignature=false", "log.follow=fals
 # Whoever reads the settings goes on to look in each of these, so one git lists them all.
 _SET_UP = (layout.AGENTS, *layout.USUAL_SKILLS_DIRS)
 _TREES_KEPT = 16
-# A tree that has been asked for more folders than this lists itself whole.
+# A tree that has been asked for more directories than this lists itself whole.
 _FOLDERS_LISTED = len(_SET_UP) + 8
 PATTERNS = {"GIT_LITERAL_PATHSPECS": "0"}
 """The environment in which git reads pathspecs as patterns."""
@@ -41,14 +41,19 @@ if sys.platform == "win32":  # or a program in the repository, such as sh.exe, w
 
 
 class GitFailed(Blocked):
+    """A git command that exited with an error."""
+
     pass
 
 
 @dataclass(frozen=True)
 class Git:
+    """Runs git commands in one directory."""
+
     root: Path
 
     def run(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+        """Run git and return its stdout, or raise GitFailed."""
         code, output, stderr = self.attempt(*args, stdin=stdin, env=env)
         if code:
             raise _failure(args, stderr)
@@ -68,22 +73,23 @@ class Git:
         return process.returncode, output, stderr
 
     def text(self, *args: str, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> str:
+        """Run git and return its stdout as text, without the final newline."""
         return _decode(self.run(*args, stdin=stdin, env=env)).rstrip("\n")
 
     def ask(self, *args: str) -> str | None:
-        """For questions that git answers with a failure: None means no."""
+        """Run git and return its stdout as text, or None if it fails, which is how git answers no."""
         try:
             return self.text(*args)
         except GitFailed:
             return None
 
     def fields(self, *args: str, env: Mapping[str, str] | None = None) -> list[str]:
-        """The output of a command that was given `-z`."""
+        """Run a command that was given `-z`, and return its NUL-separated fields."""
         return [_decode(field) for field in self.run(*args, env=env).split(b"\0") if field]
 
     @contextmanager
     def stream(self, *args: str) -> Iterator[IO[bytes]]:
-        """Output too large to hold. The reader may stop early."""
+        """Run git and yield its stdout, for output too large to hold. The reader may stop early."""
         from concurrent.futures import ThreadPoolExecutor
 
         with self.start(*args) as process, ThreadPoolExecutor(1) as pool:
@@ -96,7 +102,7 @@ class Git:
                 process.kill()
 
     def start(self, *args: str, env: Mapping[str, str] | None = None) -> Any:
-        """A running git, with pipes for all three streams."""
+        """Start git, with pipes for all three streams."""
         try:
             from git import GitCommandNotFound, cmd  # here, so that a command that runs no git doesn't pay for it
         except ImportError:  # GitPython looks for git as it is imported
@@ -117,9 +123,11 @@ class Git:
         return process
 
     def resolve(self, revision: str) -> str | None:
+        """Return the id of the commit that a revision names, or None."""
         return self.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")
 
     def commit_of(self, revision: str) -> str:
+        """Return the id of the commit that a revision names, or raise."""
         commit = self.resolve(revision)
         if commit is None:
             raise SkillctlError(
@@ -132,7 +140,7 @@ class Git:
         return self.ask("merge-base", "--is-ancestor", older, newer) is not None
 
     def at(self, revision: str) -> "GitTree":
-        """A commit never changes, so the last few keep what they have listed."""
+        """Return a commit's files. The last few trees are cached, since a commit never changes."""
         commit = revision if revision in self._trees else self.commit_of(revision)
         tree = self._trees.setdefault(commit, GitTree(self, commit))
         if len(self._trees) > _TREES_KEPT:
@@ -140,28 +148,28 @@ class Git:
         return tree
 
     def index(self) -> "GitTree":
-        """What is being committed. In a hook, git's own GIT_INDEX_FILE is inherited and honoured."""
+        """Return the staged files. In a hook, git's own GIT_INDEX_FILE is inherited and honoured."""
         return GitTree(self, None)
 
     def staged_paths(self) -> list[str]:
-        """Paths that the commit adds, changes or deletes."""
+        """List the paths that the commit adds, changes or deletes."""
         return self.fields("diff", "--cached", "--name-only", "--no-renames", "-z")
 
     def changed_since(self, revision: str) -> list[str]:
-        """Tracked paths where the work tree differs from the point at which it left `revision`."""
+        """List the tracked paths where the work tree differs from its merge base with `revision`."""
         return self.fields("diff", "--name-only", "--no-renames", "-z", self.fork_point(revision), "--")
 
     def fork_point(self, revision: str) -> str:
-        """The merge base with HEAD, or `revision` itself where a shallow clone hides that."""
+        """Return the merge base with HEAD, or `revision` itself where a shallow clone hides that."""
         commit = self.commit_of(revision)
         return self.ask("merge-base", commit, "HEAD") or commit
 
     def project_files(self, *under: str) -> list[str]:
-        """Tracked files, and untracked ones that aren't ignored."""
+        """List tracked files, and untracked ones that aren't ignored."""
         return sorted(set(self.fields("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *under)))
 
     def blob(self, name: str, path: str) -> bytes:
-        """An object's bytes, from one long-lived `cat-file`. `path` is for messages."""
+        """Read an object from one long-lived `cat-file`. `path` is for messages."""
         process = self._cat_file
         process.stdin.write(f"{name}\n".encode())
         process.stdin.flush()
@@ -192,7 +200,7 @@ class WorkTree(DiskTree):
     """A repository's files on disk."""
 
     def find(self, names: tuple[str, ...]) -> Collection[str]:
-        """Ask git, which skips what is ignored, submodules and other work trees."""
+        """Find files by name through git, which skips what is ignored, submodules and other work trees."""
         listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *at_any_depth(names))
         paths = named(set(Git(self.root).fields(*listing, env=PATTERNS)), names)
         return [path for path in paths if self._mode(path)]
@@ -209,7 +217,7 @@ class GitTree:
         self._found: dict[tuple[str, ...], Collection[str]] = {}
 
     def list(self, under: str = "") -> dict[str, Kind]:
-        """git is asked once for a folder, and that answers for everything in it."""
+        """List files as `Tree.list` does. One listing of a directory is cached for everything below it."""
         folder = posixpath.normpath(under) if under.strip("./") else ""
         known = (above for above in (folder, *_folders_above(folder)) if above in self._listings)
         if (listed := next(known, None)) is None:
@@ -220,7 +228,7 @@ class GitTree:
         entries = self._listings[listed]
         if not folder:
             return dict(entries)
-        # What starts with the folder's name and a slash sorts before its name and a "0".
+        # What starts with the directory's name and a slash sorts before its name and a "0".
         near = entries[bisect_left(entries, (folder,)) : bisect_left(entries, (f"{folder}0",))]
         return {path: kind for path, kind in near if layout.is_under(path, folder)}
 
@@ -243,7 +251,7 @@ class GitTree:
         return self._found[names]
 
     def _on_disk(self, path: str, blob: str) -> bytes | None:
-        """The work tree's file, if it has the blob's very bytes. A hook reads every skill, and git takes far longer."""
+        """Return the work tree's file if it equals the blob. A hook reads every skill, and git takes far longer."""
         disk = DiskTree(self.git.root)
         try:
             data = disk.read(path) if disk.is_file(path) else b""

@@ -28,6 +28,8 @@ _OWNER_AND_NAME = re.compile(r"(?:^|/)(?P<repository>\w[\w.-]*/(?!\.+$)[\w.-]+?)
 
 
 class GitHubRefused(Blocked):
+    """An error response from GitHub."""
+
     def __init__(self, message: str, remedy: str = "", status: int = 0, *, is_outage: bool = False) -> None:
         super().__init__(message, remedy)
         self.status = status
@@ -36,6 +38,8 @@ class GitHubRefused(Blocked):
 
 @dataclass(frozen=True)
 class GitHub:
+    """A client for one repository."""
+
     api: str
     repository: str
     """OWNER/NAME."""
@@ -44,7 +48,7 @@ class GitHub:
     """Called with the seconds to sit out a rate limit or an outage."""
 
     def pulls(self, state: str = "all", branch: str | None = None) -> Iterator[Pull]:
-        """Most recently updated first, fetched a page at a time. `branch` is one of this repository, not of a fork."""
+        """Yield pull requests, most recently updated first. `branch` is one of this repository, not of a fork."""
         query = {"state": state, "sort": "updated", "direction": "desc"}
         if branch:
             query["head"] = f"{self.repository.split('/')[0]}:{branch}"
@@ -57,13 +61,13 @@ class GitHub:
         return parse_pull(self.call("GET", f"pulls/{number}"))
 
     def review_comments(self, number: int | None = None, since: str | None = None) -> Iterator[ReviewComment]:
-        """Of one pull request or of all, newest first. `since` is an ISO 8601 time."""
+        """Yield the review comments of one pull request or of all, newest first. `since` is an ISO 8601 time."""
         query = {"sort": "created", "direction": "desc", **({"since": since} if since else {})}
         path = "pulls/comments" if number is None else f"pulls/{number}/comments"
         return map(parse_review_comment, self.pages(path, **query))
 
     def is_collaborator(self, login: str) -> bool | None:
-        """Tell whether someone was given a role in the repository. None if the token may not ask."""
+        """Whether someone was given a role in the repository. None if the token may not ask."""
         try:
             access = self.call("GET", f"collaborators/{quote(login, safe='')}/permission")
         except GitHubRefused as error:
@@ -82,7 +86,7 @@ class GitHub:
         return parse_pull(self.call("PATCH", f"pulls/{number}", {"title": title, "body": body}))
 
     def set_draft(self, pull: Pull, *, draft: bool) -> None:
-        """REST can't change this; only GraphQL can."""
+        """Mark a pull request as a draft or as ready, which only the GraphQL API can do."""
         mutation = "convertPullRequestToDraft" if draft else "markPullRequestReadyForReview"
         query = f"mutation($id: ID!) {{ {mutation}(input: {{pullRequestId: $id}}) {{ clientMutationId }} }}"
         address = f"{self.api.removesuffix('/v3')}/graphql"
@@ -91,14 +95,15 @@ class GitHub:
             raise GitHubRefused(f"GitHub refused: {_reasons(answer)}")
 
     def dispatch(self, workflow: str, branch: str) -> None:
+        """Start a workflow on a branch."""
         self._send("POST", self._address(f"actions/workflows/{quote(workflow, safe='')}/dispatches"), {"ref": branch})
 
     def call(self, method: str, path: str = "", body: object = None) -> Any:
-        """One request to a path below the repository, such as `pulls/7`."""
+        """Send one request to a path below the repository, such as `pulls/7`, and return its JSON."""
         return _decoded(self._send(method, self._address(path), body))
 
     def pages(self, path: str, **query: str) -> Iterator[Any]:
-        """Every item of a listing below the repository."""
+        """Yield every item of a paginated listing below the repository."""
         import httpx2
 
         address = httpx2.URL(self._address(path), params={"per_page": "100", **query})
@@ -176,7 +181,7 @@ class GitHub:
 
 
 def connect(project: Project, wait: Callable[[float], None] = time.sleep) -> GitHub | None:
-    """The project's repository on GitHub, or None if it lives elsewhere.
+    """Return a client for the project's repository on GitHub, or None if it is hosted elsewhere.
 
     A token goes only to github.com or to GITHUB_API_URL: whoever wrote a remote's address may not choose its receiver.
     """
@@ -196,6 +201,7 @@ def connect(project: Project, wait: Callable[[float], None] = time.sleep) -> Git
 
 
 def require(project: Project, wait: Callable[[float], None] = time.sleep) -> GitHub:
+    """Return a client as `connect` does, or raise."""
     github = connect(project, wait)
     if github is None:
         raise Blocked("this repository has no remote on GitHub", "For GitHub Enterprise, set GITHUB_API_URL.")
@@ -203,7 +209,7 @@ def require(project: Project, wait: Callable[[float], None] = time.sleep) -> Git
 
 
 def split_address(address: str) -> tuple[str, str]:
-    """The host and path of a git address. The host is empty for a folder."""
+    """Split a git URL into its host and path. The host is empty for a local directory."""
     if scp := _SCP_ADDRESS.fullmatch(address):
         return scp["host"].lower(), scp["path"]
     try:
@@ -226,7 +232,7 @@ def _find_token(api: str) -> str | None:
 
 
 def _seconds_to_wait(response: "httpx2.Response", attempt: int) -> float | None:
-    """As GitHub's guide to rate limits orders it. None where asking again would not help."""
+    """Return the delay before a retry, as GitHub's guide to rate limits says; None if a retry won't help."""
     headers = response.headers
     if response.status_code >= 500:
         return float(attempt) if response.request.method == "GET" else None  # a write may have gone through

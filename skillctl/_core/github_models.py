@@ -1,4 +1,4 @@
-"""What GitHub says about pull requests and their review comments. All text in them is untrusted."""
+"""Pull requests and review comments, parsed from GitHub's JSON. All text in them is untrusted."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""Asking git which files it ignores, or would ignore. Those go into no branch and no model request."""
+"""Ask git which files it ignores, or would ignore. Those go into no branch and no model request."""
 
 import os
 from collections.abc import Collection
@@ -14,14 +14,14 @@ GITIGNORE = ".gitignore"
 
 
 def ignored_files(folder: Path) -> set[str]:
-    """List the untracked files below `folder` that its own repository ignores; none if it lies in no repository."""
+    """List the untracked files below `folder` that its own repository ignores; none outside a repository."""
     # Someone else's repository could name a command as its monitor.
     listing = ("-c", "core.fsmonitor=", "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
     return set((Git(folder).ask(*listing) or "").split("\0")) - {""}
 
 
 def is_ignored(project: Project, folder: str) -> bool:
-    """Whether git ignores a whole folder, which need not exist."""
+    """Whether git ignores a whole directory, which need not exist."""
     return f"{folder}/" in _check_ignore(project, [f"{folder}/"], {})
 
 
@@ -33,7 +33,7 @@ def ignored_below(project: Project, folder: str, paths: Collection[str], own_rul
     found = _check_ignore(project, [f"{folder}/", *(f"{folder}/{path}" for path in paths)], rules)
     ignored = {path for path in paths if f"{folder}/{path}" in found}
     if f"{folder}/" in found:
-        # The user asked for this folder by name, so only the rules that name its files hold them back.
+        # The user asked for this directory by name, so only the rules that name its files hold them back.
         ignored = _check_ignore(project, paths, _rules_for(project.tree, folder, paths) | dict(own_rules))
     tracked = tracked_files(project, folder) if ignored else set()
     return {path for path in ignored if f"{folder}/{path}" not in tracked}

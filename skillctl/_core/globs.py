@@ -8,6 +8,7 @@ from skillctl._core.errors import SkillctlError
 
 
 def path_matcher(patterns: Sequence[str], setting: str) -> Callable[[str], bool]:
+    """Return a predicate for the paths that match. `setting` is the key to name in an error."""
     if not patterns:
         return lambda _: False
     from pathspec import GitIgnoreSpec

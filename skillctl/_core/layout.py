@@ -26,9 +26,9 @@ INSTALLED = f"{LOCAL}/installed"
 _DISPOSABLE = (CACHE, INSTALLED, f"{LOCAL}/runs", f"{LOCAL}/report.html", f"{LOCAL}/.gitignore")
 
 PRIVATE = (CANDIDATES, LOCAL)
-"""Folders that never enter git."""
+"""Directories that never enter git."""
 _NEVER_LINKED = (RECEIPTS, HOLDOUTS, LIBRARY, *PRIVATE)
-"""Whole folders are replaced and removed in these, so a link that a branch brings could aim that at anything."""
+"""Whole directories are replaced and removed in these, so a symlink that a branch brings could aim that at anything."""
 
 SKILL_MD = "SKILL.md"
 INSTALL_RECORD = ".skillctl-install.json"
@@ -46,7 +46,7 @@ USUAL_SKILLS_DIRS = (
 
 
 def checked_name(name: str) -> str:
-    """A skill's name becomes a folder and a branch, so it must be one that the specification allows."""
+    """Return a skill's name, or raise unless the specification allows it. It becomes a directory and a branch."""
     if len(name) > 64 or name != name.lower() or not re.fullmatch(r"[^\W_]+(-[^\W_]+)*", name):
         raise WrongUsage(
             f"{name!r} is not a skill name",
@@ -56,18 +56,19 @@ def checked_name(name: str) -> str:
 
 
 def is_under(path: str, folder: str) -> bool:
+    """Whether `path` is `folder` or lies below it. "" is the root."""
     return not folder or path == folder or path.startswith(f"{folder}/")
 
 
 def ancestors(path: str) -> Iterator[str]:
-    """Yield the folders that hold a path, from the innermost to the tree's root."""
+    """Yield the directories that hold a path, from the innermost to the tree's root."""
     while path:
         path = path.rpartition("/")[0]
         yield path
 
 
 def may_hold_work(path: str) -> bool:
-    """Whether a path in the private folders may hold something that skillctl can't make again."""
+    """Whether a path in the private directories may hold something that skillctl can't make again."""
     return path not in PRIVATE and not any(is_under(path, place) for place in _DISPOSABLE)
 
 
@@ -79,21 +80,21 @@ def stays_inside(path: str) -> bool:
 
 
 def inside(root: Path, path: str) -> Path:
-    """`root / path`, unless links or `..` lead out of `root`, into `.git`, or away from skillctl's own folders."""
-    remedy = "Replace the link with the real file or folder."
+    """Return `root / path`. Raise if symlinks or `..` lead out of `root`, into `.git`, or out of skillctl's data."""
+    remedy = "Replace the symlink with the real file or directory."
     real_root, real = Path(os.path.realpath(root)), Path(os.path.realpath(root / path))
     if not real.is_relative_to(real_root) or ".git" in map(str.lower, real.relative_to(real_root).parts):
         raise SkillctlError(f"{path} leads outside {root}", remedy)
     if any(part.is_symlink() for part in (real, *real.parents)):  # only a loop outlasts `realpath`
-        raise SkillctlError(f"{path} is a link that leads back to itself", remedy)
+        raise SkillctlError(f"{path} is a symlink that leads back to itself", remedy)
     if any(is_under(path, folder) for folder in _NEVER_LINKED):
         for part in (*reversed(PurePosixPath(path).parents[:-1]), PurePosixPath(path)):
             if (root / part).is_symlink():
-                raise SkillctlError(f"{part} is a link, and skillctl keeps nothing behind one", remedy)
+                raise SkillctlError(f"{part} is a symlink, and skillctl keeps nothing behind one", remedy)
     return root / path
 
 
 def shipped(name: str) -> Path:
-    """The `schemas` or `hooks` folder: a wheel has it inside the package, a checkout beside it."""
+    """Return the `schemas` or `hooks` directory: a wheel has it inside the package, a checkout beside it."""
     package = Path(__file__).parent.parent
     return package / name if (package / name).is_dir() else package.parent / name

@@ -1,4 +1,4 @@
-"""The usual slips behind YAML or JSON that doesn't parse. The parsers' own messages seldom name them."""
+"""Hints for the usual mistakes in YAML or JSON that doesn't parse. The parsers' messages seldom name them."""
 
 import re
 
@@ -24,14 +24,14 @@ IN_JSON = {
 }
 
 
-def parse_hint(source: bytes | str, line: int, slips: dict[str, str]) -> str:
-    """What to do about that line or, as parsers notice late, the one before it."""
+def parse_hint(source: bytes | str, line: int, hints: dict[str, str]) -> str:
+    """Return a remedy for that line or, since parsers notice late, for the one before it."""
     text = source.decode(errors="replace") if isinstance(source, bytes) else source
     if not text.strip():
         return "The file is empty."
     lines = [each[:1000] for each in text.removeprefix(BOM).split("\n")[max(line - 2, 0) : line]]
-    for stretch in ("".join(lines[-1:]), "\n".join(lines)):
-        for pattern, remedy in slips.items():
-            if re.search(pattern, stretch, re.MULTILINE):
+    for excerpt in ("".join(lines[-1:]), "\n".join(lines)):
+        for pattern, remedy in hints.items():
+            if re.search(pattern, excerpt, re.MULTILINE):
                 return remedy
     return "Check the indentation, quotes and commas there."

@@ -1,4 +1,4 @@
-"""Plugin and marketplace manifests, and the folders of skills that they declare."""
+"""Plugin and marketplace manifests, and the directories of skills that they declare."""
 
 import json
 import posixpath
@@ -23,13 +23,16 @@ _HOSTS_BY_FOLDER = {
 
 @dataclass(frozen=True)
 class Plugin:
+    """A plugin that a manifest in the repository declares."""
+
     manifest: str
     hosts: tuple[str, ...]
     """The hosts that read this kind of manifest."""
     skill_paths: tuple[str, ...]
-    """Skills, or folders of skills."""
+    """Skills, or directories of skills."""
 
     def offers(self, folder: str) -> bool:
+        """Whether the plugin includes the skill in `folder`."""
         return any(path in (folder, posixpath.dirname(folder)) for path in self.skill_paths)
 
 

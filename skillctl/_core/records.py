@@ -25,26 +25,32 @@ _CONFLICT = re.compile(rb"^<{7} ", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Record:
+    """A parsed YAML or JSON file that can tell the line of each key."""
+
     path: str
     source: bytes
     data: dict[str, Any]
 
     def line(self, *keys: str | int) -> int:
-        """The line of the deepest of these keys that the file has."""
+        """Return the line of the deepest of these keys that the file has."""
         found = self._find(*keys)
         return found[-1][0].start_mark.line + 1 if found else 1
 
     def line_within(self, offset: int, *keys: str | int) -> int:
-        """The file's line for the 0-based line `offset` of a text value; only block style keeps its lines apart."""
+        """Return the file's line for the 0-based line `offset` of a text value.
+
+        Only block style keeps a value's lines apart.
+        """
         found = self._find(*keys)
         is_block = len(found) == len(keys) and getattr(found[-1][1], "style", None) == "|"
         return self.line(*keys) + (offset + 1 if is_block else 0)
 
     def as_typed(self, *keys: str | int) -> str:
-        """A scalar as it is spelt in the file, before YAML took `010` for a number or `no` for false."""
+        """Return a scalar as it is spelt in the file, before YAML took `010` for a number or `no` for false."""
         return str(self._find(*keys)[-1][1].value)
 
     def error(self, message: str, remedy: str, *keys: str | int) -> BadInput:
+        """Return an error that points at the line of these keys."""
         return BadInput(self.path, self.line(*keys), message, remedy)
 
     def _find(self, *keys: str | int) -> list[tuple[yaml.Node, yaml.Node]]:
@@ -73,7 +79,7 @@ class Record:
 
 
 def parse(source: bytes, path: str) -> Record:
-    """Read a record without judging its content. The path's suffix says whether it is JSON."""
+    """Parse a record without validating it. The path's suffix says whether it is JSON."""
     if conflict := _CONFLICT.search(source):
         line = source.count(b"\n", 0, conflict.start()) + 1
         raise BadInput(path, line, "the file has an unresolved merge conflict", "Keep one side, and drop the markers.")
@@ -84,7 +90,7 @@ def parse(source: bytes, path: str) -> Record:
 
 
 def validate(record: Record, kind: str) -> Record:
-    """Hold a record to `schemas/KIND.vFORMAT.json`. Where that wants text, an unquoted `404` or `no` is text."""
+    """Validate against `schemas/KIND.vFORMAT.json`. Where that wants text, an unquoted `404` or `no` is text."""
     from jsonschema.exceptions import best_match
 
     validator = _validator(f"{kind}.v{_format_of(record, kind)}.json")
@@ -105,6 +111,7 @@ def validate(record: Record, kind: str) -> Record:
 
 
 def load(source: bytes, path: str, kind: str) -> Record:
+    """Parse and validate a record."""
     return validate(parse(source, path), kind)
 
 
@@ -171,7 +178,7 @@ def _is_unquoted_text(error: "ValidationError", record: Record) -> bool:
 
 
 def _explain(error: "ValidationError", record: Record, kind: str) -> BadInput:
-    """jsonschema's messages quote the value, which may be a whole file or a secret."""
+    """Reword a schema error. jsonschema's messages quote the value, which may be a whole file or a secret."""
     keys = list(error.absolute_path)
     where = ".".join(map(str, keys)) or "the record"
     schema: Any = error.schema

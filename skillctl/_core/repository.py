@@ -25,6 +25,8 @@ _COMMITS_SEARCHED = 2000
 
 @dataclass(frozen=True)
 class Project:
+    """A git repository with its work tree, settings and default branch."""
+
     root: Path
 
     @cached_property
@@ -33,12 +35,12 @@ class Project:
 
     @cached_property
     def tree(self) -> DiskTree:
-        """The work tree."""
+        """Return the work tree."""
         return WorkTree(self.root)
 
     @cached_property
     def settings(self) -> Settings:
-        """The work tree's. They also locate a skill that only the default branch has, or that was retired."""
+        """Return the work tree's settings. They also locate skills that are retired, or only on the default branch."""
         own = load_settings(self.tree)
 
         def locate(name: str) -> str | None:
@@ -57,7 +59,7 @@ class Project:
 
     @cached_property
     def _retired_folders(self) -> dict[str, str]:
-        """Where each skill that the default branch has lately removed was last."""
+        """Return the last directory of each skill that the default branch has lately removed."""
         if (tip := self.default_commit()) is None:
             return {}
         start = self.git.resolve(f"{tip}~{_COMMITS_SEARCHED}")
@@ -73,12 +75,13 @@ class Project:
 
     @cached_property
     def remote(self) -> str | None:
+        """Return `origin`, or else the first remote, or None."""
         remotes = self.git.text("remote").splitlines()
         return "origin" if "origin" in remotes else next(iter(remotes), None)
 
     @cached_property
     def default_branch(self) -> str:
-        """By the settings, the remote's HEAD, a customary name, or the current branch, in that order."""
+        """Find the default branch: by the settings, the remote's HEAD, a customary name, or the current branch."""
         if self.settings.default_branch:
             return self.settings.default_branch
         prefix = f"refs/remotes/{self.remote}/"
@@ -95,7 +98,7 @@ class Project:
         return self.git.ask("symbolic-ref", "--quiet", "--short", "HEAD") or "main"
 
     def default_commit(self) -> str | None:
-        """The newest known state of the default branch, without fetching; None before the first commit."""
+        """Return the newest known commit of the default branch, without fetching; None before the first commit."""
         local = self.git.resolve(f"refs/heads/{self.default_branch}")
         remote = self.git.resolve(f"refs/remotes/{self.remote}/{self.default_branch}")
         if local and remote:
@@ -103,7 +106,7 @@ class Project:
         return local or remote or self.git.resolve("HEAD")
 
     def default_tree(self) -> Tree:
-        """What is adopted."""
+        """Return the files of the default branch, which are what is adopted."""
         commit = self.default_commit()
         return self.git.at(commit) if commit else MemoryTree({})
 
@@ -113,8 +116,8 @@ class Project:
         return self.git.at(head) if head else MemoryTree({})
 
     def relative(self, path: Path) -> str:
-        """A path that the user typed, from the root. A link at its end is named, not followed."""
-        absolute = Path(os.path.abspath(path))  # noqa: PTH100 - `resolve` would follow that link
+        """Return a path that the user typed, relative to the root. A symlink at its end is not followed."""
+        absolute = Path(os.path.abspath(path))  # noqa: PTH100 - `resolve` would follow that symlink
         real = absolute if absolute == self.root else absolute.parent.resolve() / absolute.name
         if not real.is_relative_to(self.root):
             raise SkillctlError(f"{path} is outside the repository", f"Name a path under {self.root}.")
@@ -122,7 +125,7 @@ class Project:
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """One writer at a time in this work tree. Re-entrant, and the system frees it when a process dies."""
+        """Hold this work tree's write lock. It is re-entrant, and the system frees it when a process dies."""
         try:
             acquired = self._lock.acquire(timeout=_LOCK_SECONDS)
         except TimeoutError:
@@ -134,17 +137,18 @@ class Project:
     def _lock(self) -> "BaseFileLock":
         from filelock import FileLock
 
-        # In git's folder, so that a refused command leaves no trace in the work tree.
+        # In git's directory, so that a refused command leaves no trace in the work tree.
         return FileLock(Path(self.git.text("rev-parse", "--absolute-git-dir")) / "skillctl.lock", is_singleton=True)
 
 
 def find_project(start: Path | None = None) -> Project | None:
-    """The repository around `start`. Looking for `.git` spares a command that needs no git from starting it."""
+    """Find the repository around `start`, or None. It looks for `.git`, so that no git has to start."""
     folder = (start or Path.cwd()).resolve()
     return next((Project(root) for root in (folder, *folder.parents) if (root / ".git").exists()), None)
 
 
 def open_project(start: Path | None = None) -> Project:
+    """Find the repository around `start`, or raise."""
     project = find_project(start)
     if project is None:
         raise SkillctlError("this is not a git repository", "Change to one, or run `git init`.")

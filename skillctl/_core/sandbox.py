@@ -1,4 +1,4 @@
-"""Running a stranger's command with no network, no secrets, and only the files that it is given."""
+"""Run an untrusted command with no network, no secrets, and only the files that it is given."""
 
 import os
 import shutil
@@ -25,18 +25,22 @@ _WINDOWS_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP")
 
 
 class NoSandbox(Blocked):
+    """The sandbox is needed, and can't start on this machine."""
+
     pass
 
 
 @dataclass(frozen=True)
 class ProcessResult:
+    """The exit code of a command, with its stdout and stderr."""
+
     code: int | None
     """None when the command ran out of time."""
     output: str
 
     @property
     def failure(self) -> str:
-        """Empty after success."""
+        """Describe how the command failed; "" after success."""
         if self.code == 0:
             return ""
         how = f"was stopped after {limits.SCRIPT_SECONDS} s" if self.code is None else f"exited with {self.code}"
@@ -44,7 +48,7 @@ class ProcessResult:
 
 
 def sandbox_problem() -> str | None:
-    """Why no sandbox can start here, or None if one can."""
+    """Return why the sandbox can't start here, or None if it can."""
     if sys.platform != "linux":
         return "bubblewrap (bwrap) runs only on Linux"
     program = shutil.which("bwrap")
@@ -52,7 +56,7 @@ def sandbox_problem() -> str | None:
 
 
 def run_sandboxed(command: Sequence[str], workspace: Path, readable: Sequence[Path] = ()) -> ProcessResult:
-    """Run in `workspace`, the one folder that the command can change."""
+    """Run a command in the sandbox. `workspace` is the one directory that it can change."""
     if problem := sandbox_problem():
         if os.environ.get(OPT_OUT) == "1":
             return run_trusted(command, workspace)
@@ -70,7 +74,7 @@ def run_sandboxed(command: Sequence[str], workspace: Path, readable: Sequence[Pa
 
 
 def run_trusted(command: Sequence[str], workspace: Path) -> ProcessResult:
-    """Run unconfined, but with the time limit and without the user's environment."""
+    """Run a command outside the sandbox, but with the time limit and without the user's environment."""
     environment = {"PATH": os.environ.get("PATH", os.defpath), "HOME": str(workspace), "LC_ALL": "C.UTF-8"}
     if sys.platform == "win32":
         environment |= {name: os.environ[name] for name in _WINDOWS_VARIABLES if name in os.environ}

@@ -21,6 +21,8 @@ _NOT_IN_A_BRANCH = re.compile(r"^[-+]|[\x00-\x20~^:?*\[\\]|\.\.|@\{")
 
 @dataclass(frozen=True)
 class Settings:
+    """The validated settings, with defaults filled in."""
+
     skills_dir: str = layout.SKILLS
     """Where new skills go."""
     default_branch: str | None = None
@@ -30,19 +32,19 @@ class Settings:
     """Skills that no automatic change may touch."""
     values: Mapping[str, Any] = field(default_factory=dict)
     locate: Callable[[str], str | None] | None = field(default=None, compare=False, repr=False)
-    """Finds the folder of an existing skill by its name."""
+    """Finds the directory of an existing skill by its name."""
 
     def section(self, name: str) -> Mapping[str, Any]:
-        """The validated settings of one command, such as `check`."""
+        """Return the validated settings of one command, such as `check`."""
         return self.values.get(name) or {}
 
     def skill_folder(self, name: str) -> str:
-        """Return the folder that a skill has, or would get if it is new."""
+        """Return the directory that a skill has, or would get if it is new."""
         return (self.locate and self.locate(name)) or f"{self.skills_dir}/{name}"
 
 
 def load_settings(tree: Tree) -> Settings:
-    """The settings as `tree` has them, so that a hook reads the staged ones and the gate the base branch's."""
+    """Load the settings from `tree`, so that a hook reads the staged ones and the gate the base branch's."""
     values = _read(tree)
     named = values.get("skills_dir")
     skills_dir = _followed(tree, PureWindowsPath(named).as_posix()) if named else _usual_skills_dir(tree)
@@ -66,13 +68,13 @@ def _usual_skills_dir(tree: Tree) -> str:
     present = [folder for folder in layout.USUAL_SKILLS_DIRS if tree.is_folder(folder)]
     if not present:
         present = [real for folder in layout.USUAL_SKILLS_DIRS if (real := _followed(tree, folder)) != folder]
-    if len(present) > 1:  # the others may hold nothing but `install`'s links to the real one
+    if len(present) > 1:  # the others may hold nothing but `install`'s symlinks to the real one
         present.sort(key=lambda folder: _holds_only_links(tree, folder))
     return next(iter(present), layout.SKILLS)
 
 
 def _holds_only_links(tree: Tree, folder: str) -> bool:
-    """Without `core.symlinks`, git checks a link out as a file that holds its target."""
+    """Whether a directory holds only symlinks. Without `core.symlinks`, each is a file that holds its target."""
     names = [path.removeprefix(f"{folder}/") for path, kind in tree.list(folder).items() if kind is not Kind.LINK]
     if any("/" in name or "." in name for name in names):
         return False
@@ -80,7 +82,7 @@ def _holds_only_links(tree: Tree, folder: str) -> bool:
 
 
 def _followed(tree: Tree, folder: str) -> str:
-    """The folder in the repository that `folder` links to, if it does: git knows its files only by that path."""
+    """Return the directory that `folder` is a symlink to, or else `folder`. git knows files only by that path."""
     if tree.is_folder(folder) or tree.list(folder) != {folder: Kind.LINK}:
         return folder
     target = posixpath.normpath(posixpath.join(posixpath.dirname(folder), os.fsdecode(tree.read(folder))))
@@ -88,7 +90,7 @@ def _followed(tree: Tree, folder: str) -> str:
 
 
 def _may_hold_skills(folder: str) -> bool:
-    """Hosts load, and `install` copies, all that is in it."""
+    """Whether a directory is apart from evidence and private data. Hosts load, and `install` copies, all of it."""
     path = PureWindowsPath(folder).as_posix().lower()
     apart = (layout.RECEIPTS, layout.HOLDOUTS, *layout.PRIVATE)
     overlaps = any(layout.is_under(path, other) or layout.is_under(other, path) for other in apart)
@@ -98,7 +100,7 @@ def _may_hold_skills(folder: str) -> bool:
 def _read(tree: Tree) -> dict[str, Any]:
     kind = tree.list(layout.SETTINGS).get(layout.SETTINGS)
     if kind is Kind.LINK:
-        raise BadInput(layout.SETTINGS, 1, "the settings can't be a link", "Replace it with the real file.")
+        raise BadInput(layout.SETTINGS, 1, "the settings can't be a symlink", "Replace it with the real file.")
     if kind is None:
         if tree.list(_MISNAMED):
             remedy = f"Rename it to {layout.SETTINGS}."
@@ -111,7 +113,7 @@ def _read(tree: Tree) -> dict[str, Any]:
     filled = {key: value for key, value in record.data.items() if value is not None}
     record = records.validate(replace(record, data=filled), "settings")
     if not _may_hold_skills(record.data.get("skills_dir", layout.SKILLS)):
-        message = "skills_dir is not a folder inside the repository, apart from evidence and private data"
+        message = "skills_dir is not a directory inside the repository, apart from evidence and private data"
         raise record.error(message, "Use a relative path, such as .claude/skills.", "skills_dir")
     if _NOT_IN_A_BRANCH.search(record.data.get("default_branch", "")):
         raise record.error("default_branch is not a branch's name", "Give a name such as main.", "default_branch")

@@ -9,7 +9,7 @@ BOM = "\ufeff"
 
 
 def decode(data: bytes, path: str) -> str:
-    """The text exactly as saved: a BOM and CRLF are kept."""
+    """Decode UTF-8, keeping a BOM and CRLF. `path` is for the error."""
     try:
         return data.decode()
     except UnicodeDecodeError as error:
@@ -18,27 +18,28 @@ def decode(data: bytes, path: str) -> str:
 
 
 def plain(text: str) -> str:
-    """The text without what an editor or a checkout adds: the BOM and CRLF."""
+    """Return the text without what an editor or a checkout adds: the BOM and CRLF."""
     return text.removeprefix(BOM).replace("\r\n", "\n")
 
 
 def digest(data: bytes | str) -> str:
-    """SHA-256 that ignores CRLF, so that it is the same in every checkout."""
+    """Return a SHA-256 that ignores CRLF, so that it is the same in every checkout."""
     raw = data.encode() if isinstance(data, str) else data
     return hashlib.sha256(raw.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
+    """Return a number with its noun, such as "1 file" or "2,000 files"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def lines_of(text: str) -> list[str]:
-    """Lines with their endings, as git counts them; `str.splitlines` also breaks at form feeds and the like."""
+    """Split into lines with their endings, as git does. `str.splitlines` also breaks at form feeds and the like."""
     return io.StringIO(text, newline="\n").readlines()
 
 
 class Lines:
-    """Line numbers for offsets that come mostly in order: each count goes on from the last."""
+    """Finds the line numbers of offsets. It is fastest in order, as each count goes on from the last."""
 
     def __init__(self, text: str) -> None:
         self._text, self._offset, self._number = text, 0, 1

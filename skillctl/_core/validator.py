@@ -1,4 +1,4 @@
-"""Running a validator, the user's own command, in a temporary checkout."""
+"""Run a validator, the user's own shell command, in a temporary checkout."""
 
 import contextlib
 import os
@@ -26,13 +26,15 @@ _TERMINAL_CODES = re.compile(r"\x1b\][^\x07\x1b]*(\x07|\x1b\\)|\x1b[()].|[^\n]*\
 
 @dataclass(frozen=True)
 class Validation:
+    """A validator's command, the end of its output, and its verdict."""
+
     command: str
     excerpt: str
     passed: bool = True
 
 
 def validate(command: str, paths: Sequence[str], folder: Path, root: Path) -> Validation:
-    """Run a shell command in `folder`, with `paths` for `{files}`. `root` is the repository's own folder."""
+    """Run a shell command in `folder`, with `paths` for `{files}`. `root` is the repository's own directory."""
     status, output = _run(command, paths, folder)
     lines = _readable(output, folder, root)
     ending = f"no result after {VALIDATOR_SECONDS} seconds" if status is None else f"exit status {status}"
@@ -60,7 +62,7 @@ def validate_changes(git: Git, command: str, files: Mapping[str, bytes]) -> Vali
 
 @contextlib.contextmanager
 def checkout(git: Git, revision: str) -> Iterator[Path]:
-    """Check a revision out into a temporary folder."""
+    """Check a revision out into a temporary directory."""
     with tempfile.TemporaryDirectory(prefix="skillctl-") as scratch:
         folder = Path(scratch).resolve() / git.root.name
         git.run("worktree", "add", "--detach", "--no-checkout", str(folder), "HEAD")
@@ -91,7 +93,7 @@ def _readable(output: str, *roots: Path) -> list[str]:
 
 
 def _without_local_paths(text: str, *roots: Path) -> str:
-    """Where the repository and the home folder lie is nobody else's business."""
+    """Replace the paths of the repository and the home directory, which are private, by `.` and `~`."""
     for place, name in [*((root, ".") for root in roots), (Path.home(), "~")]:
         for spelling in _spellings(place) if place.name else ():
             text = re.sub(rf"(?<![\w.]){re.escape(spelling)}(?![\w-])", name, text)

@@ -1,4 +1,4 @@
-"""Locking a linked worktree, because `git worktree remove` deletes git-ignored files without asking.
+"""Lock a linked worktree, because `git worktree remove` deletes git-ignored files without asking.
 
 The lock is the `locked` file that gitrepository-layout(5) describes, as `git worktree lock` writes it.
 """

@@ -1,4 +1,4 @@
-"""YAML that is safe to read from strangers and pleasant to read in a diff."""
+"""Parse untrusted YAML within limits, and write YAML that reads well in a diff."""
 
 import re
 from typing import Any
@@ -13,7 +13,7 @@ _TEXT = "tag:yaml.org,2002:str"
 
 
 def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
-    """The value, and the node tree that knows its lines. Dates stay text."""
+    """Return the value, and the node tree that knows its lines. Dates stay text."""
     try:
         if not _is_small(source):
             _check_bounds(source, path)
@@ -36,12 +36,16 @@ def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
 
 
 def dump(value: object, *, quote_all: bool = False) -> str:
+    """Return YAML with keys in their order, long lines unwrapped, and multi-line text in block style."""
     style = '"' if quote_all else None
     return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1_000_000, default_style=style)
 
 
 def _is_small(source: bytes | str) -> bool:
-    """Each level takes one of these signs, and in one document without aliases no character makes many nodes."""
+    """Whether the text is surely within the limits, so that `_check_bounds` can be skipped.
+
+    Each level takes one of these signs, and in one document without aliases no character makes many nodes.
+    """
     if len(source) > limits.YAML_NODES // 4:
         return False
     data = source if isinstance(source, bytes) else source.encode(errors="replace")
@@ -50,7 +54,10 @@ def _is_small(source: bytes | str) -> bool:
 
 
 def _check_bounds(source: bytes | str, path: str) -> None:
-    """Walk the events first: building the nodes recurses in C, and an alias bomb only bursts once it is used."""
+    """Raise if the YAML is too large or too deep.
+
+    It walks the events: building the nodes recurses in C, and an alias bomb only expands once it is used.
+    """
     open_nodes: list[tuple[str | None, int]] = []
     sizes: dict[str | None, int] = {}
     total = 0
@@ -74,7 +81,7 @@ def _check_bounds(source: bytes | str, path: str) -> None:
 
 
 def _check_keys(node: yaml.Node, path: str) -> None:
-    """PyYAML keeps the last of two equal keys, which would silently drop what someone wrote."""
+    """Raise on a repeated key. PyYAML keeps the last, which would silently drop what someone wrote."""
     if isinstance(node, yaml.SequenceNode):
         for item in node.value:
             _check_keys(item, path)
@@ -92,7 +99,7 @@ class _Loader(yaml.CSafeLoader):
     """Makes only what JSON has, since schemas know nothing else."""
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
-        """Most nodes are text, which needs none of PyYAML's bookkeeping."""
+        """Build a node's value. Most nodes are text, which needs none of PyYAML's bookkeeping."""
         is_text = node.tag == _TEXT and type(node) is yaml.ScalarNode
         return node.value if is_text else super().construct_object(node, deep)
 

@@ -1,1 +1,1 @@
-"""One module per command: parse, call, print."""
+"""One module per command: parse, call, print. `main` dispatches to them, and `_shared` has their helpers."""

@@ -1,3 +1,5 @@
+"""The `skillctl apply` command."""
+
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +29,7 @@ if TYPE_CHECKING:
 def command(
     name: str, paths: tuple[Path, ...], check: bool, unsafe: bool, candidate: bool, right: bool, wrong: bool
 ) -> Exit:
-    """Run a skill's fix on files or folders.
+    """Run a skill's fix on files or directories.
 
     Safe rules edit, and unsafe ones list their suggestions. Vendored and generated files are skipped.
 

@@ -1,4 +1,4 @@
-"""`skillctl check`"""
+"""The `skillctl check` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,7 +28,7 @@ _MOST_LINES_SHOWN = 20
 def command(paths: tuple[Path, ...], fix: bool, staged: bool, base: str | None, update_baseline: bool) -> Exit:
     """Validate skills against the specification and your hosts.
 
-    A PATH is a folder of skills at any depth, one skill, or a file in one, in a repository or not. Without one, this
+    A PATH is a directory of skills at any depth, one skill, or a file in one, in a repository or not. Without one, this
     repository's skills and candidates are checked.
 
     \b
@@ -51,7 +51,7 @@ def command(paths: tuple[Path, ...], fix: bool, staged: bool, base: str | None, 
     outcomes = check_paths(paths, fix=fix, progress=output.progress)
     if not any(outcome.report.checked for outcome in outcomes):
         where = ", ".join(map(str, paths)) or "this repository"
-        output.note(f"No SKILL.md was found in {where}. Name the folder that holds your skills: skillctl check PATH")
+        output.note(f"No SKILL.md was found in {where}. Name the directory that holds your skills: skillctl check PATH")
     return _print(outcomes)
 
 

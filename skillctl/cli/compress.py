@@ -1,3 +1,5 @@
+"""The `skillctl compress` command."""
+
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -24,9 +26,9 @@ if TYPE_CHECKING:
 def command(
     store: Path | None, skills: Path | None, full: bool, check: bool, propose: bool, automatic: bool, gate: str | None
 ) -> Exit:
-    """Find the routines that skills share, and build the store.
+    """Find macros, the steps that skills share, and build the store.
 
-    Skills are never rewritten. In a repository, and without --store, it also writes the catalog of shared routines,
+    Skills are never rewritten. In a repository, and without --store, it also writes the catalog of macros,
     near-duplicates and drifted copies, .agents/library/README.md.
 
     \b
@@ -60,9 +62,7 @@ def command(
     said = f"\n{CATALOG} is out of date." if check else f"\nWrote {CATALOG}."
     output.result(data | {"catalog_changed": was_stale}, _describe(totals) + (said if was_stale else ""))
     if was_stale:
-        output.next_step(
-            "skillctl compress" if check else "commit the catalog; `skillctl macro list` shows the routines"
-        )
+        output.next_step("skillctl compress" if check else "commit the catalog; `skillctl macro list` shows the macros")
     return Exit.FAILED if check and was_stale else Exit.OK
 
 

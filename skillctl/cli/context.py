@@ -1,3 +1,5 @@
+"""The `skillctl context` command."""
+
 import re
 import sys
 from itertools import pairwise
@@ -11,7 +13,7 @@ from skillctl.cli._shared import options, output
 
 
 class _TakesProse(click.Command):
-    """A task may start with a dash, as a Markdown list does. No option has white space in its name."""
+    """A command whose argument may start with a dash, as a Markdown list does. No option's name has a space."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         for position, (before, arg) in enumerate(pairwise(["", *args])):

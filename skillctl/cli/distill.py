@@ -1,3 +1,5 @@
+"""The `skillctl distill` command."""
+
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -68,7 +70,7 @@ def command(name: str | None, every: bool, rules: Path | None, agent: str | None
 
 
 def _distill_all(project: Project) -> Exit:
-    """One skill's bad evidence holds up no other. Too little evidence is no failure: more may come."""
+    """Distill every skill. Bad evidence holds up no other skill, and too little is no failure: more may come."""
     from skillctl.learn.distill.run import distill, skills_with_new_evidence
 
     done, code = {}, Exit.OK

@@ -1,4 +1,4 @@
-"""`skillctl doctor`"""
+"""The `skillctl doctor` command."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -40,39 +40,40 @@ def command(offline: bool) -> Exit:
     settings = project.settings if project else Settings()
     hosts = host_visibilities(project, list(targeted_hosts(settings)))
     services = diagnose(project, offline=offline)
-    lines = ["Hosts", *(line for sight in hosts for line in _host_lines(sight)), "", "Set-up"]
+    lines = ["Hosts", *(line for visibility in hosts for line in _host_lines(visibility)), "", "Set-up"]
     for service in services:
         lines.append(f"  {service.name:12} {service.state}: {service.message}")
         if service.remedy:
             lines.append(f"  {'':12} {service.remedy}")
     data = {"hosts": list(map(_host_json, hosts)), "services": list(map(asdict, services))}
     output.result(data, "\n".join(lines))
-    is_missed = any(sight.missed for sight in hosts)
+    is_missed = any(visibility.missed for visibility in hosts)
     if is_missed:
-        output.next_step("`skillctl install [NAME]` adds missing links, and `skillctl check` explains broken skills")
+        output.next_step("`skillctl install [NAME]` adds missing symlinks, and `skillctl check` explains broken skills")
     if any(service.state is ServiceState.BROKEN for service in services):
         return Exit.BLOCKED
     return Exit.FAILED if is_missed and settings.hosts else Exit.OK
 
 
-def _host_lines(sight: "HostVisibility") -> Iterator[str]:
+def _host_lines(visibility: "HostVisibility") -> Iterator[str]:
     by_scope, by_reason = defaultdict(list), defaultdict(list)
-    for skill in sight.seen:
+    for skill in visibility.loaded:
         by_scope[skill.scope].append(skill.name)
-    for name, reason in sight.missed.items():
+    for name, reason in visibility.missed.items():
         by_reason[reason].append(name)
     facts = [f"sees {_some(names)} ({scope})" for scope, names in by_scope.items()] or ["sees no skill"]
     facts += [f"misses {_some(names)}: {reason}" for reason, names in by_reason.items()]
     facts += [
-        f"finds different skills named {name}: {_some(list(map(str, paths)))}" for name, paths in sight.rivals.items()
+        f"finds different skills named {name}: {_some(list(map(str, paths)))}"
+        for name, paths in visibility.name_conflicts.items()
     ]
-    if sight.cost and sight.cost.is_over:
-        cost = sight.cost
+    if visibility.cost and visibility.cost.is_over:
+        cost = visibility.cost
         facts.append(
             f"is over its listing budget of {cost.budget:,}: {cost.skills:,} skills, {cost.characters:,} characters"
         )
     for position, fact in enumerate(facts):
-        yield f"  {'' if position else sight.host.title:12} {fact}"
+        yield f"  {'' if position else visibility.host.title:12} {fact}"
 
 
 def _some(names: list[str]) -> str:
@@ -80,11 +81,13 @@ def _some(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def _host_json(sight: "HostVisibility") -> dict[str, object]:
+def _host_json(visibility: "HostVisibility") -> dict[str, object]:
     return {
-        "host": sight.host.id,
-        "skills": [{"name": skill.name, "scope": skill.scope, "path": str(skill.path)} for skill in sight.seen],
-        "missed": [{"name": name, "reason": reason} for name, reason in sight.missed.items()],
-        "collisions": [{"name": name, "paths": list(map(str, paths))} for name, paths in sight.rivals.items()],
-        "listing": sight.cost and {"characters": sight.cost.characters, "budget": sight.cost.budget},
+        "host": visibility.host.id,
+        "skills": [{"name": skill.name, "scope": skill.scope, "path": str(skill.path)} for skill in visibility.loaded],
+        "missed": [{"name": name, "reason": reason} for name, reason in visibility.missed.items()],
+        "collisions": [
+            {"name": name, "paths": list(map(str, paths))} for name, paths in visibility.name_conflicts.items()
+        ],
+        "listing": visibility.cost and {"characters": visibility.cost.characters, "budget": visibility.cost.budget},
     }

@@ -1,3 +1,5 @@
+"""The `skillctl eval` command."""
+
 import re
 from collections.abc import Sequence
 

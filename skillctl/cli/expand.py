@@ -1,3 +1,5 @@
+"""The `skillctl expand` command."""
+
 from dataclasses import asdict
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""The `skillctl feedback` command."""
+
 import click
 
 from skillctl._core.findings import Exit
@@ -8,14 +10,14 @@ from skillctl.cli._shared import options, output
 @click.argument("macro")
 @click.option("--kind", metavar="LABEL", default="", help="The kind of task, as `context` gave it. By default all.")
 @click.option("--task", metavar="TEXT", help="Work out the kind from the task, which is not stored.")
-@click.option("--expanded", is_flag=True, help="More of the routine was needed than `context` gave.")
-@click.option("--verifier-failed", is_flag=True, help="The routine's check failed.")
+@click.option("--expanded", is_flag=True, help="More of the macro was needed than `context` gave.")
+@click.option("--verifier-failed", is_flag=True, help="The macro's check failed.")
 @click.option("--repair-cost", metavar="N", type=int, default=0, help="Extra steps that it took to put things right.")
 @options.output_format()
 def command(macro: str, kind: str, task: str | None, expanded: bool, verifier_failed: bool, repair_cost: int) -> Exit:
-    """Record how a shared routine served in one task.
+    """Record how a macro served in one task.
 
-    Without a flag it records a good use. Bad ones raise the routine's level of detail for that kind of task, and in
+    Without a flag it records a good use. Bad ones raise the macro's level of detail for that kind of task, and in
     the end split or retire it. Each use is a new file under .agents/library/feedback/, to commit like any other.
 
     \b

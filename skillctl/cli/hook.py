@@ -1,4 +1,4 @@
-"""`skillctl hook`"""
+"""The `skillctl hook` command."""
 
 import click
 

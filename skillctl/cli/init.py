@@ -1,3 +1,5 @@
+"""The `skillctl init` command."""
+
 from typing import TYPE_CHECKING
 
 import click

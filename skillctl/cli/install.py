@@ -1,4 +1,4 @@
-"""`skillctl install`"""
+"""The `skillctl install` command."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,7 +25,7 @@ _REFUSED = {
 @click.command("install")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="Only for this host; repeatable.")
-@click.option("--user", is_flag=True, help="Copy adopted skills into the hosts' folders in your home.")
+@click.option("--user", is_flag=True, help="Copy adopted skills into the hosts' directories in your home.")
 @click.option("--to", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Copy them into DIR.")
 @click.option("--track", type=click.Choice(["work", "persona"]), help="Copy one track of a package, as NAME-TRACK.")
 @click.option("--candidate", is_flag=True, help="Copy the candidate, which nobody has reviewed.")
@@ -36,7 +36,7 @@ _REFUSED = {
 def command(only_check: bool, **choices: Any) -> Exit:
     """Make skills visible to agent hosts.
 
-    In the repository, hosts that don't read the skills folder get relative links, which you commit. With --user or
+    In the repository, hosts that don't read the skills directory get relative symlinks, which you commit. With --user or
     --to, skills are copied from the default branch. What skillctl didn't install is never touched.
 
     \b
@@ -59,7 +59,7 @@ def command(only_check: bool, **choices: Any) -> Exit:
     refused = [step for step in plan.steps if step.is_refused]
     lines = [_describe(step, shown[step.path], only_check=only_check) for step in (*changes, *refused)]
     if unchanged := len(plan.steps) - len(lines):
-        noun = ("copy", "copies") if request.is_copy else ("link", "links")
+        noun = ("copy", "copies") if request.is_copy else ("symlink", "symlinks")
         lines.append(f"{counted(unchanged, *noun)} up to date.")
     steps = [
         {"name": step.name, "path": shown[step.path], "action": step.action.value, "difference": step.difference}
@@ -70,7 +70,7 @@ def command(only_check: bool, **choices: Any) -> Exit:
     if changes and only_check:
         output.next_step("run this again without --check")
     elif changes and not request.is_copy:
-        output.next_step("commit the links, so that everyone's host sees the same skills")
+        output.next_step("commit the symlinks, so that everyone's host sees the same skills")
     return Exit.FAILED if refused or (only_check and changes) else Exit.OK
 
 

@@ -1,3 +1,5 @@
+"""The `skillctl macro` command."""
+
 import sys
 from dataclasses import asdict
 from pathlib import Path
@@ -18,7 +20,9 @@ _MOST_NAMES = 20
 @options.output_format()
 @click.pass_context
 def command(context: click.Context) -> Exit:
-    """List and show shared routines, or change one in every skill.
+    """List and show macros, or change one in every skill.
+
+    A macro is a run of steps that several skills share.
 
     \b
     Examples:
@@ -33,7 +37,7 @@ def command(context: click.Context) -> Exit:
 @options.store_and_skills
 @options.output_format()
 def list_command(store: Path | None, skills: Path | None) -> Exit:
-    """List the routines, those that save most tokens first."""
+    """List the macros, those that save most tokens first."""
     return _list(store, skills)
 
 
@@ -49,7 +53,7 @@ def list_command(store: Path | None, skills: Path | None) -> Exit:
 @options.store_and_skills
 @options.output_format()
 def show_command(macro: str, level: str, skill: str | None, store: Path | None, skills: Path | None) -> Exit:
-    """Print a routine, with {{slot1}} and so on where its copies differ."""
+    """Print a macro, with {{slot1}} and so on where its copies differ."""
     from skillctl.library.compress.expand import expand_one, find_macro
     from skillctl.library.compress.levels import Level
     from skillctl.library.library import open_library
@@ -72,14 +76,14 @@ def show_command(macro: str, level: str, skill: str | None, store: Path | None, 
 @click.option("--unproven", is_flag=True, help="Go on though holdouts fail or can't run, and open a draft.")
 @options.output_format()
 def edit_command(macro: str, source: BinaryIO | None, dry_run: bool, unproven: bool) -> Exit:
-    """Change a routine in every skill that uses it, as one pull request.
+    """Change a macro in every skill that uses it, as one pull request.
 
     Opens your editor unless --from is given. Pinned skills are left out. Exits 54 if a skill's holdouts fail.
 
     \b
     Example:
-      skillctl macro show 4faedb3ce7 > routine.md
-      skillctl macro edit 4faedb3ce7 --from routine.md
+      skillctl macro show 4faedb3ce7 > macro.md
+      skillctl macro edit 4faedb3ce7 --from macro.md
     """
     from skillctl._core.repository import open_project
     from skillctl.cli._shared.evaluations import describe_evaluation
@@ -136,7 +140,7 @@ def _list(store: Path | None, skills: Path | None) -> Exit:
     rows = [f"{r.id}  {len(r.skills):6,}  {r.tokens_saved:12,}  {evidence.risk(r.id):4.2f}  {r.title}" for r in found]
     table = "\n".join(["id          skills  tokens saved  risk  title", *rows])
     data = [asdict(routine) | {"risk": evidence.risk(routine.id)} for routine in found]
-    output.result({"macros": data}, table if found else "The skills share no routine.")
+    output.result({"macros": data}, table if found else "The skills share no macro.")
     return Exit.OK
 
 

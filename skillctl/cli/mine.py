@@ -1,4 +1,4 @@
-"""`skillctl mine`."""
+"""The `skillctl mine` command."""
 
 import shlex
 import textwrap
@@ -25,7 +25,7 @@ _EXAMPLE_LINES = 3
 @click.command("mine")
 @click.option("--limit", metavar="N", type=click.IntRange(1), default=30, show_default=True, help="Fixes to list.")
 @click.option("--since", metavar="WHEN", help='A date, a revision, or a phrase such as "6 months ago".')
-@click.option("--path", "paths", type=click.Path(path_type=Path), multiple=True, help="Only this file or folder.")
+@click.option("--path", "paths", type=click.Path(path_type=Path), multiple=True, help="Only this file or directory.")
 @click.option("--reviews", is_flag=True, help="Mine the review comments of merged pull requests on GitHub.")
 @click.option("--prove", is_flag=True, help="Put each listed fix through the whole proof. Takes seconds for each.")
 @click.option("--take", "wanted", metavar="ID", help="Record this fix as receipts and holdouts.")
@@ -50,7 +50,7 @@ def command(
     auto: bool,
     max_open: int | None,
 ) -> None:
-    """Find the fixes that your team keeps making, and turn one into evidence.
+    """Find the fixes that your team keeps making, and record one.
 
     Reads the history of HEAD, offline, and writes nothing without --take or --auto.
 
@@ -156,7 +156,7 @@ def _outlook(fix: "Fix") -> str:
 
 
 def _example(before: str, after: str) -> list[str]:
-    """A few lines of each side, cut so that the first difference is in view."""
+    """Return a few lines of each side, cut so that the first difference is in view."""
     old, new = (textwrap.dedent(side.replace("\r", "")).expandtabs(2).strip("\n") for side in (before, after))
     same = next((column for column, pair in enumerate(zip(old, new, strict=False)) if len(set(pair)) > 1), 0)
     cut = same - _WIDTH // 3 if same > _WIDTH * 2 // 3 and "\n" not in old + new else 0

@@ -1,3 +1,5 @@
+"""The `skillctl new` command."""
+
 from pathlib import Path
 
 import click

@@ -1,4 +1,4 @@
-"""`skillctl person`."""
+"""The `skillctl person` command."""
 
 import os
 from collections.abc import Mapping
@@ -66,7 +66,7 @@ def collect(
     """Gather one person's own words, redacted, under .agents/.local/.
 
     A PATH is a git repository, a Slack, Feishu or WhatsApp export, mail, subtitles, a document, a screenshot, or a
-    folder of those. For a role that several people share, run it once for each of them.
+    directory of those. For a role that several people share, run it once for each of them.
 
     \b
     Example:

@@ -1,3 +1,5 @@
+"""The `skillctl propose` command."""
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -59,7 +61,7 @@ def command(
 ) -> Exit:
     """Push a skill and its evidence, and open the pull request.
 
-    Takes the candidate, your edits in the skills folder and new evidence, less what git ignores. It is screened,
+    Takes the candidate, your edits in the skills directory and new evidence, less what git ignores. It is screened,
     checked and evaluated first; exits 54 if it is not proven. A hand-written skill without holdouts goes as
     unevaluated. Your tracked files and index stay as they are.
 
@@ -96,7 +98,7 @@ def command(
 
 
 def _base(project: Project, *, dry_run: bool) -> str:
-    """A preview works offline, from what was fetched last."""
+    """Return the base commit. A preview works offline, from what was fetched last."""
     from skillctl.proposals.branches import fetch_base
 
     try:
@@ -113,7 +115,7 @@ def _propose(project: Project, base: str, choices: "ProposeOptions", name: str) 
     from skillctl.proposals import adoption
     from skillctl.proposals.propose import run
 
-    checked_name(name)  # a candidate's folder may have been made by hand
+    checked_name(name)  # a candidate's directory may have been made by hand
     for note in [] if choices.dry_run else adoption.reconcile(project, name, fetched=True):
         output.note(note)
     if skipped := run.skip_if_protected(project, name, base, choices):
@@ -157,7 +159,7 @@ def _forward(project: Project, base: str, choices: "ProposeOptions", file: Path)
 
 
 def _each(items: Iterable[Item], work: Callable[[Item], _Done]) -> Exit:
-    """One failure doesn't keep the other proposals back."""
+    """Run an action for each name. One failure doesn't keep the other proposals back."""
     results: list[_Done] = []
     failures: dict[Item, SkillctlError] = {}
     for item in items:

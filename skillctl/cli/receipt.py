@@ -1,4 +1,4 @@
-"""`skillctl receipt`."""
+"""The `skillctl receipt` command."""
 
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""The `skillctl report` command."""
+
 from pathlib import Path
 
 import click

@@ -1,3 +1,5 @@
+"""The `skillctl retire` command."""
+
 import click
 
 from skillctl._core.repository import open_project

@@ -1,4 +1,4 @@
-"""`skillctl review`."""
+"""The `skillctl review` command."""
 
 import click
 

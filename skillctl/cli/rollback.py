@@ -1,3 +1,5 @@
+"""The `skillctl rollback` command."""
+
 import click
 
 from skillctl._core.errors import WrongUsage

@@ -1,4 +1,7 @@
-"""What a learned skill's `scripts/fix.py` calls. Skills in users' repositories depend on its name and arguments."""
+"""`skillctl run-rules`, which a learned skill's `scripts/fix.py` calls.
+
+It is hidden, and skills in users' repositories depend on its name and arguments.
+"""
 
 import json
 import os

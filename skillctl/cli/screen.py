@@ -1,4 +1,4 @@
-"""`skillctl screen`."""
+"""The `skillctl screen` command."""
 
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from skillctl.cli._shared import findings, options, output
 def command(paths: tuple[Path, ...], staged: bool, base: str | None) -> Exit:
     """Refuse poor evidence, secrets and private transcripts.
 
-    Without a PATH, screens .agents/ and the skills folder. Exits 51 for poor evidence, 52 for sensitive material, and
+    Without a PATH, screens .agents/ and the skills directory. Exits 51 for poor evidence, 52 for sensitive material, and
     53 for a transcript or hidden reasoning.
 
     \b

@@ -1,3 +1,5 @@
+"""The `skillctl serve` command."""
+
 from importlib.util import find_spec
 from pathlib import Path
 

@@ -1,3 +1,5 @@
+"""The `skillctl status` command."""
+
 import shlex
 from dataclasses import asdict
 from typing import TYPE_CHECKING

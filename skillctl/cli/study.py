@@ -1,3 +1,5 @@
+"""The `skillctl study` command."""
+
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
 def command(name: str | None, documents: tuple[Path, ...], listed: bool, dry_run: bool, **sizes: int | None) -> Exit:
     """Learn a skill from documents by self-play, then run its holdouts.
 
-    Reads Markdown, text, HTML, PDF and Word files, or folders of them; by default, those that the settings list for
+    Reads Markdown, text, HTML, PDF and Word files, or directories of them; by default, those that the settings list for
     NAME. Needs a model. Exits 54 if the skill is not shown to help. An interrupted run resumes from its cache.
 
     \b
@@ -68,7 +70,7 @@ def command(name: str | None, documents: tuple[Path, ...], listed: bool, dry_run
 
 
 def _study_listed(project: Project, plan: "StudyPlan") -> Exit:
-    """One skill's trouble holds up no other."""
+    """Study every listed skill. One skill's failure holds up no other."""
     from skillctl.learn.study.run import skills_to_study, study
 
     names, done, code = skills_to_study(project), [], Exit.OK

@@ -1,1 +1,1 @@
-"""Setting skillctl and its skills up: in a repository, and for agent hosts."""
+"""Set up skillctl in a repository, and its skills for agent hosts."""

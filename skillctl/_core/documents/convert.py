@@ -1,4 +1,4 @@
-"""HTML, PDF and Word, by the converters of the `documents` extra. Each gives the text, and what it left out."""
+"""Convert HTML, PDF and Word with the `documents` extra. Each function returns the text, and what it left out."""
 
 import logging
 import warnings
@@ -50,7 +50,7 @@ def from_word(data: bytes, path: str) -> tuple[str, list[str]]:
 
 
 def from_pdf(data: bytes, path: str) -> tuple[str, list[str]]:
-    """pypdf bounds what each stream may inflate to."""
+    """Extract a PDF's text. pypdf bounds what each stream may inflate to."""
     with _reading(path, "a PDF"):
         pages = pypdf.PdfReader(BytesIO(data)).pages
         if len(pages) > PDF_PAGES:
@@ -63,7 +63,7 @@ def from_pdf(data: bytes, path: str) -> tuple[str, list[str]]:
 
 
 def _refuse_bomb(data: bytes, path: str) -> None:
-    """`zipfile` never yields more than an entry's stated size, so those sizes bound the work."""
+    """Raise on a zip bomb. `zipfile` never yields more than an entry's stated size, so those sizes bound the work."""
     entries = zipfile.ZipFile(BytesIO(data)).infolist()
     unpacked = sum(entry.file_size for entry in entries)
     markup = sum(entry.file_size for entry in entries if "/media/" not in entry.filename)

@@ -1,4 +1,4 @@
-"""Cutting documents into parts that fit a model, and those into numbered passages that it can cite.
+"""Split documents into parts that fit a model, and those into numbered passages that it can cite.
 
 A model cites by number and skillctl supplies the words, so a quote is never misremembered or made up.
 """
@@ -23,6 +23,8 @@ _MARKER = re.compile(r" ?\[p\d+\]")
 
 @dataclass(frozen=True)
 class Passage:
+    """A sentence, list item or table row that a model can cite."""
+
     number: int
     text: str
     place: str
@@ -31,6 +33,8 @@ class Passage:
 
 @dataclass(frozen=True)
 class Excerpt:
+    """Consecutive lines of one document."""
+
     path: str
     first_line: int
     text: str
@@ -53,7 +57,7 @@ class Part:
 
     @property
     def text(self) -> str:
-        """With a marker such as [p7] before each passage."""
+        """Return the text, with a marker such as [p7] before each passage."""
         return self._numbered[0]
 
     @property
@@ -61,7 +65,7 @@ class Part:
         return self._numbered[1]
 
     def holds(self, quote: str) -> bool:
-        """However its lines are wrapped by now."""
+        """Whether the part contains the quote, ignoring white space."""
         return bool(quote.strip()) and "".join(quote.split()) in self._without_spaces
 
     @cached_property
@@ -84,16 +88,17 @@ class Part:
 
 
 def without_markers(text: str) -> str:
-    """A model's sentence as it reads away from the numbered text."""
+    """Remove passage markers such as [p7] from a model's text."""
     return _MARKER.sub("", text).strip()
 
 
 def whole(documents: Sequence[Document]) -> Part:
+    """Return all the documents as one part."""
     return Part(tuple(Excerpt(document.path, 1, document.text) for document in documents))
 
 
 def split_into_parts(documents: Sequence[Document], most_bytes: int) -> list[Part]:
-    """All the text is in exactly one part. Cuts fall before a heading where they can, then between paragraphs."""
+    """Split documents into parts that don't overlap: before a heading if possible, else between paragraphs."""
     groups: list[list[Excerpt]] = []
     room = 0
     for excerpt in (excerpt for document in documents for excerpt in _excerpts(document, most_bytes)):

@@ -1,4 +1,4 @@
-"""A file that people wrote for people, as Markdown-like text."""
+"""Read a document (text, HTML, PDF or Word) as Markdown-like text."""
 
 import os
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ def read_document(file: Path, shown_as: str | None = None) -> Document:
 
 
 def parse_document(data: bytes, path: str) -> Document:
-    """The suffix says what the file is; one that we don't know is read as text."""
+    """Convert a file according to its suffix. An unknown one is read as text."""
     suffix = PurePath(path).suffix.lower()
     if suffix in _SAVE_AS:
         raise BadInput(path, 1, f"{suffix} files can't be read", f"Save it as {_SAVE_AS[suffix]}.")

@@ -1,4 +1,4 @@
-"""How the commands that make a new version end."""
+"""The output of the commands that write a new version as a candidate."""
 
 from skillctl._core.findings import Exit
 from skillctl._core.repository import Project
@@ -19,6 +19,7 @@ def candidate_line(candidate: Candidate) -> str:
 
 
 def rerun_holdouts(project: Project, candidate: Candidate) -> Exit:
+    """Run a new candidate's holdouts, print the result, and return the exit code."""
     assert candidate.skill is not None
     evaluation = evaluate_candidate(
         project, candidate.skill, f"{candidate.made_by} {candidate.name}", output.progress, output.note

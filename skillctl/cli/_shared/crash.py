@@ -72,6 +72,8 @@ def _traceback(error: BaseException | None) -> Iterator[str]:
     seen: set[int] = set()
     while error is not None and id(error) not in seen:
         yield f"{'Caused by ' if seen else ''}{type(error).__module__}.{type(error).__qualname__}"
+        if isinstance(error, ImportError):
+            yield f"  importing {error.name}"
         yield "".join(traceback.format_tb(error.__traceback__))
         seen.add(id(error))
         error = error.__cause__ or error.__context__

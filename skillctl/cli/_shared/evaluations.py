@@ -1,4 +1,4 @@
-"""Holdout results as every command shows them."""
+"""Holdout results as text and as exit codes."""
 
 from textwrap import indent
 
@@ -20,5 +20,5 @@ def describe_evaluation(evaluation: Evaluation) -> str:
 
 
 def proof_code(evaluation: Evaluation) -> Exit:
-    """For a command whose job is to end with a proven candidate."""
+    """Return the exit code of a command whose job is to end with a proven candidate."""
     return {Verdict.PROVEN: Exit.OK, Verdict.BLOCKED: Exit.BLOCKED}.get(evaluation.verdict, Exit.NOT_PROVEN)

@@ -25,7 +25,7 @@ def print_findings(
     remedies: Mapping[str, str] | None = None,
     more: Mapping[str, object] | None = None,
 ) -> Exit:
-    """Print findings, and give the exit code. `descriptions` and `remedies` are by rule; `more` joins the JSON."""
+    """Print findings, and return the exit code. `descriptions` and `remedies` are by rule; `more` joins the JSON."""
     match output.chosen_format():
         case "json":
             output.result({"checked": checked, "findings": [item.as_json() for item in findings], **(more or {})})
@@ -53,7 +53,7 @@ def summary(findings: Sequence[Finding], checked: int, noun: str) -> str:
 
 
 def _lines(findings: Sequence[Finding]) -> Iterator[str]:
-    """A remedy that many findings share is printed once."""
+    """Yield the lines of the text format. A remedy that many findings share is printed once."""
     printed = set()
     for finding in findings:
         yield _one_line(f"{finding.path}:{finding.line}: {finding.severity} {finding.rule}: {finding.message}")

@@ -13,7 +13,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def output_format(*more: str) -> Callable[[Command], Command]:
-    """`--format`, which `output.result` reads."""
+    """Add `--format`, which `output.result` reads."""
 
     def remember(context: click.Context, _: click.Parameter, value: str) -> None:
         context.meta[FORMAT] = value
@@ -25,18 +25,22 @@ def output_format(*more: str) -> Callable[[Command], Command]:
 
 
 def skill_name(command: Command) -> Command:
+    """Add the argument NAME, which must be a valid skill name."""
     return click.argument("name", callback=lambda _context, _parameter, value: checked_name(value))(command)
 
 
 def yes(command: Command) -> Command:
+    """Add `--yes`."""
     return click.option("--yes", "-y", is_flag=True, help="Confirm without asking.")(command)
 
 
 def store(command: Command) -> Command:
-    said = "The store's folder. By default it is in the repository's cache."
+    """Add `--store`."""
+    said = "The store's directory. By default it is in the repository's cache."
     return click.option("--store", metavar="DIR", type=click.Path(path_type=Path), help=said)(command)
 
 
 def store_and_skills(command: Command) -> Command:
-    said = "Any folder of skills, at any depth. By default the repository's, or the one that --store was built from."
+    """Add `--store` and `--skills`."""
+    said = "Any directory of skills, at any depth. By default the repository's, or the one that --store was built from."
     return store(click.option("--skills", metavar="DIR", type=click.Path(path_type=Path), help=said)(command))

@@ -20,11 +20,12 @@ _WORKFLOW_COMMAND = re.compile(r"^(\s*:)(?=:)|(##)(?=\[)", re.MULTILINE)
 
 
 def chosen_format() -> str:
+    """Return the value of `--format`."""
     return str(click.get_current_context().meta.get(FORMAT, "text"))
 
 
 def result(data: Mapping[str, object], text: str = "") -> None:
-    """A command's one result: `data` under `--format json`, otherwise `text`."""
+    """Print a command's one result: `data` under `--format json`, otherwise `text`."""
     context = click.get_current_context()
     if chosen_format() != "json":
         if text:
@@ -37,7 +38,7 @@ def result(data: Mapping[str, object], text: str = "") -> None:
 
 @contextmanager
 def in_steps() -> Iterator[None]:
-    """For a command that runs others: their results become one, by their names."""
+    """Collect the JSON results of the commands that run inside, and print them as one object, by name."""
     meta = click.get_current_context().meta
     meta[_STEPS] = {}
     yield
@@ -45,24 +46,28 @@ def in_steps() -> Iterator[None]:
 
 
 def is_a_step() -> bool:
+    """Whether another command is running this one."""
     return _STEPS in click.get_current_context().meta
 
 
 def note(text: str) -> None:
+    """Print a line on stderr."""
     _say(text, err=True)
 
 
 def next_step(text: str) -> None:
+    """Suggest what to do next, on stderr."""
     _say(f"Next: {text}", err=True, colour="cyan")
 
 
 def warn(findings: Iterable[Finding]) -> None:
-    """Findings that are not the command's result."""
+    """Print, on stderr, findings that are not the command's result."""
     for finding in findings:
         _say(str(finding), err=True, colour="red" if finding.severity is Severity.ERROR else "yellow")
 
 
 def failure(error: SkillctlError, *, as_json: bool) -> None:
+    """Print an error with its findings: as JSON on stdout, or as text on stderr."""
     if as_json:
         problem = {"code": int(error.code), "message": error.message, "remedy": error.remedy}
         click.echo(_as_json({"error": problem, "findings": [finding.as_json() for finding in error.findings]}))
@@ -73,7 +78,7 @@ def failure(error: SkillctlError, *, as_json: bool) -> None:
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
-    """A bar on a terminal, for work that lasts more than a moment."""
+    """Show a progress bar on a terminal, for work that lasts more than a moment."""
     if not sys.stderr.isatty():
         return items
     from tqdm import tqdm
@@ -82,6 +87,7 @@ def progress(items: Iterable[Item], label: str, total: int | None = None) -> Ite
 
 
 def confirm(question: str, *, yes: bool) -> None:
+    """Ask for confirmation, unless `yes`. Without a terminal, raise instead of prompting."""
     if yes:
         return
     if not sys.stdin.isatty():
@@ -90,7 +96,7 @@ def confirm(question: str, *, yes: bool) -> None:
 
 
 def _say(text: str, *, err: bool = False, colour: str | None = None) -> None:
-    """Untrusted text must not steer the terminal, nor the Actions runner that reads the log."""
+    """Print text, escaped so that it can't control the terminal or the Actions runner that reads the log."""
     text = text.removesuffix("\n")
     if not text.replace("\n", "").isprintable():
         text = _CONTROL.sub(lambda match: ascii(match[0])[1:-1], text)

@@ -1,4 +1,4 @@
-"""What every command that sends a proposal shares."""
+"""The options and output of the commands that send a proposal."""
 
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def sending_options(command: Command) -> Command:
+    """Add `--automatic` and `--gate`."""
     automatic = click.option(
         "--automatic", is_flag=True, help="For workflows: skip pinned skills, and whatever people closed before."
     )
@@ -50,6 +51,7 @@ def sent_text(sent: "SendResult") -> str:
 
 
 def print_notes(sent: "SendResult") -> None:
+    """Print a proposal's notes and its next step."""
     for note in sent.notes:
         output.note(note)
     if sent.next_step:

@@ -1,4 +1,4 @@
-"""What `receipt add` and `mine` share: the options that describe a fix, and the account of what was recorded."""
+"""The options and output that `receipt add` and `mine` share."""
 
 import time
 from collections.abc import Sequence
@@ -37,12 +37,14 @@ _EVIDENCE_OPTIONS = (
 
 
 def evidence_options(command: Command) -> Command:
+    """Add the options that describe a fix."""
     for option in reversed(_EVIDENCE_OPTIONS):
         command = option(command)
     return command
 
 
 def github_of(project: "Project") -> "GitHub":
+    """Return the project's GitHub client, which reports its waits for rate limits."""
     from skillctl._core.github import require
 
     return require(project, wait_for_github)
@@ -81,6 +83,7 @@ def as_text(recording: "Recording", source: str, *, dry_run: bool) -> str:
 
 
 def explain(recording: "Recording", request: "RecordOptions") -> None:
+    """Print what was left out of a recording, and the next step."""
     output.warn(recording.warnings)
     name_skipped(recording.skipped)
     if recording.left_over:
@@ -104,6 +107,7 @@ def explain(recording: "Recording", request: "RecordOptions") -> None:
 
 
 def name_skipped(skipped: Sequence["Skipped"]) -> None:
+    """Print the first few skipped files, with the reasons."""
     for item in skipped[:_NAMED]:
         output.note(f"Skipped {item.path}: {item.reason}.")
     if skipped[_NAMED:]:

@@ -23,6 +23,8 @@ class ServiceState(StrEnum):
 
 @dataclass(frozen=True)
 class Diagnosis:
+    """The state of one thing that `doctor` tests."""
+
     name: str
     state: ServiceState
     message: str
@@ -30,6 +32,7 @@ class Diagnosis:
 
 
 def diagnose(project: Project | None, *, offline: bool) -> list[Diagnosis]:
+    """Test the hook, the sandbox, the GitHub token and the model."""
     if project is None:
         elsewhere = [
             Diagnosis(name, ServiceState.UNTESTED, "this is not a git repository") for name in ("token", "model")

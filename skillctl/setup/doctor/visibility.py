@@ -21,6 +21,8 @@ from skillctl.skills.skill import SKILL_MD
 
 @dataclass(frozen=True)
 class LoadedSkill:
+    """A skill that a host loads."""
+
     name: str
     scope: str
     """`project`, `user`, `plugin` or `subproject`."""
@@ -29,45 +31,48 @@ class LoadedSkill:
 
 @dataclass(frozen=True)
 class HostVisibility:
+    """The skills that one host loads and misses."""
+
     host: Host
-    seen: list[LoadedSkill]
+    loaded: list[LoadedSkill]
     missed: dict[str, str]
     """The repository's skills that it doesn't load, each with the reason."""
-    rivals: dict[str, list[Path]]
+    name_conflicts: dict[str, list[Path]]
     """Names that it finds on different skills."""
     cost: ListingCost | None
 
 
 @dataclass(frozen=True)
-class _Page:
+class _SkillFile:
     text: str
     entry: ListingEntry
     is_valid_yaml: bool
 
 
 def host_visibilities(project: Project | None, hosts: list[Host]) -> list[HostVisibility]:
+    """Work out, for each host, which skills it would load here."""
     settings = project.settings if project else Settings()
     skills = project.skills() if project else SkillFolders()
     plugins = discover_plugins(project.tree) if project else []
     own = {name: (project.root / folder).resolve() for name, folder in skills.by_name.items() if project}
-    read = cache(_read_page)
+    read = cache(_read_skill_file)
     found = []
     for host in hosts:
-        seen, dropped = [], {}
+        loaded, dropped = [], {}
         entries: dict[str, ListingEntry] = {}
         variants: dict[str, dict[str, Path]] = defaultdict(dict)
         for scope, folder in _skill_folders(host, project):
-            page = read(folder.resolve())
-            if reason := _why_dropped(host, folder, page):
+            skill_file = read(folder.resolve())
+            if reason := _why_dropped(host, folder, skill_file):
                 dropped[folder.resolve()] = reason
                 continue
-            name = page.entry.name or folder.name
-            seen.append(LoadedSkill(name, scope, folder))
-            entries.setdefault(name, page.entry)
-            variants[name].setdefault(page.text, folder)
-        reached = {skill.path.resolve() for skill in seen}
+            name = skill_file.entry.name or folder.name
+            loaded.append(LoadedSkill(name, scope, folder))
+            entries.setdefault(name, skill_file.entry)
+            variants[name].setdefault(skill_file.text, folder)
+        reached = {skill.path.resolve() for skill in loaded}
         # Another copy under its name may be the one that this host loads.
-        copies = {skill.name for skill in seen if skill.scope == "project"}
+        copies = {skill.name for skill in loaded if skill.scope == "project"}
         missed = {}
         for name, path in own.items():
             if path in reached or (name in copies and path not in dropped and skills.namesakes[name][1:]):
@@ -75,17 +80,17 @@ def host_visibilities(project: Project | None, hosts: list[Host]) -> list[HostVi
             scope = _scope_elsewhere(host, skills.by_name[name], skills, plugins)
             reason = _why_dropped(host, path, read(path)) if scope else dropped.get(path)
             if scope and not reason:
-                seen.append(LoadedSkill(name, scope, path))
+                loaded.append(LoadedSkill(name, scope, path))
             else:
                 missed[name] = reason or _why_not_found(host, skills.by_name[name])
-        rivals = {name: list(texts.values()) for name, texts in variants.items() if len(texts) > 1}
+        name_conflicts = {name: list(texts.values()) for name, texts in variants.items() if len(texts) > 1}
         costs = listing_costs(entries.values(), Settings(hosts=(host.id,), values=settings.values))
-        found.append(HostVisibility(host, seen, missed, rivals, next(iter(costs), None)))
+        found.append(HostVisibility(host, loaded, missed, name_conflicts, next(iter(costs), None)))
     return found
 
 
 def _scope_elsewhere(host: Host, folder: str, skills: SkillFolders, plugins: list[Plugin]) -> str:
-    """Return how a host gets a skill outside its project folders: from a plugin, in a subproject, or not at all."""
+    """Return how a host gets a skill outside its project directories: from a plugin, in a subproject, or not at all."""
     if any(host.id in plugin.hosts and plugin.offers(folder) for plugin in plugins):
         return "plugin"
     parent = skills.parents[folder]
@@ -100,64 +105,66 @@ def _skill_folders(host: Host, project: Project | None) -> Iterator[tuple[str, P
     for scope, root in roots:
         if not _names(root):
             continue
-        fence = root.resolve() if scope == "project" and not host.follows_project_links else None
-        yield from ((scope, folder) for folder in _search(host, root, host.depth, fence, visited))
+        confined_to = root.resolve() if scope == "project" and not host.follows_project_links else None
+        yield from ((scope, folder) for folder in _search(host, root, host.depth, confined_to, visited))
 
 
 def _search(
-    host: Host, folder: Path, depth: int, fence: Path | None, visited: set[Path], *, in_skill: bool = False
+    host: Host, folder: Path, depth: int, confined_to: Path | None, visited: set[Path], *, in_skill: bool = False
 ) -> Iterator[Path]:
     for name in _names(folder) if depth else ():
         child = folder / name
         if not host.enters(name, in_skill=in_skill) or not _names(child):
             continue
         real = child.resolve()
-        if real in visited or (fence and not real.is_relative_to(fence)):
+        if real in visited or (confined_to and not real.is_relative_to(confined_to)):
             continue
         visited.add(real)
         is_skill = SKILL_MD in _names(child)
         if is_skill:
             yield child
-        yield from _search(host, child, depth - 1, fence, visited, in_skill=is_skill)
+        yield from _search(host, child, depth - 1, confined_to, visited, in_skill=is_skill)
 
 
 def _names(folder: Path) -> list[str]:
-    """Empty for a file, a dead link, or a folder that can't be read."""
+    """List a directory. Empty for a file, a dangling symlink, or a directory that can't be read."""
     try:
         return sorted(entry.name for entry in folder.iterdir())
     except OSError:
         return []
 
 
-def _read_page(folder: Path) -> _Page:
+def _read_skill_file(folder: Path) -> _SkillFile:
     try:
         with (folder / SKILL_MD).open("rb") as stream:
             text = stream.read(limits.MARKDOWN_BYTES).decode(errors="replace")
     except OSError:
         text = ""
     header = read_frontmatter(text)
-    return _Page(text, entry_of(header), header.error is None and not header.unquoted)
+    return _SkillFile(text, entry_of(header), header.error is None and not header.unquoted)
 
 
 def _why_not_found(host: Host, folder: str) -> str:
     for searched in host.project_folders:
         if folder.startswith(f"{searched}/"):
             is_too_deep = folder.count("/") - searched.count("/") > host.depth
-            return "it lies deeper than this host looks" if is_too_deep else "this host skips its folder"
-    return "it is in no folder that this host searches" + (
-        "" if host.follows_project_links else ", and links don't count"
+            return "it lies deeper than this host looks" if is_too_deep else "this host skips its directory"
+    return "it is in no directory that this host searches" + (
+        "" if host.follows_project_links else ", and symlinks don't count"
     )
 
 
-def _why_dropped(host: Host, folder: Path, page: _Page) -> str | None:
-    if not page.text:
+def _why_dropped(host: Host, folder: Path, skill_file: _SkillFile) -> str | None:
+    if not skill_file.text:
         return "its SKILL.md is empty or unreadable"
-    if page.text.startswith(BOM) and not host.reads_bom:
+    if skill_file.text.startswith(BOM) and not host.reads_bom:
         return "its SKILL.md starts with a byte order mark"
     if (folder / SKILL_MD).is_symlink() and not host.follows_file_links:
-        return "its SKILL.md is a link"
-    if (host.needs_description and not page.entry.description) or not (page.is_valid_yaml or host.forgives_yaml):
+        return "its SKILL.md is a symlink"
+    if (host.needs_description and not skill_file.entry.description) or not (
+        skill_file.is_valid_yaml or host.forgives_yaml
+    ):
         return "its description can't be read"
-    if host.needs_matching_name and page.entry.name != folder.name:
-        return "its name is not its folder's"
+    if host.needs_matching_name and skill_file.entry.name != folder.name:
+        return "its name is not its directory's"
     return None

@@ -1,1 +1,1 @@
-"""Adding skillctl to a repository."""
+"""`init`: add skillctl to a repository."""

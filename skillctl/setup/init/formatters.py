@@ -1,4 +1,4 @@
-"""Keeping formatters away from evidence and generated files, whose bytes are what is proven and trusted."""
+"""Exclude evidence and generated files from formatters, since their exact bytes are what is proven."""
 
 import json
 import re
@@ -25,7 +25,10 @@ OUR_PATTERN = re.compile(r"\^\[\.\]agents/\(receipts/.*?/rules\[\.\]json\)\$")
 
 
 def exclusion_pattern(skills_dir: str, hand_written: Sequence[str] = (), packages: Sequence[str] = ()) -> str:
-    """For pre-commit's `exclude`. Only its folder's name tells a hand-written SKILL.md from a generated one."""
+    """Build the regex for pre-commit's `exclude`.
+
+    It lists the hand-written skills, as only a directory's name tells their SKILL.md from a generated one.
+    """
     shared = _any_of(path.removeprefix(f"{layout.AGENTS}/") for path in _SHARED)
     exception = f"(?!{_any_of(hand_written)}/{_literal(SKILL_MD)})" if hand_written else ""
     folders = f"{_literal(skills_dir)}/{exception}[^/]+"
@@ -35,13 +38,14 @@ def exclusion_pattern(skills_dir: str, hand_written: Sequence[str] = (), package
 
 
 def uses(tree: Tree, root_files: list[str], tool: str) -> bool:
+    """Whether the files at the repository's root show that it uses a tool."""
     if any(name.lstrip(".").startswith(tool) for name in root_files):
         return True
     return any(tool.encode() in tree.read(name) for name in _TOOL_FILES if name in root_files)
 
 
 def prettier_ignore(text: str, skills_dir: str, hand_written: Sequence[str], packages: Sequence[str]) -> str:
-    """`text` with our block of lines, in place of the one that it had."""
+    """Return `text` with skillctl's block of ignored paths added or replaced."""
     lines = [
         *(f"/{path}" for path in _SHARED),
         *(f"/{folder}/{file}" for folder in (f"{skills_dir}/*", *packages) for file in _IN_A_SKILL),
@@ -55,7 +59,7 @@ def prettier_ignore(text: str, skills_dir: str, hand_written: Sequence[str], pac
 
 
 def ruff_settings(tree: Tree, root_files: list[str], skills_dir: str) -> str:
-    """For the skills folder. It extends the root's settings, so hand-written scripts are linted as before."""
+    """Return a .ruff.toml for the skills directory. It extends the root's, so hand-written scripts stay linted."""
     found = (name for name in _RUFF_FILES if name in root_files)
     root = next((name for name in found if name != "pyproject.toml" or b"[tool.ruff" in tree.read(name)), None)
     up = "../" * (skills_dir.count("/") + 1)
@@ -69,5 +73,5 @@ def _any_of(texts: Iterable[str]) -> str:
 
 
 def _literal(text: str) -> str:
-    """With no backslash, it reads the same in each of YAML's styles, and in a verbose pattern."""
+    """Escape text for a regex without backslashes, so that it reads the same in any YAML style or verbose pattern."""
     return re.sub(r"[^\w/-]", r"[\g<0>]", text)

@@ -1,4 +1,4 @@
-"""What `init` changes, all worked out before anything is written."""
+"""Plan all the changes of `init`, then write them."""
 
 import json
 import re
@@ -27,6 +27,8 @@ _NO_SOURCE = (
 
 @dataclass(frozen=True)
 class SetupEdit:
+    """A file that `init` creates or changes."""
+
     path: str
     before: str | None
     after: str
@@ -43,6 +45,7 @@ class InitPlan:
 
 
 def plan(project: Project, given: InstallSource | None, *, with_workflows: bool) -> InitPlan:
+    """Work out what `init` would change, without writing anything."""
     skills_dir = _skills_dir(project)
     is_own_repository = given is None and own_checkout() == project.root
     # The team's pin outranks whichever release one member happens to run.
@@ -79,25 +82,26 @@ def plan(project: Project, given: InstallSource | None, *, with_workflows: bool)
 
 
 def carry_out(project: Project, plan: InitPlan) -> None:
+    """Create the directories and write the planned files."""
     with project.locked():
         for folder in (plan.skills_dir, layout.RECEIPTS, layout.HOLDOUTS):
             layout.inside(project.root, folder).mkdir(parents=True, exist_ok=True)
         for folder in layout.PRIVATE:
             private_path(project.root, folder)
         for edit in plan.edits:
-            # A config that is a link, as to a shared one, stays a link.
+            # A config that is a symlink, as to a shared one, stays a symlink.
             write_file(layout.inside(project.root, edit.path).resolve(), edit.after.encode())
 
 
 def _skills_dir(project: Project) -> str:
-    """A plain `skills` folder counts only here, where the choice is then written down."""
+    """Choose the skills directory. A plain `skills` counts only here, where the choice is then written down."""
     usual = project.settings.skills_dir
     is_settled = project.tree.list(layout.SETTINGS) or _names_in(project, usual)
     return "skills" if not is_settled and _names_in(project, "skills") else usual
 
 
 def _names_in(project: Project, folder: str) -> list[str]:
-    """List the skills that lie directly in a folder."""
+    """List the skills that lie directly in a directory."""
     return [path.split("/")[-2] for path in project.tree.list(folder) if path.rsplit("/", 2)[::2] == [folder, SKILL_MD]]
 
 
@@ -116,7 +120,7 @@ def _first_settings(project: Project, skills_dir: str) -> str:
 
 
 def _hand_written(project: Project, skills_dir: str) -> list[str]:
-    """The plain skills. A folder whose name is no skill's name can't go into a pattern as it is."""
+    """List the plain skills whose names can go into a pattern as they are."""
     names = [name for name in _names_in(project, skills_dir) if re.fullmatch(r"[\w.-]+", name)]
     return [name for name in names if not project.tree.list(f"{skills_dir}/{name}/{META}")]
 
@@ -124,7 +128,7 @@ def _hand_written(project: Project, skills_dir: str) -> list[str]:
 def _formatter_edits(
     project: Project, skills_dir: str, hand_written: list[str], packages: list[str]
 ) -> list[SetupEdit]:
-    """For formatters that are run by hand or by an editor, which pre-commit's `exclude` doesn't reach."""
+    """Plan exclusions for formatters that run by hand or in an editor, where pre-commit's don't apply."""
     root_files = [entry.name for entry in project.root.iterdir() if entry.is_file()]
     edits = []
     if formatters.uses(project.tree, root_files, "prettier"):
@@ -166,7 +170,7 @@ def _approval(project: Project, skills_dir: str) -> str:
 
 
 def _edit(project: Project, path: str, change: Callable[[str], str]) -> SetupEdit:
-    """`change` sees plain text; the file keeps its BOM and line endings."""
+    """Plan a change to a file. `change` sees plain text; the file keeps its BOM and line endings."""
     before = _read(project, path)
     text = plain(before or "")
     after = change(text)

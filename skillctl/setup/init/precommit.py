@@ -1,4 +1,8 @@
-"""Adding to a pre-commit config in place, so that its comments, order and style stay."""
+"""Edit a pre-commit config in place, so that its comments, order and layout stay.
+
+The edits are spliced into the text at the parser's positions. A round trip through ruamel.yaml would keep the comments,
+but it reindents the whole file and joins flow lists that span lines.
+"""
 
 import json
 import re
@@ -15,20 +19,24 @@ from skillctl.setup.init.source import InstallSource, own_source, source_at
 from skillctl.setup.init.templates import render
 
 CONFIG = ".pre-commit-config.yaml"
-_TOGETHER = ("skillctl",)
-_APART = ("skillctl-screen", "skillctl-check", "skillctl-eval")
+_COMBINED_HOOK = ("skillctl",)
+_SEPARATE_HOOKS = ("skillctl-screen", "skillctl-check", "skillctl-eval")
 _OLDEST_PYTHON = 11  # 3.11
 _WHY_EXCLUDED = "# Keeps formatters away from skillctl's evidence and generated files. `skillctl init` updates it."
 _VERBOSE = re.compile(r"\(\?[a-z]*x")
 
 
 def configured_source(text: str) -> InstallSource | None:
+    """Return the source that the config installs skillctl from, or None."""
     entry = _our_entry(text)
     return source_at(_value(entry, "repo").value, _value(entry, "rev").value) if entry and _get(entry, "rev") else None
 
 
 def edited(text: str, source: InstallSource | None, pattern: str) -> str:
-    """With our hooks and `pattern`. YAML has forms, such as aliases, where an edit in place would change more."""
+    """Return the config with skillctl's hooks and the `exclude` pattern.
+
+    Raises if the edit would change anything else, as it can where the YAML has aliases.
+    """
     _require_shape(text)
     with suppress(BadInput):  # about the edited text, which the user never sees
         new = _with_exclusion(_with_hooks(text, source), pattern)
@@ -47,14 +55,14 @@ def _require_shape(text: str) -> None:
 
 
 def _theirs(text: str) -> dict[str, Any]:
-    """All that must stay as it is."""
+    """Return the parts of the config that an edit must not change."""
     data, nodes = _data(text), _items(_get(_root(text), "repos"))
     others = [entry for entry, node in zip(data.get("repos") or [], nodes, strict=False) if not _is_ours(node)]
     return data | {"repos": others, "exclude": None}
 
 
 def _with_hooks(text: str, source: InstallSource | None) -> str:
-    """Without a source, the hooks run the skillctl on PATH."""
+    """Add or update skillctl's hooks. Without a source, they run the skillctl on PATH."""
     entry = _our_entry(text)
     if entry is None:
         return _with_entry(text, _entry(source))
@@ -62,7 +70,7 @@ def _with_hooks(text: str, source: InstallSource | None) -> str:
         return text
     if _get(entry, "rev") is None:
         # Local hooks that people have edited stay.
-        if not any(_local_entry(ids) in _data(text)["repos"] for ids in (_TOGETHER, _APART)):
+        if not any(_local_entry(ids) in _data(text)["repos"] for ids in (_COMBINED_HOOK, _SEPARATE_HOOKS)):
             return text
         if entry.flow_style:
             return _replaced(text, entry, json.dumps(_entry(source)))
@@ -73,7 +81,7 @@ def _with_hooks(text: str, source: InstallSource | None) -> str:
 
 
 def _with_exclusion(text: str, pattern: str) -> str:
-    """The top-level `exclude` also covers hooks that are added later. Ours take no file names, and still see all."""
+    """Add to the top-level `exclude`, which covers later hooks too. skillctl's take no file names, and see all."""
     root = _root(text)
     node, old = _get(root, "exclude"), _data(text).get("exclude") or ""
     if node is None:
@@ -98,14 +106,17 @@ def _with_exclusion(text: str, pattern: str) -> str:
 
 
 def upgrade_warnings(text: str, source: InstallSource) -> list[str]:
+    """Warn if the config moves to a revision that may lack the combined hook."""
     is_moved = configured_source(text) not in (None, source) and not _is_running(source)
-    if is_moved and _has_hook(_our_entry(text), _TOGETHER):
-        return [f"If {source.revision} is too old for the hook `skillctl`, list {', '.join(_APART)} in its place."]
+    if is_moved and _has_hook(_our_entry(text), _COMBINED_HOOK):
+        return [
+            f"If {source.revision} is too old for the hook `skillctl`, list {', '.join(_SEPARATE_HOOKS)} in its place."
+        ]
     return []
 
 
 def config_warnings(text: str) -> list[str]:
-    """pre-commit installs our hooks with the Python that the config chooses for all."""
+    """Warn if the config's default Python, with which pre-commit installs all hooks, is too old."""
     chosen = _get(_get(_root(text), "default_language_version"), "python")
     version = re.search(r"3\.(\d+)", str(chosen.value)) if chosen else None
     is_overridden = any(_get(hook, "language_version") for hook in _items(_get(_our_entry(text), "hooks")))
@@ -117,13 +128,13 @@ def config_warnings(text: str) -> list[str]:
 
 def _entry(source: InstallSource | None) -> dict[str, Any]:
     if source is None:
-        return _local_entry(_TOGETHER)
-    ids = _TOGETHER if _is_running(source) else _APART
+        return _local_entry(_COMBINED_HOOK)
+    ids = _COMBINED_HOOK if _is_running(source) else _SEPARATE_HOOKS
     return {"repo": source.url, "rev": source.revision, "hooks": [{"id": hook} for hook in ids]}
 
 
 def _is_running(source: InstallSource) -> bool:
-    """Every revision has the three hooks, and only this one is known to have them as one."""
+    """Whether the source is the running revision, the only one that is known to have the combined hook."""
     own = own_source()
     return own is not None and own.revision == source.revision
 
@@ -134,7 +145,7 @@ def _local_entry(ids: tuple[str, ...]) -> dict[str, Any]:
 
 
 def _with_entry(text: str, entry: dict[str, Any]) -> str:
-    """Last, so that it judges what the formatters leave."""
+    """Append an entry to `repos`. It goes last, so that it checks what the formatters leave."""
     head, _, hooks = yamlio.dump(entry).partition("hooks:\n")
     block = "- " + indent(f"{head}hooks:\n{indent(dedent(hooks), '  ')}", "  ").lstrip()
     if text and not text.endswith("\n"):
@@ -155,7 +166,7 @@ def _with_entry(text: str, entry: dict[str, Any]) -> str:
 
 
 def _end_of_block(text: str, node: yaml.Node) -> int:
-    """A node runs up to the next token, past blank lines and comments that belong to what follows."""
+    """Return where a node's own lines end. Its end mark also covers the comments of what follows."""
     lines = text[: node.end_mark.index].splitlines(keepends=True)
     while not lines[-1].strip() or lines[-1].startswith("#"):
         lines.pop()
@@ -171,7 +182,7 @@ def _our_entry(text: str) -> Any:
 
 
 def _is_ours(entry: yaml.Node) -> bool:
-    return _has_hook(entry, (*_TOGETHER, *_APART))
+    return _has_hook(entry, (*_COMBINED_HOOK, *_SEPARATE_HOOKS))
 
 
 def _has_hook(entry: yaml.Node, wanted: tuple[str, ...]) -> bool:
@@ -215,7 +226,7 @@ def _inserted(text: str, index: int, addition: str) -> str:
 
 
 def _replaced(text: str, node: yaml.Node, scalar: str) -> str:
-    """An anchor before the value, and the line breaks that end a block, stay."""
+    """Replace a node's text, keeping its anchor and the line breaks that end a block."""
     old = text[node.start_mark.index : node.end_mark.index]
     anchor = re.match(r"&\S+\s+", old)
     new = (anchor[0] if anchor else "") + scalar + old[len(old.rstrip()) :]

@@ -23,6 +23,8 @@ _PROBE_SECONDS = 8
 
 @dataclass(frozen=True)
 class InstallSource:
+    """A git URL and a revision of skillctl."""
+
     url: str
     revision: str
 
@@ -31,6 +33,7 @@ class InstallSource:
 
 
 def parse_source(text: str) -> InstallSource:
+    """Parse the URL@SHA that the user typed."""
     address, _, revision = text.strip().removeprefix("git+").rpartition("@")
     if _CREDENTIALS.match(address):
         raise WrongUsage("the source holds credentials, and it is going to be committed", "Leave them out of the URL.")
@@ -41,7 +44,7 @@ def parse_source(text: str) -> InstallSource:
 
 
 def source_at(address: str, revision: str) -> InstallSource | None:
-    """In the form that both pip and pre-commit take. None for what could be more than an address in a workflow."""
+    """Normalise a source for both pip and pre-commit. Return None if it is unsafe to write into a workflow."""
     url = _CREDENTIALS.sub(r"\1", address).replace("file://localhost/", "file:///", 1)
     if "://" not in url:
         is_folder = not split_address(url)[0]
@@ -51,7 +54,7 @@ def source_at(address: str, revision: str) -> InstallSource | None:
 
 
 def own_source() -> InstallSource | None:
-    """The git source of the running skillctl. A wheel doesn't record one."""
+    """Return the git source of the running skillctl, or None: a wheel doesn't record one."""
     record = _install_record()
     if record.get("vcs_info", {}).get("vcs") == "git":
         return source_at(record["url"], record["vcs_info"]["commit_id"])
@@ -66,7 +69,7 @@ def own_source() -> InstallSource | None:
 
 
 def own_checkout() -> Path | None:
-    """The git checkout that the running skillctl was installed from, if it was."""
+    """Return the git checkout that the running skillctl was installed from, or None."""
     record = _install_record()
     if "dir_info" not in record:
         return None
@@ -75,22 +78,22 @@ def own_checkout() -> Path | None:
 
 
 def source_warnings(source: InstallSource) -> list[str]:
-    """Why CI or a teammate might not get this source, or not always the same code."""
-    doubts = []
+    """List why CI or a teammate might not get this source, or not always the same code."""
+    warnings = []
     remedy = "Run `skillctl init --source URL@SHA` with a public https address."
     if split_address(source.url)[0] in _THIS_MACHINE:
-        doubts.append(f"CI and teammates can't reach {source.url}, which is on this machine. {remedy}")
+        warnings.append(f"CI and teammates can't reach {source.url}, which is on this machine. {remedy}")
     elif source.url.startswith("ssh://"):
-        doubts.append(f"CI can't reach {source.url} without an SSH key. {remedy}")
+        warnings.append(f"CI can't reach {source.url} without an SSH key. {remedy}")
     elif requires_auth(source.url):
-        doubts.append(f"CI can't reach {source.url}: it is private, or doesn't exist. {remedy}")
+        warnings.append(f"CI can't reach {source.url}: it is private, or doesn't exist. {remedy}")
     if not _COMMIT.fullmatch(source.revision):
-        doubts.append(f"{source.revision} is not a full commit id, so what it installs can change without a review.")
-    return doubts
+        warnings.append(f"{source.revision} is not a full commit id, so what it installs can change without a review.")
+    return warnings
 
 
 def requires_auth(url: str) -> bool:
-    """Asks as CI would, with no credentials. Being offline proves nothing."""
+    """Whether the URL refuses a client without credentials, such as CI. False when offline."""
     anonymous = ("-c", "credential.helper=", "-c", "core.askPass=")
     env = {"GIT_ASKPASS": "", "SSH_ASKPASS": ""}
     try:
@@ -101,7 +104,7 @@ def requires_auth(url: str) -> bool:
 
 
 def _install_record() -> dict[str, Any]:
-    """PEP 610's note of where an installer got the package."""
+    """Read PEP 610's record of where the installer got the package."""
     try:
         return dict(json.loads(distribution("skillctl").read_text("direct_url.json") or "{}"))
     except PackageNotFoundError:

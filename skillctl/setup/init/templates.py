@@ -1,4 +1,4 @@
-"""The files under `hooks/`. Their slots are written `%%name`, since `$` belongs to the shell and to Actions."""
+"""Render the templates under `hooks/`. A slot is `%%name`, since `$` belongs to the shell and to Actions."""
 
 import re
 
@@ -8,7 +8,7 @@ _SLOT = re.compile(r"(?P<indent>^ +)?%%(?:\{(?P<braced>\w+)\}|(?P<name>\w+))", r
 
 
 def render(template: str, **values: str) -> str:
-    """A value of several lines takes the indentation of its slot."""
+    """Fill a template's slots. A value of several lines takes the indentation of its slot."""
 
     def fill(slot: re.Match[str]) -> str:
         value, indent = values[slot["braced"] or slot["name"]], slot["indent"]

@@ -27,17 +27,17 @@ _HEADER = "# Written by `skillctl init` ({}), which updates it for as long as no
 
 
 def pip_address(source: InstallSource) -> str:
-    """An older pip takes no requirement whose URL lacks a host."""
+    """Return the source as a pip requirement. An older pip takes none whose URL lacks a host."""
     return f"git+{source}".replace("file:///", "file://localhost/", 1)
 
 
 def render_workflows(address: str, branch: str, skills_dir: str) -> dict[str, str]:
-    """By path. `address` is what pip installs."""
+    """Render the workflows, by path. `address` is what pip installs."""
     for name in (branch, skills_dir):
         # Each lands in YAML, a filter pattern, an expression and a shell, and these characters are plain in all four.
         if not re.fullmatch(r"[\w./ -]+", name):
             raise SkillctlError(f"{name!r} can't be written into a workflow", "Rename it, or use --no-workflows.")
-    # With the folder of each SKILL.md, which the gate looks up itself, these cover all that discovery can find.
+    # With the directory of each SKILL.md, which the gate looks up itself, these cover all that discovery can find.
     markers = (f"*{name}" for name in MANIFEST_NAMES)
     watched = dict.fromkeys((layout.AGENTS, skills_dir, "skills", "*/skills/*", ":(icase)*SKILL.md", *markers))
     values = {
@@ -54,13 +54,14 @@ def render_workflows(address: str, branch: str, skills_dir: str) -> dict[str, st
         "writer_env": render("steps/writer-env.yml"),
         "model_env": render("steps/model-env.yml"),
     }
-    return {f"{FOLDER}/{name}": _sealed(render(f"workflows/{name}", **values)) for name in NAMES}
+    return {f"{FOLDER}/{name}": _with_digest_header(render(f"workflows/{name}", **values)) for name in NAMES}
 
 
 def is_unedited(text: str) -> bool:
+    """Whether a workflow still matches the digest in its first line."""
     text = plain(text)
-    return text == _sealed(text.partition("\n")[2])
+    return text == _with_digest_header(text.partition("\n")[2])
 
 
-def _sealed(body: str) -> str:
+def _with_digest_header(body: str) -> str:
     return _HEADER.format(digest(body)[:12]) + body

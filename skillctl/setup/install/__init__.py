@@ -1,1 +1,1 @@
-"""Making skills visible to agent hosts."""
+"""`install`: make skills visible to agent hosts."""

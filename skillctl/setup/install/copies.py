@@ -1,6 +1,6 @@
-"""Copies of skills outside the skills folder.
+"""Copies of skills outside the skills directory.
 
-Each copy holds its own record, so the two are written in one step, and several repositories can share a folder.
+Each copy holds its own record, so the two are written in one step, and several repositories can share a directory.
 """
 
 import hashlib
@@ -22,6 +22,8 @@ _FORMAT = 1
 
 @dataclass(frozen=True)
 class Installed:
+    """The install record of a copy."""
+
     repository: str
     skill: str
     track: str | None
@@ -32,6 +34,7 @@ class Installed:
 def plan_copies(
     folder: Path, repository: str, wanted: Sequence[Payload], is_unwanted: Callable[[Installed], bool], *, force: bool
 ) -> Iterator[Step]:
+    """Plan the steps that add or update the wanted copies in a directory, and remove the unwanted ones."""
     for payload in wanted:
         yield _copy_step(folder / payload.name, repository, payload, force=force)
     names = {payload.name for payload in wanted}
@@ -51,6 +54,7 @@ def edited_files(path: Path) -> dict[str, File]:
 
 
 def holds_copies(folder: Path, repository: str) -> bool:
+    """Whether a directory has a copy that was installed from this repository."""
     found = map(read_record, folder.glob("[!.]*"))
     return any(installed and installed.repository == repository for installed in found)
 
@@ -76,6 +80,7 @@ def _copy_step(path: Path, repository: str, payload: Payload, *, force: bool) ->
 
 
 def read_copy(path: Path) -> dict[str, File]:
+    """Read a copy's files, without its install record."""
     return {name: file for name, file in read_folder(DiskTree(path), "").items() if name != INSTALL_RECORD}
 
 
@@ -87,7 +92,7 @@ def _changed_files(installed: Installed, present: Files) -> list[str]:
 
 
 def _digests(files: Files) -> dict[str, str]:
-    """Of the exact bytes: a copy is no checkout, so nothing but an edit changes its line ends."""
+    """Hash the exact bytes. A copy is no checkout, so only an edit changes its line endings."""
     return {path: hashlib.sha256(file.data).hexdigest() for path, file in sorted(files.items())}
 
 
@@ -100,7 +105,7 @@ def _difference(file: str, ours: Files, present: Files) -> str:
 
 
 def read_record(path: Path, *, is_needed: bool = False) -> Installed | None:
-    """None for what skillctl didn't install. A damaged record proves nothing, so its folder is left alone too."""
+    """Read a copy's install record. Return None if it is missing or damaged, so that the copy is left alone."""
     if path.is_symlink() or not (path / INSTALL_RECORD).is_file():
         return None
     try:

@@ -26,17 +26,20 @@ _EVIDENCE = ("evals/", "holdouts/", "receipts/")
 
 @dataclass(frozen=True)
 class Payload:
+    """The files of one copy, and what they were taken from."""
+
     name: str
-    """The folder's name, which is also the one that its SKILL.md declares."""
+    """The directory's name, which is also the one that its SKILL.md declares."""
     skill: str
     track: str | None
     is_candidate: bool
     files: dict[str, File]
     lost_links: list[str]
-    """Links that lead out of the skill, which no copy could follow."""
+    """Symlinks that lead out of the skill, which no copy could follow."""
 
 
 def payload_of(skill: Skill, track: str | None, *, is_candidate: bool) -> Payload:
+    """Select the files to copy for a skill, or for one of its tracks."""
     private = _EVIDENCE + DOT_SKILL_PRIVATE_FOLDERS if is_dot_skill(skill) else _EVIDENCE
     files = {
         path: file for path, file in skill.files.items() if not path.startswith(private) and path != INSTALL_RECORD

@@ -20,6 +20,8 @@ class Action(StrEnum):
 
 @dataclass(frozen=True)
 class Step:
+    """One planned action at one path."""
+
     action: Action
     name: str
     path: Path

@@ -31,6 +31,7 @@ def reason_to_leave(project: Project, step: Step, copy: Installed) -> str | None
 
 
 def record_installed_candidate(project: Project, name: str) -> None:
+    """Record that this work tree installed a candidate, which lets it remove the copy later."""
     write_file(private_path(project.root, _marker(name)), b"")
 
 
@@ -45,7 +46,7 @@ def _marker(name: str) -> str:
 
 
 def _has_default_branch(project: Project) -> bool:
-    """False in a single-branch clone of another branch, where that one passes for the default."""
+    """Whether the clone has the real default branch. A single-branch clone of another one doesn't."""
     git, remote = project.git, project.remote
     if remote is None or project.settings.default_branch or project.default_branch in _CUSTOMARY_BRANCHES:
         return True

@@ -1,4 +1,4 @@
-"""`install`: links skills for a repository's hosts, or copies them for a user."""
+"""Plan and run `install`: symlinks for a repository's hosts, or copies for a user."""
 
 import os
 from collections.abc import Iterable
@@ -49,10 +49,13 @@ class InstallPlan:
 
 
 def plan_install(project: Project, request: InstallOptions) -> InstallPlan:
+    """Work out what `install` would change, without writing anything."""
     if request.to and (request.user or request.hosts):
-        raise WrongUsage("--to names the folder itself", "Leave out --user and --host.")
+        raise WrongUsage("--to names the directory itself", "Leave out --user and --host.")
     if (request.track or request.candidate) and not request.is_copy:
-        raise WrongUsage("a link shows the whole skill, as the work tree has it", "Add --user or --to DIR for a copy.")
+        raise WrongUsage(
+            "a symlink shows the whole skill, as the work tree has it", "Add --user or --to DIR for a copy."
+        )
     if request.candidate and not request.names:
         raise WrongUsage("a candidate is unreviewed, so it is installed only by name", "Name it.")
     return _plan_copies(project, request) if request.is_copy else _plan_links(project, request)
@@ -81,7 +84,7 @@ def carry_out(project: Project, request: InstallOptions, steps: Iterable[Step]) 
 
 
 def _backup_name(copy: Installed) -> str:
-    """The record may have been edited too, so its name for the skill is no safe path."""
+    """Return a safe directory name for a backup. The record may have been edited too."""
     return Path(copy.skill).name.strip(".") or "_install"
 
 
@@ -97,7 +100,7 @@ def _plan_links(project: Project, request: InstallOptions) -> InstallPlan:
     steps = list(plan_links(project, hosts, skills, wanted, request.names or None, remove=request.remove))
     _require_known(project, request, [*wanted, *(step.name for step in steps)], "in this repository")
     unreached = [
-        f"{host.title} follows no link out of its own folder, so it can't see {settings.skills_dir}; use --user."
+        f"{host.title} follows no symlink out of its own directory, so it can't see {settings.skills_dir}; use --user."
         for host in hosts
         if wanted and not host.follows_project_links and settings.skills_dir not in host.project_folders
     ]
@@ -165,7 +168,7 @@ def _payloads(skills: list[Skill], request: InstallOptions) -> tuple[list[Payloa
             continue
         payload = payload_of(skill, request.track, is_candidate=request.candidate)
         notes += [
-            f"{skill.name}/{link} is a link that leaves the skill; it was left out." for link in payload.lost_links
+            f"{skill.name}/{link} is a symlink that leaves the skill; it was left out." for link in payload.lost_links
         ]
         if SKILL_MD in payload.files:
             payloads.append(payload)
@@ -190,7 +193,7 @@ def _require_known(project: Project, request: InstallOptions, known: list[str], 
 
 
 def user_copies(project: Project, name: str) -> list[Path]:
-    """Find this repository's copies of a skill in the hosts' user folders, edited or not."""
+    """Find this repository's copies of a skill in the hosts' user directories, edited or not."""
     repository = _identity(project)
     folders = _user_folders(project, InstallOptions(), repository)
     plans = (plan_copies(folder, repository, [], lambda copy: copy.skill == name, force=True) for folder in folders)
@@ -198,12 +201,12 @@ def user_copies(project: Project, name: str) -> list[Path]:
 
 
 def _user_folders(project: Project, request: InstallOptions, repository: str) -> list[Path]:
-    """The fewest that reach the hosts that are named, or else those that the home folder shows signs of."""
+    """Return the fewest directories that reach the named hosts, or else the hosts that this user seems to have."""
     home = Path.home()
     named = [HOSTS[name] for name in request.hosts or project.settings.hosts]
     in_use = [host for host in HOSTS.values() if any((home / sign).exists() for sign in host.signs)]
     hosts = named or [host for host in HOSTS.values() if host in in_use or moved_folders(host) or not in_use]
-    # The signs and the settings change, and a folder that was served once must not be left with old copies.
+    # The signs and the settings change, and a directory that was served once must not be left with old copies.
     known = dict.fromkeys(folder for host in HOSTS.values() for folder in user_folders(host))
     folders = [] if request.hosts else [folder for folder in known if holds_copies(folder, repository)]
     for searched in map(user_folders, hosts):
@@ -213,7 +216,7 @@ def _user_folders(project: Project, request: InstallOptions, repository: str) ->
 
 
 def _identity(project: Project) -> str:
-    """The same in every clone, by SSH or HTTPS, and without any token that the address holds."""
+    """Return a name for the repository that is the same in every clone, by SSH or HTTPS, and holds no token."""
     address = project.git.ask("config", f"remote.{project.remote}.url") if project.remote else None
     host, path = split_address(address or "")
     if host:

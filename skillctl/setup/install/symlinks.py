@@ -1,6 +1,6 @@
-"""Relative links in a repository, for hosts that don't read its skills folder.
+"""Relative symlinks in a repository, for hosts that don't read its skills directory.
 
-A link to one of its skills is known as skillctl's by that alone, so a clone needs no record of them.
+A symlink to one of its skills is known as skillctl's by that alone, so a clone needs no record of them.
 """
 
 import os
@@ -20,7 +20,7 @@ _PRIVILEGE_NOT_HELD = 1314
 
 
 def project_wide(skills_dir: str) -> tuple[str, ...]:
-    """Return the folders whose skills are for every host in the repository."""
+    """Return the directories whose skills are for every host in the repository."""
     return (skills_dir, *layout.USUAL_SKILLS_DIRS)
 
 
@@ -33,7 +33,10 @@ def plan_links(
     *,
     remove: bool,
 ) -> Iterator[Step]:
-    """`wanted` maps names to folders. Dead links go, or with `remove` live ones too; `removable` limits which."""
+    """Plan the symlinks to the `wanted` skills, which maps names to directories.
+
+    Dangling symlinks are removed, and with `remove` working ones too. `removable` limits which.
+    """
     sources = dict.fromkeys((skills.skills_dir, *(skills.parents[folder] for folder in wanted.values())))
     places = {source: link_folders(hosts, source) for source in sources}
     layout.inside(project.root, skills.skills_dir)
@@ -44,7 +47,7 @@ def plan_links(
         real_folder = project.relative(place.resolve())
         for name, source in wanted.items():
             parent = skills.parents[source]
-            if folder in places[parent] and real_folder != parent:  # the whole folder may be linked already
+            if folder in places[parent] and real_folder != parent:  # the whole directory may be linked already
                 yield _link_step(name, place / name, link_to(source, f"{real_folder}/{name}"), ours)
         for path in sorted(place.glob("*")) if real_folder == folder or real_folder not in skills.roots else ():
             is_due = path.name not in wanted and (remove or not path.exists())

@@ -7,7 +7,7 @@ from skillctl.skills.hosts.registry import Host
 
 
 def moved_folders(host: Host) -> dict[str, Path]:
-    """The new place of the user folder that the host's environment variable has moved, if it is set."""
+    """Return where the host's environment variable has moved its user directory, if it is set."""
     if host.moved_by is None:
         return {}
     variable, usual = host.moved_by
@@ -16,5 +16,6 @@ def moved_folders(host: Host) -> dict[str, Path]:
 
 
 def user_folders(host: Host) -> list[Path]:
+    """Return the directories that the host searches for this user's skills."""
     moved = moved_folders(host)
     return [moved.get(folder) or Path.home() / folder for folder in host.user_folders]
