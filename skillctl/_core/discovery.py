@@ -33,7 +33,7 @@ class SkillFolders:
 
     skills_dir: str = layout.SKILLS
     parents: Mapping[str, str] = field(default_factory=dict)
-    """For each skill's directory, the directory of skills that it belongs to. The repository itself, as a skill, is ""."""
+    """For each skill's directory, the skills directory that holds it. The repository itself, as a skill, is ""."""
     roots: Sequence[str] = ()
     """What to search: the directories of skills, and the skills that stand alone. Never the repository itself."""
     copies: frozenset[str] = frozenset()

@@ -43,8 +43,6 @@ if sys.platform == "win32":  # or a program in the repository, such as sh.exe, w
 class GitFailed(Blocked):
     """A git command that exited with an error."""
 
-    pass
-
 
 @dataclass(frozen=True)
 class Git:

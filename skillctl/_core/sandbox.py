@@ -27,8 +27,6 @@ _WINDOWS_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP")
 class NoSandbox(Blocked):
     """The sandbox is needed, and can't start on this machine."""
 
-    pass
-
 
 @dataclass(frozen=True)
 class ProcessResult:

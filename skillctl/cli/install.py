@@ -36,8 +36,8 @@ _REFUSED = {
 def command(only_check: bool, **choices: Any) -> Exit:
     """Make skills visible to agent hosts.
 
-    In the repository, hosts that don't read the skills directory get relative symlinks, which you commit. With --user or
-    --to, skills are copied from the default branch. What skillctl didn't install is never touched.
+    In the repository, hosts that don't read the skills directory get relative symlinks, which you commit. With --user
+    or --to, skills are copied from the default branch. What skillctl didn't install is never touched.
 
     \b
     Examples:

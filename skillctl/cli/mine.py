@@ -1,7 +1,6 @@
 """The `skillctl mine` command."""
 
 import shlex
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,15 +10,12 @@ import click
 from skillctl._core.errors import WrongUsage
 from skillctl._core.layout import checked_name
 from skillctl._core.text import counted
-from skillctl.cli._shared import options, output, recording
+from skillctl.cli._shared import fix_listing, options, output, recording
 
 if TYPE_CHECKING:
     from skillctl._core.repository import Project
     from skillctl.learn.mine.fixes import Fix
     from skillctl.learn.mine.run import MinedHistory
-
-_WIDTH = 110
-_EXAMPLE_LINES = 3
 
 
 @click.command("mine")
@@ -98,7 +94,7 @@ def command(
         return
     if prove:
         fixes = proven_first(project, fixes, output.progress)
-    output.result(_listing(mined, fixes), "\n\n".join(map(_as_text, fixes)))
+    output.result(_listing(mined, fixes), "\n\n".join(map(fix_listing.as_text, fixes)))
     output.note(_account(mined, fixes, reviews=reviews))
     if best := next((fix for fix in fixes if not fix.recorded_in), None):
         again = [f"--path={path}" for path in paths]
@@ -120,7 +116,9 @@ def _take_best(
     room = cap - proposals.open
     taken = list(schedule.take_best(project, fixes, proposals, room, dry_run=dry_run, announce=output.note))
     entries = [{"id": fix.id, **recording.as_json(recorded)} for fix, recorded in taken]
-    lines = [f"{'Would take' if dry_run else 'Took'} {fix.name}: {_one_line(fix.summary)}" for fix, _ in taken]
+    lines = [
+        f"{'Would take' if dry_run else 'Took'} {fix.name}: {fix_listing.one_line(fix.summary)}" for fix, _ in taken
+    ]
     output.result({"taken": entries, **_listing(mined, fixes)}, "\n".join(lines) or "Nothing new to propose.")
     recording.name_skipped([item for _, recorded in taken for item in recorded.skipped])
     output.note(f"Open proposals: {proposals.open} of at most {cap}.")
@@ -130,50 +128,12 @@ def _take_best(
 
 def _listing(mined: "MinedHistory", fixes: Sequence["Fix"]) -> dict[str, object]:
     survey = mined.scan
-    return {"fixes": list(map(_as_json, fixes)), "read": survey.read, "dropped": +survey.dropped, "notes": survey.notes}
-
-
-def _as_json(fix: "Fix") -> dict[str, object]:
-    keys = ("id", "summary", "commits", "paths", "before", "after", "name", "reviews")
-    return {key: getattr(fix, key) for key in (*keys, "provable", "proven", "safe", "still_needed", "recorded_in")}
-
-
-def _as_text(fix: "Fix") -> str:
-    occasions = counted(len(fix.reviews), "review comment") if fix.reviews else counted(len(fix.commits), "commit")
-    facts = [f"{counted(len(fix.paths), 'file')} in {occasions}", _outlook(fix)]
-    if fix.still_needed:
-        facts.append(f"{counted(len(fix.still_needed), 'file')} still to fix")
-    if fix.recorded_in:
-        facts.append(f"recorded as {fix.recorded_in}")
-    body = textwrap.indent("\n".join([*_example(fix.before, fix.after), "; ".join(facts)]), " " * (len(fix.id) + 2))
-    return f"{fix.id}  {_one_line(fix.summary)}\n{body}"
-
-
-def _outlook(fix: "Fix") -> str:
-    if fix.proven is not None:
-        return ("proven and safe" if fix.safe else "proven, but only suggests") if fix.proven else "not proven"
-    return "looks regular" if fix.provable else "may need judgement"
-
-
-def _example(before: str, after: str) -> list[str]:
-    """Return a few lines of each side, cut so that the first difference is in view."""
-    old, new = (textwrap.dedent(side.replace("\r", "")).expandtabs(2).strip("\n") for side in (before, after))
-    same = next((column for column, pair in enumerate(zip(old, new, strict=False)) if len(set(pair)) > 1), 0)
-    cut = same - _WIDTH // 3 if same > _WIDTH * 2 // 3 and "\n" not in old + new else 0
-    shown = []
-    for sign, side in (("-", old), ("+", new)):
-        lines = [f"...{line[cut:]}" if cut else line for line in side.splitlines()]
-        shown += [_clipped(f"{sign} {line}") for line in lines[:_EXAMPLE_LINES]]
-        shown += [f"{sign} ..."] if lines[_EXAMPLE_LINES:] else []
-    return shown
-
-
-def _one_line(text: str) -> str:
-    return _clipped(" ".join(text.split()))
-
-
-def _clipped(line: str) -> str:
-    return line if len(line) <= _WIDTH else f"{line[: _WIDTH - 3]}..."
+    return {
+        "fixes": list(map(fix_listing.as_json, fixes)),
+        "read": survey.read,
+        "dropped": +survey.dropped,
+        "notes": survey.notes,
+    }
 
 
 def _account(mined: "MinedHistory", fixes: Sequence["Fix"], *, reviews: bool) -> str:

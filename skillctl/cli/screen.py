@@ -17,8 +17,8 @@ from skillctl.cli._shared import findings, options, output
 def command(paths: tuple[Path, ...], staged: bool, base: str | None) -> Exit:
     """Refuse poor evidence, secrets and private transcripts.
 
-    Without a PATH, screens .agents/ and the skills directory. Exits 51 for poor evidence, 52 for sensitive material, and
-    53 for a transcript or hidden reasoning.
+    Without a PATH, screens .agents/ and the skills directory. Exits 51 for poor evidence, 52 for sensitive material,
+    and 53 for a transcript or hidden reasoning.
 
     \b
     Examples:

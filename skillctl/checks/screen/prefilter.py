@@ -1,7 +1,7 @@
 """Tells in a millisecond that the secret scanner, which takes half a second to load, would find nothing in a text.
 
 The scanner first runs its rules' patterns through Hyperscan, on the text and on any Base64 in it, and every finding
-starts as such a match. The prefilter is that first step alone, compiled from the rules of the scanner that is installed.
+starts as such a match. The prefilter is that first step alone, compiled from the installed scanner's rules.
 """
 
 import os

@@ -128,5 +128,6 @@ def _subject(edits: Sequence[Edit]) -> str:
     """Pick a name that the rule itself, and not a capture, finds in all its places. Best is one that it takes away."""
     names = set.intersection(*(set(_NAME.findall(edit.erased)) for edit in edits))
     kept = set(_NAME.findall(edits[0].written))
-    options = sorted(name for name in names - set(filter(iskeyword, kept)) if 2 < len(name) < _LONGEST_SNIPPET)
+    keywords = {name for name in kept if iskeyword(name)}
+    options = sorted(name for name in names - keywords if 2 < len(name) < _LONGEST_SNIPPET)
     return max(options, key=lambda name: (name not in kept, len(name)), default="")

@@ -30,7 +30,7 @@ class ReceiptChange:
 
 
 @dataclass(frozen=True)
-class ListingCost:
+class ListingChange:
     """In characters, for one host."""
 
     host: str
@@ -75,7 +75,7 @@ def copies_among(library: Mapping[str, str], pairs: Sequence[SkillPair]) -> dict
     return copies
 
 
-def listing_change(library: Mapping[str, str], pairs: Sequence[SkillPair], settings: Settings) -> list[ListingCost]:
+def listing_change(library: Mapping[str, str], pairs: Sequence[SkillPair], settings: Settings) -> list[ListingChange]:
     """For each host with a budget. Empty if the change leaves the listing as it was."""
     # Hosts list a plugin's or a subproject's skills apart from the project's own.
     listed = (settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
@@ -88,4 +88,6 @@ def listing_change(library: Mapping[str, str], pairs: Sequence[SkillPair], setti
         return []
     rest = [listing_entry(text) for folder, text in library.items() if folder not in touched]
     both = zip(listing_costs(rest + old, settings), listing_costs(rest + new, settings), strict=True)
-    return [ListingCost(after.host.title, before.characters, after.characters, after.budget) for before, after in both]
+    return [
+        ListingChange(after.host.title, before.characters, after.characters, after.budget) for before, after in both
+    ]

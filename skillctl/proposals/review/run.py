@@ -35,7 +35,7 @@ class Review:
     findings: Sequence[Finding]
     settings: Sequence[ValueChange]
     skills: Sequence[SkillReview]
-    listing: Sequence[related.ListingCost]
+    listing: Sequence[related.ListingChange]
 
     @property
     def code(self) -> Exit:
