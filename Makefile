@@ -22,7 +22,7 @@ lint: .venv/.dev
 	"$(BIN)/lint-imports"
 
 docs: .venv/.dev
-	"$(BIN)/python" docs/reference.py > docs/commands.md
+	"$(BIN)/python" docs/generate_commands.py > docs/reference/commands.md
 
 .venv/.core: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -16,7 +16,7 @@ from tests.faults.scenarios import NAME, ROUTINE, must, with_a_candidate, with_a
 from tests.support import fetcher
 
 ROOT = Path(__file__).parent.parent
-PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/*.md")])
+PAGES = sorted([ROOT / "README.md", ROOT / "CONTRIBUTING.md", *ROOT.glob("docs/**/*.md")])
 SKILL = "---\nname: {0}\ndescription: Rolls out the {0} service.\n---\n\n# {0}\n" + ROUTINE
 
 # Every other command must exit 0. Those that need a model or GitHub run as far as asking for one.
@@ -58,7 +58,7 @@ def for_mining(repo):
     return {"5b7c2dd2": must("mine", "--format", "json").json["fixes"][0]["id"]}
 
 
-def for_routines(repo):
+def for_macros(repo):
     macro = must("macro", "list", "--format", "json").json["macros"][0]["id"]
     repo.write({"routine.md": must("macro", "show", macro).out.replace("make smoke", "make probe")})
     return {"4faedb3ce7": macro}
@@ -105,7 +105,7 @@ PREPARE = {
     "people": for_people,
     "proposals": with_a_candidate,
     "receipts": for_receipts,
-    "routines": for_routines,
+    "macros": for_macros,
     "screen": for_screen,
 }
 
@@ -137,13 +137,15 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_settings_example_is_valid():
-    (example,) = blocks(ROOT / "docs/settings.md", "yaml")
+    (example,) = blocks(ROOT / "docs/reference/settings.md", "yaml")
     assert load_settings(MemoryTree({".agents/skillctl.yaml": File(example.encode())})).pinned
 
 
 def test_the_command_reference_is_current():
-    generated = subprocess.run([sys.executable, ROOT / "docs/reference.py"], capture_output=True, check=True).stdout
-    assert generated == (ROOT / "docs/commands.md").read_bytes(), "run `make docs`"
+    generated = subprocess.run(
+        [sys.executable, ROOT / "docs/generate_commands.py"], capture_output=True, check=True
+    ).stdout
+    assert generated == (ROOT / "docs/reference/commands.md").read_bytes(), "run `make docs`"
 
 
 def test_the_demo_runs_and_the_readme_shows_its_real_output(monkeypatch):

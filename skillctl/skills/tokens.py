@@ -1,4 +1,4 @@
-"""How many tokens a text costs a model, estimated offline. docs/library-benchmarks.md gives the error."""
+"""How many tokens a text costs a model, estimated offline. docs/benchmarks.md gives the error."""
 
 import math
 import string
