@@ -73,7 +73,7 @@ class DiffEntry:
 
 
 def commit_origin(git: Git, revision: str) -> FixOrigin:
-    """A commit against its first parent, so a merge stands for all that it brought in."""
+    """Compare a commit with its first parent, so that a merge stands for all that it brought in."""
     if ".." in revision and git.resolve(revision) is None:
         raise WrongUsage(f"{revision} is a range, and --commit takes one commit", "Run this once for each commit.")
     commit = _head(git) if revision == "HEAD" else git.commit_of(revision)
@@ -107,7 +107,7 @@ def diff_entries(git: Git, origin: FixOrigin) -> list[DiffEntry]:
 
 
 def read_changes(git: Git, origin: FixOrigin, under: Sequence[str] = ()) -> tuple[list[FileFix], list[Skipped]]:
-    """The edited text files at or below any of `under`, and what else changed there."""
+    """Read the edited text files at or below any of `under`, and list what else changed there."""
     changes, skipped = [], []
     for touched in diff_entries(git, origin):
         if is_own_record(touched.path) or not is_within(touched.path, under):
@@ -120,7 +120,7 @@ def read_changes(git: Git, origin: FixOrigin, under: Sequence[str] = ()) -> tupl
 
 
 def read_text(git: Git, blob: str, path: str) -> str:
-    """A file that can be a snapshot. Raises `UnusableFile`."""
+    """Read a file that can be a snapshot, or raise `UnusableFile`."""
     too_large = UnusableFile(f"it is larger than {SNAPSHOT_BYTES // 1024} KB")
     try:
         data = git.blob(blob, path)
@@ -137,7 +137,7 @@ def read_text(git: Git, blob: str, path: str) -> str:
 
 
 def file_type(path: str) -> str:
-    """The suffix, or the name of a file such as `Makefile`."""
+    """Return the suffix, or the name of a file such as `Makefile`."""
     return path.rpartition("/")[2].rpartition(".")[2]
 
 
@@ -146,17 +146,17 @@ def is_evidence_path(path: str) -> bool:
 
 
 def is_own_record(path: str) -> bool:
-    """Evidence about evidence would teach nothing."""
+    """Say whether a path is one of skillctl's own records, which would teach nothing."""
     return is_within(path, (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY))
 
 
-def is_within(path: str, folders: Iterable[str]) -> bool:
-    """No folders mean everywhere."""
-    return not folders or any(layout.is_under(path, folder) for folder in folders)
+def is_within(path: str, directories: Iterable[str]) -> bool:
+    """Say whether a path is under any of the directories. None means everywhere."""
+    return not directories or any(layout.is_under(path, directory) for directory in directories)
 
 
 def correction_from(text: str, author: str = "") -> str:
-    """Mentions inside code are kept, as they are decorators and package scopes there."""
+    """Remove people's names and addresses from a message. Inside code, `@name` is a decorator or scope, and stays."""
     text = _ADDRESS.sub(_SOMEONE, _TRAILER.sub("", _GREETING.sub("", plain(text))))
     if " " in author.strip():  # a one-word name, such as "test", is too often an ordinary word
         text = text.replace(author, _SOMEONE)
@@ -166,7 +166,7 @@ def correction_from(text: str, author: str = "") -> str:
 
 
 def correction_from_review(body: str) -> str:
-    """A suggestion's code is in the patch already, so it is quoted only where the reviewer said nothing else."""
+    """Extract a reviewer's words. A suggestion is in the patch already, so it is quoted only if there are none."""
     body = plain(body)
     words = correction_from(_SUGGESTION.sub("", body))
     suggestion = _SUGGESTION.search(body)

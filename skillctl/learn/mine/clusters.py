@@ -41,7 +41,7 @@ class Cluster:
         return max(self.by_changeset, key=lambda changeset: len(_files(self.by_changeset[changeset])))
 
     def focus(self, changeset: Changeset) -> float:
-        """How much of a commit is this fix."""
+        """Measure how much of a commit is this fix."""
         return min(len(self.by_changeset[changeset]) / changeset.size, 1)
 
     @cached_property
@@ -87,7 +87,7 @@ class Cluster:
 
 
 def cluster_sites(sites: Sequence[EditSite], min_files: int) -> list[Cluster]:
-    """A block that recurs as a whole is one fix. Any other may still have a line with one."""
+    """Group edits into repeated fixes. A block that doesn't recur as a whole may still have a line that does."""
     clusters = _clusters(sites, min_files)
     placed = {site for cluster in clusters for site in cluster.sites}
     lines = recurring_lines((site for site in sites if site not in placed), sites, SWEEP_FILES)
@@ -99,7 +99,7 @@ def cluster_sites(sites: Sequence[EditSite], min_files: int) -> list[Cluster]:
 def recurring_lines(
     loose: Iterable[EditSite], everything: Sequence[EditSite], min_count: int
 ) -> dict[EditSite, list[EditSite]]:
-    """For the blocks among `loose`, their single lines whose change was made at least `fewest` times in all."""
+    """Find the single lines, in the blocks among `loose`, whose change was made at least `min_count` times."""
     lines = []
     for site in loose:
         for edit in _changed_lines(site.edit):
@@ -116,7 +116,7 @@ def recurring_lines(
 
 
 def _clusters(sites: Iterable[EditSite], min_files: int) -> list[Cluster]:
-    """Equal edits belong together. Similar ones join them where people made them on purpose."""
+    """Group equal edits, and add similar ones where people made them on purpose."""
     equal: dict[Key, list[EditSite]] = defaultdict(list)
     similar: dict[Key, list[EditSite]] = defaultdict(list)
     for site in sites:
@@ -136,7 +136,7 @@ def _clusters(sites: Iterable[EditSite], min_files: int) -> list[Cluster]:
 
 
 def _sweeps_apart(sites: list[EditSite]) -> Iterator[list[EditSite]]:
-    """Two sweeps that are only similar are two fixes. Small commits stay together, as one fix that keeps recurring."""
+    """Split similar edits by sweep. Small commits stay together, as one fix that keeps recurring."""
     recurring = []
     for changeset, own in _by_changeset(sites).items():
         if len(own) >= SWEEP_FILES and len(_files(own)) >= SWEEP_FILES:
@@ -163,7 +163,7 @@ def _merge(group: list[EditSite], equal: dict[Key, list[EditSite]]) -> list[Edit
 
 
 def _deliberate(sites: list[EditSite]) -> list[EditSite]:
-    """Without the edits that a commit about something else happened to make."""
+    """Drop the edits that a commit about something else happened to make."""
     return [site for changeset, own in _by_changeset(sites).items() if _is_deliberate(changeset, own) for site in own]
 
 
@@ -172,7 +172,7 @@ def _is_deliberate(changeset: Changeset, sites: list[EditSite]) -> bool:
 
 
 def _is_distinctive(shape: EditShape) -> bool:
-    """Such an edit is the same fix wherever it turns up. Whole lines, such as imports, recur by chance."""
+    """Say whether an edit is the same fix wherever it turns up. Whole lines, such as imports, recur by chance."""
     return not shape.whole_lines and len(shape.removed_words + shape.added_words) > 1
 
 
@@ -192,7 +192,7 @@ def _id_of(key: Key) -> str:
 
 
 def _changed_lines(block: LineEdit) -> Iterator[LineEdit]:
-    """Where other lines came or went, a line that was only changed is known by the half that it keeps."""
+    """Pair the changed lines of an uneven block, each by the half that it keeps."""
     if not block.old or not block.new or block.old.count("\n") == block.new.count("\n"):
         return
     new_lines = lines_of(block.new)
@@ -208,5 +208,5 @@ def _changed_lines(block: LineEdit) -> Iterator[LineEdit]:
 
 
 def _frame(line: str) -> tuple[int, int]:
-    """Its indentation and open brackets. A line that was wrapped or nested is broken without the rest of its block."""
+    """Measure a line's indentation and open brackets. If those change, it is broken without the rest of its block."""
     return len(line) - len(line.lstrip()), sum(map(line.count, "([{")) - sum(map(line.count, ")]}"))

@@ -69,7 +69,7 @@ def find_siblings(git: Git, changes: Sequence[FileFix], fixed_elsewhere: Collect
 
 
 def validate_suspects(git: Git, siblings: Siblings, validator: str, changes: Sequence[FileFix]) -> Siblings:
-    """A suspect that passes the user's validator is right as it is, and the best near miss that there can be."""
+    """Clear the suspects that pass the user's validator. They are the best near misses that there can be."""
     asked = siblings.suspects[:_SUSPECTS_VALIDATED]
     if not asked:
         return siblings
@@ -80,13 +80,13 @@ def validate_suspects(git: Git, siblings: Siblings, validator: str, changes: Seq
 
 
 def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]:
-    """People's files with the suffix of a changed file, the closest to one first."""
+    """List handwritten files with the suffix of a changed file, the closest to one first."""
     kinds = {file_type(change.path) for change in changes}
     homes = {_lineage(dirname(change.path)) for change in changes}
 
     @cache
-    def steps_to(folder: str) -> int:
-        return min(len(_lineage(folder) ^ home) for home in homes)
+    def steps_to(directory: str) -> int:
+        return min(len(_lineage(directory) ^ home) for home in homes)
 
     listing = GitTree(git, revision).list()
     paths = [path for path, kind in listing.items() if kind is not Kind.LINK and file_type(path) in kinds]
@@ -96,5 +96,5 @@ def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]
     )
 
 
-def _lineage(folder: str) -> frozenset[PurePosixPath]:
-    return frozenset((PurePosixPath(folder), *PurePosixPath(folder).parents))
+def _lineage(directory: str) -> frozenset[PurePosixPath]:
+    return frozenset((PurePosixPath(directory), *PurePosixPath(directory).parents))

@@ -58,7 +58,7 @@ def shape_of(edit: LineEdit) -> EditShape:
 
 
 def split_hunk(header: str, old: Sequence[str], new: Sequence[str]) -> Iterator[LineEdit]:
-    """One edit for each line where the lines pair up, and otherwise one for the block."""
+    """Yield one edit for each line where the lines pair up, and otherwise one for the block."""
     first, _, count = header.partition("-")[2].partition(" ")[0].partition(",")
     start = int(first) if count == "0" else int(first) - 1  # an empty range names the line before it
     if len(old) != len(new):
@@ -86,7 +86,7 @@ def edits_between(before: str, after: str) -> list[LineEdit]:
 
 
 def apply_edits(before: str, edits: Iterable[LineEdit]) -> str:
-    """The file with only these of its edits made."""
+    """Return the file with only these of its edits made."""
     lines = lines_of(before)
     for edit in sorted(edits, key=lambda edit: (edit.start, edit.end), reverse=True):
         lines[edit.start : edit.end] = [edit.new]
@@ -94,13 +94,13 @@ def apply_edits(before: str, edits: Iterable[LineEdit]) -> str:
 
 
 def exact_key(shape: EditShape) -> Key:
-    """The same tokens go and come. Marks alone say too little, so there the word before them counts too."""
+    """Key an edit by the tokens that go and come. Punctuation says too little, so there the word before counts too."""
     anchor = "" if shape.removed_words or shape.added_words else shape.anchor
     return ("lines" if shape.whole_lines else "tokens", anchor, " ".join(shape.removed), " ".join(shape.added))
 
 
 def loose_keys(shape: EditShape) -> list[Key]:
-    """The same fix with a part that varies, such as the class in `super(Class, self)`."""
+    """Key an edit so that one part may vary, such as the class in `super(Class, self)`."""
     if shape.whole_lines:
         return [("insert" if shape.added else "delete", shape.anchor)] if shape.anchor else []
     words_go, words_come = shape.removed_words, shape.added_words
@@ -115,7 +115,7 @@ def loose_keys(shape: EditShape) -> list[Key]:
 
 
 def group_alike(shapes: Sequence[EditShape]) -> list[list[int]]:
-    """Positions in `shapes`, with each under the key that it shares with the most others."""
+    """Group positions in `shapes`, each under the key that it shares with the most others."""
     keys = [[exact_key(shape), *loose_keys(shape)] for shape in shapes]
     popularity = Counter(key for choices in keys for key in choices)
     groups = defaultdict(list)

@@ -33,7 +33,7 @@ class ExistingEvidence:
 
 
 def content_key(content: str) -> str:
-    """As in a proof, files that differ only in white space are one input."""
+    """Hash an input. As in a proof, files that differ only in white space are one input."""
     return digest(" ".join(plain(content).split()))
 
 
@@ -43,9 +43,9 @@ class EvidenceIndex:
     def __init__(self, tree: Tree) -> None:
         self._known = cache(partial(existing_evidence, tree))
         self._skills = defaultdict(set)
-        for folder in (layout.RECEIPTS, f"{layout.PROPOSED}/receipts"):
-            for path in tree.list(folder):
-                skill, _, file = path.removeprefix(f"{folder}/").partition("/")
+        for directory in (layout.RECEIPTS, f"{layout.PROPOSED}/receipts"):
+            for path in tree.list(directory):
+                skill, _, file = path.removeprefix(f"{directory}/").partition("/")
                 self._skills[PurePosixPath(file).stem[-KEY_IN_ID:]].add(skill)
 
     def skill_with(self, changes: Iterable[FileFix]) -> str | None:

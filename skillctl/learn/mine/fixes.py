@@ -72,7 +72,7 @@ class Fix:
 
 @contextmanager
 def preload_scanner() -> Iterator[None]:
-    """The secret scanner takes as long to load as a short history takes to read, and another core can do it."""
+    """Load the secret scanner on another core, as that takes as long as reading a short history."""
     with ThreadPoolExecutor(1) as pool:
         pool.submit(screen_text, "nothing yet", "mine", Profile.OUTBOUND)
         yield
@@ -113,12 +113,12 @@ def _examined(project: Project, clusters: Sequence[Cluster], head_files: HeadFil
 
 
 def _need(files: int) -> float:
-    """Half of the bonus at two files."""
+    """Reward a fix that files still need, with half of the bonus at two files."""
     return 1 + _MOST_FOR_NEED * files / (files + 2)
 
 
 def _refusal(project: Project, text: str) -> str | None:
-    """The listing ends up in logs, so a secret that a commit removed must not come back through it."""
+    """Say why a text can't be listed. Listings end up in logs, where a removed secret must not come back."""
     findings = screen_text(text, "mine", Profile.OUTBOUND, project.settings)
     return next((finding.message for finding in findings if finding.severity is Severity.ERROR), None)
 

@@ -62,7 +62,7 @@ def count_commits(git: Git, scope: HistoryScope) -> int:
 
 
 def reverted_commits(git: Git) -> set[str]:
-    """Reverts and what they undid. A commit whose revert was itself reverted counts again."""
+    """Find reverts and what they undid. A commit whose revert was itself reverted counts again."""
     listing = git.text("log", *_LOG_OPTIONS, "--grep=This reverts commit", "--format=%x00%H%n%B", "HEAD", "--")
     dropped: set[str] = set()
     for entry in listing.split("\0")[1:]:
@@ -73,7 +73,7 @@ def reverted_commits(git: Git) -> set[str]:
 
 
 def read_commits(git: Git, scope: HistoryScope) -> Iterator[Commit]:
-    """Newest first, with their modified and renamed files. New and deleted files have no before and after."""
+    """Yield commits, newest first, with their modified and renamed files."""
     with git.stream("log", *_LOG_OPTIONS, *_DIFF_OPTIONS, *scope.arguments) as stream:
         for header, lines, is_huge in _split_commits(stream):
             commit_id, parent, time, author, address, subject = header.decode(errors="replace").split("\x01", 5)

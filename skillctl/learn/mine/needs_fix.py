@@ -32,7 +32,7 @@ class FixSignature:
     inserts_lines: bool
 
     def occurs_in(self, text: str) -> bool:
-        """Whether some place has half of the words around the mistake, and of the mistake's own."""
+        """Say whether some place has half of the words around the mistake, and of the mistake's own."""
         if self.inserts_lines:
             matches = sum(_has_half(tokens, self.kept) for tokens in _windows(text, 1, self.kept))
             return (matches if self.kept else 1) > self._times_inserted(text)
@@ -40,13 +40,13 @@ class FixSignature:
         return any(self._is_unfixed(tokens) for tokens in _windows(text, self.span, clues))
 
     def is_fixed_by(self, edit: LineEdit) -> bool:
-        """Whether an edit makes this fix, whatever else it does."""
+        """Say whether an edit makes this fix, whatever else it does."""
         if not self.inserts_lines:
             return bool(edit.new) and self.occurs_in(edit.old) and not self.occurs_in(edit.new)
         return self._times_inserted(edit.new) > self._times_inserted(edit.old)
 
     def similarity(self, text: str) -> float:
-        """From 0 to 1: how much of the fix the most similar line has."""
+        """Measure, from 0 to 1, how much of the fix the most similar line has."""
         words = frozenset(words_in(self.removed | self.added)) | self.kept
         wanted = self.removed | words
         shares = (len(wanted & tokens) / len(wanted) for tokens in _windows(text, 1, words or wanted))
@@ -108,7 +108,7 @@ def _has_half(tokens: Tokens, wanted: Tokens) -> bool:
 
 
 def _windows(text: str, span: int, clues: Tokens) -> Iterator[Tokens]:
-    """The tokens of every run of `span` lines that has a clue. Most lines have none, and are never split."""
+    """Yield the tokens of every run of `span` lines that has a clue. Most lines have none, and are never split."""
     present = [clue for clue in clues if clue in text]
     if clues and not present:
         return

@@ -39,12 +39,12 @@ _LAYOUT_MARKS = frozenset("\"'`,;\\()\ufeff")
 
 
 def is_machine_path(path: str) -> bool:
-    """Lock files, vendored and generated code, and lists that only ever grow."""
+    """Say whether a path is a lock file, vendored or generated code, or a list that only ever grows."""
     return is_vendored_or_built(path) or bool(_UNINSTRUCTIVE_PATH.search(path))
 
 
 def is_in_generated_block(text: str, edit: LineEdit) -> bool:
-    """Whether a comment close by says that a tool writes these lines."""
+    """Say whether a comment close by says that a tool writes these lines."""
     nearby = lines_of(text)[max(edit.start - _BLOCK_REACH, 0) : edit.end + _BLOCK_REACH]
     return any(map(_GENERATED_BLOCK.match, [*nearby, edit.new]))
 
@@ -54,19 +54,19 @@ def is_bot(author: str) -> bool:
 
 
 def is_automatic(subject: str) -> bool:
-    """A commit that a script made under a person's name."""
+    """Say whether a script made a commit under a person's name."""
     return bool(_AUTOMATIC.match(subject))
 
 
 def noise_announced(subject: str) -> str | None:
-    """The kind of noise that a commit says it makes, if any."""
+    """Name the kind of noise that a commit says it makes, if any."""
     if _REFORMAT.match(subject):
         return FORMATTING
     return VERSION_BUMPS if _RELEASE.match(subject) else None
 
 
 def noise_in(edit: LineEdit, shape: EditShape, announced: str | None = None) -> str | None:
-    """The kind of noise that an edit is, if any. Where its commit `announced` a kind, doubtful edits are that kind."""
+    """Name the kind of noise that an edit is, if any. Doubtful edits are the kind that their commit `announced`."""
     changed = shape.removed + shape.added
     words = shape.removed_words + shape.added_words
     if not words:

@@ -30,7 +30,7 @@ class LinePattern:
         return True
 
     def matches(self, text: str) -> Iterator[str]:
-        """The lines that fit. A form without a word would fit nearly anywhere, so it has no places."""
+        """Yield the lines that fit. A pattern without a word would fit nearly anywhere, so it matches nothing."""
         if not self.words or not all(word in text for word in self.words):
             return
         rarest = min(self.words, key=text.count)
@@ -40,7 +40,7 @@ class LinePattern:
 
 
 def common_pattern(texts: Sequence[str]) -> LinePattern:
-    """Follows the shortest text that has all the usual tokens, and keeps together what is usually together."""
+    """Follow the shortest text that has all the usual tokens, and keep together what is usually together."""
     rows = sorted(map(_tokens, texts), key=len)
     enough = _USUAL * len(rows)
     counts = Counter(item for row in rows for item in {*row, *pairwise(row)})
@@ -57,7 +57,7 @@ def common_pattern(texts: Sequence[str]) -> LinePattern:
 
 
 def _windows_with(word: str, text: str, span: int) -> Iterator[str]:
-    """The runs of `span` lines that have the word. Searching spares splitting a whole repository into lines."""
+    """Yield the runs of `span` lines that have the word, without splitting the whole text into lines."""
     position = text.find(word)
     while position >= 0:
         start = end = position

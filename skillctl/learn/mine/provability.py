@@ -33,23 +33,23 @@ class Outlook:
 
 
 def outlook_of(cluster: Cluster, changes: Sequence[FileFix], head_files: HeadFiles) -> Outlook:
-    """`changes` are a sample of the cluster's files."""
+    """Estimate whether a fix is provable, and where it is needed. `changes` are a sample of the cluster's files."""
     is_unfixed = _mistake_test(cluster, changes)
     # Where the old form stays on in files that were fixed, it is right in some places, and only people know which.
     if fmean(not is_unfixed(change.after) for change in changes) < _MOST:
         return Outlook(provable=False, still_needed=[])
     is_uniform = fmean(_conforms(cluster, site) for site in cluster.sample) >= _MOST
     files = [file for kind in {file_type(change.path) for change in changes} for file in head_files.files(kind).items()]
-    if not cluster.core[0]:  # that something is absent says little outside the folders where it was added
-        folders = {dirname(site.path) for site in cluster.sites}
-        files = [(path, text) for path, text in files if dirname(path) in folders]
+    if not cluster.core[0]:  # that something is absent says little outside the directories where it was added
+        directories = {dirname(site.path) for site in cluster.sites}
+        files = [(path, text) for path, text in files if dirname(path) in directories]
     needed = sorted(path for path, text in files if is_unfixed(text))
     is_enough = len({change.before for change in changes}) >= SWEEP_FILES
     return Outlook(is_uniform and is_enough and _has_a_place(changes), needed)
 
 
 def _has_a_place(changes: Sequence[FileFix]) -> bool:
-    """New lines need a sign of where they go: the same word next to them, or the same place in the file."""
+    """Say whether new lines have a sign of where they go: the same word next to them, or the same place."""
     inserts = [(lines_of(change.before), edit) for change in changes for edit in change.edits]
     if any(edit.old.strip() for _, edit in inserts):
         return True

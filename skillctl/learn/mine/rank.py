@@ -22,7 +22,7 @@ _SAME_COMMIT = 0.7
 
 
 def rank_clusters(clusters: Sequence[Cluster], head_files: HeadFiles) -> list[tuple[float, Cluster]]:
-    """Best first. Each further fix from one commit counts less, as it is often only a side of the first."""
+    """Sort clusters, best first. Each further fix from one commit counts less, as it is often a side of the first."""
     newest = max(cluster.main.time for cluster in clusters)
     made = Counter((site.shape.removed, site.shape.added) for cluster in clusters for site in cluster.sites)
     scored = [(_score(cluster, head_files, newest, made), cluster) for cluster in clusters]
@@ -35,7 +35,7 @@ def rank_clusters(clusters: Sequence[Cluster], head_files: HeadFiles) -> list[tu
 
 
 def invented_words(cluster: Cluster, site: EditSite) -> list[str]:
-    """What an edit brings in of its own. A rule can copy a word from the path, but can't think one up."""
+    """List the words that only this edit brings in. A rule can copy a word from the path, but can't think one up."""
     at_hand = site.path.lower()
     return [word for word in site.shape.added_words if word not in cluster.core[1] and word.lower() not in at_hand]
 
@@ -45,7 +45,7 @@ def _best_first(scored: Iterable[tuple[float, Cluster]]) -> list[tuple[float, Cl
 
 
 def _score(cluster: Cluster, head_files: HeadFiles, newest: int, made: Counter[Swap]) -> float:
-    """Evidence, less what each missing sign costs."""
+    """Weigh the evidence, less what each missing sign costs."""
     signs_and_costs = (
         (_regularity(cluster), 1.0),
         (_consistency(cluster, made), 0.85),
@@ -66,7 +66,7 @@ def _evidence(cluster: Cluster) -> float:
 
 
 def _regularity(cluster: Cluster) -> float:
-    """1 where every edit is the same."""
+    """Measure how alike the edits are: 1 where all are the same."""
 
     def strays(site: EditSite) -> float:
         lost = [word for word in site.shape.removed_words if word not in cluster.core[0]]
@@ -76,7 +76,7 @@ def _regularity(cluster: Cluster) -> float:
 
 
 def _consistency(cluster: Cluster, made: Counter[Swap]) -> float:
-    """A value that goes back and forth is a choice made case by case, and no mistake."""
+    """Measure the share of edits that were not also made in reverse, as a choice made case by case is."""
 
     def wavers(shape: EditShape) -> bool:
         is_swap = bool(shape.removed_words and shape.added_words)
@@ -86,7 +86,7 @@ def _consistency(cluster: Cluster, made: Counter[Swap]) -> float:
 
 
 def _survival(cluster: Cluster, head_files: HeadFiles) -> float:
-    """Whether the team still writes it this way. Lines change for other reasons too, so a third is plenty."""
+    """Measure whether the team still writes it this way. Lines change for other reasons too, so a third is plenty."""
 
     def is_alive(site: EditSite) -> bool:
         longest = max(site.edit.new.split("\n"), key=len)

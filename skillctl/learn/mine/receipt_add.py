@@ -52,7 +52,7 @@ def has_staged_work(project: Project) -> bool:
 def from_pull(
     project: Project, github: GitHub, number: int, under: Sequence[str], only: Sequence[int] = ()
 ) -> FoundChanges:
-    """The answers to its review comments, or to `only` these. Where no review changed anything, all of it."""
+    """Read the answers to a pull request's review comments, or to `only` these. If there are none, read all of it."""
     pull = github.pull(number)
     if not pull.is_open and pull.merged_at is None:
         message = "it was closed without a merge, so its changes were not accepted"
@@ -125,7 +125,7 @@ def _only_bumps_a_version(change: FileFix) -> bool:
 
 
 def _one_for_each_file(changes: Sequence[FileFix], pull: Pull) -> list[FileFix]:
-    """Two comments on one file make one receipt: apart, they would expect two results of the same input."""
+    """Merge the changes to each file, which apart would expect two results of the same input."""
     merged: dict[tuple[str, str], FileFix] = {}
     for change in changes:
         first = merged.setdefault((change.path, change.before), change)

@@ -120,12 +120,12 @@ def evidence_poor(rule: str, where: str, message: str, remedy: str) -> Refused:
 
 
 def reasons_for(skipped: Sequence[Skipped]) -> list[str]:
-    """Lines for the remedy of a refusal."""
+    """List why files were skipped, for the remedy of a refusal."""
     return [f"{item.path}: {item.reason}." for item in skipped[:_REASONS_SHOWN]]
 
 
 def _limited(changes: Sequence[FileFix], most: int | None) -> list[FileFix]:
-    """Each record holds a whole file, which reviewers have to scroll through. Unless told how many, take few."""
+    """Keep at most `most` changes. By default keep few, as reviewers have to scroll through each whole file."""
     if most is None:
         changes = sorted(changes, key=lambda change: change.before.count("\n") > _LINES_TO_REVIEW // 2)
         totals = accumulate(change.before.count("\n") for change in changes[:MAX_FILES])
@@ -134,7 +134,7 @@ def _limited(changes: Sequence[FileFix], most: int | None) -> list[FileFix]:
 
 
 def _without_copies(changes: Iterable[FileFix], recording: Recording) -> list[FileFix]:
-    """Copies of one file would put the same input on both sides of the split."""
+    """Drop copies of a file, which would put the same input on both sides of the split."""
     first: dict[str, FileFix] = {}
     for change in changes:
         original = first.setdefault(content_key(change.before), change)
@@ -178,7 +178,7 @@ def _validated_receipts(
 
 
 def _validator_failed(project: Project, change: FileFix, options: RecordOptions, validation: Validation) -> Refused:
-    """The output is shown to explain the failure, unless it holds what must never be echoed."""
+    """Build the refusal for a failed validator, with its output unless that holds what must never be echoed."""
     receipt = _as_receipt(change, options, validation)
     errors = _errors_in(project, options.name, receipt)
     if any(finding.code > Exit.EVIDENCE_POOR for finding in errors):
@@ -263,6 +263,6 @@ def _as_holdout(item: Receipt | CounterExample) -> FileCase:
 
 
 def _id(path: str, content: str) -> str:
-    """Readable, and the same for the same input on every machine, so two people's records merge cleanly."""
+    """Make a readable id that is the same on every machine, so that two people's records merge cleanly."""
     words = re.findall(r"[a-z0-9]+", "/".join(path.lower().split("/")[-2:]))
     return "-".join([*"-".join(words)[-48:].split("-"), content_key(content)[:KEY_IN_ID]]).lstrip("-")

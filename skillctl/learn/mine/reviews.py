@@ -34,7 +34,7 @@ _TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
 
 
 def fetch_pulls(project: Project, pulls: Sequence[Pull], comments: Iterable[ReviewComment] = ()) -> None:
-    """After a squash merge, a mistake exists only under its pull request's own ref. No local ref is made."""
+    """Fetch pull requests without making a local ref. After a squash merge, a mistake exists nowhere else."""
     git = project.git
     refs = [f"refs/pull/{pull.number}/head" for pull in pulls if not git.resolve(pull.head_commit)]
     for first in range(0, len(refs), _FETCHED_AT_ONCE):
@@ -49,7 +49,7 @@ def fetch_pulls(project: Project, pulls: Sequence[Pull], comments: Iterable[Revi
 
 
 def is_request(comment: ReviewComment, pull: Pull) -> bool:
-    """Whether a comment opens a thread, by a reviewer, on lines that the pull request wrote."""
+    """Say whether a comment opens a thread, by a reviewer, on lines that the pull request wrote."""
     is_reviewer = not comment.by_bot and (not comment.author or comment.author != pull.author)
     return is_reviewer and comment.in_reply_to is None and comment.side == "RIGHT"
 
@@ -57,7 +57,7 @@ def is_request(comment: ReviewComment, pull: Pull) -> bool:
 def changes_for_comments(
     project: Project, pull: Pull, comments: Sequence[ReviewComment], under: Sequence[str] = ()
 ) -> tuple[list[FileFix], list[Skipped]]:
-    """For each comment, the edits at its lines, and the same edit wherever else the author then made it."""
+    """Find the edits at each comment's lines, and the same edit wherever else the author then made it."""
     git = project.git
     by_commit = defaultdict(list)
     for comment in sorted(comments, key=lambda comment: comment.id):
@@ -96,7 +96,10 @@ def whole_pull(project: Project, pull: Pull) -> FixOrigin:
 def scan_reviews(
     project: Project, github: GitHub, scope: HistoryScope, progress: Progress, *, team_only: bool
 ) -> HistoryScan:
-    """`team_only` is for unattended runs: anyone can comment on a public repository, and the words reach a skill."""
+    """Collect the edits that answered review comments.
+
+    `team_only` is for unattended runs: anyone can comment on a public repository, and the words reach a skill.
+    """
     since = None if scope.since is None else f"{datetime.fromtimestamp(scope.since, UTC):%Y-%m-%dT%H:%M:%SZ}"
     comments = list(islice(progress(github.review_comments(since=since), "Reading reviews"), MOST_COMMENTS))
     scan = HistoryScan(read=len(comments))
@@ -156,7 +159,7 @@ def _changes_for_comment(comment: ReviewComment, later: Sequence[FileFix]) -> li
 
 
 def _touches(edit: LineEdit, first: int, last: int) -> bool:
-    """Lines count from 1. New lines count when they go in just above or below."""
+    """Say whether an edit is at these lines, counted from 1. An insertion just above or below them counts."""
     if not edit.old:
         return first - 1 <= edit.start <= last
     return edit.start < last and edit.end >= first
@@ -194,7 +197,7 @@ def _add_changes(
 
 
 def _pulls(github: GitHub, numbers: Collection[int]) -> dict[int, Pull]:
-    """A page of a hundred costs one request, and pull requests with recent comments are on the first pages."""
+    """Fetch pull requests by the page, as those with recent comments are on the first pages."""
     found: dict[int, Pull] = {}
     if not numbers:
         return found

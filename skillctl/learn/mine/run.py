@@ -46,7 +46,7 @@ def mine_history(project: Project, scope: HistoryScope, progress: Progress) -> M
 def mine_reviews(
     project: Project, github: "GitHub", scope: HistoryScope, progress: Progress, *, team_only: bool
 ) -> MinedHistory:
-    """One comment is enough to list: a person asked for it."""
+    """Mine the edits that answered review comments. One comment is enough, as a person asked for it."""
     from skillctl.learn.mine.reviews import scan_reviews  # the GitHub client is slow to load
 
     scan = scan_reviews(project, github, scope, progress, team_only=team_only)
@@ -70,7 +70,7 @@ def _mined(project: Project, scan: HistoryScan, scope: HistoryScope, min_files: 
 
 
 def _timestamp(project: Project, since: str) -> int:
-    """Seconds since 1970 for a date, a phrase such as "6 months ago", or a revision such as a release's tag."""
+    """Convert a date, a phrase such as "6 months ago", or a revision such as a tag, to seconds since 1970."""
     if commit := project.git.resolve(since):
         return int(project.git.text("log", "-1", "--no-show-signature", "--format=%ct", commit, "--")) + 1
     # git fills in what a date leaves out from the clock, and takes words that it doesn't know for "now".

@@ -37,7 +37,7 @@ def max_open_proposals(project: Project) -> int:
 
 
 def past_proposals(project: Project, github: GitHub | None) -> PastProposals:
-    """Without GitHub only the remote's branches tell, and a proposal counts as open until its branch is gone."""
+    """Find what was proposed before. Without GitHub, a proposal counts as open until its remote branch is gone."""
     adopted = set(skill_names(project.tree, project.settings.skills_dir))
     if github is None:
         waiting = unmerged_branches(project)
@@ -82,7 +82,7 @@ def _evidence_for(project: Project, fix: Fix) -> dict[str, bytes]:
 
 
 def _is_worth_proposing(project: Project, fix: Fix) -> bool:
-    """A form that more files have than were ever fixed is no mistake."""
+    """Say whether a fix is proven, and matches fewer files than it was ever made in."""
     trial = try_fix(project, fix.cluster)
     return trial.is_proven and len(trial.remaining) < len(fix.paths)
 

@@ -103,7 +103,7 @@ def _origin_of(commit: Commit) -> FixOrigin:
 
 
 def _without_reversed(sites: list[EditSite]) -> Iterator[EditSite]:
-    """Without edits that a later one reversed. A prompt reversal is no fix either, and lines that move are both."""
+    """Drop edits that a later one reversed. A prompt reversal is no fix either, and lines that move are both."""
     later: dict[tuple[str, str, str], EditSite] = {}
     dropped = set()
     for site in sites:

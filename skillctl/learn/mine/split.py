@@ -21,12 +21,12 @@ class SplitCounts:
 
 
 def shuffle_key(path: str) -> int:
-    """A stable place in a shuffled order."""
+    """Give a path a stable place in a shuffled order."""
     return int(digest(path)[:12], 16)
 
 
 def balanced(paths: Sequence[str], most: int) -> list[int]:
-    """The positions of at most `most` cases, earlier ones first, with each side getting its share where it can."""
+    """Choose the positions of at most `most` cases, earlier ones first, giving each side its share if possible."""
     room = {True: most // _ONE_IN, False: most - most // _ONE_IN}
     chosen: list[int] = []
     spare: list[int] = []
@@ -37,7 +37,7 @@ def balanced(paths: Sequence[str], most: int) -> list[int]:
 
 
 def assign_holdouts(paths: Sequence[str], known: SplitCounts) -> list[bool]:
-    """For each new case, whether it is a holdout. Its path decides, so no other case ever changes sides.
+    """Say for each new case whether it is a holdout. Its path decides, so no other case ever changes sides.
 
     Where chance leaves a skill without two receipts, or with nothing to prove itself on, new cases fill the gap.
     So does one of a kind that no receipt has, as a rule keeps to the kinds of file that it was learned from.

@@ -18,7 +18,7 @@ _PIECE = re.compile(r"\w+|\s+|.")
 
 
 def typical_site(cluster: Cluster) -> EditSite:
-    """The shortest edit of the commonest kind."""
+    """Pick the shortest edit of the commonest kind."""
     sites = cluster.by_changeset[cluster.main]
     counts = Counter((site.shape.removed, site.shape.added) for site in sites)
     return min(
@@ -27,14 +27,14 @@ def typical_site(cluster: Cluster) -> EditSite:
 
 
 def is_announced(cluster: Cluster) -> bool:
-    """Whether the commit's subject names what changed. Stems let "timeouts" name `timeout`."""
+    """Say whether the commit's subject names what changed. Stems let "timeouts" name `timeout`."""
     said = {word[:_STEM] for word in tokens_of(cluster.main.origin.correction.lower())}
     [(anchor, _)] = Counter(site.shape.anchor for site in cluster.by_changeset[cluster.main]).most_common(1)
     return any(word[:_STEM].lower() in said for word in (*cluster.words, anchor))
 
 
 def summary_of(cluster: Cluster) -> str:
-    """People's own words where they are about this fix. Under "Update dependencies", the edit has to speak."""
+    """Summarise a fix in people's own words where they are about it, and otherwise by its edit."""
     said = cluster.main.origin.correction
     if said and (cluster.main.is_review or is_announced(cluster)):
         return said
@@ -46,7 +46,7 @@ def summary_of(cluster: Cluster) -> str:
 
 
 def name_for(cluster: Cluster) -> str:
-    """From the same edit as the id, so that it is as stable."""
+    """Name a fix after the same edit as its id, so that the name is as stable."""
     first = cluster.first
     old = _name_words(first.edit.old, first.shape.removed)
     new = _name_words(first.edit.new, first.shape.added)
@@ -60,7 +60,7 @@ def name_for(cluster: Cluster) -> str:
 
 
 def differing_parts(edit: LineEdit) -> tuple[str, str]:
-    """The edit without the whole tokens that both sides start and end with."""
+    """Strip the whole tokens that both sides of an edit start and end with."""
     old, new = _PIECE.findall(edit.old.strip()), _PIECE.findall(edit.new.strip())
     start = len(commonprefix([old, new]))  # noqa: RUF071 - these are lists of tokens, not paths
     end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071

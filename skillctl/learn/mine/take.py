@@ -25,7 +25,7 @@ _CHOICE = 3
 
 
 def isolated_changes(git: Git, cluster: Cluster, skipped: list[Skipped]) -> Iterator[FileFix]:
-    """In a stable, shuffled order. Files that can't be evidence are added to `skipped`."""
+    """Yield a cluster's files in a stable, shuffled order. Those that can't be evidence are added to `skipped`."""
     files = defaultdict(list)
     for site in cluster.sites:
         files[site.changeset, site.path].append(site)
@@ -37,7 +37,7 @@ def isolated_changes(git: Git, cluster: Cluster, skipped: list[Skipped]) -> Iter
 
 
 def best_evidence(git: Git, cluster: Cluster, wanted: int) -> tuple[list[FileFix], list[Skipped]]:
-    """Best are typical edits, made in one go, in files with no other edits among which part of the fix could hide."""
+    """Sort files so that typical edits come first, made in one go, with no other edits to hide part of the fix."""
     skipped: list[Skipped] = []
     changes = list(islice(isolated_changes(git, cluster, skipped), wanted * _CHOICE))
     signatures = signatures_of(changes)
@@ -95,7 +95,7 @@ def _isolated(git: Git, sites: Sequence[EditSite]) -> FileFix:
 
 
 def _was_finished_later(change: FileFix, cluster: Cluster) -> bool:
-    """History itself says that the file still had the mistake, so it is no example of a right one."""
+    """Say whether a later commit shows that the file still had the mistake."""
     same_file = [site for site in cluster.sites if site.path == change.path]
     own = next(site.changeset for site in same_file if site.changeset.origin == change.origin)
     later = [site.edit for site in same_file if (site.changeset.time, site.changeset.order) > (own.time, own.order)]
@@ -103,7 +103,7 @@ def _was_finished_later(change: FileFix, cluster: Cluster) -> bool:
 
 
 def _is_import_for(edit: LineEdit, cluster: Cluster) -> bool:
-    """A fix that brings in a name is broken without its import."""
+    """Say whether an edit imports a name that the fix uses, without which the fixed file is broken."""
     if not is_small(edit) or not _IMPORT.search(edit.old + "\n" + edit.new):
         return False
     shape = shape_of(edit)
@@ -111,5 +111,5 @@ def _is_import_for(edit: LineEdit, cluster: Cluster) -> bool:
 
 
 def _hides_the_fix(edit: LineEdit, signatures: Sequence[FixSignature]) -> bool:
-    """Leaving such an edit out would record a half-fixed file as right."""
+    """Say whether another edit also makes the fix, so that leaving it out would record a half-fixed file."""
     return any(signature.is_fixed_by(edit) for signature in signatures)

@@ -14,24 +14,24 @@ from skillctl.skills.evidence.receipts import NO_VALIDATOR, storable_patch
 
 def run_validator(git: Git, command: str, changes: Sequence[FileFix]) -> Validation:
     """Run a shell command where the files are as `changes`, which share an origin, left them."""
-    with _fixed_tree(git, changes) as folder:
-        return validate(command, [change.path for change in changes], folder, git.root)
+    with _fixed_tree(git, changes) as directory:
+        return validate(command, [change.path for change in changes], directory, git.root)
 
 
 def passing_files(git: Git, command: str, change: FileFix, paths: Sequence[str]) -> list[str]:
-    """Those of `paths` that the validator finds right, provided that it can see the mistake in `change` at all."""
+    """Keep those of `paths` that the validator finds right, provided that it can see the mistake in `change`."""
     if FILES not in command or not paths:
         return []
-    with checkout(git, change.origin.new) as folder:
-        inside(folder, change.path).write_bytes(change.before.encode())
-        if validate(command, [change.path], folder, git.root).passed:
+    with checkout(git, change.origin.new) as directory:
+        inside(directory, change.path).write_bytes(change.before.encode())
+        if validate(command, [change.path], directory, git.root).passed:
             return []
-        inside(folder, change.path).write_bytes(change.after.encode())
-        return [path for path in paths if validate(command, [path], folder, git.root).passed]
+        inside(directory, change.path).write_bytes(change.after.encode())
+        return [path for path in paths if validate(command, [path], directory, git.root).passed]
 
 
 def replay(change: FileFix) -> Validation:
-    """The one check that can be made without a validator, recorded as no more than it is."""
+    """Replay a patch on its snapshot, which is the one check that needs no validator."""
     patch = storable_patch(change.path, change.before, change.after)
     try:
         passed = apply_patch(change.before, patch) == change.after
@@ -44,15 +44,15 @@ def replay(change: FileFix) -> Validation:
 
 @contextlib.contextmanager
 def _fixed_tree(git: Git, changes: Sequence[FileFix]) -> Iterator[Path]:
-    """The work tree if it holds the fix exactly, as the project's tools are installed there; else a checkout."""
+    """Yield a checkout of the fix: the work tree if it matches, as the project's tools are installed there."""
     revision = changes[0].origin.new
     if _work_tree_matches(git, revision, changes):
         yield git.root
         return
-    with checkout(git, revision) as folder:
+    with checkout(git, revision) as directory:
         for change in changes:
-            inside(folder, change.path).write_bytes(change.after.encode())
-        yield folder
+            inside(directory, change.path).write_bytes(change.after.encode())
+        yield directory
 
 
 def _work_tree_matches(git: Git, revision: str, changes: Sequence[FileFix]) -> bool:
