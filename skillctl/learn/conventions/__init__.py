@@ -1,1 +1,0 @@
-"""Conventions: the points that reviewers and users make again and again, and the skills made of them."""
