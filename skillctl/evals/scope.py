@@ -25,7 +25,11 @@ def files_in_scope(project: Project, name: str, paths: Sequence[str] = ("",)) ->
     """List the regular files at or below `paths` that the skill may touch. Directories honour .gitignore."""
     folders = [path or "." for path in paths if project.tree.is_folder(path)]
     found = {*paths, *(project.git.project_files(*folders) if folders else ())}
-    is_real_folder = cache(lambda folder: os.path.realpath(project.root / folder) == str(project.root / folder))
+
+    @cache
+    def is_real_folder(folder: str) -> bool:
+        return not folder or (is_real_folder(posixpath.dirname(folder)) and project.tree.is_folder(folder))
+
     allowed = _allowed(project, name, sorted(found))
     return [path for path in allowed if project.tree.is_file(path) and is_real_folder(posixpath.dirname(path))]
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from skillctl._core.escape import escape
+from skillctl.skills.fix.prefilter import METAVARIABLE
 from skillctl.skills.fix.rule import FixRule
-from skillctl.skills.fix.syntax_rules import METAVARIABLE, SyntaxRule
+from skillctl.skills.fix.syntax_rules import SyntaxRule
 from skillctl.skills.fix.text.syntax import Guard, ListValue, Lookup, Slot, TextRule, parse, slots
 
 KINDS = {

@@ -53,11 +53,13 @@ def fix_texts(rules: Sequence[FixRule], files: Sequence[tuple[str, str]]) -> lis
     Paths are from the repository's root. A BOM, line endings and surrogate-escaped bytes are kept.
     """
     syntax = {rule.source: rule for rule in rules if isinstance(rule.source, SyntaxRule)}
+    has_text_rules = any(isinstance(rule.source, TextRule) for rule in rules)
     drafts = [_Draft(path, text) for path, text in files]
     active = drafts
     for _ in range(MOST_PASSES):
         found = scan(list(syntax), [(draft.path, draft.text) for draft in active])
-        active = [draft for draft, matches in zip(active, found, strict=True) if draft.advance(rules, matches)]
+        pairs = zip(active, found, strict=True)
+        active = [draft for draft, matches in pairs if (matches or has_text_rules) and draft.advance(rules, matches)]
     for draft in active:
         draft.problem = f"rule {draft.edits[-1].rule.id} would keep changing its own result"
     return [draft.result() for draft in drafts]

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from skillctl.skills.fix.parsing import SourceTree, Span
+from skillctl.skills.fix.prefilter import METAVARIABLE
 from skillctl.skills.fix.scanner import SyntaxMatch
-from skillctl.skills.fix.syntax_rules import METAVARIABLE
 
 _OPENERS, _CLOSERS = ("(", "[", "{"), (")", "]", "}")
 _TOKEN = re.compile(r"""(\s*)("(?:[^"\\\n$]|\\.)*"|'(?:[^'\\\n$]|\\.)*'|\w+|\S)""")

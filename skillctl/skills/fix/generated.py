@@ -19,6 +19,8 @@ _HEADER = re.compile(
     r"|.*\bgenerated([^\w ]| [-–]| by| from| with| file| code).*\b(?-i:DO NOT|Do not) (edit|modify))",
     re.IGNORECASE | re.MULTILINE,
 )
+_MENTION = re.compile(r"generated\b")
+"""Far quicker than `_HEADER`, and true of every header."""
 _HEADER_LENGTH = 1500
 """Enough for the notice to follow a licence."""
 
@@ -32,4 +34,4 @@ def is_generated(content: str | bytes) -> bool:
     """Whether the file's header says that a tool wrote it."""
     start = content[:_HEADER_LENGTH]
     header = start if isinstance(start, str) else start.decode(errors="replace")
-    return "generated" in header.lower() and bool(_HEADER.search(header))
+    return bool(_MENTION.search(header.lower()) and _HEADER.search(header))

@@ -17,6 +17,7 @@ from skillctl._core import limits
 from skillctl._core.errors import Blocked, SkillctlError
 from skillctl.skills.fix.languages import language_of
 from skillctl.skills.fix.parsing import Span
+from skillctl.skills.fix.prefilter import Literals, holds
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 
 _UNPARSED = "\tunparsed"
@@ -45,18 +46,16 @@ class SyntaxMatch:
     """No match, but a syntax error that may hide one."""
 
 
-def may_match(rule: SyntaxRule, path: str, text: str) -> bool:
-    """Rule out a file without parsing it."""
-    return language_of(path) == rule.language and (not rule.keywords or any(word in text for word in rule.keywords))
-
-
 def scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[list[SyntaxMatch]]:
     """Find the matches in each (path, text). A path may come more than once."""
     found: list[list[SyntaxMatch]] = [[] for _ in files]
     rounds: list[dict[str, int]] = []
     seen: dict[str, int] = defaultdict(int)
+    required: dict[str | None, set[Literals]] = defaultdict(set)
+    for source in rules:
+        required[source.language].add(source.literals)
     for index, (path, text) in enumerate(files):
-        if any(may_match(rule, path, text) for rule in rules):
+        if any(holds(text, literals) for literals in required[language_of(path)]):
             if seen[path.lower()] == len(rounds):
                 rounds.append({})
             rounds[seen[path.lower()]][path] = index

@@ -12,9 +12,8 @@ from skillctl._core.errors import BadInput
 from skillctl._core.text import decode, plain
 from skillctl.skills.fix.imports.linking import Imports
 from skillctl.skills.fix.languages import language_named
-from skillctl.skills.fix.parsing import parse, span_of
+from skillctl.skills.fix.prefilter import Literals, keywords_of, pattern_text, required_literals
 
-METAVARIABLE = re.compile(r"\$(?:\$\$?)?([A-Z_][A-Z0-9_]*)")
 _SEPARATOR = re.compile(r"^---[ \t]*(?:#.*)?(?:\n|\Z)", re.MULTILINE)
 _REMEDY = "Write an ast-grep rule with `id`, `language`, `rule` and `fix`; separate rules with `---`."
 
@@ -45,7 +44,7 @@ class SyntaxRule:
     @property
     def pattern(self) -> str:
         """The code that its matches resemble, if it has one pattern."""
-        return _pattern_text(self.config["rule"].get("pattern"), self.language)
+        return pattern_text(self.config["rule"].get("pattern"), self.language)
 
     @property
     def template(self) -> str:
@@ -60,7 +59,12 @@ class SyntaxRule:
     @cached_property
     def keywords(self) -> frozenset[str]:
         """Words of which every match holds at least one. Empty where the rule doesn't say."""
-        return _keywords(self.config["rule"], self.language)
+        return keywords_of(self.config["rule"], self.language)
+
+    @cached_property
+    def literals(self) -> Literals:
+        """What every file with a match holds."""
+        return required_literals(self.config["rule"], self.language)
 
 
 def load_syntax_rules(data: bytes, path: str) -> tuple[SyntaxRule, ...]:
@@ -110,25 +114,3 @@ def _imports_fault(metadata: Any) -> str:
 
 def _as_tuple(value: Any) -> tuple[str, ...]:
     return tuple(value) if isinstance(value, list) else () if value is None else (value,)
-
-
-def _keywords(rule: Any, language: str) -> frozenset[str]:
-    if not isinstance(rule, dict):
-        return frozenset()
-    if words := re.findall(r"[A-Za-z]\w+", METAVARIABLE.sub(" ", _pattern_text(rule.get("pattern"), language))):
-        return frozenset({max(words, key=len)})
-    options = [_keywords(option, language) for option in _as_tuple(rule.get("any"))]
-    if options and all(options):
-        return frozenset().union(*options)
-    return next(filter(None, (_keywords(part, language) for part in _as_tuple(rule.get("all")))), frozenset())
-
-
-def _pattern_text(pattern: Any, language: str) -> str:
-    """Return the code that a match must resemble: of a pattern with a context, only the selected node."""
-    if not isinstance(pattern, dict):
-        return pattern if isinstance(pattern, str) else ""
-    if "strictness" in pattern or not isinstance(pattern.get("context"), str):
-        return ""
-    tree = parse(language, pattern["context"].replace("$", "_"))  # most grammars have no `$` in names
-    selected = [] if tree.errors else tree.of_kind([str(pattern.get("selector"))])
-    return str(pattern["context"][slice(*span_of(selected[0]))]) if selected else ""

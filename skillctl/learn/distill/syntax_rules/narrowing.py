@@ -11,7 +11,7 @@ from rapidfuzz.distance import Postfix
 from skillctl.learn.distill.syntax_rules.drafts import ENOUGH_TO_VARY, SyntaxDraft, any_kind, keyword_rule, keywords_of
 from skillctl.learn.distill.syntax_rules.patterns import escaped, regex_for
 from skillctl.learn.distill.syntax_rules.tree import SyntaxNode
-from skillctl.skills.fix.syntax_rules import METAVARIABLE
+from skillctl.skills.fix.prefilter import METAVARIABLE
 
 _OPTION = re.compile(r"""['"]\w+['"]""")
 _MOST_RESTRICTIONS = 2

@@ -22,9 +22,10 @@ from skillctl.learn.distill.syntax_rules.tree import SyntaxNode, key_of
 from skillctl.skills.fix.imports.linking import import_spans, with_imports_of
 from skillctl.skills.fix.languages import code_language_of
 from skillctl.skills.fix.parsing import COMMENTS, SourceTree, parse, span_of
+from skillctl.skills.fix.prefilter import METAVARIABLE
 from skillctl.skills.fix.replay import Example, Grade, fit, replay, with_fixed_files
 from skillctl.skills.fix.rule import Author, FixRule
-from skillctl.skills.fix.syntax_rules import METAVARIABLE, SyntaxRule
+from skillctl.skills.fix.syntax_rules import SyntaxRule
 
 MOST_RULES = 16
 MOST_TRIES = 150

@@ -1,0 +1,40 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from skillctl.skills.fix.engine import fix_text
+from skillctl.skills.fix.prefilter import holds, required_literals
+from tests.fixes import syntax_rule
+
+CODE = "log(start);\nif (user && user.name) { stamp = + new Date(); }\n"
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        {"pattern": "$A && $A.$B"},
+        {"kind": "unary_expression", "regex": r"^\+\s*new Date(\(\))?$"},
+        {"kind": "expression_statement", "has": {"pattern": "log($A)"}},
+        {"kind": "new_expression", "inside": {"pattern": "stamp = $A", "stopBy": "end"}},
+        {"any": [{"pattern": "absent($A)"}, {"pattern": "$A && $B"}]},
+        {"pattern": "new $A()", "not": {"inside": {"pattern": "absent($$$A)", "stopBy": "end"}}},
+    ],
+)
+def test_files_that_match_are_scanned_and_others_are_not(rule):
+    assert fix_text([syntax_rule("typescript", rule, "done")], "a.ts", CODE).fired
+    assert not holds("const total = price * count;\n", required_literals(rule, "typescript"))
+
+
+PIECES = ["ab", "c", "cd", "?", "*", "+", "{0,1}", "{2}", r"\b", r"\s", r"\x61", ".", "(ab)", "[ab]", "|", r"\(", " "]
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map("".join), st.text("abcd (", max_size=8))
+def test_no_text_that_a_regex_matches_is_ruled_out(regex, text):
+    try:
+        matches = re.search(regex, text)
+    except re.error:
+        return
+    assert not matches or holds(text, required_literals({"regex": regex}, "python"))
