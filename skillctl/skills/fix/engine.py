@@ -78,6 +78,8 @@ class _Draft:
     original: str
     edits: list[Edit] = field(default_factory=list)
     problem: str = ""
+    damage: str = ""
+    """What is wrong with the text so far. A later pass may mend it."""
 
     def __post_init__(self) -> None:
         self.has_bytes = not self.original.isascii() and bool(_ESCAPED_BYTE.search(self.original))
@@ -92,15 +94,14 @@ class _Draft:
             self._apply_text_rules(rules)
             if self.text != start:
                 self._link_imports()
+                self.damage = self._damage()  # now, while its syntax trees are cached
         except CannotFix as reason:
             self.problem = str(reason)
         return self.text != start and not self.problem
 
     def result(self) -> Result:
-        if not self.problem and self.text != self.before:
-            self.problem = self._damage()
-        if self.problem:
-            return Result(self.original, tuple(self.edits), self.problem)
+        if problem := self.problem or self.damage:
+            return Result(self.original, tuple(self.edits), problem)
         if self.text == self.before:
             return Result(self.original)
         text = self.text.translate(_UNESCAPED_BYTES) if self.has_bytes else self.text

@@ -36,6 +36,7 @@ class SourceTree:
         self.language = language
         self.text = text
         self.root = SgRoot(text, language).root()
+        self._top = _Branch(self.root)
 
     def of_kind(self, kinds: Iterable[str]) -> list[SgNode]:
         """Find the nodes of any of these kinds, in order. Kinds that the grammar lacks are ignored."""
@@ -72,13 +73,26 @@ class SourceTree:
 
     def covering(self, span: Span) -> SgNode:
         """Find the smallest node that holds the whole span."""
-        node = self.root
-        while children := node.children():
-            index = bisect_right(children, span[0], key=lambda child: span_of(child)[0]) - 1
-            if index < 0 or span_of(children[index])[1] < span[1]:
-                break
-            node = children[index]
-        return node
+        branch = self._top
+        while (index := bisect_right(branch.starts, span[0]) - 1) >= 0 and branch.children[index].end >= span[1]:
+            branch = branch.children[index]
+        return branch.node
+
+
+class _Branch:
+    """A node that remembers its children's places, since each edit in a file walks down from the same root."""
+
+    def __init__(self, node: SgNode) -> None:
+        self.node = node
+        self.start, self.end = span_of(node)
+
+    @cached_property
+    def children(self) -> list["_Branch"]:
+        return list(map(_Branch, self.node.children()))
+
+    @cached_property
+    def starts(self) -> list[int]:
+        return [child.start for child in self.children]
 
 
 @lru_cache(maxsize=64)
