@@ -14,7 +14,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from skillctl._core.atomic import fill_folder
+from skillctl._core.atomic import fill_dir
 from skillctl.skills.fix.files import LAUNCHER_COMMAND, SYNTAX_RULES
 from skillctl.skills.fix.languages import language_of
 from skillctl.skills.fix.rule import FixRule
@@ -41,7 +41,7 @@ def make_repository(root: Path, rules_file: Path, clones: list[Path]) -> None:
         shutil.copyfile(file, target)
     rules = [replace(FixRule(source), safe=True, reason="it is only timed") for source in sources]
     skill = build_package(Meta("timed", "Timed.", origin={"kind": "receipts"}, fix=LAUNCHER_COMMAND), "", "")
-    fill_folder(root / SKILL, skill.with_files(rule_files(rules)).files)
+    fill_dir(root / SKILL, skill.with_files(rule_files(rules)).files)
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
     for command in (["init"], ["add", "-A"], [*identity, "commit", "-m", "Add the files"]):
         subprocess.run(["git", *command], cwd=root, check=True, capture_output=True)
@@ -63,8 +63,8 @@ def main() -> None:
     arguments = parser.parse_args()
     ours = [sys.executable, "-m", "skillctl", "apply", "timed", ".", "--check"]
     theirs = [str(Path(sysconfig.get_path("scripts"), "ast-grep")), "scan", "--rule", f"{SKILL}/{SYNTAX_RULES}"]
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
+    with tempfile.TemporaryDirectory() as directory:
+        root = Path(directory)
         make_repository(root, arguments.rules, arguments.clones)
         print(timed(ours, root)[1])  # also fills the caches
         rounds = [(timed(ours, root)[0], timed(theirs, root)[0]) for _ in range(arguments.runs)]

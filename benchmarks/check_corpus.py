@@ -18,10 +18,10 @@ from skillctl.checks.lint.run import check_paths
 _DETAIL = re.compile(r"'.*?'|\(.*?\)|\d+|(?<=in frontmatter).*", re.DOTALL)
 
 
-def disagreements(folder: Path, findings: list[Finding]) -> Counter[str]:
+def disagreements(directory: Path, findings: list[Finding]) -> Counter[str]:
     """Skills that one tool passes and the other fails, by what the failing one says. A skill can count twice."""
     errors = defaultdict(set)
-    pages = {page.parent for page in folder.rglob("SKILL.md")}
+    pages = {page.parent for page in directory.rglob("SKILL.md")}
     for finding in findings:
         if finding.severity is Severity.ERROR:
             errors[next((skill for skill in Path(finding.path).resolve().parents if skill in pages), None)].add(
@@ -43,18 +43,18 @@ def _kind(complaint: str) -> str:
 
 
 def main() -> None:
-    folder = Path(sys.argv[1]).resolve()
-    [outcome] = check_paths([folder])
+    directory = Path(sys.argv[1]).resolve()
+    [outcome] = check_paths([directory])
     findings = outcome.report.findings
     if "--sample" in sys.argv:
         for finding in random.Random(2).sample(findings, 100):
             source = Path(finding.path).read_text(encoding="utf-8").split("\n")[finding.line - 1].strip()
-            place = f"{Path(finding.path).resolve().relative_to(folder)}:{finding.line}"
+            place = f"{Path(finding.path).resolve().relative_to(directory)}:{finding.line}"
             print(place, finding.severity, finding.rule, finding.message, source[:200], sep="\t")
         return
     print(f"{outcome.report.checked:,} skills, {len(findings):,} findings")
     by_rule = Counter(f"{finding.severity} {finding.rule}" for finding in findings)
-    for label, count in [*by_rule.most_common(), *sorted(disagreements(folder, findings).items())]:
+    for label, count in [*by_rule.most_common(), *sorted(disagreements(directory, findings).items())]:
         print(f"{count:6,} {label}")
 
 

@@ -2,7 +2,7 @@
 
 python benchmarks/check_speed.py SKILLS PEERS [--quick]
 
-SKILLS is a folder of skills at any depth. PEERS is the folder that holds agnix, agentskills and skillsaw.
+SKILLS is a directory of skills at any depth. PEERS is the directory that holds agnix, agentskills and skillsaw.
 --quick repeats less, and leaves out agnix in .agents/skills, where it is slowest.
 """
 
@@ -19,26 +19,26 @@ SKILLCTL = [sys.executable, "-m", "skillctl"]
 Commands = list[list[str]]
 
 
-def cpu_seconds(commands: Commands, folder: Path) -> float:
+def cpu_seconds(commands: Commands, directory: Path) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     for command in commands:
-        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=directory, capture_output=True, text=True)
         if done.returncode not in (0, 1) or "Traceback (most recent call last)" in done.stderr:
             sys.exit(f"{command} exited with {done.returncode}\n{done.stderr[-2000:]}")
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
-def compare(folder: Path, ours: dict[str, Commands], peer: list[str], rounds: int, repeats: int = 1) -> None:
+def compare(directory: Path, ours: dict[str, Commands], peer: list[str], rounds: int, repeats: int = 1) -> None:
     """Medians, after a run that fills the bytecode and disk caches. In a round, ours run `repeats` times."""
     our_times: dict[str, list[float]] = {label: [] for label in ours}
     peer_times = []
     for commands in ours.values():
-        cpu_seconds(commands, folder)
+        cpu_seconds(commands, directory)
     for _ in range(rounds):
-        peer_times.append(cpu_seconds([peer], folder))
+        peer_times.append(cpu_seconds([peer], directory))
         for label in list(ours) * repeats:
-            our_times[label].append(cpu_seconds(ours[label], folder))
+            our_times[label].append(cpu_seconds(ours[label], directory))
     theirs = statistics.median(peer_times)
     for label, times in our_times.items():
         mine = statistics.median(times)
@@ -48,17 +48,17 @@ def compare(folder: Path, ours: dict[str, Commands], peer: list[str], rounds: in
 
 
 def make_library(skills: list[Path], root: Path, shelf: str = ".agents/skills") -> list[Path]:
-    """A repository after `init`, with the skills side by side; a folder name that is taken gets a number."""
-    folders = []
+    """A repository after `init`, with the skills side by side; a directory name that is taken gets a number."""
+    directories = []
     for number, skill in enumerate(skills):
-        folder = root / shelf / skill.name
-        folder = folder.with_name(f"{skill.name}-{number}") if folder.exists() else folder
-        folders.append(Path(shutil.copytree(skill, folder)))
+        directory = root / shelf / skill.name
+        directory = directory.with_name(f"{skill.name}-{number}") if directory.exists() else directory
+        directories.append(Path(shutil.copytree(skill, directory)))
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
     commit = ["git", *identity, "commit", "-m", "Add skills"]
     for command in (["git", "init"], [*SKILLCTL, "init", "--no-workflows"], ["git", "add", "-A"], commit):
         subprocess.run(command, cwd=root, check=True, capture_output=True)
-    return folders
+    return directories
 
 
 def stage_an_edit(skill: Path, root: Path) -> None:
@@ -78,14 +78,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         compare(root, {"one skill": [[*check, str(typical)]]}, [reference, "validate", str(typical)], many)
-        compare(source, {f"{count} in a plain folder": [[*check, "."]]}, [agnix, "."], many)
+        compare(source, {f"{count} in a plain directory": [[*check, "."]]}, [agnix, "."], many)
         with tempfile.TemporaryDirectory() as other:
             make_library(skills, Path(other), ".claude/skills")
             compare(Path(other), {f"{count} in .claude/skills": [check]}, [agnix, "."], few, 3)
-        folders = make_library(skills, root)
+        directories = make_library(skills, root)
         if not is_quick:
             compare(root, {f"{count} in .agents/skills": [check]}, [agnix, "."], 1, 3)
-        stage_an_edit(folders[skills.index(typical)], root)
+        stage_an_edit(directories[skills.index(typical)], root)
         hooks = {
             "a one-skill commit, as one hook": [[*SKILLCTL, "hook"]],
             "a one-skill commit, as three hooks": [[*SKILLCTL, job, "--staged"] for job in ("screen", "check", "eval")],

@@ -41,9 +41,9 @@ def write_export(file: Path, messages: int, share: float) -> None:
             archive.writestr(f"dev/{date(2020, 9, 13) + timedelta(day)}.json", json.dumps(entries))
 
 
-def measure(command: list[str], folder: str) -> tuple[float, float]:
+def measure(command: list[str], directory: str) -> tuple[float, float]:
     """CPU seconds, and peak megabytes."""
-    process = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=directory, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{command[:5]} failed")
@@ -56,12 +56,12 @@ def main() -> None:
     parser.add_argument("--share", type=float, default=0.1)
     arguments = parser.parse_args()
     for size in arguments.sizes:
-        with tempfile.TemporaryDirectory() as folder:
-            subprocess.run(["git", "init", "-q", folder], check=True)
-            write_export(Path(folder, "slack.zip"), size, arguments.share)
+        with tempfile.TemporaryDirectory() as directory:
+            subprocess.run(["git", "init", "-q", directory], check=True)
+            write_export(Path(directory, "slack.zip"), size, arguments.share)
             collect = ["person", "collect", "bench", "slack.zip", "--author", "member0", "--consent", "Made up"]
-            seconds, megabytes = measure([sys.executable, "-m", "skillctl", *collect], folder)
-            peer_seconds, peer_megabytes = measure([sys.executable, "-c", PEER, "slack.zip"], folder)
+            seconds, megabytes = measure([sys.executable, "-m", "skillctl", *collect], directory)
+            peer_seconds, peer_megabytes = measure([sys.executable, "-c", PEER, "slack.zip"], directory)
         print(
             f"{size:,} messages: {seconds:.1f} CPU s ({seconds / size * 1e6:.0f} µs each), {megabytes:.0f} MB; "
             f"{seconds / peer_seconds:.0f} times the peer's time, {megabytes / peer_megabytes:.2f} of its memory"

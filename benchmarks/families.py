@@ -22,8 +22,8 @@ COLUMNS = ("solved", "right", "partial", "missed", "wrong", "kept", "damaged")
 
 
 def find_clone(clones: Path, repository: str) -> Path:
-    folder = clones / repository.replace("/", "+")
-    return folder / "repo" if (folder / "repo").is_dir() else folder
+    directory = clones / repository.replace("/", "+")
+    return directory / "repo" if (directory / "repo").is_dir() else directory
 
 
 def read_examples(family: dict[str, Any], clone: Path, *groups: str) -> list[Example]:

@@ -99,8 +99,8 @@ def main() -> None:
     arguments = parser.parse_args()
     families = []
     for repository in arguments.repositories:
-        folder = arguments.clones / repository.replace("/", "+")
-        families += mine(folder / "repo" if (folder / "repo").is_dir() else folder, repository, arguments.most)
+        directory = arguments.clones / repository.replace("/", "+")
+        families += mine(directory / "repo" if (directory / "repo").is_dir() else directory, repository, arguments.most)
     print(json.dumps(families, indent=1))
 
 

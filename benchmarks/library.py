@@ -1,8 +1,8 @@
 """Ranking, contexts and compression on a library with labelled tasks, beside BM25 baselines and ablations.
 
-    python benchmarks/library.py SKILLS TASKS... [--subset FOLDER]
+    python benchmarks/library.py SKILLS TASKS... [--subset DIR]
 
-A tasks file is JSON lines, gzipped or not: {"query": TEXT, "relevant": [SKILL FOLDER, ...]}. Needs bm25s.
+A tasks file is JSON lines, gzipped or not: {"query": TEXT, "relevant": [SKILL DIRECTORY, ...]}. Needs bm25s.
 """
 
 import argparse
@@ -52,10 +52,13 @@ def read_tasks(path: Path) -> list[Task]:
     return [Task(row["query"], frozenset(row["relevant"])) for row in map(json.loads, data.splitlines())]
 
 
-def routine_tasks(database: Database) -> list[Task]:
-    """Labelled tasks seldom touch a shared routine. These do: each is the description of a skill that uses one."""
+def macro_tasks(database: Database) -> list[Task]:
+    """Labelled tasks seldom touch a macro. These do: each is the description of a skill that uses one."""
     users = dict.fromkeys(database.users(macro)[0] for macro in database.macro_ids())
-    return [Task(database.skill(folder).description or folder, frozenset([folder])) for folder in list(users)[:30]]
+    return [
+        Task(database.skill(directory).description or directory, frozenset([directory]))
+        for directory in list(users)[:30]
+    ]
 
 
 @cache
@@ -64,7 +67,7 @@ def graph_of(path: Path) -> SectionGraph:
 
 
 def graphs_in(root: Path) -> dict[str, SectionGraph]:
-    return {folder: graph_of(root / folder / "SKILL.md") for folder in sorted(sources.scan(root).stamps)}
+    return {directory: graph_of(root / directory / "SKILL.md") for directory in sorted(sources.scan(root).stamps)}
 
 
 def text_of(graph: SectionGraph) -> str:
@@ -72,11 +75,11 @@ def text_of(graph: SectionGraph) -> str:
 
 
 def baselines(graphs: dict[str, SectionGraph], tasks: Sequence[Task]) -> dict[str, list[list[str]]]:
-    fields = {folder: frontmatter.read(text_of(graph)) for folder, graph in graphs.items()}
+    fields = {directory: frontmatter.read(text_of(graph)) for directory, graph in graphs.items()}
     corpora = {
         "BM25, name and description": [(f, f"{v.get('name')} {v.get('description')}") for f, v in fields.items()],
-        "BM25, whole text": [(folder, text_of(graph)) for folder, graph in graphs.items()],
-        "BM25, best section": [(folder, s.text) for folder, graph in graphs.items() for s in graph.sections],
+        "BM25, whole text": [(directory, text_of(graph)) for directory, graph in graphs.items()],
+        "BM25, best section": [(directory, s.text) for directory, graph in graphs.items() for s in graph.sections],
     }
     queries = bm25s.tokenize([task.query for task in tasks], show_progress=False)
     rankings = {}
@@ -162,7 +165,9 @@ def compression(root: Path, scratch: Path) -> tuple[Library, list[str]]:
     blocks = [text_of(g)[b.start : b.end] for g in graphs.values() for b in g.documents["SKILL.md"].blocks]
     exact = sum(map(count_tokens, blocks)) / sum(map(count_tokens, set(blocks)))
     edges = Counter(edge.kind for graph in graphs.values() for edge in graph.edges)
-    kept = Counter(edge.kind for folder, g in graphs.items() for edge in set(g.edges) & set(expanded[folder].edges))
+    kept = Counter(
+        edge.kind for directory, g in graphs.items() for edge in set(g.edges) & set(expanded[directory].edges)
+    )
     sizes = [f"{number:,}" for number in (totals.skills, totals.macros, totals.tokens_before, totals.tokens_after)]
     edge_cells = [f"{kept[kind]:,} of {edges[kind]:,}" for kind in KINDS]
     return library, [root.name, *sizes, f"{totals.ratio:.2f}", f"{exact:.2f}", f"{same:,}", *edge_cells]
@@ -172,7 +177,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("skills", type=Path)
     parser.add_argument("tasks", type=Path, nargs="+")
-    parser.add_argument("--subset", action="append", default=[], help="a folder of SKILLS to compress by itself too")
+    parser.add_argument("--subset", action="append", default=[], help="a directory of SKILLS to compress by itself too")
     args = parser.parse_args()
     root = args.skills.resolve()
     with TemporaryDirectory() as scratch:
@@ -182,8 +187,8 @@ def main() -> None:
         print(table([*header, "Files identical", "Dependencies kept", "Verifiers kept"], rows))
         for path in args.tasks:
             print_tasks(library, graphs_in(root), path.name, read_tasks(path))
-        if tasks := library.read(routine_tasks):
-            print_tasks(library, graphs_in(root), "Descriptions of skills that share routines", tasks)
+        if tasks := library.read(macro_tasks):
+            print_tasks(library, graphs_in(root), "Descriptions of skills that share macros", tasks)
 
 
 if __name__ == "__main__":

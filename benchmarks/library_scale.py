@@ -72,16 +72,16 @@ def run(command: Sequence[str]) -> Cost:
 
 def sections(store: Store) -> Iterator[str]:
     with store.opened() as database:
-        for folder in database.stamps():
-            skill = database.skill(folder)
+        for directory in database.stamps():
+            skill = database.skill(directory)
             yield from (skill.text[start:end] for start, end in pairwise((0, *skill.ends)))
 
 
-def bare_tantivy(texts: Sequence[str], folder: Path) -> Cost:
+def bare_tantivy(texts: Sequence[str], directory: Path) -> Cost:
     """With its defaults, from sections that are in memory already."""
-    folder.mkdir()
+    directory.mkdir()
     started, cpu = time.perf_counter(), time.process_time()
-    writer = tantivy.Index(tantivy.SchemaBuilder().add_text_field("text").build(), str(folder)).writer()
+    writer = tantivy.Index(tantivy.SchemaBuilder().add_text_field("text").build(), str(directory)).writer()
     for text in texts:
         writer.add_document(tantivy.Document(text=text))
     writer.commit()
@@ -144,7 +144,7 @@ def main() -> None:
     tasks = [json.loads(line)["query"] for line in data.splitlines()]
     with TemporaryDirectory() as scratch:
         store = Store(Path(scratch, "store"))
-        places = ["--skills", str(args.skills), "--store", str(store.folder)]
+        places = ["--skills", str(args.skills), "--store", str(store.directory)]
         full = run([*SKILLCTL, "compress", *places])
         print(f"Built: {full}", file=sys.stderr)
         context = asyncio.run(served(places, tasks))

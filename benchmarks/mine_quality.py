@@ -4,7 +4,7 @@ Usage: python benchmarks/mine_quality.py CLONE... [--families FILE] [--distill N
 Prints each top 10, for labelling noise. Work is done in throwaway clones.
 
 FILE is a JSON list of known fixes: {id, repo, commit, train, holdout}, the last two being paths that the commit
-fixed. Its `repo`, OWNER/NAME, is the clone in a folder OWNER+NAME. A fix is found when one entry of the listing has
+fixed. Its `repo`, OWNER/NAME, is the clone in a directory OWNER+NAME. A fix is found when one entry of the listing has
 its commit and at least half of its paths.
 """
 
@@ -61,9 +61,9 @@ def main() -> None:
     outcomes: list[bool] = []
     for clone in args.clones:
         with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch)
-            subprocess.run(["git", "clone", "--quiet", "--shared", clone, folder], check=True)
-            project = Project(folder.resolve())
+            directory = Path(scratch)
+            subprocess.run(["git", "clone", "--quiet", "--shared", clone, directory], check=True)
+            project = Project(directory.resolve())
             mined = mine_history(project, scope_of(project, None, ()), silent)
             fixes = best_fixes(project, mined, max(LIMITS), silent)
             proven = [ends_proven(project, fix) for fix in fixes[: args.distill]]

@@ -32,32 +32,36 @@ def edited_skills(git: Git, commit: str) -> list[str]:
     return [posixpath.dirname(path) for path in paths if path.endswith("/SKILL.md")]
 
 
-def changes_in(git: Git, commit: str, folder: str) -> list[InstructionChange]:
-    before, after = (read_skill(git.at(revision), folder) for revision in (f"{commit}^", commit))
+def changes_in(git: Git, commit: str, directory: str) -> list[InstructionChange]:
+    before, after = (read_skill(git.at(revision), directory) for revision in (f"{commit}^", commit))
     return compare_clauses(read_clauses(before), read_clauses(after))
 
 
-def lines_changed(git: Git, commit: str, folders: list[str]) -> int:
-    rows = [row.split("\t") for row in git.text("diff", "--numstat", f"{commit}^", commit, "--", *folders).splitlines()]
+def lines_changed(git: Git, commit: str, directories: list[str]) -> int:
+    rows = [
+        row.split("\t") for row in git.text("diff", "--numstat", f"{commit}^", commit, "--", *directories).splitlines()
+    ]
     return sum(int(added) + int(removed) for added, removed, path in rows if path.endswith(".md"))
 
 
 def show(git: Git, commit: str) -> None:
-    for folder in edited_skills(git, commit):
-        for change in changes_in(git, commit, folder):
+    for directory in edited_skills(git, commit):
+        for change in changes_in(git, commit, directory):
             if change.is_behaviour:
                 texts = [repr(clause.text[:160]) for clause in (change.before, change.after) if clause]
-                print(f"{posixpath.basename(folder)}: {change.kind} {change.verb}: {' -> '.join(texts)}")
+                print(f"{posixpath.basename(directory)}: {change.kind} {change.verb}: {' -> '.join(texts)}")
 
 
 def count(git: Git) -> None:
     print("commit   skills  flagged   lines  behaviour  subject")
     for entry in git.text("log", "--no-merges", "--diff-filter=M", "--format=%h %s").splitlines():
         commit, subject = entry.split(" ", 1)
-        if folders := edited_skills(git, commit):
-            found = [sum(change.is_behaviour for change in changes_in(git, commit, folder)) for folder in folders]
-            flagged, lines = sum(map(bool, found)), lines_changed(git, commit, folders)
-            print(f"{commit:<9}{len(folders):>6}{flagged:>9}{lines:>8}{sum(found):>11}  {subject[:70]}")
+        if directories := edited_skills(git, commit):
+            found = [
+                sum(change.is_behaviour for change in changes_in(git, commit, directory)) for directory in directories
+            ]
+            flagged, lines = sum(map(bool, found)), lines_changed(git, commit, directories)
+            print(f"{commit:<9}{len(directories):>6}{flagged:>9}{lines:>8}{sum(found):>11}  {subject[:70]}")
 
 
 def reverse_prohibitions(library: Path) -> None:
@@ -93,7 +97,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("repository", type=Path)
     parser.add_argument("--show", metavar="COMMIT", help="list one commit's changes of behaviour")
-    parser.add_argument("--library", type=Path, help="a folder of skills in which to make edits")
+    parser.add_argument("--library", type=Path, help="a directory of skills in which to make edits")
     arguments = parser.parse_args()
     git = Git(arguments.repository)
     if arguments.show:

@@ -2,7 +2,7 @@
 
     python benchmarks/roles.py LIBRARY
 
-LIBRARY is the 2,035-skill corpus as folders. The labels in roles/ point into it by skill, digest and lines.
+LIBRARY is the 2,035-skill corpus as directories. The labels in roles/ point into it by skill, digest and lines.
 """
 
 import argparse

@@ -4,9 +4,9 @@ python benchmarks/screen.py forms tuning        the share of made-up credentials
 python benchmarks/screen.py planted tuning DATA the same, planted in the lines of real skills; also `planted held-out`
 python benchmarks/screen.py skills DATA         every file, under the skill profile
 python benchmarks/screen.py source REPOSITORY   every text file at HEAD, judged as a receipt's snapshot is
-python benchmarks/screen.py start SKILL_FOLDER  the hook for one skill on a new machine, beside the bare scanner
+python benchmarks/screen.py start DIR  the hook for one skill on a new machine, beside the bare scanner
 
-DATA is a folder, or a .jsonl.gz file whose records have a `path` and a `text`.
+DATA is a directory, or a .jsonl.gz file whose records have a `path` and a `text`.
 """
 
 import gzip
@@ -74,11 +74,11 @@ def catches(cases: Iterable[tuple[str, str]]) -> None:
     print(f"caught {len(results) - missed.total()} of {len(results)}, in {len(dict(results))} forms")
 
 
-def start_up(folder: str) -> None:
+def start_up(directory: str) -> None:
     ours = [sys.executable, "-m", "skillctl", "screen", "--staged"]
     peer = [sys.executable, "-c", "import kingfisher_sdk, sys; kingfisher_sdk.Scanner().scan_file(sys.argv[1])"]
     with tempfile.TemporaryDirectory() as cache, tempfile.TemporaryDirectory() as root:
-        skill = shutil.copytree(folder, f"{root}/.agents/skills/one")
+        skill = shutil.copytree(directory, f"{root}/.agents/skills/one")
         for command in ("init", "add ."):
             Git(Path(root)).run(*command.split())
         for state in ("cold", "warm"):
@@ -103,7 +103,7 @@ if __name__ == "__main__":
         case ["source", *repositories]:
             for repository in repositories:
                 false_alarms(texts(Git(Path(repository)).at("HEAD")), TextOrigin.REPOSITORY)
-        case ["start", folder]:
-            start_up(folder)
+        case ["start", directory]:
+            start_up(directory)
         case _:
             sys.exit(__doc__)

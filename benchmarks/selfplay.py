@@ -16,14 +16,14 @@ from tests.model_server import ModelServer, serving
 from tests.scripted_model import ScriptedModel, runbook
 
 
-def timed_study(server: ModelServer, folder: Path, **variables: str) -> tuple[float, int]:
+def timed_study(server: ModelServer, directory: Path, **variables: str) -> tuple[float, int]:
     """Seconds for the whole process, and the calls that reached the server."""
-    if not folder.exists():
-        subprocess.run(["git", "init", "--quiet", folder], check=True)
-        (folder / "runbook.md").write_text(runbook())
+    if not directory.exists():
+        subprocess.run(["git", "init", "--quiet", directory], check=True)
+        (directory / "runbook.md").write_text(runbook())
     calls_before, start = len(server.calls), time.perf_counter()
     command = [sys.executable, "-m", "skillctl", "study", "ports", "runbook.md", "--format", "json"]
-    done = subprocess.run(command, cwd=folder, env=os.environ | server.environment | variables, capture_output=True)
+    done = subprocess.run(command, cwd=directory, env=os.environ | server.environment | variables, capture_output=True)
     seconds = time.perf_counter() - start
     if done.returncode:
         sys.exit(json.dumps(json.loads(done.stdout), indent=2))

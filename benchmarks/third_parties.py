@@ -1,7 +1,7 @@
 """What `person` leaves out for other people's sake, and how much advice that costs.
 
 python benchmarks/third_parties.py private          made-up private sentences that would still be published
-python benchmarks/third_parties.py reviews FOLDER   advice that is left out, in `_reviewers/` of awesome-reviewers
+python benchmarks/third_parties.py reviews DIR   advice that is left out, in `_reviewers/` of awesome-reviewers
 """
 
 import json
@@ -56,8 +56,8 @@ def private() -> None:
     print(*published, f"left out {len(PRIVATE) - len(published)} of {len(PRIVATE)}", sep="\n")
 
 
-def reviews(folder: Path) -> None:
-    threads = (thread for file in folder.glob("*.json") for thread in json.loads(file.read_bytes()))
+def reviews(directory: Path) -> None:
+    threads = (thread for file in directory.glob("*.json") for thread in json.loads(file.read_bytes()))
     comments = {comment["comment_body"] for thread in threads for comment in thread["discussion_comments"]}
     traces = [Trace("s-1", "person-1", "reviews", text) for text in comments if len(text) < _LONGEST_COMMENT]
     with patch("skillctl.learn.person.advice.may_be_published", return_value=True):
@@ -70,7 +70,7 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case ["private"]:
             private()
-        case ["reviews", folder]:
-            reviews(Path(folder))
+        case ["reviews", directory]:
+            reviews(Path(directory))
         case _:
             sys.exit(__doc__)

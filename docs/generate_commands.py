@@ -12,7 +12,7 @@ INTRODUCTION = """\
 
 <!-- Generated from the help texts by `make docs`. -->
 
-Commands work from any folder of a git repository, with or without `init`. Each takes `--format json` and then prints
+Commands work from any directory of a git repository, with or without `init`. Each takes `--format json` and then prints
 one object on stdout; on a failure that is `{"error": {"code", "message", "remedy"}, "findings": [...]}`. Notes and
 progress go to stderr. Nothing prompts without a terminal, and `NO_COLOR` turns colour off.
 

@@ -57,7 +57,7 @@ step "The team has just made the same fix in four files. Record that commit as e
 run 0 skillctl receipt add http-timeouts --commit HEAD \
   --validator '! grep "requests.get(" {files} | grep -v timeout=' --limitation "Sessions and wrappers are not covered."
 
-step "Someone adds a receipt with a chat pasted into it. The boundary refuses it, and nothing is learned."
+step "Someone adds a receipt with a chat pasted into it. The screen refuses it, and nothing is learned."
 cat > .agents/receipts/http-timeouts/pasted.yaml << 'RECEIPT'
 id: pasted
 input_snapshot: {file_path: app/ping.py, content: "requests.get(url)\n"}

@@ -1,6 +1,6 @@
 # skillctl's settings. Every key is optional, and an unknown one is an error.
 format: 1
-# Where new skills go. Those in other folders are found too.
+# Where new skills go. Those in other directories are found too.
 skills_dir: %%skills_dir
 %%default_branch
 # The agent hosts that the team uses. Proposals carry the links that they need.

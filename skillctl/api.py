@@ -18,7 +18,7 @@ from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
 from skillctl.learn.distill import run
 from skillctl.library.library import open_library, project_library
 from skillctl.library.search.context import Context
-from skillctl.proposals.candidates import candidate_folder
+from skillctl.proposals.candidates import candidate_dir
 from skillctl.proposals.eval_plan import Shard, plan_current
 from skillctl.proposals.run_evals import run_plan
 
@@ -86,7 +86,7 @@ def distill(name: str, *, repository: str | Path = ".") -> Distillation:
     project = open_project(Path(repository))
     distilled = run.distill(project, checked_name(name))
     return Distillation(
-        candidate=project.root / candidate_folder(name) if distilled.candidate else None,
+        candidate=project.root / candidate_dir(name) if distilled.candidate else None,
         rules=tuple(rule.id for rule in distilled.proof.rules),
         unexplained=distilled.proof.unexplained,
         evaluation=distilled.evaluation,

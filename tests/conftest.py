@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.model_server import model_server  # noqa: F401 - a fixture for every test folder
+from tests.model_server import model_server  # noqa: F401 - a fixture for every test directory
 from tests.support import Repo, run_skillctl
 
 settings.register_profile(
@@ -38,10 +38,10 @@ gc.set_threshold(100_000)  # as the command line does
 @pytest.fixture(scope="session")
 def homes(tmp_path_factory):
     """Also git's template, which spares each repository the sample hooks."""
-    folder = tmp_path_factory.mktemp("homes")
+    directory = tmp_path_factory.mktemp("homes")
     for name in ("hooks", "info"):
-        (folder / "template" / name).mkdir(parents=True)
-    return folder
+        (directory / "template" / name).mkdir(parents=True)
+    return directory
 
 
 @pytest.fixture(autouse=True)
@@ -63,7 +63,7 @@ def isolated(homes, monkeypatch):
 
 @pytest.fixture
 def repo(tmp_path, monkeypatch):
-    """A git repository with one commit on main, as the current folder."""
+    """A git repository with one commit on main, as the current directory."""
     repo = Repo.create(tmp_path / "repo")
     monkeypatch.chdir(repo.root)
     return repo

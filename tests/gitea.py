@@ -74,16 +74,20 @@ def gitea():
     program = need("gitea")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    # Gitea doesn't run as root, and no other user may enter pytest's folders.
-    with tempfile.TemporaryDirectory(prefix="gitea-", ignore_cleanup_errors=True) as folder:
-        settings = Path(folder, "app.ini")
+    # Gitea doesn't run as root, and no other user may enter pytest's directories.
+    with tempfile.TemporaryDirectory(prefix="gitea-", ignore_cleanup_errors=True) as directory:
+        settings = Path(directory, "app.ini")
         settings.write_text(_SETTINGS.format(port=port))
-        options = {"cwd": folder, "env": {"PATH": os.environ["PATH"], "HOME": folder, "USER": "git"}, "text": True}
+        options = {
+            "cwd": directory,
+            "env": {"PATH": os.environ["PATH"], "HOME": directory, "USER": "git"},
+            "text": True,
+        }
         if os.getuid() == 0:
-            for path in (folder, settings):
+            for path in (directory, settings):
                 os.chown(path, _NOBODY, _NOBODY)
             options |= {"user": _NOBODY, "group": _NOBODY, "extra_groups": []}
-        command = [program, "--work-path", folder, "--config", str(settings)]
+        command = [program, "--work-path", directory, "--config", str(settings)]
         with subprocess.Popen([*command, "web"], stdout=subprocess.DEVNULL, **options) as server:
             try:
                 wait_for(lambda: httpx2.get(f"http://127.0.0.1:{port}/api/healthz").is_success)

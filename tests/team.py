@@ -4,9 +4,9 @@ from tests.support import Repo
 
 
 def clone_of(repo, role="reviewer"):
-    folder = repo.root.with_name(role)
-    repo.git("clone", "-q", repo.git("remote", "get-url", "origin"), folder)
-    clone = Repo(folder)
+    directory = repo.root.with_name(role)
+    repo.git("clone", "-q", repo.git("remote", "get-url", "origin"), directory)
+    clone = Repo(directory)
     clone.git("config", "user.name", role)
     clone.git("config", "user.email", f"{role}@example.com")
     return clone

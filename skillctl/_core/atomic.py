@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from skillctl._core.filetree import DiskTree, Files, Kind, digest_files, read_folder
+from skillctl._core.filetree import DiskTree, Files, Kind, digest_files, read_dir
 from skillctl._core.layout import CANDIDATES, PRIVATE, inside, is_under, may_hold_work
 from skillctl._core.text import digest
 from skillctl._core.worktrees import lock_file, lock_worktree
@@ -32,11 +32,11 @@ def write_file(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def fill_folder(folder: Path, files: Files) -> None:
+def fill_dir(directory: Path, files: Files) -> None:
     """Write files into a directory that nothing else reads yet."""
-    folder.mkdir(parents=True, exist_ok=True)
+    directory.mkdir(parents=True, exist_ok=True)
     for name, file in files.items():
-        path = inside(folder, name)
+        path = inside(directory, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         if file.kind is Kind.LINK:
             _write_symlink(path, file.data)
@@ -46,69 +46,71 @@ def fill_folder(folder: Path, files: Files) -> None:
             path.chmod(path.stat().st_mode | 0o111)
 
 
-def replace_folder(folder: Path, files: Files) -> None:
-    """Make `folder` hold exactly `files`. Readers call `recover_folder` first, as the swap takes two renames."""
-    recover_folder(folder)
-    draft, old = _temporary_path(folder, "new"), _temporary_path(folder, "old")
+def replace_dir(directory: Path, files: Files) -> None:
+    """Make `directory` hold exactly `files`. Readers call `recover_dir` first, as the swap takes two renames."""
+    recover_dir(directory)
+    draft, old = _temporary_path(directory, "new"), _temporary_path(directory, "old")
     for leftover in (draft, old):
         shutil.rmtree(leftover, ignore_errors=True)
     try:
-        fill_folder(draft, files)
-        if folder.exists():
-            folder.rename(old)
-        _put_in_place(draft, folder)
+        fill_dir(draft, files)
+        if directory.exists():
+            directory.rename(old)
+        _put_in_place(draft, directory)
     finally:
-        recover_folder(folder)
+        recover_dir(directory)
         for leftover in (old, draft):
             shutil.rmtree(leftover, ignore_errors=True)
 
 
-def recover_folder(folder: Path) -> None:
+def recover_dir(directory: Path) -> None:
     """Finish a swap that stopped between its renames: only then do both halves exist, and the new one is whole."""
-    draft, old = _temporary_path(folder, "new"), _temporary_path(folder, "old")
-    if not folder.exists() and old.exists() and draft.exists():
-        _put_in_place(draft, folder)
+    draft, old = _temporary_path(directory, "new"), _temporary_path(directory, "old")
+    if not directory.exists() and old.exists() and draft.exists():
+        _put_in_place(draft, directory)
 
 
-def recover_folders(parent: Path) -> None:
+def recover_dirs(parent: Path) -> None:
     """Recover every directory in `parent`, for a reader that is about to list it."""
     for draft in parent.glob(_temporary_path(Path("*"), "new").name):
-        recover_folder(parent / draft.stem.removeprefix("."))
+        recover_dir(parent / draft.stem.removeprefix("."))
 
 
-def remove_folder(folder: Path) -> None:
+def remove_dir(directory: Path) -> None:
     """Remove a directory so that it is never seen half empty, and the copies of it that killed runs left."""
-    recover_folder(folder)
+    recover_dir(directory)
     for role in ("old", "new", "gone"):
-        shutil.rmtree(_temporary_path(folder, role), ignore_errors=True)
-    if folder.exists():
-        trash = _temporary_path(folder, "gone")
-        folder.rename(trash)
+        shutil.rmtree(_temporary_path(directory, role), ignore_errors=True)
+    if directory.exists():
+        trash = _temporary_path(directory, "gone")
+        directory.rename(trash)
         shutil.rmtree(trash)
 
 
 def back_up(parent: Path, files: Files) -> Path:
     """Copy files into a subdirectory of `parent` that is named after their content, and return it."""
     name = digest_files(files)[:12]
-    folders = (parent / (f"{name}-{attempt}" if attempt else name) for attempt in count())
+    directories = (parent / (f"{name}-{attempt}" if attempt else name) for attempt in count())
     # An earlier backup may have been edited since.
-    folder = next(folder for folder in folders if not folder.exists() or read_folder(DiskTree(folder), "") == files)
-    if not folder.exists():
-        replace_folder(folder, files)
-    return folder
+    directory = next(
+        directory for directory in directories if not directory.exists() or read_dir(DiskTree(directory), "") == files
+    )
+    if not directory.exists():
+        replace_dir(directory, files)
+    return directory
 
 
-def nested_repository(folder: Path) -> Path | None:
-    """Find a `.git` below `folder`. Listings skip it, so no backup would hold it."""
-    return next(folder.rglob(".git"), None)
+def nested_repository(directory: Path) -> Path | None:
+    """Find a `.git` below `directory`. Listings skip it, so no backup would hold it."""
+    return next(directory.rglob(".git"), None)
 
 
 def private_path(root: Path, path: str) -> Path:
     """Prepare a path under `candidates/` or `.local/`: keep it out of git, and safe from `git worktree remove`."""
     if may_hold_work(path):
         lock_worktree(root)
-    folder = next(folder for folder in PRIVATE if is_under(path, folder))
-    target, ignore = inside(root, path), inside(root, f"{folder}/.gitignore")
+    directory = next(directory for directory in PRIVATE if is_under(path, directory))
+    target, ignore = inside(root, path), inside(root, f"{directory}/.gitignore")
     if path == CANDIDATES and lock_file(root):
         return target  # nothing locks this worktree yet, so git must see a candidate that is made by hand
     if not ignore.exists() or ignore.read_bytes().strip() != b"*":
@@ -129,11 +131,11 @@ def _write_symlink(path: Path, target: bytes) -> None:
         path.write_bytes(target)
 
 
-def _put_in_place(draft: Path, folder: Path) -> None:
+def _put_in_place(draft: Path, directory: Path) -> None:
     try:
-        draft.rename(folder)
+        draft.rename(directory)
     except FileNotFoundError:
-        if not folder.exists():  # or else a reader, who holds no lock, has finished the swap
+        if not directory.exists():  # or else a reader, who holds no lock, has finished the swap
             raise
 
 

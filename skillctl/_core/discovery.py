@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from skillctl._core import layout
-from skillctl._core.filetree import Kind, Tree, is_real_folder, named
+from skillctl._core.filetree import Kind, Tree, is_real_dir, named
 from skillctl._core.layout import SKILL_MD, ancestors
 from skillctl._core.plugins import MANIFEST_NAMES, Plugin, read_plugins
 
@@ -28,7 +28,7 @@ _SET_ASIDE = re.compile(
 
 
 @dataclass(frozen=True)
-class SkillFolders:
+class SkillDirs:
     """Where one tree has its skills."""
 
     skills_dir: str = layout.SKILLS
@@ -47,81 +47,83 @@ class SkillFolders:
         """
         order = (self.skills_dir, *layout.USUAL_SKILLS_DIRS)
 
-        def rank(folder: str) -> tuple[int, int, str]:
-            parent = self.parents[folder]
-            return order.index(parent) if parent in order else len(order), folder.count("/"), folder
+        def rank(directory: str) -> tuple[int, int, str]:
+            parent = self.parents[directory]
+            return order.index(parent) if parent in order else len(order), directory.count("/"), directory
 
         found: dict[str, list[str]] = {}
-        for folder in sorted(filter(self._is_in_use, self.parents), key=rank):
-            found.setdefault(posixpath.basename(folder), []).append(folder)
+        for directory in sorted(filter(self._is_in_use, self.parents), key=rank):
+            found.setdefault(posixpath.basename(directory), []).append(directory)
         return dict(sorted(found.items()))
 
     @cached_property
     def by_name(self) -> dict[str, str]:
         """Return the directory that each skill's name refers to."""
-        return {name: folders[0] for name, folders in self.namesakes.items()}
+        return {name: directories[0] for name, directories in self.namesakes.items()}
 
     def skill_of(self, path: str) -> str | None:
         """Return the directory of the skill that a file belongs to."""
-        folder = next((folder for folder in ancestors(path) if folder in self.parents), None)
-        return None if folder == "" and path.partition("/")[0] not in _ROOT_SKILL_PARTS else folder
+        directory = next((directory for directory in ancestors(path) if directory in self.parents), None)
+        return None if directory == "" and path.partition("/")[0] not in _ROOT_SKILL_PARTS else directory
 
     def touched(self, paths: Iterable[str]) -> list[str]:
         """Return the directories of the skills that have files among `paths`."""
-        return sorted({folder for path in paths if (folder := self.skill_of(path))})
+        return sorted({directory for path in paths if (directory := self.skill_of(path))})
 
     def covers(self, path: str) -> bool:
         """Whether a file lies in a skill, or beside skills in their parent directory."""
-        folder = self.skill_of(path)
-        if folder is not None:
+        directory = self.skill_of(path)
+        if directory is not None:
             # A skill that stands alone may be a whole program, whose tests are none of the skill.
-            return not (self.stands_alone(folder) and is_fixture(path.removeprefix(f"{folder}/")))
+            return not (self.stands_alone(directory) and is_fixture(path.removeprefix(f"{directory}/")))
         if any(layout.is_under(path, root) for root in (self.skills_dir, *layout.USUAL_SKILLS_DIRS)):
             return True
         return not self._roots.isdisjoint(ancestors(path)) and not is_fixture(path)
 
-    def stands_alone(self, folder: str) -> bool:
+    def stands_alone(self, directory: str) -> bool:
         """Whether a skill lies outside every skills directory."""
-        return folder in self.parents and (not folder or self.parents[folder] not in self._roots)
+        return directory in self.parents and (not directory or self.parents[directory] not in self._roots)
 
     @cached_property
     def _roots(self) -> frozenset[str]:
         return frozenset(self.roots)
 
-    def _is_in_use(self, folder: str) -> bool:
-        parent = "" if self.stands_alone(folder) else self.parents[folder]
-        *between, name = folder.removeprefix(parent).strip("/").split("/")
-        is_copy = folder in self.copies and parent != self.skills_dir
+    def _is_in_use(self, directory: str) -> bool:
+        parent = "" if self.stands_alone(directory) else self.parents[directory]
+        *between, name = directory.removeprefix(parent).strip("/").split("/")
+        is_copy = directory in self.copies and parent != self.skills_dir
         return bool(name) and not (name.startswith(".") or is_copy or set_aside_by(between))
 
 
-def discover(tree: Tree, skills_dir: str) -> SkillFolders:
+def discover(tree: Tree, skills_dir: str) -> SkillDirs:
     """Find the directories with a SKILL.md, except fixtures, dependencies, samples and parts of other skills."""
     markers = [path for path in tree.find(MARKERS) if not _is_our_data(path)]
-    folders = sorted(posixpath.dirname(path) for path in markers if posixpath.basename(path) == SKILL_MD)
-    unlikely = {folder for folder in folders if not is_skill_place(folder, skills_dir)}
+    directories = sorted(posixpath.dirname(path) for path in markers if posixpath.basename(path) == SKILL_MD)
+    unlikely = {directory for directory in directories if not is_skill_place(directory, skills_dir)}
     if unlikely:  # what a host is pointed to is a skill, whatever its path looks like
         pointed_to = {*_link_targets(tree, skills_dir), *(p for it in _plugins(tree, markers) for p in it.skill_paths)}
-        unlikely = {folder for folder in unlikely if pointed_to.isdisjoint((folder, posixpath.dirname(folder)))}
+        unlikely = {
+            directory for directory in unlikely if pointed_to.isdisjoint((directory, posixpath.dirname(directory)))
+        }
 
     parents: dict[str, str] = {}
-    usual = [root for root in (skills_dir, *layout.USUAL_SKILLS_DIRS) if is_real_folder(tree, root)]
+    usual = [root for root in (skills_dir, *layout.USUAL_SKILLS_DIRS) if is_real_dir(tree, root)]
     roots, grouped, alone = dict.fromkeys(usual), set[str](), set[str]()
-    for folder in (folder for folder in folders if folder not in unlikely):
-        root = _root_of(folder, skills_dir)
-        if folder == skills_dir or not (alone if root is None else grouped).isdisjoint(ancestors(folder)):
+    for directory in (directory for directory in directories if directory not in unlikely):
+        root = _root_of(directory, skills_dir)
+        if directory == skills_dir or not (alone if root is None else grouped).isdisjoint(ancestors(directory)):
             continue
-        parents[folder] = posixpath.dirname(folder) if root is None else root
-        if folder:
-            (alone if root is None else grouped).add(folder)
-            roots[root or folder] = None
+        parents[directory] = posixpath.dirname(directory) if root is None else root
+        if directory:
+            (alone if root is None else grouped).add(directory)
+            roots[root or directory] = None
     # `check` must get to see a skill.md, to say that hosts miss it.
     miscased = (posixpath.dirname(path) for path in markers if path.lower().endswith("/skill.md"))
-    for folder in set(miscased).difference(folders):
-        if (root := _root_of(folder, skills_dir)) and is_skill_place(folder, skills_dir):
+    for directory in set(miscased).difference(directories):
+        if (root := _root_of(directory, skills_dir)) and is_skill_place(directory, skills_dir):
             roots[root] = None
     copies = (posixpath.dirname(path) for path in markers if path.endswith(layout.INSTALL_RECORD))
-    return SkillFolders(skills_dir, parents, tuple(roots), frozenset(copies))
+    return SkillDirs(skills_dir, parents, tuple(roots), frozenset(copies))
 
 
 def may_hold_skills(tree: Tree, paths: Collection[str]) -> bool:
@@ -142,16 +144,16 @@ def discover_plugins(tree: Tree) -> list[Plugin]:
     return _plugins(tree, tree.find(MARKERS))
 
 
-def is_skill_place(folder: str, skills_dir: str) -> bool:
+def is_skill_place(directory: str, skills_dir: str) -> bool:
     """Whether a SKILL.md in this directory is a skill, going by its path alone."""
-    if _is_our_data(folder) or "node_modules" in folder.split("/"):
+    if _is_our_data(directory) or "node_modules" in directory.split("/"):
         return False
-    if any(layout.is_under(folder, root) for root in (skills_dir, *layout.USUAL_SKILLS_DIRS)):
+    if any(layout.is_under(directory, root) for root in (skills_dir, *layout.USUAL_SKILLS_DIRS)):
         return True
-    root = _root_of(folder, skills_dir)
-    above = (root or folder).split("/")
+    root = _root_of(directory, skills_dir)
+    above = (root or directory).split("/")
     is_sample = root is None and any(map(_SAMPLES.fullmatch, above))
-    return not is_sample and _DEPENDENCIES.isdisjoint(above) and not is_fixture(folder)
+    return not is_sample and _DEPENDENCIES.isdisjoint(above) and not is_fixture(directory)
 
 
 def is_fixture(path: str) -> bool:
@@ -166,19 +168,19 @@ def is_fixture(path: str) -> bool:
     return False
 
 
-def set_aside_by(folders: Iterable[str]) -> str | None:
+def set_aside_by(directories: Iterable[str]) -> str | None:
     """Return the first of these directory names, such as `archive`, that is meant to keep skills out of use."""
-    return next(filter(_SET_ASIDE.fullmatch, folders), None)
+    return next(filter(_SET_ASIDE.fullmatch, directories), None)
 
 
-def _root_of(folder: str, skills_dir: str) -> str | None:
-    if folder.startswith(f"{skills_dir}/"):
+def _root_of(directory: str, skills_dir: str) -> str | None:
+    if directory.startswith(f"{skills_dir}/"):
         return skills_dir
-    return next((above for above in ancestors(folder) if posixpath.basename(above) == _SKILLS), None)
+    return next((above for above in ancestors(directory) if posixpath.basename(above) == _SKILLS), None)
 
 
 def _is_our_data(path: str) -> bool:
-    return f"{layout.AGENTS}/" in path and any(f"/{folder}/" in f"/{path}" for folder in _OUR_DATA)
+    return f"{layout.AGENTS}/" in path and any(f"/{directory}/" in f"/{path}" for directory in _OUR_DATA)
 
 
 def _plugins(tree: Tree, markers: Iterable[str]) -> list[Plugin]:
@@ -189,6 +191,6 @@ def _plugins(tree: Tree, markers: Iterable[str]) -> list[Plugin]:
 
 def _link_targets(tree: Tree, skills_dir: str) -> Iterator[str]:
     for root in dict.fromkeys((skills_dir, *layout.USUAL_SKILLS_DIRS)):
-        if "/" not in root or is_real_folder(tree, posixpath.dirname(root)):
+        if "/" not in root or is_real_dir(tree, posixpath.dirname(root)):
             for link in (path for path, kind in tree.list(root).items() if kind is Kind.LINK):
                 yield posixpath.normpath(posixpath.join(posixpath.dirname(link), os.fsdecode(tree.read(link))))

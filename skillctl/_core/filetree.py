@@ -43,7 +43,7 @@ class Tree(Protocol):
     def read(self, path: str) -> bytes:
         """Return a file's bytes or a symlink's target. Raises FileNotFoundError, or BadInput past the size limit."""
 
-    def is_folder(self, path: str) -> bool: ...
+    def is_dir(self, path: str) -> bool: ...
 
     def find(self, names: tuple[str, ...]) -> Collection[str]:
         """Return the files, at any depth, that have one of these names in any letter case."""
@@ -74,7 +74,7 @@ class DiskTree:
         with io.FileIO(target) as file:
             return file.readall()
 
-    def is_folder(self, path: str) -> bool:
+    def is_dir(self, path: str) -> bool:
         return stat.S_ISDIR(self._mode(path))
 
     def find(self, names: tuple[str, ...]) -> Collection[str]:
@@ -102,12 +102,12 @@ class DiskTree:
                 raise
             return 0
 
-    def _walk(self, folder: str, depth: int) -> Iterator[tuple[str, Kind]]:
-        if depth > limits.FOLDER_DEPTH:
-            raise BadInput(folder, 1, f"directories nest more than {limits.FOLDER_DEPTH} deep", "Flatten them.")
-        with os.scandir(self._name(folder)) as entries:
+    def _walk(self, directory: str, depth: int) -> Iterator[tuple[str, Kind]]:
+        if depth > limits.DIR_DEPTH:
+            raise BadInput(directory, 1, f"directories nest more than {limits.DIR_DEPTH} deep", "Flatten them.")
+        with os.scandir(self._name(directory)) as entries:
             for entry in entries:
-                path = f"{folder}/{entry.name}" if folder else entry.name
+                path = f"{directory}/{entry.name}" if directory else entry.name
                 if entry.name in _SKIPPED_NAMES:
                     continue
                 if entry.is_dir(follow_symlinks=False):
@@ -130,7 +130,7 @@ class MemoryTree:
             raise FileNotFoundError(path)
         return self.files[path].data
 
-    def is_folder(self, path: str) -> bool:
+    def is_dir(self, path: str) -> bool:
         return any(name.startswith(f"{path}/") for name in self.files)
 
     def find(self, names: tuple[str, ...]) -> Collection[str]:
@@ -143,35 +143,39 @@ def named(paths: Iterable[str], names: Collection[str]) -> list[str]:
     return sorted(path for path in paths if path.rpartition("/")[2].lower() in wanted)
 
 
-def is_real_folder(tree: Tree, folder: str) -> bool:
+def is_real_dir(tree: Tree, directory: str) -> bool:
     """Whether a directory exists, and no symlink leads to it. `.claude` is often a symlink to `.agents`."""
     if not isinstance(tree, DiskTree):
-        return tree.is_folder(folder)
-    return all(tree.is_folder(part) for part in (*reversed([*ancestors(folder)][:-1]), folder))
+        return tree.is_dir(directory)
+    return all(tree.is_dir(part) for part in (*reversed([*ancestors(directory)][:-1]), directory))
 
 
-def read_folder(tree: Tree, folder: str) -> dict[str, File]:
-    """Read the files below `folder`, by their path from it."""
-    prefix = f"{folder}/" if folder else ""
-    kinds = {path: kind for path, kind in tree.list(folder).items() if path != folder}
-    return {path.removeprefix(prefix): File(data, kinds[path]) for path, data in read_all(tree, kinds, folder).items()}
+def read_dir(tree: Tree, directory: str) -> dict[str, File]:
+    """Read the files below `directory`, by their path from it."""
+    prefix = f"{directory}/" if directory else ""
+    kinds = {path: kind for path, kind in tree.list(directory).items() if path != directory}
+    return {
+        path.removeprefix(prefix): File(data, kinds[path]) for path, data in read_all(tree, kinds, directory).items()
+    }
 
 
-def read_all(tree: Tree, paths: Collection[str], folder: str) -> dict[str, bytes]:
+def read_all(tree: Tree, paths: Collection[str], directory: str) -> dict[str, bytes]:
     """Read files that are needed together, within the size limits for one directory."""
     files, size = {}, 0
     for path in paths:
         files[path] = tree.read(path)
         size += len(files[path])
-        if len(paths) > limits.FOLDER_FILES or size > limits.FOLDER_BYTES:
-            bounds = f"{limits.FOLDER_FILES:,} files or {limits.FOLDER_BYTES // limits.MEGABYTE} MB"
-            raise BadInput(folder or ".", 1, f"the directory holds more than {bounds}", "Keep what is bulky elsewhere.")
+        if len(paths) > limits.DIR_FILES or size > limits.DIR_BYTES:
+            bounds = f"{limits.DIR_FILES:,} files or {limits.DIR_BYTES // limits.MEGABYTE} MB"
+            raise BadInput(
+                directory or ".", 1, f"the directory holds more than {bounds}", "Keep what is bulky elsewhere."
+            )
     return files
 
 
-def placed(files: Files, folder: str) -> dict[str, File]:
-    """Put `folder` before each path, which undoes `read_folder`."""
-    return {f"{folder}/{path}": file for path, file in files.items()}
+def placed(files: Files, directory: str) -> dict[str, File]:
+    """Put `directory` before each path, which undoes `read_dir`."""
+    return {f"{directory}/{path}": file for path, file in files.items()}
 
 
 def digest_files(files: Files) -> str:

@@ -32,7 +32,7 @@ _SETTINGS = ("core.quotePath=false", "log.showSignature=false", "log.follow=fals
 _SET_UP = (layout.AGENTS, *layout.USUAL_SKILLS_DIRS)
 _TREES_KEPT = 16
 # A tree that has been asked for more directories than this lists itself whole.
-_FOLDERS_LISTED = len(_SET_UP) + 8
+_DIRS_LISTED = len(_SET_UP) + 8
 PATTERNS = {"GIT_LITERAL_PATHSPECS": "0"}
 """The environment in which git reads pathspecs as patterns."""
 
@@ -216,19 +216,19 @@ class GitTree:
 
     def list(self, under: str = "") -> dict[str, Kind]:
         """List files as `Tree.list` does. One listing of a directory is cached for everything below it."""
-        folder = posixpath.normpath(under) if under.strip("./") else ""
-        known = (above for above in (folder, *_folders_above(folder)) if above in self._listings)
+        directory = posixpath.normpath(under) if under.strip("./") else ""
+        known = (above for above in (directory, *_dirs_above(directory)) if above in self._listings)
         if (listed := next(known, None)) is None:
-            listed, asked = (layout.AGENTS, _SET_UP) if folder == layout.SETTINGS else (folder, (folder,))
-            if len(self._listings) > _FOLDERS_LISTED:
+            listed, asked = (layout.AGENTS, _SET_UP) if directory == layout.SETTINGS else (directory, (directory,))
+            if len(self._listings) > _DIRS_LISTED:
                 listed, asked = "", ("",)
             self._listings |= dict.fromkeys(asked, sorted(self._entries(asked)))
         entries = self._listings[listed]
-        if not folder:
+        if not directory:
             return dict(entries)
         # What starts with the directory's name and a slash sorts before its name and a "0".
-        near = entries[bisect_left(entries, (folder,)) : bisect_left(entries, (f"{folder}0",))]
-        return {path: kind for path, kind in near if layout.is_under(path, folder)}
+        near = entries[bisect_left(entries, (directory,)) : bisect_left(entries, (f"{directory}0",))]
+        return {path: kind for path, kind in near if layout.is_under(path, directory)}
 
     def read(self, path: str) -> bytes:
         if path not in self._blobs and path not in self.list(path):
@@ -236,7 +236,7 @@ class GitTree:
         blob = self._blobs[path]
         return (self.commit is None and self._on_disk(path, blob)) or self.git.blob(blob, path)
 
-    def is_folder(self, path: str) -> bool:
+    def is_dir(self, path: str) -> bool:
         return any(name != path for name in self.list(path))
 
     def find(self, names: tuple[str, ...]) -> Collection[str]:
@@ -258,9 +258,9 @@ class GitTree:
         name = hashlib.new("sha1" if len(blob) == 40 else "sha256", b"blob %d\0%b" % (len(data), data))
         return data if name.hexdigest() == blob else None
 
-    def _entries(self, folders: Sequence[str]) -> Iterator[tuple[str, Kind]]:
+    def _entries(self, directories: Sequence[str]) -> Iterator[tuple[str, Kind]]:
         command = ("ls-tree", "-r", "-z", self.commit) if self.commit else ("ls-files", "--stage", "-z")
-        for entry in self.git.fields(*command, "--", *(folder or "." for folder in folders)):
+        for entry in self.git.fields(*command, "--", *(directory or "." for directory in directories)):
             facts, path = entry.split("\t", 1)
             mode, second, third = facts.split()
             if mode != "160000":
@@ -287,7 +287,7 @@ def _end(process: Popen[bytes]) -> None:
         process.kill()
 
 
-def _folders_above(path: str) -> Iterator[str]:
+def _dirs_above(path: str) -> Iterator[str]:
     while path.strip("/"):
         path = posixpath.dirname(path)
         yield path

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from skillctl._core.atomic import fill_folder
+from skillctl._core.atomic import fill_dir
 from skillctl._core.filetree import File, Files, Kind, Tree
 from skillctl._core.git import Git, GitFailed
 from skillctl._core.repository import Project
@@ -13,35 +13,35 @@ from skillctl._core.repository import Project
 GITIGNORE = ".gitignore"
 
 
-def ignored_files(folder: Path) -> set[str]:
-    """List the untracked files below `folder` that its own repository ignores; none outside a repository."""
+def ignored_files(directory: Path) -> set[str]:
+    """List the untracked files below `directory` that its own repository ignores; none outside a repository."""
     # Someone else's repository could name a command as its monitor.
     listing = ("-c", "core.fsmonitor=", "ls-files", "-z", "--others", "--ignored", "--exclude-standard")
-    return set((Git(folder).ask(*listing) or "").split("\0")) - {""}
+    return set((Git(directory).ask(*listing) or "").split("\0")) - {""}
 
 
-def is_ignored(project: Project, folder: str) -> bool:
+def is_ignored(project: Project, directory: str) -> bool:
     """Whether git ignores a whole directory, which need not exist."""
-    return f"{folder}/" in _check_ignore(project, [f"{folder}/"], {})
+    return f"{directory}/" in _check_ignore(project, [f"{directory}/"], {})
 
 
-def ignored_below(project: Project, folder: str, paths: Collection[str], own_rules: Files) -> set[str]:
-    """Return those of `paths` that git would ignore in `folder`, once the .gitignore files `own_rules` lay there."""
+def ignored_below(project: Project, directory: str, paths: Collection[str], own_rules: Files) -> set[str]:
+    """Return those of `paths` that git would ignore in `directory`, once the .gitignore files `own_rules` lay there."""
     if not paths:
         return set()
-    rules = {f"{folder}/{path}": file for path, file in own_rules.items()}
-    found = _check_ignore(project, [f"{folder}/", *(f"{folder}/{path}" for path in paths)], rules)
-    ignored = {path for path in paths if f"{folder}/{path}" in found}
-    if f"{folder}/" in found:
+    rules = {f"{directory}/{path}": file for path, file in own_rules.items()}
+    found = _check_ignore(project, [f"{directory}/", *(f"{directory}/{path}" for path in paths)], rules)
+    ignored = {path for path in paths if f"{directory}/{path}" in found}
+    if f"{directory}/" in found:
         # The user asked for this directory by name, so only the rules that name its files hold them back.
-        ignored = _check_ignore(project, paths, _rules_for(project.tree, folder, paths) | dict(own_rules))
-    tracked = tracked_files(project, folder) if ignored else set()
-    return {path for path in ignored if f"{folder}/{path}" not in tracked}
+        ignored = _check_ignore(project, paths, _rules_for(project.tree, directory, paths) | dict(own_rules))
+    tracked = tracked_files(project, directory) if ignored else set()
+    return {path for path in ignored if f"{directory}/{path}" not in tracked}
 
 
-def tracked_files(project: Project, folder: str) -> set[str]:
-    """List the files below `folder` that the index or the default branch has. No rule ignores those."""
-    return {*project.git.fields("ls-files", "-z", "--", folder), *project.default_tree().list(folder)}
+def tracked_files(project: Project, directory: str) -> set[str]:
+    """List the files below `directory` that the index or the default branch has. No rule ignores those."""
+    return {*project.git.fields("ls-files", "-z", "--", directory), *project.default_tree().list(directory)}
 
 
 def _check_ignore(project: Project, paths: Collection[str], more_rules: Files) -> set[str]:
@@ -52,9 +52,9 @@ def _check_ignore(project: Project, paths: Collection[str], more_rules: Files) -
             rules[path] = File(rules.get(path, File(b"")).data + b"\n" + file.data)
     git_dir = project.git.text("rev-parse", "--absolute-git-dir")
     with TemporaryDirectory(prefix="skillctl-") as scratch:
-        fill_folder(Path(scratch), rules)
-        for folder in (path for path in paths if path.endswith("/")):
-            Path(scratch, folder).mkdir(parents=True, exist_ok=True)
+        fill_dir(Path(scratch), rules)
+        for directory in (path for path in paths if path.endswith("/")):
+            Path(scratch, directory).mkdir(parents=True, exist_ok=True)
         # "./" keeps a leading colon from being read as pathspec magic.
         asked = {f"./{path.rstrip('/')}": path for path in paths}
         env = {"GIT_DIR": git_dir, "GIT_WORK_TREE": scratch, "GIT_LITERAL_PATHSPECS": "0"}
@@ -66,10 +66,10 @@ def _check_ignore(project: Project, paths: Collection[str], more_rules: Files) -
     return {asked[path] for path in os.fsdecode(output).split("\0") if path}
 
 
-def _rules_for(tree: Tree, folder: str, paths: Collection[str]) -> dict[str, File]:
-    """Read the .gitignore files that lie on the way from `folder` to `paths`, by their path from `folder`."""
+def _rules_for(tree: Tree, directory: str, paths: Collection[str]) -> dict[str, File]:
+    """Read the .gitignore files that lie on the way from `directory` to `paths`, by their path from `directory`."""
     names = {str(parent / GITIGNORE) for path in paths for parent in PurePosixPath(path).parents}
-    places = {name: str(PurePosixPath(folder, name)) for name in names}
+    places = {name: str(PurePosixPath(directory, name)) for name in names}
     return {
         name: File(tree.read(place))
         for name, place in places.items()

@@ -55,9 +55,9 @@ def checked_name(name: str) -> str:
     return name
 
 
-def is_under(path: str, folder: str) -> bool:
-    """Whether `path` is `folder` or lies below it. "" is the root."""
-    return not folder or path == folder or path.startswith(f"{folder}/")
+def is_under(path: str, directory: str) -> bool:
+    """Whether `path` is `directory` or lies below it. "" is the root."""
+    return not directory or path == directory or path.startswith(f"{directory}/")
 
 
 def ancestors(path: str) -> Iterator[str]:
@@ -87,7 +87,7 @@ def inside(root: Path, path: str) -> Path:
         raise SkillctlError(f"{path} leads outside {root}", remedy)
     if any(part.is_symlink() for part in (real, *real.parents)):  # only a loop outlasts `realpath`
         raise SkillctlError(f"{path} is a symlink that leads back to itself", remedy)
-    if any(is_under(path, folder) for folder in _NEVER_LINKED):
+    if any(is_under(path, directory) for directory in _NEVER_LINKED):
         for part in (*reversed(PurePosixPath(path).parents[:-1]), PurePosixPath(path)):
             if (root / part).is_symlink():
                 raise SkillctlError(f"{part} is a symlink, and skillctl keeps nothing behind one", remedy)

@@ -6,10 +6,10 @@ FILE_BYTES = 20 * MEGABYTE
 """Any one file of a skill, or one record."""
 MARKDOWN_BYTES = 2 * MEGABYTE
 """A SKILL.md, or Markdown that it references."""
-FOLDER_BYTES = 200 * MEGABYTE
+DIR_BYTES = 200 * MEGABYTE
 """One skill, or one skill's receipts or holdouts: each is held in memory whole."""
-FOLDER_FILES = 10_000
-FOLDER_DEPTH = 32
+DIR_FILES = 10_000
+DIR_DEPTH = 32
 YAML_DEPTH = 64
 YAML_NODES = 200_000
 """Counted with aliases expanded, which is what stops an alias bomb."""

@@ -12,7 +12,7 @@ from skillctl._core.filetree import Tree
 
 _PLUGIN, _MARKETPLACE, _EXTENSION = "plugin.json", "marketplace.json", "gemini-extension.json"
 MANIFEST_NAMES = (_PLUGIN, _MARKETPLACE, _EXTENSION)
-_HOSTS_BY_FOLDER = {
+_HOSTS_BY_DIR = {
     ".claude-plugin": ("claude-code", "copilot"),
     ".codex-plugin": ("codex",),
     ".agents/plugins": ("codex",),
@@ -31,23 +31,23 @@ class Plugin:
     skill_paths: tuple[str, ...]
     """Skills, or directories of skills."""
 
-    def offers(self, folder: str) -> bool:
-        """Whether the plugin includes the skill in `folder`."""
-        return any(path in (folder, posixpath.dirname(folder)) for path in self.skill_paths)
+    def offers(self, directory: str) -> bool:
+        """Whether the plugin includes the skill in `directory`."""
+        return any(path in (directory, posixpath.dirname(directory)) for path in self.skill_paths)
 
 
 def read_plugins(tree: Tree, manifests: Iterable[str]) -> Iterator[Plugin]:
     """Read the plugins that lie in the repository. A manifest that can't be read declares nothing."""
     for manifest in manifests:
-        folder, _, name = manifest.rpartition("/")
-        own = next((own for own in _HOSTS_BY_FOLDER if f"/{folder}".endswith(f"/{own}")), "")
-        root, data = folder.removesuffix(own).rstrip("/"), _load(tree, manifest)
+        directory, _, name = manifest.rpartition("/")
+        own = next((own for own in _HOSTS_BY_DIR if f"/{directory}".endswith(f"/{own}")), "")
+        root, data = directory.removesuffix(own).rstrip("/"), _load(tree, manifest)
         if name == _MARKETPLACE and own:
             for source, entry in _local_entries(root, data):
                 declared = _declared(source, entry) + _declared(source, _load(tree, posixpath.join(source, _PLUGIN)))
-                yield Plugin(manifest, _HOSTS_BY_FOLDER[own], tuple(dict.fromkeys(declared)))
+                yield Plugin(manifest, _HOSTS_BY_DIR[own], tuple(dict.fromkeys(declared)))
         elif name != _MARKETPLACE and data:
-            hosts = ("gemini",) if name == _EXTENSION else _HOSTS_BY_FOLDER.get(own, ("copilot",))
+            hosts = ("gemini",) if name == _EXTENSION else _HOSTS_BY_DIR.get(own, ("copilot",))
             yield Plugin(manifest, hosts, _declared(root, data))
 
 
@@ -59,8 +59,8 @@ def _local_entries(root: str, marketplace: dict[str, Any]) -> Iterator[tuple[str
         if isinstance(source, dict):
             source = source.get("path") if source.get("source") == "local" else None
         for base in dict.fromkeys((root, shared or root)):
-            if (folder := _joined(base, source)) is not None:
-                yield folder, entry
+            if (directory := _joined(base, source)) is not None:
+                yield directory, entry
 
 
 def _declared(root: str, manifest: dict[str, Any]) -> tuple[str, ...]:

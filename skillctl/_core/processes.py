@@ -54,7 +54,7 @@ def shell_command(script: str) -> list[str]:
         return ["/bin/sh", "-c", script]
     git = shutil.which("git")
     # This launcher puts grep, sed and the like on PATH, which usr/bin/sh.exe doesn't.
-    launchers = (folder / "bin" / "sh.exe" for folder in (Path(git).parents[1:3] if git else ()))
+    launchers = (directory / "bin" / "sh.exe" for directory in (Path(git).parents[1:3] if git else ()))
     shell = next(filter(Path.is_file, launchers), None) or shutil.which("sh")
     if shell is None:
         raise Blocked("there is no sh to run the command in", "Install Git for Windows, which includes one.")

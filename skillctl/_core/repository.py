@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skillctl._core.discovery import SkillFolders, discover, is_skill_place
+from skillctl._core.discovery import SkillDirs, discover, is_skill_place
 from skillctl._core.errors import Blocked, SkillctlError
 from skillctl._core.filetree import DiskTree, MemoryTree, Tree
 from skillctl._core.git import PATTERNS, Git, WorkTree, at_any_depth
@@ -45,20 +45,20 @@ class Project:
 
         def locate(name: str) -> str | None:
             here = own.locate and own.locate(name)
-            return here or self._adopted_folders.get(name) or self._retired_folders.get(name)
+            return here or self._adopted_dirs.get(name) or self._retired_dirs.get(name)
 
         return replace(own, locate=locate)
 
-    def skills(self, tree: Tree | None = None) -> SkillFolders:
+    def skills(self, tree: Tree | None = None) -> SkillDirs:
         """Find the skills of the work tree, or of another tree of this repository."""
         return discover(tree or self.tree, self.settings.skills_dir)
 
     @cached_property
-    def _adopted_folders(self) -> dict[str, str]:
+    def _adopted_dirs(self) -> dict[str, str]:
         return self.skills(self.default_tree()).by_name
 
     @cached_property
-    def _retired_folders(self) -> dict[str, str]:
+    def _retired_dirs(self) -> dict[str, str]:
         """Return the last directory of each skill that the default branch has lately removed."""
         if (tip := self.default_commit()) is None:
             return {}
@@ -66,12 +66,14 @@ class Project:
         options = ("--first-parent", "--diff-filter=D", "--no-renames", "--name-only", "-z", "--format=", "--reverse")
         log = ("log", *options, f"{start}..{tip}" if start else tip, "--", *at_any_depth([SKILL_MD]))
         removed = os.fsdecode(self.git.attempt(*log, env=PATTERNS)[1]).split("\0")  # a partial clone may lack trees
-        folders = (posixpath.dirname(path) for path in removed if path.endswith(f"/{SKILL_MD}"))
-        ours = (folder for folder in folders if is_skill_place(folder, self.settings.skills_dir))
-        return {posixpath.basename(folder): folder for folder in ours if not self._is_part_of_a_skill(folder)}
+        directories = (posixpath.dirname(path) for path in removed if path.endswith(f"/{SKILL_MD}"))
+        ours = (directory for directory in directories if is_skill_place(directory, self.settings.skills_dir))
+        return {
+            posixpath.basename(directory): directory for directory in ours if not self._is_part_of_a_skill(directory)
+        }
 
-    def _is_part_of_a_skill(self, folder: str) -> bool:
-        return any(above and self.tree.is_file(f"{above}/{SKILL_MD}") for above in ancestors(folder))
+    def _is_part_of_a_skill(self, directory: str) -> bool:
+        return any(above and self.tree.is_file(f"{above}/{SKILL_MD}") for above in ancestors(directory))
 
     @cached_property
     def remote(self) -> str | None:
@@ -89,8 +91,8 @@ class Project:
         if head and self.git.resolve(head):
             return head.removeprefix(prefix)
         configured = self.git.ask("config", "init.defaultBranch")
-        for folder in (prefix, "refs/heads/"):
-            names = self.git.text("for-each-ref", "--format=%(refname)", folder).replace(folder, "").splitlines()
+        for directory in (prefix, "refs/heads/"):
+            names = self.git.text("for-each-ref", "--format=%(refname)", directory).replace(directory, "").splitlines()
             names = [name for name in names if not name.startswith("skillctl/")]
             customary = [name for name in (configured, "main", "master", "trunk") if name in names]
             if customary or len(names) == 1:
@@ -143,8 +145,8 @@ class Project:
 
 def find_project(start: Path | None = None) -> Project | None:
     """Find the repository around `start`, or None. It looks for `.git`, so that no git has to start."""
-    folder = (start or Path.cwd()).resolve()
-    return next((Project(root) for root in (folder, *folder.parents) if (root / ".git").exists()), None)
+    directory = (start or Path.cwd()).resolve()
+    return next((Project(root) for root in (directory, *directory.parents) if (root / ".git").exists()), None)
 
 
 def open_project(start: Path | None = None) -> Project:

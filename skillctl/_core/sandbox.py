@@ -18,7 +18,7 @@ OPT_OUT = "SKILLCTL_NO_SANDBOX"
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 # Not all of /usr: projects, and their holdouts, often live in /usr/src or /usr/local/src.
-_PROGRAM_FOLDERS = ("bin", "sbin", "lib", "lib64", "libexec", "share", "pyvenv.cfg")
+_PROGRAM_DIRS = ("bin", "sbin", "lib", "lib64", "libexec", "share", "pyvenv.cfg")
 _SYSTEM_FILES = ("/etc/alternatives", "/etc/ld.so.cache")
 # Without these, Windows programs fail to start or to find a temporary directory.
 _WINDOWS_VARIABLES = ("SYSTEMROOT", "COMSPEC", "PATHEXT", "TEMP", "TMP")
@@ -63,7 +63,7 @@ def run_sandboxed(command: Sequence[str], workspace: Path, readable: Sequence[Pa
             f"this needs a sandbox, and {problem}",
             f"{install}. If you have read the script and trust it, set {OPT_OUT}=1.",
         )
-    mounts = [word for folder in readable for word in ("--ro-bind", str(folder), str(folder))]
+    mounts = [word for directory in readable for word in ("--ro-bind", str(directory), str(directory))]
     mounts += ["--bind", str(workspace), str(workspace), "--chdir", str(workspace)]
     # bubblewrap can drop privileges but sets no limits; the shell does.
     ceilings = f"ulimit -d {limits.SCRIPT_MEMORY_BYTES // 1024}; ulimit -f {4 * limits.FILE_BYTES // 512}"
@@ -91,7 +91,7 @@ def run_trusted(command: Sequence[str], workspace: Path) -> ProcessResult:
 
 def _bubblewrap(program: str) -> list[str]:
     prefixes = dict.fromkeys(("/", "/usr", "/usr/local", sys.base_prefix, sys.prefix))
-    shared = [*(str(Path(prefix, folder)) for prefix in prefixes for folder in _PROGRAM_FOLDERS), *_SYSTEM_FILES]
+    shared = [*(str(Path(prefix, directory)) for prefix in prefixes for directory in _PROGRAM_DIRS), *_SYSTEM_FILES]
     search_path = os.pathsep.join(str(Path(prefix, "bin")) for prefix in reversed(prefixes))
     return [
         program,

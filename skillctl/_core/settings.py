@@ -38,7 +38,7 @@ class Settings:
         """Return the validated settings of one command, such as `check`."""
         return self.values.get(name) or {}
 
-    def skill_folder(self, name: str) -> str:
+    def skill_dir(self, name: str) -> str:
         """Return the directory that a skill has, or would get if it is new."""
         return (self.locate and self.locate(name)) or f"{self.skills_dir}/{name}"
 
@@ -48,11 +48,11 @@ def load_settings(tree: Tree) -> Settings:
     values = _read(tree)
     named = values.get("skills_dir")
     skills_dir = _followed(tree, PureWindowsPath(named).as_posix()) if named else _usual_skills_dir(tree)
-    folders = cache(lambda: discover(tree, skills_dir).by_name)
+    directories = cache(lambda: discover(tree, skills_dir).by_name)
 
     def locate(name: str) -> str | None:
         usual = f"{skills_dir}/{name}"  # git may ignore it, which hides it from discovery
-        return usual if tree.is_folder(usual) and tree.list(f"{usual}/{layout.SKILL_MD}") else folders().get(name)
+        return usual if tree.is_dir(usual) and tree.list(f"{usual}/{layout.SKILL_MD}") else directories().get(name)
 
     return Settings(
         skills_dir=skills_dir,
@@ -65,36 +65,36 @@ def load_settings(tree: Tree) -> Settings:
 
 
 def _usual_skills_dir(tree: Tree) -> str:
-    present = [folder for folder in layout.USUAL_SKILLS_DIRS if tree.is_folder(folder)]
+    present = [directory for directory in layout.USUAL_SKILLS_DIRS if tree.is_dir(directory)]
     if not present:
-        present = [real for folder in layout.USUAL_SKILLS_DIRS if (real := _followed(tree, folder)) != folder]
+        present = [real for directory in layout.USUAL_SKILLS_DIRS if (real := _followed(tree, directory)) != directory]
     if len(present) > 1:  # the others may hold nothing but `install`'s symlinks to the real one
-        present.sort(key=lambda folder: _holds_only_links(tree, folder))
+        present.sort(key=lambda directory: _holds_only_links(tree, directory))
     return next(iter(present), layout.SKILLS)
 
 
-def _holds_only_links(tree: Tree, folder: str) -> bool:
+def _holds_only_links(tree: Tree, directory: str) -> bool:
     """Whether a directory holds only symlinks. Without `core.symlinks`, each is a file that holds its target."""
-    names = [path.removeprefix(f"{folder}/") for path, kind in tree.list(folder).items() if kind is not Kind.LINK]
+    names = [path.removeprefix(f"{directory}/") for path, kind in tree.list(directory).items() if kind is not Kind.LINK]
     if any("/" in name or "." in name for name in names):
         return False
-    return all(tree.read(f"{folder}/{name}").startswith(b"../") for name in names)
+    return all(tree.read(f"{directory}/{name}").startswith(b"../") for name in names)
 
 
-def _followed(tree: Tree, folder: str) -> str:
-    """Return the directory that `folder` is a symlink to, or else `folder`. git knows files only by that path."""
-    if tree.is_folder(folder) or tree.list(folder) != {folder: Kind.LINK}:
-        return folder
-    target = posixpath.normpath(posixpath.join(posixpath.dirname(folder), os.fsdecode(tree.read(folder))))
-    return target if _may_hold_skills(target) and tree.is_folder(target) else folder
+def _followed(tree: Tree, directory: str) -> str:
+    """Return the directory that `directory` is a symlink to, or else `directory`. git knows files only by that path."""
+    if tree.is_dir(directory) or tree.list(directory) != {directory: Kind.LINK}:
+        return directory
+    target = posixpath.normpath(posixpath.join(posixpath.dirname(directory), os.fsdecode(tree.read(directory))))
+    return target if _may_hold_skills(target) and tree.is_dir(target) else directory
 
 
-def _may_hold_skills(folder: str) -> bool:
+def _may_hold_skills(directory: str) -> bool:
     """Whether a directory is apart from evidence and private data. Hosts load, and `install` copies, all of it."""
-    path = PureWindowsPath(folder).as_posix().lower()
+    path = PureWindowsPath(directory).as_posix().lower()
     apart = (layout.RECEIPTS, layout.HOLDOUTS, *layout.PRIVATE)
     overlaps = any(layout.is_under(path, other) or layout.is_under(other, path) for other in apart)
-    return layout.stays_inside(folder) and not overlaps
+    return layout.stays_inside(directory) and not overlaps
 
 
 def _read(tree: Tree) -> dict[str, Any]:

@@ -33,10 +33,10 @@ class Validation:
     passed: bool = True
 
 
-def validate(command: str, paths: Sequence[str], folder: Path, root: Path) -> Validation:
-    """Run a shell command in `folder`, with `paths` for `{files}`. `root` is the repository's own directory."""
-    status, output = _run(command, paths, folder)
-    lines = _readable(output, folder, root)
+def validate(command: str, paths: Sequence[str], directory: Path, root: Path) -> Validation:
+    """Run a shell command in `directory`, with `paths` for `{files}`. `root` is the repository's own directory."""
+    status, output = _run(command, paths, directory)
+    lines = _readable(output, directory, root)
     ending = f"no result after {VALIDATOR_SECONDS} seconds" if status is None else f"exit status {status}"
     excerpt = "\n".join([*lines[-_EXCERPT_LINES:], f"({ending})"]) if lines else f"No output, {ending}."
     return Validation(_without_local_paths(command, root), excerpt, passed=status == 0)
@@ -47,13 +47,13 @@ def validate_changes(git: Git, command: str, files: Mapping[str, bytes]) -> Vali
 
     It must also fail when they are broken: one that reads the user's own copy, or none at all, confirms nothing.
     """
-    with checkout(git, git.text("stash", "create") or "HEAD") as folder:
+    with checkout(git, git.text("stash", "create") or "HEAD") as directory:
         for path, data in files.items():
-            inside(folder, path).write_bytes(data)
-        result = validate(command, list(files), folder, git.root)
+            inside(directory, path).write_bytes(data)
+        result = validate(command, list(files), directory, git.root)
         for path in files if result.passed else ():
-            inside(folder, path).write_bytes(_BROKEN)
-        if result.passed and validate(command, list(files), folder, git.root).passed:
+            inside(directory, path).write_bytes(_BROKEN)
+        if result.passed and validate(command, list(files), directory, git.root).passed:
             return replace(
                 result, excerpt="It also passes when these files are broken, so it can't judge them.", passed=False
             )
@@ -64,24 +64,24 @@ def validate_changes(git: Git, command: str, files: Mapping[str, bytes]) -> Vali
 def checkout(git: Git, revision: str) -> Iterator[Path]:
     """Check a revision out into a temporary directory."""
     with tempfile.TemporaryDirectory(prefix="skillctl-") as scratch:
-        folder = Path(scratch).resolve() / git.root.name
-        git.run("worktree", "add", "--detach", "--no-checkout", str(folder), "HEAD")
+        directory = Path(scratch).resolve() / git.root.name
+        git.run("worktree", "add", "--detach", "--no-checkout", str(directory), "HEAD")
         try:
-            own = Path(git.text("rev-parse", "--resolve-git-dir", str(folder / ".git")))
+            own = Path(git.text("rev-parse", "--resolve-git-dir", str(directory / ".git")))
             # Inside a hook, these variables would otherwise name the user's own index.
-            where = {"GIT_DIR": str(own), "GIT_WORK_TREE": str(folder), "GIT_INDEX_FILE": str(own / "index")}
-            Git(folder).run("read-tree", "--reset", "-u", revision, env=where)
-            yield folder
+            where = {"GIT_DIR": str(own), "GIT_WORK_TREE": str(directory), "GIT_INDEX_FILE": str(own / "index")}
+            Git(directory).run("read-tree", "--reset", "-u", revision, env=where)
+            yield directory
         finally:
-            git.ask("worktree", "remove", "--force", str(folder))
+            git.ask("worktree", "remove", "--force", str(directory))
 
 
-def _run(command: str, paths: Sequence[str], folder: Path) -> tuple[int | None, str]:
+def _run(command: str, paths: Sequence[str], directory: Path) -> tuple[int | None, str]:
     arguments = shlex.join(f"./{path}" if path.startswith("-") else path for path in paths)
-    environment = {**os.environ, "NO_COLOR": "1", "PWD": str(folder)}
+    environment = {**os.environ, "NO_COLOR": "1", "PWD": str(directory)}
     script = shell_command(command.replace(FILES, arguments))
     with tempfile.TemporaryFile() as log:
-        with process_tree(script, cwd=folder, env=environment, stdout=log) as process:
+        with process_tree(script, cwd=directory, env=environment, stdout=log) as process:
             status = wait_for(process, VALIDATOR_SECONDS)
         log.seek(max(log.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
         return status, log.read().decode(errors="replace")

@@ -51,7 +51,7 @@ def command(
     named = [project.relative(path) for path in paths]
     files = files_in_scope(project, name, named)
     if right or wrong:
-        single = [path for path in named if not project.tree.is_folder(path)]
+        single = [path for path in named if not project.tree.is_dir(path)]
         written = record_verdict(project, skill, sorted({*files, *single}), single, is_right=right)
         recorded = "\n".join(f"Recorded {path}" for path in written)
         output.result({"name": name, "receipts" if right else "counter_examples": written}, recorded)

@@ -108,8 +108,8 @@ def _print(outcomes: "list[CheckOutcome]") -> Exit:
 def _print_repairs(repairs: "AppliedFixes") -> None:
     for finding in repairs.fixed:
         output.note(f"{finding.path}:{finding.line}: fixed {finding.rule}")
-    for folder in repairs.kept:
-        output.note(f"The files that were regenerated are kept as they were in {folder}")
+    for directory in repairs.kept:
+        output.note(f"The files that were regenerated are kept as they were in {directory}")
     for name in repairs.pinned:
         output.note(f"{name} is pinned, so it was not changed.")
     for finding, edit in repairs.undone.items():

@@ -77,5 +77,5 @@ def _propose(automatic: bool, gate: str | None) -> Exit:
 
 
 def _describe(totals: "Totals") -> str:
-    found = f"{counted(totals.skills, 'skill')}, {counted(totals.macros, 'shared routine')}"
+    found = f"{counted(totals.skills, 'skill')}, {counted(totals.macros, 'macro')}"
     return f"{found}: {totals.tokens_before:,} tokens stored as {totals.tokens_after:,} (ratio {totals.ratio:.2f})."

@@ -107,7 +107,7 @@ def _as_json(name: str, distilled: "Distilled") -> dict[str, object]:
 
 
 def _as_text(name: str, distilled: "Distilled") -> str:
-    from skillctl.proposals.candidates import candidate_folder
+    from skillctl.proposals.candidates import candidate_dir
     from skillctl.skills.fix.describe import describe
 
     proof, candidate = distilled.proof, distilled.candidate
@@ -119,7 +119,7 @@ def _as_text(name: str, distilled: "Distilled") -> str:
     if proof.unexplained:
         lines.append(f"No rule explains all of: {', '.join(proof.unexplained)}. Their guidance is unproven.")
     if candidate:
-        lines.append(f"Wrote version {candidate.version} to {candidate_folder(name)}.")
+        lines.append(f"Wrote version {candidate.version} to {candidate_dir(name)}.")
     else:
         lines.append("The adopted skill already says all this, so there is no candidate.")
     return "\n".join([*lines, describe_evaluation(distilled.evaluation)])

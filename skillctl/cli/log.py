@@ -31,8 +31,8 @@ def command(name: str) -> None:
     versions = all_versions(project, name)[::-1]
     if not versions:
         raise unknown_skill(project, name)
-    if (project.root / (folder := project.settings.skill_folder(name))).is_symlink():
-        output.note(f"{folder} is a link, which counts as retired here: the skill behind it has no versions.")
+    if (project.root / (directory := project.settings.skill_dir(name))).is_symlink():
+        output.note(f"{directory} is a link, which counts as retired here: the skill behind it has no versions.")
     rows = [{"name": name, **_as_json(v), "earlier": list(map(_as_json, v.earlier))} for v in versions]
     lines = (
         f"{v.number if v is version else '':>3}  {v.state:10}  {v.date:10}  {v.commit[:8]:8}  {v.note}"

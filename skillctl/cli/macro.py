@@ -49,7 +49,7 @@ def list_command(store: Path | None, skills: Path | None) -> Exit:
     default="source",
     help="How much to show. [default: source]",
 )
-@click.option("--skill", metavar="FOLDER", help="Fill the slots as this skill does.")
+@click.option("--skill", metavar="DIR", help="Fill the slots as this skill does.")
 @options.store_and_skills
 @options.output_format()
 def show_command(macro: str, level: str, skill: str | None, store: Path | None, skills: Path | None) -> Exit:
@@ -139,7 +139,7 @@ def _list(store: Path | None, skills: Path | None) -> Exit:
     found, evidence = library.read(summarize_macros), library.feedback()
     rows = [f"{r.id}  {len(r.skills):6,}  {r.tokens_saved:12,}  {evidence.risk(r.id):4.2f}  {r.title}" for r in found]
     table = "\n".join(["id          skills  tokens saved  risk  title", *rows])
-    data = [asdict(routine) | {"risk": evidence.risk(routine.id)} for routine in found]
+    data = [asdict(macro) | {"risk": evidence.risk(macro.id)} for macro in found]
     output.result({"macros": data}, table if found else "The skills share no macro.")
     return Exit.OK
 

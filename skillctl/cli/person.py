@@ -179,7 +179,7 @@ def forget(name: str, yes: bool) -> None:
     story.require_known(project, name)
     output.confirm(f"Delete the traces, cases, candidate, backups and installed copies of {name} for good?", yes=yes)
     forgotten = story.forget(project, name, user_copies(project, name))
-    lines = [f"Removed {folder}" for folder in forgotten.removed]
+    lines = [f"Removed {directory}" for directory in forgotten.removed]
     if forgotten.retires:
         lines.append(f"The candidate {name} now removes the adopted package.")
     if forgotten.commits:

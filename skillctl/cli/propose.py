@@ -122,7 +122,7 @@ def _propose(project: Project, base: str, choices: "ProposeOptions", name: str) 
         return _Done(skipped, {})
     judged = run.evaluate_proposal(project, name, base, output.progress, output.note)
     if others := judged.contents.edited_namesakes:
-        output.note(f"Left out the edits in {', '.join(others)}: {name} means {project.settings.skill_folder(name)}.")
+        output.note(f"Left out the edits in {', '.join(others)}: {name} means {project.settings.skill_dir(name)}.")
     if left_out := judged.contents.left_out:
         shown = ", ".join(left_out[:_MOST_PATHS]) + (", ..." if len(left_out) > _MOST_PATHS else "")
         output.note(f"Left out {counted(len(left_out), 'file')} that git ignores, or that is no evidence: {shown}")

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skillctl._core import layout, limits
-from skillctl._core.atomic import fill_folder
+from skillctl._core.atomic import fill_dir
 from skillctl._core.errors import Blocked, WrongUsage, refuse_errors
 from skillctl._core.filetree import DiskTree, File, Kind
 from skillctl._core.processes import process_tree, split_command
@@ -31,7 +31,7 @@ LOGIN_FILES = "SKILLCTL_AGENT_LOGIN"
 """Files to copy from the user's home into each fresh one, such as `.codex/auth.json`; separated as in PATH."""
 
 _PLACEHOLDER = "{prompt}"
-_SKILL_FOLDERS = (layout.SKILLS, ".claude/skills")
+_SKILL_DIRS = (layout.SKILLS, ".claude/skills")
 # Each would lead the agent back to the user's own skills, or to the repository and its holdouts.
 _DROPPED_VARIABLES = (
     "CLAUDE_CONFIG_DIR",
@@ -52,7 +52,7 @@ class AgentExecutor:
     command: Sequence[str]
     settings: Settings
     hidden: Sequence[Path] = ()
-    """Folders that hold answers, which look empty to the agent where bubblewrap can run."""
+    """Directories that hold answers, which look empty to the agent where bubblewrap can run."""
 
     @property
     def name(self) -> str:
@@ -64,7 +64,7 @@ class AgentExecutor:
         return said + "".join(f"\n\nThe file {path} now holds:\n{text}" for path, text in written.items())
 
     def work(self, request: str, files: Mapping[str, str], skill: Skill | None = None) -> tuple[str, dict[str, str]]:
-        """Give the agent a task in a folder with these files. Returns what it said, and the files that it wrote."""
+        """Give the agent a task in a directory with these files. Returns what it said, and the files that it wrote."""
         with self._trial(skill, files) as workspace:
             before = _visible_files(workspace)
             said = self._run(request, workspace)
@@ -77,20 +77,20 @@ class AgentExecutor:
             return file.read_bytes().decode(errors="replace") if file.is_file() and not file.is_symlink() else ""
 
     def forget(self, skill: Skill, case: PromptCase, run: int) -> None:
-        """Nothing is remembered: an agent's model and settings can change without our knowing."""
+        """Do nothing: no answer is cached, since an agent's model and settings can change unseen."""
 
     @contextmanager
     def _trial(self, skill: Skill | None, files: Mapping[str, str]) -> Iterator[Path]:
-        """A workspace with only this skill and these files, beside an empty home."""
+        """Make a workspace with only this skill and these files, beside an empty home."""
         for path, text in {**files, SKILL_MD: skill.text(SKILL_MD) if skill else ""}.items():
             refuse_errors(screen_text(text, path, Profile.OUTBOUND, self.settings))
-        with tempfile.TemporaryDirectory(prefix="skillctl-", ignore_cleanup_errors=True) as folder:
-            workspace = Path(folder).resolve() / "work"
-            fill_folder(workspace, {path: File(text.encode()) for path, text in files.items()})
-            fill_folder(workspace.with_name("home"), _login_files())
-            for skills in _SKILL_FOLDERS:
+        with tempfile.TemporaryDirectory(prefix="skillctl-", ignore_cleanup_errors=True) as directory:
+            workspace = Path(directory).resolve() / "work"
+            fill_dir(workspace, {path: File(text.encode()) for path, text in files.items()})
+            fill_dir(workspace.with_name("home"), _login_files())
+            for skills in _SKILL_DIRS:
                 if skill:
-                    fill_folder(workspace / skills / skill.name, files_for_executor(skill))
+                    fill_dir(workspace / skills / skill.name, files_for_executor(skill))
             yield workspace
 
     def _run(self, request: str, workspace: Path) -> str:
@@ -103,7 +103,7 @@ class AgentExecutor:
         with (
             given.open("rb") as stdin,
             process_tree(
-                [*self._blinkers(), *words],
+                [*self._hiding_prefix(), *words],
                 cwd=workspace,
                 env=kept | {"HOME": home, "USERPROFILE": home, "PWD": str(workspace)},
                 stdin=stdin,
@@ -126,11 +126,13 @@ class AgentExecutor:
                 return process.communicate(timeout=1)[0]
         raise Blocked(f"{self.name} was stopped after {AGENT_SECONDS} s", "Make the case smaller.")
 
-    def _blinkers(self) -> list[str]:
-        """No sandbox: the agent needs the network. This only keeps the answers out of its sight."""
+    def _hiding_prefix(self) -> list[str]:
+        """Return the command prefix that hides the answers. It is no sandbox: an agent needs the network."""
         if sandbox_problem():
             return []
-        masks = [word for folder in self.hidden if folder.is_dir() for word in ("--tmpfs", str(folder.resolve()))]
+        masks = [
+            word for directory in self.hidden if directory.is_dir() for word in ("--tmpfs", str(directory.resolve()))
+        ]
         return ["bwrap", "--dev-bind", "/", "/", *masks, "--die-with-parent", "--"]
 
 
@@ -147,7 +149,7 @@ def agent_executor(command: str, project: Project) -> AgentExecutor:
     found = shutil.which(os.path.expanduser(program))  # noqa: PTH111 - Path would drop a leading ./
     if found is None:
         raise Blocked(f"the agent {program} is not installed, or not on PATH", "Install it, or give its full path.")
-    hidden = [project.root / folder for folder in (*project.skills().roots, layout.AGENTS, ".git")]
+    hidden = [project.root / directory for directory in (*project.skills().roots, layout.AGENTS, ".git")]
     return AgentExecutor([str(Path(found).absolute()), *arguments], project.settings, hidden)
 
 
@@ -157,7 +159,7 @@ def _login_files() -> dict[str, File]:
 
 
 def _visible_files(workspace: Path) -> dict[str, str]:
-    """Small text files outside hidden folders: what an agent delivers besides its last message."""
+    """Read the small text files outside hidden directories, which an agent delivers besides its last message."""
     tree = DiskTree(workspace)
     paths = [path for path, kind in tree.list().items() if kind is not Kind.LINK and not path.startswith(".")]
     small = {path: tree.read(path) for path in paths if (workspace / path).stat().st_size <= limits.SCRIPT_OUTPUT_BYTES}

@@ -124,7 +124,10 @@ class Comparison:
 
 
 def compare_skill(harness: Harness, cases: Sequence[PromptCase], skill: Skill, base: Skill | None = None) -> Comparison:
-    """Raises `Blocked` if a control fails or the budget runs out; any other error costs only its own trial."""
+    """Run the cases with the skill and with its base, and compare them.
+
+    Raises `Blocked` if a control fails or the budget runs out; any other error costs only its own trial.
+    """
     _announce_cost(harness, cases, (skill, base))
     if any(case.rubrics for case in cases):
         check_judge(harness.require_model())
@@ -155,7 +158,10 @@ def _trial(harness: Harness, skill: Skill | None, case: PromptCase, run: int) ->
 
 
 def _pair_up(case: PromptCase, pairs: Sequence[tuple[Trial, Trial]]) -> PairedCase:
-    """An error takes its partner out too, so that both sides are scored on the same runs."""
+    """Pair the runs of both sides.
+
+    An error takes its partner out too, so that both sides are scored on the same runs.
+    """
     graded = [(ours, theirs) for ours, theirs in pairs if not ours.error and not theirs.error]
     return PairedCase(
         id=case.id,

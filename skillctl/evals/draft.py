@@ -30,7 +30,7 @@ TRIGGERS_EACH_WAY = 3
 
 
 def draft_cases(project: Project, model: Model, skill: Skill, announce: Callable[[str], None]) -> list[str]:
-    """Writes the cases among the holdouts, and returns their paths."""
+    """Have a model write cases among the holdouts, and return their paths."""
     if load_suite(skill, project.tree):
         raise SkillctlError(f"{skill.name} has cases already", f"Add more in {layout.HOLDOUTS}/{skill.name}.")
     require_local_model(skill, model)
@@ -52,7 +52,10 @@ def draft_cases(project: Project, model: Model, skill: Skill, announce: Callable
 
 
 def can_be_holdout(project: Project, skill: Skill, case: PromptCase | TriggerCase) -> bool:
-    """Evidence is screened more strictly than a model's reply: a made-up name or address is enough to stop it."""
+    """Whether a model's case passes the screen for evidence.
+
+    Evidence is screened more strictly than a model's reply: a made-up name or address is enough to stop it.
+    """
     if isinstance(case, PromptCase) and is_worked_example(skill, case):
         return False
     return not exit_code(screen_files(holdout_records(skill.name, [case]), project.settings))

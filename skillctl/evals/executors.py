@@ -25,21 +25,21 @@ class Executor(Protocol):
     def name(self) -> str: ...
 
     def answer(self, skill: Skill | None, case: PromptCase, run: int) -> str:
-        """It may use the case's prompt and files, and nothing else of it."""
+        """Answer a case from its prompt and files alone."""
 
     def edit(self, skill: Skill, case: FileCase) -> str:
-        """The case's file after the skill is applied to it."""
+        """Return the case's file after the skill is applied to it."""
 
     def forget(self, skill: Skill, case: PromptCase, run: int) -> None:
         """Drop a remembered answer, so that the next run asks again."""
 
 
 def files_for_executor(skill: Skill) -> dict[str, File]:
-    """Left out: links, which could point anywhere, and `evals/`, which holds the answers."""
+    """Return a skill's files without symlinks, which could point anywhere, and `evals/`, which holds the answers."""
     return {
         path: file
         for path, file in skill.files.items()
-        if file.kind is not Kind.LINK and not is_under(path.lower(), spec_cases.FOLDER)
+        if file.kind is not Kind.LINK and not is_under(path.lower(), spec_cases.DIRECTORY)
     }
 
 
@@ -83,7 +83,7 @@ class ModelExecutor:
 
 
 def reference_texts(skill: Skill) -> dict[str, str]:
-    """The prose beside SKILL.md that an agent could open."""
+    """Return the prose beside SKILL.md that an agent could open."""
     repeats = (*SOURCES, *DERIVED) if skill.is_package else (SKILL_MD,)
     return {
         path: plain(file.data.decode(errors="replace"))
@@ -93,7 +93,7 @@ def reference_texts(skill: Skill) -> dict[str, str]:
 
 
 def _references(skill: Skill, task: str, room: int) -> dict[str, str]:
-    """A model can't open files, so it gets them all; or, where they don't fit, those closest to the task."""
+    """Return all reference texts, since a model can't open files, or else those closest to the task that fit."""
     texts = reference_texts(skill)
     if sum(map(estimate_tokens, texts.values())) <= room:
         return texts

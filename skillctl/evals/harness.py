@@ -53,7 +53,7 @@ class Harness:
         return in_parallel(work, items, workers, label, self.progress)
 
     def check_executor(self) -> None:
-        """The positive control: a question that can be answered only from a skill."""
+        """Run the positive control: a question that can be answered only from a skill."""
         skill = Skill("team-mascot", {SKILL_MD: File(prompt(__package__, "control-skill").encode())})
         answers = (self.executor.answer(skill, _CONTROL, run) for run in range(_CONTROL_TRIES))
         if any(not broken_assertions(_CONTROL.assertions, answer) for answer in answers):
@@ -89,7 +89,7 @@ def open_harness(
     progress: Progress = silent,
     announce: Callable[[str], None] = lambda _: None,
 ) -> Harness:
-    """Raises `NoModel` where there is nothing to execute a case with."""
+    """Set up the executor and the judge. Raises `NoModel` where nothing can execute a case."""
     settings, options = settings or project.settings, options or EvalOptions()
     agent = options.agent or ("" if options.model else os.environ.get("SKILLCTL_AGENT", "")).strip()
     executor: Executor

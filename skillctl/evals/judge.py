@@ -33,7 +33,7 @@ def broken_assertions(assertions: Sequence[Assertion], answer: str) -> list[str]
 
 
 def rubrics_met(model: Model, case: PromptCase, answer: str) -> list[bool]:
-    """The judge never learns which side the answer came from."""
+    """Judge an answer by each rubric, without telling the judge which side gave it."""
     return model.json(
         _request(case, answer), _schema(case), lambda reply: [grade == "pass" for grade in reply["grades"]]
     )

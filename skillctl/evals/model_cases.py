@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
-from skillctl._core.atomic import fill_folder
+from skillctl._core.atomic import fill_dir
 from skillctl._core.errors import Blocked
 from skillctl._core.filetree import File
 from skillctl._core.processes import shell_command
@@ -56,7 +56,10 @@ def evaluate_prompts(
 def evaluate_triggers(
     skill: Skill, cases: Sequence[TriggerCase], open_harness: OpenHarness, library: Callable[[], Mapping[str, str]]
 ) -> Evaluation:
-    """Being selected at the right times is needed, but doesn't show that a skill helps."""
+    """Run the trigger cases.
+
+    Being selected at the right times is needed, but doesn't show that a skill helps.
+    """
     try:
         harness = open_harness()
         results = tuple(run_triggers(harness, cases, skill, library()))
@@ -71,7 +74,7 @@ def evaluate_triggers(
 def evaluate_edits(
     skill: Skill, cases: Sequence[FileCase], training: Evidence, open_harness: OpenHarness, *, verify: bool
 ) -> Evaluation:
-    """File cases for a skill that has no script. Without `verify`, no command of a case's is run."""
+    """Run file cases for a skill that has no script. Without `verify`, no command of a case is run."""
     try:
         harness = open_harness()
     except NoModel:
@@ -105,9 +108,9 @@ def _edit(harness: Harness, skill: Skill, case: FileCase, verify: bool) -> CaseR
 
 
 def _verify(case: FileCase) -> str:
-    with tempfile.TemporaryDirectory(prefix="skillctl-", ignore_cleanup_errors=True) as folder:
-        workspace = Path(folder).resolve()
-        fill_folder(workspace, {case.path: File(case.expected.encode())})
+    with tempfile.TemporaryDirectory(prefix="skillctl-", ignore_cleanup_errors=True) as directory:
+        workspace = Path(directory).resolve()
+        fill_dir(workspace, {case.path: File(case.expected.encode())})
         failure = run_sandboxed(shell_command(case.verify), workspace).failure
     return failure and f"the verify command {failure}"
 

@@ -24,7 +24,10 @@ def screened(open_harness: OpenHarness, suite: Suite, skill: Skill, base: Skill 
 
 
 def screen_suite(harness: Harness, suite: Suite, skill: Skill, base: Skill | None = None) -> None:
-    """Raises `Refused`, naming the file. A holdout that is only flagged as private is refused too."""
+    """Screen the skill, its base and its cases before they are sent.
+
+    Raises `Refused`, naming the file. A holdout that is only flagged as private is refused too.
+    """
     if not suite.needs_executor(skill):
         return
     findings = screen_files(suite.sent, harness.settings)
@@ -37,7 +40,7 @@ def screen_suite(harness: Harness, suite: Suite, skill: Skill, base: Skill | Non
 
 
 def screen_skill(harness: Harness, skill: Skill) -> None:
-    """An agent's trials screen the skill for themselves."""
+    """Screen a skill before a model gets it. An agent's trials do that for themselves."""
     model = harness.executor.model if isinstance(harness.executor, ModelExecutor) else None
     require_local_model(skill, model)
     if model:
@@ -46,7 +49,10 @@ def screen_skill(harness: Harness, skill: Skill) -> None:
 
 
 def _case_texts(suite: Suite) -> Iterator[tuple[str, str]]:
-    """These include the cases of evals.json and of the base branch, which have no file among the holdouts."""
+    """Yield each case's name and text.
+
+    These include the cases of evals.json and of the base branch, which have no file among the holdouts.
+    """
     for case in suite.prompts:
         yield case.id, "\n".join([case.prompt, *case.files.values(), *(rubric.criterion for rubric in case.rubrics)])
     yield from ((trigger.id, trigger.prompt) for trigger in suite.triggers)

@@ -61,7 +61,7 @@ class Evaluation:
 
 
 def combined(name: str, parts: Sequence[Evaluation]) -> Evaluation:
-    """One evaluation from those of each kind of case. A failure outranks a case that couldn't run."""
+    """Merge the evaluations of each kind of case. A failure outranks a case that couldn't run."""
     verdicts = {part.verdict for part in parts}
     ranked = (Verdict.NOT_PROVEN, Verdict.BLOCKED, Verdict.PROVEN)
     return Evaluation(

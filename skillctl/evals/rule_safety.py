@@ -48,10 +48,10 @@ def _proven(project: Project, name: str, rules: Sequence[FixRule], commit: str |
 
 
 def _adopting_commit(project: Project, skill: Skill, rules: Sequence[FixRule]) -> str | None:
-    folder = project.settings.skill_folder(skill.name)
-    files = [f"{folder}/{file}" for file in (SYNTAX_RULES, TEXT_RULES)]
+    directory = project.settings.skill_dir(skill.name)
+    files = [f"{directory}/{file}" for file in (SYNTAX_RULES, TEXT_RULES)]
     commit = project.git.ask("rev-list", "-1", "--first-parent", "HEAD", "--", *files)
-    adopted = read_skill(project.git.at(commit), folder) if commit else None
+    adopted = read_skill(project.git.at(commit), directory) if commit else None
     with suppress(BadInput):
         if adopted and [rule.digest for rule in engine_rules(adopted)] == [rule.digest for rule in rules]:
             return commit

@@ -48,7 +48,7 @@ def evaluate_candidate(
     progress: Progress = silent,
     announce: Callable[[str], None] = lambda _: None,
 ) -> Evaluation:
-    """`evaluate` with this machine's model or agent, if it has one, against the adopted version, if there is one."""
+    """Evaluate a candidate with this machine's model or agent, if any, against the adopted version, if any."""
     from skillctl.skills.evidence.ignored import EvidenceTree  # too slow for a hook
 
     suite, base = load_suite(skill, EvidenceTree(project)), adopted_base(project, skill)
@@ -71,8 +71,8 @@ def evaluate_candidate(
 
 
 def adopted_base(project: Project, skill: Skill) -> Skill | None:
-    """The version that `skill` revises. The adopted version itself has none, and is compared with no skill."""
-    adopted = read_skill(project.default_tree(), project.settings.skill_folder(skill.name))
+    """Return the version that `skill` revises. The adopted version itself has none, and is compared with no skill."""
+    adopted = read_skill(project.default_tree(), project.settings.skill_dir(skill.name))
     return adopted if adopted and adopted.digest != skill.digest else None
 
 
@@ -84,7 +84,7 @@ def run_suite(
     library: Callable[[], dict[str, str]] = dict,
     only: CaseFilter | None = None,
 ) -> Evaluation:
-    """`library` gives the descriptions that the skill competes with in trigger cases."""
+    """Run a skill's cases. `library` gives the descriptions that it competes with in trigger cases."""
     parts = []
     if suite.files and skill.fix_command and only is not CaseFilter.PROMPTS:
         from skillctl.evals.file_cases import evaluate_files
@@ -107,14 +107,16 @@ def run_suite(
 
 
 def skill_descriptions(tree: Tree, skills_dir: str) -> dict[str, str]:
-    """Each skill's description, by its name."""
-    texts = {name: tree.read(f"{folder}/{SKILL_MD}") for name, folder in discover(tree, skills_dir).by_name.items()}
+    """Return each skill's description, by its name."""
+    texts = {
+        name: tree.read(f"{directory}/{SKILL_MD}") for name, directory in discover(tree, skills_dir).by_name.items()
+    }
     fields = {name: frontmatter.read(text.decode(errors="replace")) for name, text in texts.items()}
     return {name: str(found["description"]) for name, found in fields.items() if found.get("description")}
 
 
 def _without_secrets(case: CaseResult) -> CaseResult:
-    """A diff, or what a script printed, ends up in logs and pull requests."""
+    """Redact a case's diff and output, which end up in logs and pull requests."""
     if not case.detail:
         return case
     from skillctl.checks.screen.run import Profile, screen_text

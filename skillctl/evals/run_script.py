@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skillctl._core import sandbox
-from skillctl._core.atomic import fill_folder
+from skillctl._core.atomic import fill_dir
 from skillctl._core.errors import BadInput, SkillctlError
 from skillctl._core.filetree import DiskTree, File, Kind, read_all
 from skillctl._core.processes import shell_command
@@ -26,14 +26,14 @@ class FixRun:
 
 
 def run_script(skill: Skill, files: Mapping[str, bytes], verify: str = "") -> FixRun:
-    """Fix `files` in a fresh folder that holds nothing else, then run `verify` there."""
+    """Fix `files` in a fresh directory that holds nothing else, then run `verify` there."""
     if not skill.fix_command:
         raise SkillctlError(f"{skill.name} has no fix to run", "A skill names one under `fix` in its manifest.json.")
     with _workspace(files) as workspace:
         home = workspace.with_name("skill")
-        # Left out: links, which could point anywhere, and the standard `evals/` folder, which holds answers.
+        # Left out: links, which could point anywhere, and the standard `evals/` directory, which holds answers.
         shipped = {path: file for path, file in skill.files.items() if not path.startswith("evals/")}
-        fill_folder(home, {path: file for path, file in shipped.items() if file.kind is not Kind.LINK})
+        fill_dir(home, {path: file for path, file in shipped.items() if file.kind is not Kind.LINK})
         names = [f"./{path}" if path.startswith("-") else path for path in files]
         ended = sandbox.run_sandboxed([*_command(skill, home), *names], workspace, [home])
         if ended.failure:
@@ -65,7 +65,10 @@ def _verified(files: Mapping[str, bytes], verify: str, workspace: Path) -> FixRu
 
 
 def _command(skill: Skill, home: Path) -> list[str]:
-    """The fix runs from the workspace, so words that name the skill's own files become absolute."""
+    """Return the fix's command line.
+
+    The fix runs from the workspace, so words that name the skill's own files become absolute.
+    """
     words = [str(home / word) if word.removeprefix("./") in skill.files else word for word in skill.fix_command]
     if words[0] in _PYTHONS:
         return [sys.executable, *words[1:]]
@@ -74,7 +77,7 @@ def _command(skill: Skill, home: Path) -> list[str]:
 
 @contextmanager
 def _workspace(files: Mapping[str, bytes]) -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(prefix="skillctl-", ignore_cleanup_errors=True) as folder:
-        workspace = Path(folder).resolve() / "work"
-        fill_folder(workspace, {path: File(data) for path, data in files.items()})
+    with tempfile.TemporaryDirectory(prefix="skillctl-", ignore_cleanup_errors=True) as directory:
+        workspace = Path(directory).resolve() / "work"
+        fill_dir(workspace, {path: File(data) for path, data in files.items()})
         yield workspace

@@ -23,15 +23,15 @@ _ATTRIBUTES = ("linguist-generated", "linguist-vendored")
 
 def files_in_scope(project: Project, name: str, paths: Sequence[str] = ("",)) -> list[str]:
     """List the regular files at or below `paths` that the skill may touch. Directories honour .gitignore."""
-    folders = [path or "." for path in paths if project.tree.is_folder(path)]
-    found = {*paths, *(project.git.project_files(*folders) if folders else ())}
+    directories = [path or "." for path in paths if project.tree.is_dir(path)]
+    found = {*paths, *(project.git.project_files(*directories) if directories else ())}
 
     @cache
-    def is_real_folder(folder: str) -> bool:
-        return not folder or (is_real_folder(posixpath.dirname(folder)) and project.tree.is_folder(folder))
+    def is_real_dir(directory: str) -> bool:
+        return not directory or (is_real_dir(posixpath.dirname(directory)) and project.tree.is_dir(directory))
 
     allowed = _allowed(project, name, sorted(found))
-    return [path for path in allowed if project.tree.is_file(path) and is_real_folder(posixpath.dirname(path))]
+    return [path for path in allowed if project.tree.is_file(path) and is_real_dir(posixpath.dirname(path))]
 
 
 def tracked_in_scope(project: Project, name: str, tree: Tree) -> list[str]:
@@ -48,7 +48,7 @@ def check_scopes(project: Project, name: str, *, is_applying: bool) -> None:
     if not scopes:
         return
     homes = (layout.CANDIDATES, layout.RECEIPTS, f"{layout.PROPOSED}/receipts")
-    known = {folder.name for home in homes for folder in (project.root / home).glob("*/")}
+    known = {directory.name for home in homes for directory in (project.root / home).glob("*/")}
     known |= {name, *project.skills().by_name}
     for unknown in sorted(scopes.keys() - known):
         close = get_close_matches(unknown, sorted(known), 1)
@@ -68,10 +68,12 @@ def _slip_in(pattern: str, project: Project, files: Sequence[str]) -> str:
     if re.search(r"^\s*(#|$)|\\\w|(^|/)\.\./|//|^~|^\w:[/\\]|[{,]", pattern) or pattern.startswith(str(project.root)):
         return _AS_IN_GITIGNORE
     path = pattern.removeprefix("./").strip("/")
-    folder, name = posixpath.split(path)
-    siblings = {file.removeprefix(f"{folder}/").partition("/")[0] for file in files if layout.is_under(file, folder)}
+    directory, name = posixpath.split(path)
+    siblings = {
+        file.removeprefix(f"{directory}/").partition("/")[0] for file in files if layout.is_under(file, directory)
+    }
     close = [other for other in sorted(siblings) if len(name) > 3 and OSA.distance(name.lower(), other.lower()) <= 1]
-    return f"Did you mean {posixpath.join(folder, close[0])}?" if close and "*" not in path else ""
+    return f"Did you mean {posixpath.join(directory, close[0])}?" if close and "*" not in path else ""
 
 
 def _allowed(project: Project, name: str, paths: Iterable[str]) -> list[str]:
@@ -85,12 +87,14 @@ def _allowed(project: Project, name: str, paths: Iterable[str]) -> list[str]:
 
 def _own_files(project: Project, name: str) -> Callable[[str], bool]:
     """Make a test for evidence and packages, whose examples show the mistake on purpose."""
-    folders = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE, project.settings.skill_folder(name))
+    directories = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE, project.settings.skill_dir(name))
 
     @cache
-    def is_ours(folder: str) -> bool:
-        is_package = project.tree.is_file(f"{folder}/{META}") and project.tree.is_file(f"{folder}/{WORK}")
-        return bool(folder) and (is_package or folder in (*folders, ".git") or is_ours(posixpath.dirname(folder)))
+    def is_ours(directory: str) -> bool:
+        is_package = project.tree.is_file(f"{directory}/{META}") and project.tree.is_file(f"{directory}/{WORK}")
+        return bool(directory) and (
+            is_package or directory in (*directories, ".git") or is_ours(posixpath.dirname(directory))
+        )
 
     return lambda path: is_ours(posixpath.dirname(path))
 

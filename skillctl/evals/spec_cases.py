@@ -1,4 +1,4 @@
-"""The cases that a skill carries in its own `evals/` folder, in the layout of the Agent Skills evaluation guide."""
+"""The cases that a skill carries in its own `evals/` directory, in the layout of the Agent Skills evaluation guide."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,8 +9,8 @@ from skillctl._core.records import Record
 from skillctl.skills.evidence.prompts import ASSERTION_KINDS, PromptCase, Rubric, TriggerCase, parse_assertion
 from skillctl.skills.skill import Skill
 
-FOLDER = "evals"
-EVALS_JSON = f"{FOLDER}/evals.json"
+DIRECTORY = "evals"
+EVALS_JSON = f"{DIRECTORY}/evals.json"
 _SENTENCE_KEYS = ("text", "description", "check")
 
 
@@ -19,7 +19,7 @@ class _Unsupported(Exception):
 
 
 def read_spec_cases(skill: Skill) -> tuple[list[PromptCase | TriggerCase], list[str]]:
-    """The cases, and a note for each that is left out."""
+    """Read a skill's evals.json. Returns the cases, and a note for each that is left out."""
     if EVALS_JSON not in skill.files:
         return [], []
     record = records.load(skill.files[EVALS_JSON].data, skill.path_of(EVALS_JSON), "standard-evals")
@@ -41,7 +41,10 @@ def read_spec_cases(skill: Skill) -> tuple[list[PromptCase | TriggerCase], list[
 
 
 def _prompt_case(name: str, index: int, record: Record, skill: Skill) -> PromptCase | None:
-    """In this format an assertion is a sentence for a judge, unless it is an object with a type."""
+    """Convert one entry of evals.json.
+
+    In this format an assertion is a sentence for a judge, unless it is an object with a type.
+    """
     entry = record.data["evals"][index]
     checks = [*(entry.get("assertions") or ()), *(entry.get("expectations") or ())]
     sentences = [_sentence(check) for check in checks if not _is_mechanical(check)]
@@ -75,9 +78,12 @@ def _is_filled(value: object) -> bool:
 
 
 def _input_file(path: str, index: int, record: Record, skill: Skill) -> tuple[str, str]:
-    """Tools differ on whether these paths start at the skill or at `evals/`."""
+    """Read a case's input file.
+
+    Tools differ on whether these paths start at the skill or at `evals/`.
+    """
     path = path.replace("\\", "/").removeprefix("./")
-    for candidate in (path, f"{FOLDER}/{path}"):
+    for candidate in (path, f"{DIRECTORY}/{path}"):
         if candidate in skill.files and skill.files[candidate].kind is not Kind.LINK and candidate != EVALS_JSON:
             try:
                 return path, skill.files[candidate].data.decode()

@@ -15,7 +15,7 @@ class Effect(StrEnum):
 
 
 def p_value(wins: int, losses: int) -> float:
-    """The chance of this many wins or more, if a win and a loss were equally likely. Ties carry no information."""
+    """Return the chance of this many wins or more, if a win and a loss were equally likely. Ties say nothing."""
     decided = wins + losses
     return sum(comb(decided, number) for number in range(wins, decided + 1)) / (1 << decided)
 
@@ -30,7 +30,7 @@ MIN_CASES = next(cases for cases in count(1) if effect(cases, 0) is Effect.BETTE
 
 
 def power(cases: int, win: float, loss: float) -> float:
-    """The chance of `better`, where each case is won and lost with these chances."""
+    """Return the chance of `better`, where each case is won and lost with these chances."""
     return sum(
         comb(cases, wins)
         * comb(cases - wins, losses)

@@ -18,12 +18,12 @@ _SAME_TASK_OVERLAP = 0.9
 
 
 def with_document(part: Part, instructions: str) -> str:
-    """The document comes first and is the same for every role, so that a provider caches it once."""
+    """Put the document before the instructions. It is the same for every role, so a provider caches it once."""
     return f"{prompt(__package__, 'document', text=quoted(part.text))}\n\n{instructions}"
 
 
 def citation(part: Part) -> Schema:
-    """The number of a passage that exists. A reply that cites any other is sent back for repair."""
+    """Return the schema for a passage's number. A reply that cites a missing one is sent back for repair."""
     return {"type": "integer", "minimum": 1, "maximum": len(part.passages)}
 
 
@@ -41,7 +41,7 @@ def write_tasks(
     seen: Sequence[str] = (),
     accept: Callable[[PromptCase], bool] = lambda _: True,
 ) -> list[PromptCase]:
-    """Up to `count` new tasks; fewer if the model keeps repeating itself.
+    """Write up to `count` new tasks; fewer if the model keeps repeating itself.
 
     It is told the requests in `seen`. Tasks that `accept` turns down are dropped without its knowing.
     """
@@ -71,7 +71,10 @@ def write_tasks(
 
 
 def _focus(number: int, batches: int) -> str:
-    """Batches written at the same time can't see each other, so each is sent to its own stretch of the text."""
+    """Tell a batch which part of the text to ask about.
+
+    Batches written at the same time can't see each other, so each is sent to its own stretch of the text.
+    """
     return prompt(__package__, "tasks-focus", number=number, batches=batches) if batches > 1 else ""
 
 

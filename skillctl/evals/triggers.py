@@ -21,7 +21,7 @@ _CONTROL_REQUEST = "My bicycle has a flat tyre. Help me repair it."
 def run_triggers(
     harness: Harness, cases: Sequence[TriggerCase], skill: Skill, library: Mapping[str, str]
 ) -> list[CaseResult]:
-    """A case passes if most of its runs choose rightly."""
+    """Run trigger cases. One passes if most of its runs choose rightly."""
     model = harness.require_model()
     _check_selection(model)
     listing = _listing(skill, library)
@@ -39,7 +39,7 @@ def run_triggers(
 
 
 def _listing(skill: Skill, library: Mapping[str, str]) -> dict[str, str]:
-    """In a large library, the skill competes with those whose descriptions share the most words with its own."""
+    """List the skill with those whose descriptions share the most words with its own."""
     words = set(skill.description.casefold().split())
     competing = sorted(library, key=lambda name: -len(words.intersection(library[name].casefold().split())))
     return {name: library[name] for name in competing[:_MAX_COMPETING_SKILLS]} | {skill.name: skill.description}

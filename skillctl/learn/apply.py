@@ -42,7 +42,7 @@ class FixPlan:
 
 def skill_to_apply(project: Project, name: str, *, use_candidate: bool) -> Skill:
     """Find the adopted skill, or its candidate."""
-    if not use_candidate and (adopted := read_skill(project.tree, project.settings.skill_folder(name))):
+    if not use_candidate and (adopted := read_skill(project.tree, project.settings.skill_dir(name))):
         return adopted
     from skillctl.proposals.candidates import library_skill, load_candidate
 

@@ -29,7 +29,7 @@ class SectionNode(NamedTuple):
 
 @dataclass(frozen=True)
 class SkillAnalysis:
-    folder: str
+    directory: str
     stamp: str
     data: bytes
     """Bytes, since a large library's text takes twice the memory as `str`."""
@@ -53,7 +53,7 @@ class SkillAnalysis:
 
 
 class Unreadable(NamedTuple):
-    folder: str
+    directory: str
     reason: str
 
 
@@ -61,26 +61,26 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def analyse_file(root: Path, folder: str) -> SkillAnalysis | Unreadable:
+def analyse_file(root: Path, directory: str) -> SkillAnalysis | Unreadable:
     try:
-        if (root / folder / sources.SKILL_MD).stat().st_size > limits.FILE_BYTES:
-            return Unreadable(folder, f"it is larger than {limits.FILE_BYTES // limits.MEGABYTE} MB")
-        data, stamp = sources.read(root, folder)
+        if (root / directory / sources.SKILL_MD).stat().st_size > limits.FILE_BYTES:
+            return Unreadable(directory, f"it is larger than {limits.FILE_BYTES // limits.MEGABYTE} MB")
+        data, stamp = sources.read(root, directory)
     except OSError as error:
-        return Unreadable(folder, error.strerror or "it can't be read")
-    return analyse(folder, data, stamp)
+        return Unreadable(directory, error.strerror or "it can't be read")
+    return analyse(directory, data, stamp)
 
 
-def analyse(folder: str, data: bytes, stamp: str = "") -> SkillAnalysis:
+def analyse(directory: str, data: bytes, stamp: str = "") -> SkillAnalysis:
     text, _ = sources.decode(data)
     tokens = count_tokens(text)
     if problem := _problem(data):
-        return SkillAnalysis(folder, stamp, data, tokens, problem=problem)
+        return SkillAnalysis(directory, stamp, data, tokens, problem=problem)
     graph = build_graph(text)
-    name, description = _summary(graph, folder)
+    name, description = _summary(graph, directory)
     headings = "\n".join(dict.fromkeys(title for section in graph.sections for title in section.trail))
     edges = tuple(edge for edge in graph.edges if edge.kind != "order")
-    return SkillAnalysis(folder, stamp, data, tokens, name, description, headings, _nodes(graph, name), edges)
+    return SkillAnalysis(directory, stamp, data, tokens, name, description, headings, _nodes(graph, name), edges)
 
 
 def _problem(data: bytes) -> str:
@@ -93,13 +93,13 @@ def _problem(data: bytes) -> str:
     return ""
 
 
-def _summary(graph: SectionGraph, folder: str) -> tuple[str, str]:
+def _summary(graph: SectionGraph, directory: str) -> tuple[str, str]:
     opening = graph.sections[0].text if graph.sections else ""
     fields = frontmatter.read(opening)
     name, description = fields.get("name"), fields.get("description")
     # Frontmatter that is broken or absent still says, in its first lines, what the skill is for.
     summary = (
-        name if isinstance(name, str) else folder.rpartition("/")[2],
+        name if isinstance(name, str) else directory.rpartition("/")[2],
         description if isinstance(description, str) else opening[:1024],
     )
     return summary[0][:128].encode(errors="replace").decode(), summary[1].encode(errors="replace").decode()

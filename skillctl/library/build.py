@@ -21,9 +21,9 @@ RELEASE = 2
 """Raise this when sections, shapes or terms change, so that stores from before are built again."""
 
 
-def build(store: Store, root: Path, folders: Iterable[str], demoted: Demoted, progress: Progress) -> list[Finding]:
-    """Returns a warning for each skill that could not be read."""
-    ordered = sorted(folders)
+def build(store: Store, root: Path, directories: Iterable[str], demoted: Demoted, progress: Progress) -> list[Finding]:
+    """Build the store afresh. Returns a warning for each skill that could not be read."""
+    ordered = sorted(directories)
     skills: list[SkillAnalysis] = []
     warnings = []
     with _without_full_collections(), store.replaced() as database:
@@ -38,7 +38,7 @@ def build(store: Store, root: Path, folders: Iterable[str], demoted: Demoted, pr
         for macro in mined.macros.values():
             database.add_macro(macro)
         for skill in progress(skills, "Storing", len(skills)):
-            database.add_skill(skill, mined.uses[skill.folder])
+            database.add_skill(skill, mined.uses[skill.directory])
         database.set_facts(release=RELEASE, root=str(root), demoted=demoted.key, patched=False)
     return warnings
 
@@ -46,20 +46,20 @@ def build(store: Store, root: Path, folders: Iterable[str], demoted: Demoted, pr
 def update(
     store: Store, root: Path, changed: Collection[str], gone: Collection[str], demoted: Demoted
 ) -> list[Finding]:
-    """Returns a warning for each skill that could not be read."""
-    read = [analyse_file(root, folder) for folder in sorted(changed)]
+    """Update the store. Returns a warning for each skill that could not be read."""
+    read = [analyse_file(root, directory) for directory in sorted(changed)]
     failed = [skill for skill in read if isinstance(skill, Unreadable)]
     with store.opened() as database, database.connection:
         readable = (skill for skill in read if isinstance(skill, SkillAnalysis))
-        fresh = [skill for skill in readable if not database.restamp(skill.folder, skill.data, skill.stamp)]
-        lost = {skill.folder for skill in failed}.intersection(database.stamps() if failed else ())
-        if outdated := [*gone, *lost, *(skill.folder for skill in fresh)]:
+        fresh = [skill for skill in readable if not database.restamp(skill.directory, skill.data, skill.stamp)]
+        lost = {skill.directory for skill in failed}.intersection(database.stamps() if failed else ())
+        if outdated := [*gone, *lost, *(skill.directory for skill in fresh)]:
             with index.writing(store.index_path(database)) as writer:
-                for folder in outdated:
-                    writer.remove(folder)
+                for directory in outdated:
+                    writer.remove(directory)
                 for skill in fresh:
                     writer.add(skill)
-            weakened = {macro for folder in outdated for macro in database.remove_skill(folder)}
+            weakened = {macro for directory in outdated for macro in database.remove_skill(directory)}
             _add_skills(database, fresh, demoted)
             _inline_unshared(database, weakened)
             database.set_facts(patched=True)
@@ -69,7 +69,10 @@ def update(
 
 @contextmanager
 def _without_full_collections() -> Iterator[None]:
-    """A build keeps millions of small tuples, and the collector would walk them again and again."""
+    """Suspend full garbage collections.
+
+    A build keeps millions of small tuples, and the collector would walk them again and again.
+    """
     thresholds = gc.get_threshold()
     gc.set_threshold(thresholds[0], thresholds[1], 1_000_000)  # young garbage is still collected
     try:
@@ -79,22 +82,25 @@ def _without_full_collections() -> Iterator[None]:
 
 
 def _unreadable(root: Path, skill: Unreadable) -> Finding:
-    return sources.left_out(str(root / skill.folder / sources.SKILL_MD), skill.reason, "Fix the file, or remove it.")
+    return sources.left_out(str(root / skill.directory / sources.SKILL_MD), skill.reason, "Fix the file, or remove it.")
 
 
 def _add_skills(database: Database, fresh: Sequence[SkillAnalysis], demoted: Demoted) -> None:
-    """New skills reuse macros. What is left joins the residual buffer, or is promoted with what waited there."""
-    uses = {skill.folder: _reuse(database, skill) for skill in fresh}
-    waiting = {folder for skill in fresh for folder in database.neighbours(skill, uses[skill.folder])}
+    """Add skills to the store.
+
+    New skills reuse macros. What is left joins the residual buffer, or is promoted with what waited there.
+    """
+    uses = {skill.directory: _reuse(database, skill) for skill in fresh}
+    waiting = {directory for skill in fresh for directory in database.neighbours(skill, uses[skill.directory])}
     skills = list(fresh)
-    for folder in sorted(waiting):
-        skill, uses[folder] = _pop_skill(database, folder)
+    for directory in sorted(waiting):
+        skill, uses[directory] = _pop_skill(database, directory)
         skills.append(skill)
     mined = mine(skills, demoted, taken=uses, known=set(database.macro_ids()))
     for macro in mined.macros.values():
         database.add_macro(macro)
     for skill in skills:
-        database.add_skill(skill, uses[skill.folder] + mined.uses[skill.folder])
+        database.add_skill(skill, uses[skill.directory] + mined.uses[skill.directory])
 
 
 def _reuse(database: Database, skill: SkillAnalysis) -> list[Use]:
@@ -120,17 +126,17 @@ def _match(skill: SkillAnalysis, first: int, macro: Macro) -> Use | None:
 
 
 def _inline_unshared(database: Database, macros: Collection[str]) -> None:
-    """A macro that lost its support goes back into the skill that still has it."""
+    """Put each macro that lost its support back into the skill that still has it."""
     for macro in sorted(macros):
         users = database.users(macro, MIN_SUPPORT)
         if len(users) < MIN_SUPPORT:
-            for folder in users:
-                skill, uses = _pop_skill(database, folder)
+            for directory in users:
+                skill, uses = _pop_skill(database, directory)
                 database.add_skill(skill, (use for use in uses if use.macro != macro))
             database.remove_macro(macro)
 
 
-def _pop_skill(database: Database, folder: str) -> tuple[SkillAnalysis, list[Use]]:
-    stored = database.skill(folder)
-    database.remove_skill(folder)
-    return analyse(folder, stored.data, stored.stamp), list(stored.uses)
+def _pop_skill(database: Database, directory: str) -> tuple[SkillAnalysis, list[Use]]:
+    stored = database.skill(directory)
+    database.remove_skill(directory)
+    return analyse(directory, stored.data, stored.stamp), list(stored.uses)

@@ -31,12 +31,12 @@ def render_catalog(overview: Overview, feedback: Feedback, pinned: Sequence[str]
 
 
 def is_wanted(overview: Overview, tree: Tree) -> bool:
-    """A library that shares nothing gets no catalog, until it has had one."""
+    """Whether to write a catalog. A library that shares nothing gets none, until it has had one."""
     return bool(overview.macros or overview.duplicates or overview.drift or tree.list(CATALOG))
 
 
-def is_pinned(folder: str, pinned: Sequence[str]) -> bool:
-    return folder in pinned or folder.rpartition("/")[2] in pinned
+def is_pinned(directory: str, pinned: Sequence[str]) -> bool:
+    return directory in pinned or directory.rpartition("/")[2] in pinned
 
 
 def _entries(entries: Sequence[str], between: str = "\n\n") -> str:

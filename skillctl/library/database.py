@@ -43,7 +43,7 @@ class Totals:
 class StoredSkill:
     """A skill, expanded."""
 
-    folder: str
+    directory: str
     stamp: str
     checksum: str
     name: str
@@ -94,33 +94,35 @@ class Database:
     def problems(self) -> dict[str, str]:
         return dict(self._run("SELECT folder, problem FROM skills WHERE problem != '' ORDER BY folder"))
 
-    def restamp(self, folder: str, data: bytes, stamp: str) -> bool:
+    def restamp(self, directory: str, data: bytes, stamp: str) -> bool:
         """Note a new stamp if the store holds these very bytes."""
         update = "UPDATE skills SET stamp = ? WHERE folder = ? AND checksum = ?"
-        return self._run(update, (stamp, folder, checksum(data))).rowcount > 0
+        return self._run(update, (stamp, directory, checksum(data))).rowcount > 0
 
-    def has_skill(self, folder: str) -> bool:
-        return folder.isprintable() and bool(self._run("SELECT 1 FROM skills WHERE folder = ?", (folder,)).fetchone())
+    def has_skill(self, directory: str) -> bool:
+        return directory.isprintable() and bool(
+            self._run("SELECT 1 FROM skills WHERE folder = ?", (directory,)).fetchone()
+        )
 
-    def skill(self, folder: str) -> StoredSkill:
+    def skill(self, directory: str) -> StoredSkill:
         query = "SELECT stamp, checksum, body FROM skills JOIN bodies ON skill = id WHERE folder = ?"
         try:
-            stamp, wanted, body = self._run(query, (folder,)).fetchone()
+            stamp, wanted, body = self._run(query, (directory,)).fetchone()
             name, description, encoding, ends, own, rows = json.loads(body)
             uses = tuple(Use(*row)._replace(values=tuple(row[-1])) for row in rows)
             text = expanded(own, uses, {use.macro: self.macro(use.macro) for use in uses})
             data = Encoding(*encoding).restore(text)
         except (TypeError, ValueError, LookupError):
-            raise DamagedStore(f"the record of {folder} is unreadable") from None
+            raise DamagedStore(f"the record of {directory} is unreadable") from None
         if checksum(data) != wanted:
-            raise DamagedStore(f"{folder} no longer expands to what was stored")
-        return StoredSkill(folder, stamp, wanted, name, description, text, data, tuple(ends), uses)
+            raise DamagedStore(f"{directory} no longer expands to what was stored")
+        return StoredSkill(directory, stamp, wanted, name, description, text, data, tuple(ends), uses)
 
     def add_skill(self, skill: SkillAnalysis, uses: Iterable[Use]) -> None:
         ordered = sorted(uses, key=lambda use: use.start)
         own = own_text(skill.text, ordered)
         after = count_tokens(compressed(own, ordered)) if ordered else skill.tokens
-        row = (skill.folder, skill.stamp, checksum(skill.data), skill.tokens, after, skill.problem)
+        row = (skill.directory, skill.stamp, checksum(skill.data), skill.tokens, after, skill.problem)
         number = self._run("INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
         ends = [node.end for node in skill.nodes]
         body = json.dumps([skill.name, skill.description, astuple(skill.encoding), ends, own, ordered])
@@ -129,9 +131,9 @@ class Database:
         waiting = [(number, shape) for shape in _residual_shapes(skill, ordered)]
         self.connection.executemany("INSERT INTO residuals VALUES (?, ?)", waiting)
 
-    def remove_skill(self, folder: str) -> set[str]:
-        """Returns the macros that it used."""
-        row = self._run("SELECT id FROM skills WHERE folder = ?", (folder,)).fetchone()
+    def remove_skill(self, directory: str) -> set[str]:
+        """Remove a skill, and return the macros that it used."""
+        row = self._run("SELECT id FROM skills WHERE folder = ?", (directory,)).fetchone()
         if row is None:
             return set()
         used = {macro for (macro,) in self._run("SELECT macro FROM uses WHERE skill = ?", row)}
@@ -140,10 +142,10 @@ class Database:
         return used
 
     def neighbours(self, skill: SkillAnalysis, uses: Sequence[Use]) -> set[str]:
-        """Skills whose sections wait in the residual buffer for the support that this one would give."""
+        """Find skills whose sections wait in the residual buffer for the support that this one would give."""
         query = "SELECT folder FROM residuals JOIN skills ON skill = id WHERE shape = ? LIMIT ?"
         shapes = _residual_shapes(skill, uses)
-        return {folder for shape in shapes for (folder,) in self._run(query, (shape, _MOST_NEIGHBOURS))}
+        return {directory for shape in shapes for (directory,) in self._run(query, (shape, _MOST_NEIGHBOURS))}
 
     def macro_ids(self) -> list[str]:
         return [identity for (identity,) in self._run("SELECT id FROM macros ORDER BY id")]
@@ -179,7 +181,7 @@ class Database:
 
     def users(self, macro: str, most: int = -1) -> list[str]:
         query = "SELECT folder FROM uses JOIN skills ON skill = id WHERE macro = ? LIMIT ?"
-        return sorted(folder for (folder,) in self._run(query, (macro, most)))
+        return sorted(directory for (directory,) in self._run(query, (macro, most)))
 
 
 def _residual_shapes(skill: SkillAnalysis, uses: Sequence[Use]) -> set[int]:

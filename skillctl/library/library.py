@@ -1,4 +1,4 @@
-"""A folder of skills together with its store, which is kept in step with it."""
+"""A directory of skills together with its store, which is kept in step with it."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from skillctl._core import layout
 from skillctl._core.atomic import private_path
-from skillctl._core.discovery import SkillFolders
+from skillctl._core.discovery import SkillDirs
 from skillctl._core.errors import SkillctlError, WrongUsage
 from skillctl._core.findings import Finding, Severity
 from skillctl._core.progress import Progress, silent
@@ -40,7 +40,7 @@ _FULL_METHOD = Method()
 class Library:
     store: Store
     root: Path | None
-    """The folder that skills are named from. Without one, the store is used as it is."""
+    """The directory that skills are named from. Without one, the store is used as it is."""
     project: Project | None = None
     """The repository, if these are its skills."""
     progress: Progress = silent
@@ -135,7 +135,7 @@ class Library:
             stored = database.stamps()
             is_current = (database.fact("release"), database.fact("root")) == (RELEASE, str(root))
             is_patched, was_demoted = database.fact("patched"), database.fact("demoted")
-        changed = [folder for folder, stamp in listing.stamps.items() if stored.get(folder) != stamp]
+        changed = [directory for directory, stamp in listing.stamps.items() if stored.get(directory) != stamp]
         gone = stored.keys() - listing.stamps.keys()
         if not is_current or len(changed) + len(gone) > max(_FEW_CHANGES, _LARGE_SHARE * len(stored)):
             return False
@@ -156,18 +156,23 @@ class Library:
             problems = database.problems()
         self.listing = listing
         self.warnings = [*listing.warnings, *warnings]
-        for folder, problem in problems.items():
-            path = str(Path(self.root or "", folder, sources.SKILL_MD))
+        for directory, problem in problems.items():
+            path = str(Path(self.root or "", directory, sources.SKILL_MD))
             message = f"stored, but neither compressed nor searched: {problem}"
             remedy = "Save it as UTF-8, and move long material into references."
             self.warnings.append(Finding("not-searched", Severity.WARNING, path, 1, message, remedy))
 
 
 def open_library(store: Path | None = None, skills: Path | None = None, progress: Progress = silent) -> Library:
-    """By default the repository's skills, with a store in its cache. A store alone remembers its skills folder."""
+    """Open a library, and bring its store up to date.
+
+    By default the repository's skills, with a store in its cache. A store alone remembers its skills directory.
+    """
     project = find_project()
     if skills is not None and not skills.is_dir():
-        raise SkillctlError(f"{skills} is not a folder", "Give --skills a folder that holds skills, at any depth.")
+        raise SkillctlError(
+            f"{skills} is not a directory", "Give --skills a directory that holds skills, at any depth."
+        )
     if skills is None and store is not None and (remembered := _remembered_root(Store(store))):
         if not remembered.is_dir():
             return Library(Store(store), None, None, progress)
@@ -176,7 +181,7 @@ def open_library(store: Path | None = None, skills: Path | None = None, progress
         skills = remembered
     if skills is None:
         if project is None:
-            raise SkillctlError("this is not a git repository", "Change to one, or name a folder with --skills.")
+            raise SkillctlError("this is not a git repository", "Change to one, or name a directory with --skills.")
         return project_library(project, store, progress)
     root = skills.resolve()
     if project is not None and project.root in root.parents and root == _root_of(project, project.skills()):
@@ -189,7 +194,7 @@ def project_library(project: Project, store: Path | None = None, progress: Progr
     return Library(Store(store or private_path(project.root, cache)), root, project, progress, discovers=True)
 
 
-def _root_of(project: Project, skills: SkillFolders) -> Path:
+def _root_of(project: Project, skills: SkillDirs) -> Path:
     return layout.inside(project.root, sources.library_root(skills)).resolve()
 
 
@@ -207,10 +212,13 @@ def _user_cache(root: Path) -> Path:
     return user_cache_path("skillctl") / "libraries" / digest(os.fsencode(root))[:16]
 
 
-def stored_library(folder: Path | None, progress: Progress = silent) -> Store:
-    """That store, or the repository's, as the last build left it. The repository's is a cache, and is built if lost."""
-    if folder is not None:
-        return Store(folder)
+def stored_library(directory: Path | None, progress: Progress = silent) -> Store:
+    """Open a store without updating it.
+
+    That store, or the repository's, as the last build left it. The repository's is a cache, and is built if lost.
+    """
+    if directory is not None:
+        return Store(directory)
     library = open_library(progress=progress)
     library.read(Database.totals)
     return library.store

@@ -42,7 +42,7 @@ class MacroTemplate:
         return "".join(parts)
 
     def bind(self, masked: Masked) -> Values | None:
-        """The values with which this template gives that text, if there are any."""
+        """Return the values with which this template gives that text, if there are any."""
         found = {
             field.slot: value.removeprefix(field.prefix).removesuffix(field.suffix)
             for field, value in zip(self.fields, masked[1::2], strict=False)
@@ -95,18 +95,18 @@ class Use(NamedTuple):
 
 
 def macro_id(shapes: Iterable[int]) -> str:
-    """From the fixed text alone, so that it is the same whichever skills use the macro, and with whatever values."""
+    """Hash the fixed text alone, so that the id is the same for all skills and values."""
     return hashlib.sha256(repr(tuple(shapes)).encode()).hexdigest()[:10]
 
 
 def own_text(text: str, uses: Sequence[Use]) -> list[str]:
-    """A skill's own text: what lies before, between and after its uses."""
+    """Return a skill's own text: what lies before, between and after its uses."""
     starts, ends = [0, *(use.end for use in uses)], [*(use.start for use in uses), len(text)]
     return [text[start:end] for start, end in zip(starts, ends, strict=True)]
 
 
 def compressed(own: Sequence[str], uses: Sequence[Use]) -> str:
-    """The readable form whose tokens are counted: own text, references and slot values."""
+    """Return the readable form whose tokens are counted: own text, references and slot values."""
     return _interleave(own, [use.reference for use in uses])
 
 
@@ -119,7 +119,7 @@ def _interleave(own: Sequence[str], shared: Sequence[str]) -> str:
 
 
 def generalise(copies: Sequence[Masked]) -> tuple[MacroTemplate, list[Values]]:
-    """The most specific template for texts of one shape, and each text's values. Fields that agree share a slot."""
+    """Find the most specific template for texts of one shape, and each text's values. Equal fields share a slot."""
     slots: dict[Values, int] = {}
     fields = []
     for column in zip(*(copy[1::2] for copy in copies), strict=True):
@@ -135,6 +135,6 @@ def generalise(copies: Sequence[Masked]) -> tuple[MacroTemplate, list[Values]]:
 
 
 def _common_start(values: Sequence[str]) -> str:
-    """In whole words, so that a slot holds `orders` and `owners`, not `rder` and `wner`."""
+    """Return the common prefix in whole words, so that a slot holds `orders` and `owners`, not `rder` and `wner`."""
     start = os.path.commonprefix(list(values))  # noqa: RUF071 - these are not paths
     return start.rstrip(string.ascii_letters + string.digits)

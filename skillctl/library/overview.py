@@ -39,7 +39,7 @@ class Overview:
 
 
 def overview(project: Project) -> Overview:
-    """Of the skills in the work tree. Only the cache is written."""
+    """Summarise the skills in the work tree. Only the cache is written."""
     library = project_library(project)
     library.refresh(settle=True)
     return library.read(read_overview)
@@ -47,20 +47,20 @@ def overview(project: Project) -> Overview:
 
 def read_overview(database: Database) -> Overview:
     unsearched = database.problems()
-    skills = [database.skill(folder) for folder in database.stamps() if folder not in unsearched]
-    duplicates = _duplicates({skill.folder: skill.text for skill in skills})
+    skills = [database.skill(directory) for directory in database.stamps() if directory not in unsearched]
+    duplicates = _duplicates({skill.directory: skill.text for skill in skills})
     return Overview(database.totals(), summarize_macros(database), duplicates, tuple(find_drift(skills)))
 
 
 def summarize_macros(database: Database) -> tuple[MacroSummary, ...]:
-    """Those that save most first."""
+    """Summarise the macros, those that save most first."""
     found = (summarize_macro(database, database.macro(identity)) for identity in database.macro_ids())
     return tuple(sorted(found, key=lambda entry: (-entry.tokens_saved, entry.id)))
 
 
 def summarize_macro(database: Database, macro: Macro) -> MacroSummary:
     users = database.users(macro.id)
-    uses = [use for folder in users for use in database.skill(folder).uses if use.macro == macro.id]
+    uses = [use for directory in users for use in database.skill(directory).uses if use.macro == macro.id]
     template = macro.template
     saved = sum(count_tokens(template.fill(use.values)) - count_tokens(use.reference) for use in uses)
     saved -= count_tokens(template.text)

@@ -32,7 +32,7 @@ def name_words(name: str) -> Words:
 
 @lru_cache(maxsize=256)
 def subjects(name: str) -> tuple[Words, ...]:
-    """Which words of a name may be the skill's subject, fewest first: `deploy-orders` may be about "orders" alone."""
+    """List the words of a name that may be the skill's subject, fewest first: "orders" for `deploy-orders`."""
     words = name_words(name)
     return (), words[1:], words[:-1], words
 
@@ -42,7 +42,7 @@ def identifier_spans(text: str) -> list[Span]:
 
 
 def name_spans(text: str, words: Words) -> list[Span]:
-    """Where a skill speaks of its own subject, as `zoho-books` does in "Zoho Books" and "ZohoBooks"."""
+    """Find where a skill speaks of its own subject, as `zoho-books` does in "Zoho Books" and "ZohoBooks"."""
     # Searching bytes is several times faster than compiling a pattern for each skill. One character is one byte here.
     spaced = f" {text} ".encode("ascii", "replace").translate(_WORDS_IN_LOWER_CASE)
     spans = []
@@ -55,7 +55,7 @@ def name_spans(text: str, words: Words) -> list[Span]:
 
 
 def subject_spans(text: str, name: str) -> list[list[Span]]:
-    """For each of the name's `subjects`, where the text has it."""
+    """Find where the text has each of the name's `subjects`."""
     choices = subjects(name)
     found = [(span, text[span[0] : span[1]].lower()) for span in name_spans(text, choices[-1])]
     if not found:
@@ -65,17 +65,17 @@ def subject_spans(text: str, name: str) -> list[list[Span]]:
 
 
 def shapes(text: str, name: str) -> tuple[int, ...]:
-    """The text's shape for each of the name's `subjects`."""
+    """Return the text's shape for each of the name's `subjects`."""
     return tuple(_shape_with(text, tuple(spans)) for spans in subject_spans(text, name))
 
 
 def masked(text: str, name: str, subject: int) -> Masked:
-    """The text, cut as for that one of its `shapes`."""
+    """Mask the text as for that one of its `shapes`."""
     return mask(text, identifier_spans(text) + (subject_spans(text, name)[subject] if subject else []))
 
 
 def mask(text: str, spans: Iterable[Span]) -> Masked:
-    """Neighbouring values become one. The last value is the white space that ends the text."""
+    """Cut the values out of a text. Neighbours become one, and the last is the white space that ends the text."""
     cuts = [0]
     for start, end in sorted(spans):
         if len(cuts) > 1 and text[cuts[-1] : start] in _JOINERS:
@@ -87,7 +87,7 @@ def mask(text: str, spans: Iterable[Span]) -> Masked:
 
 
 def shape(masked: Masked) -> int:
-    """Equal for texts that differ only in their values. It fits an SQLite integer."""
+    """Hash a text without its values, to an SQLite integer."""
     fixed = "\0".join(part.replace("\0", "\0\1") for part in masked[::2]).encode(errors="surrogateescape")
     return int.from_bytes(hashlib.blake2b(fixed, digest_size=8).digest(), signed=True)
 
@@ -105,6 +105,6 @@ def _identifier_spans(text: str) -> tuple[Span, ...]:
 
 @lru_cache(maxsize=256)
 def _spellings(words: Words) -> tuple[bytes, ...]:
-    """Each word, and each two or three run together, between spaces."""
+    """Return each word, and each two or three run together, between spaces."""
     joined = {"".join(words[first : first + length]) for first in range(len(words)) for length in (1, 2, 3)}
     return tuple(f" {spelling} ".encode() for spelling in sorted(joined))

@@ -1,4 +1,4 @@
-"""Finding and reading the SKILL.md files below a folder, at any depth."""
+"""Finding and reading the SKILL.md files below a directory, at any depth."""
 
 import os
 import posixpath
@@ -7,22 +7,22 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillctl._core import layout, limits
-from skillctl._core.discovery import SkillFolders
+from skillctl._core.discovery import SkillDirs
 from skillctl._core.findings import Finding, Severity
 from skillctl._core.text import BOM, plain
 
 SKILL_MD = layout.SKILL_MD
 _SKIPPED = frozenset({".git", ".venv", "node_modules", "__pycache__"})
-_PRIVATE = tuple(f"/{folder}" for folder in layout.PRIVATE)
+_PRIVATE = tuple(f"/{directory}" for directory in layout.PRIVATE)
 _CLOCK_TICK_NS = 20_000_000
 
 
 @dataclass(frozen=True)
 class SourceListing:
     stamps: dict[str, str] = field(default_factory=dict)
-    """By the skill's folder, relative to the root; the root itself is `.`."""
+    """By the skill's directory, relative to the root; the root itself is `.`."""
     directory_stamps: dict[str, str] = field(default_factory=dict)
-    """Stamps of the folders that hold skills, by absolute path. They change when a skill comes or goes."""
+    """Stamps of the directories that hold skills, by absolute path. They change when a skill comes or goes."""
     warnings: list[Finding] = field(default_factory=list)
 
 
@@ -39,7 +39,7 @@ class Encoding:
 
 
 def decode(data: bytes) -> tuple[str, Encoding]:
-    """Any bytes as text from which the encoding restores exactly them."""
+    """Decode any bytes as text from which the encoding restores exactly them."""
     saved = data.decode(errors="surrogateescape")
     encoding = Encoding(saved.startswith(BOM), "\r\n" in saved)
     if encoding.restore(text := plain(saved)) == data:
@@ -54,43 +54,43 @@ def scan(root: Path) -> SourceListing:
     return listing
 
 
-def library_root(skills: SkillFolders) -> str:
-    """Return the folder from which a repository's library names its skills: their one folder, or else the root."""
-    parents = {skills.parents[folder] for folder in outside_skills_dir(skills)}
+def library_root(skills: SkillDirs) -> str:
+    """Return the base of a repository's library ids: the one skills directory, or else the root."""
+    parents = {skills.parents[directory] for directory in outside_skills_dir(skills)}
     parents |= {skills.skills_dir}.intersection(skills.parents.values())
     return parents.pop() if len(parents) == 1 else "" if parents else skills.skills_dir
 
 
-def outside_skills_dir(skills: SkillFolders) -> list[str]:
-    """List the other skills of a repository's library. One name in the folders of several hosts is one skill."""
-    folders = [""] if "" in skills.parents else []
+def outside_skills_dir(skills: SkillDirs) -> list[str]:
+    """List the other skills of a repository's library. One name in the directories of several hosts is one skill."""
+    directories = [""] if "" in skills.parents else []
     for first, *others in skills.namesakes.values():
-        folders += [first, *(other for other in others if skills.parents[other] not in layout.USUAL_SKILLS_DIRS)]
-    return [folder for folder in folders if not layout.is_under(folder, skills.skills_dir)]
+        directories += [first, *(other for other in others if skills.parents[other] not in layout.USUAL_SKILLS_DIRS)]
+    return [directory for directory in directories if not layout.is_under(directory, skills.skills_dir)]
 
 
-def scan_repository(repository: Path, skills: SkillFolders) -> SourceListing:
+def scan_repository(repository: Path, skills: SkillDirs) -> SourceListing:
     """List all that is in `skills_dir`, and the repository's other skills."""
     listing, root = SourceListing(), library_root(skills)
     if layout.is_under(skills.skills_dir, root) and (own := layout.inside(repository, skills.skills_dir)).is_dir():
         _visit(str(own.resolve()), _relative(skills.skills_dir, root), int(root != skills.skills_dir), listing)
-    others = {repository / folder: folder for folder in outside_skills_dir(skills)}
-    for path, folder in others.items():
+    others = {repository / directory: directory for directory in outside_skills_dir(skills)}
+    for path, directory in others.items():
         if (path / SKILL_MD).is_symlink():
             listing.warnings.append(_symlink_left_out(str(path / SKILL_MD)))
         else:
-            _add(str(path / SKILL_MD), _relative(folder, root), listing)
+            _add(str(path / SKILL_MD), _relative(directory, root), listing)
             listing.directory_stamps[str(path.parent)] = stamp(path.parent)
     listing.warnings[:] = [found for found in listing.warnings if Path(os.path.realpath(found.path)) not in others]
     return listing
 
 
-def _relative(folder: str, root: str) -> str:
-    return posixpath.relpath(f"/{folder}", f"/{root}")
+def _relative(directory: str, root: str) -> str:
+    return posixpath.relpath(f"/{directory}", f"/{root}")
 
 
 def stamp(path: str | Path) -> str:
-    """Changes whenever the file does, even if its size and modification time are put back."""
+    """Return a stamp that changes whenever the file does, even if its size and modification time are put back."""
     try:
         status = os.lstat(path)
     except OSError:
@@ -98,9 +98,9 @@ def stamp(path: str | Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def read(root: Path, folder: str) -> tuple[bytes, str]:
-    """A skill's bytes, and the stamp under which they may be trusted."""
-    path = root / folder / SKILL_MD
+def read(root: Path, directory: str) -> tuple[bytes, str]:
+    """Return a skill's bytes, and the stamp under which they may be trusted."""
+    path = root / directory / SKILL_MD
     seen = stamp(path)
     with path.open("rb") as stream:
         # A second write within one tick of the file system's clock would leave the stamp as it is.
@@ -113,31 +113,31 @@ def left_out(path: str, reason: str, remedy: str) -> Finding:
 
 
 def _symlink_left_out(path: str) -> Finding:
-    return left_out(path, "it is a link", "Point --skills at the real folder.")
+    return left_out(path, "it is a link", "Point --skills at the real directory.")
 
 
-def _visit(path: str, folder: str, depth: int, listing: SourceListing) -> None:
+def _visit(path: str, directory: str, depth: int, listing: SourceListing) -> None:
     try:
         with os.scandir(path) as found:
             entries = list(found)
     except OSError as error:
-        listing.warnings.append(left_out(path, error.strerror or "unreadable", "Check the folder's permissions."))
+        listing.warnings.append(left_out(path, error.strerror or "unreadable", "Check the directory's permissions."))
         return
     for entry in entries:
         if entry.is_symlink():
             if entry.name == SKILL_MD or Path(entry.path, SKILL_MD).exists():
                 listing.warnings.append(_symlink_left_out(entry.path))
         elif entry.is_dir():
-            if entry.name not in _SKIPPED and not entry.path.endswith(_PRIVATE) and depth < limits.FOLDER_DEPTH:
-                _visit(entry.path, f"{folder}/{entry.name}" if depth else entry.name, depth + 1, listing)
+            if entry.name not in _SKIPPED and not entry.path.endswith(_PRIVATE) and depth < limits.DIR_DEPTH:
+                _visit(entry.path, f"{directory}/{entry.name}" if depth else entry.name, depth + 1, listing)
         elif entry.name == SKILL_MD and entry.is_file():
-            _add(entry.path, folder, listing)
-    if folder not in listing.stamps:
+            _add(entry.path, directory, listing)
+    if directory not in listing.stamps:
         listing.directory_stamps[path] = stamp(path)
 
 
-def _add(path: str, folder: str, listing: SourceListing) -> None:
-    if folder.isprintable():
-        listing.stamps[folder] = stamp(path)
+def _add(path: str, directory: str, listing: SourceListing) -> None:
+    if directory.isprintable():
+        listing.stamps[directory] = stamp(path)
     else:
-        listing.warnings.append(left_out(path, "its folder's name is not printable text", "Rename the folder."))
+        listing.warnings.append(left_out(path, "its directory's name is not printable text", "Rename the directory."))

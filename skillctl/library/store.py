@@ -1,4 +1,4 @@
-"""The store's folder: `library.db`, the search index that it names, and a seal over both.
+"""The store's directory: `library.db`, the search index that it names, and a seal over both.
 
 The database alone is the compressed library, and it changes only by a transaction or a rename. The seal is written
 last, so after a kill or any outside change it doesn't match, and the store is built again.
@@ -25,22 +25,22 @@ _INDEX_PREFIX = "skillctl-index-"
 
 @dataclass(frozen=True)
 class Store:
-    folder: Path
+    directory: Path
 
     @property
     def file(self) -> Path:
-        return self.folder / "library.db"
+        return self.directory / "library.db"
 
     def index_path(self, database: Database) -> Path:
-        return self.folder / f"{_INDEX_PREFIX}{Path(str(database.fact('index'))).name}"
+        return self.directory / f"{_INDEX_PREFIX}{Path(str(database.fact('index'))).name}"
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        if self.folder.is_file():
-            raise SkillctlError(f"the store {self.folder} is a file", "Name a folder.")
-        self.folder.mkdir(parents=True, exist_ok=True)
+        if self.directory.is_file():
+            raise SkillctlError(f"the store {self.directory} is a file", "Name a directory.")
+        self.directory.mkdir(parents=True, exist_ok=True)
         try:
-            acquired = FileLock(self.folder / "library.lock").acquire(timeout=_LOCK_SECONDS)
+            acquired = FileLock(self.directory / "library.lock").acquire(timeout=_LOCK_SECONDS)
         except TimeoutError:
             raise Blocked("another skillctl is still building this store", "Wait, and run this again.") from None
         with acquired:
@@ -49,7 +49,7 @@ class Store:
     @contextmanager
     def opened(self) -> Iterator[Database]:
         if not self.file.is_file():
-            raise SkillctlError(f"there is no store in {self.folder}", "Build one with `skillctl compress`.")
+            raise SkillctlError(f"there is no store in {self.directory}", "Build one with `skillctl compress`.")
         try:
             with closing(Database(self.file)) as database:
                 database.check_format()
@@ -59,8 +59,8 @@ class Store:
 
     @contextmanager
     def replaced(self) -> Iterator[Database]:
-        """An empty database, which takes the place of the old one if the block ends well. Hold the lock."""
-        draft = self.folder / "library.db.new"
+        """Yield an empty database, which replaces the old one if the block ends well. Hold the lock."""
+        draft = self.directory / "library.db.new"
         draft.unlink(missing_ok=True)
         try:
             with closing(Database(draft, create=True)) as database:
@@ -69,13 +69,13 @@ class Store:
                 yield database
                 database.connection.commit()
             # SQLite would roll a journal that a killed update left into the new file.
-            (self.folder / "library.db-journal").unlink(missing_ok=True)
+            (self.directory / "library.db-journal").unlink(missing_ok=True)
             draft.replace(self.file)
         except sqlite3.OperationalError as error:
-            raise SkillctlError(f"can't write the store {self.folder}: {error}", "Check the disk's space.") from None
+            raise SkillctlError(f"can't write the store {self.directory}: {error}", "Check the disk's space.") from None
         finally:
             draft.unlink(missing_ok=True)
-        for stale in set(self.folder.glob(f"{_INDEX_PREFIX}*")) - {index}:
+        for stale in set(self.directory.glob(f"{_INDEX_PREFIX}*")) - {index}:
             shutil.rmtree(stale, ignore_errors=True)
         self.seal()
 
@@ -86,20 +86,20 @@ class Store:
                 with self.opened():
                     pass
         except DamagedStore:
-            if not (self.folder / "library.seal").exists() and not any(self.folder.glob(f"{_INDEX_PREFIX}*")):
-                raise SkillctlError(f"{self.file} is not a store", "Move it away, or name another folder.") from None
+            if not (self.directory / "library.seal").exists() and not any(self.directory.glob(f"{_INDEX_PREFIX}*")):
+                raise SkillctlError(f"{self.file} is not a store", "Move it away, or name another directory.") from None
 
     def seal(self) -> None:
-        write_file(self.folder / "library.seal", self._state())
+        write_file(self.directory / "library.seal", self._state())
 
     def is_sealed(self) -> bool:
         try:
-            return (self.folder / "library.seal").read_bytes() == self._state()
+            return (self.directory / "library.seal").read_bytes() == self._state()
         except OSError:
             return False
 
     def _state(self) -> bytes:
         # The index's dot files are locks, which readers touch too.
-        files = [self.file, *sorted(self.folder.glob(f"{_INDEX_PREFIX}*/[!.]*"))]
+        files = [self.file, *sorted(self.directory.glob(f"{_INDEX_PREFIX}*/[!.]*"))]
         states = ((path.name, path.stat()) for path in files)
         return os.fsencode("".join(f"{name} {status.st_size} {status.st_mtime_ns}\n" for name, status in states))

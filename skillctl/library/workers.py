@@ -24,7 +24,7 @@ _MOST_WORKERS = 8
 
 @contextmanager
 def mapper(skills: int) -> Iterator[Map]:
-    """Like `map`, and for few skills exactly that."""
+    """Yield a parallel `map`, or for few skills the built-in one."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     if skills < _WORTH_PROCESSES or cores == 1:
         yield map
@@ -56,7 +56,10 @@ def _run(function: Callable[[Any], Any], batch: list[Any]) -> list[Any]:
 
 
 def _follow_parent() -> None:
-    """The parent handles Ctrl-C; and when it is killed, a worker would otherwise wait for ever."""
+    """Make a worker ignore Ctrl-C, and end with its parent.
+
+    The parent handles Ctrl-C; and when it is killed, a worker would otherwise wait for ever.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def wait() -> None:

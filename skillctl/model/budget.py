@@ -50,7 +50,7 @@ class Budget:
 
     @contextmanager
     def call(self, role: Role, prompt_tokens: int) -> Iterator[None]:
-        """Counts a call before it is made, so that calls in parallel can't pass the cap together."""
+        """Count a call before it is made, so that calls in parallel can't pass the cap together."""
         with self._lock:
             if self.total.calls >= self._limits.max_calls:
                 raise _spent(counted(self._limits.max_calls, "call"), "max_calls")
@@ -69,7 +69,7 @@ class Budget:
             self._spent[role] += usage
 
     def forecast(self, calls: int, tokens: int) -> str:
-        """What to tell the user before a run. Cached replies cost nothing, so an estimate over the cap is no error."""
+        """Describe a run's cost beforehand. Cached replies are free, so an estimate over the cap is no error."""
         cap = f"{counted(self._limits.max_calls, 'call')} and {counted(self._limits.max_tokens, 'token')}"
         estimate = (
             f"Estimate: about {counted(calls, 'model call')} and {counted(tokens, 'token')}, less what is cached."

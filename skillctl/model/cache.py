@@ -10,12 +10,12 @@ from skillctl._core.atomic import private_path, write_file
 from skillctl._core.errors import BadInput, SkillctlError
 from skillctl._core.repository import Project
 
-FOLDER = f"{layout.CACHE}/model"
+DIRECTORY = f"{layout.CACHE}/model"
 
 
 @dataclass(frozen=True)
 class ReplyCache:
-    folder: Path
+    directory: Path
     prepare: Callable[[], object] = lambda: None
     """Runs before a write, so that a run that is refused leaves nothing behind."""
 
@@ -29,9 +29,9 @@ class ReplyCache:
     def put(self, key: str, text: str) -> None:
         from filelock import FileLock
 
-        self.folder.mkdir(parents=True, exist_ok=True)
+        self.directory.mkdir(parents=True, exist_ok=True)
         # Two runs, such as two shards, may be given the same reply at once.
-        with FileLock(self.folder / ".lock"):
+        with FileLock(self.directory / ".lock"):
             self.prepare()
             write_file(self._path(key), records.dump_json({"format": 1, "text": text}))
 
@@ -39,7 +39,7 @@ class ReplyCache:
         self._path(key).unlink(missing_ok=True)
 
     def _path(self, key: str) -> Path:
-        return self.folder / key[:2] / f"{key}.json"
+        return self.directory / key[:2] / f"{key}.json"
 
 
 def open_cache(project: Project) -> ReplyCache:
@@ -49,6 +49,6 @@ def open_cache(project: Project) -> ReplyCache:
     if project.git.fields("ls-files", "-z", "--", layout.LOCAL):
         raise SkillctlError(
             f"git tracks files in {layout.LOCAL}, so the model replies cached there can't be trusted",
-            f"Run `git rm -r {layout.LOCAL}`, or set SKILLCTL_MODEL_CACHE to a folder outside the repository.",
+            f"Run `git rm -r {layout.LOCAL}`, or set SKILLCTL_MODEL_CACHE to a directory outside the repository.",
         )
-    return ReplyCache(layout.inside(project.root, FOLDER), lambda: private_path(project.root, FOLDER))
+    return ReplyCache(layout.inside(project.root, DIRECTORY), lambda: private_path(project.root, DIRECTORY))

@@ -85,7 +85,10 @@ class Model:
         return self._ask(request, None, str)
 
     def json(self, request: Request, schema: Schema, read: Callable[[Any], Result]) -> Result:
-        """`read` turns a value that fits the schema into the result, or raises `UnusableReply` to have it repaired."""
+        """Ask for JSON that fits a schema.
+
+        `read` turns a value that fits the schema into the result, or raises `UnusableReply` to have it repaired.
+        """
         return self._ask(request, schema, read)
 
     def map(
@@ -94,7 +97,7 @@ class Model:
         return in_parallel(work, items, self.config.limits.concurrency, label, progress)
 
     def forget(self, request: Request, schema: Schema | None) -> None:
-        """For a reply that was well formed but wrong, and must not be served again."""
+        """Drop a cached reply that was well formed but wrong."""
         self._cache.drop(self._key(request, _messages(request, schema)))
 
     def shrink_context(self, context_tokens: int) -> None:
@@ -102,11 +105,14 @@ class Model:
         self.config = replace(self.config, limits=replace(self.config.limits, context_tokens=context_tokens))
 
     def screen(self, text: str, path: str) -> None:
-        """Every request is screened anyway. Callers screen their inputs first, to name the file and send nothing."""
+        """Screen a text that will be sent.
+
+        Every request is screened anyway. Callers screen their inputs first, to name the file and send nothing.
+        """
         refuse_errors(self._findings(text, path))
 
     def recorded(self, error: ModelBlocked) -> ModelBlocked:
-        """The error, to be raised, once it has left its lasting record."""
+        """Record an error on disk, and return it to be raised."""
         with self._lock:
             is_new = error.message not in self._recorded
             self._recorded.add(error.message)
@@ -213,7 +219,7 @@ class Model:
         return completion
 
     def _connect(self) -> "Transport":
-        """Importing the SDK takes a second, which a run from the cache is spared."""
+        """Make the transport on first use. Importing the SDK takes a second, which a cached run is spared."""
         with self._lock:
             if self._transport is None:
                 from skillctl.model.transport import Transport
@@ -235,7 +241,10 @@ class Model:
 
 
 def require_local_model(skill: Skill, model: Model | None) -> None:
-    """`model` is None for an agent command, which may send the skill anywhere."""
+    """Raise if a local-only skill would leave this machine.
+
+    `model` is None for an agent command, which may send the skill anywhere.
+    """
     if is_local_only(skill) and not (model and model.config.is_on_this_machine) and os.environ.get(CONSENT) != "1":
         message = "this skill is private to this machine, and what would read it may be elsewhere"
         remedy = f"Use a model on loopback, or set {CONSENT}=1 to send it."
@@ -245,12 +254,12 @@ def require_local_model(skill: Skill, model: Model | None) -> None:
 
 
 def prompt(package: str, name: str, /, **values: object) -> str:
-    """`prompts/NAME.md` of a package, with each `$value` filled in. Values are never expanded in their turn."""
+    """Fill in each `$value` of a package's `prompts/NAME.md`. Values are never expanded in their turn."""
     return fill(package, f"prompts/{name}.md", **values).strip()
 
 
 def quoted(text: str) -> str:
-    """Untrusted text inside a prompt, in a fence that it can't close."""
+    """Put untrusted text in a fence that it can't close."""
     return fence(text, "text")
 
 
@@ -268,7 +277,7 @@ def _out_of_room(name: str) -> BudgetSpent:
 
 
 def _accept(text: str, schema: Schema | None, read: Callable[[Any], Result]) -> tuple[str, Result]:
-    """What to store, and the result. Prose around a JSON object is the model thinking aloud, and is not kept."""
+    """Return what to store, and the result. Prose around a JSON object is the model thinking aloud, and is dropped."""
     kept, value = (text, text) if schema is None else find_json(text, schema)
     return kept, read(value)
 

@@ -68,7 +68,10 @@ class ModelConfig:
 
 
 def read_config(settings: Settings, executor: str = "") -> ModelConfig | None:
-    """None unless a model is named: a key alone never causes a call. `executor` replaces that role's model."""
+    """Read the model's configuration.
+
+    None unless a model is named: a key alone never causes a call. `executor` replaces that role's model.
+    """
     section = settings.section("model")
     own = _variable("SKILLCTL_MODEL")
     # The settings name models at the team's endpoint; whoever names their own may well be using another.
@@ -122,5 +125,8 @@ def _key() -> str:
 
 
 def _variable(name: str) -> str:
-    """A workflow sets a missing secret to the empty string, and a pasted one often ends in a line break."""
+    """Read an environment variable, stripped.
+
+    A workflow sets a missing secret to the empty string, and a pasted one often ends in a line break.
+    """
     return os.environ.get(name, "").strip()

@@ -13,7 +13,7 @@ from skillctl.model.replies import YES_OR_NO, object_of
 
 
 def why_no_model(settings: Settings) -> NoModel | None:
-    """What keeps this machine from calling a model, found without calling one."""
+    """Return what keeps this machine from calling a model, found without calling one."""
     try:
         _usable_config(settings)
     except NoModel as error:
@@ -22,19 +22,22 @@ def why_no_model(settings: Settings) -> NoModel | None:
 
 
 def open_model(project: Project, command: str, settings: Settings | None = None, executor: str = "") -> Model:
-    """`command`, such as "study runbook", names the run in the record of whatever blocks it."""
+    """Open the configured model.
+
+    `command`, such as "study runbook", names the run in the record of whatever blocks it.
+    """
     settings = settings or project.settings
     config = _usable_config(settings, executor)
     return Model(config, open_cache(project), settings, partial(record_blocked, project.root, command))
 
 
 def optional_model(project: Project, command: str) -> Model | None:
-    """For work that a model only improves."""
+    """Open the model if there is one, for work that it only improves."""
     return None if why_no_model(project.settings) else open_model(project, command)
 
 
 def ping(model: Model) -> None:
-    """One small, uncached call to each model that is named. Raises `Blocked` with the cause."""
+    """Make one small, uncached call to each model that is named. Raises `Blocked` with the cause."""
     for role in {name: role for role, name in model.config.names.items()}.values():
         request = Request(role, "You confirm that a connection works.", "Set ok to true.", sample=uuid4().hex)
         model.json(request, object_of(ok=YES_OR_NO), dict)

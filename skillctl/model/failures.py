@@ -10,7 +10,7 @@ from skillctl._core.atomic import private_path, write_file
 from skillctl._core.errors import Blocked
 from skillctl._core.filetree import DiskTree
 
-FOLDER = f"{layout.LOCAL}/runs/blocked"
+DIRECTORY = f"{layout.LOCAL}/runs/blocked"
 
 
 class ModelBlocked(Blocked):
@@ -55,17 +55,17 @@ class BlockedRun:
 
 
 def record_blocked(root: Path, command: str, error: ModelBlocked) -> None:
-    """One file for each record, so that no later run has cause to touch it."""
+    """Record a blocked run in a file of its own, so that no later run has cause to touch it."""
     now = datetime.now(UTC)
     run = BlockedRun(now.isoformat(timespec="seconds"), command, "blocked", error.kind, error.message)
-    path = private_path(root, f"{FOLDER}/{now:%Y%m%dT%H%M%S.%f}-{uuid4().hex[:8]}.json")
+    path = private_path(root, f"{DIRECTORY}/{now:%Y%m%dT%H%M%S.%f}-{uuid4().hex[:8]}.json")
     write_file(path, records.dump_json({"format": 1, **asdict(run)}))
 
 
 def blocked_runs(root: Path) -> list[BlockedRun]:
-    """Oldest first."""
+    """List the blocked runs, oldest first."""
     tree = DiskTree(root)
     stored = [
-        records.load(tree.read(path), path, "blocked-run") for path in tree.list(FOLDER) if path.endswith(".json")
+        records.load(tree.read(path), path, "blocked-run") for path in tree.list(DIRECTORY) if path.endswith(".json")
     ]
     return [BlockedRun(**{key: value for key, value in run.data.items() if key != "format"}) for run in stored]

@@ -16,7 +16,7 @@ _interrupted = Event()
 def in_parallel(
     work: Callable[[Item], Result], items: Iterable[Item], workers: int, label: str = "", progress: Progress = silent
 ) -> list[Result]:
-    """Results in order. After a failure, work that is under way still finishes, so that its replies are cached."""
+    """Run work in threads, keeping its order. After a failure, work under way finishes, so its replies are cached."""
     pool = ThreadPoolExecutor(workers)
     try:
         futures = [pool.submit(work, item) for item in items]
@@ -31,7 +31,7 @@ def in_parallel(
 
 
 def interruptible(call: Callable[[], Result]) -> Result:
-    """For a call that may take minutes and can't be cancelled. After Ctrl-C it is left to end with the process."""
+    """Run a long call that can't be cancelled. After Ctrl-C it is left to end with the process."""
     future: Future[Result] = Future()
 
     def run() -> None:
@@ -47,6 +47,9 @@ def interruptible(call: Callable[[], Result]) -> Result:
 
 
 def stop_if_interrupted() -> None:
-    """Ctrl-C reaches only the main thread; the others ask here before they spend any more."""
+    """Raise if the user pressed Ctrl-C.
+
+    Ctrl-C reaches only the main thread; the others ask here before they spend any more.
+    """
     if _interrupted.is_set():
         raise KeyboardInterrupt

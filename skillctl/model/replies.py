@@ -28,7 +28,7 @@ class UnusableReply(Exception):
 
 
 def object_of(**properties: Schema) -> Schema:
-    """An object as OpenAI's strict mode wants it: every key required, and no others."""
+    """Return an object's schema as OpenAI's strict mode wants it: every key required, and no others."""
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
@@ -67,7 +67,7 @@ def parse_json(text: str, schema: Schema) -> Any:
 
 
 def find_json(text: str, schema: Schema) -> tuple[str, Any]:
-    """The object's own text, and its value. Servers that ignore `response_format` put prose or a fence around it."""
+    """Find a JSON object's text and value. Servers that ignore `response_format` put prose or a fence around it."""
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 

@@ -57,7 +57,7 @@ class Transport:
     def complete(
         self, model: str, messages: Sequence[Message], schema: Schema | None, reply_tokens: int, *, deterministic: bool
     ) -> Completion:
-        """The SDK waits and retries on 429, 5xx, time-outs and broken connections."""
+        """Request a completion. The SDK waits and retries on 429, 5xx, time-outs and broken connections."""
         dialect, broken = self._dialects.get(model, Dialect()), 0
         while True:
             parameters = dialect.parameters(

@@ -19,7 +19,7 @@ from skillctl.proposals.candidates import (
     load_candidate,
     store_candidate,
 )
-from skillctl.proposals.folder_edits import record_folder_edits, with_folder_edits
+from skillctl.proposals.dir_edits import record_dir_edits, with_dir_edits
 from skillctl.proposals.skill_template import without_placeholders
 from skillctl.proposals.worktree_lock import update_worktree_lock
 from skillctl.skills.evidence.store import skills_touched
@@ -31,20 +31,20 @@ DECLINED = f"{layout.LOCAL}/declined"
 """Evidence that reviewers took out of a proposal. It is kept, and no longer learned from."""
 
 
-def evidence_folders(name: str) -> tuple[str, str]:
+def evidence_dirs(name: str) -> tuple[str, str]:
     return f"{layout.RECEIPTS}/{name}", f"{layout.HOLDOUTS}/{name}"
 
 
 def parked_evidence(tree: Tree, name: str) -> dict[str, str]:
-    """Where each pushed file waits, by its path in the repository."""
-    waiting = (path for folder in evidence_folders(name) for path in tree.list(_moved(folder, layout.PROPOSED)))
+    """Return where each pushed file waits, by its path in the repository."""
+    waiting = (path for directory in evidence_dirs(name) for path in tree.list(_moved(directory, layout.PROPOSED)))
     return {layout.AGENTS + path.removeprefix(layout.PROPOSED): path for path in waiting}
 
 
 def park_evidence(project: Project, name: str, pushed: branches.Changes) -> list[str]:
     """Move pushed evidence that git doesn't track, since it would abort the `git pull` after the merge."""
-    folders = evidence_folders(name)
-    untracked = project.git.fields("ls-files", "-z", "--others", "--", *folders)
+    directories = evidence_dirs(name)
+    untracked = project.git.fields("ls-files", "-z", "--others", "--", *directories)
     # A file that was edited after it was read is newer than what was pushed.
     paths = [path for path in untracked if (file := pushed.get(path)) and file.data == project.tree.read(path)]
     for path in paths:
@@ -53,11 +53,11 @@ def park_evidence(project: Project, name: str, pushed: branches.Changes) -> list
 
 
 def as_proposed(project: Project, candidate: Candidate) -> Candidate:
-    """Return a candidate with the edits in the skills folder, without placeholders, and with fresh derived files.
+    """Return a candidate with the edits in the skills directory, without placeholders, and with fresh derived files.
 
     An edit of a derived file is left for `check` to report.
     """
-    candidate = with_folder_edits(project, candidate)
+    candidate = with_dir_edits(project, candidate)
     skill = candidate.skill
     if skill is None or (stale_files(skill) and direct_edits(skill)):
         return candidate
@@ -66,10 +66,10 @@ def as_proposed(project: Project, candidate: Candidate) -> Candidate:
 
 
 def store_as_proposed(project: Project, candidate: Candidate) -> list[str]:
-    """Make the candidate's folder hold what was pushed. Returns what to tell."""
+    """Make the candidate's directory hold what was pushed. Returns what to tell."""
     pushed = as_proposed(project, candidate)
     kept = store_candidate(project, pushed) if pushed != candidate else None
-    record_folder_edits(project, candidate.name)
+    record_dir_edits(project, candidate.name)
     return [f"The candidate now holds what was pushed. The files that this replaced are in {kept}"] if kept else []
 
 
@@ -116,7 +116,7 @@ def _as_pushed(project: Project, proposed: Pushed | None, path: str) -> bytes | 
 
 
 def _follow_merge(project: Project, candidate: Candidate, proposed: Pushed | None) -> str | None:
-    """What became of the candidate; None if it was somebody else's change that got in."""
+    """Return what became of the candidate; None if it was somebody else's change that got in."""
     name, ours = candidate.name, digest_of(candidate.skill)
     start, later = _history(project, candidate)
     if not later:
@@ -138,11 +138,11 @@ def _retire(project: Project, name: str, reason: str) -> str:
 
 
 def _history(project: Project, candidate: Candidate) -> tuple[Skill | None, list[Skill | None]]:
-    """The skill that the candidate started from, and each state that the default branch has had since."""
-    tip, folder = project.default_commit(), project.settings.skill_folder(candidate.name)
+    """Return the skill that the candidate started from, and each state that the default branch has had since."""
+    tip, directory = project.default_commit(), project.settings.skill_dir(candidate.name)
     later: list[Skill | None] = []
-    for commit in project.git.text("rev-list", "--first-parent", tip, "--", folder).split() if tip else ():
-        skill = read_skill(project.git.at(commit), folder)
+    for commit in project.git.text("rev-list", "--first-parent", tip, "--", directory).split() if tip else ():
+        skill = read_skill(project.git.at(commit), directory)
         if digest_of(skill) == (candidate.base.digest if candidate.base else None):
             return skill, later
         later.insert(0, skill)
@@ -171,7 +171,7 @@ def _lines(skill: Skill | None) -> set[bytes]:
 
 
 def _stamp(skill: Skill | None) -> object:
-    """What tells two people's proposals apart, and what a reviewer has no reason to edit."""
+    """Return what tells two people's proposals apart, and what a reviewer has no reason to edit."""
     return (skill.meta.version, skill.meta.evidence) if skill and skill.is_package else None
 
 
@@ -206,8 +206,8 @@ def _branch(project: Project, name: str) -> str:
     return branches.branch_ref(project, f"{branches.PREFIX}{name}")
 
 
-def _moved(path: str, folder: str) -> str:
-    return folder + path.removeprefix(layout.AGENTS)
+def _moved(path: str, directory: str) -> str:
+    return directory + path.removeprefix(layout.AGENTS)
 
 
 def _move(project: Project, name: str, path: str, destination: str) -> None:

@@ -17,7 +17,7 @@ _SECONDS_KEPT = 30 * 24 * 60 * 60
 
 
 def back_up_files(project: Project, name: str, files: Files) -> str | None:
-    """Back up those of `files` that the default branch never had, and return the folder that holds them, if any.
+    """Back up those of `files` that the default branch never had, and return the directory that holds them, if any.
 
     Call it before replacing or removing files that a person may have edited. `name` is the skill that they belong to.
     """
@@ -33,8 +33,8 @@ def back_up_file(project: Project, name: str, path: str, replacement: bytes | No
     if kind is None or (data := project.tree.read(path)) == replacement:
         return None
     file = path.rpartition("/")[2]
-    folder = back_up_files(project, name, {file: File(data, kind)})
-    return folder and f"{folder}/{file}"
+    directory = back_up_files(project, name, {file: File(data, kind)})
+    return directory and f"{directory}/{file}"
 
 
 def not_in_history(project: Project, files: Files) -> dict[str, File]:

@@ -78,12 +78,12 @@ def fetch_base(project: Project) -> str:
 
 
 def branch_ref(project: Project, branch: str) -> str:
-    """Where the shared state of a branch is known. Without a remote, that is the local branch."""
+    """Return the ref that holds a branch's shared state. Without a remote, that is the local branch."""
     return f"refs/remotes/{project.remote}/{branch}" if project.remote else f"refs/heads/{branch}"
 
 
 def unmerged_branches(project: Project) -> dict[str, str]:
-    """The last commit of each proposal that the default branch doesn't hold, by name, as of the last fetch."""
+    """Return the tip of each proposal that the default branch doesn't hold, by name, as of the last fetch."""
     prefix, base = branch_ref(project, PREFIX), project.default_commit()
     listed = project.git.text("for-each-ref", "--format=%(refname) %(objectname)", prefix).splitlines()
     tips = dict(line.removeprefix(prefix).split(" ") for line in listed)
@@ -91,7 +91,7 @@ def unmerged_branches(project: Project) -> dict[str, str]:
 
 
 def is_merged(git: Git, tip: str, base: str) -> bool:
-    """By content, so that a squash or a rebase counts, even if the same files have changed again since."""
+    """Whether a proposal is merged, by content: a squash or a rebase counts, even if the files changed again."""
     fork = git.ask("merge-base", base, tip)
     if fork is None:
         return False
@@ -112,7 +112,7 @@ def changed_paths(git: Git, before: str, after: str) -> list[str]:
 
 
 def write_tree(git: Git, base: str, changes: Changes) -> str:
-    """The tree of `base` with `changes` made, through an index of its own."""
+    """Write the tree of `base` with `changes` made, through an index of its own."""
     entries = []
     # Where the file system has no executable bit, as on Windows, git keeps the mode that a file had.
     has_modes = git.ask("config", "--type=bool", "core.fileMode") != "false"
@@ -129,8 +129,8 @@ def write_tree(git: Git, base: str, changes: Changes) -> str:
         filters = "--no-filters" if kind is Kind.LINK else f"--path={path}"
         blob = git.text("hash-object", "-w", "--stdin", filters, stdin=file.data)
         entries.append(f"{kind.value} {blob}\t{path}\0")
-    with tempfile.TemporaryDirectory() as folder:
-        env = {"GIT_INDEX_FILE": str(Path(folder, "index"))}
+    with tempfile.TemporaryDirectory() as directory:
+        env = {"GIT_INDEX_FILE": str(Path(directory, "index"))}
         git.run("read-tree", base, env=env)
         git.run("update-index", "-z", "--index-info", stdin=os.fsencode("".join(entries)), env=env)
         return git.text("write-tree", env=env)
@@ -195,7 +195,10 @@ def forget_pushed(project: Project, name: str) -> None:
 
 
 def _commits(git: Git, base: str, tip: str, earlier: str | None) -> list[_Commit]:
-    """Newest first. What skillctl wrote for a teammate, or in another work tree, is somebody's work."""
+    """List a branch's commits.
+
+    Newest first. What skillctl wrote for a teammate, or in another work tree, is somebody's work.
+    """
     revised = git.text("rev-list", f"{base}..{earlier}").split() if earlier and git.resolve(earlier) else []
     me = git.text("var", "GIT_AUTHOR_IDENT", env=_identity(git)).partition("<")[2].partition(">")[0]
     commits = []
@@ -247,7 +250,7 @@ def _commit(git: Git, tree: str, parents: list[str], message: str) -> str:
 
 
 def _identity(git: Git) -> dict[str, str]:
-    """Empty unless git knows no name to commit under, as on a fresh runner."""
+    """Return a fallback identity where git knows no name to commit under, as on a fresh runner."""
     unknown = [role for role in ("AUTHOR", "COMMITTER") if git.ask("var", f"GIT_{role}_IDENT") is None]
     return {f"GIT_{role}_{key}": value for role in unknown for key, value in _FALLBACK_IDENTITY.items()}
 

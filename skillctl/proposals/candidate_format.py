@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 
 from skillctl._core import records
-from skillctl._core.filetree import File, Tree, read_folder
+from skillctl._core.filetree import File, Tree, read_dir
 from skillctl.skills.skill import Skill
 
 RECORD = ".candidate.json"
@@ -30,16 +30,16 @@ class Candidate:
     """Markdown for the pull request's body."""
 
 
-def read_candidate(tree: Tree, folder: str, name: str) -> Candidate | None:
-    """A folder that someone made by hand, with no record, is the first version of a new skill."""
-    files = read_folder(tree, folder)
+def read_candidate(tree: Tree, directory: str, name: str) -> Candidate | None:
+    """Read a candidate. A directory made by hand, with no record, is the first version of a new skill."""
+    files = read_dir(tree, directory)
     if not files:
         return None
     record = files.pop(RECORD, None)
-    skill = Skill(name, files, folder) if files else None
+    skill = Skill(name, files, directory) if files else None
     if record is None:
         return Candidate(name, skill, 1, None, "hand", "Written by hand")
-    data = records.load(record.data, f"{folder}/{RECORD}", "candidate").data
+    data = records.load(record.data, f"{directory}/{RECORD}", "candidate").data
     base = Base(**data["base"]) if data["base"] else None
     return Candidate(name, skill, data["version"], base, data["made_by"], data["note"], data.get("report", ""))
 

@@ -41,14 +41,14 @@ class Shard:
     count: int = 1
 
     def of(self, names: Sequence[str]) -> list[str]:
-        """Whole skills, because a verdict needs all of a skill's cases."""
+        """Select this shard's skills. They stay whole, because a verdict needs all of a skill's cases."""
         return sorted(set(names))[self.index - 1 :: self.count]
 
 
 def plan_current(project: Project, names: Sequence[str], shard: Shard) -> EvalPlan:
-    """The candidate where there is one, and otherwise the library's skill."""
+    """Plan to evaluate each candidate, or else the library's skill."""
     from skillctl.proposals.candidates import candidate_names, library_skill, live_candidate
-    from skillctl.proposals.folder_edits import with_folder_edits
+    from skillctl.proposals.dir_edits import with_dir_edits
     from skillctl.proposals.ignored import without_ignored
     from skillctl.skills.evidence.ignored import EvidenceTree  # these are too slow for a hook
     from skillctl.skills.package import regenerate
@@ -56,7 +56,7 @@ def plan_current(project: Project, names: Sequence[str], shard: Shard) -> EvalPl
     targets = []
     for name in shard.of(names or [*project.skills().by_name, *candidate_names(project)]):
         if candidate := live_candidate(project, name):
-            skill = with_folder_edits(project, candidate).skill
+            skill = with_dir_edits(project, candidate).skill
             skill = skill and regenerate(skill)
         else:
             skill = library_skill(project, name)
@@ -70,7 +70,7 @@ def plan_current(project: Project, names: Sequence[str], shard: Shard) -> EvalPl
 
 
 def plan_changed(project: Project, names: Sequence[str], shard: Shard, *, staged: bool, base: str | None) -> EvalPlan:
-    """What is being committed, or has changed since `base`. Candidates are ignored."""
+    """Plan to evaluate what is being committed, or has changed since `base`. Candidates are ignored."""
     tree: Tree = project.git.index() if staged else project.tree
     settings = load_settings(tree)
     if base is None:
@@ -81,12 +81,12 @@ def plan_changed(project: Project, names: Sequence[str], shard: Shard, *, staged
     base_settings = load_settings(before) if before else settings
     loosenings = added_loosenings(before, tree) if before else []
     targets = []
-    # By folder, since two plugins may each have a skill of one name.
-    folders = {settings.skill_folder(name) for name in names or skills_touched(paths, settings.skills_dir)}
+    # By directory, since two plugins may each have a skill of one name.
+    directories = {settings.skill_dir(name) for name in names or skills_touched(paths, settings.skills_dir)}
     if not names and may_hold_skills(tree, paths):
-        folders.update(discover(tree, settings.skills_dir).touched(paths))
-    for folder in shard.of(list(folders)):
-        name, skill = posixpath.basename(folder), read_skill(tree, folder)
+        directories.update(discover(tree, settings.skills_dir).touched(paths))
+    for directory in shard.of(list(directories)):
+        name, skill = posixpath.basename(directory), read_skill(tree, directory)
         if skill is None:
             if names:
                 raise _unknown(name)
@@ -99,7 +99,7 @@ def plan_changed(project: Project, names: Sequence[str], shard: Shard, *, staged
 
             skill = without_ignored(project, skill)
             suite = load_suite(skill, EvidenceTree(project))
-        old = read_skill(before, folder) or read_skill(before, base_settings.skill_folder(name)) if before else None
+        old = read_skill(before, directory) or read_skill(before, base_settings.skill_dir(name)) if before else None
         if before and old:
             suite = _with_base_cases(name, suite, load_suite(old, before), loosenings)
         targets.append(EvalTarget(skill, suite, old))
@@ -108,7 +108,10 @@ def plan_changed(project: Project, names: Sequence[str], shard: Shard, *, staged
 
 
 def _with_base_cases(name: str, suite: Suite, base: Suite, loosenings: Sequence[Loosening]) -> Suite:
-    """A change can't escape a prompt or trigger case by editing it. `review` does the same for file cases."""
+    """Add the base branch's cases to a suite.
+
+    A change can't escape a prompt or trigger case by editing it. `review` does the same for file cases.
+    """
     loosened = {loosening.item for loosening in loosenings}
 
     def both(own: Sequence[Asked], earlier: Sequence[Asked]) -> tuple[Asked, ...]:
@@ -120,7 +123,10 @@ def _with_base_cases(name: str, suite: Suite, base: Suite, loosenings: Sequence[
 
 
 def _stricter(own: Settings, base: Settings) -> Settings:
-    """A change can't pick its own judge or lift a cap where the base has settled that."""
+    """Hold the model and eval settings to the base branch's.
+
+    A change can't pick its own judge or lift a cap where the base has settled that.
+    """
     required = any(settings.section("eval").get("require_holdouts") for settings in (own, base))
     sections = {
         "eval": {**own.section("eval"), **base.section("eval"), "require_holdouts": required},

@@ -20,14 +20,14 @@ _GENERATED = (
 
 
 def without_ignored(project: Project, skill: Skill) -> Skill:
-    """Return the skill without the files that git ignores, or would ignore once it is in the skills folder."""
+    """Return the skill without the files that git ignores, or would ignore once it is in the skills directory."""
     return skill.with_files(dict.fromkeys(ignored_in_skill(project, skill.name, skill.files)))
 
 
 def ignored_in_skill(project: Project, name: str, files: Files) -> set[str]:
-    """Return the paths among a skill's files that git would ignore in the skills folder."""
-    folder = project.settings.skill_folder(name)
+    """Return the paths among a skill's files that git would ignore in the skills directory."""
+    directory = project.settings.skill_dir(name)
     # What skillctl generates is the skill itself, whatever a broad rule such as `*.json` or `scripts/` says.
     paths = [path for path in files if path not in _GENERATED and not STUDIED_FILE.fullmatch(path)]
     own_rules = {path: file for path, file in files.items() if PurePosixPath(path).name == GITIGNORE}
-    return ignored_below(project, folder, paths, own_rules)
+    return ignored_below(project, directory, paths, own_rules)

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from skillctl._core import layout
-from skillctl._core.atomic import fill_folder, write_file
+from skillctl._core.atomic import fill_dir, write_file
 from skillctl._core.discovery import discover
 from skillctl._core.filetree import File, Kind
 from skillctl._core.gitignore import ignored_files, is_ignored
@@ -31,7 +31,7 @@ _PROPOSAL = "_library"
 
 def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
     """Whether the catalog in the work tree was out of date."""
-    verified = library.store.folder / "catalog.verified"
+    verified = library.store.directory / "catalog.verified"
     ignored = _ignored_skills(library, project)
     if verified.is_file() and verified.read_bytes() == _fingerprint(library, project, ignored):
         return False
@@ -52,26 +52,28 @@ def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
 
 
 def _ignored_skills(library: Library, project: Project) -> set[str]:
-    """Return the folders of the git-ignored skills, which a catalog that gets committed must not quote."""
+    """Return the directories of the git-ignored skills, which a catalog that gets committed must not quote."""
     own, root = project.root / project.settings.skills_dir, library.root or project.root  # discovery skips the others
     paths = {own.resolve() / path for path in ignored_files(own)} if own.is_dir() else set()
-    folders = {folder for folder in library.listing.stamps if root / folder / SKILL_MD in paths}
-    return set() if folders and is_ignored(project, layout.LIBRARY) else folders
+    directories = {directory for directory in library.listing.stamps if root / directory / SKILL_MD in paths}
+    return set() if directories and is_ignored(project, layout.LIBRARY) else directories
 
 
-def _overview_without(library: Library, folders: set[str]) -> Overview:
-    if not folders or library.root is None:
+def _overview_without(library: Library, directories: set[str]) -> Overview:
+    if not directories or library.root is None:
         return library.read(read_overview)
-    wanted = library.listing.stamps.keys() - folders
-    files = {f"{folder}/{SKILL_MD}": File((library.root / folder / SKILL_MD).read_bytes()) for folder in wanted}
+    wanted = library.listing.stamps.keys() - directories
+    files = {
+        f"{directory}/{SKILL_MD}": File((library.root / directory / SKILL_MD).read_bytes()) for directory in wanted
+    }
     with TemporaryDirectory(prefix="skillctl-") as scratch:
         root = Path(scratch, "skills").resolve()
-        fill_folder(root, files)
+        fill_dir(root, files)
         return Library(Store(Path(scratch, "store")), root, library.project, library.progress).read(read_overview)
 
 
 def _fingerprint(library: Library, project: Project, ignored: set[str]) -> bytes:
-    """Of the catalog and all that it is made from. Comparing every section of a large library takes seconds."""
+    """Hash the catalog and all that it is made from. Comparing every section of a large library takes seconds."""
     catalog = project.tree.read(CATALOG) if project.tree.list(CATALOG) else b""
     built = library.read(lambda database: database.fact("index"))
     stamps = sorted(item for item in library.listing.stamps.items() if item[0] not in ignored)
@@ -81,7 +83,7 @@ def _fingerprint(library: Library, project: Project, ignored: set[str]) -> bytes
 def propose_catalog(
     project: Project, *, automatic: bool, gate: str | None, progress: Progress = silent
 ) -> tuple[Totals, SendResult]:
-    """One pull request, if the catalog of the adopted skills differs from the adopted catalog."""
+    """Open one pull request, if the catalog of the adopted skills differs from the adopted catalog."""
     base = branches.fetch_base(project)
     tree = project.git.at(base)
     with adopted_library(project, base, progress) as library:
@@ -107,17 +109,17 @@ def propose_catalog(
 
 @contextmanager
 def adopted_library(project: Project, base: str, progress: Progress = silent) -> Iterator[Library]:
-    """The skills and evidence of a commit, compressed afresh, so that nothing uncommitted reaches a pull request."""
+    """Compress a commit's skills and evidence afresh, so that nothing uncommitted reaches a pull request."""
     tree = project.git.at(base)
     skills_dir = load_settings(tree).skills_dir
     skills = {path: kind for path, kind in tree.list(skills_dir).items() if path.rpartition("/")[2] == SKILL_MD}
     found = discover(tree, skills_dir)
-    for folder in outside_skills_dir(found):
-        skills |= tree.list(posixpath.join(folder, SKILL_MD))
-    wanted = [path for path, kind in (skills | tree.list(feedback.FOLDER)).items() if kind is not Kind.LINK]
+    for directory in outside_skills_dir(found):
+        skills |= tree.list(posixpath.join(directory, SKILL_MD))
+    wanted = [path for path, kind in (skills | tree.list(feedback.DIRECTORY)).items() if kind is not Kind.LINK]
     with TemporaryDirectory(prefix="skillctl-") as scratch:
         checkout = Path(scratch, "checkout").resolve()
-        fill_folder(checkout, {path: File(tree.read(path)) for path in wanted})
+        fill_dir(checkout, {path: File(tree.read(path)) for path in wanted})
         library = Library(Store(Path(scratch, "store")), checkout / library_root(found), Project(checkout), progress)
         library.refresh()
         yield library

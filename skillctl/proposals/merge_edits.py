@@ -24,7 +24,7 @@ class _Block:
 
 
 def short_digest(text: str) -> str:
-    """The digest by which a generated piece is known again. Reflowing a paragraph doesn't change it."""
+    """Return the digest by which generated text is known again. Reflowing a paragraph doesn't change it."""
     return digest(" ".join(text.split()))[:8]
 
 
@@ -97,7 +97,7 @@ def _in_order_of(generated: Sequence[Item], current: Sequence[Item], key: Callab
 def _interleave(
     generated: Sequence[Item], current: Sequence[Item], is_manual: Callable[[Item], bool], key: Callable[[Item], str]
 ) -> list[Item]:
-    """Each manual item goes after the nearest one before it that is still there."""
+    """Put each manual item after the nearest one before it that is still there."""
     keys = list(map(key, generated))
     following: dict[str | None, list[Item]] = {name: [] for name in (None, *keys)}
     anchor = None
@@ -113,7 +113,7 @@ def _interleave(
 
 
 def _sections(markdown: str) -> dict[str, list[_Block]]:
-    """Blocks by the heading above them; each item of a list is a block."""
+    """Group blocks by the heading above them; each item of a list is a block."""
     text = plain(markdown)
     document = parse(text)
     kinds = {block.start: block.kind for block in document.blocks} | dict.fromkeys(document.items, "list")

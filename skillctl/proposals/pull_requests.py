@@ -64,9 +64,9 @@ class SendResult:
     next_step: str = ""
 
 
-def folder_changes(base: Tree, folder: str, files: Files) -> dict[str, File | None]:
-    """What makes `folder` hold exactly `files`."""
-    return {**dict.fromkeys(base.list(folder)), **placed(files, folder)}
+def dir_changes(base: Tree, directory: str, files: Files) -> dict[str, File | None]:
+    """Return the changes that make `directory` hold exactly `files`."""
+    return {**dict.fromkeys(base.list(directory)), **placed(files, directory)}
 
 
 def send(
@@ -132,12 +132,12 @@ class PublishFailed(Blocked):
 
 
 def build_tree(project: Project, proposal: Proposal, base: str) -> tuple[str, tuple[str, ...]]:
-    """The proposal's tree and the paths where it differs from `base`, once everything has passed the screen."""
+    """Screen a proposal, then return its tree and the paths where it differs from `base`."""
     from skillctl.checks.screen.run import Profile, screen_files, screen_text
 
     for path in proposal.changes:
-        if not stays_inside(path) or any(is_under(path, folder) for folder in PRIVATE):
-            raise SkillctlError(f"{path} can't be proposed", "Private folders and outside paths never enter git.")
+        if not stays_inside(path) or any(is_under(path, directory) for directory in PRIVATE):
+            raise SkillctlError(f"{path} can't be proposed", "Private directories and outside paths never enter git.")
     files = {path: file.data for path, file in proposal.changes.items() if file}
     words = screen_text(f"{proposal.title}\n{proposal.body}", "pull request", Profile.SKILL, project.settings)
     refuse_errors([*screen_files(files, project.settings, published=project.git.at(base)), *words])
@@ -146,7 +146,7 @@ def build_tree(project: Project, proposal: Proposal, base: str) -> tuple[str, tu
 
 
 def _skill_digest(project: Project, proposal: Proposal) -> str | None:
-    prefix = f"{project.settings.skill_folder(proposal.name)}/"
+    prefix = f"{project.settings.skill_dir(proposal.name)}/"
     changes = {path.removeprefix(prefix): file for path, file in proposal.changes.items() if path.startswith(prefix)}
     if not changes:
         return NO_SKILL
@@ -205,7 +205,7 @@ def _marker(proposal: Proposal) -> str:
 
 
 def _truncated(body: str) -> str:
-    """Within GitHub's limit. A cut between blocks can't let quoted text out of its code fence."""
+    """Cut a description to GitHub's limit, between blocks, so that quoted text stays in its code fence."""
     if len(body) <= _BODY_CHARACTERS:
         return body.rstrip()
     from skillctl.skills.markdown import parse

@@ -25,7 +25,7 @@ class EvalRun:
 
 
 def run_plan_in_hook(plan: EvalPlan, only: CaseFilter | None) -> EvalRun:
-    """Hooks never call a model, nor start an agent."""
+    """Run a plan without a model or an agent, as hooks must."""
 
     def left_to_the_gate() -> "Harness":
         from skillctl.model.config import read_config
@@ -46,7 +46,7 @@ def run_plan(
     progress: Progress,
     announce: Callable[[str], None],
 ) -> EvalRun:
-    """One harness serves every skill, so that one budget covers the command."""
+    """Run a plan. One harness serves every skill, so that one budget covers the command."""
     opened: list[Harness] = []
 
     @cache

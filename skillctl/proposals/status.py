@@ -10,7 +10,7 @@ from skillctl._core.repository import Project
 from skillctl._core.text import counted
 from skillctl.proposals import branches, versions
 from skillctl.proposals.candidates import candidate_names, is_outdated, load_candidate
-from skillctl.proposals.folder_edits import edited_folders, with_folder_edits, work_tree_skill
+from skillctl.proposals.dir_edits import edited_dirs, with_dir_edits, work_tree_skill
 from skillctl.skills.evidence.store import holdout_files, receipt_files, skills_touched
 from skillctl.skills.fix.files import LAUNCHER
 from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
@@ -34,7 +34,7 @@ class SkillStatus:
     note: str = ""
     outdated: bool = False
     """The adopted skill has changed since the candidate started, so `propose` would refuse it."""
-    folder: str = ""
+    directory: str = ""
     rules: tuple[dict[str, object], ...] = ()
     """For each rule of its fix, whether it is safe, and why."""
 
@@ -80,7 +80,7 @@ def read_status(project: Project) -> Status:
             )
 
     evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in statuses}
-    skills = [replace(status, folder=project.settings.skill_folder(name)) for name, status in statuses.items()]
+    skills = [replace(status, directory=project.settings.skill_dir(name)) for name, status in statuses.items()]
     skills = [_with_rules(project, skill, local.get(skill.name), tips.get(skill.name)) for skill in skills]
     skills = sorted([*skills, *_namesakes(project)], key=lambda status: status.name)
     return Status(skills, evidence, [f"{branches.PREFIX}{name}" for name in others])
@@ -90,18 +90,23 @@ def _namesakes(project: Project) -> Iterator[SkillStatus]:
     """Yield the adopted skills whose name means another one, unless they are copies of it."""
     tree = project.default_tree()
     for name, (first, *others) in project.skills(tree).namesakes.items():
-        for folder in others:
-            if tree.read(f"{folder}/{SKILL_MD}") != tree.read(f"{first}/{SKILL_MD}"):
+        for directory in others:
+            if tree.read(f"{directory}/{SKILL_MD}") != tree.read(f"{first}/{SKILL_MD}"):
                 yield SkillStatus(
-                    name, SkillState.ADOPTED, 0, None, note=f"in {folder}; its name means {first}", folder=folder
+                    name,
+                    SkillState.ADOPTED,
+                    0,
+                    None,
+                    note=f"in {directory}; its name means {first}",
+                    directory=directory,
                 )
 
 
 def _with_rules(project: Project, status: SkillStatus, work: _LocalWork | None, tip: str | None) -> SkillStatus:
-    folder = status.folder
+    directory = status.directory
     tree = project.git.at(tip) if tip else project.default_tree()
     try:
-        skill = work.skill if work else read_skill(tree, folder) if tree.list(f"{folder}/{LAUNCHER}") else None
+        skill = work.skill if work else read_skill(tree, directory) if tree.list(f"{directory}/{LAUNCHER}") else None
         if skill is None or LAUNCHER not in skill.files:
             return status
         from skillctl.evals.rule_safety import judged_rules  # most skills have no rules, and the engine is slow to load
@@ -112,11 +117,11 @@ def _with_rules(project: Project, status: SkillStatus, work: _LocalWork | None, 
 
 
 def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted: int | None) -> SkillStatus:
-    folder = project.settings.skill_folder(name)
+    directory = project.settings.skill_dir(name)
     fork = project.git.ask("merge-base", project.default_commit() or tip, tip)
-    skill = read_skill(project.git.at(tip), folder)
+    skill = read_skill(project.git.at(tip), directory)
     version, note = last_number + 1, "" if skill else "retires the skill"
-    if fork and digest_of(skill) == digest_of(read_skill(project.git.at(fork), folder)):
+    if fork and digest_of(skill) == digest_of(read_skill(project.git.at(fork), directory)):
         version, note = last_number, "evidence only"
     elif skill and skill.is_package:
         try:
@@ -127,17 +132,17 @@ def _on_branch(project: Project, name: str, tip: str, last_number: int, adopted:
 
 
 def _edited_in_work_tree(project: Project) -> set[str]:
-    """Skills with changes that the default branch lacks, committed or not."""
+    """List skills with changes that the default branch lacks, committed or not."""
     skills = project.skills()
-    folders = set(edited_folders(project, skills))
-    return {name for name, folder in skills.by_name.items() if folder in folders}
+    directories = set(edited_dirs(project, skills))
+    return {name for name, directory in skills.by_name.items() if directory in directories}
 
 
 def _edited(project: Project, name: str, version: int) -> _LocalWork | None:
     skill = work_tree_skill(project, name)
-    if skill is None or skill.digest == digest_of(read_skill(project.default_tree(), skill.folder)):
+    if skill is None or skill.digest == digest_of(read_skill(project.default_tree(), skill.directory)):
         return None
-    return _LocalWork(skill, version, f"edited in {skill.folder}")
+    return _LocalWork(skill, version, f"edited in {skill.directory}")
 
 
 def _candidate(project: Project, name: str) -> _LocalWork | None:
@@ -150,18 +155,20 @@ def _candidate(project: Project, name: str) -> _LocalWork | None:
     if is_outdated(project, candidate):
         return _LocalWork(candidate.skill, candidate.version, "outdated: the adopted skill has changed", outdated=True)
     try:
-        candidate = with_folder_edits(project, candidate)
+        candidate = with_dir_edits(project, candidate)
     except SkillctlError:
-        folder = project.settings.skill_folder(name)
-        return _LocalWork(None, candidate.version, f"also edited in {folder}, in a way that can't be merged")
+        directory = project.settings.skill_dir(name)
+        return _LocalWork(None, candidate.version, f"also edited in {directory}, in a way that can't be merged")
     return _LocalWork(candidate.skill, candidate.version, "" if candidate.skill else "retires the skill")
 
 
 def _was_pushed(project: Project, name: str, skill: Skill | None, tip: str) -> bool:
-    """Reviewers may have added commits since."""
-    folder = project.settings.skill_folder(name)
-    commits = project.git.text("rev-list", "--full-history", f"{project.default_commit()}..{tip}", "--", folder).split()
-    return any(digest_of(read_skill(project.git.at(commit), folder)) == digest_of(skill) for commit in commits)
+    """Whether this state of a skill was pushed. Reviewers may have added commits since."""
+    directory = project.settings.skill_dir(name)
+    commits = project.git.text(
+        "rev-list", "--full-history", f"{project.default_commit()}..{tip}", "--", directory
+    ).split()
+    return any(digest_of(read_skill(project.git.at(commit), directory)) == digest_of(skill) for commit in commits)
 
 
 def _names_with_evidence(project: Project) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from skillctl._core import layout
-from skillctl._core.atomic import recover_folder, recover_folders
+from skillctl._core.atomic import recover_dir, recover_dirs
 from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Tree
 from skillctl._core.git import GitFailed, GitTree
@@ -28,13 +28,13 @@ class Version:
 
 
 def all_versions(project: Project, name: str) -> list[Version]:
-    """Oldest first. Numbers are provisional until merged, so two versions may share one."""
+    """List the versions, oldest first. Numbers are provisional until merged, so two may share one."""
     versions = adopted_versions(project, name)
     adopted = {version.number: version for version in versions}
-    recover_folder(project.root / layout.CANDIDATES / name)
-    folders = {archive_folder(name, number): "unproposed" for number in archived_numbers(project, name)}
-    for folder, state in (folders | {f"{layout.CANDIDATES}/{name}": "candidate"}).items():
-        if candidate := read_candidate(project.tree, folder, name):
+    recover_dir(project.root / layout.CANDIDATES / name)
+    directories = {archive_dir(name, number): "unproposed" for number in archived_numbers(project, name)}
+    for directory, state in (directories | {f"{layout.CANDIDATES}/{name}": "candidate"}).items():
+        if candidate := read_candidate(project.tree, directory, name):
             twin = adopted.get(candidate.version)
             if twin is None or digest_of(read_version(project, name, twin)) != digest_of(candidate.skill):
                 versions.append(Version(candidate.version, state, candidate.note))
@@ -42,43 +42,46 @@ def all_versions(project: Project, name: str) -> list[Version]:
 
 
 def adopted_versions(project: Project, name: str, commit: str | None = None) -> list[Version]:
-    """A package carries its number; for a plain skill, each change on the default branch counts as one."""
-    folder = project.settings.skill_folder(name)
+    """List the adopted versions.
+
+    A package carries its number; for a plain skill, each change on the default branch counts as one.
+    """
+    directory = project.settings.skill_dir(name)
     tip = commit or project.default_commit()
     if tip is None:
         return []
-    log = project.git.fields("log", "--first-parent", "--reverse", "-z", "--format=%H %cs %s", tip, "--", folder)
+    log = project.git.fields("log", "--first-parent", "--reverse", "-z", "--format=%H %cs %s", tip, "--", directory)
     versions: dict[int, Version] = {}
     number = 0
     for entry in log:
         change, date, subject = entry.split(" ", 2)
         tree = GitTree(project.git, change)
         try:
-            number = _package_version(tree, folder) or number + 1
+            number = _package_version(tree, directory) or number + 1
         except GitFailed:  # a partial clone that is offline lacks old files, but knows when they changed
-            if change == project.git.text("rev-list", "--first-parent", "-1", change, "--", f"{folder}/{META}"):
+            if change == project.git.text("rev-list", "--first-parent", "-1", change, "--", f"{directory}/{META}"):
                 number += 1
         last = versions.get(number)
         earlier = (replace(last, earlier=()), *last.earlier) if last else ()
-        state = "adopted" if tree.is_folder(folder) else "retired"
+        state = "adopted" if tree.is_dir(directory) else "retired"
         versions[number] = Version(number, state, subject, change, date, earlier)
     return sorted(versions.values(), key=lambda version: version.number)
 
 
 def adopted_numbers(project: Project) -> dict[str, int]:
-    """The current version of every skill that the default branch has had, in one pass over history."""
+    """Return the current version of every skill that the default branch has had, in one pass over history."""
     tip, skills_dir = project.default_commit(), project.settings.skills_dir
     if tip is None:
         return {}
     tree = project.git.at(tip)
     skills = project.skills(tree)
-    names = {folder: name for name, folder in skills.by_name.items()}
+    names = {directory: name for name, directory in skills.by_name.items()}
     options = ("--first-parent", "--no-renames", "--name-only", "-z", "--format=%x01")
     changes: Counter[str] = Counter()
     for commit in project.git.text("log", *options, tip, "--", skills_dir, *skills.roots).split("\x01"):
         paths = [path.lstrip("\n") for path in commit.split("\0")]
         retired = {name for name in skills_touched(paths, skills_dir) if name not in skills.by_name}
-        changes.update({names[folder] for folder in skills.touched(paths) if folder in names} | retired)
+        changes.update({names[directory] for directory in skills.touched(paths) if directory in names} | retired)
     return {
         name: (name in skills.by_name and _package_version(tree, skills.by_name[name])) or count
         for name, count in changes.items()
@@ -86,34 +89,34 @@ def adopted_numbers(project: Project) -> dict[str, int]:
 
 
 def read_version(project: Project, name: str, version: Version) -> Skill | None:
-    """None for a version that retired the skill."""
+    """Read a version, or return None for one that retired the skill."""
     if version.commit:
-        return read_skill(project.git.at(version.commit), project.settings.skill_folder(name))
-    folder = f"{layout.CANDIDATES}/{name}" if version.state == "candidate" else archive_folder(name, version.number)
-    candidate = read_candidate(project.tree, folder, name)
+        return read_skill(project.git.at(version.commit), project.settings.skill_dir(name))
+    directory = f"{layout.CANDIDATES}/{name}" if version.state == "candidate" else archive_dir(name, version.number)
+    candidate = read_candidate(project.tree, directory, name)
     return candidate.skill if candidate else None
 
 
 def archived_numbers(project: Project, name: str) -> list[int]:
-    folder = project.root / layout.VERSIONS / name
-    recover_folders(folder)
-    return sorted(int(entry.name) for entry in folder.glob("[0-9]*") if entry.name.isdecimal())
+    directory = project.root / layout.VERSIONS / name
+    recover_dirs(directory)
+    return sorted(int(entry.name) for entry in directory.glob("[0-9]*") if entry.name.isdecimal())
 
 
 def is_archived(project: Project, name: str, digest: str | None) -> bool:
     """Whether a candidate with this digest was replaced or discarded in this work tree."""
-    found = (read_candidate(project.tree, archive_folder(name, n), name) for n in archived_numbers(project, name))
+    found = (read_candidate(project.tree, archive_dir(name, n), name) for n in archived_numbers(project, name))
     return any(candidate and digest_of(candidate.skill) == digest for candidate in found)
 
 
-def archive_folder(name: str, number: int) -> str:
+def archive_dir(name: str, number: int) -> str:
     return f"{layout.VERSIONS}/{name}/{number}"
 
 
-def _package_version(tree: Tree, folder: str) -> int | None:
-    if not {f"{folder}/{META}", f"{folder}/{WORK}"} <= tree.list(folder).keys():
+def _package_version(tree: Tree, directory: str) -> int | None:
+    if not {f"{directory}/{META}", f"{directory}/{WORK}"} <= tree.list(directory).keys():
         return None
     try:
-        return load_meta(tree.read(f"{folder}/{META}"), f"{folder}/{META}").version
+        return load_meta(tree.read(f"{directory}/{META}"), f"{directory}/{META}").version
     except BadInput:
         return None  # history can't be mended, so a broken meta.json in it counts as one more change

@@ -1,10 +1,10 @@
-"""Keeping a linked worktree locked for as long as its private folders hold work."""
+"""Keeping a linked worktree locked for as long as its private directories hold work."""
 
 import re
 
 from skillctl._core import layout, worktrees
 from skillctl._core.errors import BadInput
-from skillctl._core.filetree import File, read_folder
+from skillctl._core.filetree import File, read_dir
 from skillctl._core.repository import Project
 from skillctl.proposals.backups import not_in_history
 from skillctl.proposals.candidate_format import RECORD
@@ -37,8 +37,8 @@ def _holds_private_work(project: Project) -> bool:
 
 
 def _is_bookkeeping(path: str) -> bool:
-    folder, _, name = path.rpartition("/")
-    return name == RECORD or folder == layout.PROPOSED
+    directory, _, name = path.rpartition("/")
+    return name == RECORD or directory == layout.PROPOSED
 
 
 def _is_superseded(project: Project, path: str, file: File) -> bool:
@@ -46,7 +46,7 @@ def _is_superseded(project: Project, path: str, file: File) -> bool:
     if not path.startswith((f"{layout.VERSIONS}/", f"{layout.OVERWRITTEN}/")):
         return False
     name = path.removeprefix(f"{layout.LOCAL}/").split("/")[1]
-    adopted = read_folder(project.default_tree(), project.settings.skill_folder(name))
+    adopted = read_dir(project.default_tree(), project.settings.skill_dir(name))
     known = {line.strip() for each in adopted.values() for line in each.data.splitlines()} | {b""}
     own = {line.strip() for line in file.data.splitlines()} - known
     return all(_VERSION.fullmatch(line) or is_placeholder(line.decode(errors="replace")) for line in own)

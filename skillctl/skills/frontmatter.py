@@ -11,13 +11,13 @@ _BLOCK = re.compile(r"\A\ufeff?---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.DO
 
 
 def split(text: str) -> tuple[str | None, str]:
-    """The YAML between the fences, which starts on line 2, or None; and the body after it."""
+    """Return the YAML between the fences, which starts on line 2, or None; and the body after it."""
     match = _BLOCK.match(text)
     return (match[1], text[match.end() :]) if match else (None, text)
 
 
 def read(text: str) -> dict[str, Any]:
-    """The fields, or none where they are broken: saying what is wrong with them is the job of `check`."""
+    """Return the fields, or none where they are broken: saying what is wrong with them is the job of `check`."""
     try:
         fields, _ = yamlio.parse(split(text)[0] or "", "SKILL.md")
     except BadInput:

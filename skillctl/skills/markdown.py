@@ -98,7 +98,7 @@ class MarkdownDocument:
         return tuple(CodeSpan(*row) for row in self._placed(self._rows.code_spans))
 
     def line(self, offset: int) -> int:
-        """The 1-based line that holds this character."""
+        """Return the 1-based line that holds this character."""
         return bisect_right(self._line_starts, offset)
 
     @cached_property
@@ -143,7 +143,7 @@ def _character_offsets(data: bytes, offsets: Iterable[int], shift: int) -> dict[
 
 
 def _read_events(body: str) -> _Rows:  # noqa: C901
-    """One pass, in one function, because this loop is the hottest in `check` and `compress`."""
+    """Collect the parser's events. It is one function because this loop is the hottest in `check` and `compress`."""
     blocks, code_blocks, items, links, code_spans = rows = _Rows([], [], [], [], [])
     depth = 0
     in_heading = False

@@ -20,7 +20,7 @@ WORK_SKILL = "work_skill.md"
 PERSONA_SKILL = "persona_skill.md"
 SOURCES = (WORK, PERSONA, META)
 DERIVED = (SKILL_MD, WORK_SKILL, PERSONA_SKILL, MANIFEST)
-DOT_SKILL_PRIVATE_FOLDERS = ("knowledge/", "versions/")
+DOT_SKILL_PRIVATE_DIRS = ("knowledge/", "versions/")
 """Where dot-skill keeps raw chats and old copies."""
 
 _NAME_LIMIT = 64
@@ -36,7 +36,7 @@ def with_meta(skill: Skill, **changes: Any) -> Skill:
 
 
 def regenerate(skill: Skill) -> Skill:
-    """A package with its derived files up to date. A plain skill comes back as it is."""
+    """Bring a package's derived files up to date. A plain skill comes back as it is."""
     return skill.with_files(derive(skill)) if skill.is_package else skill
 
 
@@ -59,7 +59,7 @@ def derive(skill: Skill) -> dict[str, File]:
 
 
 def stale_files(skill: Skill) -> list[str]:
-    """Derived files that are missing, or differ from what the sources give."""
+    """List derived files that are missing, or differ from what the sources give."""
     if not skill.is_package:
         return []
     return [
@@ -69,8 +69,8 @@ def stale_files(skill: Skill) -> list[str]:
     ]
 
 
-def backup_folder(skill: Skill) -> str:
-    """Where, among the overwritten files, this state's derived files are kept before they are regenerated."""
+def backup_dir(skill: Skill) -> str:
+    """Return where this state's derived files are backed up before they are regenerated."""
     return f"{skill.name}/{digest_files(skill.files)[:12]}"
 
 

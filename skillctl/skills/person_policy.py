@@ -32,27 +32,33 @@ def is_person(skill: Skill) -> bool:
 
 
 def is_local_only(skill: Skill) -> bool:
-    """Such a skill is never committed, and goes to a remote model only at the user's word."""
+    """Whether the skill must stay on this machine.
+
+    Such a skill is never committed, and goes to a remote model only at the user's word.
+    """
     return is_person(skill) and skill.meta.origin.get("preset") == Preset.RELATIONSHIP
 
 
 def count_words(text: str) -> int:
-    """Two Chinese characters count as one word."""
+    """Count words. Two Chinese characters count as one."""
     return len(_WORD.findall(text))
 
 
-def preset_findings(skill: Skill, folder: str, today: date | None = None) -> list[Finding]:
-    """`folder` is where the skill lies, or would lie once proposed. Every rule's id starts with `person-`."""
+def preset_findings(skill: Skill, directory: str, today: date | None = None) -> list[Finding]:
+    """Check a person's skill against its preset.
+
+    `directory` is where the skill lies, or would lie once proposed. Every rule's id starts with `person-`.
+    """
     if not is_person(skill):
         return []
-    origin, path = skill.meta.origin, f"{folder}/{META}"
+    origin, path = skill.meta.origin, f"{directory}/{META}"
     match origin.get("preset", Preset.COLLEAGUE):
         case Preset.COLLEAGUE:
             return [*_consent(origin, path), *_scope(origin, path), *_retention(origin, path, today or date.today())]
         case Preset.PUBLIC_FIGURE:
-            return [*_addresses(origin, path), *_research(skill, folder), *_quotations(skill, folder)]
+            return [*_addresses(origin, path), *_research(skill, directory), *_quotations(skill, directory)]
         case Preset.RELATIONSHIP:
-            return [*_consent(origin, path), *_stays_local(folder)]
+            return [*_consent(origin, path), *_stays_local(directory)]
     return [_error("preset", path, "origin.preset is not a preset", f"Use one of: {', '.join(Preset)}.")]
 
 
@@ -86,12 +92,12 @@ def _addresses(origin: Mapping[str, Any], path: str) -> Iterator[Finding]:
         yield _error("sources", path, "a source has no public address", _COLLECT.format("--url"))
 
 
-def _research(skill: Skill, folder: str) -> Iterator[Finding]:
+def _research(skill: Skill, directory: str) -> Iterator[Finding]:
     if not re.search(rf"^#+ {MENTAL_MODELS}\s*$", skill.text(WORK), re.MULTILINE | re.IGNORECASE):
-        yield _error("research", f"{folder}/{WORK}", f"there is no section {MENTAL_MODELS}", "Put the section back.")
+        yield _error("research", f"{directory}/{WORK}", f"there is no section {MENTAL_MODELS}", "Put the section back.")
 
 
-def _quotations(skill: Skill, folder: str) -> Iterator[Finding]:
+def _quotations(skill: Skill, directory: str) -> Iterator[Finding]:
     total = 0
     for file in (WORK, PERSONA):
         text = skill.text(file)
@@ -100,17 +106,17 @@ def _quotations(skill: Skill, folder: str) -> Iterator[Finding]:
             line = text.count("\n", 0, quotation.start()) + 1
             if words > LONGEST_QUOTATION:
                 message = f"this quotation has {words} words; the limit is {LONGEST_QUOTATION}"
-                yield _error("quotation", f"{folder}/{file}", message, "Put it in your own words.", line)
+                yield _error("quotation", f"{directory}/{file}", message, "Put it in your own words.", line)
             elif total <= MOST_QUOTED_WORDS < total + words:
                 message = f"here the quotations pass {MOST_QUOTED_WORDS} words in all"
-                yield _error("quotation", f"{folder}/{file}", message, "Put some in your own words.", line)
+                yield _error("quotation", f"{directory}/{file}", message, "Put some in your own words.", line)
             total += words
 
 
-def _stays_local(folder: str) -> Iterator[Finding]:
-    if not any(f"/{private}/" in f"/{folder}" for private in layout.PRIVATE):
+def _stays_local(directory: str) -> Iterator[Finding]:
+    if not any(f"/{private}/" in f"/{directory}" for private in layout.PRIVATE):
         remedy = "Keep it as a candidate, and use it through `skillctl install NAME --user --candidate`."
-        yield _error("local-only", f"{folder}/{META}", "a relationship skill is never proposed or committed", remedy)
+        yield _error("local-only", f"{directory}/{META}", "a relationship skill is never proposed or committed", remedy)
 
 
 def _entries(origin: Mapping[str, Any], key: str) -> list[Mapping[str, Any]]:

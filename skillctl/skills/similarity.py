@@ -41,17 +41,17 @@ class NearCopy(NamedTuple):
 
 
 def similarity(first: str, second: str) -> float:
-    """From 0 to 1. Case, punctuation and line breaks don't count."""
+    """Measure how alike two texts are, from 0 to 1. Case, punctuation and line breaks don't count."""
     return dice_coefficient(_shingles(first), _shingles(second))
 
 
 def dice_coefficient(first: frozenset[object], second: frozenset[object]) -> float:
-    """The share that two sets have in common (Dice)."""
+    """Return the share that two sets have in common (Dice)."""
     return 2 * len(first & second) / max(len(first) + len(second), 1)
 
 
 def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> list[NearCopy]:
-    """Each text of `of` that nearly repeats one outside `of`, or an earlier one that is itself no copy."""
+    """Find each text of `of` that nearly repeats one outside `of`, or an earlier one that is itself no copy."""
     suspects = dict.fromkeys(key for key in texts if of is None or key in of)
     shingles_of = lru_cache(maxsize=256)(lambda key: _shingles(texts[key]))
     index: dict[int, list[str]] = defaultdict(list)
@@ -73,14 +73,17 @@ def near_copies(texts: Mapping[str, str], of: Collection[str] | None = None) -> 
 
 
 def _of_like_length(texts: Mapping[str, str], suspects: Collection[str]) -> list[str]:
-    """The other texts, without those that are far shorter or longer than every suspect."""
+    """Return the other texts, without those that are far shorter or longer than every suspect."""
     lengths = [len(texts[key]) for key in suspects]
     shortest, longest = min(lengths, default=0) / 3, max(lengths, default=0) * 3
     return [key for key, text in texts.items() if key not in suspects and shortest <= len(text) <= longest]
 
 
 def _sample(text: str) -> list[int]:
-    """The rarest letter first, and then the smallest hashes, so that two texts choose alike among what they share."""
+    """Sample a text for comparison.
+
+    The rarest letter first, and then the smallest hashes, so that two texts choose alike among what they share.
+    """
     letters = text.encode(errors="replace").translate(_TO_LETTERS, _BETWEEN_WORDS)
     sample: list[int] = []
     for cut in _CUTS:

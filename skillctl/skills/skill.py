@@ -1,4 +1,4 @@
-"""A skill's folder, in memory: a package, or a plain skill."""
+"""A skill's directory, in memory: a package, or a plain skill."""
 
 import shlex
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from functools import cached_property
 
 from skillctl._core import layout, limits, records
 from skillctl._core.discovery import discover
-from skillctl._core.filetree import File, Files, Kind, Tree, check_size, digest_files, read_folder
+from skillctl._core.filetree import File, Files, Kind, Tree, check_size, digest_files, read_dir
 from skillctl._core.text import decode
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, load_meta
@@ -23,7 +23,7 @@ MANIFEST = "manifest.json"
 class Skill:
     name: str
     files: Files
-    folder: str = field(default="", compare=False)
+    directory: str = field(default="", compare=False)
     """Where it was read from, for messages."""
 
     @property
@@ -61,16 +61,16 @@ class Skill:
             raise record.error(f"fix is not a command: {error}", "Check its quotes.", "fix") from None
 
     def path_of(self, file: str) -> str:
-        return f"{self.folder or self.name}/{file}"
+        return f"{self.directory or self.name}/{file}"
 
     def text(self, file: str) -> str:
-        """A Markdown file as saved, or nothing if the skill lacks it."""
+        """Return a Markdown file as saved, or nothing if the skill lacks it."""
         data = self.files[file].data if file in self.files else b""
         check_size(self.path_of(file), len(data), limits.MARKDOWN_BYTES)
         return decode(data, self.path_of(file))
 
     def with_files(self, changes: Mapping[str, File | bytes | str | None]) -> "Skill":
-        """A copy with files replaced; None removes one."""
+        """Copy the skill with files replaced. None removes one."""
         files = dict(self.files)
         for path, content in changes.items():
             if content is None:
@@ -84,8 +84,8 @@ class Skill:
         return replace(self, files=files)
 
 
-def read_skill(tree: Tree, folder: str) -> Skill | None:
-    skill = Skill(folder.rpartition("/")[2], read_folder(tree, folder), folder)
+def read_skill(tree: Tree, directory: str) -> Skill | None:
+    skill = Skill(directory.rpartition("/")[2], read_dir(tree, directory), directory)
     return skill if SKILL_MD in skill.files or skill.is_package else None
 
 

@@ -5,7 +5,7 @@ import string
 
 
 def _classes() -> bytes:
-    """Maps each byte to its kind: `a`, `A`, `0`, `.`, space, newline, or the length of the UTF-8 sequence it starts."""
+    """Map each byte to its kind: `a`, `A`, `0`, `.`, space, newline, or the length of its UTF-8 sequence."""
     kinds = dict.fromkeys(range(0x80), ".")
     for members, kind in ((string.ascii_lowercase, "a"), (string.ascii_uppercase, "A"), (string.digits, "0")):
         kinds |= dict.fromkeys(members.encode(), kind)

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from skillctl._core.atomic import recover_folder, remove_folder, replace_folder, write_file
+from skillctl._core.atomic import recover_dir, remove_dir, replace_dir, write_file
 from skillctl._core.filetree import File
 
 
@@ -10,15 +10,15 @@ def test_a_file_with_the_longest_name_can_be_replaced(tmp_path):
 
 
 def test_a_reader_may_finish_a_swap_under_its_writer(tmp_path, monkeypatch):
-    folder, rename = tmp_path / "a", Path.rename
-    replace_folder(folder, {"file": File(b"old")})
-    monkeypatch.setattr(Path, "rename", lambda path, target: (rename(path, target), recover_folder(folder)))
-    replace_folder(folder, {"file": File(b"new")})
-    assert (folder / "file").read_bytes() == b"new"
+    directory, rename = tmp_path / "a", Path.rename
+    replace_dir(directory, {"file": File(b"old")})
+    monkeypatch.setattr(Path, "rename", lambda path, target: (rename(path, target), recover_dir(directory)))
+    replace_dir(directory, {"file": File(b"new")})
+    assert (directory / "file").read_bytes() == b"new"
 
 
-def test_removing_a_folder_removes_what_killed_runs_left_of_it(tmp_path):
+def test_removing_a_directory_removes_what_killed_runs_left_of_it(tmp_path):
     for role in ("old", "gone"):
         write_file(tmp_path / f".a.skillctl-{role}/traces", b"private")
-    remove_folder(tmp_path / "a")
+    remove_dir(tmp_path / "a")
     assert not list(tmp_path.iterdir())

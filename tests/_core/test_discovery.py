@@ -36,15 +36,15 @@ OTHERS = [
 ]
 
 
-def folders_of(*folders, more=None):
-    files = {f"{folder}/SKILL.md": File(b"") for folder in folders}
+def dirs_of(*directories, more=None):
+    files = {f"{directory}/SKILL.md": File(b"") for directory in directories}
     return discover(MemoryTree(files | (more or {})), ".agents/skills")
 
 
-@pytest.mark.parametrize("folder", SKILLS + OTHERS)
-def test_what_is_a_skill(folder):
-    found = folders_of(folder)
-    assert (folder in found.parents, found.covers(f"{folder}/notes.md")) == (folder in SKILLS,) * 2
+@pytest.mark.parametrize("directory", SKILLS + OTHERS)
+def test_what_is_a_skill(directory):
+    found = dirs_of(directory)
+    assert (directory in found.parents, found.covers(f"{directory}/notes.md")) == (directory in SKILLS,) * 2
 
 
 @pytest.mark.parametrize(
@@ -59,23 +59,23 @@ def test_what_is_a_skill(folder):
 )
 def test_what_a_host_is_pointed_to_is_no_fixture(path, content):
     file = content if isinstance(content, File) else File(json.dumps(content).encode())
-    assert folders_of("tests/kit/a", "tests/b", more={path: file}).by_name == {"a": "tests/kit/a"}
+    assert dirs_of("tests/kit/a", "tests/b", more={path: file}).by_name == {"a": "tests/kit/a"}
 
 
 @pytest.mark.parametrize("text", ["", "[]", "[" * 9999, '{"plugins": [1, {"source": {}}], "skills": [1, "../x"]}'])
 @pytest.mark.parametrize("name", ["plugin.json", "marketplace.json"])
 def test_a_broken_manifest_hides_no_skill(name, text):
     more = {f".claude-plugin/{name}": File(text.encode())}
-    assert list(folders_of("skills/a", "tests/b", more=more).parents) == ["skills/a"]
+    assert list(dirs_of("skills/a", "tests/b", more=more).parents) == ["skills/a"]
 
 
 def test_a_name_means_one_skill_in_use():
-    found = folders_of("plugins/x/skills/a", ".claude/skills/a", "skills/archive/b", "skills/c", "skills/c/part")
+    found = dirs_of("plugins/x/skills/a", ".claude/skills/a", "skills/archive/b", "skills/c", "skills/c/part")
     assert found.by_name == {"a": ".claude/skills/a", "c": "skills/c"}
     assert found.covers("skills/archive/b/SKILL.md")
 
 
 def test_a_program_that_is_a_skill_keeps_its_tests_and_other_skills_apart():
-    found = folders_of("cli", "cli/.claude/skills/a")
+    found = dirs_of("cli", "cli/.claude/skills/a")
     assert list(found.by_name) == ["a", "cli"]
     assert (found.covers("cli/run.py"), found.covers("cli/tests/test_run.py")) == (True, False)

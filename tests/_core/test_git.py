@@ -35,8 +35,8 @@ def test_a_listing_is_the_same_whatever_was_listed_before(repo, first):
     repo.commit("Add", dict.fromkeys(PATHS, "x"))
     wanted = MemoryTree(dict.fromkeys([*PATHS, "README.md"], File(b"x")))
     for tree in (repo.project.git.index(), repo.project.git.at("HEAD")):
-        for folder in (first, "a", "a/b", "a/c", "a/none", ".agents/skills/x", ".claude/skills", ".agents", ""):
-            assert tree.list(folder) == wanted.list(folder)
+        for directory in (first, "a", "a/b", "a/c", "a/none", ".agents/skills/x", ".claude/skills", ".agents", ""):
+            assert tree.list(directory) == wanted.list(directory)
 
 
 def test_the_settings_cost_one_git_and_a_commit_is_listed_once(repo, started):

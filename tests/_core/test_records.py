@@ -5,7 +5,7 @@ from jsonschema import Draft202012Validator
 
 from skillctl._core import records
 from skillctl._core.errors import BadInput
-from skillctl._core.filetree import File, Kind, MemoryTree, read_folder
+from skillctl._core.filetree import File, Kind, MemoryTree, read_dir
 from skillctl._core.layout import SETTINGS, shipped
 from skillctl._core.settings import load_settings
 
@@ -66,13 +66,13 @@ def test_empty_settings_are_the_defaults(text):
     assert settings_from(text).skills_dir == ".agents/skills"
 
 
-@pytest.mark.parametrize("folder", ["../skills", "/etc", ".git/hooks"])
-def test_the_skills_folder_is_inside_the_repository(folder):
+@pytest.mark.parametrize("directory", ["../skills", "/etc", ".git/hooks"])
+def test_the_skills_directory_is_inside_the_repository(directory):
     with pytest.raises(BadInput, match="inside the repository"):
-        settings_from(f"skills_dir: {folder}")
+        settings_from(f"skills_dir: {directory}")
 
 
-def test_an_existing_skills_folder_is_found_and_links_to_it_are_not():
+def test_an_existing_skills_directory_is_found_and_links_to_it_are_not():
     files = {".claude/skills/a/SKILL.md": File(b""), ".agents/skills/a": File(b"../../.claude/skills/a", Kind.LINK)}
     assert settings_from("", **files).skills_dir == ".claude/skills"
 
@@ -99,7 +99,7 @@ def test_a_usual_slip_is_named(path, text, cause):
     assert cause in str(caught.value.finding)
 
 
-def test_a_linked_skills_folder_is_known_by_its_real_path():
+def test_a_linked_skills_directory_is_known_by_its_real_path():
     files = {".claude/skills": File(b"../skills/", Kind.LINK), "skills/a/SKILL.md": File(b"")}
     assert load_settings(MemoryTree(files)).skills_dir == "skills"
     files[".agents/skillctl.yaml"] = File(b"skills_dir: .claude\\skills\n")
@@ -111,11 +111,11 @@ def test_settings_under_another_name_are_not_passed_over():
         load_settings(MemoryTree({".agents/skillctl.yml": File(b"hosts: [codex]\n")}))
 
 
-@pytest.mark.parametrize("limit", ["FOLDER_FILES", "FOLDER_BYTES"])
-def test_a_folder_past_its_limit_is_not_read(monkeypatch, limit):
+@pytest.mark.parametrize("limit", ["DIR_FILES", "DIR_BYTES"])
+def test_a_directory_past_its_limit_is_not_read(monkeypatch, limit):
     monkeypatch.setattr(f"skillctl._core.limits.{limit}", 1)
-    with pytest.raises(BadInput, match="the folder holds more than"):
-        read_folder(MemoryTree({"a/1": File(b"x"), "a/2": File(b"x")}), "a")
+    with pytest.raises(BadInput, match="the directory holds more than"):
+        read_dir(MemoryTree({"a/1": File(b"x"), "a/2": File(b"x")}), "a")
 
 
 @pytest.mark.parametrize(

@@ -109,9 +109,9 @@ def test_the_standard_evals_file_is_read_and_kept_from_the_executor(repo, skillc
         {"id": "three", "prompt": "Port of unit3x?", "assertions": [{"type": "contains", "value": "7003"}]},
         {"id": 4, "prompt": "Port of this one?", "assertions": ["Names 7004"], "files": ["evals/files/in.txt"]},
     ]
-    folder = ".agents/skills/ports/evals"
-    repo.write({f"{folder}/evals.json": json.dumps({"evals": evals}), f"{folder}/files/in.txt": "unit4x"})
-    repo.write(ports_skill(5) | {f"{folder}/answers.md": "Names everything"})
+    directory = ".agents/skills/ports/evals"
+    repo.write({f"{directory}/evals.json": json.dumps({"evals": evals}), f"{directory}/files/in.txt": "unit4x"})
+    repo.write(ports_skill(5) | {f"{directory}/answers.md": "Names everything"})
     run = skillctl("eval", "--format", "json")
     assert (run.code, result_of(run)["passed"]) == (0, 5)
     assert not any("Names" in call.text for call in server.calls if role_of(call) == "executor")

@@ -117,7 +117,7 @@ def zip_bomb_as_a_chat(repo):
     return "chat.zip", "screen screen-staged review import propose distill correct"
 
 
-def deep_folders(repo):
+def deep_dirs(repo):
     repo.write({f"{SKILL}/{'deep/' * 200}note.md": "Deep.\n"})
     return "deep", "check eval import propose distill correct"
 
@@ -130,7 +130,7 @@ def link_loop(repo):
     return "", "eval eval-staged import propose"
 
 
-def skills_folder_loop(repo):
+def skills_dir_loop(repo):
     link(repo, ".agents/skills", "skills")
     return ".agents/skills", "compress context report"
 
@@ -186,7 +186,7 @@ INPUTS = {
     plant.__name__.replace("_", "-"): plant
     for plant in (
         *(huge_skill, bomb_in_frontmatter, bomb_in_evidence, bomb_in_settings, zip_bomb, zip_bomb_as_a_chat),
-        *(deep_folders, link_loop, skills_folder_loop, endless_script, endless_rule, greedy_script),
+        *(deep_dirs, link_loop, skills_dir_loop, endless_script, endless_rule, greedy_script),
         file_linked_outside,
         *(agents_linked_outside, skills_linked_outside, local_linked_outside, candidates_linked_to_git),
     )
@@ -203,8 +203,8 @@ def adopt(world):
     repo.commit("Adopt", {"app/a.py": fetcher("a"), "../outside/canary.md": f"# {CANARY}\n\n{fetcher('canary')}"})
 
 
-def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+def contents(directory):
+    return {path: path.is_file() and path.read_bytes() for path in directory.rglob("*")}
 
 
 def run_capped(root, arguments):

@@ -19,7 +19,7 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from skillctl._core.atomic import recover_folders
+from skillctl._core.atomic import recover_dirs
 from tests.faults.forks import finish, prepare, start
 from tests.faults.scenarios import SCENARIOS
 from tests.support import Repo, run_skillctl
@@ -28,7 +28,7 @@ WRITES = {"os.rename", "os.remove", "os.rmdir", "os.mkdir", "os.symlink", "os.ch
 DISPOSABLE = re.compile(
     r"\.git/|\.gitignore$|\.skillctl-|\.traces\.new$|/\.local/(cache|overwritten)/|/\.local/proposed/.*\.json$"
 )
-WHOLE_FOLDER = re.compile(r".*/(candidates|versions/[^/]+)/[^/]+/")
+WHOLE_DIR = re.compile(r".*/(candidates|versions/[^/]+)/[^/]+/")
 RANDOM_NAME = re.compile(r"-[0-9a-f]{12}(?=\.json$)")
 DISK_BYTES = 16 * 1024 * 1024
 PAGE = 4096
@@ -36,10 +36,10 @@ TIMES = 8
 
 
 class World:
-    """A scenario's folders, which can be put back as they were."""
+    """A scenario's directories, which can be put back as they were."""
 
-    def __init__(self, folder, saved, scenario):
-        self.folder, self.saved, self.root = folder, saved / "world", folder / "repo"
+    def __init__(self, directory, saved, scenario):
+        self.directory, self.saved, self.root = directory, saved / "world", directory / "repo"
         arguments = saved / "arguments"
 
         def build():
@@ -49,7 +49,7 @@ class World:
 
         finish(start(build))
         self.arguments = arguments.read_text().split("\0")
-        shutil.copytree(folder, self.saved, symlinks=True)
+        shutil.copytree(directory, self.saved, symlinks=True)
         self.old = self.state()
         began = time.monotonic()
         assert self.run() == 0, "a clean run fails"
@@ -57,8 +57,8 @@ class World:
         assert self.new != self.old, "the command wrote nothing"
 
     def reset(self):
-        shutil.rmtree(self.folder)
-        shutil.copytree(self.saved, self.folder, symlinks=True)
+        shutil.rmtree(self.directory)
+        shutil.copytree(self.saved, self.directory, symlinks=True)
 
     def start(self, before_write=lambda: None):
         def watch(event, args):
@@ -75,22 +75,22 @@ class World:
         return start(work)
 
     def owns(self, path):
-        return isinstance(path, str | Path) and Path(os.path.abspath(path)).is_relative_to(self.folder)  # noqa: PTH100
+        return isinstance(path, str | Path) and Path(os.path.abspath(path)).is_relative_to(self.directory)  # noqa: PTH100
 
     def run(self):
         return finish(self.start())
 
     def state(self):
         """What must change as a whole: each candidate, version and other file, the index, and the remote's branches."""
-        recover_folders(self.root / ".agents/candidates")  # as any command would
+        recover_dirs(self.root / ".agents/candidates")  # as any command would
         units = {"index": Repo(self.root).git("ls-files", "--stage")}
-        for remote in self.folder.glob("*.git"):
+        for remote in self.directory.glob("*.git"):
             units["remote"] = Repo(remote).git("for-each-ref", "--format=%(refname) %(tree)")
-        for path in sorted(self.folder.rglob("*")):
-            name = path.relative_to(self.folder).as_posix()
+        for path in sorted(self.directory.rglob("*")):
+            name = path.relative_to(self.directory).as_posix()
             if (path.is_symlink() or path.is_file()) and not DISPOSABLE.search(name):
                 name = RANDOM_NAME.sub("", name)
-                unit = whole[0] if (whole := WHOLE_FOLDER.match(name)) else name
+                unit = whole[0] if (whole := WHOLE_DIR.match(name)) else name
                 units[unit] = (*units.get(unit, ()), name, path.readlink() if path.is_symlink() else path.read_bytes())
         return units
 
@@ -137,7 +137,7 @@ def kill(world, points):
 
 def full(world, points):
     """On a small tmpfs, with ever more pages left free, until the command has room."""
-    ballast = world.folder.with_name("ballast")
+    ballast = world.directory.with_name("ballast")
     for pages in [0, 3, 1, 6, 2, 12, 24, 48, *range(4, 200, 5)][:points]:
         world.reset()
         with suppress(OSError), ballast.open("wb", buffering=0) as stream:
@@ -187,10 +187,10 @@ def main():
 
 def sweep(name, options, scratch):
     scratch.mkdir()
-    folder, trial = (options.disk or scratch) / "live", "setting up"
+    directory, trial = (options.disk or scratch) / "live", "setting up"
     counts = dict.fromkeys(FAULTS if options.fault == "all" else [options.fault], 0)
     try:
-        world = World(folder, scratch, SCENARIOS[name])
+        world = World(directory, scratch, SCENARIOS[name])
         for fault in counts:
             for trial in FAULTS[fault](world, options.points):  # noqa: B007 - it names the trial that fails
                 counts[fault] += 1
@@ -198,7 +198,7 @@ def sweep(name, options, scratch):
         sys.stdout.write(f"{name}: {trial}: {error}\n")
         return False
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(directory, ignore_errors=True)
     sys.stdout.write(f"{name}: {', '.join(f'{fault} {number}' for fault, number in counts.items())}; nothing lost\n")
     return True
 

@@ -8,18 +8,18 @@ from tests.support import Repo, fetcher
 CLIENTS = ("users", "orders", "prices", "stock")
 
 
-def upstream(tmp_path, *init_options, folder="app"):
+def upstream(tmp_path, *init_options, directory="app"):
     """A bare remote whose last commit is the fix."""
     repo = Repo.create(tmp_path / "upstream", *init_options)
-    repo.commit("Add clients", {f"{folder}/{name}.py": fetcher(name) for name in CLIENTS})
-    repo.commit("Add a limit", {f"{folder}/limit.py": "LIMIT = 3\n"})
-    repo.commit("Give requests a timeout", {f"{folder}/{name}.py": fetcher(name, fixed=True) for name in CLIENTS})
+    repo.commit("Add clients", {f"{directory}/{name}.py": fetcher(name) for name in CLIENTS})
+    repo.commit("Add a limit", {f"{directory}/limit.py": "LIMIT = 3\n"})
+    repo.commit("Give requests a timeout", {f"{directory}/{name}.py": fetcher(name, fixed=True) for name in CLIENTS})
     return repo.add_remote()
 
 
-def clone(remote, folder, *options):
-    remote.git("clone", "-q", *options, remote.root.as_uri(), folder)
-    return Repo(folder.resolve())
+def clone(remote, directory, *options):
+    remote.git("clone", "-q", *options, remote.root.as_uri(), directory)
+    return Repo(directory.resolve())
 
 
 def linked_worktree_with_sha256_and_index_v4(tmp_path):
@@ -40,8 +40,8 @@ def shallow_and_detached_with_an_unusual_default_branch(tmp_path):
     return remote, repo, "."
 
 
-def sub_folder_with_autocrlf_spaces_and_chinese(tmp_path):
-    remote = upstream(tmp_path, folder="应用 app")
+def sub_dir_with_autocrlf_spaces_and_chinese(tmp_path):
+    remote = upstream(tmp_path, directory="应用 app")
     repo = clone(remote, tmp_path / "我的 项目", "-c", "core.autocrlf=true")
     assert "\r\n" in repo.read("应用 app/users.py")
     return remote, repo, "应用 app"
@@ -52,12 +52,12 @@ def sub_folder_with_autocrlf_spaces_and_chinese(tmp_path):
     [
         linked_worktree_with_sha256_and_index_v4,
         shallow_and_detached_with_an_unusual_default_branch,
-        sub_folder_with_autocrlf_spaces_and_chinese,
+        sub_dir_with_autocrlf_spaces_and_chinese,
     ],
 )
 def test_the_loop(checkout, tmp_path, monkeypatch):
-    remote, repo, folder = checkout(tmp_path)
-    monkeypatch.chdir(repo.root / folder)
+    remote, repo, directory = checkout(tmp_path)
+    monkeypatch.chdir(repo.root / directory)
     default = remote.git("symbolic-ref", "--short", "HEAD")
     start = repo.git("rev-parse", "HEAD")
 
@@ -73,9 +73,9 @@ def test_the_loop(checkout, tmp_path, monkeypatch):
     assert states() == [(NAME, "adopted", 1)]
     assert NAME in must("review", "--base", start).out
 
-    repo.write({f"{folder}/new.py": fetcher("new").replace("\n", "\r\n")})
+    repo.write({f"{directory}/new.py": fetcher("new").replace("\n", "\r\n")})
     must("apply", NAME, "new.py")
-    assert repo.read(f"{folder}/new.py") == fetcher("new", fixed=True).replace("\n", "\r\n")
+    assert repo.read(f"{directory}/new.py") == fetcher("new", fixed=True).replace("\n", "\r\n")
 
     repo.git("reset", "-q", "--soft", start)  # the skill and its evidence are now what is being committed
     assert must("screen", "--staged", "--format", "json").json["checked"] > 10

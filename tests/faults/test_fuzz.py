@@ -139,7 +139,7 @@ def test_rules(match, replace, guard, text):
 
 
 @given(CHAT, st.sampled_from(Profile))
-def test_chat_at_the_boundary(text, profile):
+def test_chat_in_the_screen(text, profile):
     assert all(1 <= finding.line <= text.count("\n") + 1 for finding in screen_text(text, "chat", profile))
 
 

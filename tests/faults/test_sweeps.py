@@ -27,6 +27,6 @@ def test_a_kill_a_full_disk_and_a_second_run_lose_nothing():
 
 
 def test_bad_input_is_refused_under_a_memory_cap():
-    inputs = ["huge-skill", "bomb-in-evidence", "bomb-in-settings", "link-loop", "skills-folder-loop"]
+    inputs = ["huge-skill", "bomb-in-evidence", "bomb-in-settings", "link-loop", "skills-dir-loop"]
     inputs += ["file-linked-outside", "agents-linked-outside", "local-linked-outside", "candidates-linked-to-git"]
     assert len(sweep("hostile", *inputs, "--only", "eval,compress,correct")) == len(inputs)

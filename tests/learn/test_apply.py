@@ -20,7 +20,7 @@ def test_check_prints_the_diff_and_changes_nothing(repo, apply):
     assert repo.read("app/a.py") == fetcher("a")
 
 
-def test_it_fixes_folders_from_anywhere_and_keeps_permissions(repo, apply, monkeypatch):
+def test_it_fixes_directories_from_anywhere_and_keeps_permissions(repo, apply, monkeypatch):
     repo.write({"app/-odd 名.py": fetcher("b")})
     (repo.root / "app/a.py").chmod(0o750)
     monkeypatch.chdir(repo.root / "app")

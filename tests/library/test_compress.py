@@ -44,7 +44,7 @@ def test_the_totals_count_bodies_references_and_slot_values(loose):
     assert 0 < macro["tokens_saved"] < 2 * count_tokens(macro["text"])
 
 
-def test_an_id_survives_other_users_values_and_folders(loose):
+def test_an_id_survives_other_users_values_and_directories(loose):
     (before,) = macros_of(loose)
     shutil.rmtree(loose.skills)
     loose.write({"a/b/one/SKILL.md": deployer("mailer", 5), "two/SKILL.md": deployer("search", 5)})
@@ -145,7 +145,7 @@ def test_macros_never_overlap_and_expand_exactly(files):
     skills = [analyse(f"a-{number}", data) for number, data in enumerate(files)]
     mined = mine(skills, Demoted())
     for skill in skills:
-        uses = sorted(mined.uses[skill.folder], key=lambda use: use.start)
+        uses = sorted(mined.uses[skill.directory], key=lambda use: use.start)
         covered = [index for use in uses for index in use.sections]
         assert len(covered) == len(set(covered))
         assert skill.encoding.restore(expanded(own_text(skill.text, uses), uses, mined.macros)) == skill.data
@@ -159,7 +159,7 @@ def test_the_store_expands_exactly_after_any_changes(patching, states):
         library = Library(Store(Path(scratch, "store")), root)
         for number, state in enumerate(states):
             shutil.rmtree(root, ignore_errors=True)
-            write(root, {f"{folder}/SKILL.md": data for folder, data in state.items()})
+            write(root, {f"{directory}/SKILL.md": data for directory, data in state.items()})
             library.refresh()
             expand_all(library.store, Path(scratch, str(number)))
             assert read(Path(scratch, str(number))) == read(root)

@@ -49,7 +49,7 @@ def test_nothing_relevant_is_said(loose, task):
 
 
 @pytest.mark.parametrize(
-    "noise", ['AND NOT "(', "folder:resize* ^9 ~2 [a TO z]", "'; DROP TABLE skills; --", "\0\ud800"]
+    "noise", ['AND NOT "(', "directory:resize* ^9 ~2 [a TO z]", "'; DROP TABLE skills; --", "\0\ud800"]
 )
 def test_a_task_is_never_query_syntax(loose, noise):
     assert loose.json("context", f"{HEADERS} {noise}")["ranking"][0] == "clean-csv"
@@ -88,7 +88,7 @@ def test_everyday_words_of_a_long_task_are_not_relevance_in_a_small_library(loos
     assert loose.json("context", task)["text"] == NOTHING
 
 
-def test_a_skill_without_frontmatter_is_found_by_its_own_folder(loose):
+def test_a_skill_without_frontmatter_is_found_by_its_own_directory(loose):
     loose.write({"zoo/walrus-feeding/SKILL.md": "# Steps\n\nGive it fish twice a day.\n"})
     assert "Give it fish" in loose.json("context", "feed the walrus")["text"]
 
@@ -105,11 +105,13 @@ def test_chinese(loose):
     assert "禁止在白天运行" in loose.json("context", "请帮我备份一下数据库")["text"]
 
 
-def test_parent_folders_do_not_count(loose):
+def test_parent_directories_do_not_count(loose):
     before = loose.json("context", "deploy a service")["ranking"]
     (loose.skills / "deploy-service").mkdir()
     shutil.move(loose.skills / before[-1], loose.skills / "deploy-service")
-    assert [folder.rpartition("/")[2] for folder in loose.json("context", "deploy a service")["ranking"]] == before
+    assert [
+        directory.rpartition("/")[2] for directory in loose.json("context", "deploy a service")["ranking"]
+    ] == before
 
 
 def test_a_routine_that_two_skills_share_is_given_once(loose):

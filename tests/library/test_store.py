@@ -142,7 +142,7 @@ def test_a_store_remembers_its_skills_and_outlives_them(loose, skillctl):
     ("arguments", "said"),
     [
         (["compress"], "not a git repository"),
-        (["compress", "--skills", "nowhere"], "not a folder"),
+        (["compress", "--skills", "nowhere"], "not a directory"),
         (["compress", "--skills", "skills", "--store", "skills/clean-csv/SKILL.md"], "is a file"),
         (["expand", "--store", "nowhere", "--out", "out"], "no store"),
     ],
@@ -153,7 +153,7 @@ def test_wrong_places_are_explained(loose, skillctl, arguments, said):
 
 
 @pytest.mark.parametrize("given", ["deploy-mailer", "team/deploy-mailer/", "./team/deploy-mailer/SKILL.md"])
-def test_a_skill_is_named_by_its_folder_or_its_file(loose, given):
+def test_a_skill_is_named_by_its_directory_or_its_file(loose, given):
     loose.write({"team/deploy-mailer/SKILL.md": deployer("mailer")})
     (macro,) = loose.json("macro", "list")["macros"]
     assert "deploy/mailer.yaml" in loose.json("macro", "show", macro["id"], "--skill", given)["text"]
@@ -167,7 +167,7 @@ def test_a_name_that_two_skills_have_is_refused(loose):
 
 def test_a_store_that_lost_its_index_and_its_skills_says_how_to_recover(loose, skillctl):
     loose.json("compress")
-    for folder in [loose.skills, *loose.store.glob("skillctl-index-*")]:
-        shutil.rmtree(folder)
+    for directory in [loose.skills, *loose.store.glob("skillctl-index-*")]:
+        shutil.rmtree(directory)
     assert "skillctl expand" in skillctl("context", "deploy", "--store", loose.store).err
     assert len(loose.expanded()) == 5

@@ -55,7 +55,7 @@ def test_three_way_merges(base, ours, theirs, merged):
     assert merge_text(base.encode(), ours.encode(), theirs.encode()) == (merged and merged.encode())
 
 
-def test_edits_in_the_skills_folder_join_the_candidate_once(repo, origin, skillctl, correct):
+def test_edits_in_the_skills_directory_join_the_candidate_once(repo, origin, skillctl, correct):
     append(repo, f"{SKILL}/SKILL.md", "Link to the ticket.\n")
     correct("A fix")
     repo.write({f"{SKILL}/SKILL.md": PLAIN + "Link to the issue.\n", f"{SKILL}/references/more.md": "More.\n"})

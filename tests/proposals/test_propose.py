@@ -179,14 +179,14 @@ def test_retiring_removes_the_skill_and_its_link_but_not_its_evidence(repo, adop
 
 
 def test_a_hand_written_skill_is_proposed_where_it_lives(repo, origin, skillctl, states):
-    folder = ".claude/skills/notes"
-    repo.write({f"{folder}/SKILL.md": PLAIN, f"{folder}/.env": "local", ".git/info/exclude": ".env\n"})
+    directory = ".claude/skills/notes"
+    repo.write({f"{directory}/SKILL.md": PLAIN, f"{directory}/.env": "local", ".git/info/exclude": ".env\n"})
     assert states() == {"notes": ("candidate", 1)}
     run = skillctl("propose", "notes", "--format", "json")
     assert (run.code, run.json["draft"], run.json["title"]) == (0, False, "Add the skill notes")
     assert run.json["body"].startswith("**Unevaluated")
-    assert origin.git("diff", "--name-only", "main", "skillctl/notes") == f"{folder}/SKILL.md"
-    assert repo.read(f"{folder}/SKILL.md") == PLAIN
+    assert origin.git("diff", "--name-only", "main", "skillctl/notes") == f"{directory}/SKILL.md"
+    assert repo.read(f"{directory}/SKILL.md") == PLAIN
     assert states() == {"notes": ("proposed", 1)}
 
     merge(clone_of(repo), "skillctl/notes")
@@ -197,11 +197,11 @@ def test_a_hand_written_skill_is_proposed_where_it_lives(repo, origin, skillctl,
 
 def test_edits_of_a_candidates_sources_go_out_and_edits_of_derived_files_dont(repo, origin, skillctl, states):
     skillctl("new", "notes", "--description", "Use when writing release notes.")
-    folder = ".agents/candidates/notes"
-    generated = repo.read(f"{folder}/SKILL.md")
-    repo.write({f"{folder}/SKILL.md": generated + "A stray line.\n"})
+    directory = ".agents/candidates/notes"
+    generated = repo.read(f"{directory}/SKILL.md")
+    repo.write({f"{directory}/SKILL.md": generated + "A stray line.\n"})
     assert skillctl("propose", "notes").code == 1
-    repo.write({f"{folder}/SKILL.md": generated, f"{folder}/work.md": "# Notes\n\nList each change.\n"})
+    repo.write({f"{directory}/SKILL.md": generated, f"{directory}/work.md": "# Notes\n\nList each change.\n"})
     assert skillctl("propose", "notes").code == 0
     assert "List each change." in origin.git("show", "skillctl/notes:.agents/skills/notes/SKILL.md")
     assert states() == {"notes": ("proposed", 1)}
@@ -292,13 +292,13 @@ def test_a_remote_that_is_gone_blocks_all_but_a_preview(repo, origin, skillctl, 
 
 
 def test_the_description_names_each_symlink(repo, skillctl):
-    folder, link = ".agents/skills/deploy", ".claude/skills/deploy"
+    directory, link = ".agents/skills/deploy", ".claude/skills/deploy"
     text = "---\nname: deploy\ndescription: Use to deploy.\n---\n\nShip it.\n"
-    repo.write({"CLAUDE.md": "Hello.\n", f"{folder}/SKILL.md": text})
-    (repo.root / folder / "alias.md").symlink_to("SKILL.md")
+    repo.write({"CLAUDE.md": "Hello.\n", f"{directory}/SKILL.md": text})
+    (repo.root / directory / "alias.md").symlink_to("SKILL.md")
     body = skillctl("propose", "deploy", "--dry-run").out
-    assert f"`{link}` points to `../../{folder}`" in body
-    assert f"`{folder}/alias.md` points to `SKILL.md`" in body
+    assert f"`{link}` points to `../../{directory}`" in body
+    assert f"`{directory}/alias.md` points to `SKILL.md`" in body
     skillctl("install")
     repo.commit("Adopt")
     skillctl("retire", "deploy")

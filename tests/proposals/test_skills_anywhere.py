@@ -27,52 +27,52 @@ def stage(repo, files):
 
 
 @pytest.fixture
-def folder(repo, under):
+def directory(repo, under):
     repo.commit("Add", skill("lint") | skill("deploy", BODY, under=under, files={"notes.txt": "Be calm.\n"}))
     return f"{under}/deploy"
 
 
 @everywhere
-def test_the_hook_and_the_gate_guard_it(repo, skillctl, folder):
-    stage(repo, {f"{folder}/notes.txt": f"Use {NPM_TOKEN}\n"})
+def test_the_hook_and_the_gate_guard_it(repo, skillctl, directory):
+    stage(repo, {f"{directory}/notes.txt": f"Use {NPM_TOKEN}\n"})
     commands = ("hook", "screen", "screen --base main", "review --base main")
     assert [skillctl(*command.split()).code for command in commands] == [52] * 4
     repo.git("reset", "--hard")
-    stage(repo, {f"{folder}/SKILL.md": "No frontmatter.\n"})
+    stage(repo, {f"{directory}/SKILL.md": "No frontmatter.\n"})
     commands = ("hook", "check", "check deploy", "check --base main", "review --base main")
     assert [skillctl(*command.split()).code for command in commands] == [1] * 5
 
 
 @everywhere
-def test_its_holdouts_run_when_it_changes(repo, skillctl, folder):
+def test_its_holdouts_run_when_it_changes(repo, skillctl, directory):
     repo.commit("Require holdouts", {".agents/skillctl.yaml": "eval: {require_holdouts: true}\n"})
-    stage(repo, {f"{folder}/notes.txt": "Be quick.\n"})
+    stage(repo, {f"{directory}/notes.txt": "Be quick.\n"})
     assert (skillctl("hook").code, skillctl("eval", "--base", "main").code) == (54, 54)
 
 
 @everywhere
-def test_it_is_listed_searched_and_installed(repo, skillctl, folder, tmp_path):
+def test_it_is_listed_searched_and_installed(repo, skillctl, directory, tmp_path):
     assert listed(skillctl) == ["deploy", "lint"]
     assert skillctl("log", "deploy").code == 0
-    assert f"{folder}/SKILL.md" in skillctl("context", "roll out the orders service after the canary").out
+    assert f"{directory}/SKILL.md" in skillctl("context", "roll out the orders service after the canary").out
     assert skillctl("install", "--to", tmp_path / "copies").code == 0
     assert (tmp_path / "copies/deploy/notes.txt").is_file()
 
 
 @everywhere
-def test_it_is_revised_retired_and_restored_in_place(repo, skillctl, folder):
+def test_it_is_revised_retired_and_restored_in_place(repo, skillctl, directory):
     repo.add_remote()
     reviewer = clone_of(repo)
 
     def adopt(*command):
         assert skillctl(*command).code == 0
-        assert skillctl("propose", "deploy", "--format", "json").json["paths"][0] == f"{folder}/SKILL.md"
+        assert skillctl("propose", "deploy", "--format", "json").json["paths"][0] == f"{directory}/SKILL.md"
         merge(reviewer, "skillctl/deploy", delete=True)
         repo.git("pull", "-q", "--prune")
         assert "the candidate was merged" in skillctl("status").err
 
     adopt("correct", "deploy", "--section", "Steps", "--text", "Ask first.")
-    assert "Ask first." in repo.read(f"{folder}/SKILL.md")
+    assert "Ask first." in repo.read(f"{directory}/SKILL.md")
     adopt("retire", "deploy")
     assert listed(skillctl) == ["lint"]
     adopt("rollback", "deploy", "--to", "1")
@@ -80,11 +80,11 @@ def test_it_is_revised_retired_and_restored_in_place(repo, skillctl, folder):
 
 
 @everywhere
-def test_the_workflow_sees_a_change_to_any_of_its_files(repo, skillctl, folder, tmp_path):
+def test_the_workflow_sees_a_change_to_any_of_its_files(repo, skillctl, directory, tmp_path):
     skillctl("init")
     repo.commit("Set up")
     script = yaml.safe_load(repo.read(".github/workflows/skillctl-gate.yml"))["jobs"]["changes"]["steps"][1]["run"]
-    for path in ("app.py", f"{folder}/notes.txt"):
+    for path in ("app.py", f"{directory}/notes.txt"):
         repo.commit("Edit", {path: "Edited.\n"})
         subprocess.run(["bash", "-ec", f"BASE=HEAD^ GITHUB_OUTPUT={tmp_path}/output\n{script}"], check=True)
     assert (tmp_path / "output").read_text() == "found=\nfound=true\n"

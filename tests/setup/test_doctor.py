@@ -81,27 +81,27 @@ def test_opencode_repairs_a_bare_colon_and_hermes_skips_its_archive(repo):
     assert (hosts["opencode"], hosts["hermes"]) == (["old", "lint"], ["lint"])
 
 
-def test_a_folder_that_is_a_link_to_itself_holds_nothing(repo):
+def test_a_directory_that_is_a_link_to_itself_holds_nothing(repo):
     (repo.root / ".agents").mkdir()
     (repo.root / SKILLS).symlink_to("skills")
     assert not any(seen().values())
 
 
-def test_claude_code_needs_no_description_but_looks_one_folder_deep(repo):
+def test_claude_code_needs_no_description_but_looks_one_directory_deep(repo):
     repo.write({".claude/skills/bare/SKILL.md": "Deploys the site.\n", SETTINGS: "hosts: [claude-code]"})
     repo.write(skill("deep", under=".claude/skills/web") | skill("synced", under=".claude/skills"))
     assert seen() == {"claude-code": ["bare"]}
     assert doctor().json["hosts"][0]["missed"] == [
         {"name": "deep", "reason": "it lies deeper than this host looks"},
-        {"name": "synced", "reason": "this host skips its folder"},
+        {"name": "synced", "reason": "this host skips its directory"},
     ]
 
 
-def test_only_its_own_host_follows_a_moved_folder(repo, tmp_path, monkeypatch):
-    for variable, folder in (("CLAUDE_CONFIG_DIR", "claude"), ("CODEX_HOME", "codex")):
-        Repo(tmp_path).write(skill(f"moved-{folder}", under=f"{folder}/skills"))
-        Repo(Path.home()).write(skill(f"left-{folder}", under=f".{folder}/skills"))
-        monkeypatch.setenv(variable, str(tmp_path / folder))
+def test_only_its_own_host_follows_a_moved_directory(repo, tmp_path, monkeypatch):
+    for variable, directory in (("CLAUDE_CONFIG_DIR", "claude"), ("CODEX_HOME", "codex")):
+        Repo(tmp_path).write(skill(f"moved-{directory}", under=f"{directory}/skills"))
+        Repo(Path.home()).write(skill(f"left-{directory}", under=f".{directory}/skills"))
+        monkeypatch.setenv(variable, str(tmp_path / directory))
     hosts = seen()
     assert (hosts["claude-code"], hosts["codex"]) == (["moved-claude"], ["moved-codex"])
     assert hosts["cursor"] == ["left-claude", "left-codex"]

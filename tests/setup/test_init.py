@@ -83,12 +83,12 @@ def test_init_is_idempotent_and_a_dry_run_writes_nothing(repo, skillctl):
     assert skillctl("status").code == 0
 
 
-@pytest.mark.parametrize("folder", [".claude/skills", "skills"])
-def test_an_existing_skills_folder_stays_where_it_is(repo, skillctl, folder):
-    repo.commit("Add a skill", {f"{folder}/notes/SKILL.md": PLAIN})
+@pytest.mark.parametrize("directory", [".claude/skills", "skills"])
+def test_an_existing_skills_directory_stays_where_it_is(repo, skillctl, directory):
+    repo.commit("Add a skill", {f"{directory}/notes/SKILL.md": PLAIN})
     run = skillctl("init", "--source", SOURCE, "--no-workflows")
-    assert repo.project.settings.skills_dir == folder
-    assert f"/{folder}/ @" in run.out
+    assert repo.project.settings.skills_dir == directory
+    assert f"/{directory}/ @" in run.out
     assert repo.git("status", "--porcelain").splitlines() == ["?? .agents/", f"?? {CONFIG}"]
 
 
@@ -221,7 +221,7 @@ def test_the_project_runs_the_workflows_that_it_ships():
 @pytest.mark.service
 def test_actionlint_and_zizmor_are_clean(repo, skillctl):
     skillctl("init", "--source", SOURCE)
-    files = [str(path) for root in (repo.root, ROOT) for path in (root / workflows.FOLDER).iterdir()]
+    files = [str(path) for root in (repo.root, ROOT) for path in (root / workflows.DIRECTORY).iterdir()]
     for linter in ([need("actionlint")], [need("zizmor"), "--offline", "--persona=pedantic"]):
         done = subprocess.run([*linter, *files], capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr

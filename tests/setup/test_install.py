@@ -14,8 +14,8 @@ def target(tmp_path):
     return tmp_path / "target"
 
 
-def names(folder):
-    return sorted(path.name for path in folder.iterdir())
+def names(directory):
+    return sorted(path.name for path in directory.iterdir())
 
 
 def test_links_are_relative_and_work_in_a_clone(repo, skillctl, tmp_path):
@@ -47,7 +47,7 @@ def test_skills_under_claude_reach_the_other_hosts_without_moving(repo, skillctl
     assert found() == []
 
 
-def test_a_linked_skills_folder_needs_nothing(repo, skillctl):
+def test_a_linked_skills_directory_needs_nothing(repo, skillctl):
     repo.write(skill("deploy") | {".claude/settings.json": "{}"})
     (repo.root / ".claude/skills").symlink_to(f"../{SKILLS}")
     assert skillctl("install", "--format", "json").json["steps"] == []
@@ -70,16 +70,16 @@ def test_the_links_that_a_proposal_carries(repo, files, is_linked):
 
 
 @pytest.mark.parametrize(
-    ("host", "folder"),
+    ("host", "directory"),
     [("claude-code", ".claude"), ("codex", ".agents"), ("openclaw", ".agents"), ("hermes", ".hermes")],
 )
-def test_a_user_gets_the_default_branch(repo, skillctl, host, folder):
+def test_a_user_gets_the_default_branch(repo, skillctl, host, directory):
     repo.commit("Add", skill("deploy"))
     repo.git("switch", "-c", "topic")
     repo.commit("Unmerged", skill("deploy", "Unreviewed.\n") | skill("new"))
     assert skillctl("install", "--user", "--host", host).code == 0
-    assert names(Path.home() / folder / "skills") == ["deploy"]
-    assert (Path.home() / folder / "skills/deploy/SKILL.md").read_text() == skill_md("deploy")
+    assert names(Path.home() / directory / "skills") == ["deploy"]
+    assert (Path.home() / directory / "skills/deploy/SKILL.md").read_text() == skill_md("deploy")
 
 
 def test_an_edited_copy_is_not_updated_and_the_difference_is_shown(repo, skillctl, target):
@@ -172,7 +172,7 @@ def test_a_private_persons_skill_stays_out_of_the_repository(repo, skillctl):
     assert skillctl("install", "friend", "--candidate", "--user").code == 0
 
 
-def test_a_home_folder_that_was_served_once_is_kept_up_to_date(repo, skillctl):
+def test_a_home_directory_that_was_served_once_is_kept_up_to_date(repo, skillctl):
     """The first run makes `~/.claude`, after which that looks like the only kind of host in use."""
     repo.commit("Add", skill("old"))
     skillctl("install", "--user")
@@ -209,7 +209,7 @@ def test_a_copy_that_was_committed_is_copied_without_its_old_record(repo, skillc
 
 
 @pytest.mark.parametrize("options", [(), ("--host", "claude-code")])
-def test_copies_for_claude_code_follow_its_moved_folder(repo, skillctl, target, monkeypatch, options):
+def test_copies_for_claude_code_follow_its_moved_directory(repo, skillctl, target, monkeypatch, options):
     repo.commit("Add", skill("deploy"))
     (Path.home() / ".gemini").mkdir()
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(target))
@@ -218,7 +218,7 @@ def test_copies_for_claude_code_follow_its_moved_folder(repo, skillctl, target, 
     assert not (Path.home() / ".claude").exists()
 
 
-def test_other_hosts_dont_read_a_moved_folder(repo, skillctl, target, monkeypatch):
+def test_other_hosts_dont_read_a_moved_directory(repo, skillctl, target, monkeypatch):
     repo.commit("Add", skill("deploy"))
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(target))
     skillctl("install", "--user", "--host", "claude-code", "--host", "cursor")
@@ -233,8 +233,8 @@ def test_copies_from_before_and_after_a_move_stay_served(repo, skillctl, target,
     monkeypatch.setenv(variable, str(target))
     repo.commit("Edit", skill("deploy", "Another way.\n"))
     skillctl("install", "--user")
-    for folder in (target, Path.home() / ".claude"):
-        assert "Another way." in (folder / "skills/deploy/SKILL.md").read_text()
+    for directory in (target, Path.home() / ".claude"):
+        assert "Another way." in (directory / "skills/deploy/SKILL.md").read_text()
 
 
 @pytest.mark.parametrize(

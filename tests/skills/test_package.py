@@ -2,7 +2,7 @@ import skills_ref
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skillctl._core.atomic import replace_folder
+from skillctl._core.atomic import replace_dir
 from skillctl._core.filetree import File
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta
@@ -19,7 +19,7 @@ def package(description="Deploys. Use when shipping."):
 @given(st.lists(st.sampled_from(PIECES), max_size=8).map("".join))
 def test_any_description_passes_the_reference_validator_unchanged(tmp_path, text):
     skill = package(f"{text}x")
-    replace_folder(tmp_path / "deploy", skill.files)
+    replace_dir(tmp_path / "deploy", skill.files)
     assert skills_ref.validate(tmp_path / "deploy") == []
     assert frontmatter.read(skill.text("SKILL.md"))["description"] == f"{text}x"
 

@@ -14,7 +14,7 @@ CANDIDATE = ".agents/candidates/notes"
 PLAIN = "---\nname: notes\ndescription: Use when writing release notes.\n---\n\n# Notes\n\nList each change.\n"
 RULES = {
     "by name": {".gitignore": "*.local.md\n"},
-    "by folder": {".gitignore": "drafts/\n"},
+    "by directory": {".gitignore": "drafts/\n"},
     "by its place": {".gitignore": "/.agents/skills/*/drafts\n"},
     "above the skills": {".agents/.gitignore": "drafts\n"},
     "in this clone": {".git/info/exclude": "*.local.md\n"},
@@ -62,7 +62,9 @@ def test_an_import_and_a_hand_over_leave_out_what_this_repository_ignores(repo, 
     repo.commit("Ignore", {".gitignore": ".env\n"})
     repo.write({"../notes/SKILL.md": PLAIN, "../notes/.env": PRIVATE})
     assert skillctl("new", "notes", "--from", "../notes", "--format", "json").json["left_out"] == [".env"]
-    repo.write({f"{CANDIDATE}/{folder}.env": PRIVATE for folder in ("", "references/studied/", "references/imported/")})
+    repo.write(
+        {f"{CANDIDATE}/{directory}.env": PRIVATE for directory in ("", "references/studied/", "references/imported/")}
+    )
     assert skillctl("propose", "notes", "--out", tmp_path / "out").code == 0
     changes = json.loads((tmp_path / "out/notes.json").read_text())["changes"]
     assert [base64.b64decode(file["base64"]).decode() for file in changes.values()] == [PLAIN]
@@ -100,10 +102,10 @@ def test_only_evidence_that_git_would_add_is_pushed(repo, skillctl, rule):
 def test_a_model_sees_no_ignored_file_and_no_uncommitted_neighbour(repo, skillctl, sent, command):
     repo.commit("Ignore", {".gitignore": "*.local.*\n.agents/skills/mine/\n", ".agents/skills/notes/SKILL.md": PLAIN})
     files = ports_skill(6) | port_cases(6)
-    folder = next(path for path in files if path.endswith("SKILL.md")).removesuffix("SKILL.md")
+    directory = next(path for path in files if path.endswith("SKILL.md")).removesuffix("SKILL.md")
     trigger = "id: {}\nprompt: Which port is it{}?\nshould_trigger: true\n"
     files |= {
-        f"{folder}references/hosts.local.md": PRIVATE,
+        f"{directory}references/hosts.local.md": PRIVATE,
         ".agents/holdouts/ports/picks.yaml": trigger.format("picks", ""),
         ".agents/holdouts/ports/mine.local.yaml": trigger.format("mine", f" for {PRIVATE}"),
         ".agents/skills/mine/SKILL.md": PLAIN.replace("release notes", PRIVATE),
@@ -115,7 +117,7 @@ def test_a_model_sees_no_ignored_file_and_no_uncommitted_neighbour(repo, skillct
     assert "Use when writing release notes" in sent() and PRIVATE not in sent()
 
 
-@pytest.mark.parametrize("given", [("docs",), ()], ids=["a folder", "a pattern"])
+@pytest.mark.parametrize("given", [("docs",), ()], ids=["a directory", "a pattern"])
 def test_study_sends_unnamed_documents_only_as_committed(repo, skillctl, sent, given):
     settings = "study: {documents: {ports: ['docs/*.md']}, rounds: 1, tasks: 2, holdouts: 5}\n"
     repo.commit("Add", {"docs/runbook.md": runbook(), ".gitignore": "*.local.md", ".agents/skillctl.yaml": settings})

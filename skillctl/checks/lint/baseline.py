@@ -21,7 +21,7 @@ def load_baseline(tree: Tree) -> Baseline:
 
 
 def dump_baseline(findings: Iterable[Finding]) -> bytes:
-    """Sorted by path and rule, so that a diff shows what is newly excused."""
+    """Serialise findings, sorted by path and rule so that a diff shows what is newly excused."""
     marks: dict[str, dict[str, list[str]]] = {}
     for finding in sorted(findings, key=lambda finding: (finding.path, finding.rule, finding.fingerprint)):
         path = finding.path.encode(errors="replace").decode()

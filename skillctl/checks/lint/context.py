@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from skillctl._core import layout
-from skillctl._core.discovery import SkillFolders
+from skillctl._core.discovery import SkillDirs
 from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import Kind, Tree
 from skillctl._core.settings import Settings
@@ -26,12 +26,12 @@ class LintContext:
     absent: Mapping[str, str] = field(default_factory=dict)
     """Paths that the author may think are there, each with the reason that it isn't."""
     home: str = ""
-    """The folder of `tree` that the settings belong to."""
+    """The directory of `tree` that the settings belong to."""
     is_whole_disk: bool = False
     """Outside a repository, nothing marks where a skill's surroundings end."""
     shown: Callable[[str], str] = str
     """A path of `tree` as the user should read it."""
-    discovered: SkillFolders = field(default_factory=SkillFolders)
+    discovered: SkillDirs = field(default_factory=SkillDirs)
     """The repository's skills. Empty outside one."""
     _existing: dict[str, bool] = field(default_factory=dict, init=False)
 
@@ -50,12 +50,12 @@ class LintContext:
 
     def _is_in_tree(self, path: str) -> bool:
         try:
-            return self.tree.is_folder(path) or bool(self.tree.list(path))
+            return self.tree.is_dir(path) or bool(self.tree.list(path))
         except (OSError, ValueError, SkillctlError):  # no name that this system allows, or behind a link that leaves
             return False
 
     def follow(self, link: str) -> str | None:
-        """Where a link leads in the tree; None if it leaves the tree or goes in a circle."""
+        """Return where a link leads in the tree; None if it leaves the tree or goes in a circle."""
         for _ in range(_MOST_SYMLINK_HOPS):
             target = os.fsdecode(self.tree.read(link))
             if target.startswith("/") and not self.is_whole_disk:
@@ -63,6 +63,6 @@ class LintContext:
             link = posixpath.normpath(posixpath.join(posixpath.dirname(link), target)).lstrip("/")
             if not layout.stays_inside(link):
                 return None
-            if not self.exists(link) or self.tree.is_folder(link) or self.tree.list(link) != {link: Kind.LINK}:
+            if not self.exists(link) or self.tree.is_dir(link) or self.tree.list(link) != {link: Kind.LINK}:
                 return link
         return None

@@ -35,7 +35,7 @@ def has_conflict(text: str) -> bool:
 
 
 def direct_edits(skill: Skill) -> dict[str, DirectEdit]:
-    """By derived file, what regenerating it would undo."""
+    """Return, for each derived file, what regenerating it would undo."""
     actual, expected = _lines(skill.files), _lines(derive(skill))
     is_merging = any(_MARKER.match(line) for file in _TWINS for line in actual[file].keys() - expected[file].keys())
     edits = {}
@@ -58,7 +58,7 @@ def direct_edits(skill: Skill) -> dict[str, DirectEdit]:
 
 
 def _rearranged(skill: Skill) -> dict[str, DirectEdit]:
-    """Lines that were moved, indented or repeated: every twin has them, but SKILL.md is not its tracks end to end."""
+    """Find lines that were moved, indented or repeated: none is new, but SKILL.md is not its tracks end to end."""
     if not all(file in skill.files for file in _PAGES):
         return {}
     now, due = ({file: _body(files[file]) for file in _PAGES} for files in (skill.files, derive(skill)))
@@ -75,13 +75,13 @@ def _rearranged(skill: Skill) -> dict[str, DirectEdit]:
 
 
 def _body(file: File) -> list[str]:
-    """The lines with text, after the frontmatter and the notice."""
+    """Return the lines with text, after the frontmatter and the notice."""
     body = frontmatter.split(plain(file.data.decode(errors="replace")))[1]
     return [line.rstrip() for line in body.split("\n") if line.strip()][1:]
 
 
 def _lines(files: Files) -> dict[str, dict[str, int]]:
-    """For each derived file, its lines that have text, with their numbers."""
+    """Return each derived file's lines that have text, with their numbers."""
     found = {}
     for file in _TWINS:
         text = plain(files[file].data.decode(errors="replace")) if file in files else ""

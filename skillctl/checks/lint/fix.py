@@ -17,7 +17,7 @@ from skillctl.checks.lint.rules.registry import problems_of
 from skillctl.checks.lint.scope import LintScope
 from skillctl.checks.lint.suppressions import Suppressions
 from skillctl.checks.lint.target import LintTarget
-from skillctl.skills.package import backup_folder, derive, stale_files
+from skillctl.skills.package import backup_dir, derive, stale_files
 from skillctl.skills.skill import Skill
 
 _MOST_PASSES = 6  # one repair can uncover another, as quotes let the rest of the frontmatter be read
@@ -29,26 +29,28 @@ class AppliedFixes:
     undone: dict[Finding, DirectEdit] = field(default_factory=dict)
     """Direct edits that regenerating took out of derived files."""
     kept: list[str] = field(default_factory=list)
-    """Folders that hold the derived files as they were."""
+    """Directories that hold the derived files as they were."""
     pinned: list[str] = field(default_factory=list)
     """Skills that had something to fix, and were left alone."""
 
 
 def fix_scope(root: Path, scope: LintScope) -> AppliedFixes:
-    """The scope's tree is the folder `root` on disk."""
+    """Apply the automatic fixes to a scope whose tree is the directory `root`."""
     repairs = AppliedFixes()
     context = scope.context
     for first in chosen_skills(scope, find_skills(context, scope.roots)):
         skill = first
         for _ in range(_MOST_PASSES):
             fixable = dict(_fixable(skill))
-            if fixable and skill.folder_name in context.settings.pinned:
-                repairs.pinned.append(skill.folder_name)
-            if not fixable or skill.folder_name in context.settings.pinned:
+            if fixable and skill.dir_name in context.settings.pinned:
+                repairs.pinned.append(skill.dir_name)
+            if not fixable or skill.dir_name in context.settings.pinned:
                 break
             applied = _apply(root, skill, list(fixable), repairs)
             repairs.fixed.extend(fixable[problem] for problem in applied)
-            skill = replace(find_skills(context, [skill.folder]).skills[skill.folder], skills_dir=skill.skills_dir)
+            skill = replace(
+                find_skills(context, [skill.directory]).skills[skill.directory], skills_dir=skill.skills_dir
+            )
     return repairs
 
 
@@ -61,7 +63,7 @@ def _fixable(skill: LintTarget) -> Iterator[tuple[Problem, Finding]]:
 
 
 def _apply(root: Path, skill: LintTarget, problems: list[Problem], repairs: AppliedFixes) -> list[Problem]:
-    """One kind of fix in each pass, so that none works from what another has just changed."""
+    """Apply one kind of fix in each pass, so that none works from what another has just changed."""
     edits: dict[str, dict[LintEdit, Problem]] = defaultdict(dict)
     for problem in problems:
         if isinstance(problem.fix, LintEdit):
@@ -77,7 +79,10 @@ def _apply(root: Path, skill: LintTarget, problems: list[Problem], repairs: Appl
 
 
 def _edit(path: Path, edits: list[LintEdit]) -> list[LintEdit]:
-    """From the end, so that offsets stay true. An edit that overlaps another waits for the next pass."""
+    """Apply edits to one file.
+
+    From the end, so that offsets stay true. An edit that overlaps another waits for the next pass.
+    """
     text = path.read_bytes().decode()
     applied: list[LintEdit] = []
     for edit in sorted(edits, key=lambda edit: edit.start, reverse=True):
@@ -122,5 +127,5 @@ def _backup_directory(root: Path, target: LintTarget, skill: Skill) -> Path:
     if target.context.is_whole_disk:
         from platformdirs import user_state_path
 
-        return user_state_path("skillctl") / "overwritten" / backup_folder(skill)
-    return private_path(root, f"{layout.OVERWRITTEN}/{backup_folder(skill)}")
+        return user_state_path("skillctl") / "overwritten" / backup_dir(skill)
+    return private_path(root, f"{layout.OVERWRITTEN}/{backup_dir(skill)}")

@@ -86,7 +86,7 @@ def read_frontmatter(text: str) -> Frontmatter:
 
 
 def quoted(value: str) -> str:
-    """The same text in YAML quotes, of the kind that needs the fewest escapes."""
+    """Return the same text in YAML quotes, of the kind that needs the fewest escapes."""
     if '"' in value or "\\" in value:
         return "'" + value.replace("'", "''") + "'"
     return f'"{value}"'

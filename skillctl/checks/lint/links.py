@@ -11,13 +11,13 @@ from skillctl.skills.markdown import Block, Link, MarkdownDocument, parse
 
 _NOT_A_FILE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|#|www\.|$")
 _PLACEHOLDER = re.compile(r"[{}<>$*|\[\]\0…]|\.\.\.|^(?:\./)?path/to/")
-# What stands for the skill's own folder in the hosts that have such a word, and in authors' habits.
-_OWN_FOLDER = r"(?:\$\{?\w*SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[\w-]*>)/"
-_OWN_PREFIX = re.compile(_OWN_FOLDER)
+# What stands for the skill's own directory in the hosts that have such a word, and in authors' habits.
+_OWN_DIR = r"(?:\$\{?\w*SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[\w-]*>)/"
+_OWN_PREFIX = re.compile(_OWN_DIR)
 _PATH = re.compile(
-    rf"(?<![\w./\\:~$}}>*-])(?:{_OWN_FOLDER})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
+    rf"(?<![\w./\\:~$}}>*-])(?:{_OWN_DIR})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
 )
-_RESOURCE_FOLDERS = ("references/", "scripts/", "assets/")
+_RESOURCE_DIRS = ("references/", "scripts/", "assets/")
 _UPWARDS = "../"
 _LOCAL_LINK = re.compile(r"\][(:](?! ?(?:https?:|#))|<file:")
 _START = attrgetter("start")
@@ -37,7 +37,7 @@ class Mention(NamedTuple):
 
 def find_mentions(text: str, known: Collection[str]) -> list[Mention]:
     """Find links, and paths that lead upwards, into a resource directory or to a `known` lower-case file name."""
-    may_have_paths = bool(known) or any(start in text for start in (*_RESOURCE_FOLDERS, _UPWARDS))
+    may_have_paths = bool(known) or any(start in text for start in (*_RESOURCE_DIRS, _UPWARDS))
     if not may_have_paths and not _LOCAL_LINK.search(text):  # true of most skills, which then need no parse
         return []
     document = parse(text)
@@ -71,7 +71,10 @@ def _names(document: MarkdownDocument, paths: Iterable[tuple[str, int]]) -> Iter
 
 
 def _quoted_names(document: MarkdownDocument, known: Collection[str]) -> Iterator[Mention]:
-    """Only a code span shows where a name with spaces or in another script begins and ends."""
+    """Find the known file names that stand in code spans.
+
+    Only a code span shows where a name with spaces or in another script begins and ends.
+    """
     for span in document.code_spans if known else ():
         if (" " in span.text or not span.text.isascii()) and _last_part(span.text) in known:
             yield Mention(span.text, max(span.start, document.text.find(span.text, span.start, span.end)))
@@ -83,8 +86,8 @@ def _is_inside(offset: int, spans: Sequence[Link | Block]) -> bool:
 
 
 def _is_resource(path: str) -> bool:
-    """It names a file in one of the folders that the specification gives a skill."""
-    return path.removeprefix("./").startswith(_RESOURCE_FOLDERS) and "." in path.rpartition("/")[2]
+    """Whether the path names a file in one of the directories that the specification gives a skill."""
+    return path.removeprefix("./").startswith(_RESOURCE_DIRS) and "." in path.rpartition("/")[2]
 
 
 def _last_part(path: str) -> str:

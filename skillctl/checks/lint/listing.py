@@ -21,7 +21,7 @@ class ListingEntry(NamedTuple):
     """Only a person can invoke it, so hosts that know this leave it out."""
 
     def shown_by(self, host: Host) -> str:
-        """The description before the host cuts it."""
+        """Return the description before the host cuts it."""
         return f"{self.description} {self.when_to_use}".strip() if host is CLAUDE_CODE else self.description
 
     def is_listed_by(self, host: Host) -> bool:
@@ -56,7 +56,7 @@ def listing_tokens(entries: Iterable[ListingEntry]) -> int:
 
 
 def listing_costs(entries: Collection[ListingEntry], settings: Settings) -> list[ListingCost]:
-    """For each targeted host with a known budget. A host's own framing of the list comes on top."""
+    """Return the listing's cost for each targeted host with a known budget, without the host's own framing."""
     context = settings.section("check").get("context_tokens", CONTEXT_TOKENS) * _CHARACTERS_PER_TOKEN
     costs = []
     for host in targeted_hosts(settings):

@@ -1,4 +1,4 @@
-"""Sorts the files below the searched folders into the skills that `check` judges, and strays."""
+"""Sorts the files below the searched directories into the skills that `check` judges, and strays."""
 
 import os
 import posixpath
@@ -17,23 +17,26 @@ from skillctl.checks.lint.target import LintTarget, is_package
 from skillctl.skills.skill import SKILL_MD
 
 _LEVELS_TRIED = 4
-_SKIPPED_FOLDERS = frozenset({"node_modules", ".venv", ".tox", ".local"})
+_SKIPPED_DIRS = frozenset({"node_modules", ".venv", ".tox", ".local"})
 
 
 @dataclass(frozen=True)
 class FoundTargets:
     skills: dict[str, LintTarget] = field(default_factory=dict)
-    """By folder."""
+    """By directory."""
     strays: dict[str, Kind] = field(default_factory=dict)
     """Files and links that belong to no skill."""
     links: dict[str, str] = field(default_factory=dict)
-    """Links that stand for a skill, each with that skill's folder."""
+    """Links that stand for a skill, each with that skill's directory."""
     unlisted: dict[str, str] = field(default_factory=dict)
-    """Folders that can't be read, each with the cause."""
+    """Directories that can't be read, each with the cause."""
 
 
 def find_skills(context: LintContext, roots: Iterable[str]) -> FoundTargets:
-    """A skill is the outermost folder with a SKILL.md. One that a link leads to is found once, where it is."""
+    """Find the skills below these roots.
+
+    A skill is the outermost directory with a SKILL.md. One that a link leads to is found once, where it is.
+    """
     found = FoundTargets()
     for root in _outermost(roots):
         _search(context, root, found)
@@ -48,14 +51,14 @@ def find_skills(context: LintContext, roots: Iterable[str]) -> FoundTargets:
 
 
 def chosen_skills(scope: LintScope, found: FoundTargets) -> list[LintTarget]:
-    """Those that were asked about, and those that may link to what a change takes away."""
+    """Select the skills that were asked about, and those that may link to what a change takes away."""
     linked = {target for link, target in found.links.items() if scope.wants(link)}
     lost = {"/".join(path.split("/")[-2:]) for path in scope.context.absent if path in scope.wanted}
     return [
         skill
-        for folder, skill in found.skills.items()
-        if scope.wants(folder)
-        or folder in linked
+        for directory, skill in found.skills.items()
+        if scope.wants(directory)
+        or directory in linked
         or (lost and "](../" in skill.text and any(ending in skill.text for ending in lost))
     ]
 
@@ -64,20 +67,24 @@ def _search(context: LintContext, root: str, found: FoundTargets) -> None:
     files = {
         path: kind
         for path, kind in _list(context.tree, root, found, _LEVELS_TRIED).items()
-        if path not in context.absent and _SKIPPED_FOLDERS.isdisjoint(path[len(root) :].split("/"))
+        if path not in context.absent and _SKIPPED_DIRS.isdisjoint(path[len(root) :].split("/"))
     }
     parents = context.discovered.parents
-    folders = {
-        folder for folder in _skill_folders(files) if folder in parents or not _is_fixture(context, root, folder)
+    directories = {
+        directory
+        for directory in _skill_dirs(files)
+        if directory in parents or not _is_fixture(context, root, directory)
     }
     searched = {*context.discovered.roots, layout.CANDIDATES} if "" in parents and not root else set()
     if searched:  # a SKILL.md at the repository's root doesn't own its other skills
-        folders = {folder for folder in folders if not searched.isdisjoint((folder, *ancestors(folder)))}
+        directories = {
+            directory for directory in directories if not searched.isdisjoint((directory, *ancestors(directory)))
+        }
     members: dict[str, dict[str, Kind]] = defaultdict(dict)
     for path, kind in files.items():
-        holders = [folder for folder in ancestors(path) if folder in folders]
+        holders = [directory for directory in ancestors(path) if directory in directories]
         if holders:
-            holder = next((folder for folder in holders if folder in parents), holders[-1])
+            holder = next((directory for directory in holders if directory in parents), holders[-1])
             members[holder][path.removeprefix(f"{holder}/")] = kind
         elif searched and searched.isdisjoint(ancestors(path)):
             members[""][path] = kind
@@ -86,57 +93,63 @@ def _search(context: LintContext, root: str, found: FoundTargets) -> None:
     known = [
         posixpath.join(context.home, skills_dir) for skills_dir in (context.settings.skills_dir, layout.CANDIDATES)
     ]
-    for folder, inside in members.items():
-        found.skills[folder] = LintTarget(
-            context, folder, inside, parents.get(folder) or _skills_dir_of(known, root, folder)
+    for directory, inside in members.items():
+        found.skills[directory] = LintTarget(
+            context, directory, inside, parents.get(directory) or _skills_dir_of(known, root, directory)
         )
 
 
-def _is_fixture(context: LintContext, root: str, folder: str) -> bool:
-    """Whoever names a folder of fixtures wants them checked, and a host loads all that is in its own folder."""
+def _is_fixture(context: LintContext, root: str, directory: str) -> bool:
+    """Whether a directory is a test fixture to leave out.
+
+    Whoever names a directory of fixtures wants them checked, and a host loads all that is in its own directory.
+    """
     is_loaded = any(
         f"/{searched}/" in f"/{root}/" for searched in (context.settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
     )
     start = posixpath.dirname(root) if posixpath.basename(root) == "skills" else root
-    return not is_loaded and is_fixture(folder.removeprefix(start).lstrip("/"))
+    return not is_loaded and is_fixture(directory.removeprefix(start).lstrip("/"))
 
 
-def _list(tree: Tree, folder: str, found: FoundTargets, levels: int) -> dict[str, Kind]:
-    """If a folder on disk can't be listed whole, its parts are tried, so that one broken skill hides no other."""
+def _list(tree: Tree, directory: str, found: FoundTargets, levels: int) -> dict[str, Kind]:
+    """List a directory, or else its parts, so that one broken skill hides no other."""
     try:
-        return tree.list(folder)
+        return tree.list(directory)
     except (BadInput, PermissionError) as error:
         if not isinstance(tree, DiskTree):
             raise
-        if not levels or not os.access(tree.root / folder, os.R_OK | os.X_OK):
-            found.unlisted[folder] = error.finding.message if isinstance(error, BadInput) else "permission is denied"
+        if not levels or not os.access(tree.root / directory, os.R_OK | os.X_OK):
+            found.unlisted[directory] = error.finding.message if isinstance(error, BadInput) else "permission is denied"
             return {}
-        names = sorted(entry.name for entry in (tree.root / folder).iterdir() if entry.name != ".git")
-        parts = (_list(tree, posixpath.join(folder, name), found, levels - 1) for name in names)
+        names = sorted(entry.name for entry in (tree.root / directory).iterdir() if entry.name != ".git")
+        parts = (_list(tree, posixpath.join(directory, name), found, levels - 1) for name in names)
         return {path: kind for part in parts for path, kind in part.items()}
 
 
-def _skill_folders(files: Mapping[str, Kind]) -> set[str]:
+def _skill_dirs(files: Mapping[str, Kind]) -> set[str]:
     names: dict[str, dict[str, Kind]] = defaultdict(dict)
     for path, kind in files.items():
-        folder, _, name = path.rpartition("/")
-        names[folder][name] = kind
-    proper = {folder for folder, inside in names.items() if SKILL_MD in inside or is_package(inside)}
+        directory, _, name = path.rpartition("/")
+        names[directory][name] = kind
+    proper = {directory for directory, inside in names.items() if SKILL_MD in inside or is_package(inside)}
     # A `skill.md` above real skills is a page about them, and must not hide them.
-    holders = {holder for folder in proper for holder in ancestors(folder)}
-    miscased = {folder for folder, inside in names.items() if SKILL_MD.lower() in map(str.lower, inside)}
+    holders = {holder for directory in proper for holder in ancestors(directory)}
+    miscased = {directory for directory, inside in names.items() if SKILL_MD.lower() in map(str.lower, inside)}
     return proper | (miscased - holders)
 
 
-def _skills_dir_of(known: list[str], root: str, folder: str) -> str:
-    """Plugins each have a `skills` folder of their own, and hosts keep their names apart."""
+def _skills_dir_of(known: list[str], root: str, directory: str) -> str:
+    """Return the directory within which a skill's name must be unique.
+
+    Plugins each have a `skills` directory of their own, and hosts keep their names apart.
+    """
     for skills_dir in known:
-        if layout.is_under(folder, skills_dir):
+        if layout.is_under(directory, skills_dir):
             return skills_dir
-    for holder in ancestors(folder):
+    for holder in ancestors(directory):
         if holder.rpartition("/")[2] == "skills" and layout.is_under(holder, root):
             return holder
-    return posixpath.dirname(folder) if folder == root else root
+    return posixpath.dirname(directory) if directory == root else root
 
 
 def _outermost(roots: Iterable[str]) -> list[str]:

@@ -44,7 +44,7 @@ class CheckOutcome:
 
 
 def check_paths(paths: Sequence[Path], *, fix: bool = False, progress: Progress = silent) -> list[CheckOutcome]:
-    """The files as they are on disk; with no path, this repository's skills and candidates."""
+    """Check the files as they are on disk; with no path, this repository's skills and candidates."""
     outcomes = []
     for root, scope in path_scopes(paths):
         repairs = _fix_locked(root, scope) if fix else AppliedFixes()
@@ -53,7 +53,10 @@ def check_paths(paths: Sequence[Path], *, fix: bool = False, progress: Progress 
 
 
 def check_change(project: Project, scope: LintScope, *, fix: bool = False, progress: Progress = silent) -> CheckOutcome:
-    """Repairs go to the work tree, never to the index, so a staged problem stands until they are staged too."""
+    """Check what a change touches.
+
+    Repairs go to the work tree, never to the index, so a staged problem stands until they are staged too.
+    """
     on_disk = replace(scope, context=replace(scope.context, tree=project.tree, absent={}))
     repairs = _fix_locked(project.root, on_disk) if fix else AppliedFixes()
     return CheckOutcome(scope, check_scope(scope, progress), repairs)
@@ -77,19 +80,23 @@ def check_tree(
     before: Tree | None = None,
     baseline: Baseline | None = None,
 ) -> LintReport:
-    """A repository's skills, or those that the `changed` paths touch. `before` is where that change started."""
+    """Check a repository's skills, or those that the `changed` paths touch. `before` is where that change started."""
     return check_scope(replace(tree_scope(tree, settings, changed, before), baseline=baseline or {}))
 
 
 def check_candidate(skill: Skill, tree: Tree, settings: Settings) -> list[Finding]:
-    """What `check` would say if the skill were adopted into `tree`."""
-    folder = settings.skill_folder(skill.name)
+    """Return what `check` would say if the skill were adopted into `tree`."""
+    directory = settings.skill_dir(skill.name)
 
     def shown(path: str) -> str:
-        return f"{layout.CANDIDATES}/{skill.name}{path.removeprefix(folder)}" if layout.is_under(path, folder) else path
+        return (
+            f"{layout.CANDIDATES}/{skill.name}{path.removeprefix(directory)}"
+            if layout.is_under(path, directory)
+            else path
+        )
 
-    adopted = _Replaced(tree, folder, MemoryTree(placed(skill.files, folder)))
-    scope = tree_scope(adopted, settings, [folder], before=tree)
+    adopted = _Replaced(tree, directory, MemoryTree(placed(skill.files, directory)))
+    scope = tree_scope(adopted, settings, [directory], before=tree)
     scope = replace(scope, context=replace(scope.context, shown=shown), baseline=load_baseline(tree))
     return check_scope(scope).findings
 
@@ -114,10 +121,10 @@ def _fix_locked(root: Path, scope: LintScope) -> AppliedFixes:
 
 
 def _problems_between(scope: LintScope, found: FoundTargets, chosen: list[LintTarget]) -> Iterator[Problem]:
-    yield from placement.check_skills_folder(scope.context, scope.wants)
-    for folder in filter(scope.wants, found.unlisted):
-        message = f"the folder can't be read: {found.unlisted[folder]}"
-        yield skill_file.UNREADABLE.at(folder, 1, message, remedy="Make it readable, or move it away.")
+    yield from placement.check_skills_dir(scope.context, scope.wants)
+    for directory in filter(scope.wants, found.unlisted):
+        message = f"the directory can't be read: {found.unlisted[directory]}"
+        yield skill_file.UNREADABLE.at(directory, 1, message, remedy="Make it readable, or move it away.")
     yield from placement.check_strays(scope.context, found, scope.wants)
     if not chosen:
         return
@@ -136,22 +143,22 @@ def _problems_between(scope: LintScope, found: FoundTargets, chosen: list[LintTa
 
 @dataclass(frozen=True)
 class _Replaced:
-    """A tree with one folder taken from another."""
+    """A tree with one directory taken from another."""
 
     rest: Tree
-    folder: str
+    directory: str
     part: Tree
 
     def list(self, under: str = "") -> dict[str, Kind]:
-        kept = {path: kind for path, kind in self.rest.list(under).items() if not layout.is_under(path, self.folder)}
+        kept = {path: kind for path, kind in self.rest.list(under).items() if not layout.is_under(path, self.directory)}
         return dict(sorted((kept | self.part.list(under)).items()))
 
     def read(self, path: str) -> bytes:
-        return (self.part if layout.is_under(path, self.folder) else self.rest).read(path)
+        return (self.part if layout.is_under(path, self.directory) else self.rest).read(path)
 
-    def is_folder(self, path: str) -> bool:
-        return self.part.is_folder(path) or (not layout.is_under(path, self.folder) and self.rest.is_folder(path))
+    def is_dir(self, path: str) -> bool:
+        return self.part.is_dir(path) or (not layout.is_under(path, self.directory) and self.rest.is_dir(path))
 
     def find(self, names: tuple[str, ...]) -> Collection[str]:
-        kept = (path for path in self.rest.find(names) if not layout.is_under(path, self.folder))
+        kept = (path for path in self.rest.find(names) if not layout.is_under(path, self.directory))
         return [*kept, *self.part.find(names)]

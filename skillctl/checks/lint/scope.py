@@ -1,4 +1,4 @@
-"""What one run looks at: the folders to search, and the paths in them that were asked about."""
+"""What one run looks at: the directories to search, and the paths in them that were asked about."""
 
 import os
 from collections import defaultdict
@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from skillctl._core import layout
-from skillctl._core.discovery import MARKERS, SkillFolders, discover, is_fixture, may_hold_skills
+from skillctl._core.discovery import MARKERS, SkillDirs, discover, is_fixture, may_hold_skills
 from skillctl._core.errors import SkillctlError
-from skillctl._core.filetree import DiskTree, MemoryTree, Tree, is_real_folder, named
+from skillctl._core.filetree import DiskTree, MemoryTree, Tree, is_real_dir, named
 from skillctl._core.layout import ancestors
 from skillctl._core.repository import Project, find_project
 from skillctl._core.settings import Settings, load_settings
@@ -27,14 +27,14 @@ class LintScope:
     context: LintContext
     roots: Sequence[str]
     wanted: Collection[str] = ("",)
-    """Files, skills or folders of skills. The other skills under `roots` are only compared with these."""
+    """Files, skills or directories of skills. The other skills under `roots` are only compared with these."""
     baseline: Baseline = field(default_factory=dict)
 
-    def wants(self, folder: str) -> bool:
-        return folder in self._holders or self.covers(folder)
+    def wants(self, directory: str) -> bool:
+        return directory in self._holders or self.covers(directory)
 
-    def covers(self, folder: str) -> bool:
-        return folder in self.wanted or any(holder in self.wanted for holder in ancestors(folder))
+    def covers(self, directory: str) -> bool:
+        return directory in self.wanted or any(holder in self.wanted for holder in ancestors(directory))
 
     @cached_property
     def _holders(self) -> set[str]:
@@ -48,7 +48,7 @@ def tree_scope(
     before: Tree | None = None,
     untracked: Iterable[str] = (),
 ) -> LintScope:
-    """A repository's skills, or those that a change touches. A change to the rules themselves touches all."""
+    """Select a repository's skills, or those that a change touches. A change to the settings touches all."""
     discovered = discover(tree, settings.skills_dir)
     is_everything = changed is None or layout.SETTINGS in changed or BASELINE in changed
     roots = list(discovered.roots)
@@ -64,7 +64,7 @@ def tree_scope(
 
 
 def change_scope(project: Project, *, staged: bool, base: str | None) -> LintScope | None:
-    """The index, or the tracked files of the work tree, against HEAD or `base`. None if no skill is touched."""
+    """Compare the index or the tracked files with HEAD or `base`. Returns None if no skill is touched."""
     git = project.git
     start = git.fork_point(base) if base else None
     compared = [*(["--cached"] if staged else []), *([start] if start else [])]
@@ -85,7 +85,7 @@ def change_scope(project: Project, *, staged: bool, base: str | None) -> LintSco
 
 
 def path_scopes(paths: Sequence[Path]) -> list[tuple[Path, LintScope]]:
-    """A scope for each repository that the paths are in and one for the rest, each with the root of its tree."""
+    """Make a scope for each repository that the paths are in and one for the rest, each with its root."""
     if not paths:
         project = find_project()
         return [(project.root, _project_scope(project))] if project else path_scopes([Path.cwd()])
@@ -97,7 +97,7 @@ def path_scopes(paths: Sequence[Path]) -> list[tuple[Path, LintScope]]:
 
 def _project_scope(project: Project) -> LintScope:
     scope = tree_scope(project.tree, project.settings)
-    candidates = [layout.CANDIDATES] if is_real_folder(project.tree, layout.CANDIDATES) else []
+    candidates = [layout.CANDIDATES] if is_real_dir(project.tree, layout.CANDIDATES) else []
     return replace(scope, roots=[*scope.roots, *candidates], baseline=load_baseline(project.tree))
 
 
@@ -119,15 +119,15 @@ def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Lint
             return (root / path).as_posix()
         return path.removeprefix(near).lstrip("/") or "."
 
-    discovered = discover(project.tree, settings.skills_dir) if project else SkillFolders()
+    discovered = discover(project.tree, settings.skills_dir) if project else SkillDirs()
     skills_dirs = [home / name for name in (settings.skills_dir, *layout.USUAL_SKILLS_DIRS, *discovered.roots)]
     roots = []
     for path in paths:
         is_apart = project and is_fixture(f"{in_tree(path)}/") and not discovered.covers(f"{in_tree(path)}/{SKILL_MD}")
         skills_dir = None if is_apart else next(filter(path.is_relative_to, skills_dirs), None)
-        if path.is_relative_to(home / layout.CANDIDATES) and is_real_folder(DiskTree(home), settings.skills_dir):
+        if path.is_relative_to(home / layout.CANDIDATES) and is_real_dir(DiskTree(home), settings.skills_dir):
             roots.append(in_tree(home / settings.skills_dir))
-        roots.append(in_tree(skills_dir or _own_folder(path, root)))
+        roots.append(in_tree(skills_dir or _own_dir(path, root)))
     context = LintContext(
         DiskTree(root), settings, home=in_tree(home), is_whole_disk=project is None, shown=shown, discovered=discovered
     )
@@ -141,20 +141,24 @@ def _located(path: Path) -> Path:
 
 
 def _named_skill(name: Path) -> Path:
-    """Other commands take a skill's name, and mean its candidate where there is one."""
+    """Find a skill by its name. As in other commands, its candidate comes first."""
     if len(name.parts) == 1 and (project := find_project()):
-        for folder in (f"{layout.CANDIDATES}/{name}", project.settings.skill_folder(str(name))):
-            if (project.root / folder).is_dir():
-                return project.root / folder
-    raise SkillctlError(f"{name}: there is no such file or folder", "Name a skill, or a folder of skills.")
+        for directory in (f"{layout.CANDIDATES}/{name}", project.settings.skill_dir(str(name))):
+            if (project.root / directory).is_dir():
+                return project.root / directory
+    raise SkillctlError(f"{name}: there is no such file or directory", "Name a skill, or a directory of skills.")
 
 
-def _own_folder(path: Path, root: Path) -> Path:
-    """The path itself if it holds skills, or else the skill that it is a part of."""
+def _own_dir(path: Path, root: Path) -> Path:
+    """Return the path itself if it holds skills, or else the skill that it is a part of."""
     if path.is_dir() and any(_is_a_skill(names) for _, _, names in os.walk(path)):
         return path
-    holders = (folder for folder in path.parents if folder.is_relative_to(root) and os.access(folder, os.R_OK))
-    return next((folder for folder in holders if _is_a_skill([entry.name for entry in folder.iterdir()])), path)
+    holders = (
+        directory for directory in path.parents if directory.is_relative_to(root) and os.access(directory, os.R_OK)
+    )
+    return next(
+        (directory for directory in holders if _is_a_skill([entry.name for entry in directory.iterdir()])), path
+    )
 
 
 def _is_a_skill(names: list[str]) -> bool:

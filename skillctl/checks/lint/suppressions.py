@@ -56,7 +56,10 @@ class Suppressions:
         return (problem.rule.id, problem.line) in silenced or (problem.rule.id, _WHOLE_FILE) in silenced
 
     def _read_comments(self, path: str) -> set[tuple[str, int]]:
-        """A comment covers its own line and the next that has text, or all of a code block that starts there."""
+        """Read which rules a file's comments suppress, and on which lines.
+
+        A comment covers its own line and the next that has text, or all of a code block that starts there.
+        """
         try:
             text = self.texts.get(path) or self.context.tree.read(path).decode(errors="replace")
         except (OSError, SkillctlError):

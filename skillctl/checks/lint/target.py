@@ -18,15 +18,15 @@ from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
 @dataclass(frozen=True, eq=False)
 class LintTarget:
     context: LintContext
-    folder: str
+    directory: str
     files: dict[str, Kind]
-    """By path from the folder."""
+    """By path from the directory."""
     skills_dir: str
-    """The folder of skills that a host would load together with this one."""
+    """The directory of skills that a host would load together with this one."""
 
     def path(self, file: str = "") -> str:
-        """The tree's path to one of its files, by default SKILL.md."""
-        return f"{self.folder}/{file or self.entry}" if self.folder else file or self.entry
+        """Return the tree's path to one of its files, by default SKILL.md."""
+        return f"{self.directory}/{file or self.entry}" if self.directory else file or self.entry
 
     @cached_property
     def entry(self) -> str:
@@ -36,8 +36,8 @@ class LintTarget:
         return next((file for file in self.files if file.lower() == SKILL_MD.lower()), SKILL_MD)
 
     @property
-    def folder_name(self) -> str:
-        return self.folder.rpartition("/")[2]
+    def dir_name(self) -> str:
+        return self.directory.rpartition("/")[2]
 
     @property
     def is_package(self) -> bool:
@@ -68,17 +68,20 @@ class LintTarget:
         """The skill with only a package's sources and derived files."""
         present = [file for file in (*SOURCES, *DERIVED) if self.files.get(file, Kind.LINK) is not Kind.LINK]
         files = {file: File(self.context.tree.read(self.path(file))) for file in present}
-        return Skill(self.folder_name, files, self.folder)
+        return Skill(self.dir_name, files, self.directory)
 
     def forget_document(self) -> None:
-        """Only the text and the frontmatter are compared between skills, and a library's parses would fill memory."""
+        """Free the parsed Markdown.
+
+        Only the text and the frontmatter are compared between skills, and a library's parses would fill memory.
+        """
         vars(self).pop("document", None)
 
     def line(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1
 
     def read(self, file: str) -> str:
-        """A text file, through a link if it stays in the tree. Raises BadInput."""
+        """Read a text file, through a link if it stays in the tree. Raises BadInput."""
         path = self.path(file)
         try:
             real = self.context.follow(path) if self.files.get(file) is Kind.LINK else path

@@ -1,1 +1,1 @@
-"""The boundary: what may be learned from, stored or sent."""
+"""The screen: what may be learned from, stored or sent."""

@@ -13,7 +13,7 @@ _NEARBY = 4000
 
 
 def json_pair(key: str, value: str = r'\\*"') -> re.Pattern[str]:
-    """A JSON key, and how its value starts."""
+    """Make a pattern for a JSON key, and how its value starts."""
     return re.compile(rf'"(?:{key})\\*"\s*:\s*(?:{value})')
 
 

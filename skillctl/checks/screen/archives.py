@@ -19,7 +19,7 @@ _PDF_STRING = re.compile(r"\(((?:[^()\\]|\\.){0,4096}+)\)|(-\d{3,})|\b(?:T[dD*m]
 
 
 def texts_in(data: bytes, path: str, name: str = "the file", depth: int = 0) -> Iterator[tuple[str, str]]:
-    """Each text, after what a message calls it."""
+    """Yield each text in a file or an archive, with its name for messages."""
     kind = "tar" if data[_TAR_MAGIC] == b"ustar" else next((k for m, k in _ARCHIVES.items() if data.startswith(m)), "")
     if not kind:
         encoding = json.detect_encoding(data)

@@ -202,7 +202,10 @@ def _least_for_password(name: str, before: str, match: re.Match[str]) -> Strengt
 
 
 def _is_key_to_a_service(before: str, match: re.Match[str]) -> bool:
-    """Maps, caches and tables have keys too: those are ids, or stand under the plain name `key`."""
+    """Whether a value named `key` is a credential.
+
+    Maps, caches and tables have keys too: those are ids, or stand under the plain name `key`.
+    """
     if _KIND_OF_KEY.search(before):
         return True
     is_qualified = bool(re.search(r"[\w.-]$", before))

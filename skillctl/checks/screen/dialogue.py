@@ -50,7 +50,10 @@ _EXAMPLE = re.compile(r"example|sample|few.shot|usage|e\.g\.|prompt|template|示
 
 
 def find_ai_dialogue(text: str, *, is_prose: bool) -> Iterator[ScreenMatch]:
-    """In prose one exchange is a transcript. A repository's file may show a short one, or one called an example."""
+    """Find conversations with an AI.
+
+    In prose one exchange is a transcript. A repository's file may show a short one, or one called an example.
+    """
     turns = [turn for turn in _TURN.finditer(text) if _is_speech(turn, is_prose=is_prose)]
     answers = sum(bool(first["person"]) and not second["person"] for first, second in pairwise(turns))
     if answers:
@@ -62,7 +65,7 @@ def find_ai_dialogue(text: str, *, is_prose: bool) -> Iterator[ScreenMatch]:
 
 
 def find_message_list(text: str) -> Iterator[ScreenMatch]:
-    """Messages as a chat API or Slack stores them."""
+    """Find messages as a chat API or Slack stores them."""
     for first, second in _MESSAGE_LISTS:
         start = first.search(text)
         if start and second.search(text):
@@ -71,7 +74,7 @@ def find_message_list(text: str) -> Iterator[ScreenMatch]:
 
 
 def find_chat(text: str, *, is_prose: bool) -> Iterator[ScreenMatch]:
-    """People taking turns. Without times, a chat looks like any list of labels, so that counts only in prose."""
+    """Find people taking turns. Without times a chat looks like any list of labels, so that counts only in prose."""
     shapes = [(shape, 2 if is_prose else 3) for shape in _TIMED_MESSAGES]
     for shape, fewest in [*shapes, (_NAMED_MESSAGE, 4)] if is_prose else shapes:
         messages = [match for match in shape.finditer(text) if not _NOT_A_NAME.match(match["name"])]
@@ -85,7 +88,10 @@ def find_chat(text: str, *, is_prose: bool) -> Iterator[ScreenMatch]:
 
 
 def _is_speech(turn: re.Match[str], *, is_prose: bool) -> bool:
-    """`User: {question}` is a template, and `user: deploy` is a setting."""
+    """Whether a labelled line is something that was said.
+
+    `User: {question}` is a template, and `user: deploy` is a setting.
+    """
     may_be_setting = not is_prose or turn["speaker"].islower()
     return not _HOLE.match(turn["said"]) and not (may_be_setting and _VALUE.match(turn["said"]))
 

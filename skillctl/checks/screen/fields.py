@@ -73,7 +73,7 @@ def _unknown_part(value: object, keys: Keys) -> object:
 
 
 def _comments(source: bytes) -> str:
-    """The file with its scalars blanked out."""
+    """Return the file with its scalars blanked out."""
     text = plain(source.decode(json.detect_encoding(source), errors="replace"))
     pieces, done = [], 0
     for token in yaml.scan(text, Loader=yaml.CSafeLoader):

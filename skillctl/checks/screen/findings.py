@@ -1,4 +1,4 @@
-"""The boundary's rules, and a place in a text that breaks one."""
+"""The screen's rules, and a place in a text that breaks one."""
 
 from dataclasses import dataclass
 
@@ -42,12 +42,14 @@ FLAGGED_SENSITIVE = ScreenRule(
 )
 SECRET = ScreenRule("secret", Exit.SENSITIVE, "A key, token or password", "Remove it, and revoke it if it is real.")
 EMAIL = ScreenRule("email-address", Exit.SENSITIVE, "An e-mail address", "Name the role instead.")
-HOME_PATH = ScreenRule("home-path", Exit.SENSITIVE, "A path in someone's home folder", "Use a relative path, or `~`.")
+HOME_PATH = ScreenRule(
+    "home-path", Exit.SENSITIVE, "A path in someone's home directory", "Use a relative path, or `~`."
+)
 SESSION_ID = ScreenRule("session-id", Exit.SENSITIVE, "The id of a session or conversation", "Remove the id.")
 _BY_NAME = "Remove it; or read the skill and its evidence, and propose it yourself, without --automatic."
 PERSONAL_DATA = ScreenRule("personal-data", Exit.SENSITIVE, "Personal data in an unattended run's evidence", _BY_NAME)
 SCRUBBED = ScreenRule("scrubbed-data", Exit.SENSITIVE, "Text that history removed for privacy", _BY_NAME)
-PRIVATE_FOLDER = ScreenRule(
+PRIVATE_DIR = ScreenRule(
     "private-folder",
     Exit.SENSITIVE,
     "A file of candidates/ or .local/ is entering git",
@@ -80,6 +82,6 @@ REASONING_REQUEST = ScreenRule(
 
 RULES = (
     *(MISSING_EVIDENCE, BAD_PATCH),
-    *(FLAGGED_SENSITIVE, SECRET, EMAIL, HOME_PATH, SESSION_ID, PRIVATE_FOLDER),
+    *(FLAGGED_SENSITIVE, SECRET, EMAIL, HOME_PATH, SESSION_ID, PRIVATE_DIR),
     *(FLAGGED_PRIVATE, TRANSCRIPT, AGENT_LOG, HIDDEN_REASONING, REASONING_REQUEST),
 )

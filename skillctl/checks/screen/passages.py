@@ -59,7 +59,7 @@ def screen_passage(passage: ScreenedText, path: str) -> list[Finding]:
 
 
 def find_private(text: str, origin: TextOrigin) -> Iterator[ScreenMatch]:
-    """Transcripts, agent logs, hidden reasoning and requests for it."""
+    """Find transcripts, agent logs, hidden reasoning and requests for it."""
     is_prose = origin is TextOrigin.PROSE
     own_words = text if is_prose else without_quoted(text)
     logs = list(find_agent_logs(text))
@@ -97,7 +97,7 @@ def _masked(text: str, hits: Sequence[ScreenMatch]) -> str:
 
 
 def _fingerprint(hit: ScreenMatch, text: str, masked: str) -> str:
-    """Names the rule and the lines, with sensitive values masked, so it follows a line from a receipt into a skill.
+    """Hash the rule and the lines, with sensitive values masked, so that a waiver follows a line into a skill.
 
     One byte of the value's hash ends a waiver when the value changes, and is too little to confirm a guess.
     """

@@ -1,4 +1,4 @@
-"""Details that point at a person: e-mail addresses, home folders, session ids, numbers and street addresses."""
+"""Details that point at a person: e-mail addresses, home directories, session ids, numbers and street addresses."""
 
 import re
 from collections.abc import Iterator
@@ -67,7 +67,7 @@ def find_personal(text: str) -> Iterator[ScreenMatch]:
                 yield ScreenMatch(EMAIL, *match.span(), "an e-mail address")
     for match in _HOME.finditer(text):
         if not _SHARED_HOME.fullmatch(match["user"]):
-            yield ScreenMatch(HOME_PATH, *match.span(), "a path in someone's home folder")
+            yield ScreenMatch(HOME_PATH, *match.span(), "a path in someone's home directory")
     for match in _SESSION.finditer(text):
         if not _WORDS_OR_DATE.fullmatch(match["id"]):
             yield ScreenMatch(SESSION_ID, *match.span("id"), "a session id")

@@ -37,7 +37,10 @@ class Prefilter:
 
 
 def write_prefilter(path: Path, patterns: Sequence[str]) -> None:
-    """Takes seconds. Does nothing where the result could not be kept, or for a pattern that Hyperscan refuses."""
+    """Compile the prefilter, and store it.
+
+    Takes seconds. Does nothing where the result could not be kept, or for a pattern that Hyperscan refuses.
+    """
     with suppress(OSError, hyperscan.error):
         if _is_private_to_user(path.parent) and os.access(path.parent, os.W_OK):
             database = hyperscan.Database()
@@ -48,7 +51,10 @@ def write_prefilter(path: Path, patterns: Sequence[str]) -> None:
 
 
 def read_prefilter(path: Path) -> Prefilter | None:
-    """None if it is missing or damaged, is for another Hyperscan or processor, or could be someone else's work."""
+    """Load the prefilter.
+
+    None if it is missing or damaged, is for another Hyperscan or processor, or could be someone else's work.
+    """
     with suppress(OSError, hyperscan.error):
         if _is_private_to_user(path.parent) and _is_private_to_user(path):
             database = hyperscan.loadb(path.read_bytes(), hyperscan.HS_MODE_BLOCK)
@@ -58,7 +64,10 @@ def read_prefilter(path: Path) -> Prefilter | None:
 
 
 def _is_private_to_user(path: Path) -> bool:
-    """Whoever can replace the prefilter can hide a secret. The scanner asks the same of its own cache."""
+    """Whether only this user can write the path.
+
+    Whoever can replace the prefilter can hide a secret. The scanner asks the same of its own cache.
+    """
     status = path.lstat()
     if sys.platform == "win32":
         return True

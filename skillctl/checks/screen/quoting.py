@@ -13,12 +13,15 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
 def without_colours(text: str) -> str:
-    """A terminal's colour code ends in a letter, which would join the word after it and hide a path or a name."""
+    """Remove terminal colour codes.
+
+    A terminal's colour code ends in a letter, which would join the word after it and hide a path or a name.
+    """
     return _COLOUR.sub("", text)
 
 
 def without_quoted(text: str) -> str:
-    """Fenced blocks, `<example>` elements and multi-line strings become blanks, so that offsets stay."""
+    """Blank out fenced blocks, `<example>` elements and multi-line strings, keeping offsets."""
     return _QUOTED.sub(lambda match: blank(match[0]), text)
 
 

@@ -68,7 +68,10 @@ _CLAUSE_BREAK = re.compile(
 
 
 def find_hidden_reasoning(text: str, *, is_prose: bool) -> Iterator[ScreenMatch]:
-    """Outside prose, reasoning tags are mostly a prompt's template or a parser's test, so it takes a monologue."""
+    """Find a model's hidden reasoning.
+
+    Outside prose, reasoning tags are mostly a prompt's template or a parser's test, so it takes a monologue.
+    """
     for match in _TAGGED.finditer(text):
         before = text[max(match.start() - 1, 0) : match.start()]
         is_monologue = _MONOLOGUE.search(match["body"][:400]) and (match["close"] or before in ("", "\n"))

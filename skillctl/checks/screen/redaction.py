@@ -17,7 +17,7 @@ class Redacted:
 
 
 def redact(text: str, more: Iterable[ScreenMatch] = ()) -> Redacted:
-    """Each secret, e-mail address, home folder and session id, and each of `more`, becomes `[its-rule]`."""
+    """Replace each secret, e-mail address, home directory, session id and match in `more` with `[its-rule]`."""
     pieces: list[str] = []
     counts: Counter[str] = Counter()
     done = 0

@@ -1,4 +1,4 @@
-"""The boundary: what may be learned from, written to git, or sent to a model."""
+"""The screen: what may be learned from, written to git, or sent to a model."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -31,7 +31,7 @@ _ORIGINS = {
     Profile.OUTBOUND: TextOrigin.OUTBOUND,
 }
 _NO_SETTINGS = Settings()
-_EVIDENCE_FOLDER = re.compile(r"(?:^|/)\.agents/(?:\.local/(?:proposed/)?)?(receipts|holdouts)/")
+_EVIDENCE_DIR = re.compile(r"(?:^|/)\.agents/(?:\.local/(?:proposed/)?)?(receipts|holdouts)/")
 _EVIDENCE_KEY = re.compile(
     r"""(?:^|[{,])[ \t]*["']?(?:input_snapshot|accepted_patch|user_correction|known_limitation|rubrics
     |contains_sensitive_material|contains_private_transcript|requests_hidden_chain_of_thought)["']?[ \t]*:""",
@@ -40,7 +40,10 @@ _EVIDENCE_KEY = re.compile(
 
 
 def screen_text(text: str, path: str, profile: Profile, settings: Settings = _NO_SETTINGS) -> list[Finding]:
-    """`path` is what findings call the text. Under the evidence profile it counts as prose, like a correction."""
+    """Screen a text.
+
+    `path` is what findings call the text. Under the evidence profile it counts as prose, like a correction.
+    """
     return _reported(screen_passage(ScreenedText(text, _ORIGINS[profile], "the text"), path), settings)
 
 
@@ -58,34 +61,34 @@ def screen_files(files: Mapping[str, bytes], settings: Settings, *, published: T
 
 
 def screen_file(path: str, data: bytes, settings: Settings, *, in_skill: bool = False) -> list[Finding]:
-    """`in_skill` says that a folder above the file has a SKILL.md."""
-    skill_folders = (settings.skills_dir, layout.SKILLS, layout.CANDIDATES, layout.VERSIONS, layout.LIBRARY)
-    evidence_folder = _EVIDENCE_FOLDER.search(path)
+    """Screen a file. `in_skill` says that a directory above it has a SKILL.md."""
+    skill_dirs = (settings.skills_dir, layout.SKILLS, layout.CANDIDATES, layout.VERSIONS, layout.LIBRARY)
+    evidence_dir = _EVIDENCE_DIR.search(path)
     is_record = path.lower().endswith(records.SUFFIXES)
-    if evidence_folder and is_record:
-        found = _record_findings(path, data, evidence_folder[1])
-    elif evidence_folder:
+    if evidence_dir and is_record:
+        found = _record_findings(path, data, evidence_dir[1])
+    elif evidence_dir:
         found = _file_findings(path, data, TextOrigin.PROSE)
-    elif in_skill or any(layout.is_under(path, folder) for folder in skill_folders if folder != "."):
+    elif in_skill or any(layout.is_under(path, directory) for directory in skill_dirs if directory != "."):
         found = _file_findings(path, data, TextOrigin.SKILL)
     elif is_record and _is_stray_record(path, data):
-        found = _record_findings(path, data, folder=None)
+        found = _record_findings(path, data, directory=None)
     else:
         found = _file_findings(path, data, TextOrigin.REPOSITORY)
     return _reported(found, settings)
 
 
 def _is_stray_record(path: str, data: bytes) -> bool:
-    """Evidence that lies outside `.agents/` is known by its keys, or by its folder's name."""
+    """Whether a file outside `.agents/` is evidence, by its keys or by its directory's name."""
     try:
         keys = "".join(f"{key}:\n" for key in records.parse(data, path).data)
     except BadInput:
         keys = data.decode(errors="replace")
-    in_named_folder = {"receipts", "holdouts"} & set(PurePosixPath(path).parts[-3:-1])
-    return bool(_EVIDENCE_KEY.search(keys) or (in_named_folder and "id:" in keys.replace('"', "")))
+    in_named_dir = {"receipts", "holdouts"} & set(PurePosixPath(path).parts[-3:-1])
+    return bool(_EVIDENCE_KEY.search(keys) or (in_named_dir and "id:" in keys.replace('"', "")))
 
 
-def _record_findings(path: str, data: bytes, folder: str | None) -> Iterator[Finding]:
+def _record_findings(path: str, data: bytes, directory: str | None) -> Iterator[Finding]:
     try:
         record = records.parse(data, path)
     except BadInput as error:
@@ -94,7 +97,7 @@ def _record_findings(path: str, data: bytes, folder: str | None) -> Iterator[Fin
         return
     looks_like_holdout = "holdouts" in PurePosixPath(path).parts or bool({"expected", "prompt"} & record.data.keys())
     yield from flag_findings(record)
-    yield from completeness_findings(record, is_holdout=folder == "holdouts" if folder else looks_like_holdout)
+    yield from completeness_findings(record, is_holdout=directory == "holdouts" if directory else looks_like_holdout)
     for passage in passages_of(record):
         yield from screen_passage(passage, path)
 
@@ -108,7 +111,7 @@ def _file_findings(path: str, data: bytes, origin: TextOrigin) -> Iterator[Findi
 
 
 def _reported(findings: Iterable[Finding], settings: Settings) -> list[Finding]:
-    """What isn't waived, in the file's order, each once."""
+    """Return what isn't waived, in the file's order, each once."""
     waived = {waiver["fingerprint"] for waiver in settings.section("screen").get("waivers") or ()}
     unique: dict[tuple[int, str, str], Finding] = {}
     for finding in findings:

@@ -36,7 +36,10 @@ def scan(text: str) -> Iterator[ScreenMatch]:
 
 
 def build_prefilter_cache() -> None:
-    """For a machine that will scan again and again. On one that CI throws away, it would cost more than it saves."""
+    """Compile and cache the Hyperscan prefilter.
+
+    For a machine that will scan again and again. On one that CI throws away, it would cost more than it saves.
+    """
     with _lock:
         if _prefilter() is None and (path := _prefilter_path()):
             rules = _scanner().rules
@@ -55,7 +58,7 @@ def _scanner() -> "Scanner":
     from kingfisher_sdk import Rules, Scanner
 
     # With no `policy`, it ignores `kingfisher:ignore` comments, so that a waiver is the only way past it.
-    return Scanner(Rules(cache_dir=_cache_folder()))
+    return Scanner(Rules(cache_dir=_cache_dir()))
 
 
 @cache
@@ -65,12 +68,15 @@ def _prefilter() -> Prefilter | None:
 
 
 def _prefilter_path() -> Path | None:
-    """Named for the scanner's release. Importing that, or `importlib.metadata`, would take a fifth of a hook's time."""
+    """Return where the prefilter is cached.
+
+    Named for the scanner's release. Importing that, or `importlib.metadata`, would take a fifth of a hook's time.
+    """
     spec = find_spec("kingfisher_sdk")
     site = Path(spec.origin).parent.parent if spec and spec.origin else None
     records = list(site.glob("kingfisher_secret_scanner-*.dist-info")) if site else []
-    return _cache_folder() / f"{records[0].stem}.sieve" if len(records) == 1 else None
+    return _cache_dir() / f"{records[0].stem}.prefilter" if len(records) == 1 else None
 
 
-def _cache_folder() -> Path:
+def _cache_dir() -> Path:
     return user_cache_path("skillctl") / "scanner"

@@ -74,7 +74,7 @@ def announces_a_scrub(message: str) -> bool:
 
 @dataclass(frozen=True)
 class History:
-    """The history of `tip`, without skillctl's own folders, which only quote the repository."""
+    """The history of `tip`, without skillctl's own directories, which only quote the repository."""
 
     project: Project
     tip: str
@@ -126,7 +126,7 @@ class History:
     @property
     def _paths(self) -> Sequence[str]:
         own = {layout.AGENTS, self.project.settings.skills_dir} - {"."}
-        return ["--", ".", *(f":(exclude,literal){folder}" for folder in own)]
+        return ["--", ".", *(f":(exclude,literal){directory}" for directory in own)]
 
 
 def removed_by(patch: str) -> Removal:

@@ -32,7 +32,7 @@ _URL_PASSWORD = "a URL with a password"
 
 
 def find_secrets(text: str) -> list[ScreenMatch]:
-    """In order, and without overlaps."""
+    """Find secrets, in order and without overlaps."""
     scanned = [hit for hit in scanner.scan(text) if not _is_textbook_example(text, hit)]
     merged: list[ScreenMatch] = []
     for hit in sorted([*scanned, *_shaped(text), *find_credentials(text)], key=lambda hit: hit.start):
@@ -44,7 +44,7 @@ def find_secrets(text: str) -> list[ScreenMatch]:
 
 
 def is_likely_a_sample(hit: ScreenMatch, text: str) -> bool:
-    """What manuals and tests are full of: a log line, an address in a password's place, a login at example.com."""
+    """Whether a match is a usual sample: a log line, an address in a password's place, a login at example.com."""
     before = text[max(hit.start - 120, 0) : hit.start].rpartition("\n")[2]
     if hit.what == PASSWORD:
         return bool(_LOG_LINE.search(before) or EMAIL_ADDRESS.fullmatch(text, hit.start, hit.end))
@@ -66,7 +66,7 @@ def _shaped(text: str) -> Iterator[ScreenMatch]:
 
 
 def _is_textbook_example(text: str, hit: ScreenMatch) -> bool:
-    """The scanner takes `Bearer ACCESS_TOKEN` and `user:pass@host` for secrets."""
+    """Whether a match is a placeholder that the scanner takes for a secret, such as `user:pass@host`."""
     if "curl-auth" in hit.what:
         value = text[hit.start : hit.end].rpartition(":")[2]
         return bool(re.fullmatch(r"[A-Z]+(_[A-Z]+)+", value)) or is_placeholder(value)

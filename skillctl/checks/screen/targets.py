@@ -1,4 +1,4 @@
-"""Which files `skillctl screen` looks at: named paths, the project's own folders, a commit, or a branch."""
+"""Which files `skillctl screen` looks at: named paths, the project's own directories, a commit, or a branch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,14 +6,14 @@ from functools import cache
 from pathlib import Path
 
 from skillctl._core import layout
-from skillctl._core.discovery import SkillFolders, discover, may_hold_skills
+from skillctl._core.discovery import SkillDirs, discover, may_hold_skills
 from skillctl._core.errors import BadInput
 from skillctl._core.filetree import DiskTree, Tree
 from skillctl._core.findings import Finding, Severity
 from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings, load_settings
-from skillctl.checks.screen.findings import PRIVATE_FOLDER
+from skillctl.checks.screen.findings import PRIVATE_DIR
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class _Target:
 
 
 def screen_paths(paths: Sequence[Path], project: Project | None, progress: Progress = silent) -> Screening:
-    """Files and folders that lie anywhere."""
-    has_skill = cache(lambda folder: (folder / "SKILL.md").is_file())
+    """Screen files and directories that lie anywhere."""
+    has_skill = cache(lambda directory: (directory / "SKILL.md").is_file())
     targets = {}
     for given in paths:
         start = given.resolve(strict=True)
@@ -51,19 +51,19 @@ def screen_paths(paths: Sequence[Path], project: Project | None, progress: Progr
 
 
 def screen_project(project: Project, progress: Progress = silent) -> Screening:
-    """`.agents/` and every skill in the work tree, with the candidates but without `.local/`."""
+    """Screen `.agents/` and every skill in the work tree, with the candidates but without `.local/`."""
     tree, settings = project.tree, project.settings
     skills = project.skills()
-    paths = {path for folder in (layout.AGENTS, settings.skills_dir) for path in tree.list(folder)}
+    paths = {path for directory in (layout.AGENTS, settings.skills_dir) for path in tree.list(directory)}
     paths |= {path for path in project.git.project_files() if skills.covers(path) and path in tree.list(path)}
     targets = [_target(tree, path, skills) for path in sorted(paths) if not layout.is_under(path, layout.LOCAL)]
     screening = _screen(targets, settings, progress)
     tracked = project.git.fields("ls-files", "-z", "--", *layout.PRIVATE)
-    return Screening(screening.checked, [*map(_private_folder, tracked), *screening.findings])
+    return Screening(screening.checked, [*map(_private_dir, tracked), *screening.findings])
 
 
 def screen_staged(project: Project, progress: Progress = silent) -> Screening:
-    """What is being committed, by the settings that are being committed."""
+    """Screen what is being committed, by the settings that are being committed."""
     screening = _screen_changes(project.git.staged_paths(), project.git.index(), progress)
     if screening.checked:
         from skillctl.checks.screen.scanner import build_prefilter_cache
@@ -83,12 +83,12 @@ def _screen_changes(changed: Sequence[str], tree: Tree, progress: Progress) -> S
     skills = discover(tree, settings.skills_dir)
     ours = [path for path in changed if layout.is_under(path, layout.AGENTS) or skills.covers(path)]
     paths = [path for path in ours if path in tree.list(path)]
-    private = [path for path in paths if any(layout.is_under(path, folder) for folder in layout.PRIVATE)]
+    private = [path for path in paths if any(layout.is_under(path, directory) for directory in layout.PRIVATE)]
     screening = _screen([_target(tree, path, skills) for path in paths], settings, progress)
-    return Screening(screening.checked, [*map(_private_folder, private), *screening.findings])
+    return Screening(screening.checked, [*map(_private_dir, private), *screening.findings])
 
 
-def _target(tree: Tree, path: str, skills: SkillFolders) -> _Target:
+def _target(tree: Tree, path: str, skills: SkillDirs) -> _Target:
     return _Target(path, tree, path, in_skill=skills.covers(path))
 
 
@@ -114,6 +114,6 @@ def _unreadable(target: _Target, cause: str, remedy: str) -> Finding:
     return BadInput(target.name, 1, cause, remedy).finding
 
 
-def _private_folder(path: str) -> Finding:
-    rule = PRIVATE_FOLDER
-    return Finding(rule.id, Severity.ERROR, path, 1, "this folder never enters git", rule.remedy, rule.code)
+def _private_dir(path: str) -> Finding:
+    rule = PRIVATE_DIR
+    return Finding(rule.id, Severity.ERROR, path, 1, "this directory never enters git", rule.remedy, rule.code)

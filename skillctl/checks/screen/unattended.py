@@ -1,4 +1,4 @@
-"""The stricter boundary for runs that nobody watches: no personal data, and nothing that history scrubbed."""
+"""The stricter screen for runs that nobody watches: no personal data, and nothing that history scrubbed."""
 
 from collections.abc import Iterator, Mapping
 
@@ -48,7 +48,7 @@ def screen_unattended(history: History, files: Mapping[str, bytes]) -> list[Find
 
 
 def _is_evidence(path: str) -> bool:
-    return any(layout.is_under(path, folder) for folder in _EVIDENCE)
+    return any(layout.is_under(path, directory) for directory in _EVIDENCE)
 
 
 def _personal_data(path: str, passage: ScreenedText) -> Iterator[Finding]:

@@ -7,15 +7,15 @@ from skillctl.cli._shared.evaluations import describe_evaluation, proof_code
 from skillctl.evals.results import Verdict
 from skillctl.evals.run import evaluate_candidate
 from skillctl.proposals.candidate_format import Candidate
-from skillctl.proposals.candidates import candidate_folder
+from skillctl.proposals.candidates import candidate_dir
 
 
 def candidate_json(candidate: Candidate) -> dict[str, object]:
-    return {"name": candidate.name, "version": candidate.version, "path": candidate_folder(candidate.name)}
+    return {"name": candidate.name, "version": candidate.version, "path": candidate_dir(candidate.name)}
 
 
 def candidate_line(candidate: Candidate) -> str:
-    return f"{candidate.note}. Wrote version {candidate.version} to {candidate_folder(candidate.name)}."
+    return f"{candidate.note}. Wrote version {candidate.version} to {candidate_dir(candidate.name)}."
 
 
 def rerun_holdouts(project: Project, candidate: Candidate) -> Exit:

@@ -90,8 +90,8 @@ def _kind_of_files(paths: Sequence[str], *, has_subject: bool) -> str:
     kinds, is_code = " or ".join(sorted(languages)[:_EXAMPLES]), all(map(code_language_of, paths))
     if len({basename(path) for path in paths}) == 1 and not is_code:
         kinds = basename(paths[0])
-    folder = "" if is_code and has_subject else commonpath([dirname(path) for path in paths])
-    return f"{kinds} {'code' if is_code else 'files'}" + (f" in {folder}/" if folder else "")
+    directory = "" if is_code and has_subject else commonpath([dirname(path) for path in paths])
+    return f"{kinds} {'code' if is_code else 'files'}" + (f" in {directory}/" if directory else "")
 
 
 def _reason(correction: str) -> str:

@@ -113,8 +113,8 @@ def read_evidence(project: Project, name: str) -> tuple[list[Receipt | CounterEx
     if len(fixes) < _LEAST_RECEIPTS:
         message = f"found {counted(len(fixes), 'distinct receipt')}, and a skill needs at least {_LEAST_RECEIPTS}"
         remedy = f"Record another with `skillctl receipt add {name}`."
-        folder = f"{layout.RECEIPTS}/{name}"
-        refuse_errors([Finding("too-few-receipts", Severity.ERROR, folder, 1, message, remedy, Exit.EVIDENCE_POOR)])
+        directory = f"{layout.RECEIPTS}/{name}"
+        refuse_errors([Finding("too-few-receipts", Severity.ERROR, directory, 1, message, remedy, Exit.EVIDENCE_POOR)])
     return evidence, findings
 
 
@@ -164,11 +164,11 @@ def _with_model(project: Project, name: str, evidence: Evidence, best: Proof, an
 
 
 def _is_adopted(project: Project, skill: Skill) -> bool:
-    return skill.digest == digest_of(read_skill(project.default_tree(), project.settings.skill_folder(skill.name)))
+    return skill.digest == digest_of(read_skill(project.default_tree(), project.settings.skill_dir(skill.name)))
 
 
 def _has_learned_its_evidence(project: Project, name: str) -> bool:
-    adopted = read_skill(project.default_tree(), project.settings.skill_folder(name))
+    adopted = read_skill(project.default_tree(), project.settings.skill_dir(name))
     if adopted is None:
         # Receipts that outlive a retired skill are no reason to bring it back.
         return bool(adopted_versions(project, name))

@@ -84,7 +84,7 @@ def advice_in(trace: Trace, *, mental_models: bool = False) -> Iterator[Advice]:
 
 
 def habits(traces: Sequence[Trace]) -> list[PersonRule]:
-    """Those that show in a quarter of the traces or more, and brevity where it is the rule."""
+    """Find the habits that show in a quarter of the traces or more, and brevity where it is the rule."""
     rules = []
     for text, pattern in _HABITS.items():
         shows = re.compile(pattern, re.IGNORECASE).search

@@ -72,7 +72,10 @@ def analyse(
 
 
 def _parts(traces: Sequence[Trace], room: int) -> Iterator[list[Trace]]:
-    """Filled in the order of collection, so that a rebuild finds the earlier parts' replies in the cache."""
+    """Split the traces into parts that fit the model.
+
+    Filled in the order of collection, so that a rebuild finds the earlier parts' replies in the cache.
+    """
     part: list[Trace] = []
     used = 0
     for trace in traces:
@@ -106,7 +109,7 @@ def _ask(
 
 
 def _supported(evidence: Sequence[Mapping[str, str]], part: Sequence[Trace]) -> tuple[str, ...]:
-    """A citation counts only if its quote is really in that trace."""
+    """Keep the citations whose quote is really in their trace."""
     return distinct(
         item["trace"]
         for item in evidence
@@ -134,7 +137,7 @@ def _letters(text: str) -> str:
 
 
 def _merged(model: Model, rules: list[PersonRule], room: int) -> list[PersonRule]:
-    """Rounds of batches, until one batch holds every rule or a round merges nothing."""
+    """Merge rules in rounds of batches, until one batch holds them all or a round merges nothing."""
     size = max(min(_MERGED_AT_ONCE, room // 60), 2)
     while True:
         rules.sort(key=lambda rule: (rule.section, rule.text))
@@ -146,7 +149,10 @@ def _merged(model: Model, rules: list[PersonRule], room: int) -> list[PersonRule
 
 
 def _merge_batch(model: Model, batch: Sequence[PersonRule]) -> list[PersonRule]:
-    """The model only points at rules, so merging can't bring in a claim or a citation."""
+    """Merge the rules of one batch.
+
+    The model only points at rules, so merging can't bring in a claim or a citation.
+    """
     listing = "\n".join(f"{number}. {rule.text}" for number, rule in enumerate(batch))
     reply = model.json(Request(Role.WRITER, prompt(__package__, "merge"), quoted(listing)), _MERGE, dict)
     rules = dict(enumerate(batch))

@@ -33,7 +33,7 @@ class ConsentTerms:
 
 
 def record_consent(name: str, known: Dossier | None, terms: ConsentTerms) -> tuple[Dossier, Person]:
-    """The dossier with this person in it. Consent that is on record holds for further material."""
+    """Add a person to the dossier. Consent that is on record holds for further material."""
     today = date.today()
     preset = terms.preset or (known.preset if known else Preset.COLLEAGUE)
     dossier = known or Dossier(preset, secrets.token_hex(16), (today + _USUAL_RETENTION).isoformat())
@@ -79,7 +79,10 @@ def refusal(rule: str, path: str, message: str, remedy: str) -> Refused:
 
 
 def _with_profile(dossier: Dossier, file: Path | None) -> tuple[Dossier, list[str]]:
-    """A profile is background for the model, and never a source of rules. As a record it may give a role and names."""
+    """Add a profile to the dossier.
+
+    A profile is background for the model, and never a source of rules. As a record it may give a role and names.
+    """
     if file is None:
         return dossier, []
     fields = records.load(file.read_bytes(), str(file), "profile").data if file.suffix in records.SUFFIXES else {}

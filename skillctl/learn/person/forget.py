@@ -9,13 +9,13 @@ from pathlib import Path
 from platformdirs import user_state_path
 
 from skillctl._core import layout
-from skillctl._core.atomic import remove_folder
+from skillctl._core.atomic import remove_dir
 from skillctl._core.errors import BadInput, SkillctlError
 from skillctl._core.repository import Project
-from skillctl.learn.person.proof import holdout_folder
-from skillctl.learn.person.store import folder_of, read_traces
+from skillctl.learn.person.proof import holdout_dir
+from skillctl.learn.person.store import dir_of, read_traces
 from skillctl.proposals.adoption import DECLINED
-from skillctl.proposals.candidates import candidate_folder, library_skill, load_candidate, save_candidate
+from skillctl.proposals.candidates import candidate_dir, library_skill, load_candidate, save_candidate
 from skillctl.skills.person_policy import is_person
 
 _CITATION = re.compile(rb"\bs-[0-9a-f]{12}\b")
@@ -32,7 +32,10 @@ class ForgetResult:
 
 
 def require_known(project: Project, name: str) -> None:
-    """A mistyped name must not cost another kind of skill its candidate."""
+    """Raise unless the skill was drawn from a person.
+
+    A mistyped name must not cost another kind of skill its candidate.
+    """
     if not any(_holds_anything(tree, name) for tree in _work_trees(project)):
         raise SkillctlError(f"nothing is held about {name}", "For another kind of skill, use `skillctl retire`.")
 
@@ -54,7 +57,7 @@ def forget(project: Project, name: str, installed: Sequence[Path] = ()) -> Forge
             git.run("update-ref", "-d", ref)
     for tree in trees:
         removed += _forget_in(tree, name, retire=retires and tree is project)
-    commits = git.text("log", "--all", "--format=%h", "--", project.settings.skill_folder(name)).split()
+    commits = git.text("log", "--all", "--format=%h", "--", project.settings.skill_dir(name)).split()
     patterns = (f"refs/heads/skillctl/{name}", f"refs/remotes/*/skillctl/{name}")
     branches = git.text("for-each-ref", "--format=%(refname:short)", *patterns).split()
     shown = (path.relative_to(project.root) if path.is_relative_to(project.root) else path for path in removed)
@@ -62,30 +65,30 @@ def forget(project: Project, name: str, installed: Sequence[Path] = ()) -> Forge
 
 
 def _forget_in(project: Project, name: str, *, retire: bool) -> list[Path]:
-    def remove(*folders: str) -> list[Path]:
-        return _remove([layout.inside(project.root, folder) for folder in folders])
+    def remove(*directories: str) -> list[Path]:
+        return _remove([layout.inside(project.root, directory) for directory in directories])
 
     with project.locked():
         # Cached replies and search indexes aren't filed by person, so the whole disposable cache goes.
         removed = remove(layout.CACHE)
         if not _has_other_skill(project, name):
-            removed += remove(*_kept_folders(name), candidate_folder(name))
+            removed += remove(*_kept_dirs(name), candidate_dir(name))
         if retire:
             save_candidate(project, name, None, made_by="retire", note="Removed, as the person is to be forgotten")
-            remove(*_kept_folders(name))  # saving may back up what it finds in the skills folder
-        return removed + remove(folder_of(name))  # the dossier last, so that a run that is cut short can be repeated
+            remove(*_kept_dirs(name))  # saving may back up what it finds in the skills directory
+        return removed + remove(dir_of(name))  # the dossier last, so that a run that is cut short can be repeated
 
 
-def _kept_folders(name: str) -> list[str]:
-    """List the folders under `.local/` in which other commands keep a skill's files or evidence."""
+def _kept_dirs(name: str) -> list[str]:
+    """List the directories under `.local/` in which other commands keep a skill's files or evidence."""
     parked = (f"{place}/{kind}" for place in (layout.PROPOSED, DECLINED) for kind in ("receipts", "holdouts"))
-    return [holdout_folder(name), *(f"{place}/{name}" for place in (layout.VERSIONS, layout.OVERWRITTEN, *parked))]
+    return [holdout_dir(name), *(f"{place}/{name}" for place in (layout.VERSIONS, layout.OVERWRITTEN, *parked))]
 
 
-def _remove(folders: Sequence[Path]) -> list[Path]:
-    present = [folder for folder in folders if folder.exists()]
-    for folder in folders:
-        remove_folder(folder)  # also clears what a killed run left beside it
+def _remove(directories: Sequence[Path]) -> list[Path]:
+    present = [directory for directory in directories if directory.exists()]
+    for directory in directories:
+        remove_dir(directory)  # also clears what a killed run left beside it
     return present
 
 
@@ -98,7 +101,7 @@ def _work_trees(project: Project) -> Iterator[Project]:
 
 
 def _holds_anything(project: Project, name: str) -> bool:
-    dossier = project.root / folder_of(name)
+    dossier = project.root / dir_of(name)
     is_half_removed = any(dossier.parent.glob(f".{name}.skillctl-*"))
     return dossier.exists() or is_half_removed or _is_person_skill(project, name) or bool(_cited_locally(project, name))
 
@@ -113,12 +116,12 @@ def _trace_ids(project: Project, name: str) -> set[bytes]:
 def _cited_locally(project: Project, name: str) -> set[bytes]:
     if _has_other_skill(project, name):
         return set()
-    folders = (project.settings.skill_folder(name), candidate_folder(name), *_kept_folders(name))
-    return {trace_id for folder in folders for trace_id in _citations(project.root / folder)}
+    directories = (project.settings.skill_dir(name), candidate_dir(name), *_kept_dirs(name))
+    return {trace_id for directory in directories for trace_id in _citations(project.root / directory)}
 
 
-def _citations(folder: Path) -> set[bytes]:
-    files = (file for file in folder.rglob("*.md") if file.is_file() and not file.is_symlink())
+def _citations(directory: Path) -> set[bytes]:
+    files = (file for file in directory.rglob("*.md") if file.is_file() and not file.is_symlink())
     return {trace_id for file in files for trace_id in _CITATION.findall(file.read_bytes())}
 
 

@@ -50,7 +50,7 @@ class _Group:
 
 
 def group_advice(advice: Iterable[Advice]) -> list[PersonRule]:
-    """Recurring advice first, then principles that were stated once, then other single requests."""
+    """Group advice into rules: recurring advice first, then principles, then other single requests."""
     groups: list[_Group] = []
     by_term: dict[str, list[int]] = defaultdict(list)
     stance_of = cache(_stance)
@@ -96,7 +96,10 @@ def _is_alike(stance: Stance, group: _Group, shared: int) -> bool:
 
 
 def _is_same_topic(first: Stance, second: Stance) -> bool:
-    """Two rules about requests and logs may be for and against, and still not contradict each other."""
+    """Whether two rules are close enough to contradict each other.
+
+    Two rules about requests and logs may be for and against, and still not contradict each other.
+    """
     shared = len(first.keys() & second.keys())
     return shared >= _MIN_SHARED and shared**2 >= _LIKENESS_TO_CONTRADICT**2 * len(first) * len(second)
 

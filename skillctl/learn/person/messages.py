@@ -42,7 +42,7 @@ class ReadContext:
 
 @lru_cache(maxsize=4096)
 def normalize_name(name: str) -> str:
-    """A name without what differs between applications: case, width, spacing, direction marks, `@` and `~`."""
+    """Drop what differs in a name between applications: case, width, spacing, direction marks, `@` and `~`."""
     visible = "".join(char for char in unicodedata.normalize("NFKC", name) if unicodedata.category(char) != "Cf")
     if _PHONE.fullmatch(visible):
         return re.sub(r"[^+\d]", "", visible)
@@ -54,17 +54,17 @@ def names_of(*names: object) -> tuple[str, ...]:
 
 
 def first_of(item: Mapping[str, Any], *keys: str) -> Any:
-    """Exporters spell one field in several ways."""
+    """Return the first of these fields that is set. Exporters spell one field in several ways."""
     return next(filter(None, map(item.get, keys)), None)
 
 
 def without_quotes(text: str) -> str:
-    """Quoted lines leave a blank one, so that the sentences around them don't run together."""
+    """Replace quoted lines with a blank one, so that the sentences around them don't run together."""
     return _QUOTED.sub("\n", text).strip()
 
 
 def day_of(stamp: object) -> str:
-    """From seconds or milliseconds since 1970, or from a date that starts with its year; otherwise nothing."""
+    """Return the day of a Unix time in seconds or milliseconds, or of a date that starts with its year."""
     try:
         if match := _DATE.match(str(stamp)):
             return date(*map(int, match.groups())).isoformat()

@@ -108,7 +108,7 @@ def may_be_published(rule: str) -> bool:
 
 
 def without_contacts(name: str) -> str:
-    """An author's name, fit for a log. Some sources know people only by their address or phone number."""
+    """Redact an author's name for a log. Some sources know people only by their address or phone number."""
     numbers = (
         ScreenMatch(rule, *m.span(), "") for rule, shape in _DETAILS if rule is _NUMBER for m in shape.finditer(name)
     )

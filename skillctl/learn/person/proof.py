@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skillctl._core import escape, layout
-from skillctl._core.atomic import private_path, replace_folder
-from skillctl._core.filetree import File, read_folder
+from skillctl._core.atomic import private_path, replace_dir
+from skillctl._core.filetree import File, read_dir
 from skillctl._core.repository import Project
 from skillctl._core.text import counted, digest
 from skillctl.checks.screen.run import screen_files
@@ -54,12 +54,15 @@ class PersonProof:
         return {**scores, "total": len(self.both.cases), "comparison": self.both.as_json()}
 
 
-def holdout_folder(name: str) -> str:
+def holdout_dir(name: str) -> str:
     return f"{layout.LOCAL}/holdouts/{name}"
 
 
 def split_holdouts(project: Project, name: str, traces: Sequence[Trace]) -> tuple[list[Trace], list[PromptCase]]:
-    """What to learn from, and the cases. A change's hash picks its side, and earlier traces fill the places first."""
+    """Split the traces into training and cases.
+
+    What to learn from, and the cases. A change's hash picks its side, and earlier traces fill the places first.
+    """
     cases: dict[str, PromptCase] = {}
     for trace in traces:
         is_drawn = trace.change and int(digest(trace.change), 16) % _ONE_IN == 0
@@ -67,21 +70,24 @@ def split_holdouts(project: Project, name: str, traces: Sequence[Trace]) -> tupl
             criterion = f"Raises the main point of this review comment, in any words: {trace.text}"
             request = prompt(__package__, "review-case", change=quoted(trace.change))
             case = PromptCase(trace.id, request, (Rubric(criterion),))
-            if not screen_files({f"{holdout_folder(name)}/case.yaml": dump_prompt_case(case)}, project.settings):
+            if not screen_files({f"{holdout_dir(name)}/case.yaml": dump_prompt_case(case)}, project.settings):
                 cases[trace.change] = case
     return [trace for trace in traces if trace.change not in cases], list(cases.values())
 
 
 def save_cases(project: Project, name: str, cases: Sequence[PromptCase]) -> None:
-    """Cases that the user wrote into the same folder stay."""
-    folder = holdout_folder(name)
-    files = {path: file for path, file in read_folder(project.tree, folder).items() if not path.startswith("s-")}
+    """Write the cases, and keep those that the user put into the same directory."""
+    directory = holdout_dir(name)
+    files = {path: file for path, file in read_dir(project.tree, directory).items() if not path.startswith("s-")}
     files |= {f"{case.id}.yaml": File(dump_prompt_case(case)) for case in cases}
     if files:
-        replace_folder(private_path(project.root, folder), files)
+        replace_dir(private_path(project.root, directory), files)
 
 
 def prove(harness: Harness, cases: Sequence[PromptCase], skill: Skill) -> PersonProof:
-    """The answers without a skill are cached, so both comparisons share one baseline."""
+    """Compare each track with no skill.
+
+    The answers without a skill are cached, so both comparisons share one baseline.
+    """
     work_alone = regenerate(skill.with_files({PERSONA: ""}))
     return PersonProof(compare_skill(harness, cases, work_alone), compare_skill(harness, cases, skill))

@@ -68,7 +68,7 @@ def render(
 
 
 def _overruled(skill: Skill, last: Iterable[str]) -> dict[str, str]:
-    """Rules whose line a person changed or removed. New citations make a new line, which must not bring one back."""
+    """Find the rules whose line a person changed or removed. New citations must not bring one back."""
     lines = {short_digest(line) for file in (WORK, PERSONA) for line in skill.text(file).splitlines()}
     return {pair.partition(":")[0]: pair for pair in last if pair.partition(":")[2] not in lines}
 
@@ -108,7 +108,7 @@ def _line(rule: PersonRule) -> str:
 
 
 def _inline(text: str) -> str:
-    """Literal text, in which only code spans stay markup."""
+    """Escape a text, but keep its code spans."""
     pieces = text.split("`")
     if len(pieces) % 2 == 0 or "``" in text:
         return markdown.escape(text)
@@ -128,7 +128,7 @@ def _table(traces: Sequence[Trace]) -> str:
 
 
 def _origin(dossier: Dossier, traces: Sequence[Trace]) -> Mapping[str, object]:
-    """The people's names stay in the dossier."""
+    """Return the `origin` of meta.json. The people's names stay in the dossier."""
     days: dict[tuple[str, str], list[str]] = defaultdict(list)
     for trace in traces:
         days[trace.kind, trace.url].append(trace.day)

@@ -68,7 +68,10 @@ class Services:
             raise
 
     def vision(self, picture: Path) -> Model:
-        """A picture can't be redacted before it is sent, so it leaves the machine only at the user's word."""
+        """Open the model that reads a picture.
+
+        A picture can't be redacted before it is sent, so it leaves the machine only at the user's word.
+        """
         if missing := why_no_model(self.project.settings):
             raise BadInput(str(picture), 1, f"a screenshot needs a vision model, but {missing}", missing.remedy)
         model = open_model(self.project, "person collect")
@@ -89,7 +92,10 @@ class _NoCache(ReplyCache):
 
 
 def find_sources(path: Path, services: Services) -> Iterator[TraceSource | SkillctlError]:
-    """A file that is refused, or of unknown format, is given as its error, as the rest can still be read."""
+    """Find the readable sources at a path.
+
+    A file that is refused, or of unknown format, is given as its error, as the rest can still be read.
+    """
     try:
         yield from _sources_at(path, services)
     except (BadInput, Refused) as error:
@@ -127,7 +133,7 @@ def _file_source(file: Path, services: Services) -> TraceSource:
 
 
 def _recognised(sample: str, suffix: str) -> tuple[str, Callable[[Path, ReadContext], Iterable[Message]]] | None:
-    """By content first, as exports are often renamed."""
+    """Detect a file's format, by content first, as exports are often renamed."""
     lines = [line.strip() for line in sample.split("\n") if line.strip()][:_FIRST_LINES]
     if re.match(r"From \S+ .*\n[\w-]+:", sample):
         return "mail", mail.read_mbox
@@ -173,9 +179,9 @@ def _in_zip(file: Path) -> list[TraceSource]:
         message = f"a file in the zip unpacks to more than {_MAX_COMPRESSION} times its size"
         raise BadInput(str(file), 1, message, "If you trust it, unpack it first.")
     entries = list(root.iterdir())
-    for folder in (root, *(entry for entry in entries if entry.is_dir())):
-        if slack.is_export(folder):
-            return [TraceSource(file, "slack", partial(slack.read_export, folder))]
+    for directory in (root, *(entry for entry in entries if entry.is_dir())):
+        if slack.is_export(directory):
+            return [TraceSource(file, "slack", partial(slack.read_export, directory))]
     chats = [entry for entry in entries if re.fullmatch(r"_chat\.txt|.*WhatsApp.*\.txt", entry.name)]
     if not chats:
         if (log := root / "conversations.json").exists():

@@ -45,12 +45,12 @@ class Trace:
     url: str = ""
 
 
-def folder_of(name: str) -> str:
+def dir_of(name: str) -> str:
     return f"{layout.LOCAL}/people/{name}"
 
 
 def load_dossier(project: Project, name: str) -> Dossier | None:
-    path = f"{folder_of(name)}/person.json"
+    path = f"{dir_of(name)}/person.json"
     if not project.tree.list(path):
         return None
     data = records.load(project.tree.read(path), path, "person").data
@@ -66,13 +66,16 @@ def require_dossier(project: Project, name: str) -> Dossier:
 
 
 def save_dossier(project: Project, name: str, dossier: Dossier) -> None:
-    folder = private_path(project.root, folder_of(name))
-    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    write_file(folder / "person.json", records.dump_json({"format": 1, **asdict(dossier)}))
+    directory = private_path(project.root, dir_of(name))
+    directory.mkdir(parents=True, exist_ok=True, mode=0o700)
+    write_file(directory / "person.json", records.dump_json({"format": 1, **asdict(dossier)}))
 
 
 def read_traces(project: Project, name: str) -> Iterator[Trace]:
-    """In the order of collection. Holding each line to its schema would take longer than all the rest."""
+    """Read the traces.
+
+    In the order of collection. Holding each line to its schema would take longer than all the rest.
+    """
     for file in _batches(project, name):
         with file.open("rb") as lines:
             for number, line in enumerate(lines, 1):
@@ -91,9 +94,9 @@ def dump_trace(trace: Trace) -> bytes:
 
 
 def add_batch(project: Project, name: str, lines: IO[bytes]) -> None:
-    """Each run's traces get a file of their own, which appears whole or not at all."""
+    """Write a run's traces to a file of their own, which appears whole or not at all."""
     number = max((int(file.stem.removeprefix("traces-")) for file in _batches(project, name)), default=0) + 1
-    draft = private_path(project.root, f"{folder_of(name)}/.traces.new")
+    draft = private_path(project.root, f"{dir_of(name)}/.traces.new")
     lines.seek(0)
     with draft.open("wb") as stream:
         shutil.copyfileobj(lines, stream)
@@ -101,4 +104,4 @@ def add_batch(project: Project, name: str, lines: IO[bytes]) -> None:
 
 
 def _batches(project: Project, name: str) -> list[Path]:
-    return sorted(layout.inside(project.root, folder_of(name)).glob(f"traces-{'[0-9]' * 5}.jsonl"))
+    return sorted(layout.inside(project.root, dir_of(name)).glob(f"traces-{'[0-9]' * 5}.jsonl"))

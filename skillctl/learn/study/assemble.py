@@ -18,8 +18,8 @@ from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package, with_meta
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK, Skill
 
-FOLDER = "references/studied"
-GUIDE = f"{FOLDER}/guide.md"
+DIRECTORY = "references/studied"
+GUIDE = f"{DIRECTORY}/guide.md"
 """What would be work.md, in a skill that is plain."""
 
 _INLINE_RULES_BYTES = 14_000
@@ -45,7 +45,7 @@ def assemble(name: str, start: Skill | None, result: SelfPlayResult, *, with_rul
     skill = start or build_package(Meta(name, result.description, origin={"kind": "study"}), "", "")
     work, references = _texts(name, result, with_rules)
     if not skill.is_package:
-        references[GUIDE] = work.replace(f"`{FOLDER}/", "`")
+        references[GUIDE] = work.replace(f"`{DIRECTORY}/", "`")
     for path in (path for path in references if path.endswith(".md")):
         references[path] = _with_manual_edits(references[path], skill.text(path), result.sources_digest)
     skill = skill.with_files(dict.fromkeys(filter(STUDIED_FILE.fullmatch, skill.files))).with_files(references)
@@ -76,26 +76,26 @@ def has_studied(skill: Skill, sources_digest: str) -> bool:
 
 
 def inline(text: str) -> str:
-    """A model's sentence as one line of Markdown in which only code spans keep their meaning."""
+    """Escape a model's sentence as one line of Markdown, keeping its code spans."""
     pieces = re.split(r"`([^`]+)`", " ".join(text.split()))
     shown = [markdown.code(piece) if index % 2 else _spaced(piece) for index, piece in enumerate(pieces)]
     return "".join(shown)
 
 
 def _spaced(prose: str) -> str:
-    """`escape` trims, but the spaces beside a code span must stay."""
+    """Escape prose, but keep the spaces beside a code span, which `escape` would trim."""
     return prose.replace(prose.strip(), markdown.escape(prose), 1)
 
 
 def _texts(name: str, result: SelfPlayResult, with_rules: bool) -> tuple[str, dict[str, str]]:
-    """The work track, and the files that it points to."""
+    """Return the work track, and the files that it points to."""
     rule_sets = [game.rules for game in result.games if game.rules and with_rules]
     rules = _rules([rule for rules in rule_sets for rule in rules])
     references, pointers = {}, []
     if len(rules.encode()) > _INLINE_RULES_BYTES:
         rules = ""
         for number, rule_set in enumerate(rule_sets, 1):
-            path = f"{FOLDER}/rules-{number}.md"
+            path = f"{DIRECTORY}/rules-{number}.md"
             references[path] = markdown.disable_load_commands(f"# Rules\n\n{_rules(rule_set)}\n")
             topics = ", ".join(dict.fromkeys(inline(rule.topic) for rule in rule_set if rule.topic))
             pointers.append(f"- {markdown.code(path)}: rules on {topics or 'the documents'}")
@@ -112,14 +112,17 @@ def _texts(name: str, result: SelfPlayResult, with_rules: bool) -> tuple[str, di
 
 
 def _copies(games: Sequence[Game]) -> Iterator[tuple[str, str, str]]:
-    """As .txt, so that no host takes one for a skill and no link in it is mistaken for one of the skill's own."""
+    """Yield a copy of each document.
+
+    As .txt, so that no host takes one for a skill and no link in it is mistaken for one of the skill's own.
+    """
     excerpts = [excerpt for game in games for excerpt in game.part.excerpts if excerpt.text.strip()]
     for number, excerpt in enumerate(excerpts, 1):
         stem = re.sub(r"[^a-z0-9]+", "-", PurePosixPath(excerpt.path).stem.lower()).strip("-")[:60] or "document"
         suffix = f"-{number}" if len(excerpts) > 1 else ""
         # As an end-of-file or trailing-whitespace hook would leave it.
         text = re.sub(r"[ \t]+$", "", excerpt.text, flags=re.MULTILINE).rstrip("\n") + "\n"
-        yield f"{FOLDER}/{stem}{suffix}.txt", excerpt.label, text
+        yield f"{DIRECTORY}/{stem}{suffix}.txt", excerpt.label, text
 
 
 def _rules(rules: Sequence[StudyRule]) -> str:
@@ -139,7 +142,7 @@ def _with_manual_edits(generated: str, current: str, sources_digest: str) -> str
 
 
 def _with_pointer(skill: Skill) -> Skill:
-    """A plain skill stays plain, and its SKILL.md gains only a pointer."""
+    """Add a pointer to a plain skill's SKILL.md, which stays plain."""
     text = skill.text(SKILL_MD)
     if GUIDE not in plain(text):
         pointer = "\n\n" + _fill("pointer", guide=GUIDE) + "\n"

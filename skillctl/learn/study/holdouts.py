@@ -19,7 +19,7 @@ from skillctl.skills.skill import Skill
 
 
 def existing_holdouts(project: Project, name: str) -> dict[str, PromptCase]:
-    """By path. They stay holdouts for good, however the documents change."""
+    """Read the holdouts, by path. They stay holdouts for good, however the documents change."""
     records = (record for record in parse_records(holdout_files(project.tree, name)) if not is_file_case(record))
     cases = {record.path: parse_prompt_case(record) for record in records}
     return {path: case for path, case in cases.items() if isinstance(case, PromptCase)}
@@ -35,7 +35,7 @@ def outdated(holdouts: dict[str, PromptCase], documents: Part) -> Iterator[Findi
 def fresh_holdouts(
     project: Project, model: Model, skill: Skill, games: Sequence[Game], existing: Sequence[PromptCase], wanted: int
 ) -> list[PromptCase]:
-    """Enough to make `wanted` with those that still hold, spread evenly over the parts."""
+    """Write enough holdouts to make `wanted` with those that still hold, spread evenly over the parts."""
     documents = Part(tuple(excerpt for game in games for excerpt in game.part.excerpts))
     missing = wanted - sum(_rests_on(case, documents) for case in existing)
     if missing <= 0:

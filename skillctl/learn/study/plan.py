@@ -23,12 +23,12 @@ class StudyPlan:
 
 
 def parts_for(limits: Limits, documents: Sequence[Document]) -> list[Part]:
-    """Half of the window is for the document; the rest is for rules, tasks and the reply."""
+    """Cut documents into parts of half the window. The rest is for rules, tasks and the reply."""
     return split_into_parts(documents, limits.context_tokens * BYTES_PER_TOKEN // 2)
 
 
 def estimate(plan: StudyPlan, parts: Sequence[Part]) -> tuple[int, int]:
-    """Calls and tokens for a whole study, if every round has a failure and a success and no reply needs repair."""
+    """Estimate a study's calls and tokens, if each round has a failure and a success and no reply needs repair."""
     played, replayed = plan.rounds * plan.tasks, plan.rounds * 2 * plan.rounds
     sides = 2 if plan.closed_book else 3
     answers = len(parts) * (played + replayed) + sides * plan.holdouts

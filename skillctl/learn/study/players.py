@@ -102,7 +102,10 @@ class Players:
         return tuple(rules.values())
 
     def _shortened(self, failure: Attempt, failures: Sequence[Attempt]) -> str:
-        """The answers together get about a sixth of the window, which the document shares."""
+        """Shorten a failed answer.
+
+        The answers together get about a sixth of the window, which the document shares.
+        """
         room = self.model.config.limits.context_tokens // 2 // len(failures)
         answer = failure.answer.encode()
         return failure.answer if len(answer) <= room else f"{answer[:room].decode(errors='ignore')} [shortened]"

@@ -44,7 +44,7 @@ class Score:
 
 
 def probes(rounds: Sequence[Round]) -> tuple[list[PromptCase], list[PromptCase]]:
-    """From each round, the failure that met the least share of its rubrics, and the success that had the fewest."""
+    """Pick from each round the failure that met the least of its rubrics, and the success that had the fewest."""
     hard, easy = [], []
     for played in rounds:
         if failures := [attempt for attempt in played.attempts if not attempt.is_solved]:
@@ -68,5 +68,5 @@ def replay(players: Players, rounds: Sequence[Round]) -> list[Score]:
 
 
 def best_round(scores: Sequence[Score]) -> int:
-    """Counted from 1. A tie goes to the earlier round: the later one changed the rules for no measured gain."""
+    """Return the best round, from 1. A tie goes to the earlier, as the later changed the rules for no gain."""
     return max(range(len(scores)), key=lambda index: scores[index].product) + 1

@@ -32,7 +32,7 @@ def why_chosen(game: Game) -> str:
 
 
 def what_the_rules_add(comparison: Comparison | None) -> str:
-    """A skill that carries its documents can beat no skill by those alone, so say what self-play itself earned."""
+    """Say what self-play itself earned. A skill that carries its documents can beat no skill by those alone."""
     if comparison is None:
         return "Self-play kept no rule, so the skill holds only the documents."
     if not comparison.is_complete:

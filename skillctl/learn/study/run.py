@@ -56,7 +56,7 @@ class StudyResult:
 
 
 def study(project: Project, name: str, documents: Sequence[Document], plan: StudyPlan, harness: Harness) -> StudyResult:
-    """The documents have been screened. Nothing but the cache is written until self-play is over."""
+    """Study screened documents. Nothing but the cache is written until self-play is over."""
     model = harness.require_model()
     for note in adoption.reconcile(project, name):
         harness.announce(note)
@@ -93,7 +93,7 @@ def study(project: Project, name: str, documents: Sequence[Document], plan: Stud
 def play_all(
     harness: Harness, documents: Sequence[Document], plan: StudyPlan, reserved: Collection[str] = ()
 ) -> list[Game]:
-    """A game for each part. If the server's window proves smaller than we were told, the parts are cut smaller."""
+    """Play a game for each part. If the server's window proves smaller than configured, cut the parts smaller."""
     model = harness.require_model()
     while True:
         parts = parts_for(model.config.limits, documents)
@@ -111,20 +111,20 @@ def play_all(
 
 
 def skills_to_study(project: Project) -> list[str]:
-    """The listed, unpinned skills whose adopted version was not studied from today's documents."""
+    """Return the listed, unpinned skills whose adopted version was not studied from today's documents."""
     names = map(layout.checked_name, map(str, project.settings.section("study").get("documents", {})))
     return [name for name in sorted(names) if name not in project.settings.pinned and _is_behind(project, name)]
 
 
 def plan_for(project: Project, **chosen: Any) -> StudyPlan:
-    """The command line wins over the settings."""
+    """Make the plan. The command line wins over the settings."""
     values = {**project.settings.section("study"), **{key: value for key, value in chosen.items() if value is not None}}
     values.pop("documents", None)
     return StudyPlan(**values)
 
 
 def _is_behind(project: Project, name: str) -> bool:
-    adopted = read_skill(project.default_tree(), project.settings.skill_folder(name))
+    adopted = read_skill(project.default_tree(), project.settings.skill_dir(name))
     if adopted is None:
         # A listing that outlives a retired skill is no reason to bring it back.
         return not adopted_versions(project, name)
@@ -135,7 +135,10 @@ def _is_behind(project: Project, name: str) -> bool:
 
 
 def _screen_what_is_there(project: Project, name: str, harness: Harness) -> None:
-    """The skill so far and its holdouts are sent only at the end, but a refusal must come before any spending."""
+    """Screen the existing skill and its holdouts.
+
+    The skill so far and its holdouts are sent only at the end, but a refusal must come before any spending.
+    """
     skill = current_skill(project, name) or Skill(name, {SKILL_MD: File(b"")})
     screen_skill(harness, skill)
     screen_suite(harness, load_suite(skill, EvidenceTree(project)), skill, adopted_base(project, skill))

@@ -40,7 +40,10 @@ def play(
     reserved: Collection[str] = (),
     announce: Callable[[str], None] = lambda _: None,
 ) -> Game:
-    """`reserved` has the digests of the holdouts' requests: a task that happens to repeat one is never played."""
+    """Run self-play on one part.
+
+    `reserved` has the digests of the holdouts' requests: a task that happens to repeat one is never played.
+    """
     players = Players(model, part, plan.closed_book)
     rounds: list[Round] = []
     rules: tuple[StudyRule, ...] = ()
@@ -66,7 +69,7 @@ def play(
 def _learn(
     players: Players, rules: tuple[StudyRule, ...], tactics: tuple[str, ...], attempts: Sequence[Attempt], is_last: bool
 ) -> tuple[tuple[StudyRule, ...], tuple[str, ...]]:
-    """Both sides at once. After the last round, new tactics would be paid for and never used."""
+    """Update the rules and the tactics at once. After the last round, new tactics would never be used."""
     failures = [attempt for attempt in attempts if not attempt.is_solved]
     successes = [] if is_last else [attempt for attempt in attempts if attempt.is_solved]
     with ThreadPoolExecutor(1) as pool:

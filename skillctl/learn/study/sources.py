@@ -20,9 +20,9 @@ from skillctl.checks.screen.run import Profile, screen_text
 def read_sources(
     project: Project, name: str, given: Sequence[Path], announce: Callable[[str], None] = lambda _: None
 ) -> list[Document]:
-    """Read the given files and folders, or else what the settings list for the skill.
+    """Read the given files and directories, or else what the settings list for the skill.
 
-    A file that is named is read as it is. One that a folder or a pattern brings in is read as it was committed.
+    A file that is named is read as it is. One that a directory or a pattern brings in is read as it was committed.
     """
     if given:
         named = [path for path in given if not path.is_dir()]
@@ -48,7 +48,7 @@ def read_sources(
 
 
 def screen_sources(project: Project, documents: Sequence[Document], *, closed_book: bool) -> list[Finding]:
-    """Raises `Refused`, or returns warnings."""
+    """Screen the documents. Raises `Refused`, or returns warnings."""
     # What the skill will carry must pass its stricter profile now, not once the whole run is paid for.
     profile = Profile.OUTBOUND if closed_book else Profile.SKILL
     findings = []
@@ -63,27 +63,27 @@ def screen_sources(project: Project, documents: Sequence[Document], *, closed_bo
 
 
 def digest_of_sources(documents: Sequence[Document]) -> str:
-    """Of the text, so that saving a file again without changing it is no change."""
+    """Hash the documents' text, so that saving a file again without changing it is no change."""
     return digest("".join(f"{digest(document.text)}\n" for document in documents))[:16]
 
 
-def _expand(folder: Path, announce: Callable[[str], None]) -> list[Path]:
-    names = [name for name in DiskTree(folder).list() if not any(map(_is_hidden, name.split("/")))]
-    names = [name for name in names if Path(name).suffix.lower() in SUFFIXES and not (folder / name).is_symlink()]
+def _expand(directory: Path, announce: Callable[[str], None]) -> list[Path]:
+    names = [name for name in DiskTree(directory).list() if not any(map(_is_hidden, name.split("/")))]
+    names = [name for name in names if Path(name).suffix.lower() in SUFFIXES and not (directory / name).is_symlink()]
     if not names:
-        raise SkillctlError(f"{folder} holds no documents", f"They end in {', '.join(SUFFIXES)}.")
-    if committed := _committed(Git(folder), names):
+        raise SkillctlError(f"{directory} holds no documents", f"They end in {', '.join(SUFFIXES)}.")
+    if committed := _committed(Git(directory), names):
         wanted = committed
     else:
-        # A folder of drafts, or one outside any repository, can only have been named for its files' sake.
-        ignored = ignored_files(folder)
+        # A directory of drafts, or one outside any repository, can only have been named for its files' sake.
+        ignored = ignored_files(directory)
         wanted = [name for name in names if name not in ignored] or names
     _announce_left_out(names, wanted, announce)
-    return [folder / name for name in wanted]
+    return [directory / name for name in wanted]
 
 
 def _committed(git: Git, names: Sequence[str]) -> list[str]:
-    """Return the files among `names`, which start at the folder that `git` runs in, that HEAD has."""
+    """Return the files among `names`, which start at the directory that `git` runs in, that HEAD has."""
     listed = set((git.ask("ls-tree", "-r", "-z", "--name-only", "HEAD") or "").split("\0"))
     return [name for name in names if name in listed]
 
@@ -136,13 +136,13 @@ def _candidates(project: Project, patterns: Sequence[str]) -> Iterator[str]:
 
 
 def _shown(project: Project, file: Path) -> str:
-    """The name ends up in a pull request, where a path on this machine has no place."""
+    """Return a file's name for a pull request, where a path on this machine has no place."""
     real = _real(file.parent) / file.name
     return real.relative_to(project.root).as_posix() if real.is_relative_to(project.root) else file.name
 
 
 def _real(path: Path) -> Path:
-    """`Path.resolve` raises RuntimeError on a loop of links; this leaves that for reading the file to report."""
+    """Resolve symlinks. Unlike `Path.resolve`, it leaves a loop for the reader of the file to report."""
     return Path(os.path.realpath(path))
 
 

@@ -32,12 +32,12 @@ class _Copy(NamedTuple):
 
 
 def find_drift(skills: Iterable[StoredSkill]) -> list[Drift]:
-    """Sections that nearly repeat a section of other skills, those of the most used macros first."""
+    """Find sections that nearly repeat a section of other skills, those of the most used macros first."""
     wordings: dict[str, list[_Copy]] = defaultdict(list)
     for skill in skills:
         for text in _sections(skill):
             spans = slots.identifier_spans(text) + slots.name_spans(text, slots.name_words(skill.name))
-            wordings[_blanked(text, spans)].append(_Copy(skill.folder, skill.name, text))
+            wordings[_blanked(text, spans)].append(_Copy(skill.directory, skill.name, text))
     usual_first = sorted(wordings, key=lambda wording: -len(wordings[wording]))
     reworded = near_copies({wording: wording for wording in usual_first})
     found = [_compare(wordings[pair.original], wordings[pair.copy], values=False) for pair in reworded]
@@ -56,7 +56,10 @@ def _blanked(text: str, spans: Iterable[slots.Span]) -> str:
 
 
 def _odd_one_out(copies: Sequence[_Copy]) -> Drift | None:
-    """Another number or path is drift only against a consensus. Where several skills have their own, it is a slot."""
+    """Find the one copy whose values differ from all the others.
+
+    Another number or path is drift only against a consensus. Where several skills have their own, it is a slot.
+    """
     groups: dict[str, list[_Copy]] = defaultdict(list)
     for copy in copies:
         groups[" ".join(_words(copy.text, copy.name, values=True))].append(copy)
@@ -65,7 +68,10 @@ def _odd_one_out(copies: Sequence[_Copy]) -> Drift | None:
 
 
 def _compare(usual: Sequence[_Copy], other: Sequence[_Copy], *, values: bool) -> Drift | None:
-    """With `values`, names of files and numbers count as differences. The skills' own names never do."""
+    """Compare two copies of a section.
+
+    With `values`, names of files and numbers count as differences. The skills' own names never do.
+    """
     usual_skills, other_skills = (tuple(dict.fromkeys(copy.skill for copy in group)) for group in (usual, other))
     first, second = usual[0], other[0]
     names = f"{first.name} {second.name}"
@@ -87,7 +93,10 @@ def _compare(usual: Sequence[_Copy], other: Sequence[_Copy], *, values: bool) ->
 
 
 def _words(text: str, names: str, *, values: bool) -> list[str]:
-    """The words that count. Names are spelt in many ways: `googledrive` is "Google Drive", and "Drive" for short."""
+    """Return a text's words, without the skill's name.
+
+    The words that count. Names are spelt in many ways: `googledrive` is "Google Drive", and "Drive" for short.
+    """
     if not values:
         text = " ".join(slots.mask(text, slots.identifier_spans(text))[::2])
     parts = slots.name_words(names)

@@ -31,7 +31,7 @@ def expand_all(
         differing = [path for path, data in _files(database, out) if path.exists() and path.read_bytes() != data]
         if differing and not force:
             message = f"this would overwrite {counted(len(differing), 'file')} with other content, first {differing[0]}"
-            raise SkillctlError(message, "Name an empty folder, or add --force.")
+            raise SkillctlError(message, "Name an empty directory, or add --force.")
         kept = _back_up(out, differing) if differing else None
         out.mkdir(parents=True, exist_ok=True)
         for path, data in progress(_files(database, out), "Expanding", totals.skills):
@@ -40,7 +40,7 @@ def expand_all(
 
 
 def expand_one(database: Database, macro: str | None, skill: str | None, level: Level) -> str:
-    """A whole skill; a macro with markers in its slots; or, given both, the macro as that skill has it."""
+    """Expand a whole skill; a macro with markers in its slots; or, given both, the macro as that skill has it."""
     skill = None if skill is None else find_skill(database, skill)
     if macro is None:
         if skill is None:
@@ -58,19 +58,19 @@ def expand_one(database: Database, macro: str | None, skill: str | None, level: 
 
 
 def find_skill(database: Database, given: str) -> str:
-    """Its folder, from that, the path of its SKILL.md, or the folder's own name if only one skill has that."""
+    """Find a skill by its directory, the path of its SKILL.md, or a name that only it has."""
     wanted = posixpath.normpath(given.removesuffix(SKILL_MD))
     if database.has_skill(wanted):
         return wanted
-    matching = [folder for folder in database.stamps() if folder.endswith(f"/{wanted}")]
+    matching = [directory for directory in database.stamps() if directory.endswith(f"/{wanted}")]
     if len(matching) != 1:
         problem = f"{len(matching)} skills are called {given!r}" if matching else f"the library has no skill {given!r}"
-        raise SkillctlError(problem, "Name its folder as `ranking` does.")
+        raise SkillctlError(problem, "Name its directory as `ranking` does.")
     return matching[0]
 
 
 def find_macro(database: Database, start: str) -> Macro:
-    """By its id, or the start of it."""
+    """Find a macro by its id, or the start of it."""
     wanted = start.strip().lower()
     matching = [identity for identity in database.macro_ids() if wanted and identity.startswith(wanted)]
     if len(matching) != 1:
@@ -87,7 +87,7 @@ def _back_up(out: Path, paths: list[Path]) -> Path:
 
 
 def _write(path: Path, data: bytes) -> None:
-    """Whole or not at all. Unlike `write_file` it doesn't wait for the disk, which would take minutes for a library."""
+    """Write a file atomically. Unlike `write_file` it doesn't sync, which would take minutes for a library."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.skillctl-new")
     try:
@@ -99,8 +99,8 @@ def _write(path: Path, data: bytes) -> None:
 
 
 def _files(database: Database, out: Path) -> Iterator[tuple[Path, bytes]]:
-    for folder in database.stamps():
+    for directory in database.stamps():
         # A store may come from someone else.
-        if ".git" in folder.lower().split("/"):
-            raise SkillctlError(f"the store names a file in git's own folder: {folder}", "Build it again.")
-        yield layout.inside(out, f"{folder}/{SKILL_MD}"), database.skill(folder).data
+        if ".git" in directory.lower().split("/"):
+            raise SkillctlError(f"the store names a file in git's own directory: {directory}", "Build it again.")
+        yield layout.inside(out, f"{directory}/{SKILL_MD}"), database.skill(directory).data

@@ -19,7 +19,7 @@ from skillctl._core.repository import Project
 from skillctl.library.compress.levels import Level
 from skillctl.library.compress.mine import Demoted
 
-FOLDER = f"{layout.LIBRARY}/feedback"
+DIRECTORY = f"{layout.LIBRARY}/feedback"
 ANY_KIND = ""
 
 _LONGEST_KIND = 64
@@ -58,7 +58,7 @@ class Feedback:
         return _mean_risk(self.events.get(macro, ()))
 
     def floor(self, macro: str, kind: str) -> Level:
-        """The lowest level at which the macro may be served for this kind of task. Good uses bring it down again."""
+        """Return the lowest level at which a macro may be served for a kind of task. Good uses lower it again."""
         if self.state(macro) != "active":
             return Level.SOURCE
         events = [event for event in self.events.get(macro, ()) if event.kind in (kind, ANY_KIND)]
@@ -67,7 +67,7 @@ class Feedback:
         return Level(min(sum(event.risk > 0 for event in events) // _USES_PER_STEP, Level.SOURCE))
 
     def state(self, macro: str) -> str:
-        """`active`, `split` or `retired`. Splitting a macro of one section retires it."""
+        """Return `active`, `split` or `retired`. Splitting a macro of one section retires it."""
         uses, risk = len(self.events.get(macro, ())), self.risk(macro)
         if uses >= _USES_TO_RETIRE and risk >= _HOPELESS:
             return "retired"
@@ -100,13 +100,13 @@ class RecordedFeedback:
 
 
 def kind_of(label: str) -> str:
-    """A kind of task from any label, such as a skill's name."""
+    """Derive a kind of task from any label, such as a skill's name."""
     return "-".join(re.findall(r"[^\W_]+", label.lower()))[:_LONGEST_KIND].rstrip("-")
 
 
 def load_feedback(tree: Tree) -> Feedback:
     events = defaultdict(list)
-    for path in tree.list(FOLDER):
+    for path in tree.list(DIRECTORY):
         if path.endswith(records.SUFFIXES):
             event = _parse(tree.read(path), path)
             events[event.macro].append(event)
@@ -119,7 +119,7 @@ def record(project: Project, event: Event) -> RecordedFeedback:
         raise WrongUsage(
             f"the repair cost must be from 0 to {_MOST_REPAIR_STEPS}", "Give the number of extra steps, or 0."
         )
-    path = f"{FOLDER}/{event.macro}/{datetime.now(UTC):%Y-%m-%d}-{secrets.token_hex(6)}.json"
+    path = f"{DIRECTORY}/{event.macro}/{datetime.now(UTC):%Y-%m-%d}-{secrets.token_hex(6)}.json"
     write_file(layout.inside(project.root, path), records.dump_json({"format": 1, **asdict(event)}))
     feedback, macro, kind = load_feedback(project.tree), event.macro, event.kind
     level = str(feedback.floor(macro, kind))

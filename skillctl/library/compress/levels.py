@@ -20,7 +20,7 @@ class Level(IntEnum):
 
 
 def render_macro(macro: Macro, level: Level, values: Sequence[str] | None = None) -> str:
-    """The macro by itself. Without `values`, each slot holds its marker."""
+    """Render the macro by itself. Without `values`, each slot holds its marker."""
     text = macro.template.text if values is None else macro.template.fill(values)
     if level is Level.SOURCE:
         return text
@@ -28,7 +28,7 @@ def render_macro(macro: Macro, level: Level, values: Sequence[str] | None = None
 
 
 def summary(sections: Sequence[Section], level: Level) -> list[str]:
-    """The lines that stand for these sections below the source level. Each level holds the one before."""
+    """Return the lines that stand for these sections below the source level. Each level holds the one before."""
     if level is Level.NAME:
         return []
     steps = [f"{number}. {_headline(section)}" for number, section in enumerate(sections, 1)]
@@ -36,7 +36,10 @@ def summary(sections: Sequence[Section], level: Level) -> list[str]:
 
 
 def contract(sections: Sequence[Section]) -> list[str]:
-    """Conditions and checks are whole sentences of the source, never paraphrased."""
+    """List the sections' inputs, outputs, conditions and checks.
+
+    Conditions and checks are whole sentences of the source, never paraphrased.
+    """
     names = {
         "Inputs": _unique(name for section in sections for name in section.inputs),
         "Outputs": _unique(name for section in sections for name in section.outputs),

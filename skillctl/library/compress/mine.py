@@ -48,7 +48,7 @@ class Demoted:
 class MinedMacros:
     macros: dict[str, Macro] = field(default_factory=dict)
     uses: dict[str, list[Use]] = field(default_factory=lambda: defaultdict(list))
-    """By the skill's folder."""
+    """By the skill's directory."""
 
 
 class _Choice(NamedTuple):
@@ -75,10 +75,10 @@ def mine(
     map_all: Map = map,
     progress: Progress = silent,
 ) -> MinedMacros:
-    """New macros, which overlap neither each other nor the uses in `taken`, and have no id in `known`."""
+    """Find new macros, which overlap neither each other nor the uses in `taken`, and have no id in `known`."""
     rows = prototype_rows(skills)
     for skill, row in zip(skills, rows, strict=True):
-        for use in (taken or {}).get(skill.folder, ()):
+        for use in (taken or {}).get(skill.directory, ()):
             row[use.first : use.first + use.length] = [None] * use.length
     # All rounds choose before any text is compared, so that the comparing can run on all cores.
     chosen = _choose(skills, rows, demoted, known)
@@ -92,7 +92,7 @@ def mine(
 
 
 def interface(skill: SkillAnalysis, first: int, length: int) -> tuple[tuple[str, ...], tuple[Edge, ...]]:
-    """The roles and inner edges of a run. They must be the same wherever a macro is used."""
+    """Return the roles and inner edges of a run. They must be the same wherever a macro is used."""
     roles = tuple(node.role for node in skill.nodes[first : first + length])
     return roles, _subgraph(skill.edges, first, length).edges
 
@@ -106,7 +106,7 @@ def copy_at(skill: SkillAnalysis, first: int, shapes: Sequence[int]) -> Copy:
 
 
 def mask_copy(copy: Copy) -> slots.Masked:
-    """The sections as one text, without the white space after the last: that stays with the skill."""
+    """Mask the sections as one text, without the white space after the last, which stays with the skill."""
     parts = [part for section in copy for part in slots.masked(*section)[:-1]]
     return parts[:-1]
 
@@ -119,7 +119,7 @@ def use_at(skill: SkillAnalysis, first: int, macro: Macro, values: Values) -> Us
 def _choose(
     skills: Sequence[SkillAnalysis], rows: list[Row], demoted: Demoted, known: Collection[str]
 ) -> dict[str, Repeat]:
-    """Greedily, by gain. What a longer macro leaves of a shorter one is found in the next round."""
+    """Choose macros greedily, by gain. What a longer one leaves of a shorter is found in the next round."""
     chosen: dict[str, Repeat] = {}
     cuts: set[Place] = set()
     for _ in range(_ROUNDS):
@@ -141,7 +141,10 @@ def _choose(
 
 
 def _best_first(skills: Sequence[SkillAnalysis], rows: list[Row], cuts: set[Place]) -> Iterator[_Choice]:
-    """The caller takes sections out of `rows` as it goes; a gain only falls by that, so it is updated lazily."""
+    """Yield the repeats, highest gain first.
+
+    The caller takes sections out of `rows` as it goes; a gain only falls by that, so it is updated lazily.
+    """
     heap = [choice for repeat in maximal_repeats(rows, cuts) if (choice := _with_gain(skills, repeat))]
     heapq.heapify(heap)
     while heap:
@@ -167,7 +170,7 @@ def _with_gain(skills: Sequence[SkillAnalysis], repeat: Repeat) -> _Choice | Non
 
 
 def _with_one_interface(skills: Sequence[SkillAnalysis], repeat: Repeat) -> list[Place]:
-    """The largest group of places that agree in roles and inner edges, and don't overlap."""
+    """Return the largest group of places that agree in roles and inner edges, and don't overlap."""
     length = len(repeat.shapes)
     groups: dict[object, list[Place]] = defaultdict(list)
     for skill, first in repeat.places:
@@ -189,7 +192,7 @@ def _subgraph(edges: tuple[Edge, ...], first: int, length: int) -> _Subgraph:
 
 
 def _cheapest_cut(skills: Sequence[SkillAnalysis], repeat: Repeat) -> int:
-    """Where a split cuts the fewest edges; among equals, nearest the middle."""
+    """Find where a split cuts the fewest edges; among equals, nearest the middle."""
     skill, first = repeat.places[0]
     length = len(repeat.shapes)
     _, edges = interface(skills[skill], first, length)
@@ -203,7 +206,7 @@ def _cheapest_cut(skills: Sequence[SkillAnalysis], repeat: Repeat) -> int:
 
 
 def _fit(copies: list[Copy]) -> tuple[str, MacroTemplate, list[Values]] | None:
-    """A title, the template and each copy's values, if the macro still pays once its slots are counted."""
+    """Fit a title, a template and each copy's values, if the macro still pays once its slots are counted."""
     masks = {copy: mask_copy(copy) for copy in set(copies)}
     template, values = generalise([masks[copy] for copy in copies])
     body = count_tokens(template.text)
@@ -215,7 +218,7 @@ def _fit(copies: list[Copy]) -> tuple[str, MacroTemplate, list[Values]] | None:
 
 
 def _title(template: MacroTemplate) -> str:
-    """The first heading that has words of its own, or else the first words."""
+    """Return the first heading that has words of its own, or else the first words."""
     text = template.fill(["…"] * template.slots)
     headings = (block.label for block in parse(text).blocks if block.kind == "heading")
     title = next((label for label in headings if any(map(str.isalpha, label))), text.strip("-\n "))
@@ -235,4 +238,4 @@ def _accept(
     macro = Macro(identity, title, repeat.shapes, *interface(skills[skill], first, len(repeat.shapes)), template)
     mined.macros[identity] = macro
     for (skill, first), row in zip(repeat.places, values, strict=True):
-        mined.uses[skills[skill].folder].append(use_at(skills[skill], first, macro, row))
+        mined.uses[skills[skill].directory].append(use_at(skills[skill], first, macro, row))

@@ -42,7 +42,7 @@ def prototype_rows(skills: Sequence[SkillAnalysis]) -> list[Row]:
 
 
 def maximal_repeats(rows: Sequence[Row], cuts: set[Place]) -> Iterator[Repeat]:
-    """Every run that can't grow at either end without losing a place. No run goes on into a place in `cuts`."""
+    """Yield each run that can't grow at either end without losing a place. None goes on into a place in `cuts`."""
 
     def prototype(skill: int, index: int, joint: int) -> int | None:
         return rows[skill][index] if 0 <= index < len(rows[skill]) and (skill, joint) not in cuts else None

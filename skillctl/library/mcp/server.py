@@ -43,15 +43,15 @@ def create_server(watcher: Watcher) -> MCPServer:
     @server.tool(annotations=_READS)
     def expand(
         macro: Annotated[str | None, Field(description="The id of a macro that `context` named.")] = None,
-        skill: Annotated[str | None, Field(description="A skill's folder, as it stands before /SKILL.md.")] = None,
+        skill: Annotated[str | None, Field(description="A skill's directory, as it stands before /SKILL.md.")] = None,
         level: Literal["name", "contract", "outline", "source"] = "source",
     ) -> CallToolResult:
         """Get more than `context` gave: a macro as one skill has it (give both), or a whole skill (give `skill`)."""
         with _as_tool_error():
             watcher.before_request()
-            folder = library.read(lambda database: find_skill(database, skill)) if skill else None
-            watcher.confirm([folder] if folder else [])
-            text = library.read(lambda database: expand_one(database, macro or None, folder, Level[level.upper()]))
+            directory = library.read(lambda database: find_skill(database, skill)) if skill else None
+            watcher.confirm([directory] if directory else [])
+            text = library.read(lambda database: expand_one(database, macro or None, directory, Level[level.upper()]))
         return _result(text, {"text": text})
 
     @server.tool(annotations=_ADDS)
@@ -79,7 +79,7 @@ def _result(text: str, data: Mapping[str, object]) -> CallToolResult:
 
 @contextmanager
 def _as_tool_error() -> Iterator[None]:
-    """The SDK tells the agent nothing of any other exception."""
+    """Raise failures as tool errors. The SDK tells the agent nothing of any other exception."""
     try:
         yield
     except SkillctlError as error:

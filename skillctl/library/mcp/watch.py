@@ -15,14 +15,14 @@ _SKILLS_PER_SECOND_OF_PAUSE = 2000  # so that polling takes about 3% of a core
 
 
 class Watcher:
-    """A small library is scanned before each request. In a large one, a request checks the folders that hold skills
+    """A small library is scanned before each request. In a large one, a request checks the directories that hold skills
     and the skills in its own answer, and a thread polls for edits to the others."""
 
     def __init__(self, library: Library) -> None:
         self.library = library
 
     def start(self) -> None:
-        """The first scan, and any build, begin at once, while the client is still connecting."""
+        """Start the first scan, and any build, while the client is still connecting."""
         threading.Thread(target=self._poll, name="skillctl-watcher", daemon=True).start()
 
     def before_request(self) -> None:
@@ -30,10 +30,12 @@ class Watcher:
         if self._is_small or any(sources.stamp(path) != seen for path, seen in directory_stamps.items()):
             self.library.refresh()
 
-    def confirm(self, folders: Iterable[str]) -> bool:
+    def confirm(self, directories: Iterable[str]) -> bool:
         """Whether these skills are as the store has them. If not, it is brought up to date."""
         root, stamps = self.library.root, self.library.listing.stamps
-        if root is None or all(sources.stamp(root / name / sources.SKILL_MD) == stamps.get(name) for name in folders):
+        if root is None or all(
+            sources.stamp(root / name / sources.SKILL_MD) == stamps.get(name) for name in directories
+        ):
             return True
         self.library.refresh()
         return False

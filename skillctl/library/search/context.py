@@ -71,15 +71,15 @@ def build_context(
             f"[The budget of {budget} tokens was exceeded: no operation fits it together with its preconditions, "
             f"prohibitions and verifier, so this is the whole skill.]\n{text}"
         )
-    ranking = tuple(hit.skill.folder for hit in hits[:_RANKED])
+    ranking = tuple(hit.skill.directory for hit in hits[:_RANKED])
     return Context(text, count_tokens(text), budget, is_exceeded, kind, ranking, _cited(excerpts), _served(excerpts))
 
 
 def _cited(excerpts: list[SectionExcerpt]) -> tuple[CitedSection, ...]:
-    return tuple(CitedSection(e.skill.folder, s.lines, s.role, s.title) for e in excerpts for s in e.sections)
+    return tuple(CitedSection(e.skill.directory, s.lines, s.role, s.title) for e in excerpts for s in e.sections)
 
 
 def _served(excerpts: list[SectionExcerpt]) -> tuple[ServedMacro, ...]:
     return tuple(
-        ServedMacro(use.macro, e.skill.folder, e.lines(use), str(e.level(use))) for e in excerpts for use in e.uses
+        ServedMacro(use.macro, e.skill.directory, e.lines(use), str(e.level(use))) for e in excerpts for use in e.uses
     )

@@ -54,13 +54,13 @@ def empty_excerpt(skill: StoredSkill) -> SectionExcerpt:
 
 
 def render(excerpts: Sequence[SectionExcerpt], *, macros: bool = True) -> list[str]:
-    """One text for each excerpt. What an earlier one has given word for word, a later one only points to."""
+    """Render one text for each excerpt. What an earlier one has given word for word, a later one only points to."""
     given: dict[str, str] = {}
     return [_render(excerpt, given, macros=macros) if excerpt.chosen else "" for excerpt in excerpts]
 
 
 def _render(excerpt: SectionExcerpt, given: dict[str, str], *, macros: bool) -> str:
-    path = f"{excerpt.skill.folder}/{sources.SKILL_MD}".removeprefix("./")
+    path = f"{excerpt.skill.directory}/{sources.SKILL_MD}".removeprefix("./")
     shared = {index for use in excerpt.uses for index in use.sections} if macros else set()
     parts = [f"=== {path}"]
     run: list[Section] = []

@@ -24,14 +24,14 @@ class Writer:
         if skill.problem:
             return
         document = tantivy.Document()
-        document.add_text("folder", skill.folder)  # a key; no query ever scores it
+        document.add_text("folder", skill.directory)  # a key; no query ever scores it
         document.add_text(SUMMARY, terms.spaced(f"{skill.name}\n{skill.description}"))
         document.add_text(HEADINGS, terms.spaced(skill.headings))
         document.add_text(BODY, terms.spaced(skill.text))
         self._writer.add_document(document)
 
-    def remove(self, folder: str) -> None:
-        self._writer.delete_documents_by_term("folder", folder)
+    def remove(self, directory: str) -> None:
+        self._writer.delete_documents_by_term("folder", directory)
 
 
 class Index:
@@ -42,12 +42,15 @@ class Index:
         self.size = self._searcher.num_docs
 
     def frequency(self, field: str, term: str) -> int:
-        """How many skills have the term there. Until segments merge, that counts replaced versions too."""
+        """Count the skills that have a term in a field. Until segments merge, replaced versions count too."""
         with _as_damage():
             return min(self._searcher.doc_freq(field, term), self.size)
 
     def search(self, weights: Mapping[str, float], fields: Mapping[str, float], limit: int) -> dict[str, float]:
-        """BM25 scores by folder. The query is built from terms and never parsed, so no task can be syntax."""
+        """Search the index.
+
+        BM25 scores by directory. The query is built from terms and never parsed, so no task can be syntax.
+        """
         clauses = [
             (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight * boost))
             for field, boost in fields.items()
@@ -60,7 +63,7 @@ class Index:
 
 @contextmanager
 def writing(path: Path) -> Iterator[Writer]:
-    """Commits on success. When it ends, nothing writes to the folder any more."""
+    """Open a writer that commits on success. Afterwards nothing writes to the directory any more."""
     path.mkdir(exist_ok=True)
     with _as_damage():
         # One thread keeps up with the analysis, and gives the same index for the same skills.
@@ -91,7 +94,10 @@ def _schema() -> tantivy.Schema:
 
 @contextmanager
 def _as_damage() -> Iterator[None]:
-    """tantivy reports a bad file as ValueError, or as a Rust panic, whose class can't be imported."""
+    """Raise tantivy's failures as a damaged store.
+
+    tantivy reports a bad file as ValueError, or as a Rust panic, whose class can't be imported.
+    """
     try:
         yield
     except BaseException as error:

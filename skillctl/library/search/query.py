@@ -58,13 +58,16 @@ def _as_indexed(text: str, index: Index) -> list[str]:
 
 
 def _known_number(term: str, index: Index) -> str:
-    """The singular for a plural that no skill uses, and the other way round."""
+    """Return the singular for a plural that no skill uses, and the other way round."""
     other = term.removesuffix("s") if term.endswith("s") else f"{term}s"
     return other if len(other) > 1 and not _frequency(index, term) and _frequency(index, other) else term
 
 
 def _frequency(index: Index, term: str) -> int:
-    """A skill without frontmatter is named by its folder, and its text may never say that name."""
+    """Count the skills that have a term, in their text or their name.
+
+    A skill without frontmatter is named by its directory, and its text may never say that name.
+    """
     return index.frequency(BODY, term) or index.frequency(SUMMARY, term)
 
 
@@ -74,12 +77,12 @@ def weight(index: Index, term: str) -> float:
 
 
 def rarity(index: Index, found: int) -> float:
-    """BM25's inverse document frequency."""
+    """Return BM25's inverse document frequency."""
     return math.log(1 + (index.size - found + 0.5) / (found + 0.5))
 
 
 def topicality(index: Index, term: str, found: int) -> float:
-    """How often skills that use a word put it in their name or description: often for "pdf", seldom for "following".
+    """Measure how often skills that use a word put it in their name or description: "pdf" often, "following" seldom.
 
     A long task is mostly words of the second sort, and many of those are rare, so rarity alone is misled.
     """

@@ -50,8 +50,8 @@ def rank(query: WeightedQuery, index: Index, database: Database, *, sections: bo
     # Candidates often have sections and words of their names in common.
     read, weigh = cache(partial(_read, query)), cache(partial(weight, index))
     hits, measures = [], []
-    for folder, whole in index.search(query.boosts, _FIELDS, _POOL).items():
-        skill = database.skill(folder)
+    for directory, whole in index.search(query.boosts, _FIELDS, _POOL).items():
+        skill = database.skill(directory)
         readings = [read(skill.text[start:end]) for start, end in pairwise((0, *skill.ends))]
         name = {term: weigh(term) for term in terms(skill.name)}
         hits.append(SearchHit(skill, 0, tuple(reading.matches for reading in readings)))
@@ -59,7 +59,7 @@ def rank(query: WeightedQuery, index: Index, database: Database, *, sections: bo
     totals = _fuse(measures, _SIGNALS if sections else _SIGNALS | {"section": 0})
     hits = [replace(hit, score=total / max(totals)) for hit, total in zip(hits, totals, strict=True)]
     # Even ties are broken by content.
-    return sorted(hits, key=lambda hit: (-round(hit.score, 5), hit.skill.checksum, hit.skill.folder))
+    return sorted(hits, key=lambda hit: (-round(hit.score, 5), hit.skill.checksum, hit.skill.directory))
 
 
 def score(matches: Matches, weights: Mapping[str, float]) -> float:
@@ -84,7 +84,7 @@ def _measure(query: WeightedQuery, readings: Sequence[_SectionScore], name: Mapp
 
 
 def _fuse(measures: Sequence[Mapping[str, float]], signals: Mapping[str, float]) -> list[float]:
-    """By scaled scores, not by ranks: the gaps between them say later how sure the ranking is."""
+    """Fuse scaled scores, not ranks: the gaps between them say later how sure the ranking is."""
     best = {signal: max((values[signal] for values in measures), default=0) or 1 for signal in signals}
     best["name"] = 1  # a share already
     return [sum(share * values[signal] / best[signal] for signal, share in signals.items()) for values in measures]

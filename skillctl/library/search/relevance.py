@@ -22,7 +22,7 @@ _MAIN_GOAL = 0.3  # of the task's weight
 
 
 def is_relevant(hit: SearchHit, query: WeightedQuery, library_size: int) -> bool:
-    """Some skill always ranks first, but one or two words in common are not relevance."""
+    """Whether a hit fits the task. Some skill always ranks first, but a word or two in common is not enough."""
     name = set(terms(hit.skill.name))
     in_summary = query.weights.keys() & {*name, *terms(hit.skill.description)}
     covered = _share(hit.terms | in_summary, query)
@@ -38,12 +38,12 @@ def is_relevant(hit: SearchHit, query: WeightedQuery, library_size: int) -> bool
 
 
 def _share(matched: set[str], query: WeightedQuery) -> float:
-    """Of the task's weight."""
+    """Return the matched share of the task's weight."""
     return sum(query.weights[term] for term in sorted(matched)) / (sum(query.weights.values()) + query.unknown)
 
 
 def contributors(hits: Sequence[SearchHit], query: WeightedQuery) -> list[tuple[SearchHit, float]]:
-    """The best skill, the best for each main sub-goal, and those that stand out; each with a confidence up to 1."""
+    """Choose the best skill, the best for each main sub-goal, and those that stand out, with their confidence."""
     confidence = dict.fromkeys(_leaders(hits, query), 1.0)
     # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
@@ -57,7 +57,7 @@ def contributors(hits: Sequence[SearchHit], query: WeightedQuery) -> list[tuple[
 
 
 def _leaders(hits: Sequence[SearchHit], query: WeightedQuery) -> list[int]:
-    """A sub-goal gets a skill of its own when that serves it twice as well as those chosen so far."""
+    """Choose a skill for each sub-goal that it serves twice as well as those chosen so far."""
     leaders = [0]
     for terms_of_goal in query.goals:
         goal = {term: weight * (term in terms_of_goal) for term, weight in query.weights.items()}

@@ -51,7 +51,7 @@ class _Plan:
         self._sizes = [[count_tokens(section.text) for section in e.graph.sections] for e in self.excerpts]
 
     def unit(self, skill: int, sections: Iterable[Section]) -> set[int]:
-        """What these sections would add, with their closures."""
+        """Return what these sections would add, with their closures."""
         excerpt = self.excerpts[skill]
         if self.method.closure:
             sections = (needed for section in sections for needed in closure(excerpt.graph, section))
@@ -82,7 +82,10 @@ def select_sections(
     floor: Callable[[str], Level],
     method: Method,
 ) -> list[SectionExcerpt]:
-    """`skills` come with their confidence, surest first. Only the fallback to a whole skill exceeds `budget`."""
+    """Select the sections for a task.
+
+    `skills` come with their confidence, surest first. Only the fallback to a whole skill exceeds `budget`.
+    """
     plan = _Plan([hit for hit, _ in skills], budget, method)
     if not method.sections:
         return [_whole(excerpt) for excerpt in plan.excerpts]
@@ -110,7 +113,7 @@ def _whole(excerpt: SectionExcerpt) -> SectionExcerpt:
 
 
 def _operations(plan: _Plan, skill: int, query: WeightedQuery) -> dict[int, float]:
-    """Scores by section index, best first. In a skill of pure guidance, its other sections stand in."""
+    """Score a skill's operations, best first. In a skill of pure guidance, its other sections stand in."""
     sections = plan.excerpts[skill].graph.sections
     operations = [section for section in sections if section.role == "operation"]
     candidates = operations or [section for section in sections if not section.is_frontmatter] or sections
@@ -127,7 +130,7 @@ def _seed(plan: _Plan, skill: int, query: WeightedQuery) -> bool:
 
 
 def _sample(plan: _Plan, skill: int, query: WeightedQuery, allowance: float) -> bool:
-    """Of a skill that may be relevant, add one of its better operations: the one that says most for its tokens."""
+    """Add the operation that says most for its tokens, from a skill that may be relevant."""
     scores = _operations(plan, skill, query)
     sections = plan.excerpts[skill].graph.sections
     sizes = {index: plan.size(skill, plan.unit(skill, [sections[index]])) for index in scores}
@@ -162,7 +165,10 @@ def _cover(plan: _Plan, query: WeightedQuery, priority: Sequence[float]) -> None
 
 
 def _gain(matches: Matches, uncovered: dict[str, float], query: WeightedQuery) -> float:
-    """A word or two that were said already, such as the skill's subject, are no reason to add a section."""
+    """Measure what a section adds.
+
+    A word or two that were said already, such as the skill's subject, are no reason to add a section.
+    """
     has_reason = len(matches) > 2 or any(uncovered[term] == query.weights[term] for term in matches)
     return score(matches, uncovered) if has_reason else 0
 
@@ -177,7 +183,10 @@ def _uncovered(plan: _Plan, query: WeightedQuery) -> dict[str, float]:
 
 
 def _add_supporting(plan: _Plan, skill: int, wanted: Callable[[SectionExcerpt], Iterable[Section]]) -> None:
-    """Inside a macro, a supporting section is taken at the lowest level that says anything of it."""
+    """Add supporting sections to the plan.
+
+    Inside a macro, a supporting section is taken at the lowest level that says anything of it.
+    """
     if not plan.excerpts[skill].chosen:
         return
     for section in islice(wanted(plan.excerpts[skill]), plan.most_tried):
@@ -208,7 +217,7 @@ def _raise_levels(plan: _Plan, floor: Callable[[str], Level]) -> None:
 
 
 def _steps_before(excerpt: SectionExcerpt) -> Iterator[Section]:
-    """What a chosen operation goes on from: the earlier steps of its procedure, nearest first."""
+    """Yield the earlier steps of a chosen operation's procedure, nearest first."""
     for section in excerpt.sections:
         while section.role == "operation" and section.index and section.index - 1 not in excerpt.chosen:
             before = excerpt.graph.sections[section.index - 1]
@@ -218,7 +227,7 @@ def _steps_before(excerpt: SectionExcerpt) -> Iterator[Section]:
 
 
 def _supporting_sections(excerpt: SectionExcerpt) -> list[Section]:
-    """Forward, the remaining steps, failures and outputs; backward, what the skill is for and the resources named."""
+    """List the remaining steps, failures and outputs, then the skill's purpose and the resources named."""
     sections = excerpt.graph.sections
     later: list[Section] = []
     for before, section in pairwise(sections):

@@ -25,7 +25,7 @@ def analyzer() -> TextAnalyzer:
 
 
 def spaced(text: str) -> str:
-    """Chinese, Japanese and Korean as overlapping pairs of characters, which stand in for words."""
+    """Split Chinese, Japanese and Korean into overlapping pairs of characters, which stand in for words."""
     return text if text.isascii() else _UNSPACED_SCRIPT.sub(_pairs, text)
 
 

@@ -99,7 +99,10 @@ def _with_section(text: str, patch: SectionPatch, path: str) -> str:
 
 
 def _definitions_in_use(text: str, section: Span, body: str) -> Iterator[str]:
-    """A link's definition serves the whole file, and usually stands at the end of its last section."""
+    """Yield the section's link definitions that are still used.
+
+    A link's definition serves the whole file, and usually stands at the end of its last section.
+    """
     blocks = parse(text).blocks
     rest = f"{text[: section.start]}{body}{text[section.end :]}".casefold()
     for definition in _LINK_DEFINITION.finditer(text, section.start, section.end):

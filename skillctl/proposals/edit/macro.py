@@ -65,7 +65,7 @@ def adopted_macro(project: Project, base: str, identity: str, progress: Progress
         except SkillctlError as error:
             remedy = f"Only macros of adopted skills can be changed. {error.remedy}"
             raise SkillctlError(f"on {project.default_branch}, {error.message}", remedy) from None
-        return AdoptedMacro(base, macro, tuple(database.skill(folder) for folder in database.users(macro.id)))
+        return AdoptedMacro(base, macro, tuple(database.skill(directory) for directory in database.users(macro.id)))
 
     with adopted_library(project, base, progress) as library:
         return library.read(read)
@@ -83,11 +83,13 @@ def edit_macro(project: Project, adopted: AdoptedMacro, text: str) -> MacroEdit:
     tree = project.git.at(adopted.base)
     settings = load_settings(tree)
     pins = (*settings.pinned, *project.settings.pinned)
-    pinned = tuple(user.folder for user in adopted.users if is_pinned(user.folder, pins))
+    pinned = tuple(user.directory for user in adopted.users if is_pinned(user.directory, pins))
     if len(pinned) == len(adopted.users):
         raise SkillctlError("every skill that uses this macro is pinned", "Unpin one, or change them by hand.")
     root = sources.library_root(discover(tree, settings.skills_dir))
-    skills = [_changed(tree, settings, root, u, adopted.macro, text) for u in adopted.users if u.folder not in pinned]
+    skills = [
+        _changed(tree, settings, root, u, adopted.macro, text) for u in adopted.users if u.directory not in pinned
+    ]
     diff = unified_hunks(f"{template.text}\n".splitlines(keepends=True), f"{text}\n".splitlines(keepends=True))
     return MacroEdit(adopted, "".join(diff), tuple(skills), pinned)
 
@@ -99,7 +101,10 @@ def evaluate_edit(
 
 
 def build_proposal(edit: MacroEdit, evaluations: Sequence[Evaluation], *, unproven: bool = False) -> Proposal:
-    """Raises unless every changed skill that has holdouts passed them. With `unproven`, it is a draft instead."""
+    """Build the proposal for an edited macro.
+
+    Raises unless every changed skill that has holdouts passed them. With `unproven`, it is a draft instead.
+    """
     failed = [evaluation.name for evaluation in evaluations if evaluation.verdict is Verdict.NOT_PROVEN]
     blocked = [evaluation.name for evaluation in evaluations if evaluation.verdict is Verdict.BLOCKED]
     remedy = "Nothing was sent. --unproven opens a draft that says so."
@@ -109,7 +114,7 @@ def build_proposal(edit: MacroEdit, evaluations: Sequence[Evaluation], *, unprov
         raise Blocked(f"the holdouts of {', '.join(blocked)} can't run here", remedy)
     macro, is_draft = edit.adopted.macro, bool(failed or blocked)
     rows = [(markdown.code(e.name), e.verdict.replace("-", " "), markdown.escape(e.summary)) for e in evaluations]
-    rows += [(markdown.code(folder), "not changed", "pinned in the settings") for folder in edit.pinned]
+    rows += [(markdown.code(directory), "not changed", "pinned in the settings") for directory in edit.pinned]
     body = fill(
         "skillctl.proposals.edit",
         "templates/macro-proposal.md",
@@ -121,7 +126,7 @@ def build_proposal(edit: MacroEdit, evaluations: Sequence[Evaluation], *, unprov
         results=markdown.table(("Skill", "Result", "What was shown"), rows),
     )
     title = f"{'Unproven: change' if is_draft else 'Change'} macro {macro.id} in {counted(len(edit.skills), 'skill')}"
-    changes = {path: file for skill in edit.skills for path, file in placed(skill.files, skill.folder).items()}
+    changes = {path: file for skill in edit.skills for path, file in placed(skill.files, skill.directory).items()}
     return Proposal(proposal_name(macro), title, body, changes, is_draft)
 
 
@@ -156,9 +161,9 @@ def record_proposed(project: Project, macro: Macro, text: str) -> None:
 
 
 def _changed(tree: Tree, settings: Settings, root: str, user: StoredSkill, macro: Macro, text: str) -> Skill:
-    before = read_skill(tree, posixpath.join(root, user.folder))
+    before = read_skill(tree, posixpath.join(root, user.directory))
     if before is None:
-        raise SkillctlError(f"{user.folder} is not a skill's own folder", "Move its SKILL.md into one.")
+        raise SkillctlError(f"{user.directory} is not a skill's own directory", "Move its SKILL.md into one.")
     uses = [use for use in user.uses if use.macro == macro.id]
     own = own_text(user.text, uses)
     expansions = [_filled(text, dict(zip(macro.template.markers, use.values, strict=True))) for use in uses]
@@ -167,9 +172,9 @@ def _changed(tree: Tree, settings: Settings, root: str, user: StoredSkill, macro
         after = _edit_package_source(before, user.text, wanted)
     else:
         after = before.with_files({SKILL_MD: sources.decode(user.data)[1].restore(wanted)})
-    files = {path: file.data for path, file in placed(after.files, after.folder).items()}
+    files = {path: file.data for path, file in placed(after.files, after.directory).items()}
     refuse_errors(screen_files(files, settings))
-    settings = replace(settings, locate={before.name: before.folder}.get)  # its name may mean another skill
+    settings = replace(settings, locate={before.name: before.directory}.get)  # its name may mean another skill
     # A fault that the skill had already is not this change's to fix.
     known = {(finding.rule, finding.message) for finding in check_candidate(before, tree, settings)}
     refuse_errors([f for f in check_candidate(after, tree, settings) if (f.rule, f.message) not in known])
@@ -177,7 +182,10 @@ def _changed(tree: Tree, settings: Settings, root: str, user: StoredSkill, macro
 
 
 def _normalize_slots(text: str, original: str) -> str:
-    """People who know other template languages write `{{ slot1 }}`. It is a slot, unless the macro had it as text."""
+    """Read `{{ slot1 }}` as `{{slot1}}`.
+
+    People who know other template languages write `{{ slot1 }}`. It is a slot, unless the macro had it as text.
+    """
     return _SPACED_MARKER.sub(lambda marker: marker[0] if marker[0] in original else "{{" + marker[1] + "}}", text)
 
 
@@ -186,7 +194,7 @@ def _filled(text: str, values: dict[str, str]) -> str:
 
 
 def _edit_package_source(package: Skill, before: str, after: str) -> Skill:
-    """A package's SKILL.md is derived, so the change goes into the source that it falls in."""
+    """Make the change in the source that it falls in, since a package's SKILL.md is derived."""
     for name in (WORK, PERSONA):
         source, encoding = sources.decode(package.files[name].data) if name in package.files else ("", None)
         head, found, tail = before.rpartition(source.strip("\n") or "\0")

@@ -1,4 +1,4 @@
-"""Starting a candidate by hand, or from a folder."""
+"""Starting a candidate by hand, or from a directory."""
 
 import re
 from pathlib import Path
@@ -12,14 +12,14 @@ from skillctl._core.repository import Project
 from skillctl._core.text import BOM
 from skillctl.proposals.candidate_format import RECORD, Candidate
 from skillctl.proposals.candidates import current_skill, save_candidate
-from skillctl.proposals.folder_edits import refuse_direct_edits
+from skillctl.proposals.dir_edits import refuse_direct_edits
 from skillctl.proposals.ignored import ignored_in_skill
 from skillctl.proposals.skill_template import template
 from skillctl.skills import frontmatter
 from skillctl.skills.meta import Meta, dump_meta
 from skillctl.skills.package import (
     DERIVED,
-    DOT_SKILL_PRIVATE_FOLDERS,
+    DOT_SKILL_PRIVATE_DIRS,
     build_package,
     is_dot_skill,
     regenerate,
@@ -44,17 +44,17 @@ def start_skill(project: Project, name: str, description: str | None) -> Candida
         return save_candidate(project, name, build_package(meta, work, persona), made_by="new", note="Started by hand")
 
 
-def import_skill(project: Project, name: str, folder: Path, description: str | None) -> tuple[Candidate, list[str]]:
-    """A plain skill, a skillctl package or a dot-skill package. Also returns the files that were left out."""
+def import_skill(project: Project, name: str, directory: Path, description: str | None) -> tuple[Candidate, list[str]]:
+    """Import a plain skill, a package or a dot-skill package. Also returns the files that were left out."""
     _check_description(description)
-    files, left_out = _read_source(folder.resolve())
+    files, left_out = _read_source(directory.resolve())
     ignored = ignored_in_skill(project, name, files)
     files, left_out = {path: file for path, file in files.items() if path not in ignored}, sorted({*left_out, *ignored})
-    skill = Skill(name, files, folder.as_posix())
+    skill = Skill(name, files, directory.as_posix())
     if links := [path for path, file in files.items() if file.kind is Kind.LINK]:
         raise SkillctlError(f"{skill.path_of(links[0])} is a link", "Replace it with the real file.")
     if is_dot_skill(skill):
-        left_out += [path for path in files if path.startswith(DOT_SKILL_PRIVATE_FOLDERS)]
+        left_out += [path for path in files if path.startswith(DOT_SKILL_PRIVATE_DIRS)]
         skill = _from_dot_skill(skill.with_files(dict.fromkeys(left_out)), description)
     elif skill.is_package:
         refuse_direct_edits(skill)
@@ -62,8 +62,8 @@ def import_skill(project: Project, name: str, folder: Path, description: str | N
     elif SKILL_MD in files:
         skill = _renamed(skill, description)
     else:
-        raise SkillctlError(f"{folder} holds no skill", f"It needs a {SKILL_MD}, or a {WORK} with a {META}.")
-    note = f"Imported from {folder.resolve().name}"
+        raise SkillctlError(f"{directory} holds no skill", f"It needs a {SKILL_MD}, or a {WORK} with a {META}.")
+    note = f"Imported from {directory.resolve().name}"
     return save_candidate(project, name, skill, made_by="new", note=note), left_out
 
 
@@ -73,19 +73,22 @@ def _check_description(description: str | None) -> None:
         raise WrongUsage(message, "Say what the skill does, and when to use it.")
 
 
-def _read_source(folder: Path) -> tuple[dict[str, File], list[str]]:
-    """The files, and the paths that git ignores there: `propose` would publish a `.env` or a `node_modules`."""
-    tree = DiskTree(folder)
+def _read_source(directory: Path) -> tuple[dict[str, File], list[str]]:
+    """Read the files, and list those that git ignores there: `propose` would publish a `.env`."""
+    tree = DiskTree(directory)
     kinds = {path: kind for path, kind in tree.list().items() if path not in _RECORDS}
-    ignored = ignored_files(folder)
-    if ignored & {SKILL_MD, WORK}:  # the whole folder is ignored, as a candidate is
+    ignored = ignored_files(directory)
+    if ignored & {SKILL_MD, WORK}:  # the whole directory is ignored, as a candidate is
         ignored = set()
-    wanted = read_all(tree, [path for path in kinds if path not in ignored], str(folder))
+    wanted = read_all(tree, [path for path in kinds if path not in ignored], str(directory))
     return {path: File(data, kinds[path]) for path, data in wanted.items()}, sorted(kinds.keys() & ignored)
 
 
 def _from_dot_skill(skill: Skill, description: str | None) -> Skill:
-    """The two tracks stay byte for byte. Files that ours replace are kept under `references/imported/`."""
+    """Convert a dot-skill package.
+
+    The two tracks stay byte for byte. Files that ours replace are kept under `references/imported/`.
+    """
     old = records.parse(skill.files[META].data, skill.path_of(META)).data
     who = skill.name if not isinstance(old.get("name"), str) else old["name"]
     profile = old["profile"] if isinstance(old.get("profile"), dict) else {}

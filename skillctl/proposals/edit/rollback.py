@@ -9,7 +9,7 @@ from skillctl.skills.skill import read_skill
 
 
 def rollback(project: Project, name: str, number: int, *, unproposed: bool = False) -> Candidate:
-    """Version `number` again, as the next version. Where an adopted and a local one share it, `unproposed` chooses."""
+    """Restore version `number` as the next one. Where an adopted and a local one share it, `unproposed` chooses."""
     with project.locked():
         versions = all_versions(project, name)
         found = [version for version in versions if version.number == number and not (unproposed and version.commit)]
@@ -22,18 +22,20 @@ def rollback(project: Project, name: str, number: int, *, unproposed: bool = Fal
 
 
 def rollback_to_commit(project: Project, name: str, revision: str) -> Candidate:
-    """The skill as a commit has it, as the next version. This reaches the states whose number was used again."""
-    commit, folder = project.git.commit_of(revision), project.settings.skill_folder(name)
-    skill = read_skill(project.git.at(commit), folder)
+    """Restore the skill from a commit as the next version, which reaches states whose number was used again."""
+    commit, directory = project.git.commit_of(revision), project.settings.skill_dir(name)
+    skill = read_skill(project.git.at(commit), directory)
     if skill is None:
-        raise SkillctlError(f"commit {commit[:8]} has no skill in {folder} to restore", f"See `skillctl log {name}`.")
+        raise SkillctlError(
+            f"commit {commit[:8]} has no skill in {directory} to restore", f"See `skillctl log {name}`."
+        )
     return save_candidate(project, name, skill, made_by="rollback", note=f"Restored commit {commit[:8]}")
 
 
 def retire(project: Project, name: str) -> Candidate | None:
-    """A candidate that removes the skill; None if there was only a candidate, which is then discarded."""
+    """Make a candidate that removes the skill; None if there was only a candidate, which is then discarded."""
     with project.locked():
-        if read_skill(project.default_tree(), project.settings.skill_folder(name)):
+        if read_skill(project.default_tree(), project.settings.skill_dir(name)):
             return save_candidate(project, name, None, made_by="retire", note="Retired", redo=True)
         if load_candidate(project, name) is None:
             raise unknown_skill(project, name)

@@ -17,7 +17,7 @@ from skillctl.skills.skill import Skill
 
 
 def route(model: Model | None, skill: Skill, feedback: str, settings: Settings) -> SectionPatch | CorrectionRecord:
-    """Without a model, the words are recorded as they are."""
+    """Turn feedback into a section's patch or a correction. Without a model, the words are recorded as they are."""
     refuse_errors(screen_text(feedback, "the correction", Profile.EVIDENCE, settings))
     if model is None:
         return CorrectionRecord("Wherever this applies", "Not following this correction", feedback)
@@ -31,7 +31,10 @@ def route(model: Model | None, skill: Skill, feedback: str, settings: Settings) 
 
 
 def _schema(titles: list[str]) -> Schema:
-    """It offers only what can be carried out, so a server that enforces it leaves nothing to repair."""
+    """Return the schema of the model's choice.
+
+    It offers only what can be carried out, so a server that enforces it leaves nothing to repair.
+    """
     kind = one_of("section", "record") if titles else one_of("record")
     section = one_of(*titles, "") if titles else TEXT
     return object_of(kind=kind, section=section, text=TEXT, scene=TEXT, wrong=TEXT, right=TEXT)

@@ -92,7 +92,7 @@ def _rule_line(rule: FixRule) -> str:
 
 
 def _holdouts(contents: ProposalContents, evaluation: Evaluation) -> str:
-    if contents.evidence.is_folder(f"{layout.LOCAL}/holdouts/{contents.name}"):
+    if contents.evidence.is_dir(f"{layout.LOCAL}/holdouts/{contents.name}"):
         return f"{evaluation.passed} of {len(evaluation.cases)} passed. Some are private, so none is listed."
     cases = sorted(evaluation.cases, key=lambda case: case.outcome is Outcome.PASS)
     failures = [case for case in cases if case.outcome is not Outcome.PASS and case.detail][:_DIFFS]

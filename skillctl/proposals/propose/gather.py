@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 from skillctl._core import layout
 from skillctl._core.errors import SkillctlError
-from skillctl._core.filetree import File, Kind, MemoryTree, Tree, placed, read_folder
+from skillctl._core.filetree import File, Kind, MemoryTree, Tree, placed, read_dir
 from skillctl._core.records import SUFFIXES
 from skillctl._core.repository import Project
 from skillctl._core.text import digest
-from skillctl.proposals.adoption import as_proposed, evidence_folders, parked_evidence
+from skillctl.proposals.adoption import as_proposed, evidence_dirs, parked_evidence
 from skillctl.proposals.candidate_format import Candidate
-from skillctl.proposals.candidates import candidate_folder, is_outdated, load_candidate
-from skillctl.proposals.folder_edits import edited_folders, work_tree_skill
+from skillctl.proposals.candidates import candidate_dir, is_outdated, load_candidate
+from skillctl.proposals.dir_edits import edited_dirs, work_tree_skill
 from skillctl.proposals.ignored import ignored_in_skill
-from skillctl.proposals.pull_requests import folder_changes
+from skillctl.proposals.pull_requests import dir_changes
 from skillctl.skills.evidence.ignored import EvidenceTree, ignored_evidence
 from skillctl.skills.hosts.registry import HOSTS
 from skillctl.skills.hosts.symlinks import is_free_for, link_to, project_links
@@ -37,9 +37,9 @@ class ProposalContents:
     links: Mapping[str, str | None]
     """The symlinks that change, each with its new target; None if it is removed."""
     left_out: tuple[str, ...] = ()
-    """Files in the candidate's and the evidence's folders that git ignores, or that are no evidence."""
+    """Files in the candidate's and the evidence's directories that git ignores, or that are no evidence."""
     edited_namesakes: tuple[str, ...] = ()
-    """Edited folders of other skills with this name."""
+    """Edited directories of other skills with this name."""
 
     @property
     def changes_skill(self) -> bool:
@@ -47,40 +47,40 @@ class ProposalContents:
 
 
 def gather(project: Project, name: str, commit: str) -> ProposalContents:
-    """Against `commit`, the tip of the default branch."""
+    """Gather what to propose against `commit`, the tip of the default branch."""
     base, fork = project.git.at(commit), project.git.at(project.git.fork_point(commit))
-    folder = project.settings.skill_folder(name)
-    before, candidate = read_skill(base, folder), load_candidate(project, name)
+    directory = project.settings.skill_dir(name)
+    before, candidate = read_skill(base, directory), load_candidate(project, name)
     if candidate:
         _require_same_start(project, candidate, before)
         candidate = as_proposed(project, candidate)
-    after = candidate.skill if candidate else _edited_skill(project, name, before, read_skill(fork, folder))
+    after = candidate.skill if candidate else _edited_skill(project, name, before, read_skill(fork, directory))
 
     withheld = _withheld_evidence(project, name)
     changes = _evidence_changes(project, name, base, fork, withheld)
-    if not (changes or before or after or any(map(base.list, evidence_folders(name)))):
-        remedy = f"`skillctl status` lists them. A hand-written skill belongs in {folder}."
+    if not (changes or before or after or any(map(base.list, evidence_dirs(name)))):
+        remedy = f"`skillctl status` lists them. A hand-written skill belongs in {directory}."
         raise SkillctlError(f"there is no candidate, skill or evidence named {name}", remedy)
     evidence = _merged_evidence(project, name, base, changes, withheld)
     if digest_of(after) != digest_of(before):
-        changes |= folder_changes(base, folder, after.files if after else {})
-    namesakes = _edited_namesakes(project, name, folder)
+        changes |= dir_changes(base, directory, after.files if after else {})
+    namesakes = _edited_namesakes(project, name, directory)
     if namesakes and not changes:
         remedy = "Commit that edit and open an ordinary pull request, or give the skill a name of its own."
-        raise SkillctlError(f"{name} means {folder}, but the edits are in {namesakes[0]}", remedy)
+        raise SkillctlError(f"{name} means {directory}, but the edits are in {namesakes[0]}", remedy)
     if after or before:
         changes |= _link_changes(project, name, base, retiring=after is None)
-    ignored = ignored_in_skill(project, name, read_folder(project.tree, candidate_folder(name)))
-    left_out = sorted([*withheld, *(f"{candidate_folder(name)}/{path}" for path in ignored)])
+    ignored = ignored_in_skill(project, name, read_dir(project.tree, candidate_dir(name)))
+    left_out = sorted([*withheld, *(f"{candidate_dir(name)}/{path}" for path in ignored)])
     return ProposalContents(
         name, before, after, candidate, changes, evidence, _changed_links(base, changes), tuple(left_out), namesakes
     )
 
 
-def _edited_namesakes(project: Project, name: str, folder: str) -> tuple[str, ...]:
+def _edited_namesakes(project: Project, name: str, directory: str) -> tuple[str, ...]:
     skills = project.skills()
-    others = set(skills.namesakes.get(name, ())) - {folder}
-    return tuple(sorted(others.intersection(edited_folders(project, skills)))) if others else ()
+    others = set(skills.namesakes.get(name, ())) - {directory}
+    return tuple(sorted(others.intersection(edited_dirs(project, skills)))) if others else ()
 
 
 def _require_same_start(project: Project, candidate: Candidate, adopted: Skill | None) -> None:
@@ -97,34 +97,39 @@ def _require_same_start(project: Project, candidate: Candidate, adopted: Skill |
     raise SkillctlError(
         f"{name} has changed on {branch} since the candidate started {since}",
         f"Run `git pull`, then make the change again, as with `skillctl distill {name}` or `skillctl correct`. "
-        f"The candidate in {candidate_folder(name)} is then archived; to give it up, delete that folder.",
+        f"The candidate in {candidate_dir(name)} is then archived; to give it up, delete that directory.",
     )
 
 
 def _edited_skill(project: Project, name: str, adopted: Skill | None, start: Skill | None) -> Skill | None:
-    """A skill that the work tree merely lacks is not retired: that takes `retire`."""
-    folder = project.settings.skill_folder(name)
+    """Return the skill as it was edited in place.
+
+    A skill that the work tree merely lacks is not retired: that takes `retire`.
+    """
+    directory = project.settings.skill_dir(name)
     skill = work_tree_skill(project, name)
     if (
         skill
         and adopted is None
-        and not {skill.path_of(SKILL_MD), skill.path_of(WORK)} & set(project.git.project_files(folder))
+        and not {skill.path_of(SKILL_MD), skill.path_of(WORK)} & set(project.git.project_files(directory))
     ):
-        raise SkillctlError(f"git ignores {folder}", f"`git check-ignore -v {folder}/SKILL.md` shows the rule.")
+        raise SkillctlError(f"git ignores {directory}", f"`git check-ignore -v {directory}/SKILL.md` shows the rule.")
     if skill is None or skill.digest in (digest_of(start), digest_of(adopted)):
         return adopted
     if digest_of(start) != digest_of(adopted):
-        raise _changed_on_both_sides(project, folder)
+        raise _changed_on_both_sides(project, directory)
     return skill
 
 
 def _withheld_evidence(project: Project, name: str) -> set[str]:
     """Return the paths of evidence that git ignores, and of untracked files beside it, such as notes and backups."""
     waiting, withheld = parked_evidence(project.tree, name), set()
-    for folder in evidence_folders(name):
-        untracked = project.git.fields("ls-files", "-z", "--others", "--", folder)
-        untracked += [path for path in waiting if layout.is_under(path, folder)]
-        withheld |= ignored_evidence(project, folder, untracked) | {path for path in untracked if not _is_record(path)}
+    for directory in evidence_dirs(name):
+        untracked = project.git.fields("ls-files", "-z", "--others", "--", directory)
+        untracked += [path for path in waiting if layout.is_under(path, directory)]
+        withheld |= ignored_evidence(project, directory, untracked) | {
+            path for path in untracked if not _is_record(path)
+        }
     return withheld
 
 
@@ -133,14 +138,14 @@ def _is_record(path: str) -> bool:
 
 
 def _evidence_changes(project: Project, name: str, base: Tree, fork: Tree, withheld: set[str]) -> _Changes:
-    folders = evidence_folders(name)
-    present = {path for folder in folders for path in project.tree.list(folder)}
+    directories = evidence_dirs(name)
+    present = {path for directory in directories for path in project.tree.list(directory)}
     # Left out of a sparse checkout is not deleted.
-    absent = {entry[2:] for entry in project.git.fields("ls-files", "-t", "-z", "--", *folders) if entry[0] == "S"}
+    absent = {entry[2:] for entry in project.git.fields("ls-files", "-t", "-z", "--", *directories) if entry[0] == "S"}
 
     waiting = {path: copy for path, copy in parked_evidence(project.tree, name).items() if path not in withheld}
     changes: _Changes = {path: _file(project.tree, copy) for path, copy in waiting.items() if not base.list(path)}
-    started, adopted = (_digests(tree, folders) for tree in (fork, base))
+    started, adopted = (_digests(tree, directories) for tree in (fork, base))
     for path in sorted((present | started.keys()) - absent - withheld):
         file = _file(project.tree, path) if path in present else None
         ours = digest(file.data) if file else None
@@ -154,14 +159,14 @@ def _evidence_changes(project: Project, name: str, base: Tree, fork: Tree, withh
 
 def _merged_evidence(project: Project, name: str, base: Tree, changes: _Changes, withheld: set[str]) -> Tree:
     files: _Changes = {}
-    for folder in evidence_folders(name):
-        files |= placed(read_folder(base, folder), folder)
+    for directory in evidence_dirs(name):
+        files |= placed(read_dir(base, directory), directory)
     private = f"{layout.LOCAL}/holdouts/{name}"
     holdouts = f"{layout.HOLDOUTS}/{name}"
-    # Ignoring the whole folder is another way to keep holdouts private.
+    # Ignoring the whole directory is another way to keep holdouts private.
     for path in filter(_is_record, withheld & EvidenceTree(project).list(holdouts).keys()):
         files[private + path.removeprefix(holdouts)] = _file(project.tree, path)
-    files |= changes | placed(read_folder(project.tree, private), private)
+    files |= changes | placed(read_dir(project.tree, private), private)
     return MemoryTree({path: file for path, file in files.items() if file})
 
 
@@ -170,8 +175,8 @@ def _link_changes(project: Project, name: str, base: Tree, *, retiring: bool) ->
     if not retiring:
         links = project_links(project.tree, settings, name)
         return {path: link for path, link in links.items() if is_free_for(base, path, link)}
-    places = (f"{folder}/{name}" for folder in host_folders())
-    ours = {path: link_to(settings.skill_folder(name), path) for path in places}
+    places = (f"{directory}/{name}" for directory in host_dirs())
+    ours = {path: link_to(settings.skill_dir(name), path) for path in places}
     return {
         path: None
         for path, link in ours.items()
@@ -189,13 +194,13 @@ def _changed_links(base: Tree, changes: _Changes) -> dict[str, str | None]:
     return links
 
 
-def host_folders() -> set[str]:
-    """Wherever a link to a skill may lie."""
-    return {folder for host in HOSTS.values() for folder in host.project_folders}
+def host_dirs() -> set[str]:
+    """Return the directories in which a symlink to a skill may lie."""
+    return {directory for host in HOSTS.values() for directory in host.project_dirs}
 
 
-def _digests(tree: Tree, folders: tuple[str, ...]) -> dict[str, str]:
-    return {path: digest(tree.read(path)) for folder in folders for path in tree.list(folder)}
+def _digests(tree: Tree, directories: tuple[str, ...]) -> dict[str, str]:
+    return {path: digest(tree.read(path)) for directory in directories for path in tree.list(directory)}
 
 
 def _file(tree: Tree, path: str) -> File:

@@ -23,7 +23,7 @@ from skillctl.evals.run import run_suite, skill_descriptions
 from skillctl.evals.suite import load_suite
 from skillctl.proposals import adoption, versions
 from skillctl.proposals.branches import WouldOverwrite
-from skillctl.proposals.candidates import candidate_folder, load_candidate
+from skillctl.proposals.candidates import candidate_dir, load_candidate
 from skillctl.proposals.propose.artifact import save_proposal
 from skillctl.proposals.propose.body import describe, title_of
 from skillctl.proposals.propose.gather import ProposalContents, gather
@@ -36,7 +36,7 @@ class ProposeOptions:
     unproven: bool = False
     dry_run: bool = False
     out: Path | None = None
-    """Save the proposal in this folder instead of sending it."""
+    """Save the proposal in this directory instead of sending it."""
     automatic: bool = False
     gate: str | None = None
     wait: Callable[[float], None] = time.sleep
@@ -58,7 +58,7 @@ class ProposalVerdict:
 def evaluate_proposal(
     project: Project, name: str, base: str, progress: Progress, announce: Callable[[str], None]
 ) -> ProposalVerdict:
-    """`announce` hears what the prompt cases will cost, where there are any."""
+    """Screen, check and evaluate a proposal. `announce` hears what any prompt cases will cost."""
     contents = gather(project, name, base)
     files = {path: file.data for path, file in contents.changes.items() if file}
     screened = screen_files(files, project.settings, published=project.git.at(base))
@@ -81,7 +81,10 @@ def evaluate_proposal(
 
 
 def _why_holdouts_are_due(project: Project, contents: ProposalContents, default: Tree) -> str | None:
-    """What people wrote may be left to its reviewers. The gate goes by the default branch's settings too."""
+    """Say why a skill must have holdouts, if it must.
+
+    What people wrote may be left to its reviewers. The gate goes by the default branch's settings too.
+    """
     if any(settings.section("eval").get("require_holdouts") for settings in (project.settings, load_settings(default))):
         return "eval.require_holdouts is set"
     if contents.candidate and contents.candidate.made_by == "distill":
@@ -90,7 +93,10 @@ def _why_holdouts_are_due(project: Project, contents: ProposalContents, default:
 
 
 def refuse_unproven(judged: ProposalVerdict, options: ProposeOptions) -> SendResult | None:
-    """None if the proposal may go. Otherwise a person gets an error, and an automatic run moves on."""
+    """Stop a proposal that isn't proven.
+
+    None if the proposal may go. Otherwise a person gets an error, and an automatic run moves on.
+    """
     contents, evaluation = judged.contents, judged.evaluation
     if evaluation is None or not judged.lacks_proof or options.unproven:
         return None
@@ -109,12 +115,12 @@ def refuse_unproven(judged: ProposalVerdict, options: ProposeOptions) -> SendRes
 
 
 def skip_if_protected(project: Project, name: str, base: str, options: ProposeOptions) -> SendResult | None:
-    """What an automatic run must not touch."""
+    """Skip what an automatic run must not touch."""
     if not options.automatic:
         return None
     if name in project.settings.pinned:
         return SendResult(name, ProposalOutcome.SKIPPED, notes=(f"{name} is pinned in the settings.",))
-    is_gone = not project.git.at(base).is_folder(project.settings.skill_folder(name))
+    is_gone = not project.git.at(base).is_dir(project.settings.skill_dir(name))
     if is_gone and versions.adopted_versions(project, name, base):
         return SendResult(
             name, ProposalOutcome.SKIPPED, notes=(f"{name} was retired, and only a person brings it back.",)
@@ -171,18 +177,20 @@ def _after_push(project: Project, proposal: Proposal, sent: SendResult) -> list[
 
 
 def _uncommitted(project: Project, name: str, paths: Sequence[str]) -> list[str]:
-    folders = (project.settings.skill_folder(name), *adoption.evidence_folders(name))
-    places = {next((folder for folder in folders if layout.is_under(path, folder)), path) for path in paths}
+    directories = (project.settings.skill_dir(name), *adoption.evidence_dirs(name))
+    places = {
+        next((directory for directory in directories if layout.is_under(path, directory)), path) for path in paths
+    }
     status = ("status", "--porcelain", "--untracked-files=all", "--")
     return [place for place in sorted(places) if project.git.run(*status, place, env={"GIT_OPTIONAL_LOCKS": "0"})]
 
 
 def _at_source(project: Project, contents: ProposalContents, finding: Finding) -> Finding:
-    """The finding at the file that the user has to edit."""
-    folders = (project.settings.skill_folder(contents.name), candidate_folder(contents.name))
-    for folder in folders:
-        if contents.after and layout.is_under(finding.path, folder):
-            return replace(finding, path=contents.after.folder + finding.path.removeprefix(folder))
+    """Move a finding to the file that the user has to edit."""
+    directories = (project.settings.skill_dir(contents.name), candidate_dir(contents.name))
+    for directory in directories:
+        if contents.after and layout.is_under(finding.path, directory):
+            return replace(finding, path=contents.after.directory + finding.path.removeprefix(directory))
     if project.tree.list(finding.path):
         return finding
     return replace(finding, path=adoption.parked_evidence(project.tree, contents.name).get(finding.path, finding.path))

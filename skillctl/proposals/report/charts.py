@@ -49,7 +49,10 @@ def self_play_curves(origin: Mapping[str, Any]) -> list[Curve]:
 
 
 def sharing(library: Overview) -> SharingChart:
-    """Skills that share the same things are drawn as one, which keeps thousands of them legible."""
+    """Lay out the chart of what skills share.
+
+    Skills that share the same things are drawn as one, which keeps thousands of them legible.
+    """
     shared = [("macro", macro.title, macro.skills) for macro in library.macros[:_MAX_MACROS]]
     shared += [
         ("duplicate", f"near-duplicates, {group.similarity:.0%} alike", group.skills)

@@ -77,7 +77,7 @@ def render(survey: ReportData) -> str:
 
 
 def _row(project: Project, status: SkillStatus) -> ReportRow:
-    """One broken skill is a row that says so, not the end of the report."""
+    """Make a skill's row. A broken skill gets one that says so."""
     try:
         return _read_row(project, status)
     except BadInput as error:

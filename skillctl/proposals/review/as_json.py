@@ -29,7 +29,7 @@ def _skill(skill: SkillReview) -> dict[str, object]:
     copy = skill.copy and {"folder": skill.copy.original, "similarity": round(skill.copy.similarity, 2)}
     return {
         "name": skill.name,
-        "folder": skill.folder,
+        "folder": skill.directory,
         "status": change.status if skill.change else "unchanged",
         "moved_from": skill.moved_from,
         "near_copy_of": copy,

@@ -34,7 +34,10 @@ def load_config(tree: Tree) -> CheckConfig:
 
 
 def load_base_config(tree: Tree) -> CheckConfig:
-    """Broken files on the base branch must not stop the change that repairs them; the defaults then judge."""
+    """Load the base branch's settings and baseline.
+
+    Broken files on the base branch must not stop the change that repairs them; the defaults then judge.
+    """
     try:
         return load_config(tree)
     except BadInput:
@@ -57,10 +60,12 @@ def changed_settings(before: CheckConfig, after: CheckConfig) -> list[ValueChang
     return changes
 
 
-def screen_changes(tree: Tree, paths: Collection[str], folders: Collection[str], settings: Settings) -> list[Finding]:
-    """Screen those of `paths` that are in the skill `folders`, or elsewhere under `.agents/`."""
-    prefixes = tuple(f"{folder}/" for folder in folders)
-    present = {path for folder in (layout.AGENTS, *folders) for path in tree.list(folder)}
+def screen_changes(
+    tree: Tree, paths: Collection[str], directories: Collection[str], settings: Settings
+) -> list[Finding]:
+    """Screen those of `paths` that are in the skill `directories`, or elsewhere under `.agents/`."""
+    prefixes = tuple(f"{directory}/" for directory in directories)
+    present = {path for directory in (layout.AGENTS, *directories) for path in tree.list(directory)}
     return [
         finding
         for path in paths
@@ -70,17 +75,17 @@ def screen_changes(tree: Tree, paths: Collection[str], folders: Collection[str],
 
 
 def paths_to_withhold(findings: Collection[Finding]) -> set[str]:
-    """Files with a secret or a transcript, from which a summary that many can read must quote nothing."""
+    """List the files with a secret or a transcript, from which a summary must quote nothing."""
     refused = (Exit.SENSITIVE, Exit.PRIVATE)
     return {finding.path for finding in findings if finding.severity is Severity.ERROR and finding.code in refused}
 
 
 def check_changes(trees: ComparedTrees, gate_config: CheckConfig, own: CheckConfig) -> list[Finding]:
-    """What `check` finds under `judge` that it didn't find before the change."""
-    folders = dict.fromkeys((gate_config.settings.skills_dir, own.settings.skills_dir))
+    """Return what `check` finds under `gate_config` that it didn't find before the change."""
+    directories = dict.fromkeys((gate_config.settings.skills_dir, own.settings.skills_dir))
     findings: dict[Finding, None] = {}
-    for folder in folders:  # naming another skills folder hides neither of them
-        config = replace(gate_config, settings=replace(gate_config.settings, skills_dir=folder))
+    for directory in directories:  # naming another skills directory hides neither of them
+        config = replace(gate_config, settings=replace(gate_config.settings, skills_dir=directory))
         found = _check(trees.after, config, trees, trees.before)
         known = {finding.fingerprint for finding in _check(trees.before, config, trees)} if found else set()
         findings |= dict.fromkeys(finding for finding in found if finding.fingerprint not in known)

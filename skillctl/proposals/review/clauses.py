@@ -81,7 +81,7 @@ Match = tuple[Clause, Clause]
 
 
 def _with_depths(code: str) -> Iterator[str]:
-    """Lines with a mark for each block around them. How wide an indent is, or where a line wraps, doesn't count."""
+    """Mark each line with the blocks around it. The width of an indent, or where a line wraps, doesn't count."""
     widths: list[int] = []
     brackets, is_continued = 0, False
     for line in code.split("\n"):

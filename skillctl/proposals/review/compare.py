@@ -66,7 +66,10 @@ class SkillChange:
 
 
 def compare_skill(before: Skill | None, after: Skill | None, withheld: Collection[str] = ()) -> SkillChange:
-    """One side may be None. Nothing is quoted from the files in `withheld`, which are paths within the skill."""
+    """Compare two versions of a skill.
+
+    One side may be None. Nothing is quoted from the files in `withheld`, which are paths within the skill.
+    """
     old_text, new_text = markdown_of(before) or "", markdown_of(after) or ""
     old_fields, new_fields = read_fields(old_text), read_fields(new_text)
     fields = tuple(compare_fields(old_fields, new_fields))

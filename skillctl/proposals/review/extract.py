@@ -47,13 +47,16 @@ _FENCES = ("```", "~~~")
 
 
 def markdown_of(skill: Skill | None, path: str = SKILL_MD) -> str | None:
-    """A file that is no UTF-8, or is too large, is for `check` to report; the rest is still reviewed."""
+    """Return a file's Markdown, if it can be read.
+
+    A file that is no UTF-8, or is too large, is for `check` to report; the rest is still reviewed.
+    """
     file = skill.files.get(path) if skill else None
     return plain(file.data[: limits.MARKDOWN_BYTES].decode(errors="replace")) if file else None
 
 
 def read_clauses(skill: Skill | None) -> list[Clause]:
-    """From SKILL.md, which is what hosts load, and the Markdown that it leads to."""
+    """Read the clauses of SKILL.md, which hosts load, and of the Markdown that it leads to."""
     graph = with_references(build_graph(markdown_of(skill) or ""), lambda path: markdown_of(skill, path))
     references = set(graph.documents) - {SKILL_MD}
     clauses: list[Clause] = []
@@ -93,7 +96,7 @@ def _clauses(passage: ReviewPassage, section: Section, references: set[str]) -> 
 
 
 def _unnumbered(text: str) -> str:
-    """A new step renumbers those after it, which changes none of them."""
+    """Drop a step's number. A new step renumbers those after it, which changes none of them."""
     return _STEP_NUMBER.sub("", text)
 
 

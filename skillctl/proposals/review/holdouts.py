@@ -67,7 +67,7 @@ def review_holdouts(trees: ComparedTrees, pair: SkillPair) -> list[HoldoutReview
 
 
 def holdout_findings(pair: SkillPair, holdouts: Sequence[HoldoutReview]) -> Iterator[tuple[str, Finding]]:
-    """What stops the change, each with the item that would excuse it."""
+    """Yield what stops the change, each with the item that would excuse it."""
     for holdout in holdouts:
         item = holdout_item(pair.old_name, holdout.id)
         rule, code, remedy = "base-holdout", Exit.NOT_PROVEN, how_to_loosen(item)
@@ -89,7 +89,10 @@ def _id(record: Record) -> str:
 
 
 def _readable(tree: Tree, name: str) -> dict[str, Record]:
-    """A broken holdout on the base branch must not stop the change that repairs it."""
+    """Read the holdouts that parse.
+
+    A broken holdout on the base branch must not stop the change that repairs it.
+    """
     found = {}
     with suppress(BadInput):
         for path, data in holdout_files(tree, name).items():
@@ -123,7 +126,10 @@ def _edit(old: Record | None, new: Record | None) -> tuple[Edit, str]:
 
 
 def _demands(record: Record) -> dict[object, str]:
-    """All that a case asks, each with the words for its loss. Whether a new demand is as hard, nobody can tell."""
+    """List what a case demands.
+
+    All that a case asks, each with the words for its loss. Whether a new demand is as hard, nobody can tell.
+    """
     if is_file_case(record):
         case = parse_file_case(record)
         demands: dict[object, str] = {

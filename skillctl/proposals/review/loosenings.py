@@ -8,7 +8,7 @@ from skillctl._core import layout, records
 from skillctl._core.filetree import Tree
 from skillctl._core.settings import Settings
 
-FOLDER = f"{layout.AGENTS}/loosenings"
+DIRECTORY = f"{layout.AGENTS}/loosenings"
 
 
 @dataclass(frozen=True)
@@ -28,25 +28,31 @@ def setting_item(key: str) -> str:
 
 
 def how_to_loosen(item: str) -> str:
-    return f"If that is meant, add a YAML file to {FOLDER}/ with `item: {item}` and a `reason`."
+    return f"If that is meant, add a YAML file to {DIRECTORY}/ with `item: {item}` and a `reason`."
 
 
 def added_loosenings(before: Tree, after: Tree) -> list[Loosening]:
-    """A record counts only in the change that adds it, so a merged one excuses nothing later."""
-    earlier = before.list(FOLDER)
-    added = [path for path in after.list(FOLDER) if path not in earlier and path.lower().endswith(records.SUFFIXES)]
+    """Read the loosenings that a change adds.
+
+    A record counts only in the change that adds it, so a merged one excuses nothing later.
+    """
+    earlier = before.list(DIRECTORY)
+    added = [path for path in after.list(DIRECTORY) if path not in earlier and path.lower().endswith(records.SUFFIXES)]
     return [loosening for path in added for loosening in _read(after, path)]
 
 
 def added_waivers(base: Settings, own: Settings) -> list[Loosening]:
-    """A waiver of `screen` names its finding and its reason, so it is its own record."""
+    """List the waivers that a change adds, as loosenings.
+
+    A waiver of `screen` names its finding and its reason, so it is its own record.
+    """
     known = {waiver["fingerprint"] for waiver in _waivers(base)}
     added = (waiver for waiver in _waivers(own) if waiver["fingerprint"] not in known)
     return [Loosening(layout.SETTINGS, f"waiver:{waiver['fingerprint']}", waiver["reason"]) for waiver in added]
 
 
 def loosened_settings(base: Settings, own: Settings, loosenings: Iterable[Loosening]) -> Settings:
-    """The base branch's settings, but with the change's own value for each key that a record names."""
+    """Return the base branch's settings, but with the change's own value for each key that a record names."""
     named = {loosening.item for loosening in loosenings}
     waivers = [*_waivers(base), *_waivers(own)]
     values = _merged(base.values, own.values, named, "") | {"screen": {"waivers": waivers}}

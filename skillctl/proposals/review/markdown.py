@@ -90,7 +90,10 @@ def _finding(finding: Finding) -> str:
 
 
 def _with_code(message: str) -> str:
-    """Messages put names in backticks. Each piece is escaped on its own, so a stray backtick opens nothing."""
+    """Escape a message, keeping its code spans.
+
+    Messages put names in backticks. Each piece is escaped on its own, so a stray backtick opens nothing.
+    """
     text = ""
     for index, piece in enumerate(message[:1000].split("`")):
         gap = "" if index % 2 == 0 and piece.startswith(tuple(".,;:)")) else " "
@@ -102,7 +105,7 @@ def _skill(skill: SkillReview, room: int) -> Iterator[str]:
     status = skill.change.status if skill.change else "evidence only"
     yield f"## {code(skill.name)}: {status}"
     if skill.moved_from:
-        yield f"Moved from {code(skill.moved_from)} to {code(skill.folder)}."
+        yield f"Moved from {code(skill.moved_from)} to {code(skill.directory)}."
     if skill.copy:
         yield (
             f"**Near copy** ({skill.copy.similarity:.0%} the same) of {code(skill.copy.original)}. "

@@ -31,7 +31,10 @@ class ValueChange:
 
 
 def read_fields(text: str) -> dict[str, Any]:
-    """Some hosts read broken YAML line by line, so it must not hide a key from the review."""
+    """Read frontmatter, even if it is broken.
+
+    Some hosts read broken YAML line by line, so it must not hide a key from the review.
+    """
     header = read_frontmatter(text)
     if header.error:
         return {key: value.replace("- ", " ") for key, value in _LINE.findall(text, header.start, header.end)}
@@ -68,7 +71,7 @@ def format_value(value: object) -> str | None:
 
 
 def _uncovered_tools(fields: Mapping[str, Any], others: Mapping[str, Any], key: str) -> list[str]:
-    """The tools that `fields` lists and `others` doesn't cover."""
+    """Return the tools that `fields` lists and `others` doesn't cover."""
     known = dict.fromkeys(_tools(others.get(key)))
     # `Bash` covers every `Bash(...)`, and `Bash(git:*)` covers `Bash(git push:*)` but not `Bash(gitk)`.
     prefixes = [f"{tool}(" for tool in known if "(" not in tool]
@@ -83,6 +86,6 @@ def _uncovered_tools(fields: Mapping[str, Any], others: Mapping[str, Any], key: 
 
 
 def _tools(value: object) -> list[str]:
-    """Hosts take a YAML list, or text separated by spaces or commas."""
+    """Parse a list of tools. Hosts take a YAML list, or text separated by spaces or commas."""
     entries = value if isinstance(value, list) else [value]
     return [tool for entry in entries if entry is not None for tool in _TOOL.findall(str(entry))]

@@ -49,7 +49,7 @@ class _Level:
 
 
 def with_positions(document: MarkdownDocument, clauses: Sequence[Clause]) -> Iterator[Clause]:
-    """`clauses` are those of `document`, in its order."""
+    """Give each clause its place in a procedure. `clauses` are those of `document`, in its order."""
     lines = document.text.split("\n")
     headings = list(_heading_positions(document))[::-1]
     above: tuple[ClausePosition, ...] = ()
@@ -74,7 +74,7 @@ def with_positions(document: MarkdownDocument, clauses: Sequence[Clause]) -> Ite
 
 
 def reordered_steps(matches: Iterable[Match]) -> Iterator[tuple[Match, Clause]]:
-    """Steps that now come after the one that followed them, with that one. A run that moved together counts once."""
+    """Pair each step with the one that used to follow it and now comes first. A moved run counts once."""
     procedures: dict[object, dict[tuple[tuple[int, ...], ...], Match]] = defaultdict(dict)
     for before, after in sorted(
         matches, key=lambda match: (match[0].line, [place.rank for place in match[0].positions])
@@ -92,7 +92,7 @@ def reordered_steps(matches: Iterable[Match]) -> Iterator[tuple[Match, Clause]]:
 
 
 def _is_step(clause: Clause, *, is_item: bool) -> bool:
-    """A rule holds wherever it stands, and a remark does nothing."""
+    """Whether a clause's order matters. A rule holds wherever it stands, and a remark does nothing."""
     if clause.is_code:
         return clause.kind != "text"
     if clause.forbidden or clause.text.startswith("|") or _STANDING_RULE.match(clause.text):
@@ -122,7 +122,7 @@ def _enter(levels: list[_Level], line: str, position: int, is_procedure: bool) -
 
 
 def _heading_positions(document: MarkdownDocument) -> Iterator[tuple[int, tuple[ClausePosition, ...], bool]]:
-    """Each heading's line, the places of what stands below it, and whether it is a step itself."""
+    """Yield each heading's line, the places of what stands below it, and whether it is a step itself."""
     trail: list[tuple[_Level, str]] = [(_Level(0, 0), "")]
     for block in (block for block in document.blocks if block.kind == "heading"):
         trail = [entry for entry in trail if entry[0].depth < block.level]
@@ -139,7 +139,10 @@ def _heading_positions(document: MarkdownDocument) -> Iterator[tuple[int, tuple[
 
 
 def _rank(title: str, above: str, line: int) -> tuple[int, ...]:
-    """A heading's number says when its step comes, wherever its section was moved. Empty if it is no step."""
+    """Return a heading's place among the steps.
+
+    A heading's number says when its step comes, wherever its section was moved. Empty if it is no step.
+    """
     is_in_procedure = bool(_PROCEDURE.search(above))
     step = _STEP_TITLE.match(title)
     if not step:

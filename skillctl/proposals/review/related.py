@@ -54,39 +54,39 @@ def supporting_receipts(trees: ComparedTrees, pair: SkillPair, withheld: Collect
 
 
 def library_texts(tree: Tree, settings: Settings) -> dict[str, str]:
-    """Each SKILL.md of the repository, by the skill's folder."""
-    folders = discover(tree, settings.skills_dir).by_name.values()
-    return {folder: tree.read(f"{folder}/{SKILL_MD}").decode(errors="replace") for folder in folders}
+    """Return each SKILL.md of the repository, by the skill's directory."""
+    directories = discover(tree, settings.skills_dir).by_name.values()
+    return {directory: tree.read(f"{directory}/{SKILL_MD}").decode(errors="replace") for directory in directories}
 
 
 def copies_among(library: Mapping[str, str], pairs: Sequence[SkillPair]) -> dict[str, NearCopy]:
-    """New skills that nearly repeat another, by folder."""
-    new = {pair.after.folder: markdown_of(pair.after) or "" for pair in pairs if pair.after and not pair.before}
+    """Find new skills that nearly repeat another, by directory."""
+    new = {pair.after.directory: markdown_of(pair.after) or "" for pair in pairs if pair.after and not pair.before}
     if not new:
         return {}
     texts = {**library, **new}
     copies = {copy.copy: copy for copy in near_copies(texts, of=new)}
     # A very short skill has too few words to sample, but the very same text is a copy at any length.
     originals: dict[str, str] = {}
-    for folder in sorted(texts, key=new.__contains__):
-        body = " ".join(frontmatter.split(texts[folder])[1].split())
-        if body and originals.setdefault(body, folder) != folder and folder in new:
-            copies.setdefault(folder, NearCopy(folder, originals[body], 1.0))
+    for directory in sorted(texts, key=new.__contains__):
+        body = " ".join(frontmatter.split(texts[directory])[1].split())
+        if body and originals.setdefault(body, directory) != directory and directory in new:
+            copies.setdefault(directory, NearCopy(directory, originals[body], 1.0))
     return copies
 
 
 def listing_change(library: Mapping[str, str], pairs: Sequence[SkillPair], settings: Settings) -> list[ListingChange]:
-    """For each host with a budget. Empty if the change leaves the listing as it was."""
+    """Return the change in listing cost for each host with a budget, or nothing if there is none."""
     # Hosts list a plugin's or a subproject's skills apart from the project's own.
     listed = (settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
-    library = {folder: text for folder, text in library.items() if folder.rpartition("/")[0] in listed}
-    touched = {pair.after.folder for pair in pairs if pair.after and pair.after.folder in library}
-    olds = (pair.before for pair in pairs if pair.before and pair.before.folder.rpartition("/")[0] in listed)
+    library = {directory: text for directory, text in library.items() if directory.rpartition("/")[0] in listed}
+    touched = {pair.after.directory for pair in pairs if pair.after and pair.after.directory in library}
+    olds = (pair.before for pair in pairs if pair.before and pair.before.directory.rpartition("/")[0] in listed)
     old = [listing_entry(markdown_of(skill) or "") for skill in olds]
-    new = [listing_entry(library[folder]) for folder in touched]
+    new = [listing_entry(library[directory]) for directory in touched]
     if sorted(old) == sorted(new):
         return []
-    rest = [listing_entry(text) for folder, text in library.items() if folder not in touched]
+    rest = [listing_entry(text) for directory, text in library.items() if directory not in touched]
     both = zip(listing_costs(rest + old, settings), listing_costs(rest + new, settings), strict=True)
     return [
         ListingChange(after.host.title, before.characters, after.characters, after.budget) for before, after in both

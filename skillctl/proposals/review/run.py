@@ -19,7 +19,7 @@ from skillctl.skills.similarity import NearCopy
 @dataclass(frozen=True)
 class SkillReview:
     name: str
-    folder: str
+    directory: str
     moved_from: str | None
     change: SkillChange | None
     """None if only its evidence changed."""
@@ -54,12 +54,12 @@ def review(project: Project, revision: str, progress: Progress = silent) -> Revi
     gate_config = base_checks.loosened(base, own, loosenings)
     pairs = changed_skills(trees, before.settings, own.settings)
 
-    folders = {skill.folder for pair in pairs for skill in (pair.before, pair.after) if skill}
-    screened = base_checks.screen_changes(trees.after, trees.changed, folders, gate_config.settings)
+    directories = {skill.directory for pair in pairs for skill in (pair.before, pair.after) if skill}
+    screened = base_checks.screen_changes(trees.after, trees.changed, directories, gate_config.settings)
     # What a change removes, or newly refers to, is quoted too.
     pages = {pair.before.path_of(file) for pair in pairs if pair.before for file in pair.before.files}
     quotable = {*trees.changed, *(path for path in pages if path.lower().endswith(".md"))}
-    screened_before = base_checks.screen_changes(trees.before, quotable, folders, gate_config.settings)
+    screened_before = base_checks.screen_changes(trees.before, quotable, directories, gate_config.settings)
     withheld = base_checks.paths_to_withhold(screened + screened_before)
 
     library = related.library_texts(trees.after, own.settings) if pairs else {}
@@ -91,21 +91,24 @@ def review(project: Project, revision: str, progress: Progress = silent) -> Revi
 def _review_skill(
     trees: ComparedTrees, pair: SkillPair, copies: dict[str, NearCopy], withheld: Collection[str]
 ) -> SkillReview:
-    folders = [skill.folder for skill in (pair.before, pair.after) if skill]
-    within = {path.removeprefix(f"{folder}/") for path in withheld for folder in folders}
+    directories = [skill.directory for skill in (pair.before, pair.after) if skill]
+    within = {path.removeprefix(f"{directory}/") for path in withheld for directory in directories}
     return SkillReview(
         name=pair.name,
-        folder=folders[-1] if folders else "",
-        moved_from=folders[0] if len(set(folders)) > 1 else None,
+        directory=directories[-1] if directories else "",
+        moved_from=directories[0] if len(set(directories)) > 1 else None,
         change=compare_skill(pair.before, pair.after, within) if pair.differs else None,
-        copy=copies.get(pair.after.folder) if pair.after else None,
+        copy=copies.get(pair.after.directory) if pair.after else None,
         holdouts=review_holdouts(trees, pair),
         receipts=list(related.supporting_receipts(trees, pair, withheld)),
     )
 
 
 def _quotable(finding: Finding, withheld: Collection[str]) -> Finding:
-    """Unlike those of `screen`, a message of `check` may quote its file."""
+    """Make a finding safe to show.
+
+    Unlike those of `screen`, a message of `check` may quote its file.
+    """
     return replace(finding, message=WITHHELD) if finding.path in withheld else finding
 
 

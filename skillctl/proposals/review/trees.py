@@ -36,8 +36,8 @@ class _UnignoredTree:
             raise FileNotFoundError(path)
         return self.disk.read(path)
 
-    def is_folder(self, path: str) -> bool:
-        return self.disk.is_folder(path) and bool(self.list(path))
+    def is_dir(self, path: str) -> bool:
+        return self.disk.is_dir(path) and bool(self.list(path))
 
     def find(self, names: tuple[str, ...]) -> Collection[str]:
         return [path for path in named(self.paths, names) if self.disk.list(path)]
@@ -69,7 +69,7 @@ class SkillPair:
     @property
     def differs(self) -> bool:
         old, new = (
-            skill and (skill.folder, skill.digest, {path: file.kind for path, file in skill.files.items()})
+            skill and (skill.directory, skill.digest, {path: file.kind for path, file in skill.files.items()})
             for skill in (self.before, self.after)
         )
         return old != new
@@ -89,8 +89,8 @@ def open_trees(project: Project, revision: str) -> ComparedTrees:
 def changed_skills(trees: ComparedTrees, old: Settings, new: Settings) -> list[SkillPair]:
     """Pair the two versions of each skill whose files or evidence changed."""
     found = (discover(trees.before, old.skills_dir), discover(trees.after, new.skills_dir))
-    folders = sorted({folder for skills in found for folder in skills.touched(trees.changed)})
-    versions = [(read_skill(trees.before, folder), read_skill(trees.after, folder)) for folder in folders]
+    directories = sorted({directory for skills in found for directory in skills.touched(trees.changed)})
+    versions = [(read_skill(trees.before, directory), read_skill(trees.after, directory)) for directory in directories]
     pairs = [SkillPair(after.name, before, after) for before, after in versions if before and after]
     removed = [before for before, after in versions if before and not after]
     pairs += _match_moves(removed, [after for before, after in versions if after and not before])
@@ -100,19 +100,22 @@ def changed_skills(trees: ComparedTrees, old: Settings, new: Settings) -> list[S
     evidence = [path for path in trees.changed if path.startswith((f"{layout.RECEIPTS}/", f"{layout.HOLDOUTS}/"))]
     for name in set(skills_touched(evidence, new.skills_dir)) - known:
         before, after = (
-            read_skill(trees.before, old.skill_folder(name)),
-            read_skill(trees.after, new.skill_folder(name)),
+            read_skill(trees.before, old.skill_dir(name)),
+            read_skill(trees.after, new.skill_dir(name)),
         )
         pairs.append(SkillPair(name, before, after))
     return sorted(pairs, key=lambda pair: pair.name)
 
 
 def _is_private(path: str) -> bool:
-    return any(layout.is_under(path, folder) for folder in layout.PRIVATE)
+    return any(layout.is_under(path, directory) for directory in layout.PRIVATE)
 
 
 def _match_moves(removed: list[Skill], added: list[Skill]) -> Iterator[SkillPair]:
-    """A moved or renamed skill is the same skill, and still answers to its old holdouts."""
+    """Pair removed skills with added ones.
+
+    A moved or renamed skill is the same skill, and still answers to its old holdouts.
+    """
     compare_texts = len(removed) * len(added) <= _MAX_RENAMES_TRIED
     for after in added:
         origin = next((before for before in removed if before.name == after.name), None)

@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 
 from skillctl._core import limits
-from skillctl._core.discovery import SkillFolders, discover_plugins
+from skillctl._core.discovery import SkillDirs, discover_plugins
 from skillctl._core.plugins import Plugin
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
 from skillctl._core.text import BOM
 from skillctl.checks.lint.frontmatter import read_frontmatter
 from skillctl.checks.lint.listing import ListingCost, ListingEntry, entry_of, listing_costs
-from skillctl.setup.install.user_dirs import user_folders
+from skillctl.setup.install.user_dirs import user_dirs
 from skillctl.skills.hosts.registry import Host
 from skillctl.skills.skill import SKILL_MD
 
@@ -52,24 +52,24 @@ class _SkillFile:
 def host_visibilities(project: Project | None, hosts: list[Host]) -> list[HostVisibility]:
     """Work out, for each host, which skills it would load here."""
     settings = project.settings if project else Settings()
-    skills = project.skills() if project else SkillFolders()
+    skills = project.skills() if project else SkillDirs()
     plugins = discover_plugins(project.tree) if project else []
-    own = {name: (project.root / folder).resolve() for name, folder in skills.by_name.items() if project}
+    own = {name: (project.root / directory).resolve() for name, directory in skills.by_name.items() if project}
     read = cache(_read_skill_file)
     found = []
     for host in hosts:
         loaded, dropped = [], {}
         entries: dict[str, ListingEntry] = {}
         variants: dict[str, dict[str, Path]] = defaultdict(dict)
-        for scope, folder in _skill_folders(host, project):
-            skill_file = read(folder.resolve())
-            if reason := _why_dropped(host, folder, skill_file):
-                dropped[folder.resolve()] = reason
+        for scope, directory in _skill_dirs(host, project):
+            skill_file = read(directory.resolve())
+            if reason := _why_dropped(host, directory, skill_file):
+                dropped[directory.resolve()] = reason
                 continue
-            name = skill_file.entry.name or folder.name
-            loaded.append(LoadedSkill(name, scope, folder))
+            name = skill_file.entry.name or directory.name
+            loaded.append(LoadedSkill(name, scope, directory))
             entries.setdefault(name, skill_file.entry)
-            variants[name].setdefault(skill_file.text, folder)
+            variants[name].setdefault(skill_file.text, directory)
         reached = {skill.path.resolve() for skill in loaded}
         # Another copy under its name may be the one that this host loads.
         copies = {skill.name for skill in loaded if skill.scope == "project"}
@@ -89,31 +89,31 @@ def host_visibilities(project: Project | None, hosts: list[Host]) -> list[HostVi
     return found
 
 
-def _scope_elsewhere(host: Host, folder: str, skills: SkillFolders, plugins: list[Plugin]) -> str:
+def _scope_elsewhere(host: Host, directory: str, skills: SkillDirs, plugins: list[Plugin]) -> str:
     """Return how a host gets a skill outside its project directories: from a plugin, in a subproject, or not at all."""
-    if any(host.id in plugin.hosts and plugin.offers(folder) for plugin in plugins):
+    if any(host.id in plugin.hosts and plugin.offers(directory) for plugin in plugins):
         return "plugin"
-    parent = skills.parents[folder]
-    is_searched = any(parent.endswith(f"/{own}") for own in host.project_folders if own.startswith("."))
-    return "subproject" if is_searched and host.reaches(folder.removeprefix(f"{parent}/").split("/")) else ""
+    parent = skills.parents[directory]
+    is_searched = any(parent.endswith(f"/{own}") for own in host.project_dirs if own.startswith("."))
+    return "subproject" if is_searched and host.reaches(directory.removeprefix(f"{parent}/").split("/")) else ""
 
 
-def _skill_folders(host: Host, project: Project | None) -> Iterator[tuple[str, Path]]:
-    roots = [("project", project.root / folder) for folder in host.project_folders if project]
-    roots += [("user", folder) for folder in user_folders(host)]
+def _skill_dirs(host: Host, project: Project | None) -> Iterator[tuple[str, Path]]:
+    roots = [("project", project.root / directory) for directory in host.project_dirs if project]
+    roots += [("user", directory) for directory in user_dirs(host)]
     visited: set[Path] = set()
     for scope, root in roots:
         if not _names(root):
             continue
         confined_to = root.resolve() if scope == "project" and not host.follows_project_links else None
-        yield from ((scope, folder) for folder in _search(host, root, host.depth, confined_to, visited))
+        yield from ((scope, directory) for directory in _search(host, root, host.depth, confined_to, visited))
 
 
 def _search(
-    host: Host, folder: Path, depth: int, confined_to: Path | None, visited: set[Path], *, in_skill: bool = False
+    host: Host, directory: Path, depth: int, confined_to: Path | None, visited: set[Path], *, in_skill: bool = False
 ) -> Iterator[Path]:
-    for name in _names(folder) if depth else ():
-        child = folder / name
+    for name in _names(directory) if depth else ():
+        child = directory / name
         if not host.enters(name, in_skill=in_skill) or not _names(child):
             continue
         real = child.resolve()
@@ -126,17 +126,17 @@ def _search(
         yield from _search(host, child, depth - 1, confined_to, visited, in_skill=is_skill)
 
 
-def _names(folder: Path) -> list[str]:
+def _names(directory: Path) -> list[str]:
     """List a directory. Empty for a file, a dangling symlink, or a directory that can't be read."""
     try:
-        return sorted(entry.name for entry in folder.iterdir())
+        return sorted(entry.name for entry in directory.iterdir())
     except OSError:
         return []
 
 
-def _read_skill_file(folder: Path) -> _SkillFile:
+def _read_skill_file(directory: Path) -> _SkillFile:
     try:
-        with (folder / SKILL_MD).open("rb") as stream:
+        with (directory / SKILL_MD).open("rb") as stream:
             text = stream.read(limits.MARKDOWN_BYTES).decode(errors="replace")
     except OSError:
         text = ""
@@ -144,27 +144,27 @@ def _read_skill_file(folder: Path) -> _SkillFile:
     return _SkillFile(text, entry_of(header), header.error is None and not header.unquoted)
 
 
-def _why_not_found(host: Host, folder: str) -> str:
-    for searched in host.project_folders:
-        if folder.startswith(f"{searched}/"):
-            is_too_deep = folder.count("/") - searched.count("/") > host.depth
+def _why_not_found(host: Host, directory: str) -> str:
+    for searched in host.project_dirs:
+        if directory.startswith(f"{searched}/"):
+            is_too_deep = directory.count("/") - searched.count("/") > host.depth
             return "it lies deeper than this host looks" if is_too_deep else "this host skips its directory"
     return "it is in no directory that this host searches" + (
         "" if host.follows_project_links else ", and symlinks don't count"
     )
 
 
-def _why_dropped(host: Host, folder: Path, skill_file: _SkillFile) -> str | None:
+def _why_dropped(host: Host, directory: Path, skill_file: _SkillFile) -> str | None:
     if not skill_file.text:
         return "its SKILL.md is empty or unreadable"
     if skill_file.text.startswith(BOM) and not host.reads_bom:
         return "its SKILL.md starts with a byte order mark"
-    if (folder / SKILL_MD).is_symlink() and not host.follows_file_links:
+    if (directory / SKILL_MD).is_symlink() and not host.follows_file_links:
         return "its SKILL.md is a symlink"
     if (host.needs_description and not skill_file.entry.description) or not (
         skill_file.is_valid_yaml or host.forgives_yaml
     ):
         return "its description can't be read"
-    if host.needs_matching_name and skill_file.entry.name != folder.name:
+    if host.needs_matching_name and skill_file.entry.name != directory.name:
         return "its name is not its directory's"
     return None

@@ -31,10 +31,10 @@ def exclusion_pattern(skills_dir: str, hand_written: Sequence[str] = (), package
     """
     shared = _any_of(path.removeprefix(f"{layout.AGENTS}/") for path in _SHARED)
     exception = f"(?!{_any_of(hand_written)}/{_literal(SKILL_MD)})" if hand_written else ""
-    folders = f"{_literal(skills_dir)}/{exception}[^/]+"
+    directories = f"{_literal(skills_dir)}/{exception}[^/]+"
     if packages:
-        folders = f"({folders}|{_any_of(packages)})"
-    return f"^{_literal(layout.AGENTS)}/{shared}|^{folders}/{_any_of(_IN_A_SKILL)}$"
+        directories = f"({directories}|{_any_of(packages)})"
+    return f"^{_literal(layout.AGENTS)}/{shared}|^{directories}/{_any_of(_IN_A_SKILL)}$"
 
 
 def uses(tree: Tree, root_files: list[str], tool: str) -> bool:
@@ -48,7 +48,7 @@ def prettier_ignore(text: str, skills_dir: str, hand_written: Sequence[str], pac
     """Return `text` with skillctl's block of ignored paths added or replaced."""
     lines = [
         *(f"/{path}" for path in _SHARED),
-        *(f"/{folder}/{file}" for folder in (f"{skills_dir}/*", *packages) for file in _IN_A_SKILL),
+        *(f"/{directory}/{file}" for directory in (f"{skills_dir}/*", *packages) for file in _IN_A_SKILL),
         *(f"!/{skills_dir}/{name}/{SKILL_MD}" for name in hand_written),
     ]
     block = "\n".join([_BEGIN, *lines, _END])

@@ -84,10 +84,10 @@ def plan(project: Project, given: InstallSource | None, *, with_workflows: bool)
 def carry_out(project: Project, plan: InitPlan) -> None:
     """Create the directories and write the planned files."""
     with project.locked():
-        for folder in (plan.skills_dir, layout.RECEIPTS, layout.HOLDOUTS):
-            layout.inside(project.root, folder).mkdir(parents=True, exist_ok=True)
-        for folder in layout.PRIVATE:
-            private_path(project.root, folder)
+        for directory in (plan.skills_dir, layout.RECEIPTS, layout.HOLDOUTS):
+            layout.inside(project.root, directory).mkdir(parents=True, exist_ok=True)
+        for directory in layout.PRIVATE:
+            private_path(project.root, directory)
         for edit in plan.edits:
             # A config that is a symlink, as to a shared one, stays a symlink.
             write_file(layout.inside(project.root, edit.path).resolve(), edit.after.encode())
@@ -100,23 +100,29 @@ def _skills_dir(project: Project) -> str:
     return "skills" if not is_settled and _names_in(project, "skills") else usual
 
 
-def _names_in(project: Project, folder: str) -> list[str]:
+def _names_in(project: Project, directory: str) -> list[str]:
     """List the skills that lie directly in a directory."""
-    return [path.split("/")[-2] for path in project.tree.list(folder) if path.rsplit("/", 2)[::2] == [folder, SKILL_MD]]
+    return [
+        path.split("/")[-2]
+        for path in project.tree.list(directory)
+        if path.rsplit("/", 2)[::2] == [directory, SKILL_MD]
+    ]
 
 
 def _packages_elsewhere(project: Project, skills_dir: str) -> list[str]:
     """List the packages that don't lie directly in `skills_dir`, and whose paths can go into a pattern."""
-    folders = (folder for folder in project.skills().parents if folder.rpartition("/")[0] != skills_dir)
-    plain = (folder for folder in folders if re.fullmatch(r"[\w./-]+", folder))
-    return [folder for folder in plain if all(project.tree.is_file(f"{folder}/{file}") for file in (META, WORK))]
+    directories = (directory for directory in project.skills().parents if directory.rpartition("/")[0] != skills_dir)
+    plain = (directory for directory in directories if re.fullmatch(r"[\w./-]+", directory))
+    return [
+        directory for directory in plain if all(project.tree.is_file(f"{directory}/{file}") for file in (META, WORK))
+    ]
 
 
 def _first_settings(project: Project, skills_dir: str) -> str:
-    folder, branch = (json.dumps(name, ensure_ascii=False) for name in (skills_dir, project.default_branch))
+    directory, branch = (json.dumps(name, ensure_ascii=False) for name in (skills_dir, project.default_branch))
     # A checkout in CI doesn't know the remote's HEAD, and would go by the customary names.
     line = "" if project.default_branch in ("main", "master") else f"default_branch: {branch}\n"
-    return render("skillctl.yaml", skills_dir=folder, default_branch=line)
+    return render("skillctl.yaml", skills_dir=directory, default_branch=line)
 
 
 def _hand_written(project: Project, skills_dir: str) -> list[str]:
@@ -143,10 +149,10 @@ def _formatter_edits(
 
 
 def _ignored(project: Project, skills_dir: str) -> list[str]:
-    samples = {folder: f"{folder}/name/file" for folder in (skills_dir, layout.RECEIPTS, layout.HOLDOUTS)}
+    samples = {directory: f"{directory}/name/file" for directory in (skills_dir, layout.RECEIPTS, layout.HOLDOUTS)}
     return [
-        f"git ignores {folder}, so nothing in it can be adopted. `git check-ignore -v {sample}` shows the rule."
-        for folder, sample in samples.items()
+        f"git ignores {directory}, so nothing in it can be adopted. `git check-ignore -v {sample}` shows the rule."
+        for directory, sample in samples.items()
         if _is_ignored(project, sample)
     ]
 
@@ -161,10 +167,13 @@ def _is_ignored(project: Project, path: str) -> bool:
 
 def _approval(project: Project, skills_dir: str) -> str:
     codeowners = next((path for path in _CODEOWNERS if project.tree.list(path)), _CODEOWNERS[0])
-    hosts = (folder for host in HOSTS.values() for folder in host.project_folders if project.tree.is_folder(folder))
+    hosts = (directory for host in HOSTS.values() for directory in host.project_dirs if project.tree.is_dir(directory))
     roots = (skills_dir, *hosts, *project.skills().roots)
-    folders = dict.fromkeys(folder for folder in roots if not layout.is_under(folder, layout.AGENTS))
-    owned = [f"{folder}/" for folder in (layout.AGENTS, *folders, workflows.FOLDER)] + [precommit.CONFIG, codeowners]
+    directories = dict.fromkeys(directory for directory in roots if not layout.is_under(directory, layout.AGENTS))
+    owned = [f"{directory}/" for directory in (layout.AGENTS, *directories, workflows.DIRECTORY)] + [
+        precommit.CONFIG,
+        codeowners,
+    ]
     lines = (f"     /{path} @OWNER/TEAM" for path in (path.replace(" ", r"\ ") for path in owned))
     return render("approval.txt", codeowners=codeowners, owned="\n".join(lines), branch=project.default_branch)
 

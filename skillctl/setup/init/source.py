@@ -47,8 +47,8 @@ def source_at(address: str, revision: str) -> InstallSource | None:
     """Normalise a source for both pip and pre-commit. Return None if it is unsafe to write into a workflow."""
     url = _CREDENTIALS.sub(r"\1", address).replace("file://localhost/", "file:///", 1)
     if "://" not in url:
-        is_folder = not split_address(url)[0]
-        url = Path(url).expanduser().resolve().as_uri() if is_folder else "ssh://" + re.sub(":/?", "/", url, count=1)
+        is_dir = not split_address(url)[0]
+        url = Path(url).expanduser().resolve().as_uri() if is_dir else "ssh://" + re.sub(":/?", "/", url, count=1)
     has_path = _URL.fullmatch(url) and "/" in url.partition("://")[2]
     return InstallSource(url, revision) if has_path and _REVISION.fullmatch(revision) else None
 
@@ -73,8 +73,8 @@ def own_checkout() -> Path | None:
     record = _install_record()
     if "dir_info" not in record:
         return None
-    folder = Path(url2pathname(urlsplit(record["url"]).path)).resolve()
-    return folder if (folder / ".git").exists() else None
+    directory = Path(url2pathname(urlsplit(record["url"]).path)).resolve()
+    return directory if (directory / ".git").exists() else None
 
 
 def source_warnings(source: InstallSource) -> list[str]:

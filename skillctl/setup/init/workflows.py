@@ -11,7 +11,7 @@ from skillctl._core.text import digest, plain
 from skillctl.setup.init.source import InstallSource
 from skillctl.setup.init.templates import render
 
-FOLDER = ".github/workflows"
+DIRECTORY = ".github/workflows"
 NAMES = ("skillctl-gate.yml", "skillctl-distill.yml", "skillctl-compress.yml")
 
 FROM_VARIABLE = "${{ vars.SKILLCTL_SOURCE }}"
@@ -54,7 +54,7 @@ def render_workflows(address: str, branch: str, skills_dir: str) -> dict[str, st
         "writer_env": render("steps/writer-env.yml"),
         "model_env": render("steps/model-env.yml"),
     }
-    return {f"{FOLDER}/{name}": _with_digest_header(render(f"workflows/{name}", **values)) for name in NAMES}
+    return {f"{DIRECTORY}/{name}": _with_digest_header(render(f"workflows/{name}", **values)) for name in NAMES}
 
 
 def is_unedited(text: str) -> bool:

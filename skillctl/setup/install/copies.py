@@ -12,7 +12,7 @@ from pathlib import Path
 from skillctl._core import records
 from skillctl._core.diffs import unified_diff
 from skillctl._core.errors import BadInput
-from skillctl._core.filetree import DiskTree, File, Files, read_folder
+from skillctl._core.filetree import DiskTree, File, Files, read_dir
 from skillctl._core.layout import INSTALL_RECORD
 from skillctl.setup.install.payload import Payload
 from skillctl.setup.install.plan import Action, Step
@@ -32,13 +32,18 @@ class Installed:
 
 
 def plan_copies(
-    folder: Path, repository: str, wanted: Sequence[Payload], is_unwanted: Callable[[Installed], bool], *, force: bool
+    directory: Path,
+    repository: str,
+    wanted: Sequence[Payload],
+    is_unwanted: Callable[[Installed], bool],
+    *,
+    force: bool,
 ) -> Iterator[Step]:
     """Plan the steps that add or update the wanted copies in a directory, and remove the unwanted ones."""
     for payload in wanted:
-        yield _copy_step(folder / payload.name, repository, payload, force=force)
+        yield _copy_step(directory / payload.name, repository, payload, force=force)
     names = {payload.name for payload in wanted}
-    for path in sorted(folder.glob("[!.]*")):
+    for path in sorted(directory.glob("[!.]*")):
         installed = None if path.name in names else read_record(path)
         if installed and installed.repository == repository and is_unwanted(installed):
             changed = _changed_files(installed, read_copy(path))
@@ -53,9 +58,9 @@ def edited_files(path: Path) -> dict[str, File]:
     return {file: present[file] for file in _changed_files(installed, present) if file in present} if installed else {}
 
 
-def holds_copies(folder: Path, repository: str) -> bool:
+def holds_copies(directory: Path, repository: str) -> bool:
     """Whether a directory has a copy that was installed from this repository."""
-    found = map(read_record, folder.glob("[!.]*"))
+    found = map(read_record, directory.glob("[!.]*"))
     return any(installed and installed.repository == repository for installed in found)
 
 
@@ -81,7 +86,7 @@ def _copy_step(path: Path, repository: str, payload: Payload, *, force: bool) ->
 
 def read_copy(path: Path) -> dict[str, File]:
     """Read a copy's files, without its install record."""
-    return {name: file for name, file in read_folder(DiskTree(path), "").items() if name != INSTALL_RECORD}
+    return {name: file for name, file in read_dir(DiskTree(path), "").items() if name != INSTALL_RECORD}
 
 
 def _changed_files(installed: Installed, present: Files) -> list[str]:

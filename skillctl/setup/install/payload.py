@@ -10,7 +10,7 @@ from skillctl._core.filetree import File, Kind
 from skillctl._core.layout import INSTALL_RECORD
 from skillctl.skills.package import (
     DERIVED,
-    DOT_SKILL_PRIVATE_FOLDERS,
+    DOT_SKILL_PRIVATE_DIRS,
     PERSONA_SKILL,
     SOURCES,
     WORK_SKILL,
@@ -40,7 +40,7 @@ class Payload:
 
 def payload_of(skill: Skill, track: str | None, *, is_candidate: bool) -> Payload:
     """Select the files to copy for a skill, or for one of its tracks."""
-    private = _EVIDENCE + DOT_SKILL_PRIVATE_FOLDERS if is_dot_skill(skill) else _EVIDENCE
+    private = _EVIDENCE + DOT_SKILL_PRIVATE_DIRS if is_dot_skill(skill) else _EVIDENCE
     files = {
         path: file for path, file in skill.files.items() if not path.startswith(private) and path != INSTALL_RECORD
     }

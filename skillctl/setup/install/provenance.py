@@ -20,8 +20,8 @@ def reason_to_leave(project: Project, step: Step, copy: Installed) -> str | None
         return "it is a candidate of another work tree" if is_removal and not is_ours else None
     if not _has_default_branch(project):
         return f"this clone has only {project.default_branch}, which may not be the default branch"
-    tip, folder = project.default_commit(), glob.escape(copy.skill)
-    places = [f":(glob)**/{folder}/**"]
+    tip, directory = project.default_commit(), glob.escape(copy.skill)
+    places = [f":(glob)**/{directory}/**"]
     known = blobs_in_history(project.git, [tip, *_earlier_tips(project)], places) if tip else set()
     if tip and all(blob_id(file.data, tip) in known for file in read_copy(step.path).values()):
         return None
@@ -37,7 +37,7 @@ def record_installed_candidate(project: Project, name: str) -> None:
 
 def _earlier_tips(project: Project) -> list[str]:
     """List where the default branch has been in this clone, as an amended or rebased commit leaves its history."""
-    refs = (f"refs/{folder}/{project.default_branch}" for folder in ("heads", f"remotes/{project.remote}"))
+    refs = (f"refs/{directory}/{project.default_branch}" for directory in ("heads", f"remotes/{project.remote}"))
     return [commit for ref in refs for commit in (project.git.ask("rev-list", "-g", ref, "--") or "").split()]
 
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from skillctl._core.atomic import nested_repository, remove_folder, replace_folder
+from skillctl._core.atomic import nested_repository, remove_dir, replace_dir
 from skillctl._core.discovery import discover
 from skillctl._core.errors import SkillctlError, WrongUsage
-from skillctl._core.filetree import read_folder
+from skillctl._core.filetree import read_dir
 from skillctl._core.github import split_address
 from skillctl._core.repository import Project
 from skillctl._core.settings import load_settings
@@ -19,7 +19,7 @@ from skillctl.setup.install.payload import TRACKS, Payload, payload_of
 from skillctl.setup.install.plan import Action, Step
 from skillctl.setup.install.provenance import reason_to_leave, record_installed_candidate
 from skillctl.setup.install.symlinks import create_symlink, plan_links, project_wide
-from skillctl.setup.install.user_dirs import moved_folders, user_folders
+from skillctl.setup.install.user_dirs import moved_dirs, user_dirs
 from skillctl.skills.hosts.registry import HOSTS, targeted_hosts
 from skillctl.skills.person_policy import is_local_only
 from skillctl.skills.skill import SKILL_MD, Skill
@@ -75,11 +75,11 @@ def carry_out(project: Project, request: InstallOptions, steps: Iterable[Step]) 
         if step.path.is_symlink():
             step.path.unlink()
         if step.action is Action.REMOVE:
-            remove_folder(step.path)
+            remove_dir(step.path)
         elif step.link:
             create_symlink(step.path, step.link)
         else:
-            replace_folder(step.path, step.files)
+            replace_dir(step.path, step.files)
     return notes
 
 
@@ -94,15 +94,15 @@ def _plan_links(project: Project, request: InstallOptions) -> InstallPlan:
     skills = project.skills()
     offered = {} if request.remove else skills.by_name
     # A plugin's or a subproject's skill is not meant for everyone who works here, unless it is named.
-    shared = {folder for folder, parent in skills.parents.items() if parent in project_wide(settings.skills_dir)}
-    names = request.names or [name for name, folder in offered.items() if folder in shared]
-    wanted = {name: folder for name, folder in offered.items() if name in names}
+    shared = {directory for directory, parent in skills.parents.items() if parent in project_wide(settings.skills_dir)}
+    names = request.names or [name for name, directory in offered.items() if directory in shared]
+    wanted = {name: directory for name, directory in offered.items() if name in names}
     steps = list(plan_links(project, hosts, skills, wanted, request.names or None, remove=request.remove))
     _require_known(project, request, [*wanted, *(step.name for step in steps)], "in this repository")
     unreached = [
         f"{host.title} follows no symlink out of its own directory, so it can't see {settings.skills_dir}; use --user."
         for host in hosts
-        if wanted and not host.follows_project_links and settings.skills_dir not in host.project_folders
+        if wanted and not host.follows_project_links and settings.skills_dir not in host.project_dirs
     ]
     return InstallPlan(steps, unreached)
 
@@ -125,17 +125,19 @@ def _plan_copies(project: Project, request: InstallOptions) -> InstallPlan:
         skills = [_candidate(project, name) for name in request.names]
     else:
         names = [name for name in adopted if name in (request.names or adopted)]
-        skills = [Skill(name, read_folder(tree, adopted[name])) for name in names]
+        skills = [Skill(name, read_dir(tree, adopted[name])) for name in names]
     payloads, notes = _payloads(skills, request)
     repository = _identity(project)
-    folders = [request.to.expanduser().absolute()] if request.to else _user_folders(project, request, repository)
-    if request.candidate and any(Path(os.path.realpath(folder)).is_relative_to(project.root) for folder in folders):
+    directories = [request.to.expanduser().absolute()] if request.to else _user_dirs(project, request, repository)
+    if request.candidate and any(
+        Path(os.path.realpath(directory)).is_relative_to(project.root) for directory in directories
+    ):
         for skill in filter(is_local_only, skills):
             raise SkillctlError(f"{skill.name} is private, and never goes into the repository", "Use --user.")
     steps = [
         step
-        for folder in folders
-        for step in plan_copies(folder, repository, payloads, is_unwanted, force=request.force)
+        for directory in directories
+        for step in plan_copies(directory, repository, payloads, is_unwanted, force=request.force)
     ]
     known = [*(skill.name for skill in skills), *(step.name for step in steps)]
     _require_known(project, request, known, f"on {project.default_branch}")
@@ -195,24 +197,26 @@ def _require_known(project: Project, request: InstallOptions, known: list[str], 
 def user_copies(project: Project, name: str) -> list[Path]:
     """Find this repository's copies of a skill in the hosts' user directories, edited or not."""
     repository = _identity(project)
-    folders = _user_folders(project, InstallOptions(), repository)
-    plans = (plan_copies(folder, repository, [], lambda copy: copy.skill == name, force=True) for folder in folders)
+    directories = _user_dirs(project, InstallOptions(), repository)
+    plans = (
+        plan_copies(directory, repository, [], lambda copy: copy.skill == name, force=True) for directory in directories
+    )
     return [step.path for plan in plans for step in plan]
 
 
-def _user_folders(project: Project, request: InstallOptions, repository: str) -> list[Path]:
+def _user_dirs(project: Project, request: InstallOptions, repository: str) -> list[Path]:
     """Return the fewest directories that reach the named hosts, or else the hosts that this user seems to have."""
     home = Path.home()
     named = [HOSTS[name] for name in request.hosts or project.settings.hosts]
     in_use = [host for host in HOSTS.values() if any((home / sign).exists() for sign in host.signs)]
-    hosts = named or [host for host in HOSTS.values() if host in in_use or moved_folders(host) or not in_use]
+    hosts = named or [host for host in HOSTS.values() if host in in_use or moved_dirs(host) or not in_use]
     # The signs and the settings change, and a directory that was served once must not be left with old copies.
-    known = dict.fromkeys(folder for host in HOSTS.values() for folder in user_folders(host))
-    folders = [] if request.hosts else [folder for folder in known if holds_copies(folder, repository)]
-    for searched in map(user_folders, hosts):
-        if set(folders).isdisjoint(searched):
-            folders.append(searched[0])
-    return list(dict.fromkeys(Path(os.path.realpath(folder)) for folder in folders))
+    known = dict.fromkeys(directory for host in HOSTS.values() for directory in user_dirs(host))
+    directories = [] if request.hosts else [directory for directory in known if holds_copies(directory, repository)]
+    for searched in map(user_dirs, hosts):
+        if set(directories).isdisjoint(searched):
+            directories.append(searched[0])
+    return list(dict.fromkeys(Path(os.path.realpath(directory)) for directory in directories))
 
 
 def _identity(project: Project) -> str:

@@ -8,13 +8,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from skillctl._core import layout
-from skillctl._core.discovery import SkillFolders
+from skillctl._core.discovery import SkillDirs
 from skillctl._core.errors import Blocked
 from skillctl._core.filetree import File
 from skillctl._core.repository import Project
 from skillctl.setup.install.plan import Action, Step
 from skillctl.skills.hosts.registry import Host
-from skillctl.skills.hosts.symlinks import link_folders, link_to
+from skillctl.skills.hosts.symlinks import link_dirs, link_to
 
 _PRIVILEGE_NOT_HELD = 1314
 
@@ -27,7 +27,7 @@ def project_wide(skills_dir: str) -> tuple[str, ...]:
 def plan_links(
     project: Project,
     hosts: Sequence[Host],
-    skills: SkillFolders,
+    skills: SkillDirs,
     wanted: Mapping[str, str],
     removable: Collection[str] | None,
     *,
@@ -37,19 +37,23 @@ def plan_links(
 
     Dangling symlinks are removed, and with `remove` working ones too. `removable` limits which.
     """
-    sources = dict.fromkeys((skills.skills_dir, *(skills.parents[folder] for folder in wanted.values())))
-    places = {source: link_folders(hosts, source) for source in sources}
+    sources = dict.fromkeys((skills.skills_dir, *(skills.parents[directory] for directory in wanted.values())))
+    places = {source: link_dirs(hosts, source) for source in sources}
     layout.inside(project.root, skills.skills_dir)
-    ours = {project.root / folder for folder in (*project_wide(skills.skills_dir), *skills.roots)}
-    delivered_to = [folder for host in hosts for folder in host.project_folders[:1] if (project.root / folder).is_dir()]
-    for folder in dict.fromkeys([*(folder for folders in places.values() for folder in folders), *delivered_to]):
-        place = layout.inside(project.root, folder)
-        real_folder = project.relative(place.resolve())
+    ours = {project.root / directory for directory in (*project_wide(skills.skills_dir), *skills.roots)}
+    delivered_to = [
+        directory for host in hosts for directory in host.project_dirs[:1] if (project.root / directory).is_dir()
+    ]
+    for directory in dict.fromkeys(
+        [*(directory for directories in places.values() for directory in directories), *delivered_to]
+    ):
+        place = layout.inside(project.root, directory)
+        real_dir = project.relative(place.resolve())
         for name, source in wanted.items():
             parent = skills.parents[source]
-            if folder in places[parent] and real_folder != parent:  # the whole directory may be linked already
-                yield _link_step(name, place / name, link_to(source, f"{real_folder}/{name}"), ours)
-        for path in sorted(place.glob("*")) if real_folder == folder or real_folder not in skills.roots else ():
+            if directory in places[parent] and real_dir != parent:  # the whole directory may be linked already
+                yield _link_step(name, place / name, link_to(source, f"{real_dir}/{name}"), ours)
+        for path in sorted(place.glob("*")) if real_dir == directory or real_dir not in skills.roots else ():
             is_due = path.name not in wanted and (remove or not path.exists())
             if is_due and _is_ours(path, ours) and (removable is None or path.name in removable):
                 yield Step(Action.REMOVE, path.name, path)

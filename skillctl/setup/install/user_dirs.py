@@ -6,7 +6,7 @@ from pathlib import Path
 from skillctl.skills.hosts.registry import Host
 
 
-def moved_folders(host: Host) -> dict[str, Path]:
+def moved_dirs(host: Host) -> dict[str, Path]:
     """Return where the host's environment variable has moved its user directory, if it is set."""
     if host.moved_by is None:
         return {}
@@ -15,7 +15,7 @@ def moved_folders(host: Host) -> dict[str, Path]:
     return {f"{usual}/skills": Path(place, "skills").absolute()} if place else {}
 
 
-def user_folders(host: Host) -> list[Path]:
+def user_dirs(host: Host) -> list[Path]:
     """Return the directories that the host searches for this user's skills."""
-    moved = moved_folders(host)
-    return [moved.get(folder) or Path.home() / folder for folder in host.user_folders]
+    moved = moved_dirs(host)
+    return [moved.get(directory) or Path.home() / directory for directory in host.user_dirs]

@@ -50,7 +50,7 @@ class _Snapshot:
         return 0 <= start <= len(self.lines) and self._trimmed[start : start + len(wanted)] == wanted
 
     def find(self, wanted: list[str], offset: int) -> list[int]:
-        """Every start of `wanted`, looking only where its rarest line is."""
+        """Find every start of `wanted`, looking only where its rarest line is."""
         rarest = min(range(len(wanted)), key=lambda index: len(self._places[wanted[index]]), default=0)
         places = self._places[wanted[rarest]] if wanted else range(len(self.lines) + 1)
         self._work += len(places) * (len(wanted) + 1)
@@ -71,7 +71,7 @@ def make_patch(path: str, before: str, after: str, context: int = 3) -> str:
 
 
 def apply_patch(content: str, patch: str) -> str:
-    """The patched text, with the BOM and line endings of `content`."""
+    """Return the patched text, with the BOM and line endings of `content`."""
     hunks = _parse(patch.removeprefix(BOM))
     body = content.removeprefix(BOM)
     newline = "\r\n" if body.count("\r\n") * 2 > body.count("\n") else "\n"
@@ -145,7 +145,7 @@ def _add_line(hunk: _Hunk, line: str, offset: int) -> None:
 
 
 def _place(hunks: list[_Hunk], lines: list[str]) -> list[int]:
-    """Where each hunk starts. The answer is certain when packing them to the top and to the bottom agree."""
+    """Find where each hunk starts. That is certain when packing them to the top and to the bottom agree."""
     snapshot = _Snapshot(lines)
     options = [_matches(hunk, snapshot) for hunk in hunks]
     earliest, floor = [], 0
@@ -188,6 +188,9 @@ def _rewritten(hunk: _Hunk, old: list[str], newline: str, *, is_exact: bool) -> 
 
 
 def _knows_line_endings(hunk: _Hunk, old: list[str]) -> bool:
-    """A patch whose endings match the file's is taken at its word. Any other was retyped, and gets the file's."""
+    """Whether a hunk's line endings are to be trusted.
+
+    A patch whose endings match the file's is taken at its word. Any other was retyped, and gets the file's.
+    """
     pairs = [(ours, theirs) for ours, theirs in zip(old, hunk.old, strict=False) if ours.endswith("\n")]
     return bool(pairs) and all(ours.endswith("\r\n") == theirs.endswith("\r\n") for ours, theirs in pairs)

@@ -46,7 +46,7 @@ class TriggerCase:
 
 
 def prompt_digest(prompt: str) -> str:
-    """The same for two requests that differ only in case, spacing or closing punctuation."""
+    """Hash a request, ignoring case, spacing and closing punctuation."""
     return digest(" ".join(prompt.casefold().split()).rstrip(".?!。？！ "))
 
 
@@ -71,7 +71,7 @@ def parse_prompt_case(record: Record) -> PromptCase | TriggerCase:
 
 
 def parse_assertion(item: Any, record: Record, *keys: str | int) -> Assertion:
-    """From a validated `TEXT`, `{KIND: TEXT}` or `{type: KIND, value: TEXT}`, which `keys` locate."""
+    """Parse a validated `TEXT`, `{KIND: TEXT}` or `{type: KIND, value: TEXT}`, which `keys` locate."""
     if isinstance(item, str):
         return Assertion("contains", item)
     kind, value = (item["type"].replace("-", "_"), item["value"]) if "type" in item else next(iter(item.items()))

@@ -67,7 +67,7 @@ def parse_receipt(record: Record) -> Receipt | CounterExample:
 
 
 def dump_receipt(item: Receipt | CounterExample) -> bytes:
-    """YAML, with what a reviewer wants to read above the long snapshot."""
+    """Write a receipt as YAML, with what a reviewer wants to read above the long snapshot."""
     fields: dict[str, object] = {"format": 1, "id": item.id}
     if item.source:
         fields["source"] = item.source
@@ -83,7 +83,7 @@ def dump_receipt(item: Receipt | CounterExample) -> bytes:
 
 
 def evidence_digests(evidence: Iterable[Receipt | CounterExample]) -> dict[str, str]:
-    """By id, a digest of what each says, however its file is formatted."""
+    """Return a digest of each record by its id, however its file is formatted."""
     return {item.id: digest(plain("\0".join(map(str, astuple(item))))) for item in evidence}
 
 
@@ -93,7 +93,7 @@ def storable_patch(path: str, before: str, after: str) -> str:
 
 
 def snapshot_of(record: Record) -> tuple[str, str]:
-    """The path and content of a validated record's `input_snapshot`."""
+    """Return the path and content of a validated record's `input_snapshot`."""
     snapshot = record.data["input_snapshot"]
     if not stays_inside(snapshot["file_path"]):
         raise record.error(

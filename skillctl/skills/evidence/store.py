@@ -15,8 +15,8 @@ def receipt_files(tree: Tree, name: str) -> dict[str, bytes]:
 
 
 def holdout_files(tree: Tree, name: str) -> dict[str, bytes]:
-    folders = (layout.HOLDOUTS, f"{layout.PROPOSED}/holdouts", f"{layout.LOCAL}/holdouts")
-    return _files(tree, *(f"{folder}/{name}" for folder in folders))
+    directories = (layout.HOLDOUTS, f"{layout.PROPOSED}/holdouts", f"{layout.LOCAL}/holdouts")
+    return _files(tree, *(f"{directory}/{name}" for directory in directories))
 
 
 def load_evidence(tree: Tree, name: str) -> list[Receipt | CounterExample]:
@@ -25,7 +25,7 @@ def load_evidence(tree: Tree, name: str) -> list[Receipt | CounterExample]:
 
 
 def parse_records(files: Mapping[str, bytes]) -> list[Record]:
-    """Reports name evidence by id, so two files can't share one."""
+    """Parse evidence files. Reports name evidence by id, so two can't share one."""
     parsed = [records.parse(data, path) for path, data in files.items()]
     seen: dict[str, str] = {}
     for record in parsed:
@@ -35,20 +35,23 @@ def parse_records(files: Mapping[str, bytes]) -> list[Record]:
 
 
 def skills_touched(paths: Iterable[str], skills_dir: str) -> list[str]:
-    """The skills whose files or evidence are among `paths`."""
-    folders = [f"{folder}/" for folder in (skills_dir, layout.RECEIPTS, layout.HOLDOUTS)]
-    below = (path.removeprefix(folder) for path in paths for folder in folders if path.startswith(folder))
+    """Return the skills whose files or evidence are among `paths`."""
+    directories = [f"{directory}/" for directory in (skills_dir, layout.RECEIPTS, layout.HOLDOUTS)]
+    below = (path.removeprefix(directory) for path in paths for directory in directories if path.startswith(directory))
     return sorted({rest.partition("/")[0] for rest in below if "/" in rest})
 
 
-def _files(tree: Tree, *folders: str) -> dict[str, bytes]:
-    """Of two files with one name, the earlier folder's wins: a merged copy replaces the one that was proposed."""
+def _files(tree: Tree, *directories: str) -> dict[str, bytes]:
+    """Read the evidence files of several directories.
+
+    Of two files with one name, the earlier directory's wins: a merged copy replaces the one that was proposed.
+    """
     found: dict[str, str] = {}
-    for folder in folders:
-        for path, kind in tree.list(folder).items():
+    for directory in directories:
+        for path, kind in tree.list(directory).items():
             if kind is Kind.LINK:
                 raise BadInput(path, 1, "evidence can't be a link", "Replace it with the real file.")
             file = PurePosixPath(path)
             if file.suffix.lower() in records.SUFFIXES and not file.name.startswith("."):
-                found.setdefault(path.removeprefix(folder), path)
-    return read_all(tree, [found[name] for name in sorted(found)], folders[0])
+                found.setdefault(path.removeprefix(directory), path)
+    return read_all(tree, [found[name] for name in sorted(found)], directories[0])

@@ -46,8 +46,8 @@ FILTERS = {
 NAMES = {
     "path": "the file's path",
     "path[-1]": "the file's name",
-    "path[-2]": "the name of the file's folder",
-    "path[:-1]": "the file's folder",
+    "path[-2]": "the name of the file's directory",
+    "path[:-1]": "the file's directory",
     "path[0]": "the first part of the file's path",
     "path[1]": "the second part of the file's path",
     "paragraph": "the first paragraph",

@@ -82,8 +82,8 @@ def _run(rules: Sequence[SyntaxRule], texts: Mapping[str, str]) -> Iterator[dict
     seconds = limits.SCRIPT_SECONDS + _SECONDS_PER_MEGABYTE * sum(map(len, texts.values())) // limits.MEGABYTE
     with tempfile.TemporaryDirectory(prefix="skillctl-") as scratch:
         root = Path(scratch).resolve() / "files"
-        for folder in {root, *((root / path).parent for path in texts)}:
-            folder.mkdir(parents=True, exist_ok=True)
+        for directory in {root, *((root / path).parent for path in texts)}:
+            directory.mkdir(parents=True, exist_ok=True)
         for path, text in texts.items():
             (root / path).write_bytes(text.encode())
         (root / ".rules").write_text("\n---\n".join(_configs(rules)), encoding="utf-8")

@@ -14,23 +14,23 @@ SPECIFICATION_KEYS = frozenset({"name", "description", "license", "compatibility
 class Host:
     id: str
     title: str
-    project_folders: tuple[str, ...]
+    project_dirs: tuple[str, ...]
     """Where it looks in a repository. skillctl delivers to the first."""
-    user_folders: tuple[str, ...]
-    """The same, under the home folder."""
+    user_dirs: tuple[str, ...]
+    """The same, under the home directory."""
     signs: tuple[str, ...]
-    """Files and folders that show it is in use, in a repository or a home folder."""
+    """Files and directories that show it is in use, in a repository or a home directory."""
     moved_by: tuple[str, str] | None = None
-    """An environment variable, and the folder in the home that it replaces for this host alone."""
-    depth: int = limits.FOLDER_DEPTH
-    """How many folders deep it finds a skill."""
+    """An environment variable, and the directory in the home that it replaces for this host alone."""
+    depth: int = limits.DIR_DEPTH
+    """How many directories deep it finds a skill."""
     looks_inside_skills: bool = False
-    skips_hidden_folders: bool = False
-    skipped_folders: frozenset[str] = frozenset()
+    skips_hidden_dirs: bool = False
+    skipped_dirs: frozenset[str] = frozenset()
     skipped_in_skills: frozenset[str] = frozenset()
-    """Folders that it leaves out where they lie beside a SKILL.md."""
+    """Directories that it leaves out where they lie beside a SKILL.md."""
     follows_project_links: bool = True
-    """Whether a link in a repository may lead out of the folder that it searches."""
+    """Whether a link in a repository may lead out of the directory that it searches."""
     follows_file_links: bool = True
     reads_bom: bool = True
     forgives_yaml: bool = False
@@ -46,15 +46,15 @@ class Host:
     listing_characters: int | None = None
     listing_skills: int | None = None
 
-    def enters(self, folder: str, *, in_skill: bool = False) -> bool:
-        """Whether its search goes into a folder of this name."""
-        if in_skill and (not self.looks_inside_skills or folder in self.skipped_in_skills):
+    def enters(self, directory: str, *, in_skill: bool = False) -> bool:
+        """Whether its search goes into a directory of this name."""
+        if in_skill and (not self.looks_inside_skills or directory in self.skipped_in_skills):
             return False
-        return folder not in self.skipped_folders and not (self.skips_hidden_folders and folder.startswith("."))
+        return directory not in self.skipped_dirs and not (self.skips_hidden_dirs and directory.startswith("."))
 
-    def reaches(self, folders: Sequence[str]) -> bool:
-        """Whether it finds a skill at the end of these folders, counted from one that it searches."""
-        return len(folders) <= self.depth and all(map(self.enters, folders))
+    def reaches(self, directories: Sequence[str]) -> bool:
+        """Whether it finds a skill at the end of these directories, counted from one that it searches."""
+        return len(directories) <= self.depth and all(map(self.enters, directories))
 
 
 _CLAUDE_KEYS = """when_to_use argument-hint arguments disable-model-invocation user-invocable disallowed-tools
@@ -64,12 +64,12 @@ _OPENCLAW_KEYS = "homepage user-invocable disable-model-invocation command-dispa
 CLAUDE_CODE = Host(
     "claude-code",
     "Claude Code",
-    project_folders=(".claude/skills",),
-    user_folders=(".claude/skills",),
+    project_dirs=(".claude/skills",),
+    user_dirs=(".claude/skills",),
     signs=(".claude", "CLAUDE.md"),
     moved_by=("CLAUDE_CONFIG_DIR", ".claude"),
     depth=1,
-    skipped_folders=frozenset({"synced"}),  # reserved for the skills that it downloads
+    skipped_dirs=frozenset({"synced"}),  # reserved for the skills that it downloads
     needs_description=False,  # it takes the first paragraph
     keys=frozenset(_CLAUDE_KEYS.split()),
     listed_characters=1536,
@@ -79,13 +79,13 @@ _OTHERS = (
     Host(
         "codex",
         "Codex",
-        project_folders=(layout.SKILLS, ".codex/skills"),
-        user_folders=(layout.SKILLS, ".codex/skills"),
+        project_dirs=(layout.SKILLS, ".codex/skills"),
+        user_dirs=(layout.SKILLS, ".codex/skills"),
         signs=(".codex",),
         moved_by=("CODEX_HOME", ".codex"),
         depth=6,
         looks_inside_skills=True,
-        skips_hidden_folders=True,
+        skips_hidden_dirs=True,
         follows_file_links=False,
         reads_bom=False,
         forgives_yaml=True,
@@ -95,8 +95,8 @@ _OTHERS = (
     Host(
         "cursor",
         "Cursor",
-        project_folders=(layout.SKILLS, ".cursor/skills", ".claude/skills", ".codex/skills"),
-        user_folders=(layout.SKILLS, ".cursor/skills", ".claude/skills", ".codex/skills"),
+        project_dirs=(layout.SKILLS, ".cursor/skills", ".claude/skills", ".codex/skills"),
+        user_dirs=(layout.SKILLS, ".cursor/skills", ".claude/skills", ".codex/skills"),
         signs=(".cursor",),
         looks_inside_skills=True,
         needs_matching_name=True,
@@ -105,8 +105,8 @@ _OTHERS = (
     Host(
         "copilot",
         "Copilot",
-        project_folders=(layout.SKILLS, ".claude/skills", ".github/skills"),
-        user_folders=(layout.SKILLS, ".claude/skills", ".copilot/skills"),
+        project_dirs=(layout.SKILLS, ".claude/skills", ".github/skills"),
+        user_dirs=(layout.SKILLS, ".claude/skills", ".copilot/skills"),
         signs=(".copilot", ".github/copilot-instructions.md"),
         depth=1,  # its docs show no deeper layout
         needs_matching_name=True,
@@ -116,8 +116,8 @@ _OTHERS = (
     Host(
         "gemini",
         "Gemini CLI",
-        project_folders=(layout.SKILLS, ".gemini/skills"),
-        user_folders=(layout.SKILLS, ".gemini/skills"),
+        project_dirs=(layout.SKILLS, ".gemini/skills"),
+        user_dirs=(layout.SKILLS, ".gemini/skills"),
         signs=(".gemini", "GEMINI.md"),
         depth=1,
         reads_bom=False,
@@ -126,8 +126,8 @@ _OTHERS = (
     Host(
         "opencode",
         "OpenCode",
-        project_folders=(layout.SKILLS, ".claude/skills", ".opencode/skills"),
-        user_folders=(layout.SKILLS, ".claude/skills", ".config/opencode/skills"),
+        project_dirs=(layout.SKILLS, ".claude/skills", ".opencode/skills"),
+        user_dirs=(layout.SKILLS, ".claude/skills", ".config/opencode/skills"),
         signs=(".opencode", ".config/opencode", "opencode.json"),
         looks_inside_skills=True,
         forgives_yaml=True,
@@ -135,8 +135,8 @@ _OTHERS = (
     Host(
         "openclaw",
         "OpenClaw",
-        project_folders=(layout.SKILLS, "skills"),
-        user_folders=(layout.SKILLS, ".openclaw/skills"),
+        project_dirs=(layout.SKILLS, "skills"),
+        user_dirs=(layout.SKILLS, ".openclaw/skills"),
         signs=(".openclaw",),
         depth=6,
         follows_project_links=False,
@@ -148,11 +148,11 @@ _OTHERS = (
     Host(
         "hermes",
         "Hermes",
-        project_folders=(layout.SKILLS, ".hermes/skills"),
-        user_folders=(".hermes/skills",),
+        project_dirs=(layout.SKILLS, ".hermes/skills"),
+        user_dirs=(".hermes/skills",),
         signs=(".hermes",),
         looks_inside_skills=True,
-        skipped_folders=frozenset({".archive", ".github", ".hub", ".venv", "venv", "node_modules"}),
+        skipped_dirs=frozenset({".archive", ".github", ".hub", ".venv", "venv", "node_modules"}),
         skipped_in_skills=frozenset({"references", "templates", "assets", "scripts"}),
         reads_bom=False,
         forgives_yaml=True,
@@ -164,10 +164,10 @@ HOSTS = {host.id: host for host in (CLAUDE_CODE, *_OTHERS)}
 
 
 def targeted_hosts(settings: Settings) -> tuple[Host, ...]:
-    """The hosts that the settings name, or all of them."""
+    """Return the hosts that the settings name, or all of them."""
     return tuple(HOSTS[name] for name in settings.hosts or HOSTS)
 
 
 def hosts_in_use(tree: Tree) -> tuple[Host, ...]:
-    """The hosts that have left a sign in a repository."""
-    return tuple(host for host in HOSTS.values() if any(tree.is_folder(sign) or tree.list(sign) for sign in host.signs))
+    """Return the hosts that have left a sign in a repository."""
+    return tuple(host for host in HOSTS.values() if any(tree.is_dir(sign) or tree.list(sign) for sign in host.signs))

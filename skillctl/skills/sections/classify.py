@@ -62,7 +62,7 @@ _DISPLAY_LANGUAGES = frozenset(["", "text", "txt", "markdown", "md", "mermaid", 
 def infer_role(
     text: str, trail: tuple[str, ...], body: Sequence[Block], *, is_opening: bool, has_no_headings: bool
 ) -> Role:
-    """`body` is the section's blocks after its headings.
+    """Infer a section's role. `body` is its blocks after its headings.
 
     `is_opening` marks a file's first text, and `has_no_headings` a file with no heading but its title.
     """
@@ -106,13 +106,13 @@ def is_step(title: str) -> bool:
 
 
 def label_role(opening: str) -> Role | None:
-    """The role that a paragraph announces by a label, such as `**Verify:**`."""
+    """Return the role that a paragraph announces by a label, such as `**Verify:**`."""
     match = _LABEL.match(opening)
     return cast(Role, match.lastgroup) if match else None
 
 
 def sentence_role(opening: str) -> Role | None:
-    """The role that a paragraph shows by its first words, such as "If the upload fails"."""
+    """Return the role that a paragraph shows by its first words, such as "If the upload fails"."""
     match = _SENTENCE.match(opening)
     return cast(Role, match.lastgroup) if match else None
 
@@ -124,7 +124,7 @@ def is_command(text: str) -> bool:
 
 
 def is_acted_on(section: Section) -> bool:
-    """Operations, and whatever else an agent follows to do the work, such as guidance on one topic."""
+    """Whether an agent follows the section to do the work, as with an operation or guidance on one topic."""
     if section.role in ("intent", "trigger", "input", "failure"):
         return False
     if section.role == "operation" or section.title[:1].isdigit() or any(map(is_step, section.trail)):
@@ -139,14 +139,14 @@ def sets_constraints(section: Section) -> bool:
 
 
 def verifies(section: Section) -> bool:
-    """A step that tests the steps before it counts, though its role is operation."""
+    """Whether the section checks a result. A step that tests earlier steps counts, though it is an operation."""
     if section.role in ("operation", "resource"):
         return _is_titled(section, _TESTING_TITLE)
     return section.role == "verifier"
 
 
 def is_gate(section: Section) -> bool:
-    """A step that must be passed before those after it."""
+    """Whether the section is a step that must be passed before those after it."""
     return section.role == "operation" and bool(_GATE_TITLE.search(section.title) or _GATE.search(section.text))
 
 
@@ -158,12 +158,15 @@ def has_hard_rule(section: Section) -> bool:
 
 
 def is_general(section: Section) -> bool:
-    """A "never" under "Notes" speaks of the work around it. Under "Caching" it speaks of caching."""
+    """Whether a section's rules hold for the whole skill.
+
+    A "never" under "Notes" speaks of the work around it. Under "Caching" it speaks of caching.
+    """
     return section.role == "failure" or title_role(section.title) is not None
 
 
 def _is_titled(section: Section, cue: re.Pattern[str]) -> bool:
-    """By its own heading or the one above, but not by the file's title."""
+    """Whether a cue is in the section's heading or the one above. The file's title doesn't count."""
     titles = section.trail[-min(len(section.scope), 2) :] if section.scope else ()
     return any(cue.search(title[:100]) for title in titles)
 

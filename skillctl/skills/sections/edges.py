@@ -55,12 +55,12 @@ class _Outline:
         return (*self.file(section), *section.scope)
 
     def around(self, section: Section) -> list[Reach]:
-        """Every reach that includes the section, innermost first."""
+        """Return every reach that includes the section, innermost first."""
         place = self.place(section)
         return [place[:depth] for depth in range(len(place), -1, -1)]
 
     def reach(self, section: Section, *, widen: bool = True) -> Reach:
-        """Its own heading if other operations stand there, else the one above; with `widen`, up to its whole file."""
+        """Return the scope of a section: its own heading if operations stand there, else the one above."""
         levels = len(section.scope) + 1
         reaches = self.around(section)[: levels if widen else min(levels, 2)]
         itself = int(section.index in self.operations)
@@ -73,7 +73,7 @@ def find_edges(sections: Sequence[Section]) -> tuple[Edge, ...]:
 
 
 def unverified(sections: Sequence[Section]) -> tuple[Section, ...]:
-    """Operations that change state, with no verifier and no check in their own text or just after it."""
+    """Find operations that change state, with no verifier and no check in their own text or just after it."""
     changing = [section for section in sections if section.changes_state]
     # In a manual of many commands, most are shown and not ordered.
     if sum(section.role == "operation" for section in sections) > _FEW_OPERATIONS:
@@ -128,7 +128,7 @@ def _guards(outline: _Outline) -> Iterator[Edge]:
 
 
 def _file_dependencies(sections: Sequence[Section]) -> Iterator[Edge]:
-    """An operation that uses a file depends on the last one that wrote it."""
+    """Link each operation that uses a file to the last one that wrote it."""
     writers: dict[str, int] = {}
     for section in sections:
         if section.role == "operation":
@@ -138,7 +138,7 @@ def _file_dependencies(sections: Sequence[Section]) -> Iterator[Edge]:
 
 
 def _follow_ups(outline: _Outline, kind: Literal["verifier", "repair"]) -> Iterator[Edge]:
-    """At each level above an operation, the next run of verifiers or of remedies."""
+    """Link an operation to the next run of verifiers or remedies, at each level above it."""
     runs: dict[Reach, list[list[int]]] = defaultdict(list)
     for section in outline.sections:
         if section.index in outline.verifiers if kind == "verifier" else section.role == "failure":
@@ -159,7 +159,10 @@ def _follow_ups(outline: _Outline, kind: Literal["verifier", "repair"]) -> Itera
 
 
 def _may_stand_anywhere(section: Section) -> bool:
-    """Among steps, an earlier check says nothing of a later step. A main section covers what follows too."""
+    """Whether a verifier also covers operations that come after it.
+
+    Among steps, an earlier check says nothing of a later step. A main section covers what follows too.
+    """
     return len(section.scope) == 1 and not classify.is_step(section.title) and not section.title[:1].isdigit()
 
 

@@ -53,7 +53,7 @@ def build_graph(text: str, path: str = "SKILL.md") -> SectionGraph:
 def with_references(graph: SectionGraph, read: Callable[[str], str | None]) -> SectionGraph:
     """Add the Markdown files that the graph mentions, and those that they mention.
 
-    `read` gets a normalised path that stays inside the skill's folder, and returns None if there is no such file.
+    `read` gets a normalised path that stays inside the skill's directory, and returns None if there is no such file.
     """
     sections = list(graph.sections)
     documents = dict(graph.documents)
@@ -82,8 +82,8 @@ def _mentioned_markdown(document: MarkdownDocument, referrer: str) -> Iterator[s
     for mention in dict.fromkeys(linked + quoted + _MARKDOWN_PATH.findall(document.text)):
         if not mention.lower().endswith(".md") or re.search(r"[:\\\x00]", mention):
             continue
-        # Authors write paths from the file that they are in, or from the skill's folder.
-        for folder in (posixpath.dirname(referrer), ""):
-            path = posixpath.normpath(posixpath.join(folder, mention))
+        # Authors write paths from the file that they are in, or from the skill's directory.
+        for directory in (posixpath.dirname(referrer), ""):
+            path = posixpath.normpath(posixpath.join(directory, mention))
             if not path.startswith(("/", "../")):
                 yield path

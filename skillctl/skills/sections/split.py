@@ -82,7 +82,7 @@ def _split(document: MarkdownDocument) -> list[_SectionPart]:
 
 
 def _title(document: MarkdownDocument) -> Block | None:
-    """The heading that names the whole file: the first, if it is of level 1 or outranks all the others."""
+    """Return the heading that names the whole file: the first, if it is of level 1 or outranks all the others."""
     headings = [block for block in document.blocks if block.kind == "heading"]
     if headings and (headings[0].level == 1 or all(other.level > headings[0].level for other in headings[1:])):
         return headings[0]
@@ -90,7 +90,7 @@ def _title(document: MarkdownDocument) -> Block | None:
 
 
 def _cut_before(text: str, piece: _SectionPart, block: Block) -> _SectionPart | None:
-    """The piece that this block starts, if it does not belong to the current one."""
+    """Return the piece that this block starts, if it does not belong to the current one."""
     announced = piece.announced
     is_introduced = _ends_in_colon(text, piece.blocks[-1])
     if block.kind in ("paragraph", "quote") or (block.kind == "list" and not is_introduced):

@@ -8,13 +8,13 @@ import pytest
 from tests.checks.lint.skills import RUNBOOK, SETTINGS, SKILLS, check, found, only_finding, skill
 from tests.support import Repo
 
-FOLDER = f"{SKILLS}/deploy"
+DIRECTORY = f"{SKILLS}/deploy"
 
 
 @pytest.mark.parametrize("mention", ["[Steps](steps.md)", "Follow steps.md closely.", "```sh\ncat steps.md\n```"])
 def test_deleting_a_referenced_file_fails(repo, mention):
     repo.commit("Add", skill("deploy", mention, files={"steps.md": "Ship.\n"}))
-    repo.git("rm", "-q", f"{FOLDER}/steps.md")
+    repo.git("rm", "-q", f"{DIRECTORY}/steps.md")
     assert "deleted" in only_finding("--staged")["message"]
     assert check("--staged").code == check("--base", "main").code == 1
 
@@ -27,10 +27,10 @@ def test_deleting_a_skill_that_another_links_to_fails(repo):
 
 def test_an_untracked_file_satisfies_no_reference(repo):
     repo.write(skill("deploy", "Use `scripts/ship.sh`.", files={"scripts/ship.sh": "true\n"}))
-    repo.git("add", f"{FOLDER}/SKILL.md")
+    repo.git("add", f"{DIRECTORY}/SKILL.md")
     assert found() == []
     assert found("--staged") == found("--base", "main") == ["error missing-reference"]
-    repo.git("add", FOLDER)
+    repo.git("add", DIRECTORY)
     assert found("--staged") == []
 
 
@@ -39,7 +39,7 @@ def test_the_index_is_judged_with_its_own_settings_and_no_candidate(repo):
     repo.git("add", "-A")
     repo.write(skill("deploy") | skill("draft", "[a](a.md)", under=".agents/candidates"))
     repo.write({SETTINGS: "check: {rules: {missing-reference: off}}\n"})
-    assert only_finding("--staged")["path"] == f"{FOLDER}/SKILL.md"
+    assert only_finding("--staged")["path"] == f"{DIRECTORY}/SKILL.md"
 
 
 def test_only_touched_skills_are_judged_but_against_all(repo):
@@ -57,10 +57,10 @@ def test_changed_settings_touch_every_skill(repo):
     assert found("--staged") == ["warning unknown-key"]
 
 
-@pytest.mark.parametrize(("folder", "settings"), [(".claude/skills", {}), ("kb", {SETTINGS: "skills_dir: kb\n"})])
-def test_other_skills_folders(repo, folder, settings):
+@pytest.mark.parametrize(("directory", "settings"), [(".claude/skills", {}), ("kb", {SETTINGS: "skills_dir: kb\n"})])
+def test_other_skills_directories(repo, directory, settings):
     repo.commit("Set up", settings)
-    repo.write(skill("deploy", "[a](a.md)", under=folder))
+    repo.write(skill("deploy", "[a](a.md)", under=directory))
     repo.git("add", "-A")
     assert found("--staged") == found() == ["error missing-reference"]
 
@@ -89,7 +89,7 @@ def test_as_a_git_hook_under_commit_all(repo):
     hook = repo.root / ".git/hooks/pre-commit"
     hook.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m skillctl check --staged\n')
     hook.chmod(0o755)
-    repo.write({f"{FOLDER}/steps.md": None})
+    repo.write({f"{DIRECTORY}/steps.md": None})
     done = subprocess.run(["git", "commit", "-am", "Tidy"], capture_output=True, text=True)
     assert done.returncode == 1
     assert "`steps.md` is deleted" in done.stderr

@@ -22,7 +22,7 @@ def test_any_path_outside_a_repository(tmp_path, monkeypatch, path):
     assert only_finding(tmp_path / path)["path"] == f"{tmp_path}/lib/a/b/deploy/SKILL.md"
 
 
-def test_from_a_subfolder_and_for_one_skill_of_many(repo, monkeypatch):
+def test_from_a_subdirectory_and_for_one_skill_of_many(repo, monkeypatch):
     repo.write(skill("deploy", BROKEN) | skill("other", BROKEN))
     monkeypatch.chdir(repo.root / SKILLS)
     assert check().json["checked"] == 2
@@ -35,7 +35,7 @@ def test_a_repository_that_is_one_skill(repo):
 
 
 @pytest.mark.parametrize("target", ["skills", "../../elsewhere"])
-def test_a_skills_folder_that_links_to_no_folder_of_the_repository(repo, skillctl, target):
+def test_a_skills_directory_that_links_to_no_directory_of_the_repository(repo, skillctl, target):
     Repo(repo.root.parent).write(skill("deploy", under="elsewhere"))
     (repo.root / ".agents").mkdir()
     (repo.root / SKILLS).symlink_to(target)

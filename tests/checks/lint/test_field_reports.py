@@ -94,7 +94,7 @@ def test_a_generated_description_with_a_colon_is_serialized(repo):
     assert frontmatter.read(repo.read(PATH))["description"] == description
 
 
-def test_two_folders_with_one_name_when_only_one_is_staged(repo):
+def test_two_directories_with_one_name_when_only_one_is_staged(repo):
     repo.commit("Add a skill", skill("deploy", under=f"{SKILLS}/web"))
     repo.write(skill("deploy"))
     repo.git("add", PATH)

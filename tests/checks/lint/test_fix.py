@@ -11,8 +11,8 @@ from skillctl.checks.lint.run import check_tree
 from skillctl.skills import frontmatter
 from tests.checks.lint.skills import SETTINGS, SKILLS, check, found, package, skill, skill_md
 
-FOLDER = f"{SKILLS}/on-call"
-PATH = f"{FOLDER}/SKILL.md"
+DIRECTORY = f"{SKILLS}/on-call"
+PATH = f"{DIRECTORY}/SKILL.md"
 PIECES = ["a", "b c", " ", ": ", "#", "'", '"', "\\", "[", "]", "{", "*", "&", "!", "|", ">", "%", "@", "`", "中", "- "]
 
 
@@ -78,28 +78,30 @@ def test_what_is_pinned_or_turned_off_is_not_changed(repo, settings):
 def test_edited_sources_are_regenerated_time_after_time(repo):
     repo.write(package("on-call"))
     for old, new in (("the alert", "the page"), ("the page", "the ticket")):
-        edit(repo, f"{FOLDER}/work.md", old, new)
+        edit(repo, f"{DIRECTORY}/work.md", old, new)
         assert found() == ["error stale-derived"] * 2
         assert found("--fix") == []
         assert new in repo.read(PATH)
-    edit(repo, f"{FOLDER}/meta.json", "Use for", "Only for")
-    repo.write({f"{FOLDER}/manifest.json": None, f"{FOLDER}/work.md": "Be brief.\n", f"{FOLDER}/persona.md": ""})
+    edit(repo, f"{DIRECTORY}/meta.json", "Use for", "Only for")
+    repo.write(
+        {f"{DIRECTORY}/manifest.json": None, f"{DIRECTORY}/work.md": "Be brief.\n", f"{DIRECTORY}/persona.md": ""}
+    )
     assert found("--fix") == []
 
 
 def test_a_fault_is_fixed_in_the_source(repo):
-    repo.write(package("on-call", work="See SETUP.md.\n") | {f"{FOLDER}/setup.md": ""})
+    repo.write(package("on-call", work="See SETUP.md.\n") | {f"{DIRECTORY}/setup.md": ""})
     assert found("--fix") == []
-    assert repo.read(f"{FOLDER}/work.md") == "See setup.md.\n"
+    assert repo.read(f"{DIRECTORY}/work.md") == "See setup.md.\n"
 
 
 @pytest.mark.parametrize("file", ["SKILL.md", "work_skill.md"])
 @pytest.mark.parametrize("typed", ["Read the alert.\nNever mute it.\n", ""])
 def test_a_direct_edit_is_shown_and_kept(repo, file, typed):
     repo.write(package("on-call"))
-    edit(repo, f"{FOLDER}/{file}", "Read the alert.\n", typed)
-    edited = repo.read(f"{FOLDER}/{file}")
-    edit(repo, f"{FOLDER}/persona.md", "brief", "calm")
+    edit(repo, f"{DIRECTORY}/{file}", "Read the alert.\n", typed)
+    edited = repo.read(f"{DIRECTORY}/{file}")
+    edit(repo, f"{DIRECTORY}/persona.md", "brief", "calm")
     assert "error edited-derived" in found()
     result = check("--fix")
     assert result.code == 1
@@ -116,13 +118,13 @@ def test_a_merge_conflict_in_derived_files(repo):
     repo.commit("Ours", package("on-call", work="## Steps\n\nRead the ticket.\n"))
     assert subprocess.run(["git", "merge", "topic"], capture_output=True).returncode == 1
     assert found("--fix") == ["error merge-conflict"]
-    repo.write({f"{FOLDER}/work.md": "## Steps\n\nRead both.\n"})
+    repo.write({f"{DIRECTORY}/work.md": "## Steps\n\nRead both.\n"})
     assert found("--fix") == []
     assert repo.read(PATH).encode() == package("on-call", work="## Steps\n\nRead both.\n")[PATH]
 
 
 def test_a_learned_package_may_quote_a_projects_scripts(repo):
-    files = {f"{FOLDER}/scripts/fix.py": ""}
+    files = {f"{DIRECTORY}/scripts/fix.py": ""}
     repo.write(package("on-call", work="Run `node scripts/lint.mjs`.\n", origin={"kind": "receipts"}) | files)
     assert found() == []
 
@@ -130,7 +132,7 @@ def test_a_learned_package_may_quote_a_projects_scripts(repo):
 def test_a_packages_records(repo):
     repo.write(package("on-call", fix="python scripts/fix.py"))
     assert found() == ["error missing-reference"]
-    edit(repo, f"{FOLDER}/meta.json", '"version": 1', '"version": "one"')
+    edit(repo, f"{DIRECTORY}/meta.json", '"version": 1', '"version": "one"')
     assert found("--fix") == ["error package-schema"]
 
 
@@ -142,11 +144,11 @@ def test_a_persons_package_without_consent_cannot_be_excused(repo):
 
 def test_a_fix_that_stopped_between_two_files_is_no_direct_edit(repo):
     repo.write(package("on-call"))
-    edit(repo, f"{FOLDER}/work.md", "Read the alert.\n", "Read the alert.\nNever mute it.\n")
-    obstacle = repo.root / FOLDER / ".work_skill.md.skillctl-new"
+    edit(repo, f"{DIRECTORY}/work.md", "Read the alert.\n", "Read the alert.\nNever mute it.\n")
+    obstacle = repo.root / DIRECTORY / ".work_skill.md.skillctl-new"
     obstacle.mkdir()
     assert check("--fix").code == 1
-    assert "Never mute it." in repo.read(f"{FOLDER}/SKILL.md")
+    assert "Never mute it." in repo.read(f"{DIRECTORY}/SKILL.md")
     obstacle.rmdir()
     assert check("--fix").code == 0
     assert found() == []

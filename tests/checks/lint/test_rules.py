@@ -120,7 +120,7 @@ def test_a_skill_that_would_go_live_by_accident(repo, place):
     assert found() == []
 
 
-def test_a_folder_that_cannot_be_listed_hides_no_other_skill(repo):
+def test_a_directory_that_cannot_be_listed_hides_no_other_skill(repo):
     repo.write(skill("deep", files={"x/" * 50 + "file": ""}) | skill("other", "[a](a.md)"))
     assert (check().json["checked"], found()) == (2, ["error unreadable", "error missing-reference"])
 
@@ -130,7 +130,7 @@ def test_another_tools_package_still_works_as_a_skill(repo):
     assert found("--fix") == ["warning package-schema"]
 
 
-def test_folders_that_hosts_skip(repo):
+def test_directories_that_hosts_skip(repo):
     repo.write(skill("a", under=f"{SKILLS}/web") | skill("b", under=f"{SKILLS}/web") | {f"{SKILLS}/z/notes.md": ""})
     assert found() == ["warning too-deep", "warning not-a-skill"]
 

@@ -130,7 +130,7 @@ def test_an_archive_that_cannot_be_opened_is_not_passed(repo, skillctl):
 
 
 @pytest.mark.parametrize("path", [".agents/candidates/a/SKILL.md", ".agents/.local/traces.jsonl"])
-def test_private_folders_never_enter_git_but_may_leave_it(repo, skillctl, path):
+def test_private_directories_never_enter_git_but_may_leave_it(repo, skillctl, path):
     repo.write({path: "text"})
     repo.git("add", "-f", path)
     assert skillctl("screen", "--staged").code == 52
@@ -161,7 +161,7 @@ def test_a_waiver_covers_one_value_in_snapshot_and_patch(repo, skillctl):
     assert skillctl("screen").code == 52
 
 
-def test_the_hook_covers_a_skills_folder_that_the_settings_name(repo, skillctl):
+def test_the_hook_covers_a_skills_directory_that_the_settings_name(repo, skillctl):
     repo.commit("Settings", {".agents/skillctl.yaml": "skills_dir: team/skills\n"})
     repo.write({"team/skills/a/SKILL.md": TOKEN})
     repo.git("add", "-A")

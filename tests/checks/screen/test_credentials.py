@@ -76,7 +76,7 @@ def test_phrases_and_keys_are_found(text):
         'rowKey: "7f3a9c2e-1b4d-4e8a-9c1f-2a6b8d0e4f71"',
         "Sign in with docker/login-action@v3, as guides/OAuth2Flow1.md says.",
         'fetch(url, {credentials: "same-origin"})',
-        f"Log in, and open the folder with id {RANDOM}.",
+        f"Log in, and open the directory with id {RANDOM}.",
         "renderPass: shadowMap2\nbypass=Release2031\nkey1=value1//key2=value2",
         "Sign with PBKDF2WithHmacSHA256, as the user did in 9fceb02d0ae598e95dc970b74767f19372d61af8.",
         'APP_KEY = "bm90IGEgc2FtcGxlIGF0IGFsbA=="',

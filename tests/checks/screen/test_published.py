@@ -5,17 +5,19 @@ import pytest
 from tests.checks.screen.planted import TOKEN
 
 SKILL = "---\nname: notes\ndescription: Use when writing release notes.\n---\n\n# Notes\n\nSee [this](manual.md).\n"
-FOLDER = ".agents/skills/notes"
+DIRECTORY = ".agents/skills/notes"
 
 
 @pytest.fixture
 def adopted(repo):
-    repo.commit("Add a skill", {f"{FOLDER}/SKILL.md": SKILL, f"{FOLDER}/manual.md": f"Run `tool --token={TOKEN}`.\n"})
+    repo.commit(
+        "Add a skill", {f"{DIRECTORY}/SKILL.md": SKILL, f"{DIRECTORY}/manual.md": f"Run `tool --token={TOKEN}`.\n"}
+    )
     repo.add_remote()
 
 
 def test_an_untouched_file_blocks_no_proposal(repo, skillctl, adopted):
-    repo.write({f"{FOLDER}/SKILL.md": f"{SKILL}\nList each change.\n"})
+    repo.write({f"{DIRECTORY}/SKILL.md": f"{SKILL}\nList each change.\n"})
     run = skillctl("propose", "notes", "--unproven")
     assert run.code == 0, run.text
 
@@ -27,5 +29,5 @@ def test_an_untouched_file_blocks_no_candidate(skillctl, adopted):
 
 
 def test_a_copy_of_that_file_is_refused(repo, skillctl, adopted):
-    repo.write({f"{FOLDER}/copy.md": repo.read(f"{FOLDER}/manual.md")})
+    repo.write({f"{DIRECTORY}/copy.md": repo.read(f"{DIRECTORY}/manual.md")})
     assert skillctl("propose", "notes", "--unproven").code == 52

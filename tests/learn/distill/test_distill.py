@@ -17,8 +17,8 @@ def adopt(repo):
     repo.commit("Adopt")
 
 
-def snapshot(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+def snapshot(directory):
+    return {path.relative_to(directory): path.read_bytes() for path in directory.rglob("*") if path.is_file()}
 
 
 def test_receipts_become_a_whole_proven_package(repo, skillctl):

@@ -198,7 +198,7 @@ def test_files_are_recorded_exactly_as_saved(repo, add):
     assert fixed_files(repo) == after
 
 
-def test_paths_narrow_a_commit_from_any_folder(repo, add, monkeypatch):
+def test_paths_narrow_a_commit_from_any_directory(repo, add, monkeypatch):
     sweep(repo, THREE)
     monkeypatch.chdir(repo.root / "app")
     add("users.py", "orders.py")

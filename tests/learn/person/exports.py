@@ -8,7 +8,7 @@ OTHER = "Second Speaker"
 CONSENT = "Agreed by mail to have their reviews written down."
 
 
-def slack_folder(root, said, reply):
+def slack_dir(root, said, reply):
     users = [
         {"id": "U01", "name": "rev", "profile": {"real_name": "Reviewer", "email": "reviewer@example.com"}},
         {"id": "U02", "name": "second", "real_name": OTHER, "profile": {}},
@@ -32,10 +32,10 @@ def slack_folder(root, said, reply):
 
 
 def slack_zip(root, said, reply):
-    folder = slack_folder(root, said, reply)
+    directory = slack_dir(root, said, reply)
     with zipfile.ZipFile(root / "slack.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        for file in folder.rglob("*.json"):
-            archive.write(file, file.relative_to(folder))
+        for file in directory.rglob("*.json"):
+            archive.write(file, file.relative_to(directory))
     return root / "slack.zip"
 
 
@@ -134,6 +134,6 @@ def write(file, text):
 
 
 EXPORTS = (
-    *(slack_folder, slack_zip, feishu_json, feishu_text, whatsapp_ios, whatsapp_android),
+    *(slack_dir, slack_zip, feishu_json, feishu_text, whatsapp_ios, whatsapp_android),
     *(mbox, eml, vtt, srt, document, reviews),
 )

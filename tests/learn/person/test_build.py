@@ -16,9 +16,9 @@ CANDIDATE = ".agents/candidates/api-review"
 ADVICE = "Always set a timeout on outgoing requests."
 
 
-def chat(folder, *messages):
+def chat(directory, *messages):
     lines = (f"2025-04-04 09:{minute:02} Reviewer: {text}\n" for minute, text in enumerate(messages))
-    return write(folder / "chat.txt", "".join(lines))
+    return write(directory / "chat.txt", "".join(lines))
 
 
 def rules(repo, file="work.md"):
@@ -192,8 +192,8 @@ def test_nothing_planted_reaches_the_package_the_branch_the_logs_or_the_model(
     model_server.script = scripted
     repo.commit(f"Start\n\n{said}")
     for export in EXPORTS:
-        (folder := tmp_path / export.__name__).mkdir()
-        logs += collect(export(folder, f"{said} Via {export.__name__}.", "Their own private words.")).text
+        (directory := tmp_path / export.__name__).mkdir()
+        logs += collect(export(directory, f"{said} Via {export.__name__}.", "Their own private words.")).text
     logs += collect(".", author="tester").text + skillctl("person", "build", "api-review").text
     proposed = skillctl("propose", "api-review", "--unproven")
     assert proposed.code == 0, proposed.text
@@ -255,7 +255,9 @@ def test_forget_removes_what_is_local_and_prepares_the_rest(repo, tmp_path, skil
     assert skillctl("person", "forget", "api-review").code == 2
     run = skillctl("person", "forget", "api-review", "--yes")
     assert run.code == 0 and "stays in git history (1 commit)" in run.out
-    private = [file for folder in (".local", "candidates") for file in (repo.root / ".agents" / folder).rglob("*")]
+    private = [
+        file for directory in (".local", "candidates") for file in (repo.root / ".agents" / directory).rglob("*")
+    ]
     assert not any(b"timeout" in file.read_bytes() for file in private if file.is_file())
     assert skillctl("propose", "api-review").code == 0
     assert "api-review" not in remote.git("ls-tree", "-r", "skillctl/api-review")

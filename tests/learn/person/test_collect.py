@@ -89,7 +89,7 @@ def test_an_author_known_by_phone_is_matched_however_it_is_spaced_and_never_prin
 
 
 def test_a_bots_name_is_no_personal_detail(tmp_path, collect, traces):
-    export = exports.slack_folder(tmp_path, "Never deploy on Friday.", REPLY)
+    export = exports.slack_dir(tmp_path, "Never deploy on Friday.", REPLY)
     users = json.loads((export / "users.json").read_text())
     write(export / "users.json", json.dumps([*users, {"id": "U09", "name": "deploy", "is_bot": True}]))
     collect(export)

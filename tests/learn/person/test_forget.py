@@ -23,8 +23,8 @@ def built(repo, tmp_path, skillctl, collect):
     skillctl("check", "--fix")
 
 
-def copies(*folders):
-    files = (file for folder in folders for file in folder.rglob("*") if file.is_file())
+def copies(*directories):
+    files = (file for directory in directories for file in directory.rglob("*") if file.is_file())
     return [file for file in files if ADVICE.encode() in file.read_bytes()]
 
 
@@ -45,16 +45,16 @@ def test_no_backup_installed_copy_or_other_work_tree_keeps_the_words(repo, tmp_p
 
 def test_the_backups_of_other_skills_stay(repo, skillctl, built):
     others = [user_state_path("skillctl") / "overwritten/api-review/1", repo.root / OVERWRITTEN / "notes/1"]
-    for folder in others:
-        folder.mkdir(parents=True)
-        (folder / "SKILL.md").write_text("- Somebody else's rule. (*single source*: s-0123456789ab)\n")
+    for directory in others:
+        directory.mkdir(parents=True)
+        (directory / "SKILL.md").write_text("- Somebody else's rule. (*single source*: s-0123456789ab)\n")
     assert skillctl("person", "forget", "api-review", "--yes").code == 0
-    assert all((folder / "SKILL.md").is_file() for folder in others)
+    assert all((directory / "SKILL.md").is_file() for directory in others)
 
 
 def test_backups_that_an_earlier_release_left_can_be_forgotten(repo, skillctl, built):
-    for folder in (CANDIDATE, ".agents/.local/people"):
-        shutil.rmtree(repo.root / folder)
+    for directory in (CANDIDATE, ".agents/.local/people"):
+        shutil.rmtree(repo.root / directory)
     assert copies(repo.root / OVERWRITTEN)
     assert skillctl("person", "forget", "api-review", "--yes").code == 0
     assert copies(repo.root) == []

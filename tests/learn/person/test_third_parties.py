@@ -84,8 +84,10 @@ def test_they_are_not_stored_or_sent_and_a_model_cant_bring_them_in(repo, tmp_pa
     collect(chat(tmp_path, ADVICE, *PRIVATE))
     assert skillctl("person", "build", "api-review").code == 0
     assert [line.partition(" (")[0] for line in rules(repo)] == [f"- {ADVICE}"]
-    folders = (CANDIDATE, ".agents/.local/people")
-    stored = [file.read_text() for folder in folders for file in (repo.root / folder).rglob("*") if file.is_file()]
+    directories = (CANDIDATE, ".agents/.local/people")
+    stored = [
+        file.read_text() for directory in directories for file in (repo.root / directory).rglob("*") if file.is_file()
+    ]
     everything = json.dumps([stored, [call.text for call in model_server.calls]], ensure_ascii=False)
     details = ("Adeyemi", "Thandeka", "dmitri", "dialysis", "hunter2", "bluebanana", "王建国", "化疗")
     assert [detail for detail in details if detail in everything] == []

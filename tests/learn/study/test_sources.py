@@ -41,7 +41,7 @@ def test_a_dry_run_and_a_missing_model_call_nothing(repo, study, server, monkeyp
     assert (study().code, server.calls, (repo.root / ".agents").exists()) == (3, [], False)
 
 
-def test_a_folder_outside_the_repository_leaves_no_path_behind(repo, skillctl, server, tmp_path):
+def test_a_directory_outside_the_repository_leaves_no_path_behind(repo, skillctl, server, tmp_path):
     (tmp_path / "specs").mkdir()
     for name in ("a.txt", "~$a.docx", "logo.png"):
         (tmp_path / "specs" / name).write_text(runbook())

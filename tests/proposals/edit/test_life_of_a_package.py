@@ -14,9 +14,9 @@ WORK = "# Deploy\n\n## Steps\n\nOld.\n\n```md\n## Verify\n```\n\n### Detail\n\nO
 PLAIN = f"---\nname: deploy  # ours\ndescription: >\n  Deploys.\nlicense: MIT\n---\n\n{WORK}"
 
 
-def files_in(folder):
-    found = (path for path in folder.rglob("[!.]*") if path.is_file())
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in found}
+def files_in(directory):
+    found = (path for path in directory.rglob("[!.]*") if path.is_file())
+    return {path.relative_to(directory).as_posix(): path.read_bytes() for path in found}
 
 
 def adopt(repo):
@@ -171,9 +171,9 @@ def test_an_import_replaces_a_description_of_several_paragraphs_whole(repo, skil
 @pytest.mark.parametrize("command", [("status",), ("log", "notes")])
 def test_a_candidate_whose_swap_was_cut_short_is_still_listed(repo, skillctl, command):
     skillctl("new", "notes")
-    folder = repo.root / ".agents/candidates"
-    (folder / "notes").rename(folder / ".notes.skillctl-new")
-    (folder / ".notes.skillctl-old").mkdir()
+    directory = repo.root / ".agents/candidates"
+    (directory / "notes").rename(directory / ".notes.skillctl-new")
+    (directory / ".notes.skillctl-old").mkdir()
     assert "candidate" in skillctl(*command).out
 
 
@@ -320,7 +320,7 @@ def test_an_import_ends_with_one_frontmatter_at_the_top(repo, skillctl, saved, n
     assert repo.read(f"{CANDIDATE}/SKILL.md") == skill_md("deploy").replace("\n", newline)
 
 
-def test_a_dot_skill_package_in_the_skills_folder_asks_to_be_imported(repo, skillctl):
+def test_a_dot_skill_package_in_the_skills_directory_asks_to_be_imported(repo, skillctl):
     repo.commit("Add", skill("deploy", files={"meta.json": '{"slug": "d"}', "work.md": WORK, "persona.md": ""}))
     for command in (("correct", "deploy", "Ask first"), ("rollback", "deploy", "--to", "1")):
         assert "skillctl new deploy --from" in skillctl(*command).err
@@ -365,8 +365,8 @@ def test_old_overwritten_files_go_only_if_git_holds_them(repo, skillctl):
     for path in kept.glob("*/*"):
         os.utime(path, (0, 0))
     assert "Removed 2 old copies" in skillctl("status").err
-    [folder] = kept.iterdir()
-    assert ["Never committed." in path.read_text() for path in folder.iterdir()] == [True, True]
+    [directory] = kept.iterdir()
+    assert ["Never committed." in path.read_text() for path in directory.iterdir()] == [True, True]
 
 
 @pytest.mark.parametrize("command", ["log", "retire"])

@@ -76,7 +76,7 @@ Because auditors ask.
 请先核对所有账目。不要删除自己的记录！
 """,
     "notes/guide.md": "# Guide\n\nFetch the statements again.\n\n### Rule 3: Pairs\n\nUse one line per entry.\n",
-    "notes/unlinked.md": "Nothing names this file, but an agent may list the folder.\n",
+    "notes/unlinked.md": "Nothing names this file, but an agent may list the directory.\n",
     "scripts/close.sh": "#!/bin/sh\nledger close --dry-run\n",
 }
 WORDS = [(path, word) for path, text in FILES.items() for word in re.finditer(r"[a-zA-Z]+|[\u4e00-\u9fff]", text)]

@@ -8,8 +8,8 @@ import pytest
 
 from tests.support import fetcher, need
 
-FOLDER = ".claude/skills/deploy"
-PATH = f"{FOLDER}/SKILL.md"
+DIRECTORY = ".claude/skills/deploy"
+PATH = f"{DIRECTORY}/SKILL.md"
 SETTINGS = ".agents/skillctl.yaml"
 RECORD = ".agents/loosenings/on-purpose.yaml"
 SKILL = """\
@@ -35,7 +35,7 @@ BROKEN = SKILL.replace("name: deploy", "name: Not A Name")
 @pytest.fixture
 def plain(repo):
     """A hand-written skill on main, and a branch to change it on."""
-    repo.commit("Add a skill", {PATH: SKILL, f"{FOLDER}/references/runbook.md": "# Runbook\n\nThere are two.\n"})
+    repo.commit("Add a skill", {PATH: SKILL, f"{DIRECTORY}/references/runbook.md": "# Runbook\n\nThere are two.\n"})
     repo.git("switch", "-qc", "change")
     return repo
 
@@ -82,7 +82,7 @@ def test_a_change_that_touches_no_skill(plain, review):
 def test_a_transcript_with_a_token_is_blocked_and_never_quoted(plain, review):
     token = fake_token()
     turn = {"sessionId": "s", "uuid": "u", "parentUuid": None, "message": {"role": "user", "content": token}}
-    plain.commit("Leak", {f"{FOLDER}/log.jsonl": json.dumps(turn) + "\n", PATH: f"{SKILL}4. Run `login {token}`.\n"})
+    plain.commit("Leak", {f"{DIRECTORY}/log.jsonl": json.dumps(turn) + "\n", PATH: f"{SKILL}4. Run `login {token}`.\n"})
     assert review().code == 53
     assert token not in review().text + review("--format", "json").text
 
@@ -138,7 +138,7 @@ def test_a_difference_at_the_end_of_a_long_text_is_shown(repo, review):
 
 def test_a_file_that_is_no_longer_read_is_one_item_and_its_prohibitions(repo, review):
     runbook = "# Runbook\n\nNever skip the canary.\n\n" + "".join(f"1. Restart node {n}.\n" for n in range(60))
-    repo.commit("Start", {PATH: SKILL, f"{FOLDER}/references/runbook.md": runbook})
+    repo.commit("Start", {PATH: SKILL, f"{DIRECTORY}/references/runbook.md": runbook})
     repo.write({PATH: SKILL.replace("[the runbook](references/runbook.md)", "the wiki")})
     assert "**No longer read**: `references/runbook.md`, with 60 steps" in review().out
     assert "Never skip the canary." in review().out and "Restart node" not in review().out
@@ -152,13 +152,13 @@ def test_a_step_that_moves_to_another_case_is_called_out(repo, review):
 
 
 def test_a_script_s_edit_is_shown_unless_either_version_holds_a_token(repo, review):
-    script, moved = f"{FOLDER}/scripts/go.sh", ".claude/skills/team/deploy"
+    script, moved = f"{DIRECTORY}/scripts/go.sh", ".claude/skills/team/deploy"
     repo.commit("Start", {PATH: SKILL, script: "make\nrm -r build\n", f"{script}.old": f"login {fake_token()}\n"})
     repo.write({script: "make\nrm -r src\n", f"{script}.old": "login\n"})
     assert "  -rm -r build\n  +rm -r src\n" in review().out
     assert fake_token() not in review().text + review("--format", "json").text
     (repo.root / moved).parent.mkdir()
-    repo.git("mv", FOLDER, moved)
+    repo.git("mv", DIRECTORY, moved)
     assert fake_token() not in review().text + review("--format", "json").text
 
 
@@ -176,7 +176,7 @@ def test_a_huge_edit_fits_a_summary_and_crowds_out_no_other_skill(repo, review, 
 
 
 def test_a_binary_file_has_no_lines(plain, review):
-    plain.write({f"{FOLDER}/assets/logo.png": b"\x89PNG\n\0\n"})
+    plain.write({f"{DIRECTORY}/assets/logo.png": b"\x89PNG\n\0\n"})
     assert "- `assets/logo.png` added\n" in review().out
 
 
@@ -187,30 +187,30 @@ def test_widened_tools_are_called_out(plain, review):
 
 
 def test_a_deleted_reference_is_blocked(plain, review):
-    plain.commit("Tidy", {f"{FOLDER}/references/runbook.md": None})
+    plain.commit("Tidy", {f"{DIRECTORY}/references/runbook.md": None})
     assert review().code == 1
     assert [finding["rule"] for finding in as_json(review)["findings"]] == ["missing-reference"]
     assert "`references/runbook.md` removed" in review().out
 
 
 def test_a_copy_under_a_new_name_is_called_out(plain, review):
-    shutil.copytree(plain.root / FOLDER, plain.root / ".claude/skills/ship")
+    shutil.copytree(plain.root / DIRECTORY, plain.root / ".claude/skills/ship")
     plain.commit("Copy", {".claude/skills/ship/SKILL.md": SKILL.replace("name: deploy", "name: ship")})
     assert "**Near copy**" in review().out
     found = as_json(review)
-    assert found["skills"][0]["near_copy_of"]["folder"] == FOLDER
+    assert found["skills"][0]["near_copy_of"]["folder"] == DIRECTORY
     assert all(cost["after"] > cost["before"] > 0 for cost in found["listing"]) and found["listing"]
 
 
 def test_a_rename_is_no_copy_and_no_new_behaviour(plain, review):
-    plain.git("mv", FOLDER, ".claude/skills/ship")
+    plain.git("mv", DIRECTORY, ".claude/skills/ship")
     plain.commit("Rename", {".claude/skills/ship/SKILL.md": SKILL.replace("name: deploy", "name: ship")})
     [skill] = as_json(review)["skills"]
-    assert (skill["moved_from"], skill["near_copy_of"], skill["behaviour"]) == (FOLDER, None, [])
+    assert (skill["moved_from"], skill["near_copy_of"], skill["behaviour"]) == (DIRECTORY, None, [])
 
 
 def test_scripts_and_cost(plain, review):
-    plain.commit("Script", {f"{FOLDER}/scripts/go.sh": "echo go\n", PATH: f"{SKILL}4. Run `scripts/go.sh`.\n"})
+    plain.commit("Script", {f"{DIRECTORY}/scripts/go.sh": "echo go\n", PATH: f"{SKILL}4. Run `scripts/go.sh`.\n"})
     assert "### Scripts\n\n- `scripts/go.sh` added (+1 −0 lines)" in review().out
     tokens = as_json(review)["skills"][0]["tokens"]
     assert tokens["after"] > tokens["before"]
@@ -218,8 +218,8 @@ def test_scripts_and_cost(plain, review):
 
 @pytest.mark.parametrize(("old", "new"), [("plain", "executable"), ("executable", "plain"), ("plain", "link")])
 def test_a_change_of_mode_alone_is_called_out(plain, review, old, new):
-    script, modes = plain.root / FOLDER / "scripts/go.sh", {"plain": 0o644, "executable": 0o755}
-    plain.write({f"{FOLDER}/scripts/go.sh": "../SKILL.md"})  # as a link, it has the same content
+    script, modes = plain.root / DIRECTORY / "scripts/go.sh", {"plain": 0o644, "executable": 0o755}
+    plain.write({f"{DIRECTORY}/scripts/go.sh": "../SKILL.md"})  # as a link, it has the same content
     script.chmod(modes[old])
     plain.commit("Script", {})
     plain.git("branch", "-f", "main")
@@ -235,14 +235,14 @@ def test_a_change_of_mode_alone_is_called_out(plain, review, old, new):
 def test_where_git_ignores_the_executable_bit_the_index_says_it(plain, review):
     plain.git("config", "core.fileMode", "false")
     (plain.root / PATH).chmod(0o755)
-    plain.git("update-index", "--chmod=+x", f"{FOLDER}/references/runbook.md")
+    plain.git("update-index", "--chmod=+x", f"{DIRECTORY}/references/runbook.md")
     files = as_json(review)["skills"][0]["files"]
     assert [(file["path"], file["new_mode"]) for file in files] == [("references/runbook.md", "executable")]
 
 
-@pytest.mark.parametrize("folder", ["deploy", "team/deploy", "other/parts/deploy"])
-def test_an_edit_of_the_body_leaves_the_listing_alone(repo, review, folder):
-    path = f".agents/skills/{folder}/SKILL.md"
+@pytest.mark.parametrize("directory", ["deploy", "team/deploy", "other/parts/deploy"])
+def test_an_edit_of_the_body_leaves_the_listing_alone(repo, review, directory):
+    path = f".agents/skills/{directory}/SKILL.md"
     repo.commit("Start", {path: SKILL, ".agents/skills/other/SKILL.md": SKILL.replace("name: deploy", "name: other")})
     repo.write({path: SKILL + "4. Tell the team.\n"})
     assert as_json(review)["skills"] and as_json(review)["listing"] == []
@@ -252,7 +252,7 @@ def test_later_work_on_the_base_branch_and_ignored_files_are_not_part_of_the_cha
     plain.git("switch", "-q", "main")
     plain.commit("Later", {PATH: SKILL + "4. Tell the team.\n"})
     plain.git("switch", "-q", "change")
-    plain.write({".gitignore": "*.env\n", f"{FOLDER}/private.env": "A=1\n", ".agents/candidates/x/SKILL.md": SKILL})
+    plain.write({".gitignore": "*.env\n", f"{DIRECTORY}/private.env": "A=1\n", ".agents/candidates/x/SKILL.md": SKILL})
     assert as_json(review)["skills"] == []
 
 
@@ -273,7 +273,7 @@ def test_text_from_the_change_stays_text(plain, review):
         {
             PATH: SKILL.replace("Deploys the", "'`<i>` <u> Deploys").replace("due.", "due.'")
             + f"4. {attack}\n\n````sh\n ~ ```\n<script>\n````\n",
-            f"{FOLDER}/scripts/`<h1>\n# a.sh": "",
+            f"{DIRECTORY}/scripts/`<h1>\n# a.sh": "",
             RECORD: json.dumps({"item": "setting:`<h2>", "reason": attack}),
         }
     )
@@ -312,7 +312,7 @@ def test_the_base_settings_judge_until_a_record_names_the_setting(plain, review)
     ]
 
 
-def test_naming_another_skills_folder_hides_nothing(repo, review):
+def test_naming_another_skills_directory_hides_nothing(repo, review):
     repo.commit("Start", {SETTINGS: "skills_dir: team\n", "team/deploy/SKILL.md": SKILL})
     repo.write({SETTINGS: "skills_dir: elsewhere\n", "team/deploy/SKILL.md": BROKEN.replace("Never", "Always")})
     assert review().code == 1

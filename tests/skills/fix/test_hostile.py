@@ -57,7 +57,7 @@ def test_an_id_cannot_steer_the_terminal():
 
 
 def test_a_repositorys_ast_grep_settings_are_not_read(tmp_path, monkeypatch):
-    """They can name a library to load, and the temporary folder may lie within the repository."""
+    """They can name a library to load, and the temporary directory may lie within the repository."""
     (tmp_path / "sgconfig.yml").write_text("customLanguages: {x: {libraryPath: missing.so, extensions: [x]}}\n")
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
     monkeypatch.chdir(tmp_path)

@@ -15,7 +15,7 @@ from skillctl.skills.similarity import THRESHOLD, NearCopy, near_copies, similar
 NAME_COLLISION = LintRule(
     "name-collision",
     Severity.ERROR,
-    "Two folders declare one name",
+    "Two directories declare one name",
     "A host loads only one of them. Rename or remove the other.",
 )
 NEAR_COPY = LintRule(
@@ -42,22 +42,22 @@ def check_names(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> I
         namesakes = holders[skill.skills_dir, name]
         if name and len(namesakes) > 1:
             conflicting = next(other for other in namesakes if other is not skill)
-            folders = " and ".join(skill.context.shown(holder.folder) for holder in (skill, conflicting))
+            directories = " and ".join(skill.context.shown(holder.directory) for holder in (skill, conflicting))
             more = f", as do {len(namesakes) - 2:,} more" if namesakes[2:] else ""
-            message = f"{folders} both have the name `{name[:80]}`{more}"
+            message = f"{directories} both have the name `{name[:80]}`{more}"
             yield NAME_COLLISION.at(skill.path(), skill.frontmatter.line("name"), message, identity=name)
 
 
 def check_copies(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> Iterator[Problem]:
     if len(chosen) + len(others) < 2:
         return
-    skills = {skill.folder: skill for skill in (*others, *sorted(chosen, key=_originality))}
-    texts = {folder: skill.text for folder, skill in skills.items()}
+    skills = {skill.directory: skill for skill in (*others, *sorted(chosen, key=_originality))}
+    texts = {directory: skill.text for directory, skill in skills.items()}
     families: dict[str, list[NearCopy]] = defaultdict(list)
-    for copy in near_copies(texts, of={skill.folder for skill in chosen}):
+    for copy in near_copies(texts, of={skill.directory for skill in chosen}):
         first, second = skills[copy.original], skills[copy.copy]
         # One name on two skills_dirs is one skill: a revision among the candidates, or a copy for another host.
-        if (first.folder_name != second.folder_name or first.skills_dir == second.skills_dir) and not _were_alike(
+        if (first.dir_name != second.dir_name or first.skills_dir == second.skills_dir) and not _were_alike(
             first, second
         ):
             families[copy.original].append(copy)
@@ -72,7 +72,10 @@ def check_copies(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> 
 
 
 def _were_alike(first: LintTarget, second: LintTarget) -> bool:
-    """A change hears only of a likeness that it brings. A baseline knows an old one by one of its skills alone."""
+    """Whether two skills were near copies before the change.
+
+    A change hears only of a likeness that it brings. A baseline knows an old one by one of its skills alone.
+    """
     before = first.context.before
     if before is None:
         return False
@@ -84,7 +87,10 @@ def _were_alike(first: LintTarget, second: LintTarget) -> bool:
 
 
 def _originality(skill: LintTarget) -> tuple[bool, bool, int, str]:
-    """The earlier of two counts as the original: what was there before a change, and `deploy` before `deploy-v2`."""
+    """Return the sort key that puts an original before its copies.
+
+    The earlier of two counts as the original: what was there before a change, and `deploy` before `deploy-v2`.
+    """
     before = skill.context.before
-    is_new = before is not None and not before.is_folder(skill.folder)
-    return skill.skills_dir.endswith(layout.CANDIDATES), is_new, len(skill.folder_name), skill.folder
+    is_new = before is not None and not before.is_dir(skill.directory)
+    return skill.skills_dir.endswith(layout.CANDIDATES), is_new, len(skill.dir_name), skill.directory

@@ -35,7 +35,7 @@ INVALID_NAME = LintRule(
 NAME_MISMATCH = LintRule(
     "name-mismatch",
     Severity.ERROR,
-    "The name is not the folder's name",
+    "The name is not the directory's name",
     "Change one to match the other; Cursor and Copilot require it.",
 )
 MISSPELT_KEY = LintRule(
@@ -98,12 +98,12 @@ def declared_name(skill: LintTarget) -> str:
 
 def _name(skill: LintTarget) -> Iterator[Problem]:
     name, line = declared_name(skill), skill.frontmatter.line("name")
-    folder = unicodedata.normalize("NFKC", skill.folder_name)
+    directory = unicodedata.normalize("NFKC", skill.dir_name)
     if name and not _is_valid(name):
-        hint = f"; its folder is `{folder}`" if _is_valid(folder) else ""
+        hint = f"; its directory is `{directory}`" if _is_valid(directory) else ""
         yield INVALID_NAME.at(skill.path(), line, f"{name[:80]!r} is not a valid name{hint}")
-    elif name and folder and name != folder:
-        yield NAME_MISMATCH.at(skill.path(), line, f"the name is `{name[:80]}`, but the folder is `{folder}`")
+    elif name and directory and name != directory:
+        yield NAME_MISMATCH.at(skill.path(), line, f"the name is `{name[:80]}`, but the directory is `{directory}`")
 
 
 def _is_valid(name: str) -> bool:
@@ -147,7 +147,10 @@ def _cut_description(skill: LintTarget) -> Iterator[Problem]:
 
 
 def _metadata(skill: LintTarget) -> Iterator[Problem]:
-    """No host is known to mind, and some keep a mapping of their own there."""
+    """Report `metadata` values that aren't text.
+
+    No host is known to mind, and some keep a mapping of their own there.
+    """
     field = skill.frontmatter.fields.get("metadata")
     if field is None or not isinstance(field.value, dict):
         return
@@ -178,7 +181,10 @@ def _wrong_type(skill: LintTarget, field: FrontmatterField) -> Problem | None:
 
 
 def _in_quotes(skill: LintTarget, field: FrontmatterField) -> LintEdit | None:
-    """A value on its key's own line is text that YAML took for a number, a boolean or a list."""
+    """Return the edit that quotes a value, if that is certain to be right.
+
+    A value on its key's own line is text that YAML took for a number, a boolean or a list.
+    """
     node, frontmatter = field.node, skill.frontmatter
     if frontmatter.unquoted or not node.start_mark or not node.end_mark:
         return None

@@ -66,7 +66,10 @@ def _in_text(path: str, text: str) -> Iterator[Problem]:
 
 
 def _has_a_purpose(text: str, run: re.Match[str]) -> bool:
-    """Emoji and many scripts need some of them, and a zero-width space keeps an inner code fence from closing."""
+    """Whether a run of invisible characters is needed.
+
+    Emoji and many scripts need some of them, and a zero-width space keeps an inner code fence from closing.
+    """
     start, end = run.span()
     previous = text[start - 1 : start]
     if _SHAPING.fullmatch(run[0]):

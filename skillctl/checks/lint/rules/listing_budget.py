@@ -22,7 +22,7 @@ RULES = (LISTING_BUDGET,)
 
 
 def check(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> Iterator[Problem]:
-    """For the skills of one skills_dir. A change hears of the budget only if it adds to the cost."""
+    """Report a listing over a host's budget, for one skills directory. A change must add to the cost."""
     context = chosen[0].context
     entries = {skill: entry_of(skill.frontmatter) for skill in chosen}
     growth = _growth(chosen, list(entries.values()), others) if context.before else None
@@ -50,12 +50,14 @@ def _growth(chosen: Sequence[LintTarget], entries: list[ListingEntry], others: S
     assert context.before is not None
     lost = [posixpath.dirname(path) for path in context.absent if posixpath.basename(path) == SKILL_MD]
     touched = [
-        *(skill.folder for skill in chosen),
+        *(skill.directory for skill in chosen),
         *(path for path in lost if layout.is_under(path, chosen[0].skills_dir)),
     ]
     earlier = find_skills(replace(context, tree=context.before, before=None, absent={}), touched)
-    untouched = {skill.folder for skill in others}
-    replaced = [entry_of(skill.frontmatter) for folder, skill in earlier.skills.items() if folder not in untouched]
+    untouched = {skill.directory for skill in others}
+    replaced = [
+        entry_of(skill.frontmatter) for directory, skill in earlier.skills.items() if directory not in untouched
+    ]
     return sum(map(_size, entries)) - sum(map(_size, replaced))
 
 

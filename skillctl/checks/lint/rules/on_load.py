@@ -59,7 +59,7 @@ def check(skill: LintTarget) -> Iterator[Problem]:
 
 
 def _substitutions(skill: LintTarget) -> Iterator[Problem]:
-    """One finding for a skill, at the first `$1` that is clearly no placeholder."""
+    """Report the first `$1` in a skill that is clearly no placeholder."""
     text = skill.text
     if "$" not in text:
         return

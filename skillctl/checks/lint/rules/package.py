@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skillctl._core.errors import BadInput
-from skillctl._core.filetree import File, read_folder
+from skillctl._core.filetree import File, read_dir
 from skillctl._core.findings import Finding, Severity
 from skillctl.checks.lint.direct_edits import direct_edits, has_conflict
 from skillctl.checks.lint.rule import LintRule, Problem, Regenerate
@@ -57,14 +57,14 @@ def check(target: LintTarget) -> Iterator[Problem]:
         fault = error.finding
         if fault.path == target.path(META) and _is_from_another_tool(target):
             message = "this package was made by another tool, so its derived files are not checked"
-            remedy = "To manage it with skillctl, import it: `skillctl new NAME --from FOLDER`."
+            remedy = "To manage it with skillctl, import it: `skillctl new NAME --from DIR`."
             yield PACKAGE_SCHEMA.at(fault.path, 1, message, remedy=remedy, doubtful=SKILL_MD in target.files)
             return
         yield PACKAGE_SCHEMA.at(fault.path, fault.line, fault.message, remedy=fault.remedy)
 
 
 def person_findings(target: LintTarget) -> list[Finding]:
-    """What a package drawn from a person must record. No setting, comment or baseline has a say in these."""
+    """Report what a package drawn from a person fails to record. Nothing can suppress these findings."""
     if not target.is_package:
         return []
     from skillctl.skills.person_policy import is_person, preset_findings
@@ -72,21 +72,24 @@ def person_findings(target: LintTarget) -> list[Finding]:
     try:
         if not is_person(target.records):
             return []
-        whole = Skill(target.folder_name, read_folder(target.context.tree, target.folder), target.folder)
-        findings = preset_findings(whole, target.folder)
+        whole = Skill(target.dir_name, read_dir(target.context.tree, target.directory), target.directory)
+        findings = preset_findings(whole, target.directory)
     except (BadInput, OSError):
         return []  # `check` has reported the file
     return [replace(finding, path=target.context.shown(finding.path)) for finding in findings]
 
 
 def _is_from_another_tool(target: LintTarget) -> bool:
-    """dot-skill uses the same file names. Its records have a slug, and never a format."""
+    """Whether the package is dot-skill's.
+
+    dot-skill uses the same file names. Its records have a slug, and never a format.
+    """
     record = target.context.tree.read(target.path(META))
     return b'"slug"' in record and b'"format"' not in record and b'"origin"' not in record
 
 
 def _fix_files(target: LintTarget) -> Iterator[Problem]:
-    """The script that the manifest names is there, and the rules of a learned one can be run."""
+    """Report a missing fix script, or rules that can't be run."""
     command = target.records.fix_command
     for word in command:
         if word.removeprefix("./").startswith("scripts/") and word.removeprefix("./") not in target.files:
@@ -96,7 +99,7 @@ def _fix_files(target: LintTarget) -> Iterator[Problem]:
         from skillctl.skills.fix.storage import read_rules
 
         files = {file: File(target.context.tree.read(target.path(file))) for file in stored}
-        read_rules(Skill("", files, target.folder or "."))
+        read_rules(Skill("", files, target.directory or "."))
 
 
 def _conflicts(target: LintTarget) -> Iterator[Problem]:

@@ -19,18 +19,18 @@ NESTED = LintRule(
     "nested-skill",
     Severity.ERROR,
     "A SKILL.md inside another skill, or in an archive, would go live",
-    "Rename the file, or move it out of the skills folder. Git keeps old versions.",
+    "Rename the file, or move it out of the skills directory. Git keeps old versions.",
 )
 TOO_DEEP = LintRule(
     "too-deep",
     Severity.WARNING,
     "Skills lie deeper than a targeted host looks",
-    "Move them directly into the skills folder.",
+    "Move them directly into the skills directory.",
 )
 NOT_A_SKILL = LintRule(
     "not-a-skill",
     Severity.WARNING,
-    "A folder or link in the skills folder leads to no SKILL.md",
+    "A directory or link in the skills directory leads to no SKILL.md",
     "Add its SKILL.md, or remove it.",
 )
 RULES = (NESTED, TOO_DEEP, NOT_A_SKILL)
@@ -38,10 +38,10 @@ RULES = (NESTED, TOO_DEEP, NOT_A_SKILL)
 
 def check(skill: LintTarget) -> Iterator[Problem]:
     hosts = skill.context.hosts
-    way = [*_between(skill), skill.folder_name]
+    way = [*_between(skill), skill.dir_name]
     for file in (file for file in skill.files if file.endswith(f"/{SKILL_MD}")):
         inside = file.split("/")[:-1]
-        if skill.context.discovered.stands_alone(skill.folder) and (not skill.folder or is_fixture(file)):
+        if skill.context.discovered.stands_alone(skill.directory) and (not skill.directory or is_fixture(file)):
             continue
         loading = [host.title for host in hosts if host.enters(inside[0], in_skill=True) and host.reaches(way + inside)]
         if loading:
@@ -60,7 +60,7 @@ def check(skill: LintTarget) -> Iterator[Problem]:
 
 
 def check_depth(skills: Iterable[LintTarget]) -> Iterator[Problem]:
-    """One finding for each folder that groups skills, where that is in a folder that hosts search."""
+    """Report each directory that groups skills inside a directory that hosts search."""
     reported = set()
     for skill in skills:
         between = _between(skill)
@@ -74,22 +74,25 @@ def check_depth(skills: Iterable[LintTarget]) -> Iterator[Problem]:
             )
 
 
-def check_skills_folder(context: LintContext, is_wanted: Callable[[str], bool]) -> Iterator[Problem]:
-    """The settings follow a link to a folder in the repository, so one that is left leads elsewhere."""
+def check_skills_dir(context: LintContext, is_wanted: Callable[[str], bool]) -> Iterator[Problem]:
+    """Report what lies in the skills directory and is no skill.
+
+    The settings follow a link to a directory in the repository, so one that is left leads elsewhere.
+    """
     path = context.settings.skills_dir
     is_there = not context.is_whole_disk and is_wanted(path) and context.exists(path)
-    if is_there and not context.tree.is_folder(path):
-        message = "the skills folder is not a folder in the repository, so its skills were not checked"
-        yield UNREADABLE.at(path, 1, message, remedy="Replace it with the real folder.")
+    if is_there and not context.tree.is_dir(path):
+        message = "the skills directory is not a directory in the repository, so its skills were not checked"
+        yield UNREADABLE.at(path, 1, message, remedy="Replace it with the real directory.")
 
 
 def check_strays(context: LintContext, found: FoundTargets, is_wanted: Callable[[str], bool]) -> Iterator[Problem]:
     skills_dirs = [
         posixpath.join(context.home, name) for name in (context.settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
     ]
-    explained = {_top_folder(folder, skills_dirs) for folder in found.skills}
+    explained = {_top_dir(directory, skills_dirs) for directory in found.skills}
     for path, kind in found.strays.items():
-        top = _top_folder(path, skills_dirs)
+        top = _top_dir(path, skills_dirs)
         if top is None or top in explained or posixpath.basename(top).startswith((".", "_")):
             continue
         explained.add(top)
@@ -100,12 +103,12 @@ def check_strays(context: LintContext, found: FoundTargets, is_wanted: Callable[
 
 
 def _set_aside_in(skill: LintTarget) -> str | None:
-    """The name of the folder by which someone meant to keep this skill out of use."""
+    """Return the name of the directory by which someone meant to keep this skill out of use."""
     return set_aside_by(_between(skill))
 
 
 def _between(skill: LintTarget) -> list[str]:
-    return skill.folder.removeprefix(skill.skills_dir).strip("/").split("/")[:-1]
+    return skill.directory.removeprefix(skill.skills_dir).strip("/").split("/")[:-1]
 
 
 def _is_searched(context: LintContext, skills_dir: str) -> bool:
@@ -113,6 +116,6 @@ def _is_searched(context: LintContext, skills_dir: str) -> bool:
     return skills_dir.startswith(home) and skills_dir.removeprefix(home) in layout.USUAL_SKILLS_DIRS
 
 
-def _top_folder(path: str, skills_dirs: list[str]) -> str | None:
+def _top_dir(path: str, skills_dirs: list[str]) -> str | None:
     skills_dir = next((skills_dir for skills_dir in skills_dirs if path.startswith(f"{skills_dir}/")), None)
     return None if skills_dir is None else f"{skills_dir}/{path[len(skills_dir) + 1 :].partition('/')[0]}"

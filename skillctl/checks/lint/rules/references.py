@@ -33,7 +33,7 @@ WRONG_CASE = LintRule(
 OUTSIDE = LintRule(
     "outside-reference",
     Severity.WARNING,
-    "A link leads out of the skill's folder",
+    "A link leads out of the skill's directory",
     "An installed copy won't have it. Move the file into the skill, or link to a URL.",
 )
 RULES = (MISSING, WRONG_CASE, OUTSIDE)
@@ -41,7 +41,7 @@ RULES = (MISSING, WRONG_CASE, OUTSIDE)
 _ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
 _NEARBY = 200
 _QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
-_SAMPLE_FOLDERS = frozenset({"assets", "templates", "template", "examples"})
+_SAMPLE_DIRS = frozenset({"assets", "templates", "template", "examples"})
 _READ_IT = re.compile(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
 _RUN_IT = re.compile(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
 _IN_THE_PROJECT = re.compile(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
@@ -82,7 +82,7 @@ def _symlinks(skill: LintTarget) -> Iterator[Problem]:
         target = skill.context.follow(path)
         if target is None or not skill.context.exists(target):
             yield MISSING.at(path, 1, "this symbolic link leads to nothing in the repository")
-        elif not layout.is_under(target, skill.folder):
+        elif not layout.is_under(target, skill.directory):
             yield OUTSIDE.at(path, 1, "this symbolic link leads out of the skill")
 
 
@@ -92,11 +92,11 @@ class _Files:
 
     @cached_property
     def paths(self) -> set[str]:
-        """Files and folders."""
-        return {".", *self.skill.files, *(folder for file in self.skill.files for folder in ancestors(file))}
+        """Files and directories."""
+        return {".", *self.skill.files, *(directory for file in self.skill.files for directory in ancestors(file))}
 
     @cached_property
-    def linked_folders(self) -> tuple[str, ...]:
+    def linked_dirs(self) -> tuple[str, ...]:
         return tuple(f"{file}/" for file, kind in self.skill.files.items() if kind is Kind.LINK)
 
     @cached_property
@@ -119,7 +119,7 @@ class _Files:
             return False
 
     def has(self, path: str) -> bool:
-        return path in self.paths or path.startswith(self.linked_folders)
+        return path in self.paths or path.startswith(self.linked_dirs)
 
 
 @dataclass(frozen=True)
@@ -135,13 +135,13 @@ class _Page:
     """It is the skill's instructions. A file that they reference may be a copy of some other project's page."""
 
     def resolve(self, mention: Mention) -> str | Problem | None:
-        """The file that is meant, or what is wrong, or None if this is no file of the skill."""
+        """Return the file that is meant, or what is wrong, or None if this is no file of the skill."""
         if mention.is_link and _ON_ONE_MACHINE.match(mention.target):
             return self._problem(OUTSIDE, mention, f"`{mention.target}` is a path on one machine")
         if mention.target.startswith("/"):
             return None
-        target = mention.target.removeprefix(f"{self.skill.folder}/")
-        # Authors write paths from the file that they are in, or from the skill's folder.
+        target = mention.target.removeprefix(f"{self.skill.directory}/")
+        # Authors write paths from the file that they are in, or from the skill's directory.
         ways = (posixpath.join(posixpath.dirname(self.file), target), target) if "/" in self.file else (target,)
         options = [posixpath.normpath(way) for way in ways]
         inside = [path for path in options if not layout.is_under(path, "..")]
@@ -163,10 +163,13 @@ class _Page:
         return self._missing_link(mention) if mention.is_link else self._missing_name(mention)
 
     def _belongs_to_the_project(self, mention: Mention) -> bool:
-        """An agent works in the repository's root, so `scripts/test.sh` may well mean the file there."""
+        """Whether a mention names a file of the repository.
+
+        An agent works in the repository's root, so `scripts/test.sh` may well mean the file there.
+        """
         context = self.skill.context
         path = posixpath.normpath(mention.target)
-        is_elsewhere = not layout.is_under(path, "..") and self.skill.folder != context.home
+        is_elsewhere = not layout.is_under(path, "..") and self.skill.directory != context.home
         return is_elsewhere and context.exists(posixpath.join(context.home, path))
 
     def _wrong_case(self, mention: Mention, actual: str) -> Problem | None:
@@ -182,8 +185,8 @@ class _Page:
         return self._problem(WRONG_CASE, mention, message, fix=fix, doubtful=is_in_doubt)
 
     def _outside(self, mention: Mention, path: str) -> Problem | None:
-        if layout.is_under(path, self.skill.folder) and self.files.has(
-            posixpath.relpath(path, self.skill.folder or ".")
+        if layout.is_under(path, self.skill.directory) and self.files.has(
+            posixpath.relpath(path, self.skill.directory or ".")
         ):
             return None
         if layout.stays_inside(path) and self.skill.context.exists(path):
@@ -191,9 +194,12 @@ class _Page:
         return self._missing_link(mention, "is outside the skill, and not there")
 
     def _named_outside(self, mention: Mention, path: str) -> Problem | None:
-        """In words, `../x` is mostly a path in some project, unless it is there or the agent is told to read it."""
+        """Report a path in prose that leaves the skill.
+
+        In words, `../x` is mostly a path in some project, unless it is there or the agent is told to read it.
+        """
         in_tree = posixpath.normpath(self.skill.path(path))
-        if not self.is_own or mention.in_code_block or layout.is_under(in_tree, self.skill.folder):
+        if not self.is_own or mention.in_code_block or layout.is_under(in_tree, self.skill.directory):
             return None
         is_there = layout.stays_inside(in_tree) and self.skill.context.exists(in_tree)
         if (is_there or _READ_IT.search(self._line_before(mention))) and not self.files.is_drawn_from_evidence:
@@ -201,39 +207,42 @@ class _Page:
         return None
 
     def _missing_link(self, mention: Mention, state: str = "is not in the skill") -> Problem | None:
-        is_sample = not _SAMPLE_FOLDERS.isdisjoint(self.file.split("/"))
+        is_sample = not _SAMPLE_DIRS.isdisjoint(self.file.split("/"))
         is_a_word = not re.search(r"[./]", mention.target)  # as in `[title](url)`
         if is_sample or is_a_word:
             return None
         if self._belongs_to_the_project(mention):
             return self._problem(OUTSIDE, mention, f"`{mention.target}` is in the repository, not in the skill")
         if "\\" in mention.target:
-            state += "; a backslash separates folders only on Windows"
+            state += "; a backslash separates directories only on Windows"
         is_a_route = "." not in posixpath.basename(mention.target) and not mention.target.endswith("/")
         is_in_doubt = not self.is_own or is_a_route or self._is_in_an_example(mention)
         return self._problem(MISSING, mention, f"`{mention.target}` {state}", doubtful=is_in_doubt)
 
     def _missing_name(self, mention: Mention) -> Problem | None:
-        """Words are weaker than links: a path may be an example, or a file of the project that the agent works on."""
+        """Report a path in prose that the skill lacks.
+
+        Words are weaker than links: a path may be an example, or a file of the project that the agent works on.
+        """
         before = self._line_before(mention)
         after = self.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
         if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before) or " would " in after:
             return None
         if self.files.is_drawn_from_evidence or self._belongs_to_another_skill(mention):
             return None
-        folder = mention.target.removeprefix("./").partition("/")[0]
+        directory = mention.target.removeprefix("./").partition("/")[0]
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block
-        ships_the_folder = folder in self.files.paths
-        is_certain = (is_sent_there and (folder == "references" or ships_the_folder)) or (
-            ships_the_folder and _RUN_IT.search(before) and not mention.in_code_block
+        ships_the_dir = directory in self.files.paths
+        is_certain = (is_sent_there and (directory == "references" or ships_the_dir)) or (
+            ships_the_dir and _RUN_IT.search(before) and not mention.in_code_block
         )
         is_in_doubt = not is_certain or _IN_THE_PROJECT.search(before + after) is not None
         return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=is_in_doubt)
 
     def _belongs_to_another_skill(self, mention: Mention) -> bool:
-        """As in "the `deploy` skill's `references/hosts.md`"."""
+        """Whether a mention names another skill's file, as in "the `deploy` skill's `references/hosts.md`"."""
         nearby = self.text[max(0, mention.start - _NEARBY) : mention.start + _NEARBY]
-        beside = posixpath.dirname(self.skill.folder)
+        beside = posixpath.dirname(self.skill.directory)
         paths = (posixpath.join(beside, name, mention.target) for name in _QUOTED_NAME.findall(nearby))
         return any(map(self.skill.context.exists, paths))
 

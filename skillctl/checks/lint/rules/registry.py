@@ -46,7 +46,7 @@ RULES = (
 
 
 def problems_of(skill: LintTarget) -> list[Problem]:
-    """What the rules find in one skill alone."""
+    """Return what the rules find in one skill alone."""
     problems: list[Problem] = []
     for check in _SKILL_CHECKS:
         try:

@@ -27,7 +27,7 @@ LINKED_FILE = LintRule(
     "linked-skill-file",
     Severity.WARNING,
     "SKILL.md is a symbolic link",
-    "Link the whole folder instead; Codex follows links to folders.",
+    "Link the whole directory instead; Codex follows links to directories.",
 )
 RULES = (UNREADABLE, FILE_CASE, BYTE_ORDER_MARK, LINKED_FILE)
 

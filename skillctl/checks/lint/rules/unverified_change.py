@@ -17,7 +17,7 @@ RULES = (UNVERIFIED,)
 
 
 def check(skill: LintTarget) -> Iterator[Problem]:
-    """One finding for a skill, at the first such operation: one verifier at the end often serves them all."""
+    """Report a skill's first unverified operation. One verifier at the end often serves them all."""
     if not state_change(
         skill.text
     ):  # true of most skills, which then need no sections, nor the time to load their cues

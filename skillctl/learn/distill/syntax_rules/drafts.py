@@ -131,7 +131,7 @@ def any_kind(kinds: Sequence[str]) -> dict[str, Any]:
 
 
 def _keep_shared_calls(draft: SyntaxDraft, shapes: Sequence[ChangeShape], spellings: Sequence[str]) -> None:
-    """Where a pattern names nothing, require the functions that all its examples call. They are what it is about."""
+    """Require the functions that all examples call, where a pattern names nothing. They are what it is about."""
     slots = list(zip(*(shape.slots for shape in shapes), strict=True))
     if any(column[0].role in (SlotRole.NAME, SlotRole.DROPPED) for column in slots):
         return

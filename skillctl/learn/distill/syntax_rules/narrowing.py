@@ -156,11 +156,15 @@ def _by_text(name: str, wanted: Sequence[ExampleMatch]) -> Iterator[Restriction]
 
 def _by_directory(wanted: Sequence[ExampleMatch]) -> Iterator[Restriction]:
     paths = {place.path for place in wanted}
-    folder = min(paths).partition("/")[0]
-    if len(paths) > 1 and folder.replace("-", "_").isidentifier() and all(p.startswith(f"{folder}/") for p in paths):
-        globs = [f"{folder}/**"]
+    directory = min(paths).partition("/")[0]
+    if (
+        len(paths) > 1
+        and directory.replace("-", "_").isidentifier()
+        and all(p.startswith(f"{directory}/") for p in paths)
+    ):
+        globs = [f"{directory}/**"]
         yield Restriction(
-            lambda place: place.path.startswith(f"{folder}/"), lambda draft: draft.extras.update(files=globs)
+            lambda place: place.path.startswith(f"{directory}/"), lambda draft: draft.extras.update(files=globs)
         )
 
 

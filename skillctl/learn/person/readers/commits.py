@@ -13,12 +13,12 @@ _TRAILER = re.compile(r"^(?:[A-Za-z-]+-(?:by|to|id)|cc): *([^<\n]*).*\n?", re.IG
 _INDENTED = re.compile(r"(?<=\n\n)(?:(?:\t| {2,})(?![ \t]|[-*] |\d\. ).*\n?)+")
 
 
-def is_repository(folder: Path) -> bool:
-    return (folder / ".git").exists() or ((folder / "HEAD").is_file() and (folder / "objects").is_dir())
+def is_repository(directory: Path) -> bool:
+    return (directory / ".git").exists() or ((directory / "HEAD").is_file() and (directory / "objects").is_dir())
 
 
-def read(folder: Path, context: ReadContext) -> Iterator[Message]:
-    git = Git(folder)
+def read(directory: Path, context: ReadContext) -> Iterator[Message]:
+    git = Git(directory)
     if git.resolve("HEAD") is None:
         return
     with git.stream("log", "--no-merges", "--no-show-signature", "--encoding=UTF-8", _FORMAT, "HEAD", "--") as log:
@@ -34,7 +34,7 @@ def read(folder: Path, context: ReadContext) -> Iterator[Message]:
 
 
 def _message(lines: list[str], context: ReadContext) -> Message:
-    """Trailers name other people, and indented text is output or a quotation."""
+    """Read a commit message without its trailers, which name other people, and its indented quotations."""
     *identity, time = lines[0].removeprefix(_START).rstrip().split("\0")
     names, body = names_of(*identity), "".join(lines[1:])
     context.other_names.update(name.strip() for name in _TRAILER.findall(body) if len(name.split()) in (2, 3))

@@ -55,7 +55,10 @@ def _items(file: Traversable) -> Iterator[dict[str, Any]]:
 
 
 def _text_of(content: Any) -> str:
-    """A string, an object, segments or paragraphs of segments; the API encodes any of them as JSON once more."""
+    """Extract a message's text.
+
+    A string, an object, segments or paragraphs of segments; the API encodes any of them as JSON once more.
+    """
     if isinstance(content, str) and content.startswith('{"'):
         try:
             content = json.loads(content)

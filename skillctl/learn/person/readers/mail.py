@@ -83,7 +83,10 @@ def _body(source: bytes, context: ReadContext) -> str:
 
 
 def _own_words(body: str) -> str:
-    """Below an "On … wrote:" line, text is the author's only where `>` marks what isn't."""
+    """Return a mail's text without quotations.
+
+    Below an "On … wrote:" line, text is the author's only where `>` marks what isn't.
+    """
     kept: list[str] = []
     for reply in _REPLIES.read(_END_OF_OWN_TEXT.split(body, maxsplit=1)[0]).replies:
         above, *below = _ATTRIBUTION.split(reply.full_body)

@@ -54,11 +54,17 @@ def read(reviews: Iterable[Review], context: ReadContext) -> Iterator[Message]:
 
 
 def _change(review: Review) -> str:
-    """A hunk ends at the line that the comment is on. A reply answers a person, and not the change."""
+    """Return the diff that a comment is about.
+
+    A hunk ends at the line that the comment is on. A reply answers a person, and not the change.
+    """
     hunk = "\n".join(str(review.get("diff_hunk") or "").splitlines()[-_HUNK_LINES:])
     return f"{review.get('path') or ''}\n{hunk}" if hunk and not review.get("in_reply_to_id") else ""
 
 
 def _trimmed(items: Iterable[Any]) -> Iterator[Review]:
-    """Most of GitHub's answer is links, and a repository's reviews are all held at once."""
+    """Keep only the fields that are needed.
+
+    Most of GitHub's answer is links, and a repository's reviews are all held at once.
+    """
     return ({key: item.get(key) for key in _KEYS} for item in items if isinstance(item, dict))

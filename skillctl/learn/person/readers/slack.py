@@ -17,21 +17,24 @@ _MARKUP = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
 Users = Mapping[str, tuple[str, ...]]
 
 
-def is_export(folder: Traversable) -> bool:
-    return any(folder.joinpath(name).is_file() for name in (*USER_FILES, "channels.json"))
+def is_export(directory: Traversable) -> bool:
+    return any(directory.joinpath(name).is_file() for name in (*USER_FILES, "channels.json"))
 
 
-def read_export(folder: Traversable, context: ReadContext) -> Iterator[Message]:
-    users = _users(folder)
+def read_export(directory: Traversable, context: ReadContext) -> Iterator[Message]:
+    users = _users(directory)
     context.other_names.update(name for names in users.values() for name in names)
-    for channel in sorted((entry for entry in folder.iterdir() if entry.is_dir()), key=lambda entry: entry.name):
+    for channel in sorted((entry for entry in directory.iterdir() if entry.is_dir()), key=lambda entry: entry.name):
         for day in sorted(channel.iterdir(), key=lambda entry: entry.name):
             if _DAY_FILE.fullmatch(day.name):
                 yield from read_day(day, context, users)
 
 
 def read_day(file: Traversable, context: ReadContext, users: Users | None = None) -> Iterator[Message]:
-    """Replies in a thread are messages like any other. Attachments hold what others wrote, and are left out."""
+    """Read one day's messages.
+
+    Replies in a thread are messages like any other. Attachments hold what others wrote, and are left out.
+    """
     for entry in json_objects(file):
         is_edit = entry.get("subtype") == "message_changed"
         message = entry["message"] if is_edit and isinstance(entry.get("message"), dict) else entry
@@ -44,8 +47,8 @@ def read_day(file: Traversable, context: ReadContext, users: Users | None = None
         yield Message(names, text, str(message.get("ts")), day_of(message.get("ts")))
 
 
-def _users(folder: Traversable) -> Users:
-    files = (folder.joinpath(name) for name in USER_FILES)
+def _users(directory: Traversable) -> Users:
+    files = (directory.joinpath(name) for name in USER_FILES)
     users = (user for file in files if file.is_file() for user in json_objects(file))
     # A bot is named after its job, and redacting "deploy" or "review" would cost the advice about them.
     return {str(user.get("id")): _names(user) for user in users if not user.get("is_bot")}

@@ -28,7 +28,7 @@ def text_lines(file: Traversable) -> Iterator[str]:
 
 
 def headed_blocks(file: Traversable, shapes: Sequence[re.Pattern[str]]) -> Iterator[tuple[re.Match[str], str]]:
-    """Each line that has one of the shapes, with its group `text` and the lines up to the next such one."""
+    """Yield each line that has one of the shapes, with its group `text` and the lines up to the next."""
     head: re.Match[str] | None = None
     lines: list[str] = []
     size = 0
@@ -48,7 +48,7 @@ def headed_blocks(file: Traversable, shapes: Sequence[re.Pattern[str]]) -> Itera
 
 
 def json_objects(file: Traversable, prefix: str = "item") -> Iterator[dict[str, Any]]:
-    """The objects of the array at `prefix`. Arrays or documents may follow each other, as paged output does."""
+    """Yield the objects of the array at `prefix`. Arrays or documents may follow each other, as in paged output."""
     with file.open("rb") as stream:
         if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
             stream.seek(0)

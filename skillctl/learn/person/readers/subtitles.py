@@ -31,7 +31,7 @@ def read(file: Path, context: ReadContext) -> Iterator[Message]:
 
 
 def _turns(file: Path) -> Iterator[tuple[str, str, str]]:
-    """Speaker, time and words. A cue that names nobody goes on with the last speaker."""
+    """Yield speaker, time and words. A cue that names nobody goes on with the last speaker."""
     source = "\n".join(line.rstrip() for line in text_lines(file)).lstrip()
     try:
         captions = webvtt.from_buffer(io.StringIO(source), format="vtt" if source.startswith("WEBVTT") else "srt")

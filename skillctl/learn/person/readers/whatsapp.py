@@ -35,7 +35,7 @@ def read(file: Traversable, context: ReadContext) -> Iterator[Message]:
 
 
 def _date_order(file: Traversable) -> tuple[str, ...]:
-    """The groups that hold year, month and day, as soon as one date settles it."""
+    """Return the groups that hold year, month and day, as soon as one date settles it."""
     for head in filter(None, map(HEAD.fullmatch, text_lines(file))):
         if len(head["first"]) == 4:
             return ("first", "second", "third")

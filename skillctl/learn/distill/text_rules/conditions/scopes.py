@@ -44,10 +44,10 @@ def path_scopes(
     paths = sorted({PurePosixPath(site.document.path) for site in good})
     named = stems(hint)
     yield from _file_types(draft, paths)
-    for depth, folder in enumerate(paths[0].parts[:-1]):
-        glob = f"{_glob(folder)}/*" if depth == 0 else f"*/{_glob(folder)}/*"
-        cost = 0.5 if stems(folder) <= named else 1.2 if len(paths) > 1 else 2.5
-        yield Condition(Guard("path", glob), cost + depth / 100, cautious=f"{folder}/" in hint.split())
+    for depth, directory in enumerate(paths[0].parts[:-1]):
+        glob = f"{_glob(directory)}/*" if depth == 0 else f"*/{_glob(directory)}/*"
+        cost = 0.5 if stems(directory) <= named else 1.2 if len(paths) > 1 else 2.5
+        yield Condition(Guard("path", glob), cost + depth / 100, cautious=f"{directory}/" in hint.split())
     if len(paths) > 1:
         name = paths[0].name
         yield Condition(Guard("path", f"*/{_glob(name)}"), 0.5)
@@ -56,8 +56,10 @@ def path_scopes(
         )
         yield from (Condition(Guard("path", f"*/{_glob(head)}*"), 1.0) for head in re.findall(r"^\w+?[_-]", name))
     spared = {PurePosixPath(site.document.path) for site in bad if site.case.solved}
-    for folder in commonest(folder for path in spared for folder in path.parts[:-1]):
-        yield Condition(Guard("path", f"*/{_glob(folder)}/*"), 1.0 if stems(folder) <= named else 2.0, negated=True)
+    for directory in commonest(directory for path in spared for directory in path.parts[:-1]):
+        yield Condition(
+            Guard("path", f"*/{_glob(directory)}/*"), 1.0 if stems(directory) <= named else 2.0, negated=True
+        )
     # The last resort: the fix is right in general, and a person spared this one file.
     yield from (Condition(Guard("path", _glob(path)), 2.4, negated=True) for path in commonest(map(str, spared)))
 

@@ -1,13 +1,13 @@
-"""Edits made in the skills folder, and merging them into a candidate of the same skill."""
+"""Edits made in the skills directory, and merging them into a candidate of the same skill."""
 
 from collections import Counter
 from dataclasses import replace
 
 from skillctl._core import layout
-from skillctl._core.atomic import private_path, recover_folder, remove_folder, replace_folder
-from skillctl._core.discovery import SkillFolders
+from skillctl._core.atomic import private_path, recover_dir, remove_dir, replace_dir
+from skillctl._core.discovery import SkillDirs
 from skillctl._core.errors import BadInput, SkillctlError
-from skillctl._core.filetree import File, Files, read_folder
+from skillctl._core.filetree import File, Files, read_dir
 from skillctl._core.repository import Project
 from skillctl._core.text import digest
 from skillctl.checks.lint.direct_edits import direct_edits
@@ -19,19 +19,19 @@ from skillctl.skills.skill import Skill, digest_of, read_skill
 
 
 def work_tree_skill(project: Project, name: str) -> Skill | None:
-    """Read the skill in the skills folder, without git-ignored files."""
-    skill = read_skill(project.tree, project.settings.skill_folder(name))
+    """Read the skill in the skills directory, without git-ignored files."""
+    skill = read_skill(project.tree, project.settings.skill_dir(name))
     return skill and without_ignored(project, skill)
 
 
 def edited_skill(project: Project, name: str) -> Skill | None:
-    """Return the skill in the skills folder if it has changed since the work tree left the default branch."""
+    """Return the skill in the skills directory if it has changed since the work tree left the default branch."""
     skill = work_tree_skill(project, name)
     return skill if skill and skill.digest != digest_of(_unedited_skill(project, name)) else None
 
 
-def edited_folders(project: Project, skills: SkillFolders) -> list[str]:
-    """List the folders of the work tree's skills that have changed since it left the default branch."""
+def edited_dirs(project: Project, skills: SkillDirs) -> list[str]:
+    """List the directories of the work tree's skills that have changed since it left the default branch."""
     git, base = project.git, project.default_commit()
     if base is None:
         return list(skills.parents)
@@ -40,14 +40,14 @@ def edited_folders(project: Project, skills: SkillFolders) -> list[str]:
     return skills.touched(paths)
 
 
-def with_folder_edits(project: Project, candidate: Candidate) -> Candidate:
-    """Merge into a candidate the edits in the skills folder that it doesn't hold yet. Raises if the two clash."""
+def with_dir_edits(project: Project, candidate: Candidate) -> Candidate:
+    """Merge into a candidate the edits in the skills directory that it doesn't hold yet. Raises if the two clash."""
     name, skill = candidate.name, candidate.skill
     edited = edited_skill(project, name) if skill else None
     if skill is None or edited is None:
         return candidate
-    recover_folder(project.root / _snapshot_folder(name))
-    snapshot, unedited = read_folder(project.tree, _snapshot_folder(name)), _unedited_skill(project, name)
+    recover_dir(project.root / _snapshot_dir(name))
+    snapshot, unedited = read_dir(project.tree, _snapshot_dir(name)), _unedited_skill(project, name)
     if edited.digest in (skill.digest, Skill(name, snapshot).digest):
         return candidate
     refuse_direct_edits(edited)
@@ -58,16 +58,16 @@ def with_folder_edits(project: Project, candidate: Candidate) -> Candidate:
     return replace(candidate, skill=skill.with_files(merged))
 
 
-def record_folder_edits(project: Project, name: str) -> None:
-    """Note the edits in the skills folder as dealt with, so that only later ones are merged into the candidate."""
+def record_dir_edits(project: Project, name: str) -> None:
+    """Note the edits in the skills directory as dealt with, so that only later ones are merged into the candidate."""
     if edited := edited_skill(project, name):
-        replace_folder(private_path(project.root, _snapshot_folder(name)), edited.files)
+        replace_dir(private_path(project.root, _snapshot_dir(name)), edited.files)
     else:
-        forget_folder_edits(project, name)
+        forget_dir_edits(project, name)
 
 
-def forget_folder_edits(project: Project, name: str) -> None:
-    remove_folder(layout.inside(project.root, _snapshot_folder(name)))
+def forget_dir_edits(project: Project, name: str) -> None:
+    remove_dir(layout.inside(project.root, _snapshot_dir(name)))
 
 
 def refuse_direct_edits(skill: Skill) -> None:
@@ -107,8 +107,8 @@ def _distance(one: File | None, other: File | None) -> tuple[int, bool]:
 
 def _unedited_skill(project: Project, name: str) -> Skill | None:
     tip = project.default_commit()
-    return read_skill(project.git.at(project.git.fork_point(tip)), project.settings.skill_folder(name)) if tip else None
+    return read_skill(project.git.at(project.git.fork_point(tip)), project.settings.skill_dir(name)) if tip else None
 
 
-def _snapshot_folder(name: str) -> str:
-    return f"{layout.VERSIONS}/{name}/folder-edits"
+def _snapshot_dir(name: str) -> str:
+    return f"{layout.VERSIONS}/{name}/edits"
