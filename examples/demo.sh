@@ -24,34 +24,8 @@ run() {
   [ "$code" = "$wanted" ] || { echo "The demo expected exit $wanted." && exit 1; }
 }
 
-# client NAME ARGUMENTS: write a small module that makes one request.
-client() {
-  printf 'import requests\n\n\ndef load_%s(api):\n    reply = requests.get(%s)\n    return reply.json()\n' "$1" "$2" \
-    > "app/$1.py"
-}
-
-git init -q --bare --initial-branch main "$scratch/origin.git"
-git init -q --initial-branch main "$scratch/shop"
+sh "$(dirname "$0")/shop.sh" "$scratch"
 cd "$scratch/shop"
-git remote add origin ../origin.git
-mkdir app
-
-client users 'api + "/users"'
-client orders 'api.orders_url, headers=api.headers'
-client prices 'f"{api}/prices"'
-client stock 'api.url("stock")'
-client reports 'api.reports_url, timeout=120'
-client search 'api.search_url, timeout=2, verify=True'
-printf 'import os\n\nREGION = os.environ.get("REGION")\n' > app/settings.py
-printf 'def total(cart):\n    return cart.get("total")\n' > app/cart.py
-git add . && git commit -qm "Add the API clients"
-
-client users 'api + "/users", timeout=10'
-client orders 'api.orders_url, headers=api.headers, timeout=10'
-client prices 'f"{api}/prices", timeout=10'
-client stock 'api.url("stock"), timeout=10'
-git commit -qam "Give every outgoing request a timeout"
-git push -qu origin main
 
 step "The team has just made the same fix in four files. Record that commit as evidence."
 run 0 skillctl receipt add http-timeouts --commit HEAD \
@@ -88,7 +62,7 @@ run 0 git pull -q --ff-only
 run 0 skillctl status
 
 step "Agents now load the skill, and its script fixes a new file that repeats the mistake."
-client invoices 'api.invoices_url, params={"open": True}'
+printf 'import requests\n\n\ndef load_invoices(api):\n    return requests.get(api.invoices_url)\n' > app/invoices.py
 run 1 skillctl apply http-timeouts app --check
 run 0 skillctl apply http-timeouts app
 run 0 skillctl apply http-timeouts app --check

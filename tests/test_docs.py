@@ -60,7 +60,7 @@ def for_mining(repo):
 
 def for_macros(repo):
     macro = must("macro", "list", "--format", "json").json["macros"][0]["id"]
-    repo.write({"routine.md": must("macro", "show", macro).out.replace("make smoke", "make probe")})
+    repo.write({"macro.md": must("macro", "show", macro).out.replace("make smoke", "make probe")})
     return {"4faedb3ce7": macro}
 
 
@@ -96,6 +96,16 @@ def for_screen(repo):
     repo.write({"receipt.yaml": repo.read(f".agents/receipts/{NAME}/users.yaml")})
 
 
+def for_settling(repo):
+    repo.commit("Add two clients", {"app/late.py": fetcher("late")})
+    repo.add_evidence()
+
+
+def for_writing_rules(repo):
+    (rules,) = blocks(ROOT / "docs/how-to/write-rules.md", "yaml")
+    repo.write({"rules.yml": rules})
+
+
 PREPARE = {
     "README": for_mining,
     "check": lambda repo: repo.write({".claude/skills/notes/SKILL.md": SKILL.format("notes")}),
@@ -107,6 +117,8 @@ PREPARE = {
     "receipts": for_receipts,
     "macros": for_macros,
     "screen": for_screen,
+    "settle-a-rule": for_settling,
+    "write-rules": for_writing_rules,
 }
 
 
@@ -148,9 +160,19 @@ def test_the_command_reference_is_current():
     assert generated == (ROOT / "docs/reference/commands.md").read_bytes(), "run `make docs`"
 
 
-def test_the_demo_runs_and_the_readme_shows_its_real_output(monkeypatch):
+def test_the_demo_runs(monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
     demo = subprocess.run(["sh", ROOT / "examples/demo.sh"], capture_output=True, text=True)
     assert demo.returncode == 0, demo.stdout + demo.stderr
-    (shown,) = blocks(ROOT / "README.md", "console")
-    assert set(shown.splitlines()) - set(demo.stdout.splitlines()) <= {"", "..."}
+
+
+def test_the_tutorial_shows_what_happens(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    subprocess.run(["sh", ROOT / "examples/shop.sh", tmp_path / "tutorial"], check=True)
+    session = "".join(blocks(ROOT / "docs/tutorial.md", "console"))
+    for step in re.split(r"(?m)^\$ ", session)[1:]:
+        command, *shown = step.splitlines()
+        run = subprocess.run(command, shell=True, cwd=tmp_path / "tutorial/shop", capture_output=True, text=True)
+        assert run.returncode == command.endswith("--check"), run.stderr
+        pattern = "".join(".*" if line == "..." else re.escape(f"{line}\n") for line in shown)
+        assert re.fullmatch(pattern, run.stdout, re.DOTALL), f"{command}\n{run.stdout}"

@@ -123,16 +123,16 @@ def _follow_merge(project: Project, candidate: Candidate, proposed: Pushed | Non
         return None
     digests = [digest_of(skill) for skill in later]
     if ours in digests:
-        return _retire(project, name, "the candidate was merged, so it is retired.")
+        return _archive(project, name, "the candidate was merged, so it is archived.")
     if proposed and proposed.digest == ours and _was_merged_with_edits(project, candidate, proposed, start, later):
-        return _retire(project, name, f"the candidate was merged with changes; `skillctl log {name}` still lists it.")
+        return _archive(project, name, f"the candidate was merged with changes; `skillctl log {name}` still lists it.")
     if proposed and proposed.digest and proposed.digest == digests[-1]:
         _restart_from(project, candidate, proposed.digest)
         return f"{name}: the last proposal was merged, and the candidate now follows it."
     return None
 
 
-def _retire(project: Project, name: str, reason: str) -> str:
+def _archive(project: Project, name: str, reason: str) -> str:
     kept = discard_candidate(project, name)
     return f"{name}: {reason}" + (f" Its git-ignored files are in {kept}" if kept else "")
 

@@ -1,4 +1,4 @@
-"""The quirks of each server that docs/models.md has a recipe for."""
+"""The quirks of each server that docs/reference/models.md has a recipe for."""
 
 from contextlib import nullcontext
 

@@ -120,7 +120,7 @@ def test_two_plugins_may_use_one_name(repo, skillctl):
     other = "plugins/web/skills"
     repo.commit("Add", skill("deploy", under=PLUGIN) | skill("deploy", BODY, under=other))
     rows = skillctl("status", "--format", "json").json["skills"]
-    assert ([row["folder"] for row in rows], found()) == ([f"{PLUGIN}/deploy", f"{other}/deploy"], [])
+    assert ([row["directory"] for row in rows], found()) == ([f"{PLUGIN}/deploy", f"{other}/deploy"], [])
     repo.write(skill("deploy", "Ask first.\n", under=other))
     run = skillctl("propose", "deploy")
     assert (run.code, f"the edits are in {other}/deploy" in run.err) == (1, True)

@@ -62,7 +62,7 @@ def _is_private(text: str) -> bool:
 
 
 def _may_give_a_login(text: str) -> bool:
-    """Check more loosely than `screen` can, as a false alarm here costs one sentence and blocks nothing."""
+    """Check more loosely than `screen` can, as a false positive here costs one sentence and blocks nothing."""
     values = [value for value in _VALUE.findall(_URL.sub("", text)) if not value.isalpha()]
     if _GIVES_A_LOGIN.search(text) or any(is_generated(value) or is_made_up(value) for value in values):
         return True

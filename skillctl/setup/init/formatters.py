@@ -8,12 +8,12 @@ from skillctl._core import layout
 from skillctl._core.filetree import Tree
 from skillctl.checks.lint.baseline import BASELINE
 from skillctl.setup.init.templates import render
-from skillctl.skills.fix.files import LAUNCHER, TEXT_RULES
+from skillctl.skills.fix.files import LAUNCHER, PROOF, SYNTAX_RULES, TEXT_RULES
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import SKILL_MD
 
 # A source that is reformatted makes its derived files stale, so sources are covered too.
-_IN_A_SKILL = (*SOURCES, *DERIVED, LAUNCHER, TEXT_RULES)
+_IN_A_SKILL = (*SOURCES, *DERIVED, LAUNCHER, PROOF, SYNTAX_RULES, TEXT_RULES)
 _SHARED = (f"{layout.RECEIPTS}/", f"{layout.HOLDOUTS}/", f"{layout.LIBRARY}/", BASELINE)
 _TOOL_FILES = (".pre-commit-config.yaml", "package.json", "pyproject.toml")
 _RUFF_FILES = (".ruff.toml", "ruff.toml", "pyproject.toml")

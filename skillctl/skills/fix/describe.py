@@ -107,15 +107,26 @@ def _condition(test: object) -> str:
         return "matches"
     parts = []
     for key, value in test.items():
-        if key in ("kind", "regex", "pattern", "matches"):
-            parts.append(f"{'is a' if key == 'kind' else 'matches'} {_code(str(value))}")
+        if key == "kind":
+            parts.append(f"is {_node({key: value})}")
+        elif key in ("regex", "pattern", "matches"):
+            parts.append(f"matches {_code(str(value))}")
         elif key in ("any", "all") and isinstance(value, list):
             parts.append((" or " if key == "any" else " and ").join(map(_condition, value)))
         elif key == "not":
-            parts.append(f"never {_condition(value)}".replace("never is", "is not", 1))
+            denial = re.sub(r"^never holds an? ", "holds no ", f"never {_condition(value)}")
+            parts.append(denial.replace("never is", "is not", 1))
         elif key in RELATIONS:
-            parts.append(f"{RELATIONS[key]} a node that {_condition(value)}")
+            parts.append(f"{RELATIONS[key]} {_node(value)}")
     return " and ".join(parts)
+
+
+def _node(test: object) -> str:
+    """Put an ast-grep rule object into words, as a noun."""
+    others = dict(test) if isinstance(test, dict) else {}
+    kind = str(others.pop("kind", ""))
+    noun = f"{'an' if kind[0] in 'aeiou' else 'a'} {_code(kind)}" if kind else "a node"
+    return f"{noun} that {condition}" if (condition := _condition(others)) else noun
 
 
 def _text_rule(rule: TextRule) -> str:

@@ -165,7 +165,7 @@ def test_the_schema_and_the_docs_know_every_rule():
     settings = json.loads((shipped("schemas") / "settings-check.v1.json").read_text())["properties"]
     assert sorted(settings["rules"]["properties"]) == ids
     assert settings["ignore"]["items"]["properties"]["rules"]["items"]["enum"] == ids
-    page = (shipped("schemas").parent / "docs/check.md").read_text(encoding="utf-8")
+    page = (shipped("schemas").parent / "docs/reference/check.md").read_text(encoding="utf-8")
     assert [rule for rule in ids if f"| `{rule}` |" not in page] == []
 
 

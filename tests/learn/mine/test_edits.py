@@ -44,4 +44,4 @@ def test_a_form_keeps_what_is_common_and_its_order():
 def test_a_form_of_two_lines_is_found_anywhere_in_a_file():
     form = common_pattern([f"for {name} in {name}s:\n    yield {name}\n" for name in ("cart", "order", "user")])
     loop = "for x in y:\n  yield x"
-    assert [place.strip() for place in form.places(f"{loop}\nyield 1\n\n{loop}")] == [loop, loop]
+    assert [place.strip() for place in form.matches(f"{loop}\nyield 1\n\n{loop}")] == [loop, loop]
