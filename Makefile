@@ -23,6 +23,7 @@ lint: .venv/.dev
 
 docs: .venv/.dev
 	"$(BIN)/python" docs/generate_commands.py > docs/reference/commands.md
+	cp skillctl/skills/fix/text/language.md docs/reference/text-rules.md
 
 .venv/.core: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -6,7 +6,7 @@ import pytest
 from skillctl import api
 from tests.support import Repo, fetcher
 
-MANUAL = Path(__file__).parent.parent / "docs" / "api.md"
+MANUAL = Path(__file__).parent.parent / "docs/reference/api.md"
 DEPLOY = "---\nname: deploy\ndescription: Deploys the shop to staging.\n---\n\nRun `make deploy` for staging.\n"
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from skillctl._core.filetree import File, MemoryTree
 from skillctl._core.settings import load_settings
+from skillctl.skills.fix.text.storage import language_guide
 from tests.faults.scenarios import NAME, ROUTINE, must, with_a_candidate, with_a_package
 from tests.support import fetcher
 
@@ -97,7 +98,7 @@ def for_screen(repo):
 
 
 def for_settling(repo):
-    repo.commit("Add two clients", {"app/late.py": fetcher("late")})
+    repo.commit("Add a client", {"app/late.py": fetcher("late")})
     repo.add_evidence()
 
 
@@ -158,6 +159,10 @@ def test_the_command_reference_is_current():
         [sys.executable, ROOT / "docs/generate_commands.py"], capture_output=True, check=True
     ).stdout
     assert generated == (ROOT / "docs/reference/commands.md").read_bytes(), "run `make docs`"
+
+
+def test_the_page_on_text_rules_is_current():
+    assert (ROOT / "docs/reference/text-rules.md").read_text(encoding="utf-8") == language_guide(), "run `make docs`"
 
 
 def test_the_demo_runs(monkeypatch):

@@ -95,6 +95,6 @@ def inside(root: Path, path: str) -> Path:
 
 
 def shipped(name: str) -> Path:
-    """Find top-level data such as `schemas`: a wheel has it inside the package, a checkout beside it."""
+    """Return the `schemas` or `hooks` directory: a wheel has it inside the package, a checkout beside it."""
     package = Path(__file__).parent.parent
-    return package / name if (package / name).exists() else package.parent / name
+    return package / name if (package / name).is_dir() else package.parent / name

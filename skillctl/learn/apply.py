@@ -98,7 +98,7 @@ def record_verdict(
     """
     from skillctl.checks.screen.run import screen_files
 
-    changes = _edits_to_judge(project, skill, paths)
+    changes = _without_contradictions(project, skill, _edits_to_judge(project, skill, paths), named, is_right)
     # A record holds the whole file, and will be pushed.
     if private := [c.path for c in changes if c.path not in named and not _is_committed(project, c)]:
         raise SkillctlError(
@@ -119,6 +119,21 @@ def record_verdict(
         for path, data in (records | restored).items():
             write_file(layout.inside(project.root, path), data)
     return list(records)
+
+
+def _without_contradictions(
+    project: Project, skill: Skill, changes: Sequence[FileChange], named: Sequence[str], is_right: bool
+) -> list[FileChange]:
+    """Leave out the files that already have the opposite verdict. Raises if the user named one."""
+    opposite = (item for item in load_evidence(project.tree, skill.name) if isinstance(item, Receipt) != is_right)
+    judged = {(item.path, digest(item.before)): item.id for item in opposite}
+    earlier = {change.path: judged.get((change.path, digest(change.before))) for change in changes}
+    if path := next((path for path in named if earlier.get(path)), None):
+        raise SkillctlError(
+            f"the record {earlier[path]} says that this edit of {path} is {'wrong' if is_right else 'right'}",
+            f"To change the verdict, delete it from {layout.RECEIPTS}/{skill.name}, and run this again.",
+        )
+    return [change for change in changes if not earlier[change.path]]
 
 
 def _is_committed(project: Project, change: FileChange) -> bool:

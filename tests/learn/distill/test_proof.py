@@ -54,6 +54,16 @@ def test_right_and_wrong_settle_the_matches(repo, leftovers, distill, apply):
     assert (repo.read("app/a.py"), repo.read("app/b.py")) == (fetcher("a", fixed=True), fetcher("b"))
 
 
+@pytest.mark.parametrize(("first", "second"), [("--wrong", "--right"), ("--right", "--wrong")])
+def test_no_file_gets_both_verdicts(repo, leftovers, distill, apply, first, second):
+    distill()
+    apply("app/b.py", first)
+    run = apply("app/b.py", second)
+    assert (run.code, "To change the verdict" in run.err) == (1, True)
+    recorded = apply("app", second).out
+    assert ("-a-" in recorded, "-b-" in recorded) == (True, False)
+
+
 def test_edits_that_are_not_even_staged_settle_nothing(repo, leftovers, distill, apply):
     distill()
     apply("app", "--unsafe")

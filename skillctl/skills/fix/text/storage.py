@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from importlib.resources import files
 from typing import Any
 
 from skillctl._core import records
-from skillctl._core.layout import shipped
 from skillctl.skills.fix.text.syntax import RuleError, TextRule
 from skillctl.skills.fix.text.validation import FORMAT, read_rules
 
@@ -14,7 +14,7 @@ __all__ = ["TextRule", "dump_rules", "language_guide", "load_rules"]
 
 def language_guide() -> str:
     """Return the whole rule language as Markdown, for a reader or a prompt."""
-    return shipped("docs/reference/text-rules.md").read_text(encoding="utf-8")
+    return files(__package__).joinpath("language.md").read_text(encoding="utf-8")
 
 
 def dump_rules(rules: Sequence[TextRule]) -> bytes:
