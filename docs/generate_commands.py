@@ -31,7 +31,7 @@ For completion, add one line to your shell's start-up file:
 | 0 | Done; warnings allowed |
 | 1 | Errors found, `--check` found work to do, or input is unreadable |
 | 2 | Wrong usage |
-| 3 | Blocked by the model, GitHub, git or a missing sandbox, or [crashed](limits.md#crashes). Never a pass, never a failed case |
+| 3 | Blocked by the model, GitHub, git or a missing sandbox, or [crashed](limits.md#crashes). Neither pass nor fail |
 | 51 | Evidence-poor |
 | 52 | Sensitive material |
 | 53 | A private transcript, or hidden reasoning or a request for it |
