@@ -8,10 +8,10 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from skillctl.skills.fix.imports import formatting
+from skillctl.skills.fix.imports.editing import EditableFile
 from skillctl.skills.fix.imports.source import (
     Binding,
     ImportStatement,
-    SourceFile,
     enclosing,
     field_text,
     parent_of,
@@ -35,7 +35,7 @@ _BLOCKS = ("block", "if_statement", "for_statement", "expression_switch_statemen
 _CASES = ("expression_case", "type_case", "default_case", "communication_case")
 
 
-class GoFile(SourceFile):
+class GoFile(EditableFile):
     """A Go source file."""
 
     statement_kinds = ("import_declaration",)

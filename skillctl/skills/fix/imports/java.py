@@ -8,7 +8,8 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from skillctl.skills.fix.imports import formatting
-from skillctl.skills.fix.imports.source import Binding, SourceFile, enclosing, role_of
+from skillctl.skills.fix.imports.editing import EditableFile
+from skillctl.skills.fix.imports.source import Binding, enclosing, role_of
 from skillctl.skills.fix.parsing import Span, span_of
 
 _TYPES = {f"{kind}_declaration.name" for kind in ("class", "interface", "enum", "record", "annotation_type")}
@@ -21,7 +22,7 @@ _BLOCKS = ("block", "constructor_body", "method_declaration", "constructor_decla
 _CLAUSES = ("lambda_expression", "catch_clause", "for_statement", "enhanced_for_statement", "switch_block")
 
 
-class JavaFile(SourceFile):
+class JavaFile(EditableFile):
     """A Java compilation unit."""
 
     statement_kinds = ("import_declaration",)

@@ -8,7 +8,8 @@ from dataclasses import replace
 from ast_grep_py import SgNode
 
 from skillctl.skills.fix.imports import formatting
-from skillctl.skills.fix.imports.source import Binding, SourceFile, enclosing, field_text, parent_of, role_of
+from skillctl.skills.fix.imports.editing import EditableFile
+from skillctl.skills.fix.imports.source import Binding, enclosing, field_text, parent_of, role_of
 from skillctl.skills.fix.parsing import Span, span_of
 
 _REQUIRE = re.compile(r"""require\(\s*["']([^"']+)["']\s*\)(?:\.([\w$]+))?;?""")
@@ -20,7 +21,7 @@ _BLOCKS = ("statement_block", "for_statement", "switch_body")
 _WHOLE_MODULE = ("", "default")
 
 
-class JavaScriptFile(SourceFile):
+class JavaScriptFile(EditableFile):
     """A JavaScript or TypeScript module."""
 
     statement_kinds = ("import_statement", "lexical_declaration", "variable_declaration", "expression_statement")

@@ -10,16 +10,17 @@ from ast_grep_py import SgNode
 
 from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.imports import formatting
+from skillctl.skills.fix.imports.editing import EditableFile
 from skillctl.skills.fix.imports.go import GoFile
 from skillctl.skills.fix.imports.java import JavaFile
 from skillctl.skills.fix.imports.javascript import JavaScriptFile
 from skillctl.skills.fix.imports.python import PythonFile
 from skillctl.skills.fix.imports.rust import RustFile
-from skillctl.skills.fix.imports.source import Binding, SourceFile
+from skillctl.skills.fix.imports.source import Binding
 from skillctl.skills.fix.languages import language_of
 from skillctl.skills.fix.parsing import Span, parse
 
-_FILE_TYPES: dict[str, type[SourceFile]] = {
+_FILE_TYPES: dict[str, type[EditableFile]] = {
     "go": GoFile,
     "java": JavaFile,
     "javascript": JavaScriptFile,
@@ -149,12 +150,12 @@ def with_imports_of(path: str, before: str, after: str) -> str:
     return mark + "".join(p if p.endswith("\n") else f"{p}\n" for p in pieces[:-1]) + "".join(pieces[-1:])
 
 
-def _read(path: str, text: str) -> SourceFile | None:
+def _read(path: str, text: str) -> EditableFile | None:
     language = language_of(path) or ""
     return _FILE_TYPES[language](path, language, text) if language in _FILE_TYPES else None
 
 
-def _additions(file: SourceFile, wanted: Sequence[Imports]) -> list[Binding]:
+def _additions(file: EditableFile, wanted: Sequence[Imports]) -> list[Binding]:
     """Parse the rules' `add` entries into bindings as this file would write them."""
     found = []
     for imports in wanted:
@@ -166,7 +167,7 @@ def _additions(file: SourceFile, wanted: Sequence[Imports]) -> list[Binding]:
     return list(dict.fromkeys(found))
 
 
-def _link(file: SourceFile, old: SourceFile, binding: Binding, removable: set[str], written: str) -> SourceFile:
+def _link(file: EditableFile, old: EditableFile, binding: Binding, removable: set[str], written: str) -> EditableFile:
     """Import one binding if the file needs it."""
     name = binding.root
     if not name:  # There is no name to look for, so the rule's word is enough.
@@ -195,7 +196,7 @@ def _link(file: SourceFile, old: SourceFile, binding: Binding, removable: set[st
     return file.with_text(file.add(binding)) if _is_missing(file, old, binding) else file
 
 
-def _replace(file: SourceFile, binding: Binding, removable: set[str], written: str) -> SourceFile:
+def _replace(file: EditableFile, binding: Binding, removable: set[str], written: str) -> EditableFile:
     """Import a binding in place of the others of its name, or raise `CannotFix` if they must stay."""
     linked = file if file.is_implicit(binding) else file.with_text(file.add(binding))
     for found in _conflicts(file, binding):
@@ -208,13 +209,13 @@ def _replace(file: SourceFile, binding: Binding, removable: set[str], written: s
     return linked
 
 
-def _conflicts(file: SourceFile, binding: Binding) -> list[Binding]:
+def _conflicts(file: EditableFile, binding: Binding) -> list[Binding]:
     """List the imports that give the binding's name another meaning."""
     same_name = [] if binding in file.bindings else [found for found in file.bindings if found.root == binding.root]
     return [found for found in same_name if not file.is_same(found, binding) or file.is_too_weak(found, binding)]
 
 
-def _may_replace(file: SourceFile, found: Binding, binding: Binding, removable: set[str], written: str) -> bool:
+def _may_replace(file: EditableFile, found: Binding, binding: Binding, removable: set[str], written: str) -> bool:
     """Say whether an import can give way to another of the same name without changing what untouched code means."""
     if file.is_same(found, binding):
         return True
@@ -222,7 +223,7 @@ def _may_replace(file: SourceFile, found: Binding, binding: Binding, removable: 
     return is_rewritten and _is_listed(found, removable) and not file.is_pinned(found)
 
 
-def _is_missing(file: SourceFile, old: SourceFile, binding: Binding) -> bool:
+def _is_missing(file: EditableFile, old: EditableFile, binding: Binding) -> bool:
     """Say whether some use of the binding's name has no import yet."""
     uses = file.uses(binding.name)
     for use in _new_uses(file, uses, old, old.uses(binding.name)):
@@ -235,7 +236,7 @@ def _is_missing(file: SourceFile, old: SourceFile, binding: Binding) -> bool:
     return any(binding.name not in (found.name for found in file.nested_imports(use)) for use in uses)
 
 
-def _new_uses(file: SourceFile, uses: list[SgNode], old: SourceFile, old_uses: list[SgNode]) -> list[SgNode]:
+def _new_uses(file: EditableFile, uses: list[SgNode], old: EditableFile, old_uses: list[SgNode]) -> list[SgNode]:
     """Pick the uses that the edits wrote: those of a member that is used more often, on lines that changed."""
     grown = Counter(map(file.with_member, uses)) - Counter(map(old.with_member, old_uses))
     if not grown:
@@ -250,7 +251,7 @@ def _is_listed(binding: Binding, removable: set[str]) -> bool:
     return is_path or binding.name in removable or binding.root in removable
 
 
-def _is_obsolete(file: SourceFile, old: SourceFile, binding: Binding, removable: set[str]) -> bool:
+def _is_obsolete(file: EditableFile, old: EditableFile, binding: Binding, removable: set[str]) -> bool:
     """Say whether an import should go, now that the edits are made."""
     is_listed = _is_listed(binding, removable)
     if not binding.name or not (is_listed or file.unused_is_error) or file.is_pinned(binding):
@@ -262,7 +263,7 @@ def _is_obsolete(file: SourceFile, old: SourceFile, binding: Binding, removable:
     return old.is_used(binding.root) or (is_listed and not file.may_be_used_unnamed(binding))
 
 
-def _breakages(old: SourceFile, new: SourceFile) -> Iterator[str]:
+def _breakages(old: EditableFile, new: EditableFile) -> Iterator[str]:
     for binding in old.bindings:
         if binding.name and new.is_unbound(binding.root) and not new.is_implicit(binding):
             yield f"`{binding.root}` is still used, but no longer imported"
@@ -275,7 +276,7 @@ def _breakages(old: SourceFile, new: SourceFile) -> Iterator[str]:
                 yield f"`{binding.name}` is imported, but not used"
 
 
-def _imported_twice(file: SourceFile) -> Counter[str]:
+def _imported_twice(file: EditableFile) -> Counter[str]:
     """Count the surplus imports of each name."""
     names = Counter(
         # Java's static imports may overload a method.
@@ -297,7 +298,7 @@ def _occurs(name: str, code: str) -> bool:
     return any(_occurrences(name, code))
 
 
-def _is_used_in(file: SourceFile, name: str, fragment: str) -> bool:
+def _is_used_in(file: EditableFile, name: str, fragment: str) -> bool:
     """Say whether a fragment of the file uses an imported name, as opposed to having it in a string or a comment."""
     if not name or not _occurs(name, fragment) or not file.is_used(name):
         return False
@@ -305,7 +306,7 @@ def _is_used_in(file: SourceFile, name: str, fragment: str) -> bool:
     return any(tree.region_at(match.start()) is None for match in _occurrences(name, fragment)) or not file.uses(name)
 
 
-def _split_at_code(file: SourceFile) -> tuple[list[str], list[str]]:
+def _split_at_code(file: EditableFile) -> tuple[list[str], list[str]]:
     """Split a file into its lines of code and the gaps around them, which hold blank lines and imports."""
     text = file.text
     spans = [statement.span for statement in file.statements]

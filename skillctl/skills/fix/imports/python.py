@@ -11,9 +11,9 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from skillctl.skills.fix.imports import formatting
+from skillctl.skills.fix.imports.editing import EditableFile
 from skillctl.skills.fix.imports.source import (
     Binding,
-    SourceFile,
     contains,
     enclosing,
     field_text,
@@ -36,7 +36,7 @@ _NAMING_CODE = re.compile(r"__all__\b|(\w+\.)?(cast|TypeVar)\(|\w+: *(\w+\.)?Typ
 _LINE_LENGTH = 88
 
 
-class PythonFile(SourceFile):
+class PythonFile(EditableFile):
     """A Python module."""
 
     statement_kinds = ("import_statement", "import_from_statement", "future_import_statement")

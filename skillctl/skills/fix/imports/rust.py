@@ -9,10 +9,10 @@ from typing import Any
 from ast_grep_py import SgNode
 
 from skillctl.skills.fix.imports import formatting
+from skillctl.skills.fix.imports.editing import EditableFile
 from skillctl.skills.fix.imports.source import (
     Binding,
     ImportStatement,
-    SourceFile,
     enclosing,
     field_text,
     parent_of,
@@ -27,7 +27,7 @@ _PATTERNS |= {"reference_pattern", "struct_pattern", "field_pattern", "field_pat
 _LOCAL = ("crate", "self", "super")
 
 
-class RustFile(SourceFile):
+class RustFile(EditableFile):
     """A Rust module."""
 
     statement_kinds = ("use_declaration",)
