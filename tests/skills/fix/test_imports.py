@@ -300,3 +300,17 @@ def test_random_edits_keep_imports_in_step(path: str, frame: str, entry: str, us
         assert broken_import(path, text, linked) is None
         assert link_imports(path, text, linked, wanted, written) == linked
         text = linked
+
+
+@pytest.mark.parametrize(
+    ("path", "add", "marked"),
+    [
+        ("m.py", "import re", '"""Doc."""⟪; ⟫⟦\n\nimport re\n\n⟧«x→re.I»\n'),
+        ("m.js", 'import { b } from "b";', '"use strict";⟪ ⟫⟦\n\nimport { b } from "b";\n\n⟧«x→b»;\n'),
+        ("A.java", "import a.B;", "package p;⟪ ⟫⟦\n\nimport a.B;\n\n⟧class A { Object o = «x→B.c»; }\n"),
+        ("m.go", '"io"', 'package p⟪; ⟫⟦\n\nimport "io"\n\n⟧var a = «x→io.EOF»\n'),
+    ],
+)
+def test_an_import_precedes_code_on_the_headers_line(path, add, marked):
+    linked, expected = link(path, marked, add)
+    assert linked == expected

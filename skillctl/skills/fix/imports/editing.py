@@ -93,6 +93,10 @@ class EditableFile(SourceFile):
         for node in self.tree.root.children():
             if self.is_header(node):
                 position, has_header = formatting.whole_lines(self.text, span_of(node))[1], True
+                end = span_of(node)[1]
+                if not self.is_blank((end, position)):  # Code on the header's line may need the import.
+                    code = len(self.text) - len(self.text[end:].lstrip("; \t"))
+                    return self.with_text(formatting.splice(self.text, (end, code), "\n")).insert_first(line)
             elif node.is_named() and node.kind() not in {*COMMENTS, "hash_bang_line"}:
                 if not has_header:
                     position = self.start_with_comments(node)
