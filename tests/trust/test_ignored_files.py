@@ -127,3 +127,20 @@ def test_study_sends_unnamed_documents_only_as_committed(repo, skillctl, sent, g
     assert "as it was committed" in run.err
     skillctl("study", "ports", "docs", "docs/draft.md")
     assert PRIVATE in sent()
+
+
+@pytest.mark.parametrize("ignore", ["", "drafts/", "*.md"])
+def test_study_sends_nothing_from_a_directory_with_no_committed_document(repo, skillctl, sent, ignore):
+    repo.commit("Add", {".gitignore": ignore})
+    repo.write({"drafts/a.md": runbook() + PRIVATE})
+    run = skillctl("study", "ports", "drafts")
+    assert (run.code, "name each file" in run.err, PRIVATE in sent()) == (1, True, False)
+
+
+def test_study_sends_another_repositorys_documents_only_as_committed(repo, skillctl, sent):
+    repo.commit("Add", {"docs/runbook.md": runbook()})
+    repo.git("clone", "--quiet", ".", "../other")
+    repo.write({"../other/docs/runbook.md": runbook() + PRIVATE, "../other/docs/draft.md": PRIVATE})
+    run = skillctl("study", "ports", "../other/docs", "--rounds", "1", "--tasks", "2", "--holdouts", "5")
+    assert "port" in sent() and PRIVATE not in sent()
+    assert "as it was committed" in run.err

@@ -1,7 +1,7 @@
 """Finding the documents to study, and refusing those that must not be sent."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from skillctl._core import layout
@@ -10,9 +10,8 @@ from skillctl._core.errors import SkillctlError, WrongUsage, refuse_errors
 from skillctl._core.filetree import DiskTree
 from skillctl._core.findings import Exit, Finding, Severity
 from skillctl._core.git import Git
-from skillctl._core.gitignore import ignored_files
 from skillctl._core.globs import path_matcher
-from skillctl._core.repository import Project
+from skillctl._core.repository import Project, find_project
 from skillctl._core.text import counted, digest
 from skillctl.checks.screen.run import Profile, screen_text
 
@@ -36,12 +35,12 @@ def read_sources(
         if layout.is_under(path, layout.HOLDOUTS) or layout.is_under(path, layout.LOCAL):
             raise WrongUsage(f"{path} is a holdout or private data, which is never studied", "Name a document.")
     unnamed = set(map(_real, found)) - set(map(_real, named))
-    edited = unnamed & {project.root / path for path in _edited_since_commit(project)}
+    edited = {project.root / path for path in _edited_since_commit(project)}
     documents = []
     for file, path in paths.items():
-        if file in edited:
+        if file in unnamed and (committed := _committed_version(project, file, edited)) is not None:
             announce(f"{path} is studied as it was committed. Name it to send your edits too.")
-            documents.append(parse_document(project.git.run("cat-file", "--filters", f"HEAD:{path}"), path))
+            documents.append(parse_document(committed, path))
         else:
             documents.append(read_document(file, path))
     return sorted(documents, key=lambda document: document.path)
@@ -72,12 +71,7 @@ def _expand(directory: Path, announce: Callable[[str], None]) -> list[Path]:
     names = [name for name in names if Path(name).suffix.lower() in SUFFIXES and not (directory / name).is_symlink()]
     if not names:
         raise SkillctlError(f"{directory} holds no documents", f"They end in {', '.join(SUFFIXES)}.")
-    if committed := _committed(Git(directory), names):
-        wanted = committed
-    else:
-        # A directory of drafts, or one outside any repository, can only have been named for its files' sake.
-        ignored = ignored_files(directory)
-        wanted = [name for name in names if name not in ignored] or names
+    wanted = _committed(Git(directory), names) if find_project(directory) else names
     _announce_left_out(names, wanted, announce)
     return [directory / name for name in wanted]
 
@@ -86,6 +80,19 @@ def _committed(git: Git, names: Sequence[str]) -> list[str]:
     """Return the files among `names`, which start at the directory that `git` runs in, that HEAD has."""
     listed = set((git.ask("ls-tree", "-r", "-z", "--name-only", "HEAD") or "").split("\0"))
     return [name for name in names if name in listed]
+
+
+def _committed_version(project: Project, file: Path, edited: Collection[Path]) -> bytes | None:
+    """Return a committed file's content at HEAD if it has been edited since. `edited` lists the project's own."""
+    owner = find_project(file.parent)
+    if owner is None:
+        return None
+    path = file.relative_to(owner.root).as_posix()
+    if owner.root == project.root:
+        return project.git.run("cat-file", "--filters", f"HEAD:{path}") if file in edited else None
+    # Someone else's repository could name any command as a filter, which `git diff` would run too.
+    committed = owner.git.blob(f"HEAD:{path}", path)
+    return None if committed == file.read_bytes() else committed
 
 
 def _announce_left_out(names: Sequence[str], wanted: Sequence[str], announce: Callable[[str], None]) -> None:
