@@ -24,6 +24,11 @@ def edit(text, match, replace, path="docs/guide/first-steps.md", **fields):
     ("text", "match", "replace", "expected"),
     [
         ("cat concat cats cat", "cat", "dog", "dog concat cats dog"),
+        ("i --save a --save-dev b --save", " --save", "", "i a --save-dev b"),
+        ("-m a -m-x --dry-run --dry-run-all", "--dry-run", "-n", "-m a -m-x -n --dry-run-all"),
+        ("-name a -name-only", "-name", "-n", "-n a -name-only"),
+        ("--old-a --old-b", "--old-", "--new-", "--new-a --new-b"),
+        ("a well-known-name", "well-known", "famous", "a famous-name"),
         ("请用cat命令", "cat", "bat", "请用bat命令"),
         ("f(g(1, 2), ')')", "f(«a:item», «b:item»)", "h(«b», «a»)", "h(')', g(1, 2))"),
         ("f(\n 1)", "f(«a:text»)", "g(«a»)", "f(\n 1)"),

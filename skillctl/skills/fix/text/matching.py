@@ -11,6 +11,8 @@ from skillctl.skills.fix.text.syntax import ANCHORS, Slot, parse
 LETTER = r"[^\W\u2e80-\U0010ffff]"
 QUOTED = r""""(?:[^"\\\n]|\\.)*"|(?<!\w\w)'(?:[^'\\\n]|\\.)*'(?!\w)|`[^`\n]*`"""
 INSIDE_WORD = re.compile(f"(?<={LETTER}){LETTER}")
+ENDS_WITH_OPTION = re.compile(rf"(?<![\w-])--?{LETTER}+(?:-{LETTER}+)*\Z")
+HYPHENATED = re.compile(f"-{LETTER}")
 PIECE = re.compile(f"{QUOTED}|.", re.DOTALL)
 OPERAND_PIECE = re.compile(rf"{QUOTED}|{LETTER}|\$|(?:\??\.|::|->)(?={LETTER})|[(\[]")
 RUNS = {
@@ -44,6 +46,11 @@ def find(pattern: str, document: TextDocument, span: tuple[int, int], known: Map
         end = _match_parts(parts, document, start, holes)
         if end is not None:
             yield TextMatch(start, end, holes)
+
+
+def cuts_an_option(match: TextMatch, text: str) -> bool:
+    """Say whether a match ends inside a command-line option, as `--save` does in `--save-dev`."""
+    return bool(HYPHENATED.match(text, match.end) and ENDS_WITH_OPTION.search(text, match.start, match.end))
 
 
 def hole_ends(kind: str, document: TextDocument, start: int, following: str = "") -> Iterator[int]:

@@ -6,7 +6,7 @@ from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.text.clock import OutOfTime
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.guards import holds
-from skillctl.skills.fix.text.matching import TextMatch, find
+from skillctl.skills.fix.text.matching import TextMatch, cuts_an_option, find
 from skillctl.skills.fix.text.syntax import TextRule
 from skillctl.skills.fix.text.templates import check_length, render
 
@@ -33,7 +33,7 @@ def select(rule: TextRule, document: TextDocument) -> list[TextMatch]:
     """Return the matches that the rule edits: guarded, and not overlapping."""
     matches: list[TextMatch] = []
     for match in find(rule.match, document, (0, len(document.text)), {}):
-        if matches and match.start < matches[-1].end:
+        if (matches and match.start < matches[-1].end) or cuts_an_option(match, document.text):
             continue
         if all(holds(guard, document, match) for guard in rule.when):
             matches.append(match)
