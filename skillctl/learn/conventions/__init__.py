@@ -1,0 +1,1 @@
+"""Conventions: what a team keeps asking for, in reviews and of its agents."""

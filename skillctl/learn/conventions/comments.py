@@ -1,0 +1,22 @@
+"""One thing that a person asked for, in a review or of an agent."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    id: str
+    """Stable, and the same on every machine."""
+    text: str
+    author: str
+    """Only counted, and never stored."""
+    occasion: str
+    """The pull request, or the turn of a session. What is said twice on one occasion is no habit."""
+    time: int
+    """In seconds since the epoch."""
+    path: str = ""
+    link: str = ""
+    before: str = ""
+    """The lines that it is about."""
+    after: str = ""
+    """What they became, or what was suggested."""
