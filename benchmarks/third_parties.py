@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
+from skillctl.learn.advice.privacy import Roster, may_be_published, redact_personal
 from skillctl.learn.person.advice import advice_in
-from skillctl.learn.person.privacy import Roster, may_be_published, redact_personal
 from skillctl.learn.person.store import Trace
 
 # Model-written once the rules were done.

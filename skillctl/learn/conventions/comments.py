@@ -20,3 +20,5 @@ class Comment:
     """The lines that it is about."""
     after: str = ""
     """What they became, or what was suggested."""
+    label: str = ""
+    """What the edit that answered it is called, as the source of a receipt."""

@@ -5,40 +5,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 
-from skillctl.learn.person import cues
-from skillctl.learn.person.privacy import PLACEHOLDER, may_be_published
+from skillctl.learn.advice import cues
+from skillctl.learn.advice.privacy import may_be_published
+from skillctl.learn.advice.sentences import capitalised, sentences_in
 from skillctl.learn.person.rules import PersonRule, PersonSection
 from skillctl.learn.person.store import Trace
 from skillctl.skills.person_policy import count_words
 
-_CONCESSION = cues.cue(r"^.*,\ (?:but|so|and)\ (?=it(?:'s|\ is)\ (?:\w+\ ){0,3}(?:practice|habit)\ )")
-# A name that starts a sentence is the one addressed, or else the one whom the sentence is about.
-_ADDRESSEE = rf"""(?:\[(?:name|proper-noun)\]\ ?)+ (?=[,:，：])
-    | (?:\[name\]\s*)+ (?= (?:please|i|we|you|let's|(?:can|could|would|should|do)\ (?:you|we)|{cues.VERBS})\b
-        | (?-i:[A-Z]) | don't | do\ not | (?:always|never)\ (?!\w+(?:s|ed)\b)
-        | th(?:is|ese)\b | 请 | 麻烦 | 这 | 记得 | 你 )"""
-_LEAD_IN = cues.cue(
-    rf"""^(?: (?: nit | minor | note | btw | also | and | but | so | however | hey | hi | again | ok
-               | i\ think | imo | imho | note\ that | as\ a\ reminder | reminder | likewise | though | still
-               | plus | furthermore | e\.g\. | i\.e\. )
-             (?: \s*[,:，：]\s* | \s+ ) | (?:{_ADDRESSEE}) [,:，：]?\s* | (?:另外|还有|但是|我觉得)[，,]? )+"""
-)
-_LOCAL_WORD = re.compile(r"这里的?|,? here(?: too| as well)?\b(?=[,.?:;!]|$| again| -| so | because)")
-_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)|^#+ .*?$", re.DOTALL | re.MULTILINE)
-_HARD_WRAP = re.compile(r"(?<=[^\n]{40})\n(?![ \t]*(?:[-*•]|\d+[.)])? *(?:\n|$)|[ \t]*(?:[-*•]|\d+[.)]) )[ \t]*")
-_SENTENCE_BREAK = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])(?!(?<=etc\.) [a-z])\s+|(?<=[。！？；])|\n")
 _POINTER = cues.cue(r"\bth(?:is|ese)\b|这个")
-_FIRST_LETTER = re.compile(r"^[a-z](?=[a-z']*,? )")
-_BULLET = re.compile(r"^\s*(?:[-*•]|\d+[.)])\s+")
-_COURTESY = cues.cue(r"[,，]\ ?(?:thanks|thank\ you|thx|谢谢)\W*$")
-# A last clause with a person or a link in it. One that makes an exception can't go without changing the advice.
-_ASIDE = cues.cue(
-    rf"""(?: [,;，；] | \ [-–—]\ | \ \( ) (?!\ ?(?:unless|except|but|if|when|only|or)\b|除非|但|如果)
-    [^,;，；]* (?:{PLACEHOLDER.pattern}|https?://) .*"""
+_SECTIONS = (
+    (PersonSection.RESPONSIBILITIES, cues.cue(r"\bI\ (?:own|maintain)\b|\bI(?:'m|\ am)\ responsible|我负责")),
+    (
+        PersonSection.LESSONS,
+        cues.cue(r"\b(?:lesson|learn(?:ed|t)|bitten|bit\ us|last\ time|outage|incident)|教训|踩过|上次|事故"),
+    ),
+    (
+        PersonSection.INTERACTION,
+        cues.cue(r"\b(?:ask|ping|discuss|tell\ me|talk\ to|disagree|escalate)\b|沟通|讨论|先问"),
+    ),
+    (
+        PersonSection.WORKFLOW,
+        cues.cue(r"\b(?:merg(?:e|ing)|deploy\w*|releas(?:e|ing)|rebase|changelog|roll\ ?out)\b|上线|发布|合并"),
+    ),
+    (PersonSection.HEURISTICS, cues.cue(r"^(?:if|when|whenever|unless)\b|rule\ of\ thumb|如果|宁可")),
 )
-_MIN_WORDS, _MIN_WORDS_ALONE, _MAX_WORDS = 2, 3, 45
-
-
+_BELIEF = cues.cue(r"\b(?:because|believe|the\ way\ I|principle|trade-?off|rule\ of\ thumb)\b|因为|相信|本质|原则")
+_MIN_WORDS, _MIN_WORDS_ALONE = 2, 3
 _MIN_TRACES = 3
 _SHARE = 0.25
 _BRIEF_WORDS, _MIN_BRIEF, _BRIEF_SHARE = 25, 2, 0.75
@@ -73,14 +65,14 @@ class Advice:
 
 
 def advice_in(trace: Trace, *, mental_models: bool = False) -> Iterator[Advice]:
-    for sentence in _sentences(trace.text):
-        is_belief = mental_models and trace.kind != "commits" and bool(cues.BELIEF.search(sentence))
+    for sentence in sentences_in(trace.text):
+        is_belief = mental_models and trace.kind != "commits" and bool(_BELIEF.search(sentence))
         strength = AdviceStrength.PRINCIPLE if is_belief else _strength(sentence, trace)
         if strength and _stands_alone(sentence, trace) and may_be_published(sentence):
             if count_words(_POINTER.sub("", sentence)) < _MIN_WORDS_ALONE:
                 strength = max(strength, AdviceStrength.HINT)
             section = PersonSection.MENTAL_MODELS if is_belief else _section_of(sentence, trace)
-            yield Advice(_FIRST_LETTER.sub(lambda letter: letter[0].upper(), sentence), trace.id, section, strength)
+            yield Advice(capitalised(sentence), trace.id, section, strength)
 
 
 def habits(traces: Sequence[Trace]) -> list[PersonRule]:
@@ -117,14 +109,6 @@ def _strength_in_commit(sentence: str) -> AdviceStrength | None:
     return AdviceStrength.HINT if cues.RULE_IN_COMMIT.search(sentence) else None
 
 
-def _sentences(text: str) -> Iterator[str]:
-    for piece in _SENTENCE_BREAK.split(_HARD_WRAP.sub(" ", _CODE_BLOCK.sub("\n", text))):
-        sentence = _LEAD_IN.sub("", _BULLET.sub("", piece.replace("’", "'")).strip())
-        sentence = _CONCESSION.sub("", " ".join(_LOCAL_WORD.sub("", sentence).split()))
-        if count_words(sentence) <= _MAX_WORDS:
-            yield _ASIDE.sub("", _COURTESY.sub("", sentence))
-
-
 def _stands_alone(sentence: str, trace: Trace) -> bool:
     is_whole = sentence.count("(") == sentence.count(")") and sentence.count('"') % 2 == 0
     if not is_whole or count_words(sentence) < _MIN_WORDS:
@@ -138,4 +122,4 @@ def _stands_alone(sentence: str, trace: Trace) -> bool:
 
 def _section_of(sentence: str, trace: Trace) -> PersonSection:
     usual = PersonSection.TECHNICAL if trace.kind in ("commits", "document") else PersonSection.REVIEW
-    return next((section for section, cue in cues.SECTIONS if cue.search(sentence)), usual)
+    return next((section for section, cue in _SECTIONS if cue.search(sentence)), usual)

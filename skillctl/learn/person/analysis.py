@@ -9,7 +9,7 @@ from typing import Any
 
 from skillctl._core.progress import Progress
 from skillctl.checks.screen.redaction import redact
-from skillctl.learn.person.privacy import may_be_published
+from skillctl.learn.advice.privacy import may_be_published
 from skillctl.learn.person.rules import PersonRule, PersonSection, distinct
 from skillctl.learn.person.store import Dossier, Trace
 from skillctl.model.budget import estimate_tokens

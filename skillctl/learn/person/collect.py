@@ -15,10 +15,10 @@ from skillctl._core.findings import Finding, Severity
 from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl.checks.screen.redaction import redact
+from skillctl.learn.advice.privacy import Roster, ai_transcript, is_from_an_ai, redact_personal, without_contacts
 from skillctl.learn.person import store
 from skillctl.learn.person.consent import ConsentTerms, record_consent, refusal
 from skillctl.learn.person.messages import UNNAMED, Message, ReadContext, normalize_name
-from skillctl.learn.person.privacy import Roster, ai_transcript, is_from_an_ai, redact_personal, without_contacts
 from skillctl.learn.person.sources import Services, TraceSource, find_sources
 from skillctl.learn.person.store import Dossier, Person, Trace
 from skillctl.skills.person_policy import ADDRESS, Preset

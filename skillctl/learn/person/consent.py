@@ -12,8 +12,8 @@ from skillctl._core.documents.read import read_document
 from skillctl._core.errors import Refused, WrongUsage
 from skillctl._core.findings import Exit, Finding, Severity
 from skillctl.checks.screen.redaction import redact
+from skillctl.learn.advice.privacy import Roster, redact_personal, require_no_ai_transcript
 from skillctl.learn.person.messages import UNNAMED, normalize_name
-from skillctl.learn.person.privacy import Roster, redact_personal, require_no_ai_transcript
 from skillctl.learn.person.store import Dossier, Person
 from skillctl.skills.person_policy import Preset
 

@@ -1,14 +1,13 @@
 """Grouping advice that says the same thing, and noticing where it says the opposite."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
 
+from skillctl.learn.advice.stance import Stance, is_opposite, stance_of
 from skillctl.learn.person.advice import Advice, AdviceStrength
 from skillctl.learn.person.rules import PersonRule, distinct
-from skillctl.library.search.terms import terms
 
 _LIKENESS = 0.5
 _LIKENESS_TO_CONTRADICT = 0.7
@@ -16,21 +15,6 @@ _MIN_SHARED = 2
 _MAX_RULES = 40
 _GROUPS_PER_TERM = 200
 """A term that more groups have tells them apart too little to be worth a look-up."""
-_CLAUSE = re.compile(r"[,;，；]| because | but | so | since |因为|否则")
-_NEGATION = re.compile(
-    r"\b(?:never|not|no|don't|shouldn't|mustn't|can't|avoid|without|instead of|rather than|over)\b"
-    r"|而不是|不要|不能|不应该?|不用|绝不|禁止|避免|(?<![特区级分识类个])别(?![人的处名])",
-)
-_CONDEMNING = re.compile(r"\b(?:is|are) (?:an? )?(?:wrong|bad|dangerous|discouraged|anti-?pattern)\b")
-_ADVISING = re.compile(
-    r"\b(?:always|should|must|please|prefer|needs?|make sure|use|generally|usually|in general|better|we|you|let's)\b"
-    r"|\b(?:it's|good (?:practice|habit|idea)|try to|otherwise)\b|\s\([^()]*\)"
-    r"|\b(?:add|missing|lacks?|required|forgot)\b"
-    r"|一定要|务必|必须|应该|建议|尽量|最好|记得|需要|请(?!求)|要?保证|确保|缺少|没有?加|[加补](?:个|上|一下)|这个|一下|[要的了吧]"
-)
-
-Stance = Mapping[str, bool]
-"""A sentence's terms, each with whether the sentence is for it."""
 
 
 @dataclass
@@ -53,15 +37,15 @@ def group_advice(advice: Iterable[Advice]) -> list[PersonRule]:
     """Group advice into rules: recurring advice first, then principles, then other single requests."""
     groups: list[_Group] = []
     by_term: dict[str, list[int]] = defaultdict(list)
-    stance_of = cache(_stance)
+    cached_stance = cache(stance_of)
     for item in sorted(advice, key=lambda item: item.strength):
-        stance = stance_of(item.text)
+        stance = cached_stance(item.text)
         shared = Counter(index for term in stance for index in by_term[term][:_GROUPS_PER_TERM])
         alike = [groups[index] for index, count in shared.most_common() if _is_alike(stance, groups[index], count)]
         agreeing = [
             group
             for group in alike
-            if item.strength is AdviceStrength.COMPLAINT or not _is_opposite(stance, group.stance)
+            if item.strength is AdviceStrength.COMPLAINT or not is_opposite(stance, group.stance)
         ]
         if agreeing:
             agreeing[0].members.append(item)
@@ -81,16 +65,6 @@ def _holds_alone(group: _Group) -> bool:
     return group.wording.strength <= AdviceStrength.REQUEST and len(group.stance) >= _MIN_SHARED
 
 
-def _stance(sentence: str) -> Stance:
-    stance: dict[str, bool] = {}
-    for clause in _CLAUSE.split(sentence.lower()):
-        # Each negation turns the rest of its clause: "never call it without a timeout" is for timeouts.
-        for turns, part in enumerate(_NEGATION.split(clause), start=1 if _CONDEMNING.search(clause) else 0):
-            for term in terms(_ADVISING.sub(" ", part)):
-                stance.setdefault(term, turns % 2 == 0)
-    return stance
-
-
 def _is_alike(stance: Stance, group: _Group, shared: int) -> bool:
     return shared >= min(_MIN_SHARED, len(stance)) and shared**2 >= _LIKENESS**2 * len(stance) * len(group.stance)
 
@@ -102,11 +76,6 @@ def _is_same_topic(first: Stance, second: Stance) -> bool:
     """
     shared = len(first.keys() & second.keys())
     return shared >= _MIN_SHARED and shared**2 >= _LIKENESS_TO_CONTRADICT**2 * len(first) * len(second)
-
-
-def _is_opposite(first: Stance, second: Stance) -> bool:
-    shared = first.keys() & second.keys()
-    return 2 * sum(first[term] != second[term] for term in shared) > len(shared)
 
 
 def _rule(group: _Group) -> PersonRule:

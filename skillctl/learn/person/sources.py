@@ -12,8 +12,8 @@ from skillctl._core.documents.read import SUFFIXES as DOCUMENT_SUFFIXES
 from skillctl._core.errors import BadInput, Blocked, Refused, SkillctlError
 from skillctl._core.github import connect
 from skillctl._core.repository import Project
+from skillctl.learn.advice.privacy import AI_SENDER, require_no_agent_log
 from skillctl.learn.person.messages import Message, ReadContext
-from skillctl.learn.person.privacy import AI_SENDER, require_no_agent_log
 from skillctl.learn.person.readers import (
     commits,
     documents,

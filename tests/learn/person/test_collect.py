@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl._core import records
-from skillctl.learn.person.privacy import Roster, redact_personal
+from skillctl.learn.advice.privacy import Roster, redact_personal
 from tests.checks.screen.planted import CLAUDE_LOG, TOKEN
 from tests.fake_github import fake_github
 from tests.learn.person import exports

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from skillctl.learn.advice.privacy import Roster, redact_personal
 from skillctl.learn.person.advice import advice_in
-from skillctl.learn.person.privacy import Roster, redact_personal
 from skillctl.learn.person.store import Trace
 from tests.learn.person.test_build import ADVICE, CANDIDATE, chat, rule, rules
 

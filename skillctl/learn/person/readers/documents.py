@@ -7,8 +7,8 @@ from pathlib import Path
 from skillctl._core.documents.read import read_document
 from skillctl._core.errors import BadInput
 from skillctl.checks.screen.dialogue import find_chat
+from skillctl.learn.advice.privacy import require_no_ai_transcript
 from skillctl.learn.person.messages import Message, ReadContext, names_of, without_quotes
-from skillctl.learn.person.privacy import require_no_ai_transcript
 
 _BYLINE = re.compile(r"^[*_]*(?:authors?|written by|作者)[*_]*[:：][*_]*[ \t]*[\"']?([^\n\"'<]{1,80})", re.I | re.M)
 _BYLINE_WITHIN = 600

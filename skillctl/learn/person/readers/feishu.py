@@ -7,8 +7,8 @@ from importlib.resources.abc import Traversable
 from itertools import chain
 from typing import Any
 
+from skillctl._core.streams import headed_blocks, json_objects
 from skillctl.learn.person.messages import UNNAMED, Message, ReadContext, day_of, first_of, names_of, without_quotes
-from skillctl.learn.person.readers.streams import headed_blocks, json_objects
 
 _AUTHOR_KEYS = ("sender_name", "sender", "from", "user_name")
 AUTHOR_KEY = re.compile(rf'"(?:{"|".join(_AUTHOR_KEYS)})"\s*:')

@@ -7,8 +7,8 @@ from typing import Any
 
 from skillctl._core.errors import Blocked
 from skillctl._core.github import GitHub
+from skillctl._core.streams import json_objects
 from skillctl.learn.person.messages import UNNAMED, Message, ReadContext, day_of, first_of, names_of, without_quotes
-from skillctl.learn.person.readers.streams import json_objects
 
 Review = Mapping[str, Any]
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from skillctl._core.filetree import check_size
+from skillctl.learn.advice.privacy import ai_transcript
 from skillctl.learn.person.messages import UNNAMED, Message, day_of, names_of, without_quotes
-from skillctl.learn.person.privacy import ai_transcript
 from skillctl.model.client import Image, Model, Request, prompt
 from skillctl.model.config import Role
 from skillctl.model.replies import TEXT, YES_OR_NO, list_of, object_of

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from importlib.resources.abc import Traversable
 from typing import Any
 
+from skillctl._core.streams import json_objects
 from skillctl.learn.person.messages import Message, ReadContext, day_of, names_of, without_quotes
-from skillctl.learn.person.readers.streams import json_objects
 
 USER_FILES = ("users.json", "org_users.json")
 _DAY_FILE = re.compile(r"\d{4}-\d\d-\d\d\.json")

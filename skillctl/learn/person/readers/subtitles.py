@@ -11,8 +11,8 @@ import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from skillctl._core.errors import BadInput
+from skillctl._core.streams import text_lines
 from skillctl.learn.person.messages import UNNAMED, Message, ReadContext
-from skillctl.learn.person.readers.streams import text_lines
 
 # Teams writes `<v Name>`, Zoom `Name:`, and captioners `[Name]` or `>>` for a new voice.
 _SPEAKER = re.compile(

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from importlib.resources.abc import Traversable
 
+from skillctl._core.streams import headed_blocks, text_lines
 from skillctl.learn.person.messages import Message, ReadContext, day_of, names_of, without_quotes
-from skillctl.learn.person.readers.streams import headed_blocks, text_lines
 
 HEAD = re.compile(
     r"""[\u200e\u200f]* (?P<bracket>\[)?

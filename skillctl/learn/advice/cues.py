@@ -2,8 +2,6 @@
 
 import re
 
-from skillctl.learn.person.rules import PersonSection
-
 
 def cue(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.VERBOSE | re.IGNORECASE)
@@ -80,17 +78,3 @@ OBJECT_ELSEWHERE = cue(
     r"""\b(?:to|always|never|avoid|prefer)\ (?: (?:\w+\ ){0,3} (?:it|them|one) | (?:\w+\ )?the )\b
     | \b(?:such|also|again|step\ \d|get\ into)\b"""
 )
-SECTIONS = (
-    (PersonSection.RESPONSIBILITIES, cue(r"\bI\ (?:own|maintain)\b|\bI(?:'m|\ am)\ responsible|我负责")),
-    (
-        PersonSection.LESSONS,
-        cue(r"\b(?:lesson|learn(?:ed|t)|bitten|bit\ us|last\ time|outage|incident)|教训|踩过|上次|事故"),
-    ),
-    (PersonSection.INTERACTION, cue(r"\b(?:ask|ping|discuss|tell\ me|talk\ to|disagree|escalate)\b|沟通|讨论|先问")),
-    (
-        PersonSection.WORKFLOW,
-        cue(r"\b(?:merg(?:e|ing)|deploy\w*|releas(?:e|ing)|rebase|changelog|roll\ ?out)\b|上线|发布|合并"),
-    ),
-    (PersonSection.HEURISTICS, cue(r"^(?:if|when|whenever|unless)\b|rule\ of\ thumb|如果|宁可")),
-)
-BELIEF = cue(r"\b(?:because|believe|the\ way\ I|principle|trade-?off|rule\ of\ thumb)\b|因为|相信|本质|原则")

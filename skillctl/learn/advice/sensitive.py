@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skillctl.checks.screen.topics import PRIVATE_TOPIC
 from skillctl.checks.screen.values import Strength, is_generated, is_made_up, is_name_in_code, strength_of
-from skillctl.learn.person.names import Span, is_technology
+from skillctl.learn.advice.names import Span, is_technology
 
 _ONE_PERSON = re.compile(r"\b(?:s?he|hi[ms]|hers?|(?:him|her)self)\b|(?<![其吉])[他她](?![们人])", re.IGNORECASE)
 # Whatever explains one colleague's circumstances is that colleague's to tell, and no list has every illness.

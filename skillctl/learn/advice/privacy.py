@@ -12,8 +12,8 @@ from skillctl.checks.screen.passages import TextOrigin, find_private
 from skillctl.checks.screen.personal import SPACED_NUMBER, STREET_ADDRESS
 from skillctl.checks.screen.quoting import without_colours
 from skillctl.checks.screen.redaction import Redacted, redact
-from skillctl.learn.person.names import find_names
-from skillctl.learn.person.sensitive import is_about_someone, private_sentences
+from skillctl.learn.advice.names import find_names
+from skillctl.learn.advice.sensitive import is_about_someone, private_sentences
 
 PLACEHOLDER = re.compile(
     r"\[(?:secret|email-address|home-path|session-id|name|proper-noun|number|street-address|personal)\]"
