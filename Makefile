@@ -5,13 +5,17 @@ export PATH := $(BIN):$(PATH):$(CURDIR)/.tools/services/bin
 # Without cached bytecode, every command that a test starts takes several times longer.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint docs
+.PHONY: demo test test-hosts lint docs
 
 demo: .venv/.core
 	sh examples/demo.sh
 
 test: .venv/.dev
-	"$(BIN)/pytest" --quiet --numprocesses auto --dist worksteal
+	"$(BIN)/pytest" --quiet --numprocesses auto --dist worksteal --ignore tests/hosts
+
+test-hosts: .venv/.dev
+	.ci/hosts
+	"$(BIN)/pytest" --quiet --numprocesses auto --dist worksteal tests/hosts
 
 lint: .venv/.dev
 	"$(BIN)/ruff" check .

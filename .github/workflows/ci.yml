@@ -23,7 +23,7 @@ jobs:
     defaults:
       run:
         shell: bash
-    timeout-minutes: 45
+    timeout-minutes: 60
     permissions:
       contents: read
     steps:
