@@ -14,7 +14,7 @@ on:
   workflow_dispatch:
     inputs:
       mine:
-        description: Also mine the history for repeated fixes
+        description: Also mine the history and the reviews
         type: boolean
         default: false
 
@@ -31,7 +31,7 @@ jobs:
     timeout-minutes: 120
     permissions:
       contents: read
-      pull-requests: read # to see what was proposed before
+      pull-requests: read # to read reviews, and see what was proposed before
     outputs:
       proposals: ${{ steps.judge.outputs.proposals }}
     steps:
@@ -52,6 +52,14 @@ jobs:
           GITHUB_TOKEN: ${{ github.token }}
         run: skillctl mine --auto
       # From here on, a step that fails doesn't hold back what the others made.
+      - name: Mine the reviews
+        if: ${{ !cancelled() && (github.event_name == 'schedule' || inputs.mine) }}
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+          %%model_env
+        run: |
+          mkdir -p "$SKILLCTL_MODEL_CACHE"
+          skillctl mine --reviews --auto
       - name: Distill new evidence
         if: ${{ !cancelled() }}
         env:

@@ -36,7 +36,7 @@ _FILES_SHOWN = 5
 @click.option("--validator", metavar="COMMAND", help="Confirm the remaining matches if this passes with them fixed.")
 @options.output_format()
 def command(name: str | None, every: bool, rules: Path | None, agent: str | None, validator: str | None) -> Exit:
-    """Learn a skill from its receipts, then run its holdouts.
+    """Learn a skill from its receipts and conventions, then run its holdouts.
 
     The result is a candidate, which no agent loads until it is proposed and merged. Exits 54 if it is not proven.
 
@@ -61,7 +61,8 @@ def command(name: str | None, every: bool, rules: Path | None, agent: str | None
     output.result(_as_json(name, distilled), _as_text(name, distilled))
     if distilled.proof.remaining:
         output.note(_remaining(name, distilled.proof, is_candidate=distilled.candidate is not None))
-    code = proof_code(distilled.evaluation)
+    is_prose = distilled.conventions and not distilled.proof.rules
+    code = Exit.OK if is_prose and distilled.evaluation.verdict == "unevaluated" else proof_code(distilled.evaluation)
     if code is Exit.NOT_PROVEN:
         output.next_step(f"add evidence with `skillctl receipt add {name}`, or `skillctl propose {name} --unproven`")
     elif code is Exit.OK and distilled.candidate:
@@ -96,6 +97,7 @@ def _as_json(name: str, distilled: "Distilled") -> dict[str, object]:
         "changed": candidate is not None,
         "version": candidate.version if candidate else None,
         "rules": [rule.as_json() for rule in proof.rules],
+        "conventions": [convention.text for convention in distilled.conventions],
         "dropped": [rule.as_json() for rule in proof.dropped],
         "unexplained": list(proof.unexplained),
         "by_model": "rules" if any(rule.author == "model" for rule in proof.rules) else None,
@@ -112,7 +114,9 @@ def _as_text(name: str, distilled: "Distilled") -> str:
 
     proof, candidate = distilled.proof, distilled.candidate
     verb = "Learned" if all(rule.author == "learner" for rule in (*proof.rules, *proof.dropped)) else "Kept"
-    lines = [f"{verb} {counted(len(proof.rules), 'rule')}."]
+    lines = [f"States: {convention.text}" for convention in distilled.conventions]
+    if proof.rules or proof.unexplained or not lines:
+        lines.append(f"{verb} {counted(len(proof.rules), 'rule')}.")
     for rule in proof.rules:
         lines += [f"  {rule.id}: {describe(rule)}", f"    {'Safe' if rule.safe else 'Unsafe'}, so it {rule.summary}."]
     lines += [f"Dropped {rule.id}: {rule.reason}." for rule in proof.dropped]

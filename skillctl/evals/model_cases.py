@@ -16,7 +16,7 @@ from skillctl.evals.harness import Harness, OpenHarness
 from skillctl.evals.results import CaseResult, Evaluation, Outcome, Verdict
 from skillctl.evals.statistics import MIN_CASES
 from skillctl.evals.triggers import run_triggers
-from skillctl.model.failures import NoModel
+from skillctl.model.failures import NoKey, NoModel
 from skillctl.skills.evidence.cases import FileCase
 from skillctl.skills.evidence.prompts import PromptCase, TriggerCase, prompt_digest
 from skillctl.skills.evidence.receipts import Evidence
@@ -35,18 +35,24 @@ def evaluate_prompts(
         return _skipped(skill, cases, repeats)
     too_few = f"{counted(len(cases), 'prompt case')} can never show a difference: that takes at least {MIN_CASES}"
     small = (f"{too_few}, so add {MIN_CASES - len(cases)}",) if len(cases) < MIN_CASES else ()
+    is_advisory = all(case.advisory for case in cases)
     try:
         harness = open_harness()
-        if small and base is None and not harness.even_if_small:
+        if small and base is None and not (harness.even_if_small or is_advisory):
             return _skipped(skill, cases, small, "`skillctl eval --even-if-small` runs them anyway")
         for warning in small:
             harness.announce(f"{skill.name}: {warning}.")
         comparison = compare_skill(harness, cases, skill, base)
     except Blocked as error:
+        if is_advisory and isinstance(error, NoModel) and not isinstance(error, NoKey):
+            return _untested(skill, cases)
         return _blocked(skill, cases, "prompt case", error, *small)
     results = tuple(case.result for case in comparison.cases)
     if not comparison.is_complete:
         return Evaluation(skill.name, Verdict.BLOCKED, comparison.summary, results, (), small, comparison.as_json())
+    if is_advisory and small and comparison.wins >= comparison.losses:
+        summary = f"too few cases to tell: {comparison.tally}"
+        return Evaluation(skill.name, Verdict.UNEVALUATED, summary, results, (), (), comparison.as_json())
     gaps = (comparison.gap,) if comparison.gap else ()
     return Evaluation(
         skill.name, _verdict(results, gaps), comparison.summary, results, gaps, small, comparison.as_json()
@@ -135,6 +141,12 @@ def _skipped(skill: Skill, cases: Sequence[Case], gaps: tuple[str, ...], *notes:
     results = tuple(CaseResult(case.id, Outcome.SKIPPED) for case in cases)
     summary = f"{counted(len(cases), 'prompt case')} not run, and nothing spent"
     return Evaluation(skill.name, Verdict.NOT_PROVEN, summary, results, gaps, notes)
+
+
+def _untested(skill: Skill, cases: Sequence[Case]) -> Evaluation:
+    results = tuple(CaseResult(case.id, Outcome.SKIPPED) for case in cases)
+    summary = f"untested: there is no model to run {counted(len(cases), 'prompt case')}"
+    return Evaluation(skill.name, Verdict.UNEVALUATED, summary, results)
 
 
 def _blocked(skill: Skill, cases: Sequence[Case], noun: str, error: Blocked, *notes: str) -> Evaluation:

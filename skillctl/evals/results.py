@@ -11,7 +11,7 @@ class Outcome(StrEnum):
     BLOCKED = "blocked"
     """Could not be run here, which is neither of the others."""
     SKIPPED = "skipped"
-    """Not paid for, because no result could have proven the skill."""
+    """Not run: no result could have proven the skill, or the case is advisory and there is no model."""
 
 
 class Verdict(StrEnum):

@@ -8,7 +8,7 @@ from skillctl._core.settings import Settings
 from skillctl.model.cache import open_cache
 from skillctl.model.client import Model, Request
 from skillctl.model.config import ModelConfig, read_config
-from skillctl.model.failures import NoModel, record_blocked
+from skillctl.model.failures import NoKey, NoModel, record_blocked
 from skillctl.model.replies import YES_OR_NO, object_of
 
 
@@ -51,7 +51,7 @@ def _usable_config(settings: Settings, executor: str = "") -> ModelConfig:
             "Set SKILLCTL_MODEL and OPENAI_API_KEY, and OPENAI_BASE_URL for any server but OpenAI's.",
         )
     if config.lacks_key:
-        raise NoModel(
+        raise NoKey(
             "a model is named, but there is no key: OPENAI_API_KEY is empty",
             "Set it; in GitHub Actions, as a repository secret. A pull request from a fork gets no secrets.",
         )

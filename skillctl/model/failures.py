@@ -21,6 +21,10 @@ class NoModel(ModelBlocked):
     kind = "no-model"
 
 
+class NoKey(NoModel):
+    """A model is named, as it is for a pull request from a fork, but can't be called."""
+
+
 class ModelRefused(ModelBlocked):
     kind = "refusal"
 

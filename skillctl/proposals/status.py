@@ -11,7 +11,7 @@ from skillctl._core.text import counted
 from skillctl.proposals import branches, versions
 from skillctl.proposals.candidates import candidate_names, is_outdated, load_candidate
 from skillctl.proposals.dir_edits import edited_dirs, with_dir_edits, work_tree_skill
-from skillctl.skills.evidence.store import holdout_files, receipt_files, skills_touched
+from skillctl.skills.evidence.store import convention_files, holdout_files, receipt_files, skills_touched
 from skillctl.skills.fix.files import LAUNCHER
 from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
 
@@ -178,4 +178,6 @@ def _names_with_evidence(project: Project) -> list[str]:
 
 def _evidence(project: Project, name: str) -> str:
     receipts, holdouts = receipt_files(project.tree, name), holdout_files(project.tree, name)
-    return f"{counted(len(receipts), 'receipt')}, {counted(len(holdouts), 'holdout')}"
+    conventions = convention_files(project.tree, name)
+    stated = f"{counted(len(conventions), 'convention')}, " if conventions else ""
+    return f"{stated}{counted(len(receipts), 'receipt')}, {counted(len(holdouts), 'holdout')}"

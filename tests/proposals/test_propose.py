@@ -184,7 +184,7 @@ def test_a_hand_written_skill_is_proposed_where_it_lives(repo, origin, skillctl,
     assert states() == {"notes": ("candidate", 1)}
     run = skillctl("propose", "notes", "--format", "json")
     assert (run.code, run.json["draft"], run.json["title"]) == (0, False, "Add the skill notes")
-    assert run.json["body"].startswith("**Unevaluated")
+    assert run.json["body"].startswith("**Untested")
     assert origin.git("diff", "--name-only", "main", "skillctl/notes") == f"{directory}/SKILL.md"
     assert repo.read(f"{directory}/SKILL.md") == PLAIN
     assert states() == {"notes": ("proposed", 1)}

@@ -35,7 +35,7 @@ def flag_findings(record: Record) -> Iterator[Finding]:
 
 def completeness_findings(record: Record, *, is_holdout: bool) -> Iterator[Finding]:
     data = record.data
-    if is_holdout and "prompt" in data:
+    if ("prompt" if is_holdout else "convention") in data:
         return
     needs_patch = "expect" not in data and not (is_holdout and "expected" in data)
     needed = [_FILE_PATH, _CONTENT, *([_PATCH] if needs_patch else [])]

@@ -25,6 +25,7 @@ _FIELDS: dict[Keys, tuple[str, TextOrigin]] = {
     ("validator", "command"): ("the validator's command", TextOrigin.PROSE),
     ("validator", "result_excerpt"): ("the validator's output", TextOrigin.PROSE),
     ("known_limitation",): ("the limitation", TextOrigin.PROSE),
+    ("convention",): ("the convention", TextOrigin.PROSE),
     ("prompt",): ("the prompt", TextOrigin.PROSE),
 }
 _PLAIN_KEYS = frozenset({"format", "expect", *FLAGS})

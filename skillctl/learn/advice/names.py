@@ -64,6 +64,10 @@ def find_names(text: str) -> Iterator[Span]:
         yield from (match.span(match.lastindex or 0) for match in _chinese_name().finditer(text))
 
 
+def is_given_name(word: str) -> bool:
+    return word.lower() in _given_names()
+
+
 def is_technology(word: str) -> bool:
     """Check for a well-known language, tool, service or format, with or without a version."""
     return re.sub(r"[\d.-]+$", "", word.lower()) in _technologies()
@@ -104,15 +108,15 @@ def _is_lower_case_name(word: str, before: str, after: str, *, is_addressed: boo
 
 
 def _is_capitalised_name(word: str, before: str, after: str) -> bool:
-    is_given_name = word.lower() in _given_names()
-    if _BEFORE_A_THING.search(before) and not is_given_name:
+    is_given = is_given_name(word)
+    if _BEFORE_A_THING.search(before) and not is_given:
         return is_proper_noun(word.removesuffix("s")) and not is_ordinary_word(word)
     if not is_ordinary_word(word):
         return True
     if _SENTENCE_START.search(before):
         is_used_as_one = bool(_AFTER_A_SUBJECT.match(after)) or _is_followed_by_surname(after)
-        return is_given_name and is_proper_noun(word) and is_used_as_one
-    return is_given_name or is_proper_noun(word) or bool(_BEFORE_A_PERSON.search(before))
+        return is_given and is_proper_noun(word) and is_used_as_one
+    return is_given or is_proper_noun(word) or bool(_BEFORE_A_PERSON.search(before))
 
 
 def _is_followed_by_surname(after: str) -> bool:

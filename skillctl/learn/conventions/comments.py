@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from skillctl._core.text import digest
+
 
 @dataclass(frozen=True, slots=True)
 class Comment:
@@ -22,3 +24,11 @@ class Comment:
     """What they became, or what was suggested."""
     label: str = ""
     """What the edit that answered it is called, as the source of a receipt."""
+    change: str = ""
+    """The diff that the reviewer saw."""
+    is_reply: bool = False
+
+    @property
+    def key(self) -> str:
+        """What stands for it in records, which never hold the id of an agent's session."""
+        return digest(self.id)[:8]

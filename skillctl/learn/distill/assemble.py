@@ -1,5 +1,6 @@
 """Proven rules and their guidance as the next version of a skill, keeping what people changed in the last one."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,9 +8,11 @@ from typing import Any
 
 from skillctl._core import records
 from skillctl.evals.proof import Proof
-from skillctl.learn.distill.guidance import write_guidance
+from skillctl.learn.distill.convention_guidance import with_conventions
+from skillctl.learn.distill.guidance import Guidance, write_guidance
 from skillctl.proposals.merge_edits import block_digests, merge_manual_edits, merge_manual_items, short_digest
 from skillctl.skills import frontmatter
+from skillctl.skills.evidence.conventions import Convention
 from skillctl.skills.evidence.receipts import Evidence, evidence_digests
 from skillctl.skills.fix.files import LAUNCHER, LAUNCHER_COMMAND, PROOF, TEXT_RULES
 from skillctl.skills.fix.rule import Author, FixRule
@@ -27,22 +30,49 @@ _ATTRIBUTES = ".gitattributes"
 _FOLDED = "".join(f"/{file} linguist-generated\n" for file in (*DERIVED, LAUNCHER))
 
 
-def assemble(name: str, start: Skill | None, written: Sequence[FixRule], proof: Proof, evidence: Evidence) -> Skill:
+def assemble(
+    name: str,
+    start: Skill | None,
+    written: Sequence[FixRule],
+    proof: Proof,
+    evidence: Evidence,
+    conventions: Sequence[Convention] = (),
+) -> Skill:
     """Build the skill from what the author has `written`, and the `proof` of that and of the manual rules."""
     guidance = write_guidance(name, proof.rules, evidence, proof.unexplained)
+    guidance = with_conventions(guidance, conventions, "") if conventions else guidance
     skill = start or build_package(Meta(name, guidance.description, origin={"kind": "receipts"}), "", "")
-    last, dropped = _last_marks(skill), {rule.source for rule in proof.dropped}
-    texts = {WORK: guidance.work, PERSONA: guidance.persona}
-    marks = {
-        TEXT_RULES: [_rule_mark(rule) for rule in written if rule.source not in dropped],
-        "description": [short_digest(guidance.description)],
-    }
+    dropped = {rule.source for rule in proof.dropped}
+    marks = {TEXT_RULES: [_rule_mark(rule) for rule in written if rule.source not in dropped]}
     if skill.is_package and not {_ATTRIBUTES, PROOF} & skill.files.keys():  # once, so that it can be deleted
         skill = skill.with_files({_ATTRIBUTES: _FOLDED})
     if has_manual_script(skill):
         fix = shlex.join(skill.fix_command) or None
     else:
         skill, fix = skill.with_files(rule_files(proof.rules)), LAUNCHER_COMMAND if proof.rules else None
+    return _with_guidance(skill, guidance, fix, marks, evidence_digests([*evidence, *conventions]))
+
+
+def assemble_conventions(
+    name: str, start: Skill | None, evidence: Evidence, conventions: Sequence[Convention]
+) -> Skill:
+    """Build a skill from conventions, with too few receipts for a rule. Any script or rules that it has stay."""
+    is_ours = start is None or (start.is_package and start.meta.origin.get("kind") == "conventions")
+    title = re.sub(r"-[0-9a-f]{8}$", "", name).replace("-", " ").capitalize()
+    guidance = with_conventions(None, conventions, title if is_ours else "")
+    meta = Meta(name, guidance.description, origin={"kind": "conventions"})
+    skill = start or build_package(meta, "", "").with_files({_ATTRIBUTES: _FOLDED})
+    marks = {part: marks for part, marks in _last_marks(skill).items() if part == TEXT_RULES}
+    fix = skill.meta.fix if skill.is_package else _manifest(skill).get("fix")
+    # What another source learned it from still counts as training, when holdouts are checked for repeats.
+    earlier = skill.meta.evidence if skill.is_package and not is_ours else {}
+    return _with_guidance(skill, guidance, fix, marks, {**earlier, **evidence_digests([*evidence, *conventions])})
+
+
+def _with_guidance(skill: Skill, guidance: Guidance, fix: str | None, marks: Marks, evidence: dict[str, str]) -> Skill:
+    last = _last_marks(skill)
+    texts = {WORK: guidance.work, PERSONA: guidance.persona}
+    marks = {**marks, "description": [short_digest(guidance.description)]}
     if not skill.is_package:
         return _into_plain_skill(skill, "\n".join(texts.values()), fix, last, marks)
 
@@ -53,7 +83,7 @@ def assemble(name: str, start: Skill | None, written: Sequence[FixRule], proof: 
         skill.with_files(woven),
         description=guidance.description if is_generated else skill.description,
         origin={**skill.meta.origin, "generated": _written(marks)},
-        evidence=evidence_digests(evidence),
+        evidence=evidence,
         fix=fix,
     )
 
@@ -99,7 +129,7 @@ def _into_plain_skill(skill: Skill, text: str, fix: str | None, last: Marks, mar
     """Add the guidance to a plain skill's SKILL.md, and the rest to its manifest.json, so that it stays plain."""
     source = skill.text(SKILL_MD)
     body = frontmatter.split(source)[1]
-    text = f"#{text}"  # the skill has its own title
+    text = re.sub(r"^# ", "## ", text)  # the skill has its own title
     woven = source.removesuffix(body) + "\n" + merge_manual_edits(text, body, last.get(SKILL_MD, ()))
     manifest = {**_manifest(skill), "fix": fix, "generated": _written({**marks, SKILL_MD: block_digests(text)})}
     stored = records.dump_json({key: value for key, value in manifest.items() if value is not None})

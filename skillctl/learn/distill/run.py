@@ -1,7 +1,7 @@
 """Receipts become a candidate: screen, learn, assemble, and only then look at the holdouts."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from skillctl._core import layout
@@ -15,7 +15,13 @@ from skillctl.evals.proof import Proof, as_examples, prove, prove_on_evidence
 from skillctl.evals.results import Evaluation
 from skillctl.evals.run import evaluate, evaluate_candidate
 from skillctl.evals.scope import check_scopes
-from skillctl.learn.distill.assemble import assemble, authored_rules, has_manual_script, with_manual_rules
+from skillctl.learn.distill.assemble import (
+    assemble,
+    assemble_conventions,
+    authored_rules,
+    has_manual_script,
+    with_manual_rules,
+)
 from skillctl.learn.distill.authors import TRIES, agent_writer, ask_for_rules, model_writer, parse_rules, shortfall
 from skillctl.learn.distill.learner import learn
 from skillctl.model.config import Role
@@ -24,9 +30,17 @@ from skillctl.proposals import adoption
 from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import current_skill, live_candidate, save_candidate
 from skillctl.proposals.versions import adopted_versions
+from skillctl.skills.evidence.conventions import Convention, parse_convention
 from skillctl.skills.evidence.ignored import EvidenceTree
-from skillctl.skills.evidence.receipts import CounterExample, Evidence, Receipt, evidence_digests, parse_receipt
-from skillctl.skills.evidence.store import load_evidence, parse_records, receipt_files, skills_touched
+from skillctl.skills.evidence.receipts import Evidence, Receipt, evidence_digests, parse_receipt
+from skillctl.skills.evidence.store import (
+    convention_files,
+    load_conventions,
+    load_evidence,
+    parse_records,
+    receipt_files,
+    skills_touched,
+)
 from skillctl.skills.fix.rule import Author, FixRule
 from skillctl.skills.skill import Skill, digest_of, read_skill
 
@@ -51,6 +65,7 @@ class Distilled:
     proof: Proof
     evaluation: Evaluation
     warnings: Sequence[Finding]
+    conventions: Sequence[Convention] = ()
 
 
 def distill(
@@ -60,7 +75,10 @@ def distill(
     choices = choices or DistillOptions()
     for note in adoption.reconcile(project, name):
         announce(note)
-    evidence, warnings = read_evidence(project, name)
+    evidence, conventions, warnings = read_evidence(project, name)
+    if conventions and _distinct_fixes(evidence) < _LEAST_RECEIPTS and not choices.rules_file:
+        return _distill_conventions(project, name, evidence, conventions, warnings, announce)
+    _require_receipts(name, evidence)
     check_scopes(project, name, is_applying=False)
     start = current_skill(project, name)
     is_scripted = start is not None and has_manual_script(start)
@@ -78,12 +96,9 @@ def distill(
     rules, manual = with_manual_rules(start, written, restore=is_chosen)
     proof = prove(project, name, rules, evidence, keep=manual, validator=choices.validator)
     with project.locked():
-        skill = assemble(name, current_skill(project, name), written, proof, evidence)
-        candidate = None
-        if live_candidate(project, name) or not _is_adopted(project, skill):
-            note = f"Distilled from {counted(sum(isinstance(item, Receipt) for item in evidence), 'receipt')}"
-            candidate = save_candidate(project, name, skill, made_by="distill", note=note, redo=True)
-            skill = candidate.skill or skill
+        skill = assemble(name, current_skill(project, name), written, proof, evidence, conventions)
+        receipts = counted(sum(isinstance(item, Receipt) for item in evidence), "receipt")
+        candidate, skill = _saved(project, skill, f"Distilled from {receipts}")
     if blocked:
         raise Blocked(f"{blocked}; {name} has only what could be learned without a model", blocked.remedy)
     if is_scripted:
@@ -93,7 +108,7 @@ def distill(
         evaluation = evaluate_candidate(project, skill, f"distill {name}", announce=announce)
     else:
         evaluation = evaluate(skill, project.tree)  # prose alone is never what distilling set out to prove
-    return Distilled(candidate, proof, evaluation, warnings)
+    return Distilled(candidate, proof, evaluation, warnings, conventions)
 
 
 def skills_with_new_evidence(project: Project) -> list[str]:
@@ -103,19 +118,50 @@ def skills_with_new_evidence(project: Project) -> list[str]:
     return [name for name in names if not _has_learned_its_evidence(project, name)]
 
 
-def read_evidence(project: Project, name: str) -> tuple[list[Receipt | CounterExample], list[Finding]]:
-    """Screen and parse the receipts and counter-examples. Returns them with the warnings."""
-    files = receipt_files(EvidenceTree(project), name)
-    findings = list(screen_files(files, project.settings))
+def read_evidence(project: Project, name: str) -> tuple[Evidence, list[Convention], list[Finding]]:
+    """Screen and parse the receipts, counter-examples and conventions. Returns them with the warnings."""
+    files, stated = (read(EvidenceTree(project), name) for read in (receipt_files, convention_files))
+    findings = list(screen_files(files | stated, project.settings))
     refuse_errors(findings)
     evidence = sorted(map(parse_receipt, parse_records(files)), key=lambda item: item.id)
-    fixes = {(item.path, item.before, item.after) for item in evidence if isinstance(item, Receipt)}
-    if len(fixes) < _LEAST_RECEIPTS:
-        message = f"found {counted(len(fixes), 'distinct receipt')}, and a skill needs at least {_LEAST_RECEIPTS}"
+    return evidence, list(map(parse_convention, parse_records(stated))), findings
+
+
+def _distill_conventions(
+    project: Project,
+    name: str,
+    evidence: Evidence,
+    conventions: Sequence[Convention],
+    warnings: Sequence[Finding],
+    announce: Announce,
+) -> Distilled:
+    with project.locked():
+        skill = assemble_conventions(name, current_skill(project, name), evidence, conventions)
+        candidate, skill = _saved(project, skill, f"Distilled from {counted(len(conventions), 'convention')}")
+    evaluation = evaluate_candidate(project, skill, f"distill {name}", announce=announce)
+    if not evaluation.cases:
+        evaluation = replace(evaluation, summary="untested: no later comment could be held back")
+    return Distilled(candidate, Proof(()), evaluation, warnings, conventions)
+
+
+def _saved(project: Project, skill: Skill, note: str) -> tuple[Candidate | None, Skill]:
+    """Save a skill as the candidate, unless it is the adopted one. Returns it with its version number."""
+    if not live_candidate(project, skill.name) and _is_adopted(project, skill):
+        return None, skill
+    candidate = save_candidate(project, skill.name, skill, made_by="distill", note=note, redo=True)
+    return candidate, candidate.skill or skill
+
+
+def _distinct_fixes(evidence: Evidence) -> int:
+    return len({(item.path, item.before, item.after) for item in evidence if isinstance(item, Receipt)})
+
+
+def _require_receipts(name: str, evidence: Evidence) -> None:
+    if (fixes := _distinct_fixes(evidence)) < _LEAST_RECEIPTS:
+        message = f"found {counted(fixes, 'distinct receipt')}, and a skill needs at least {_LEAST_RECEIPTS}"
         remedy = f"Record another with `skillctl receipt add {name}`."
         directory = f"{layout.RECEIPTS}/{name}"
         refuse_errors([Finding("too-few-receipts", Severity.ERROR, directory, 1, message, remedy, Exit.EVIDENCE_POOR)])
-    return evidence, findings
 
 
 def _chosen_rules(
@@ -173,7 +219,10 @@ def _has_learned_its_evidence(project: Project, name: str) -> bool:
         # Receipts that outlive a retired skill are no reason to bring it back.
         return bool(adopted_versions(project, name))
     try:
-        evidence = load_evidence(EvidenceTree(project), name)
-        return adopted.is_package and adopted.meta.evidence == evidence_digests(evidence)
+        tree = EvidenceTree(project)
+        evidence, conventions = load_evidence(tree, name), load_conventions(tree, name)
+        if conventions and not evidence:  # they may have joined a skill that was learned from something else
+            return adopted.is_package and evidence_digests(conventions).items() <= adopted.meta.evidence.items()
+        return adopted.is_package and adopted.meta.evidence == evidence_digests([*evidence, *conventions])
     except BadInput:
         return False  # distilling says what is wrong

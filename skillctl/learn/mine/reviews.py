@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import islice
 
@@ -12,6 +12,8 @@ from skillctl._core.github_models import Pull, ReviewComment
 from skillctl._core.progress import Progress
 from skillctl._core.repository import Project
 from skillctl._core.text import counted
+from skillctl.learn.conventions.comments import Comment
+from skillctl.learn.conventions.reviews import as_comment, label_of
 from skillctl.learn.mine.changes import (
     FileFix,
     FixOrigin,
@@ -24,13 +26,31 @@ from skillctl.learn.mine.changes import (
 )
 from skillctl.learn.mine.edits import LineEdit, apply_edits, exact_key, is_small, shape_of
 from skillctl.learn.mine.log import HistoryScope
+from skillctl.learn.mine.noise import is_bot
 from skillctl.learn.mine.sites import Changeset, HistoryScan
 
 _FETCHED_AT_ONCE = 100
-
-
+_BOT_NAMES = ("Copilot", "Bot", "_bot")
 MOST_COMMENTS = 1000
-_TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
+TEAM = ("OWNER", "MEMBER", "COLLABORATOR")
+
+
+@dataclass
+class ReviewScan(HistoryScan):
+    comments: list[Comment] = field(default_factory=list)
+    """What people wrote, for conventions."""
+
+    def add_comment(self, review: ReviewComment) -> bool:
+        """Keep a comment, unless a bot wrote it."""
+        if review.by_bot or is_bot(review.author) or review.author.endswith(_BOT_NAMES):
+            self.dropped["comments by bots"] += 1
+            return False
+        self.comments.append(as_comment(review))
+        return True
+
+
+def is_in_scope(review: ReviewComment, scope: HistoryScope) -> bool:
+    return is_within(review.path, scope.paths) and not scope.excludes(review.path)
 
 
 def fetch_pulls(project: Project, pulls: Sequence[Pull], comments: Iterable[ReviewComment] = ()) -> None:
@@ -95,28 +115,33 @@ def whole_pull(project: Project, pull: Pull) -> FixOrigin:
 
 def scan_reviews(
     project: Project, github: GitHub, scope: HistoryScope, progress: Progress, *, team_only: bool
-) -> HistoryScan:
-    """Collect the edits that answered review comments.
+) -> ReviewScan:
+    """Collect review comments, and the edits that answered them.
 
     `team_only` is for unattended runs: anyone can comment on a public repository, and the words reach a skill.
     """
     since = None if scope.since is None else f"{datetime.fromtimestamp(scope.since, UTC):%Y-%m-%dT%H:%M:%SZ}"
     comments = list(islice(progress(github.review_comments(since=since), "Reading reviews"), MOST_COMMENTS))
-    scan = HistoryScan(read=len(comments))
+    scan = ReviewScan(read=len(comments))
     if len(comments) == MOST_COMMENTS:
-        scan.notes.append(f"Only the newest {MOST_COMMENTS:,} review comments were read.")
-    comments = [comment for comment in comments if is_within(comment.path, scope.paths)]
+        scan.notes.append(f"Only the newest {MOST_COMMENTS:,} review comments were read; --from takes any number.")
+    comments = [comment for comment in comments if is_in_scope(comment, scope)]
     if team_only:
         comments = _by_the_team(scan, github, comments)
     pulls = _pulls(github, {comment.pull for comment in comments})
     asked = defaultdict(list)
     for comment in comments:
         pull = pulls[comment.pull]
-        if pull.merged_at and not pull.by_bot and is_request(comment, pull):
+        is_kept = (not comment.author or comment.author != pull.author) and scan.add_comment(comment)
+        if is_kept and pull.merged_at and not pull.by_bot and is_request(comment, pull):
             asked[pull].append(comment)
     fetch_pulls(project, list(asked), [comment for own in asked.values() for comment in own])
+    answers: dict[str, LineEdit] = {}
     for pull in progress(asked, "Pairing comments with changes", len(asked)):
-        _add_changes(scan, project, pull, asked[pull], scope)
+        answers |= _add_changes(scan, project, pull, asked[pull], scope)
+    for index, said in enumerate(scan.comments):
+        if edit := answers.get(said.label):
+            scan.comments[index] = replace(said, before=edit.old, after=edit.new)
     return scan
 
 
@@ -146,7 +171,7 @@ def _changes_for_comment(comment: ReviewComment, later: Sequence[FileFix]) -> li
     keys = {exact_key(shape_of(edit)) for edit in direct if is_small(edit) and edit.old.strip()}
     origin = replace(
         commented.origin,
-        label=f"pull request {comment.pull}, review comment {comment.id}",
+        label=label_of(comment),
         correction=correction_from_review(comment.body),
     )
     found = []
@@ -172,16 +197,17 @@ def _fetch(project: Project, wanted: Sequence[str]) -> bool:
 
 def _by_the_team(scan: HistoryScan, github: GitHub, comments: list[ReviewComment]) -> list[ReviewComment]:
     """Keep the team's comments. To the Actions token a private member looks like an outsider, so access is asked."""
-    unsure = {c.author for c in comments if c.association not in _TEAM and not c.by_bot and c.in_reply_to is None}
+    unsure = {c.author for c in comments if c.association not in TEAM and not c.by_bot and c.in_reply_to is None}
     access = {author: github.is_collaborator(author) for author in sorted(unsure - {""})}
     if unknown := sum(answer is None for answer in access.values()):
         scan.notes.append(f"Skipped {counted(unknown, 'reviewer')}: the token may not ask who is a collaborator.")
-    return [comment for comment in comments if comment.association in _TEAM or access.get(comment.author)]
+    return [comment for comment in comments if comment.association in TEAM or access.get(comment.author)]
 
 
 def _add_changes(
     scan: HistoryScan, project: Project, pull: Pull, comments: list[ReviewComment], scope: HistoryScope
-) -> None:
+) -> dict[str, LineEdit]:
+    """Add the edits that answered a pull request's comments. Returns the first for each comment, by its label."""
     changes, skipped = changes_for_comments(project, pull, comments, scope.paths)
     scan.notes += sorted({f"Skipped some comments: {item.reason}." for item in skipped})
     merged = int(datetime.fromisoformat(pull.merged_at or "").timestamp())
@@ -194,6 +220,7 @@ def _add_changes(
         seen |= {(change.path, edit.old, edit.new) for edit in edits}
         if is_evidence_path(change.path) and not scope.excludes(change.path):
             scan.add(changesets[change.origin], change.path, change.old_path, edits)
+    return {change.origin.label: change.edits[0] for change in reversed(changes)}
 
 
 def _pulls(github: GitHub, numbers: Collection[int]) -> dict[int, Pull]:

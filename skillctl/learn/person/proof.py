@@ -11,10 +11,10 @@ from skillctl._core.text import counted, digest
 from skillctl.checks.screen.run import screen_files
 from skillctl.evals.comparison import Comparison, compare_skill
 from skillctl.evals.harness import Harness
+from skillctl.learn.advice.review_case import review_case
 from skillctl.learn.person.advice import advice_in
 from skillctl.learn.person.store import Trace
-from skillctl.model.client import prompt, quoted
-from skillctl.skills.evidence.prompts import PromptCase, Rubric, dump_prompt_case
+from skillctl.skills.evidence.prompts import PromptCase, dump_prompt_case
 from skillctl.skills.package import regenerate
 from skillctl.skills.skill import PERSONA, Skill
 
@@ -67,9 +67,7 @@ def split_holdouts(project: Project, name: str, traces: Sequence[Trace]) -> tupl
     for trace in traces:
         is_drawn = trace.change and int(digest(trace.change), 16) % _ONE_IN == 0
         if is_drawn and len(cases) < _MAX_CASES and trace.change not in cases and any(advice_in(trace)):
-            criterion = f"Raises the main point of this review comment, in any words: {trace.text}"
-            request = prompt(__package__, "review-case", change=quoted(trace.change))
-            case = PromptCase(trace.id, request, (Rubric(criterion),))
+            case = review_case(trace.id, trace.change, trace.text)
             if not screen_files({f"{holdout_dir(name)}/case.yaml": dump_prompt_case(case)}, project.settings):
                 cases[trace.change] = case
     return [trace for trace in traces if trace.change not in cases], list(cases.values())

@@ -17,8 +17,9 @@ from skillctl.evals.scope import tracked_in_scope
 from skillctl.proposals.propose.gather import ProposalContents
 from skillctl.proposals.review.compare import compare_skill
 from skillctl.proposals.review.skill_markdown import render_skill
+from skillctl.skills.evidence.conventions import Convention
 from skillctl.skills.evidence.receipts import CounterExample, Receipt, parse_receipt
-from skillctl.skills.evidence.store import parse_records, receipt_files
+from skillctl.skills.evidence.store import load_conventions, parse_records, receipt_files
 from skillctl.skills.fix.describe import describe as describe_rule
 from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.skill import Skill
@@ -52,8 +53,10 @@ def describe(
     skill = contents.after if contents.changes_skill else None
     rules, is_revision = _rules_of(project, skill), skill is not None and contents.before is not None
     evidence = [parse_receipt(record) for record in parse_records(receipt_files(contents.evidence, contents.name))]
+    conventions = load_conventions(contents.evidence, contents.name)
     sections = {
         "Rules": "\n".join(map(_rule_line, rules)),
+        "Conventions": "\n".join(map(_convention_lines, conventions)),
         "Holdouts": _holdouts(contents, evaluation) if evaluation else "",
         "Limits": _limits(evidence) if skill else "",
         "What the fix would change today": _impact(project, skill, rules) if skill and skill.fix_command else "",
@@ -73,9 +76,10 @@ def _opening(contents: ProposalContents, evaluation: Evaluation | None, *, draft
         return f"Nothing that agents read for {name} changes here."
     if contents.after is None or evaluation is None:
         return f"Merging removes the skill {name}; its evidence and history stay.\n\n{escape(note)}".rstrip()
-    without_proof = "Not proven, so this is a draft" if draft else "Unevaluated, so only your review judges it"
+    without_proof = "Not proven, so this is a draft" if draft else "Untested, so only your review judges it"
     verdict = "Proven" if evaluation.verdict is Verdict.PROVEN else without_proof
-    paragraphs = [f"**{verdict}:** {escape(evaluation.summary)}", f"> {escape(contents.after.description)}"]
+    summary = evaluation.summary.removeprefix("untested: ")
+    paragraphs = [f"**{verdict}:** {escape(summary)}", f"> {escape(contents.after.description)}"]
     return "\n\n".join(filter(None, [*paragraphs, escape(note)]))
 
 
@@ -89,6 +93,12 @@ def _rules_of(project: Project, skill: Skill | None) -> Sequence[FixRule]:
 def _rule_line(rule: FixRule) -> str:
     verdict = "**Safe**, so it edits by default" if rule.safe else "**Unsafe**, so it only suggests"
     return f"- {code(rule.id)} (author: {rule.author}): {describe_rule(rule)} {verdict}: {escape(rule.reason)}."
+
+
+def _convention_lines(convention: Convention) -> str:
+    quotations = (f"  - {_cell(item.said)} {escape(item.link)}".rstrip() for item in convention.comments[:_DIFFS])
+    asked = counted(len(convention.comment_ids), "time")
+    return "\n".join([f"- **{escape(convention.text)}** Asked for {asked}:", *quotations])
 
 
 def _holdouts(contents: ProposalContents, evaluation: Evaluation) -> str:

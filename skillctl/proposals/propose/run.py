@@ -29,6 +29,7 @@ from skillctl.proposals.propose.body import describe, title_of
 from skillctl.proposals.propose.gather import ProposalContents, gather
 from skillctl.proposals.pull_requests import Proposal, ProposalOutcome, PublishFailed, SendResult, build_tree, send
 from skillctl.proposals.skill_template import refuse_placeholders
+from skillctl.skills.evidence.store import convention_files
 
 
 @dataclass(frozen=True)
@@ -87,9 +88,16 @@ def _why_holdouts_are_due(project: Project, contents: ProposalContents, default:
     """
     if any(settings.section("eval").get("require_holdouts") for settings in (project.settings, load_settings(default))):
         return "eval.require_holdouts is set"
-    if contents.candidate and contents.candidate.made_by == "distill":
+    if contents.candidate and contents.candidate.made_by == "distill" and not _is_prose_only(contents):
         return "what is learned from receipts needs holdouts"
     return None
+
+
+def _is_prose_only(contents: ProposalContents) -> bool:
+    """Whether a skill states conventions and edits nothing, so that a reviewer can judge it by reading."""
+    return bool(
+        contents.after and not contents.after.fix_command and convention_files(contents.evidence, contents.name)
+    )
 
 
 def refuse_unproven(judged: ProposalVerdict, options: ProposeOptions) -> SendResult | None:
@@ -100,7 +108,7 @@ def refuse_unproven(judged: ProposalVerdict, options: ProposeOptions) -> SendRes
     contents, evaluation = judged.contents, judged.evaluation
     if evaluation is None or not judged.lacks_proof or options.unproven:
         return None
-    if evaluation.verdict is Verdict.UNEVALUATED and not options.automatic:
+    if evaluation.verdict is Verdict.UNEVALUATED and (not options.automatic or _is_prose_only(contents)):
         return None
     name = contents.name
     draft = f"`skillctl propose {name} --unproven` opens a draft that says so"
@@ -130,7 +138,9 @@ def skip_if_protected(project: Project, name: str, base: str, options: ProposeOp
 
 def build_proposal(project: Project, judged: ProposalVerdict, options: ProposeOptions, progress: Progress) -> Proposal:
     contents = judged.contents
-    draft = judged.lacks_proof and (options.unproven or options.automatic)
+    # A team without a model could never take such a draft further.
+    is_untested = judged.evaluation and judged.evaluation.verdict is Verdict.UNEVALUATED and _is_prose_only(contents)
+    draft = judged.lacks_proof and (options.unproven or (options.automatic and not is_untested))
     body = describe(project, contents, judged.evaluation, judged.warnings, draft=draft)
     return Proposal(contents.name, title_of(contents, draft=draft), body, contents.changes, draft)
 

@@ -35,6 +35,8 @@ class PromptCase:
     files: Mapping[str, str] = field(default_factory=dict)
     """What the request comes with, by path."""
     source: str = ""
+    advisory: bool = False
+    """Whether the skill may be adopted as untested where the case can't be run."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ def parse_prompt_case(record: Record) -> PromptCase | TriggerCase:
         assertions=tuple(parse_assertion(item, record, "assertions", index) for index, item in items),
         files={str(path): text for path, text in data.get("files", {}).items()},
         source=data.get("source", ""),
+        advisory=data.get("advisory", False),
     )
 
 
@@ -97,5 +100,6 @@ def dump_prompt_case(case: PromptCase | TriggerCase) -> bytes:
             for rubric in case.rubrics
         ],
         "files": dict(case.files),
+        "advisory": case.advisory,
     }
     return records.dump_yaml(fields | {key: value for key, value in optional.items() if value})

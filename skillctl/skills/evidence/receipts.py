@@ -9,6 +9,7 @@ from skillctl._core.errors import BadInput
 from skillctl._core.layout import stays_inside
 from skillctl._core.records import Record
 from skillctl._core.text import digest, plain
+from skillctl.skills.evidence.conventions import Convention
 from skillctl.skills.evidence.patches import PatchError, apply_patch, make_patch
 
 NO_VALIDATOR = "skillctl's own replay of the patch"
@@ -82,7 +83,7 @@ def dump_receipt(item: Receipt | CounterExample) -> bytes:
     return records.dump_yaml(fields)
 
 
-def evidence_digests(evidence: Iterable[Receipt | CounterExample]) -> dict[str, str]:
+def evidence_digests(evidence: Iterable[Receipt | CounterExample | Convention]) -> dict[str, str]:
     """Return a digest of each record by its id, however its file is formatted."""
     return {item.id: digest(plain("\0".join(map(str, astuple(item))))) for item in evidence}
 

@@ -1,0 +1,76 @@
+"""How `mine` prints a convention."""
+
+import textwrap
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from skillctl._core.text import counted
+from skillctl.cli._shared import recording
+from skillctl.cli._shared.fix_listing import one_line
+
+if TYPE_CHECKING:
+    from skillctl.learn.conventions.find import FoundConvention
+    from skillctl.learn.conventions.related import Placement
+    from skillctl.learn.mine.conventions import TakenConvention
+
+_QUOTED = 3
+
+
+def as_json(found: "FoundConvention", placement: "Placement") -> dict[str, object]:
+    convention = found.convention
+    return {
+        "id": found.id,
+        "text": convention.text,
+        "count": len(found.comments),
+        "reviewers": found.reviewers,
+        "reason": convention.reason,
+        "paths": list(convention.paths),
+        "examples": list(map(asdict, convention.examples)),
+        "quotes": [citation.said for citation in convention.comments],
+        "links": [comment.link for comment in found.comments if comment.link],
+        "name": placement.name,
+        "recorded_in": placement.name if placement.recorded else None,
+    }
+
+
+def as_text(found: "FoundConvention", placement: "Placement", *, from_reviews: bool) -> str:
+    convention = found.convention
+    facts = counted(len(found.comments), "comment" if from_reviews else "correction")
+    if from_reviews:
+        facts += f" by {counted(found.reviewers, 'reviewer')} on {counted(found.occasions, 'pull request')}"
+    if not placement.is_new_skill:
+        facts += f"; {'recorded in' if placement.recorded else 'would join'} {placement.name}"
+    # Whatever would be stored of a person's own corrections is shown first, and whole.
+    said = list(dict.fromkeys(f"> {citation.said}" for citation in convention.comments))
+    quotes = map(one_line, said[:_QUOTED]) if from_reviews else said
+    why = [one_line(f"Why: {convention.reason}")] if convention.reason else []
+    return f"{found.id}  {convention.text}\n" + textwrap.indent(
+        "\n".join([*why, *quotes, facts]), " " * (len(found.id) + 2)
+    )
+
+
+def taken_as_json(taken: "TakenConvention") -> dict[str, object]:
+    record, fix = taken.record, taken.fix
+    files = list(record.files)
+    empty = {"receipts": [], "counter_examples": [], "known": 0, "skipped": [], "suspects": [], "findings": []}
+    return {
+        "id": record.convention.id,
+        **(recording.as_json(fix) if fix else empty),
+        "name": record.name,
+        "text": record.convention.text,
+        "convention": files[-1] if files else None,
+        "holdouts": [*files[:-1], *(fix.holdouts if fix else ())],
+    }
+
+
+def taken_as_text(taken: "TakenConvention", *, dry_run: bool) -> str:
+    record = taken.record
+    if record.files:
+        *cases, file = record.files
+        lines = [f"{'Would record' if dry_run else 'Recorded'} for {record.name}: {record.convention.text}"]
+        lines += [f"  {'convention':16} {file}", *(f"  {'prompt case':16} {case}" for case in cases)]
+    else:
+        lines = [f"Nothing new for {record.name}: it has every comment of convention {record.convention.id}."]
+    if taken.fix:
+        lines.append(recording.as_text(taken.fix, "the edits that answered it", dry_run=dry_run))
+    return "\n".join(lines)

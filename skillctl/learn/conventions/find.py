@@ -1,0 +1,146 @@
+"""From comments to conventions: one sentence each, with its reason, paths, examples and sources."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from textwrap import dedent
+
+from skillctl._core.progress import Progress
+from skillctl._core.repository import Project
+from skillctl.learn.advice.sentences import capitalised
+from skillctl.learn.conventions.comments import Comment
+from skillctl.learn.conventions.grouping import Group, group_points
+from skillctl.learn.conventions.points import Point
+from skillctl.learn.conventions.privacy import Censor
+from skillctl.skills.evidence.conventions import Citation, CodeExample, Convention
+
+_CLOSE = 0.55
+"""A comment that is this like the wording can lend it a reason or an example, or test it."""
+_HELD_BACK_ONE_IN = 3
+_ATTESTED = 3
+_MOST_CASES = 24
+_MOST_CITATIONS = 40
+_MOST_EXAMPLES = 2
+_EXAMPLE_LINES = 12
+_CONJUNCTION = re.compile(r"^(?:because|since|as) ", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class FoundConvention:
+    convention: Convention
+    """As learned from the earlier comments."""
+    comments: Sequence[Comment]
+    """All that make the point, oldest first."""
+    later: Sequence[Point]
+    """The points that are held back, to test it with."""
+    is_well_attested: bool
+    """Whether it was said in much the same words on three occasions or more."""
+
+    @property
+    def id(self) -> str:
+        return self.convention.id
+
+    @property
+    def aliases(self) -> set[str]:
+        """Every id that it could have had, before it grew or with other comments in view."""
+        return {self.id} | {comment.key for comment in self.comments}
+
+    @property
+    def reviewers(self) -> int:
+        return len({comment.author for comment in self.comments})
+
+    @property
+    def occasions(self) -> int:
+        return len({comment.occasion for comment in self.comments})
+
+
+def find_conventions(
+    project: Project, points: Sequence[Point], progress: Progress, dropped: Counter[str]
+) -> Iterator[FoundConvention]:
+    """Yield the conventions, best first. Those that can't be published are counted in `dropped`."""
+    censor = Censor(project, [point.comment for point in points])
+    ignored = set(project.settings.section("mine").get("ignore", ()))
+    ids: set[str] = set()
+    for group in group_points(points, progress):
+        found = _convention_of(group, censor, ids)
+        if found is None:
+            dropped["conventions that name a person or hold a secret"] += 1
+        elif not ignored & found.aliases:
+            ids.add(found.id)
+            yield found
+
+
+def with_id(conventions: Iterable[FoundConvention], wanted: str) -> FoundConvention | None:
+    """Find the convention that has an id, or else one that could have had it."""
+    earlier = None
+    for found in conventions:
+        if found.id == wanted:
+            return found
+        if earlier is None and wanted in found.aliases:
+            earlier = found
+    return earlier
+
+
+def _convention_of(group: Group, censor: Censor, taken_ids: set[str]) -> FoundConvention | None:
+    wording, members = group.wording, [group.wording, *(point for _, point in group.support)]
+    comments = sorted((point.comment for point in members), key=lambda comment: (comment.time, comment.id))
+    if wording.order is None or not censor.allows(wording.order, comments):
+        return None
+    close = [wording, *(point for alike, point in group.support if alike >= _CLOSE)]
+    later = _held_back(wording, close, censor)
+    tested = {point.comment.occasion for point in later}
+    learned = [point for point in members if point.comment.occasion not in tested]
+    lenders = [point for point in close if point.comment.occasion not in tested]
+    reasons = (_as_reason(point.reason) for point in lenders if point.reason and point.order)
+    citations = (
+        Citation(point.comment.key, _quotation(point, censor), point.comment.link)
+        for point in learned[:_MOST_CITATIONS]
+    )
+    # One comment can start two conventions.
+    free_ids = (comment.key for comment in comments if comment.key not in taken_ids)
+    convention = Convention(
+        id=next(free_ids, wording.key),
+        text=wording.order,
+        reason=next((reason for reason in reasons if censor.allows(reason, comments)), ""),
+        paths=tuple(sorted({point.comment.path for point in learned[:_MOST_CITATIONS]} - {""})),
+        examples=tuple(islice(_examples((point.comment for point in lenders), censor), _MOST_EXAMPLES)),
+        comments=tuple(citations),
+        held_back=tuple(point.comment.key for point in members if point.comment.occasion in tested),
+    )
+    return FoundConvention(convention, comments, later, len({point.comment.occasion for point in close}) >= _ATTESTED)
+
+
+def _held_back(wording: Point, close: Sequence[Point], censor: Censor) -> list[Point]:
+    """Choose the last third of the occasions, as far as they come after the wording and show a change to review."""
+    first = {point.comment.occasion: point for point in reversed(close) if point.comment.change}
+    wanted = min(len({point.comment.occasion for point in close}) // _HELD_BACK_ONE_IN, _MOST_CASES)
+    first.pop(wording.comment.occasion, None)
+    later = [point for point in first.values() if point.comment.time > wording.comment.time]
+    distinct = {point.comment.change: point for point in sorted(later, key=lambda point: point.comment.time)}
+    usable = (
+        point
+        for point in reversed(distinct.values())
+        if censor.allows_code(point.comment.change) and censor.allows(point.sentence, [point.comment])
+    )
+    return list(islice(usable, wanted))
+
+
+def _quotation(point: Point, censor: Censor) -> str:
+    return point.sentence if censor.allows(point.sentence, [point.comment]) else "(withheld, as it may name a person)"
+
+
+def _as_reason(clause: str) -> str:
+    return capitalised(_CONJUNCTION.sub("", clause).rstrip(" .?!:")) + "."
+
+
+def _examples(comments: Iterable[Comment], censor: Censor) -> Iterator[CodeExample]:
+    seen = set()
+    for comment in comments:
+        before, after = (dedent(side.replace("\r\n", "\n")).strip("\n") for side in (comment.before, comment.after))
+        is_short = max(before.count("\n"), after.count("\n")) < _EXAMPLE_LINES
+        is_edit = before.strip() and after.strip() and before != after
+        if is_edit and is_short and before not in seen and censor.allows_code(f"{before}\n{after}"):
+            seen.add(before)
+            yield CodeExample(comment.path, before, after)

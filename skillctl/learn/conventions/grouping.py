@@ -1,0 +1,122 @@
+"""Grouping comments by the point that they make.
+
+Each order is a possible wording, and its support is the comments elsewhere that use its terms. A short order that many
+comments echo therefore wins over a long one about a single change.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+from math import log
+
+from skillctl._core.progress import Progress
+from skillctl.learn.advice.stance import Stance, is_opposite
+from skillctl.learn.conventions.key_terms import rarity
+from skillctl.learn.conventions.points import Point
+
+SAME_POINT = 0.42
+_TELLING = 9.0
+"""The weight of terms that are unlikely to be shared by chance: two uncommon words, or three common ones."""
+_TERMS_SEARCHED = 4
+_POINTS_PER_TERM = 500
+"""Only the newest are looked up, which keeps the time linear."""
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    wording: Point
+    support: Sequence[tuple[float, Point]]
+    """The closest point of each other comment, with its likeness, closest first."""
+    score: float
+
+
+class Likeness:
+    """Measures whether two points are the same, by terms that are rare both in reviews at large and in these."""
+
+    def __init__(self, points: Sequence[Point] = ()) -> None:
+        occasions: dict[str, set[str]] = defaultdict(set)
+        for point in points:
+            for term in point.stance:
+                occasions[term].add(point.comment.occasion)
+        # A few comments say little about what is common, so they are counted among twenty others.
+        total = len({point.comment.occasion for point in points}) + 20
+        self._weights = {term: min(rarity(term), 2.5 + log(total / len(seen))) for term, seen in occasions.items()}
+
+    def weight(self, term: str) -> float:
+        return self._weights.get(term) or rarity(term)
+
+    def between(self, order: Stance, other: Stance) -> float:
+        """Return from 0 to 1 how much of an order another sentence says, and how little else."""
+        shared = order.keys() & other.keys()
+        if len(shared) < min(2, len(order)):
+            return 0
+        common = sum(map(self.weight, shared))
+        covers, fills = (common / sum(map(self.weight, stance)) for stance in (order, other))
+        telling = max(min(common / _TELLING, 1) ** 0.7, 0.6 * covers * fills)
+        has_phrase = not _phrases(order).isdisjoint(_phrases(other))
+        return float(min(covers**0.6 * fills**0.4 * telling * (1.2 if has_phrase else 1), 1))
+
+
+def group_points(points: Sequence[Point], progress: Progress) -> Iterator[Group]:
+    """Yield the points that were made on two or more occasions, best first. No sentence is in two groups."""
+    likeness = Likeness(points)
+    by_term: dict[str, set[Point]] = defaultdict(set)
+    wordings: dict[frozenset[tuple[str, bool]], Point] = {}
+    for point in sorted(points, key=lambda point: (-point.comment.time, point.comment.id)):
+        for term in point.stance:
+            if len(by_term[term]) < _POINTS_PER_TERM:
+                by_term[term].add(point)
+        key = frozenset(point.stance.items())
+        # Of equal wordings the earliest stays, so that new comments seldom change a convention's text.
+        if point.order and (key not in wordings or _standing(point) >= _standing(wordings[key])):
+            wordings[key] = point
+    supported = (
+        _group(wording, _support(wording, by_term, likeness), likeness)
+        for wording in progress(wordings.values(), "Grouping comments", len(wordings))
+    )
+    used: set[Point] = set()
+    for group in sorted(filter(None, supported), key=lambda group: (-group.score, group.wording.comment.id)):
+        free = [(alike, point) for alike, point in group.support if point not in used]
+        is_new = group.wording not in used and 2 * len(free) > len(group.support)
+        if is_new and (rest := _group(group.wording, free, likeness)):
+            used.update((group.wording, *(point for _, point in free)))
+            yield rest
+
+
+def _support(wording: Point, by_term: Mapping[str, set[Point]], likeness: Likeness) -> list[tuple[float, Point]]:
+    postings = [by_term[term] for term in sorted(wording.stance, key=likeness.weight)[-_TERMS_SEARCHED:]]
+    near = set().union(*(one & other for one, other in combinations(postings, 2))) if postings[1:] else postings[0]
+    alike = []
+    for point in near:
+        if point.comment is not wording.comment and not (
+            point.is_request and is_opposite(wording.stance, point.stance)
+        ):
+            # A remark or a question may be about the same thing, and ask for something else.
+            score = likeness.between(wording.stance, point.stance) * (1 if point.is_request else 0.8)
+            alike += [(score, point)] * (score >= SAME_POINT)
+    closest: dict[str, tuple[float, Point]] = {}
+    for score, point in sorted(alike, key=lambda pair: (-pair[0], pair[1].comment.id, pair[1].sentence)):
+        closest.setdefault(point.comment.id, (score, point))
+    return list(closest.values())
+
+
+def _group(wording: Point, support: Sequence[tuple[float, Point]], likeness: Likeness) -> Group | None:
+    by_occasion = {point.comment.occasion: alike for alike, point in reversed(support)}
+    by_occasion.pop(wording.comment.occasion, None)
+    if not by_occasion:
+        return None
+    specificity = min(sum(map(likeness.weight, wording.stance)) / _TELLING, 1) ** 2
+    # The cube lets one close echo outweigh several loose ones.
+    return Group(wording, support, sum(alike**3 for alike in by_occasion.values()) * specificity * _standing(wording))
+
+
+def _standing(wording: Point) -> float:
+    """Weigh how much a sentence sounds like a rule, before anything supports it."""
+    text = wording.order or ""
+    doubts = (wording.comment.is_reply, text.startswith("Make sure that"), " such code " in text)
+    return (1.5 if wording.is_principle else 1) * 0.7 ** sum(doubts)
+
+
+def _phrases(stance: Stance) -> set[frozenset[str]]:
+    return set(map(frozenset, pairwise(stance)))

@@ -1,0 +1,64 @@
+"""Conventions as a skill's words: a heading for each, with its reason, scope, examples and sources."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from posixpath import commonpath, dirname
+from textwrap import shorten
+
+from skillctl._core import escape as markdown
+from skillctl._core.text import counted
+from skillctl.learn.distill.guidance import Guidance
+from skillctl.skills.evidence.conventions import CodeExample, Convention
+from skillctl.skills.fix.languages import language_of, language_title
+
+_LINKS = 3
+_LANGUAGES = 3
+_DESCRIPTION_LENGTH = 500
+_SAFE_LINK = re.compile(r"https?://[\w.:/#%?=&+~-]+", re.ASCII)
+
+
+def with_conventions(guidance: Guidance | None, conventions: Sequence[Convention], title: str) -> Guidance:
+    """Add the conventions to the guidance for a skill's rules, or write a skill of conventions alone."""
+    start = guidance.work.strip() if guidance else f"# {title}" * bool(title)
+    work = "\n\n".join(filter(None, [start, *map(_section, conventions)]))
+    return Guidance(
+        markdown.disable_load_commands(_description(conventions)),
+        markdown.disable_load_commands(work) + "\n",
+        guidance.persona if guidance else "",
+    )
+
+
+def _description(conventions: Sequence[Convention]) -> str:
+    paths = [path for convention in conventions for path in convention.paths]
+    languages = Counter(filter(None, map(language_of, paths))).most_common(_LANGUAGES)
+    kinds = " or ".join(language_title(language) for language, _ in languages)
+    when = (
+        f"Use when writing or reviewing {kinds} in this repository."
+        if kinds
+        else "Use for any task in this repository."
+    )
+    # Some hosts take angle brackets in a description for tags.
+    said = (re.sub(r"<([^\s<>]*)>", r"[\1]", convention.text).replace("<", "") for convention in conventions)
+    return shorten(" ".join([when, *said]), _DESCRIPTION_LENGTH, placeholder="…")
+
+
+def _section(convention: Convention) -> str:
+    why = f"Why: {markdown.escape(convention.reason)}" if convention.reason else ""
+    parts = [f"## {markdown.escape(convention.text.rstrip('.'))}", why, *map(_example, convention.examples)]
+    return "\n\n".join(filter(None, [*parts, _sources(convention)]))
+
+
+def _example(example: CodeExample) -> str:
+    language = language_of(example.path) or ""
+    wrong, right = (markdown.fence(code, language) for code in (example.before, example.after))
+    return f"Wrong:\n\n{wrong}\n\nRight:\n\n{right}"
+
+
+def _sources(convention: Convention) -> str:
+    """Say how often and where it came up. The held-back comments count, but give the skill nothing else."""
+    directory = commonpath([dirname(path.lstrip("/")) for path in convention.paths]) if convention.paths else ""
+    where = f", under {markdown.code(f'{directory}/')}" if directory else ""
+    links = [citation.link for citation in convention.comments if _SAFE_LINK.fullmatch(citation.link)][:_LINKS]
+    cited = ", ".join(f"[{number}]({link})" for number, link in enumerate(links, 1))
+    return f"This was asked for {counted(len(convention.comment_ids), 'time')}{where}{f' ({cited})' * bool(cited)}."

@@ -1,0 +1,89 @@
+"""Unattended mining of reviews: take the conventions that nobody has been asked about yet."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from skillctl._core import layout
+from skillctl._core.errors import BadInput
+from skillctl._core.filetree import Tree
+from skillctl._core.github import GitHub
+from skillctl._core.repository import Project
+from skillctl.checks.screen.scrubbed import History
+from skillctl.checks.screen.unattended import screen_unattended
+from skillctl.learn.conventions.find import FoundConvention
+from skillctl.learn.conventions.record import plan_record
+from skillctl.learn.conventions.related import Placement, Placer, is_same
+from skillctl.learn.mine.clusters import Cluster
+from skillctl.learn.mine.conventions import TakenConvention, provable_fix, take_convention
+from skillctl.learn.mine.record import RecordOptions, _dump, file_of
+from skillctl.learn.mine.reviews import fetch_pulls
+from skillctl.learn.mine.take import take
+from skillctl.proposals.branches import PREFIX, unmerged_branches
+from skillctl.skills.evidence.conventions import Convention
+from skillctl.skills.evidence.store import load_conventions
+
+_NEW_COMMENTS = 2
+"""Fewer are not worth a reviewer's time, for a convention that is adopted already."""
+
+
+def take_best_conventions(
+    project: Project,
+    conventions: Iterable[FoundConvention],
+    clusters: Sequence[Cluster],
+    unmerged: Iterable[tuple[str, str]],
+    room: int,
+    *,
+    dry_run: bool,
+    announce: Callable[[str], None],
+) -> Iterator[TakenConvention]:
+    """Take conventions for at most `room` skills. `unmerged` has the name and commit of each proposal not adopted."""
+    placer, history = Placer(project), History(project, "HEAD")
+    proposed = [known for name, commit in unmerged for known in _conventions_at(project.git.at(commit), name)]
+    names: set[str] = set()
+    for found in conventions:
+        placement = placer.place(found)
+        has_room = placement.name in names or len(names) < room
+        if not has_room or placement.name in project.settings.pinned or not _is_news(found, placement, proposed):
+            continue
+        files = plan_record(found, placement).files
+        if cluster := provable_fix(project, found, clusters):
+            items = take(project, cluster, RecordOptions(placement.name, dry_run=True)).items
+            files |= {file_of(placement.name, item): _dump(item) for item in items}
+        if private := screen_unattended(history, files):
+            announce(f"Passed over convention {found.id}: {private[0].message}. To judge it yourself, use --take.")
+            continue
+        taken = take_convention(project, found, placement, clusters, RecordOptions(placement.name, dry_run=dry_run))
+        placer.remember(placement.name, taken.record.convention)
+        names.add(placement.name)
+        yield taken
+
+
+def unmerged_proposals(project: Project, github: GitHub | None) -> list[tuple[str, str]]:
+    if github is None:
+        return list(unmerged_branches(project).items())
+    pulls = [
+        pull for pull in github.pulls() if pull.branch.startswith(PREFIX) and not (pull.from_fork or pull.merged_at)
+    ]
+    fetch_pulls(project, pulls)
+    return [(p.branch.removeprefix(PREFIX), p.head_commit) for p in pulls if project.git.resolve(p.head_commit)]
+
+
+def names_waiting(project: Project) -> set[str]:
+    """Return the skills whose evidence is not committed yet, such as those that an earlier step has just taken."""
+    paths = project.git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", layout.RECEIPTS)
+    return {path.removeprefix(f"{layout.RECEIPTS}/").partition("/")[0] for path in paths}
+
+
+def _is_news(found: FoundConvention, placement: Placement, proposed: Sequence[Convention]) -> bool:
+    """Say whether a convention is well attested and was never proposed, or is adopted and has new comments."""
+    earlier = [known for known in proposed if is_same(found, known)]
+    if placement.recorded is None:
+        return found.is_well_attested and not earlier
+    seen = set().union(*(known.comment_ids for known in (placement.recorded, *earlier)))
+    return len(found.convention.comment_ids - seen) >= _NEW_COMMENTS
+
+
+def _conventions_at(tree: Tree, name: str) -> list[Convention]:
+    try:
+        return load_conventions(tree, name)
+    except BadInput:
+        return []  # anyone with a branch could otherwise stop the weekly run

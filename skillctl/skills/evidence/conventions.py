@@ -1,0 +1,65 @@
+"""Evidence that is no edit: a convention, with the comments that asked for it."""
+
+from dataclasses import asdict, dataclass
+
+from skillctl._core import records
+from skillctl._core.records import Record
+
+SUFFIX = ".convention"
+"""Ends the stem of a convention's file, which lies among the skill's receipts."""
+
+
+@dataclass(frozen=True)
+class CodeExample:
+    path: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Citation:
+    id: str
+    said: str
+    link: str = ""
+
+
+@dataclass(frozen=True)
+class Convention:
+    id: str
+    text: str
+    reason: str = ""
+    paths: tuple[str, ...] = ()
+    examples: tuple[CodeExample, ...] = ()
+    comments: tuple[Citation, ...] = ()
+    held_back: tuple[str, ...] = ()
+
+    @property
+    def comment_ids(self) -> set[str]:
+        return {citation.id for citation in self.comments} | set(self.held_back)
+
+
+def parse_convention(record: Record) -> Convention:
+    data = records.validate(record, "convention").data
+    return Convention(
+        id=data["id"],
+        text=" ".join(data["convention"].split()),
+        reason=" ".join(data.get("reason", "").split()),
+        paths=tuple(data.get("paths", ())),
+        examples=tuple(CodeExample(**item) for item in data.get("examples", ())),
+        comments=tuple(Citation(**item) for item in data["comments"]),
+        held_back=tuple(data.get("held_back", ())),
+    )
+
+
+def dump_convention(convention: Convention) -> bytes:
+    fields = {
+        "format": 1,
+        "id": convention.id,
+        "convention": convention.text,
+        "reason": convention.reason,
+        "paths": list(convention.paths),
+        "examples": list(map(asdict, convention.examples)),
+        "comments": [{key: value for key, value in asdict(item).items() if value} for item in convention.comments],
+        "held_back": list(convention.held_back),
+    }
+    return records.dump_yaml({key: value for key, value in fields.items() if value})
