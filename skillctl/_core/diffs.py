@@ -36,17 +36,18 @@ def unified_hunks(old: Sequence[str], new: Sequence[str], context: int = 3) -> I
 
 
 class _Matcher(SequenceMatcher[str]):
-    """difflib's grouping into hunks, over the matches of `_matching_blocks`."""
+    """difflib's grouping into hunks, over the matches of `matching_blocks`."""
 
     def __init__(self, old: Sequence[str], new: Sequence[str]) -> None:
         super().__init__()
-        self._blocks = _matching_blocks(old, new)
+        self._blocks = matching_blocks(old, new)
 
     def get_matching_blocks(self) -> list[Match]:
         return self._blocks
 
 
-def _matching_blocks(old: Sequence[str], new: Sequence[str]) -> list[Match]:
+def matching_blocks(old: Sequence[str], new: Sequence[str]) -> list[Match]:
+    """Find the runs of lines that both sides have, as difflib lists them."""
     length = max(len(old), len(new))
     if length <= _DIFFLIB_LINES:
         return SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()

@@ -1,7 +1,7 @@
 """The fix engine: runs syntax rules and text rules on texts. It edits a file whole and valid, or not at all."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from rapidfuzz.distance import Levenshtein
@@ -25,6 +25,9 @@ from skillctl.skills.fix.validity import new_syntax_error
 MOST_PASSES = 8
 """A match inside another waits for the next pass."""
 
+PlaceFilter = Callable[[str, Span, str], bool]
+"""Given the text so far, a span in it and its replacement, whether to make that edit."""
+
 # Bytes that aren't UTF-8 pass through as private-use characters, which a parser can take.
 _ESCAPED_BYTES = {0xDC00 + byte: 0x10FF00 + byte for byte in range(0x80, 0x100)}
 _UNESCAPED_BYTES = {stand_in: byte for byte, stand_in in _ESCAPED_BYTES.items()}
@@ -47,14 +50,16 @@ class Result:
         return () if self.problem else tuple(dict.fromkeys(edit.rule.id for edit in self.edits))
 
 
-def fix_texts(rules: Sequence[FixRule], files: Sequence[tuple[str, str]]) -> list[Result]:
+def fix_texts(
+    rules: Sequence[FixRule], files: Sequence[tuple[str, str]], where: PlaceFilter = lambda *_: True
+) -> list[Result]:
     """Run the rules on each (path, text) until none has work left, so that a second run changes nothing.
 
     Paths are from the repository's root. A BOM, line endings and surrogate-escaped bytes are kept.
     """
     syntax = {rule.source: rule for rule in rules if isinstance(rule.source, SyntaxRule)}
     has_text_rules = any(isinstance(rule.source, TextRule) for rule in rules)
-    drafts = [_Draft(path, text) for path, text in files]
+    drafts = [_Draft(path, text, where) for path, text in files]
     active = drafts
     for _ in range(MOST_PASSES):
         found = scan(list(syntax), [(draft.path, draft.text) for draft in active])
@@ -65,9 +70,9 @@ def fix_texts(rules: Sequence[FixRule], files: Sequence[tuple[str, str]]) -> lis
     return [draft.result() for draft in drafts]
 
 
-def fix_text(rules: Sequence[FixRule], path: str, text: str) -> Result:
+def fix_text(rules: Sequence[FixRule], path: str, text: str, where: PlaceFilter = lambda *_: True) -> Result:
     """Run the rules on one text."""
-    return fix_texts(rules, [(path, text)])[0]
+    return fix_texts(rules, [(path, text)], where)[0]
 
 
 @dataclass
@@ -76,6 +81,7 @@ class _Draft:
 
     path: str
     original: str
+    where: PlaceFilter
     edits: list[Edit] = field(default_factory=list)
     problem: str = ""
     damage: str = ""
@@ -109,7 +115,9 @@ class _Draft:
 
     def _apply_matches(self, rules: Sequence[FixRule], matches: Sequence[SyntaxMatch]) -> None:
         ranks = {rule.source: rank for rank, rule in enumerate(rules)}
-        matches = [match for match in matches if match.rule in ranks]
+        matches = [
+            each for each in matches if each.rule in ranks and self.where(self.text, each.span, each.replacement)
+        ]
         if not matches:
             return
         language, edits = matches[0].rule.language, list[Edit]()
@@ -129,7 +137,8 @@ class _Draft:
         if sources:
             with time_limit() as meter:
                 for rule, source in sources:
-                    self._splice(list(text_edits(rule, source, TextDocument(self.path, self.text, meter))))
+                    edits = text_edits(rule, source, TextDocument(self.path, self.text, meter))
+                    self._splice([edit for edit in edits if self.where(self.text, edit.span, edit.new)])
 
     def _splice(self, edits: Sequence[Edit]) -> list[int]:
         """Make edits that are in order and don't overlap. Returns where each starts in the new text."""
