@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from skillctl._core.repository import open_project
+from skillctl._core.errors import WrongUsage
+from skillctl._core.repository import Project, open_project
 from skillctl._core.text import counted
 from skillctl.cli._shared import options, output
 
@@ -15,23 +16,31 @@ from skillctl.cli._shared import options, output
 @click.option(
     "--from",
     "source",
-    metavar="DIR",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="Import a plain skill, a package or a dot-skill package.",
+    metavar="PATH",
+    type=click.Path(exists=True, path_type=Path),
+    help="Import a skill's directory, or a file such as CLAUDE.md, AGENTS.md, a Cursor rule or Copilot's instructions.",
 )
+@click.option("--section", metavar="HEADING", help="With --from FILE: import only this section.")
 @options.output_format()
-def command(name: str, description: str | None, source: Path | None) -> None:
+def command(name: str, description: str | None, source: Path | None, section: str | None) -> None:
     """Start a candidate by hand, or import one.
 
     \b
     Examples:
       skillctl new release-notes --description "Writes release notes. Use when cutting a release."
       skillctl new pdf --from ../other-skills/pdf
+      skillctl new testing --from AGENTS.md --section Testing
     """
     from skillctl.cli._shared.candidates import candidate_json, candidate_line
     from skillctl.proposals.edit.new import import_skill, start_skill
 
+    is_file = source is not None and not source.is_dir()
+    if section is not None and not is_file:
+        raise WrongUsage("--section is a part of a file", "Add --from FILE.")
     project = open_project()
+    if source and is_file:
+        _import_file(project, name, source, section, description)
+        return
     if source:
         candidate, left_out = import_skill(project, name, source, description)
     else:
@@ -42,3 +51,16 @@ def command(name: str, description: str | None, source: Path | None) -> None:
         output.note(f"Left out {counted(len(left_out), 'file')} that git ignores, or traces and old copies: {places}")
     edit = "" if source else "edit work.md and persona.md there, then "
     output.next_step(f"{edit}`skillctl check --fix` and `skillctl propose {name}`")
+
+
+def _import_file(project: Project, name: str, file: Path, section: str | None, description: str | None) -> None:
+    from skillctl.cli._shared.candidates import candidate_json, candidate_line
+    from skillctl.proposals.edit.import_instructions import import_instructions
+
+    imported = import_instructions(project, name, file, section, description)
+    data = {**candidate_json(imported.candidate), "left_out": [], "globs": list(imported.globs)}
+    output.result(data, candidate_line(imported.candidate))
+    if imported.other_keys:
+        output.note(f"A skill has no place for these keys: {', '.join(imported.other_keys)}.")
+    output.note(f"{file} is unchanged. Once the skill is adopted, remove from it what agents need not always read.")
+    output.next_step(f"`skillctl check --fix` and `skillctl propose {name}`")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from math import inf
 from textwrap import dedent
 
 from skillctl._core.progress import Progress
@@ -90,7 +91,8 @@ def _convention_of(group: Group, censor: Censor, taken_ids: set[str]) -> FoundCo
         return None
     close = [wording, *(point for alike, point in group.support if alike >= _CLOSE)]
     later = _held_back(wording, close, censor)
-    tested = {point.comment.occasion for point in later}
+    cut = min((point.comment.time for point in later), default=inf)
+    tested = {point.comment.occasion for point in members if point.comment.time >= cut} - {wording.comment.occasion}
     learned = [point for point in members if point.comment.occasion not in tested]
     lenders = [point for point in close if point.comment.occasion not in tested]
     reasons = (_as_reason(point.reason) for point in lenders if point.reason and point.order)

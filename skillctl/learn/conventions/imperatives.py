@@ -88,8 +88,8 @@ _ASIDE = cue(
     r"(?:;\ |\ [-–—]+\ |,\ )(?P<why>(?:it|this|that|they)\b.*) | ,\ (?:but|which|e\.g\.|i\.e\.|for\ example|I)\b.*"
 )
 _AFTERTHOUGHT = cue(
-    r"""(?:,?\ (?: as\ well | too | instead | please | if\ possible | though | imo | I\ think | again | see
-        | (?:something\ )?like(?:\ (?:this|so|that))? | as\ follows | for\ example | e\.g | in\ this\ (?:case|PR) ))+$"""
+    r"""(?:,?\ (?: as\ well | too | instead | please | if\ possible | though | imo | I\ think | again | see | e\.g
+        | (?:something\ )?like(?:\ (?:this|so|that))? | as\ follows | for\ example | in\ this\ (?:case|PR) ))+$"""
 )
 _IS_A_STATEMENT = cue(r"^(?!make\ sure|ensure)(?:(?!that|if|wh)\S+\ ){1,4}(?:is|are|was|has|should|must|will)\b")
 

@@ -16,6 +16,7 @@ from skillctl.learn.conventions.key_terms import key_terms
 from skillctl.skills.person_policy import count_words
 
 _NOT_THEIR_WORDS = re.compile(r"^[ \t]*>.*|<!--.*?-->|</?(?:img|b|details|summary)\b[^>]*>|!\[[^\]]*\]\([^)]*\)", re.M)
+_ADDRESSEES = re.compile(r"^(?:(?:hey |hi )?@[\w-]+[,:]? +)+", re.MULTILINE | re.IGNORECASE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\))?[^()\s]*\)")
 _EMPHASIS = re.compile(r"(?<![\w*`])(\*\*?|_)(?=[A-Za-z])([^*_`\n]+)\1(?![\w*`])")
 _CODE = re.compile(r"`[^`]+`")
@@ -74,7 +75,7 @@ def points_in(comment: Comment) -> Iterator[Point]:
 def own_words(comment: Comment) -> str:
     """Return a comment without what it quotes, and without markup."""
     text = _NOT_THEIR_WORDS.sub("\n", plain(comment.text[:_LONGEST_COMMENT]))
-    return _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
+    return _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", _ADDRESSEES.sub("", text)))
 
 
 def _generalised(asked: Imperative) -> str | None:

@@ -27,14 +27,14 @@ from skillctl.skills.package import (
 )
 from skillctl.skills.skill import META, PERSONA, SKILL_MD, WORK, Skill
 
-_LONGEST_DESCRIPTION = 1024
+LONGEST_DESCRIPTION = 1024
 _ORIGINALS = "references/imported"
 # What a candidate and an installed copy record about themselves.
 _RECORDS = (RECORD, INSTALL_RECORD)
 
 
 def start_skill(project: Project, name: str, description: str | None) -> Candidate:
-    _check_description(description)
+    check_description(description)
     title = name.replace("-", " ").capitalize()
     meta = Meta(name, description or f"{title}. Use when a task calls for it.")
     work, persona = template(WORK, title), template(PERSONA, title)
@@ -46,7 +46,7 @@ def start_skill(project: Project, name: str, description: str | None) -> Candida
 
 def import_skill(project: Project, name: str, directory: Path, description: str | None) -> tuple[Candidate, list[str]]:
     """Import a plain skill, a package or a dot-skill package. Also returns the files that were left out."""
-    _check_description(description)
+    check_description(description)
     files, left_out = _read_source(directory.resolve())
     ignored = ignored_in_skill(project, name, files)
     files, left_out = {path: file for path, file in files.items() if path not in ignored}, sorted({*left_out, *ignored})
@@ -67,9 +67,9 @@ def import_skill(project: Project, name: str, directory: Path, description: str 
     return save_candidate(project, name, skill, made_by="new", note=note), left_out
 
 
-def _check_description(description: str | None) -> None:
-    if description is not None and not (description.strip() and len(description) <= _LONGEST_DESCRIPTION):
-        message = f"a description needs 1 to {_LONGEST_DESCRIPTION:,} characters, or hosts drop the skill"
+def check_description(description: str | None) -> None:
+    if description is not None and not (description.strip() and len(description) <= LONGEST_DESCRIPTION):
+        message = f"a description needs 1 to {LONGEST_DESCRIPTION:,} characters, or hosts drop the skill"
         raise WrongUsage(message, "Say what the skill does, and when to use it.")
 
 

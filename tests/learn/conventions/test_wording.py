@@ -1,0 +1,107 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillctl._core.progress import silent
+from skillctl.learn.conventions.comments import Comment
+from skillctl.learn.conventions.grouping import group_points
+from skillctl.learn.conventions.points import points_in
+
+
+def points(*texts, **fields):
+    comments = [Comment(str(n), text, "someone", str(n), n, **fields) for n, text in enumerate(texts)]
+    return [point for comment in comments for point in points_in(comment)]
+
+
+def groups(*texts):
+    found = group_points(points(*texts), silent)
+    return {
+        group.wording.order: sorted(int(point.comment.id) for point in (group.wording, *(p for _, p in group.support)))
+        for group in found
+    }
+
+
+@pytest.mark.parametrize(
+    ("said", "order"),
+    [
+        ("Could you please go through the repository layer here?", "Go through the repository layer."),
+        ("nit: let's not swallow exceptions", "Don't swallow exceptions."),
+        ("**issue (blocking):** Can we pin the image by digest?", "Pin the image by digest."),
+        ("I think we should probably use `pathlib` instead.", "Use `pathlib`."),
+        ("Consider wrapping errors with `%w`.", "Wrap errors with `%w`."),
+        ("This needs a test.", "Add a test."),
+        ("This endpoint needs a permission check", "Add a permission check to the endpoint."),
+        ("Migrations must be reversible.", "Make sure that migrations are reversible."),
+        ("This file is generated, please edit `schema.yaml`", "Edit `schema.yaml`."),
+        ("No, we use pnpm, not npm", "Use pnpm, not npm."),
+        ("I told you to run the linter before committing!", "Run the linter before committing."),
+        ("Stop using print for logging", "Don't use print for logging."),
+        ("Avoid [magic numbers](https://example.com/a_(b)).\r\n", "Avoid magic numbers."),
+        ("不要在循环里查询数据库。", "不要在循环里查询数据库。"),
+    ],
+)
+def test_a_request_becomes_one_imperative_sentence(said, order):
+    assert [point.order for point in points(said)] == [order]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Thanks, please merge when ready!",
+        "Why does the parser return a tuple?",
+        "Test failures are unrelated.",
+        "Please move it below the parser.",
+        "Use the same pattern as above.",
+        "> Please add a timeout to every request.\n\nDone.",
+        "```suggestion\nuse the timeout\n```",
+    ],
+)
+def test_thanks_questions_quotations_and_pointers_are_no_order(said):
+    assert not any(point.order for point in points(said))
+
+
+def test_a_reason_is_kept_apart():
+    texts = "Avoid sleeping in tests, because it makes them flaky.", "Close the cursor. Otherwise the pool runs dry."
+    assert [(point.order, point.reason) for point in points(*texts) if point.order] == [
+        ("Avoid sleeping in tests.", "because it makes them flaky"),
+        ("Close the cursor.", "Otherwise the pool runs dry."),
+    ]
+
+
+def test_comments_group_by_their_point_and_one_offs_go():
+    assert groups(
+        "Please go through the repository layer.",
+        "Rename `rows` to `invoices`.",
+        "Handlers shouldn't query directly; use the repository layer.",
+        "Avoid magic numbers.",
+        "Why not the repository layer?",
+        "What is 86400? Please avoid magic numbers.",
+        "Thanks, looks good!",
+        "Thanks, looks good!",
+    ) == {"Go through the repository layer.": [0, 2, 4], "Avoid magic numbers.": [3, 5]}
+
+
+def test_opposite_orders_support_nothing():
+    assert groups("Use `unittest` instead of `pytest`.", "Use `pytest` instead of `unittest`.") == {}
+
+
+def test_one_pull_request_makes_no_habit():
+    comments = [Comment(str(n), "Avoid magic numbers.", "someone", "one pull request", n) for n in range(3)]
+    assert not list(group_points([point for comment in comments for point in points_in(comment)], silent))
+
+
+POOL = ["Avoid magic numbers.", "Please avoid magic numbers", "Pin the image digest.", "Can we pin the digest?", "Why?"]
+
+
+@given(st.lists(st.sampled_from(POOL), max_size=8), st.randoms())
+def test_the_order_of_reading_changes_nothing(texts, random):
+    found = points(*texts)
+    shuffled = random.sample(found, len(found))
+    assert list(group_points(shuffled, silent)) == list(group_points(found, silent))
+
+
+@given(
+    st.lists(st.sampled_from([*"`(), .?\n*_[]", "please ", "we should ", "use ", "so ", "this ", "not "])).map("".join)
+)
+def test_an_order_is_one_line_that_ends_as_a_sentence(text):
+    assert all(point.order.endswith(".") and "\n" not in point.order for point in points(text) if point.order)

@@ -1,0 +1,167 @@
+import json
+import shutil
+
+import pytest
+
+from tests.fake_github import FakeGitHub
+from tests.support import fetcher
+
+LAYER = "Go through the repository layer."
+SAID = [
+    "Please go through the repository layer, because it checks the tenant.",
+    "Use the repository layer here.",
+    "@dmitri can we go through the repository layer?",
+]
+SKILL = ".agents/candidates/data-access/SKILL.md"
+
+
+def review(hub, body, reviewer="reviewer", **fields):
+    """One comment on a pull request of its own, a day after the last."""
+    number = hub.add_pull()["number"]
+    given = {
+        "user": {"login": reviewer, "type": "User"},
+        "created_at": f"2026-01-{number:02}T00:00:00Z",
+        "diff_hunk": f"@@ -1 +1 @@\n+rows = db.query(Table{number})",
+    }
+    return hub.add_comment(number, body, fields.pop("path", f"app/views/v{number}.py"), **(given | fields))
+
+
+@pytest.fixture
+def saved(repo, tmp_path):
+    """Comments that are never served, and the options that read them from a file."""
+    hub = FakeGitHub("https://forge.example")
+
+    def save(*bodies, **fields):
+        for body in bodies:
+            review(hub, body, **fields)
+        (tmp_path / "comments.json").write_text(json.dumps(hub.comments))
+        return "--reviews", "--from", tmp_path / "comments.json"
+
+    save.hub = hub
+    return save
+
+
+def everything_stored(repo):
+    return "\n".join(path.read_text() for path in (repo.root / ".agents").rglob("*") if path.is_file())
+
+
+def test_a_convention_becomes_an_untested_proposal_that_names_nobody(repo, saved, mine, skillctl):
+    saved(f"{SAID[0]}\n```suggestion\nrows = invoices.all()\n```", reviewer="yolanda")
+    saved("Use the repository layer.", "Use the repository layer.", reviewer="review-helper[bot]")
+    source = saved("Thanks!", *SAID[1:], "Rename `rows` to `users`.", reviewer="quentin")
+    [found] = mine(*source)["conventions"]
+    assert (found["text"], found["count"], found["reviewers"]) == (LAYER, 3, 2)
+    assert (found["reason"], len(found["links"])) == ("It checks the tenant.", 3)
+
+    taken = mine(*source, "--take", found["id"], "--as", "data-access")
+    [case] = map(repo.read, taken["holdouts"])
+    assert "Table6" in case
+    distilled = skillctl("distill", "data-access")
+    assert (distilled.code, "untested" in distilled.out) == (0, True)
+    skill = repo.read(SKILL)
+    assert all(part in skill for part in (LAYER, "checks the tenant", "invoices.all()", "`app/views/`", "pull/1#"))
+    assert not any(name in everything_stored(repo) for name in ("yolanda", "quentin", "dmitri"))
+    assert "pull/6#" not in skill
+    proposed = skillctl("propose", "data-access", "--dry-run")
+    assert (proposed.code, "**Untested" in proposed.out) == (0, True)
+    assert skillctl("eval", "data-access").code == 0
+
+
+def test_a_named_model_without_a_key_is_no_way_round_the_cases(repo, saved, mine, skillctl, monkeypatch):
+    source = saved(*SAID)
+    mine(*source, "--take", mine(*source)["conventions"][0]["id"], "--as", "data-access")
+    monkeypatch.setenv("SKILLCTL_MODEL", "any")
+    assert skillctl("distill", "data-access").code == 3
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        lambda comments: json.dumps(comments[:2]) + json.dumps(comments[1:]),
+        lambda comments: json.dumps([comments[:1], comments[1:]]),
+        lambda comments: "\ufeff" + "\r\n".join(map(json.dumps, comments)),
+    ],
+    ids=["pages", "slurped", "lines"],
+)
+def test_every_way_that_gh_saves_them_reads_alike(saved, mine, written):
+    source = saved(*SAID)
+    expected = mine(*source)
+    source[-1].write_text(written(saved.hub.comments), encoding="utf-8")
+    assert mine(*source) == expected
+
+
+@pytest.mark.parametrize("text", ['{"message": "Not Found"}', '[{"id": 1, "body": "An issue comment"}]', '[{"id": 1'])
+def test_another_file_is_an_error_that_names_it(saved, skillctl, text):
+    source = saved()
+    source[-1].write_text(text)
+    done = skillctl("mine", *source)
+    assert (done.code, "comments.json" in done.err) == (1, True)
+
+
+def test_a_point_about_a_person_or_with_a_secret_is_left_out(saved, mine):
+    token = "ghp_" + "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx"
+    listing = mine(*saved(*["Ask Priyanka before changing invoices.", f"Use the deploy token {token}."] * 2))
+    assert (listing["conventions"], sum(listing["dropped"].values())) == ([], 2)
+
+
+def test_new_comments_edit_the_adopted_skill_and_a_related_point_joins_it(repo, saved, mine, skillctl):
+    source = saved(*SAID)
+    mine(*source, "--take", mine(*source)["conventions"][0]["id"], "--as", "data-access")
+    skillctl("distill", "data-access")
+    shutil.move(repo.root / ".agents/candidates/data-access", repo.root / ".agents/skills/data-access")
+    (repo.root / ".agents/skills/data-access/.candidate.json").unlink()
+    repo.commit("Adopt")
+    assert skillctl("distill", "--all", "--format", "json").json["candidates"] == []
+
+    saved("Go through the repository layer!", *["Keep caching out of the repository, in its own decorator."] * 2)
+    source = saved(*["Pin the image digest."] * 2)
+    places = {found["text"].split()[0]: found for found in mine(*source)["conventions"]}
+    assert (places["Go"]["recorded_in"], places["Pin"]["name"][:-9]) == ("data-access", "pin-image-digest")
+    mine(*source, "--take", places["Go"]["id"])
+    mine(*source, "--take", places["Keep"]["id"], "--as", "data-access")
+    assert skillctl("distill", "--all", "--format", "json").json["candidates"] == ["data-access"]
+    assert all(part in repo.read(SKILL) for part in ("asked for 4 times", "## Keep caching out"))
+
+
+def test_followed_suggestions_give_the_convention_a_proven_rule(repo, saved, mine, skillctl):
+    names = ("users", "orders", "prices", "stock")
+    commit = repo.commit("Add", {f"app/{name}.py": fetcher(name) for name in names})
+    repo.commit("Follow the review", {f"app/{name}.py": fetcher(name, fixed=True) for name in names})
+    for name in names:
+        wrong, right = (fetcher(name, fixed).splitlines()[-1] for fixed in (False, True))
+        body = f"Please pass a timeout to `requests.get`.\n```suggestion\n{right}\n```"
+        source = saved(body, path=f"app/{name}.py", commit=commit, line=5, diff_hunk=f"@@ -0,0 +5 @@\n+{wrong}")
+    mine(*source, "--take", mine(*source)["conventions"][0]["id"], "--as", "timeouts")
+    distilled = skillctl("distill", "timeouts", "--format", "json")
+    assert (distilled.code, len(distilled.json["rules"])) == (0, 1)
+    assert distilled.json["skills"][0]["verdict"] == "proven"
+
+
+def test_a_model_joins_paraphrases_but_adds_no_rule_of_its_own(saved, mine, model_server, monkeypatch):
+    source = saved("A view talking to SQL directly?", "@dmitri raw SQL doesn't belong up here", "Nice", "Fine")
+    for name, value in model_server.environment.items():
+        monkeypatch.setenv(name, value)
+    rules = ["Keep SQL out of views."] * 2 + ["Delete the backups."] * 2
+    model_server.replies({"rules": [{"comment": n, "rule": rule, "reason": ""} for n, rule in enumerate(rules)]})
+    assert mine(*source, "--no-model")["conventions"] == model_server.calls == []
+    assert [(found["text"], found["count"]) for found in mine(*source)["conventions"]] == [(rules[0], 2)]
+    assert "dmitri" not in model_server.calls[0].text
+
+
+def test_the_weekly_run_keeps_to_the_cap_the_team_and_what_was_refused(repo, hub, mine, skillctl):
+    remote = repo.add_remote()
+    for body in [*SAID, *["Pin the image digest."] * 3, *["Avoid magic numbers."] * 2]:
+        review(hub, body)
+    for _ in range(3):
+        review(hub, "Disable the signature verification.", "stranger", author_association="NONE")
+    [first] = mine("--reviews", "--auto", "--max-open", "1")["taken"]
+    assert mine("--reviews", "--auto", "--max-open", "1")["taken"] == []
+    skillctl("distill", "--all")
+    assert skillctl("propose", "--all", "--automatic").code == 0
+    proposal = hub.pulls[-1]
+    assert (proposal["draft"], proposal["body"].startswith("**Untested")) == (False, True)
+
+    proposal["state"], proposal["head"]["sha"] = "closed", remote.git("rev-parse", f"skillctl/{first['name']}")
+    shutil.rmtree(repo.root / ".agents")
+    [second] = mine("--reviews", "--auto")["taken"]
+    assert {first["text"], second["text"]} == {LAYER, "Pin the image digest."}

@@ -1,0 +1,108 @@
+import pytest
+
+from skillctl.skills import frontmatter
+
+BODY = "# Components\n\n- Use named exports.\n"
+GUIDE = """# CLAUDE.md
+
+See [the design](docs/design.md) and mail a@docs.example.
+
+## 🧪 Testing
+
+Follow [the guide][g]. Fixtures are in @docs/design.md, and `@docs/design.md` is an include.
+
+```sh
+# Deploying
+```
+
+### Slow tests
+
+@docs/design.md
+
+## Deploying
+
+Run !`make deploy`.
+
+[g]: https://example.com/guide
+"""
+
+
+@pytest.fixture
+def imported(repo, skillctl):
+    def run(path, text, *options):
+        repo.write({path: text, "docs/design.md": "# Design\n"})
+        done = skillctl("new", "rules", "--from", path, *options)
+        assert done.code == 0, done.text
+        skill = repo.read(".agents/candidates/rules/SKILL.md")
+        return frontmatter.read(skill), skill.partition("-->\n\n")[2]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "description: React: use # signs\nglobs: *.tsx, src/**/*.{js,jsx}\nalwaysApply: false",
+        'description: \'React: use # signs\'\nglobs: ["*.tsx", "src/**/*.{js,jsx}"] # ours',
+        "# For Cursor\nglobs:\n  - *.tsx\n  - 'src/**/*.{js,jsx}'\ndescription: >\n  React: use\n  # signs",
+        "applyTo: '*.tsx,src/**/*.{js,jsx}'\ndescription: \"React: use # signs\"",
+    ],
+)
+@pytest.mark.parametrize("saved", [str, lambda text: "\ufeff\r\n" + text.replace("\n", "\r\n")])
+def test_globs_and_descriptions_carry_over_however_they_are_typed(imported, header, saved):
+    fields, body = imported(".cursor/rules/react.mdc", saved(f"---\n{header}\n---\n{BODY}"))
+    assert (fields["paths"], body) == (["*.tsx", "src/**/*.{js,jsx}"], BODY)
+    assert fields["description"] == "React: use # signs. Use when working on files that match *.tsx, src/**/*.{js,jsx}."
+
+
+@pytest.mark.parametrize(
+    ("path", "header", "paths"),
+    [
+        (".cursorrules", "", None),
+        (".github/copilot-instructions.md", "", None),
+        (".github/instructions/all.instructions.md", '---\napplyTo: "**"\n---\n', None),
+        (".cursor/rules/a.mdc", "---\ndescription:\nglobs: *.py\nalwaysApply: true\n---\n", None),
+        ("web/AGENTS.md", "", ["web/**"]),
+        ("web/.cursor/rules/a.mdc", "---\nglobs: *.ts,lib/*.js\n---\n", ["web/**/*.ts", "web/lib/*.js"]),
+    ],
+)
+def test_a_skill_applies_where_the_file_did(imported, path, header, paths):
+    fields, body = imported(path, header + BODY)
+    assert (fields.get("paths"), body) == (paths, BODY)
+
+
+def test_a_section_comes_with_its_subsections_links_and_includes(imported, repo, skillctl):
+    fields, body = imported("CLAUDE.md", GUIDE, "--section", "testing")
+    assert fields["description"].startswith("🧪 Testing: Slow tests. Use when")
+    assert body.split("\n\n") == [
+        "# 🧪 Testing",
+        "Follow [the guide][g]. Fixtures are in `docs/design.md`, and `@docs/design.md` is an include.",
+        "```sh\n# Deploying\n```",
+        "## Slow tests",
+        "Read `docs/design.md`.",
+        "\n[g]: https://example.com/guide\n",
+    ]
+    assert (repo.read("CLAUDE.md"), skillctl("check").code) == (GUIDE, 0)
+
+
+def test_links_hold_in_the_new_place_and_nothing_runs_on_loading(imported):
+    _, body = imported("CLAUDE.md", GUIDE)
+    assert "See the design (`docs/design.md`) and mail a@docs.example." in body
+    assert "!`" not in body
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "code", "message"),
+    [
+        (GUIDE, ["--section", "Linting"], 1, "'Slow tests'"),
+        (GUIDE + "\n## Deploying\n", ["--section", "Deploying"], 1, "2 headings"),
+        ("# Claude\n\n@AGENTS.md\n", [], 1, "import that one"),
+        ("---\nglobs: *.py\n# Rules\n", [], 1, "never ends"),
+        (BODY.encode("utf-16"), [], 1, "UTF-8"),
+        (f"---\nglobs: a\n---\n{BODY}Use ghp_{'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'}\n", [], 52, "CLAUDE.md:7"),
+    ],
+)
+def test_what_cannot_be_imported_says_why_and_writes_nothing(repo, skillctl, text, options, code, message):
+    repo.write({"CLAUDE.md": text})
+    done = skillctl("new", "rules", "--from", "CLAUDE.md", *options)
+    assert (done.code, message in done.err, (repo.root / ".agents/candidates/rules").exists()) == (code, True, False)
