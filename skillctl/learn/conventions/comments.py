@@ -13,7 +13,7 @@ class Comment:
     author: str
     """Only counted, and never stored."""
     occasion: str
-    """The pull request, or the turn of a session. What is said twice on one occasion is no habit."""
+    """The pull request, or the turn of a session. What is said twice on one occasion counts for little."""
     time: int
     """In seconds since the epoch."""
     path: str = ""

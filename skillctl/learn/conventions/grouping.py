@@ -4,6 +4,7 @@ Each order is a possible wording, and its support is the comments elsewhere that
 comments echo therefore wins over a long one about a single change.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,6 +17,11 @@ from skillctl.learn.conventions.key_terms import rarity
 from skillctl.learn.conventions.points import Point
 
 SAME_POINT = 0.42
+_ONE_CLOSE = 0.5
+_SAME_OCCASION = 0.25
+"""What a point counts that one review made again at another place."""
+_VAGUE = 0.6
+_CONTRAST = re.compile(r"^(?:Don't|Never|Avoid|Prefer|Always)\b|instead of|rather than|, not ")
 _TELLING = 9.0
 """The weight of terms that are unlikely to be shared by chance: two uncommon words, or three common ones."""
 _TERMS_SEARCHED = 4
@@ -59,7 +65,7 @@ class Likeness:
 
 
 def group_points(points: Sequence[Point], progress: Progress) -> Iterator[Group]:
-    """Yield the points that were made on two or more occasions, best first. No sentence is in two groups."""
+    """Yield the points that were made in two or more comments, best first. No sentence is in two groups."""
     likeness = Likeness(points)
     by_term: dict[str, set[Point]] = defaultdict(set)
     wordings: dict[frozenset[tuple[str, bool]], Point] = {}
@@ -102,20 +108,27 @@ def _support(wording: Point, by_term: Mapping[str, set[Point]], likeness: Likene
 
 
 def _group(wording: Point, support: Sequence[tuple[float, Point]], likeness: Likeness) -> Group | None:
-    by_occasion = {point.comment.occasion: alike for alike, point in reversed(support)}
-    by_occasion.pop(wording.comment.occasion, None)
-    if not by_occasion:
+    """Score a wording by its support. None if that could be chance: too loose, or for words that say too little."""
+    own = wording.comment.occasion
+    # A reply in the same review may only repeat the comment that it answers.
+    echoes = [pair for pair in support if pair[1].comment.occasion != own or not pair[1].comment.is_reply]
+    by_occasion = {point.comment.occasion: alike for alike, point in reversed(echoes)}
+    specificity = min(sum(map(likeness.weight, wording.stance)) / _TELLING, 1)
+    if max(by_occasion.values(), default=0) < _ONE_CLOSE or (specificity < _VAGUE and len(by_occasion) < 2):
         return None
-    specificity = min(sum(map(likeness.weight, wording.stance)) / _TELLING, 1) ** 2
+    if by_occasion.keys() == {own} and wording.comment.is_reply:
+        return None
     # The cube lets one close echo outweigh several loose ones.
-    return Group(wording, support, sum(alike**3 for alike in by_occasion.values()) * specificity * _standing(wording))
+    echo = sum(alike**3 * (_SAME_OCCASION if occasion == own else 1) for occasion, alike in by_occasion.items())
+    return Group(wording, support, echo * specificity**2 * _standing(wording))
 
 
 def _standing(wording: Point) -> float:
     """Weigh how much a sentence sounds like a rule, before anything supports it."""
     text = wording.order or ""
-    doubts = (wording.comment.is_reply, text.startswith("Make sure that"), " such code " in text)
-    return (1.5 if wording.is_principle else 1) * 0.7 ** sum(doubts)
+    signs = (wording.is_principle, bool(_CONTRAST.search(text)))
+    doubts = (wording.comment.is_reply, text.startswith("Make sure that"), " such code " in text, " the " in text)
+    return float(1.5 ** sum(signs) * 0.75 ** sum(doubts))
 
 
 def _phrases(stance: Stance) -> set[frozenset[str]]:

@@ -32,9 +32,11 @@ _DEMONSTRATIVE = cue(
 _FOR_THIS = cue(r"\ (?:for|to|on|in)\ (?:this|these|it|that)(?=\.$)")
 _THIS_AS_OBJECT = cue(r"^(move|put|split|extract|wrap|pull)\ th(?:is|ese)\ (?=(?:to|in|into|inside|under|behind)\ )")
 _POINTS_AT_A_PLACE = cue(
-    r"""^(?:\S+\ ){1,3}(?:it|them|one)\b | \b(?:this|these|those|here|there|above|below|following|previous|I|my|me)\b
+    r"""^(?:\S+\ ){1,3}(?:it|them|one)\b | ^(?:confirm|double.check|investigate|rebase)\b
+    | \b(?:this|these|those|here|there|above|below|following|previous|I|my|me)\b
     | \bthat(?:\ one|\ case)?[.,] | \b(?:for|to|with|of|says?|the|and|or)\.$ | \bline\ \d | [:?] | \#\d
-    | \b(?:the\ same|as\ before|now|another|something|follow-?up|your\ idea)\b"""
+    | (?:^\w+|\b(?:to|in|for|with|on|from))\ that\ (?!the|an?\b|we\b|it\b|all\b|code\b) | \bthe\ (?:\d|doesn't|is\b)
+    | \b(?:the\ same|as\ before|now|another|something|follow-?up|your\ (?:idea|thoughts|opinion))\b"""
 )
 _GIVES_A_REASON = cue(
     r"""(?: otherwise | because | without | th(?:at|is)\ way

@@ -85,9 +85,13 @@ def test_opposite_orders_support_nothing():
     assert groups("Use `unittest` instead of `pytest`.", "Use `pytest` instead of `unittest`.") == {}
 
 
-def test_one_pull_request_makes_no_habit():
-    comments = [Comment(str(n), "Avoid magic numbers.", "someone", "one pull request", n) for n in range(3)]
-    assert not list(group_points([point for comment in comments for point in points_in(comment)], silent))
+def test_a_point_on_two_pull_requests_outranks_one_that_a_single_review_repeats():
+    comments = [Comment(f"a{n}", "Avoid magic numbers.", "someone", "one pull request", n) for n in range(9)]
+    found = [*points(*["Pin the image digest."] * 2), *(point for one in comments for point in points_in(one))]
+    assert [group.wording.order for group in group_points(found, silent)] == [
+        "Pin the image digest.",
+        "Avoid magic numbers.",
+    ]
 
 
 POOL = ["Avoid magic numbers.", "Please avoid magic numbers", "Pin the image digest.", "Can we pin the digest?", "Why?"]
