@@ -18,9 +18,11 @@ from skillctl.learn.conventions.points import Point
 
 SAME_POINT = 0.42
 _ONE_CLOSE = 0.5
+_ALL_BUT_EQUAL = 0.7
 _SAME_OCCASION = 0.25
 """What a point counts that one review made again at another place."""
 _VAGUE = 0.6
+_CODE_NAME = re.compile(r"`|\w[A-Z_(]|\w\.\w")
 _CONTRAST = re.compile(r"^(?:Don't|Never|Avoid|Prefer|Always)\b|instead of|rather than|, not ")
 _TELLING = 9.0
 """The weight of terms that are unlikely to be shared by chance: two uncommon words, or three common ones."""
@@ -116,7 +118,12 @@ def _group(wording: Point, support: Sequence[tuple[float, Point]], likeness: Lik
     specificity = min(sum(map(likeness.weight, wording.stance)) / _TELLING, 1)
     if max(by_occasion.values(), default=0) < _ONE_CLOSE or (specificity < _VAGUE and len(by_occasion) < 2):
         return None
-    if by_occasion.keys() == {own} and wording.comment.is_reply:
+    # One order and a remark on its subject are a coincidence, as are two plain sentences that share a single word.
+    is_asked_again = any(point.is_request for _, point in echoes) or max(by_occasion.values()) >= _ALL_BUT_EQUAL
+    is_one_word = len(wording.stance) == 1 and not _CODE_NAME.search(wording.order or "")
+    if len(by_occasion) < 2 and (
+        not is_asked_again or is_one_word or (own in by_occasion and wording.comment.is_reply)
+    ):
         return None
     # The cube lets one close echo outweigh several loose ones.
     echo = sum(alike**3 * (_SAME_OCCASION if occasion == own else 1) for occasion, alike in by_occasion.items())

@@ -18,7 +18,7 @@ _OPENING = cue(
         | similarly | personally | generally | in\ general | as\ a\ rule | usually | typically | maybe | perhaps
         | again | stop | wrong | actually | for\ (?:consistency|clarity|readability) | suggestion | issue | question
         | thought | todo | polish | remember | that's\ (?:wrong|not\ right) ) (?:\ ?\([\w\ ,-]+\))? \ ?[,:.!—–-]+\ ?
-      | (?: I\ (?:think|believe|feel|guess|wonder\ if|said|(?:already\ )?(?:told|asked)\ you)(?:\ that)?[,:]?
+      | (?: I\ (?:think|believe|feel|guess|wonder\ if|said|(?:already\ )?(?:told|asked)\ you)(?:\ that|\ to)?[,:]?
         | maybe | perhaps | generally | ideally | personally | but | and | so | also | just ) \ )+"""
 )
 _WE = r"(?:we|you)"
@@ -85,7 +85,7 @@ _REASON = cue(
         | for\ (?:better|consistency|clarity|readability) | as\ (?:it|they|this|we|that) ) \b.*)"""
 )
 _ASIDE = cue(
-    r"(?:;\ |\ [-–—]+\ |,\ )(?P<why>(?:it|this|that|they)\b.*) | ,\ (?:but|which|e\.g\.|i\.e\.|for\ example|I)\b.*"
+    r"(?:;\ |\ [-–—]+\ |,\ )(?P<why>(?:it|this|that|they)\b.*) | ,\ (?:but|which|we|e\.g\.|i\.e\.|for\ example|I)\b.*"
 )
 _AFTERTHOUGHT = cue(
     r"""(?:,?\ (?: as\ well | too | instead | please | if\ possible | though | imo | I\ think | again | see | e\.g
@@ -128,7 +128,6 @@ def _order(words: str, *, is_question: bool) -> str | None:
             return None if instead else _order(rest, is_question=True)
     if is_question:
         return None
-    words = words.removeprefix("to ")  # as after "I told you"
     if _starts_with_a_verb(words) and not _IS_A_STATEMENT.match(words):
         return words
     for pattern, order in _REWORDINGS:
