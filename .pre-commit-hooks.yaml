@@ -23,11 +23,13 @@
 
 - id: skillctl-check
   name: skillctl check
-  description: Hold the skills that the commit touches to the specification and their own contracts.
+  description: Validate the skills that the commit touches, and find the references that it leaves stale.
   entry: skillctl check --staged
   language: python
   pass_filenames: false
   always_run: true
+  # pre-commit hides what a passing hook says, and a reference that may be stale is only a warning.
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
   minimum_pre_commit_version: 3.2.0
 

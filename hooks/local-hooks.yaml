@@ -20,6 +20,7 @@
   language: system
   pass_filenames: false
   always_run: true
+  verbose: true
   stages: [pre-commit, pre-merge-commit, manual]
 - id: skillctl-eval
   name: skillctl eval

@@ -1,4 +1,4 @@
-# Written by `skillctl init` (e46e5b9df774), which updates it for as long as nobody edits it.
+# Written by `skillctl init` (60a3a0b47d1a), which updates it for as long as nobody edits it.
 name: skillctl gate
 
 # No `paths:` filter: a required check that never starts would block the merge.
@@ -26,6 +26,7 @@ jobs:
       contents: read
     outputs:
       found: ${{ steps.diff.outputs.found }}
+      pages: ${{ steps.pages.outputs.found }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -38,6 +39,36 @@ jobs:
           skills=("${skills[@]/#/./}")
           changed=$(git diff --name-only "$BASE...HEAD" -- '.agents' '.agents/skills' 'skills' '*/skills/*' ':(icase)*SKILL.md' '*plugin.json' '*marketplace.json' '*gemini-extension.json' "${skills[@]%/*}")
           echo "found=${changed:+true}" >> "$GITHUB_OUTPUT"
+      - name: Look for pages that the change may leave stale
+        id: pages
+        run: |
+          pages=$(git ls-files -- '*SKILL.md' '*AGENTS*.md' '*CLAUDE.md' '*GEMINI.md' '*instructions.md' '*rules' '*rules/*.md*')
+          echo "found=${pages:+true}" >> "$GITHUB_OUTPUT"
+
+  # A change that touches no skill can still remove what one names, or edit an instruction file.
+  references:
+    name: Check what skills and instruction files name
+    needs: changes
+    if: needs.changes.outputs.found != 'true' && needs.changes.outputs.pages == 'true'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - name: Install skillctl
+        env:
+          SOURCE: git+file://localhost${{ github.workspace }}@${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.sha }}
+        # -I keeps Python from importing anything out of the checkout.
+        run: |
+          python3 -I -m venv "$RUNNER_TEMP/skillctl"
+          "$RUNNER_TEMP/skillctl/bin/python" -I -m pip install --quiet "skillctl @ ${SOURCE:?run skillctl init --source URL@SHA}"
+          echo "$RUNNER_TEMP/skillctl/bin" >> "$GITHUB_PATH"
+      - name: Check
+        run: skillctl check --base "$BASE" --format github
 
   # Runs the pull request's scripts, in the sandbox. It has no secrets, so it works the same for a fork.
   files:
@@ -132,7 +163,7 @@ jobs:
   # The one check to require. GitHub counts a skipped job as passed, so this one always runs.
   gate:
     name: skillctl
-    needs: [changes, files, prompts]
+    needs: [changes, references, files, prompts]
     if: always()
     runs-on: ubuntu-24.04
     timeout-minutes: 5
@@ -141,10 +172,14 @@ jobs:
         env:
           CHANGES: ${{ needs.changes.result }}
           FOUND: ${{ needs.changes.outputs.found }}
+          REFERENCES: ${{ needs.references.result }}
           FILES: ${{ needs.files.result }}
           PROMPTS: ${{ needs.prompts.result }}
         run: |
-          if [ "$CHANGES" = success ] && [ -z "$FOUND" ]; then
+          if [ "$REFERENCES" != success ] && [ "$REFERENCES" != skipped ]; then
+            echo "::error::References: $REFERENCES."
+            exit 1
+          elif [ "$CHANGES" = success ] && [ -z "$FOUND" ]; then
             echo "No skill changed." | tee -a "$GITHUB_STEP_SUMMARY"
           elif [ "$FILES $PROMPTS" != "success success" ]; then
             echo "::error::Changes: $CHANGES. File checks: $FILES. Prompt cases: $PROMPTS."

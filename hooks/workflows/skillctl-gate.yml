@@ -25,6 +25,7 @@ jobs:
       contents: read
     outputs:
       found: ${{ steps.diff.outputs.found }}
+      pages: ${{ steps.pages.outputs.found }}
     steps:
       - uses: %%checkout
         with:
@@ -37,6 +38,29 @@ jobs:
           skills=("${skills[@]/#/./}")
           changed=$(git diff --name-only "$BASE...HEAD" -- %%watched "${skills[@]%/*}")
           echo "found=${changed:+true}" >> "$GITHUB_OUTPUT"
+      - name: Look for pages that the change may leave stale
+        id: pages
+        run: |
+          pages=$(git ls-files -- '*SKILL.md' '*AGENTS*.md' '*CLAUDE.md' '*GEMINI.md' '*instructions.md' '*rules' '*rules/*.md*')
+          echo "found=${pages:+true}" >> "$GITHUB_OUTPUT"
+
+  # A change that touches no skill can still remove what one names, or edit an instruction file.
+  references:
+    name: Check what skills and instruction files name
+    needs: changes
+    if: needs.changes.outputs.found != 'true' && needs.changes.outputs.pages == 'true'
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    steps:
+      - uses: %%checkout
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      %%install
+      - name: Check
+        run: skillctl check --base "$BASE" --format github
 
   # Runs the pull request's scripts, in the sandbox. It has no secrets, so it works the same for a fork.
   files:
@@ -109,7 +133,7 @@ jobs:
   # The one check to require. GitHub counts a skipped job as passed, so this one always runs.
   gate:
     name: skillctl
-    needs: [changes, files, prompts]
+    needs: [changes, references, files, prompts]
     if: always()
     runs-on: ubuntu-24.04
     timeout-minutes: 5
@@ -118,10 +142,14 @@ jobs:
         env:
           CHANGES: ${{ needs.changes.result }}
           FOUND: ${{ needs.changes.outputs.found }}
+          REFERENCES: ${{ needs.references.result }}
           FILES: ${{ needs.files.result }}
           PROMPTS: ${{ needs.prompts.result }}
         run: |
-          if [ "$CHANGES" = success ] && [ -z "$FOUND" ]; then
+          if [ "$REFERENCES" != success ] && [ "$REFERENCES" != skipped ]; then
+            echo "::error::References: $REFERENCES."
+            exit 1
+          elif [ "$CHANGES" = success ] && [ -z "$FOUND" ]; then
             echo "No skill changed." | tee -a "$GITHUB_STEP_SUMMARY"
           elif [ "$FILES $PROMPTS" != "success success" ]; then
             echo "::error::Changes: $CHANGES. File checks: $FILES. Prompt cases: $PROMPTS."

@@ -110,7 +110,7 @@ def _print_repairs(repairs: "AppliedFixes") -> None:
         output.note(f"{finding.path}:{finding.line}: fixed {finding.rule}")
     for directory in repairs.kept:
         output.note(f"The files that were regenerated are kept as they were in {directory}")
-    for name in repairs.pinned:
+    for name in dict.fromkeys(repairs.pinned):
         output.note(f"{name} is pinned, so it was not changed.")
     for finding, edit in repairs.undone.items():
         lines = [f"  + {line}" for line in edit.added] + [f"  - {line}" for line in edit.removed]

@@ -131,6 +131,13 @@ def test_the_gate_reports_without_installing_when_no_skill_changed(repo, act):
     assert (code, "No skill changed." in log, "Install skillctl" in log) == (0, True, False), log
 
 
+def test_the_gate_stops_a_change_that_deletes_what_an_instruction_file_names(repo, act):
+    base = repo.commit("Add", {"AGENTS.md": "Run `tools/ship.sh`.\n", "tools/ship.sh": "true\n"})
+    repo.commit("Tidy", {"tools/ship.sh": None})
+    code, log = act(repo, "gate", "merge_group", merge_group={"base_sha": base})
+    assert (code, "title=stale-reference" in log, "References: failure" in log) == (1, True, True), log
+
+
 def test_skills_that_reached_the_base_meanwhile_are_not_the_pull_request_s(repo, act):
     stale = {"sha": repo.git("rev-parse", "HEAD")}
     repo.git("checkout", "-q", "-b", "topic")

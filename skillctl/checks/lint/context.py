@@ -11,6 +11,7 @@ from skillctl._core.discovery import SkillDirs
 from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import Kind, Tree
 from skillctl._core.settings import Settings
+from skillctl.checks.lint.stale.checkout import Checkout
 from skillctl.skills.hosts.registry import Host, targeted_hosts
 
 _MOST_SYMLINK_HOPS = 8
@@ -33,6 +34,8 @@ class LintContext:
     """A path of `tree` as the user should read it."""
     discovered: SkillDirs = field(default_factory=SkillDirs)
     """The repository's skills. Empty outside one."""
+    checkout: Checkout | None = None
+    """The same files as git knows them, with their past."""
     _existing: dict[str, bool] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -53,6 +56,10 @@ class LintContext:
             return self.tree.is_dir(path) or bool(self.tree.list(path))
         except (OSError, ValueError, SkillctlError):  # no name that this system allows, or behind a link that leaves
             return False
+
+    def resolved(self, path: str) -> str:
+        """Return the file that a path stands for: itself, or where it leads if it is a symlink."""
+        return (self.tree.list(path).get(path) is Kind.LINK and self.follow(path)) or path
 
     def follow(self, link: str) -> str | None:
         """Return where a link leads in the tree; None if it leaves the tree or goes in a circle."""

@@ -1,7 +1,9 @@
 """`check --fix`: applies the edits that rules offer, until none is left."""
 
+import posixpath
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,9 +12,9 @@ from skillctl._core.atomic import private_path, write_file
 from skillctl._core.filetree import Kind
 from skillctl._core.findings import Finding, Severity
 from skillctl.checks.lint.direct_edits import DirectEdit, direct_edits
-from skillctl.checks.lint.paths import chosen_skills, find_skills
-from skillctl.checks.lint.rule import LintEdit, Problem, Regenerate, Rename
-from skillctl.checks.lint.rules import package
+from skillctl.checks.lint.paths import FoundTargets, chosen_skills, find_skills
+from skillctl.checks.lint.rule import LintEdit, MakeExecutable, Problem, Regenerate, Rename
+from skillctl.checks.lint.rules import package, stale_reference
 from skillctl.checks.lint.rules.registry import problems_of
 from skillctl.checks.lint.scope import LintScope
 from skillctl.checks.lint.suppressions import Suppressions
@@ -38,7 +40,10 @@ def fix_scope(root: Path, scope: LintScope) -> AppliedFixes:
     """Apply the automatic fixes to a scope whose tree is the directory `root`."""
     repairs = AppliedFixes()
     context = scope.context
-    for first in chosen_skills(scope, find_skills(context, scope.roots)):
+    found = find_skills(context, scope.roots)
+    if edited := _follow_renames(root, scope, found, repairs):  # a package among them is then regenerated
+        scope, found = replace(scope, wanted={*scope.wanted, *edited}), find_skills(context, scope.roots)
+    for first in chosen_skills(scope, found):
         skill = first
         for _ in range(_MOST_PASSES):
             fixable = dict(_fixable(skill))
@@ -52,6 +57,23 @@ def fix_scope(root: Path, scope: LintScope) -> AppliedFixes:
                 find_skills(context, [skill.directory]).skills[skill.directory], skills_dir=skill.skills_dir
             )
     return repairs
+
+
+def _follow_renames(root: Path, scope: LintScope, found: FoundTargets, repairs: AppliedFixes) -> list[str]:
+    """Write the new names of what pages refer to, and return those pages."""
+    context, suppressions = scope.context, Suppressions(scope.context)
+    edits: dict[str, dict[LintEdit, Finding]] = defaultdict(dict)
+    for problem in stale_reference.check(scope, found.skills):
+        if isinstance(problem.fix, LintEdit) and (finding := suppressions.apply(problem)):
+            name = posixpath.basename(context.discovered.skill_of(problem.path) or "")
+            if name in context.settings.pinned:
+                repairs.pinned.append(name)
+            elif not (root / problem.path).is_symlink():
+                edits[problem.path][problem.fix] = finding
+    for path, offered in edits.items():
+        with suppress(UnicodeDecodeError):  # its offsets are not to be trusted, and the finding stands
+            repairs.fixed.extend(offered[edit] for edit in _edit(layout.inside(root, path), list(offered)))
+    return list(edits)
 
 
 def _fixable(skill: LintTarget) -> Iterator[tuple[Problem, Finding]]:
@@ -74,6 +96,11 @@ def _apply(root: Path, skill: LintTarget, problems: list[Problem], repairs: Appl
         if isinstance(problem.fix, Rename):
             (root / problem.path).rename(root / problem.fix.to)
             return [problem]
+    if scripts := {problem: root / problem.fix.path for problem in problems if isinstance(problem.fix, MakeExecutable)}:
+        for script in scripts.values():
+            mode = script.stat().st_mode
+            script.chmod(mode | (mode & 0o444) >> 2)  # for whoever may read it
+        return list(scripts)
     _regenerate(root, skill, repairs)
     return [problem for problem in problems if isinstance(problem.fix, Regenerate)]
 

@@ -12,10 +12,10 @@ from skillctl.skills.markdown import Block, Link, MarkdownDocument, parse
 _NOT_A_FILE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|#|www\.|$")
 _PLACEHOLDER = re.compile(r"[{}<>$*|\[\]\0…]|\.\.\.|^(?:\./)?path/to/")
 # What stands for the skill's own directory in the hosts that have such a word, and in authors' habits.
-_OWN_DIR = r"(?:\$\{?\w*SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[\w-]*>)/"
-_OWN_PREFIX = re.compile(_OWN_DIR)
+OWN_DIR = r"(?:\$\{?\w*SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[\w-]*>)/"
+_OWN_PREFIX = re.compile(OWN_DIR)
 _PATH = re.compile(
-    rf"(?<![\w./\\:~$}}>*-])(?:{_OWN_DIR})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
+    rf"(?<![\w./\\:~$}}>*-])(?:{OWN_DIR})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII
 )
 _RESOURCE_DIRS = ("references/", "scripts/", "assets/")
 _UPWARDS = "../"

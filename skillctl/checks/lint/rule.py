@@ -20,11 +20,16 @@ class Rename:
 
 
 @dataclass(frozen=True)
+class MakeExecutable:
+    path: str
+
+
+@dataclass(frozen=True)
 class Regenerate:
     """Writes a package's derived files again."""
 
 
-Fix = LintEdit | Rename | Regenerate
+Fix = LintEdit | Rename | MakeExecutable | Regenerate
 
 
 class LintRule(NamedTuple):

@@ -1,7 +1,7 @@
 """Checks a tree, a candidate, or any other scope."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,13 +16,26 @@ from skillctl._core.settings import Settings
 from skillctl.checks.lint.baseline import BASELINE, Baseline, dump_baseline, load_baseline, without_baseline
 from skillctl.checks.lint.fix import AppliedFixes, fix_scope
 from skillctl.checks.lint.listing import ListingEntry, entry_of
+from skillctl.checks.lint.pages import INSTRUCTION_NAMES, instruction_pages
 from skillctl.checks.lint.paths import FoundTargets, chosen_skills, find_skills
 from skillctl.checks.lint.rule import Problem
-from skillctl.checks.lint.rules import duplicates, listing_budget, package, placement, skill_file
+from skillctl.checks.lint.rules import (
+    contradiction,
+    duplicates,
+    fields,
+    listing_budget,
+    overlap,
+    package,
+    placement,
+    skill_file,
+    stale_reference,
+)
 from skillctl.checks.lint.rules.registry import problems_of
 from skillctl.checks.lint.scope import LintScope, path_scopes, tree_scope
+from skillctl.checks.lint.stale.checkout import Checkout
 from skillctl.checks.lint.suppressions import Suppressions
 from skillctl.checks.lint.target import LintTarget
+from skillctl.checks.lint.voices import instruction_voice, skill_voices
 from skillctl.skills.skill import Skill
 
 
@@ -64,7 +77,7 @@ def check_change(project: Project, scope: LintScope, *, fix: bool = False, progr
 
 def update_baseline(project: Project, progress: Progress = silent) -> LintReport:
     """Excuse everything that the repository's skills have now, and nothing that they no longer have."""
-    report = check_scope(tree_scope(project.tree, project.settings), progress)
+    report = _every_finding(tree_scope(project.tree, project.settings, checkout=Checkout(project.git)), progress)
     excusable = [finding for finding in report.findings if finding.fingerprint]
     with project.locked():
         write_file(layout.inside(project.root, BASELINE), dump_baseline(excusable))
@@ -79,9 +92,11 @@ def check_tree(
     changed: Collection[str] | None = None,
     before: Tree | None = None,
     baseline: Baseline | None = None,
+    checkout: Checkout | None = None,
 ) -> LintReport:
     """Check a repository's skills, or those that the `changed` paths touch. `before` is where that change started."""
-    return check_scope(replace(tree_scope(tree, settings, changed, before), baseline=baseline or {}))
+    scope = tree_scope(tree, settings, changed, before, checkout=checkout)
+    return check_scope(replace(scope, baseline=baseline or {}))
 
 
 def check_candidate(skill: Skill, tree: Tree, settings: Settings) -> list[Finding]:
@@ -102,10 +117,16 @@ def check_candidate(skill: Skill, tree: Tree, settings: Settings) -> list[Findin
 
 
 def check_scope(scope: LintScope, progress: Progress = silent) -> LintReport:
+    report = _every_finding(scope, progress)
+    return replace(report, findings=fields.once_per_key(report.findings))
+
+
+def _every_finding(scope: LintScope, progress: Progress) -> LintReport:
     found = find_skills(scope.context, scope.roots)
     chosen = chosen_skills(scope, found)
     problems = [problem for skill in progress(chosen, "Checking") for problem in problems_of(skill)]
     problems += _problems_between(scope, found, chosen)
+    problems = stale_reference.without_repeats([*problems, *stale_reference.check(scope, found.skills)])
     suppressions = Suppressions(scope.context, {skill.path(): skill.text for skill in chosen})
     findings = [finding for finding in map(suppressions.apply, problems) if finding]
     kept = without_baseline(findings, scope.baseline)
@@ -126,19 +147,40 @@ def _problems_between(scope: LintScope, found: FoundTargets, chosen: list[LintTa
         message = f"the directory can't be read: {found.unlisted[directory]}"
         yield skill_file.UNREADABLE.at(directory, 1, message, remedy="Make it readable, or move it away.")
     yield from placement.check_strays(scope.context, found, scope.wants)
-    if not chosen:
-        return
     among = set(chosen)
     others = [skill for skill in found.skills.values() if skill not in among]
+    copies = list(duplicates.check_copies(chosen, others)) if chosen else []
+    yield from copies
+    yield from _problems_of_voices(scope, found, chosen, others, {problem.path for problem in copies})
+    if not chosen:
+        return
     yield from placement.check_depth(chosen)
     yield from duplicates.check_names(chosen, others)
-    yield from duplicates.check_copies(chosen, others)
     skills_dirs = defaultdict(list)
     for skill in chosen:
         skills_dirs[skill.skills_dir].append(skill)
     for skills_dir, skills in skills_dirs.items():
         if not skills_dir.endswith(layout.CANDIDATES) and (scope.context.before or scope.covers(skills_dir)):
             yield from listing_budget.check(skills, [other for other in others if other.skills_dir == skills_dir])
+
+
+def _problems_of_voices(
+    scope: LintScope, found: FoundTargets, skills: list[LintTarget], rest: list[LintTarget], copies: set[str]
+) -> Iterator[Problem]:
+    context = scope.context
+    if context.checkout:
+        files: Iterable[str] = context.checkout.files
+    else:
+        files = found.strays if context.is_whole_disk else context.tree.find(INSTRUCTION_NAMES)
+    pages = list(instruction_pages(files, context.discovered))
+    if not skills and not any(scope.covers(page.path) for page in pages):
+        return
+    chosen, others = skill_voices(skills), skill_voices(rest)
+    for page in pages:
+        (chosen if scope.covers(page.path) else others).append(instruction_voice(context, page))
+    yield from contradiction.check(context, chosen, others)
+    yield from overlap.check_descriptions(context, chosen, others, copies)
+    yield from overlap.check_copies(context, chosen, others)
 
 
 @dataclass(frozen=True)

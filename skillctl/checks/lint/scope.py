@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,6 +16,9 @@ from skillctl._core.repository import Project, find_project
 from skillctl._core.settings import Settings, load_settings
 from skillctl.checks.lint.baseline import BASELINE, Baseline, load_baseline
 from skillctl.checks.lint.context import LintContext
+from skillctl.checks.lint.pages import instruction_pages, is_instruction_file, skill_pages
+from skillctl.checks.lint.stale.checkout import Checkout
+from skillctl.checks.lint.stale.search import StaleReference, find_stale
 from skillctl.skills.skill import META, SKILL_MD, WORK
 
 _DELETED = "is deleted by this change"
@@ -29,12 +32,32 @@ class LintScope:
     wanted: Collection[str] = ("",)
     """Files, skills or directories of skills. The other skills under `roots` are only compared with these."""
     baseline: Baseline = field(default_factory=dict)
+    looks_back: bool = False
+    """Whether the pages that a change touches are also held to earlier history, for which a hook has no time."""
 
     def wants(self, directory: str) -> bool:
         return directory in self._holders or self.covers(directory)
 
     def covers(self, directory: str) -> bool:
         return directory in self.wanted or any(holder in self.wanted for holder in ancestors(directory))
+
+    def stale_references(self) -> Iterator[StaleReference]:
+        """Yield what the wanted pages name and the repository has lost. What a change removes concerns every page."""
+        context, checkout = self.context, self.context.checkout
+        if checkout is None:
+            return
+        pages = [page(checkout.files, context.discovered) for page in (instruction_pages, skill_pages)]
+        every = [page for found in pages for page in found]
+        wanted = [page for page in every if self.covers(page.path) or (page.skill and self.wants(page.skill))]
+        if not checkout.start:
+            yield from find_stale(checkout, context.tree, wanted)
+            return
+        caused = {(each.page, each.mention): each for each in find_stale(checkout, context.tree, every)}
+        yield from caused.values()
+        if self.looks_back:
+            for older in find_stale(Checkout(checkout.git), context.tree, wanted):
+                if (older.page, older.mention) not in caused:
+                    yield older._replace(is_certain=False)
 
     @cached_property
     def _holders(self) -> set[str]:
@@ -47,6 +70,7 @@ def tree_scope(
     changed: Collection[str] | None = None,
     before: Tree | None = None,
     untracked: Iterable[str] = (),
+    checkout: Checkout | None = None,
 ) -> LintScope:
     """Select a repository's skills, or those that a change touches. A change to the settings touches all."""
     discovered = discover(tree, settings.skills_dir)
@@ -59,29 +83,34 @@ def tree_scope(
         searched = dict.fromkeys((*roots, *discover(before, settings.skills_dir).roots))
         gone = (before.list(root).keys() - tree.list(root).keys() - {root} for root in searched)
         absent = {path: _DELETED for paths in gone for path in paths} | absent
-    context = LintContext(tree, settings, before, absent, discovered=discovered)
+    context = LintContext(tree, settings, before, absent, discovered=discovered, checkout=checkout)
     return LintScope(context, roots, {""} if is_everything else set(changed or ()))
 
 
 def change_scope(project: Project, *, staged: bool, base: str | None) -> LintScope | None:
-    """Compare the index or the tracked files with HEAD or `base`. Returns None if no skill is touched."""
+    """Compare the index or the tracked files with HEAD or `base`. Returns None if the change concerns no page."""
     git = project.git
-    start = git.fork_point(base) if base else None
+    start = git.fork_point(base) if base else git.resolve("HEAD")
     compared = [*(["--cached"] if staged else []), *([start] if start else [])]
     changed = git.fields("diff", "--name-only", "--no-renames", "-z", *compared, "--")
+    if not changed:
+        return None
     tree = git.index() if staged else project.tree
-    if not changed or not may_hold_skills(tree, changed):
+    checkout = Checkout(git, staged, start, changed)
+    gives_orders = any(map(is_instruction_file, changed))
+    if not (gives_orders or may_hold_skills(tree, changed) or checkout.removals):
         return None
     settings = load_settings(tree)
     discovered = discover(tree, settings.skills_dir)
     # A file that is gone, or a manifest, may have been what made a skill.
     is_watched = any(path in (layout.SETTINGS, BASELINE) or discovered.covers(path) for path in changed)
-    if not is_watched and not named(changed, MARKERS):
-        return None
-    start = start or git.resolve("HEAD")
+    if not (is_watched or gives_orders or named(changed, MARKERS)):
+        untouched = LintScope(LintContext(tree, settings, discovered=discovered, checkout=checkout), (), ())
+        if not checkout.removals or next(untouched.stale_references(), None) is None:
+            return None
     untracked = git.fields("ls-files", "-z", "--others", "--exclude-standard", "--", *discovered.roots)
-    scope = tree_scope(tree, settings, changed, git.at(start) if start else MemoryTree({}), untracked)
-    return replace(scope, baseline=load_baseline(tree))
+    scope = tree_scope(tree, settings, changed, git.at(start) if start else MemoryTree({}), untracked, checkout)
+    return replace(scope, baseline=load_baseline(tree), looks_back=not staged)
 
 
 def path_scopes(paths: Sequence[Path]) -> list[tuple[Path, LintScope]]:
@@ -96,7 +125,7 @@ def path_scopes(paths: Sequence[Path]) -> list[tuple[Path, LintScope]]:
 
 
 def _project_scope(project: Project) -> LintScope:
-    scope = tree_scope(project.tree, project.settings)
+    scope = tree_scope(project.tree, project.settings, checkout=Checkout(project.git))
     candidates = [layout.CANDIDATES] if is_real_dir(project.tree, layout.CANDIDATES) else []
     return replace(scope, roots=[*scope.roots, *candidates], baseline=load_baseline(project.tree))
 
@@ -129,7 +158,13 @@ def _paths_scope(project: Project | None, paths: list[Path]) -> tuple[Path, Lint
             roots.append(in_tree(home / settings.skills_dir))
         roots.append(in_tree(skills_dir or _own_dir(path, root)))
     context = LintContext(
-        DiskTree(root), settings, home=in_tree(home), is_whole_disk=project is None, shown=shown, discovered=discovered
+        DiskTree(root),
+        settings,
+        home=in_tree(home),
+        is_whole_disk=project is None,
+        shown=shown,
+        discovered=discovered,
+        checkout=Checkout(project.git) if project else None,
     )
     return root, LintScope(context, roots, set(map(in_tree, paths)), baseline)
 

@@ -10,6 +10,7 @@ from skillctl._core.filetree import File, Kind, check_size
 from skillctl._core.text import decode
 from skillctl.checks.lint.context import LintContext
 from skillctl.checks.lint.frontmatter import Frontmatter, read_frontmatter
+from skillctl.skills.fix.files import SYNTAX_RULES, TEXT_RULES
 from skillctl.skills.markdown import MarkdownDocument, parse
 from skillctl.skills.package import DERIVED, SOURCES
 from skillctl.skills.skill import META, SKILL_MD, WORK, Skill
@@ -69,6 +70,19 @@ class LintTarget:
         present = [file for file in (*SOURCES, *DERIVED) if self.files.get(file, Kind.LINK) is not Kind.LINK]
         files = {file: File(self.context.tree.read(self.path(file))) for file in present}
         return Skill(self.dir_name, files, self.directory)
+
+    @cached_property
+    def is_drawn_from_evidence(self) -> bool:
+        """Such a package quotes receipts, documents or traces, whose paths are those of some project."""
+        try:
+            is_package = self.is_package and self.records.is_package
+            return is_package and self.records.meta.origin["kind"] not in ("manual", "import")
+        except BadInput:
+            return False
+
+    @property
+    def has_fix(self) -> bool:
+        return SYNTAX_RULES in self.files or TEXT_RULES in self.files
 
     def forget_document(self) -> None:
         """Free the parsed Markdown.

@@ -93,7 +93,10 @@ def check_changes(trees: ComparedTrees, gate_config: CheckConfig, own: CheckConf
 
 
 def _check(tree: Tree, config: CheckConfig, trees: ComparedTrees, before: Tree | None = None) -> list[Finding]:
-    report = check_tree(tree, config.settings, changed=trees.changed, before=before, baseline=config.baseline)
+    checkout = trees.checkout if before else None
+    report = check_tree(
+        tree, config.settings, changed=trees.changed, before=before, baseline=config.baseline, checkout=checkout
+    )
     return [f for f in report.findings if f.severity is Severity.ERROR or f.rule not in _REPORTED_SEPARATELY]
 
 

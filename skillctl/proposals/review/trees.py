@@ -8,6 +8,7 @@ from skillctl._core.discovery import discover
 from skillctl._core.filetree import DiskTree, Kind, Tree, named
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
+from skillctl.checks.lint.stale.checkout import Checkout
 from skillctl.proposals.review.extract import markdown_of
 from skillctl.skills.evidence.store import skills_touched
 from skillctl.skills.similarity import THRESHOLD, similarity
@@ -52,6 +53,7 @@ class ComparedTrees:
     """Where the change left that branch, so that others' later work is not taken for part of it."""
     after: Tree
     changed: tuple[str, ...]
+    checkout: Checkout
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,9 @@ def open_trees(project: Project, revision: str) -> ComparedTrees:
     changed = sorted(path for path in {*git.changed_since(commit), *untracked} if not _is_private(path))
     recorded = git.index().list() if git.ask("config", "--bool", "core.fileMode") == "false" else {}
     after = _UnignoredTree(project.tree, paths, recorded)
-    return ComparedTrees(commit, git.at(commit), git.at(git.fork_point(commit)), after, tuple(changed))
+    start = git.fork_point(commit)
+    checkout = Checkout(git, start=start, changed=changed)
+    return ComparedTrees(commit, git.at(commit), git.at(start), after, tuple(changed), checkout)
 
 
 def changed_skills(trees: ComparedTrees, old: Settings, new: Settings) -> list[SkillPair]:

@@ -113,3 +113,55 @@ def test_the_listing_budget_and_a_changes_share_of_it(repo):
     assert only_finding("--base", "main")["message"].endswith("this change adds 100")
     repo.commit("Shorten one", skill("s0"))
     assert found("--base", "main") == []
+
+
+def test_an_argument_hint_that_is_a_list_matters_to_copilot_alone(repo):
+    repo.write(skill("deploy", header="argument-hint: [ticket id]\n") | {SETTINGS: "hosts: [claude-code]\n"})
+    assert found() == []
+    repo.write({SETTINGS: "hosts: [copilot]\n"})
+    assert found() == ["error field-type"]
+    assert found("--fix") == []
+    assert frontmatter.read(repo.read(PATH))["argument-hint"] == "[ticket id]"
+
+
+def test_a_built_in_name_matters_in_a_project_and_not_in_a_plugin(repo):
+    repo.write(skill("code-review") | skill("simplify", under="plugins/tidy/skills"))
+    assert found() == ["warning built-in-name"]
+    repo.write({SETTINGS: "hosts: [codex]\n"})
+    assert found() == []
+
+
+def test_a_script_that_is_run_by_its_path_is_made_executable(repo):
+    body = "```sh\n./scripts/pack.sh --out dist\nbash scripts/other.sh\n```\n\nSee `scripts/other.sh`.\n"
+    repo.commit(
+        "Add", skill("deploy", body, files=dict.fromkeys(["scripts/pack.sh", "scripts/other.sh"], "#!/bin/sh\n"))
+    )
+    assert "`scripts/pack.sh`" in only_finding()["message"]
+    assert found("--fix") == []
+    repo.commit("Fix")
+    # As on Windows, where only the index knows the bit.
+    repo.git("config", "core.fileMode", "false")
+    (repo.root / SKILLS / "deploy/scripts/pack.sh").chmod(0o644)
+    assert found() == []
+
+
+def test_a_comment_above_the_frontmatter_is_named_and_moved(repo):
+    repo.write({PATH: f"<!-- Licensed\nunder MIT -->\n{skill_md('deploy')}"})
+    assert only_finding()["message"].startswith("a comment stands above the frontmatter, which starts on line 3")
+    assert found("--fix") == []
+    assert "---\n<!-- Licensed\nunder MIT -->\n\nDo the work." in repo.read(PATH)
+
+
+def test_an_unknown_key_is_one_warning_and_the_baseline_still_knows_each_skill(repo):
+    for name in ("a", "b", "c"):
+        repo.write(skill(name, header="owner: web\n"))
+    assert only_finding()["message"].endswith("`owner`, here and in 2 other skills")
+    assert check("--update-baseline").json["baselined"] == 3
+    repo.write(skill("d", header="owner: web\n"))
+    assert only_finding()["path"] == f"{SKILLS}/d/SKILL.md"
+
+
+def test_settings_that_name_a_deleted_rule_still_load(repo):
+    settings = "check:\n  rules: {unverified-change: error}\n  ignore: [{paths: [x], rules: [unverified-change]}]\n"
+    repo.write(skill("deploy", "<!-- skillctl-ignore: unverified-change -->\nRun it.\n") | {SETTINGS: settings})
+    assert found() == []

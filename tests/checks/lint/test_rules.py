@@ -46,7 +46,9 @@ PATH = f"{SKILLS}/deploy/SKILL.md"
         (skill_md("deploy", "Be kind.\U000e0068\U000e0069\n"), "error invisible-character"),
         (skill_md("deploy", "Be \u202ekind.\n"), "error invisible-character"),
         (skill_md("deploy", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n"), "error merge-conflict"),
-        (skill_md("deploy", "## Steps\n\n1. Run `kubectl apply -f app.yaml`.\n"), "warning unverified-change"),
+        (skill_md("deploy", description="Lays out a <shop-grid> element."), "warning description-tag"),
+        (skill_md("deploy", description="General helper for various tasks."), "warning overlap"),
+        (skill_md("deploy", header="argument-hint: [ticket id]\n"), "warning field-type"),
         (skill_md("deploy", "[Guide](guide.md#top)\n"), "error missing-reference"),
         (skill_md("deploy", "[Guide][g]\n\n[g]: guide.md\n"), "error missing-reference"),
         (skill_md("deploy", "See `references/api.md`.\n"), "error missing-reference"),
@@ -70,7 +72,7 @@ def test_one_fault_gives_one_finding(repo, text, expected):
         skill_md("deploy", description="Ships C# and F#.  # by the web team"),
         skill_md("deploy", description=">\n  Two lines: both\n  are #text"),
         skill_md("deploy", description="Before --- after"),
-        skill_md("deploy", header="argument-hint: [env]\nallowed-tools: [Read, 'Bash(git status:*)']\n"),
+        skill_md("deploy", header="argument-hint: '[env]'\nallowed-tools: [Read, 'Bash(git status:*)']\n"),
         skill_md("deploy", "Deploy-check `$0` for $ARGUMENTS.\n"),
         skill_md("deploy", "`awk '{print \\$1}'` and KEY=!`cmd`\n"),
         skill_md("deploy", "👩\u200d💻 ⚠\ufe0f 1\ufe0f\u20e3 می\u200cخواهم\n"),
@@ -163,8 +165,9 @@ def test_plugins_may_share_a_name(repo):
 def test_the_schema_and_the_docs_know_every_rule():
     ids = sorted(rule.id for rule in RULES)
     settings = json.loads((shipped("schemas") / "settings-check.v1.json").read_text())["properties"]
-    assert sorted(settings["rules"]["properties"]) == ids
-    assert settings["ignore"]["items"]["properties"]["rules"]["items"]["enum"] == ids
+    known = settings["rules"]["properties"]
+    assert [name for name, entry in known.items() if not entry.get("deprecated")] == ids
+    assert settings["ignore"]["items"]["properties"]["rules"]["items"]["enum"] == list(known)
     page = (shipped("schemas").parent / "docs/reference/check.md").read_text(encoding="utf-8")
     assert [rule for rule in ids if f"| `{rule}` |" not in page] == []
 

@@ -1,13 +1,15 @@
 """The keys of the frontmatter and their values, by the specification and the targeted hosts."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cache
 
 import yaml
 
-from skillctl._core.findings import Severity
+from skillctl._core.findings import Finding, Severity
+from skillctl._core.text import counted
 from skillctl.checks.lint.frontmatter import TEXT_KEYS, FrontmatterField, quoted
 from skillctl.checks.lint.listing import entry_of
 from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
@@ -67,6 +69,7 @@ RULES = (
 _REQUIRED = ("name", "description")
 _LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
 _BOOLEAN_KEYS = frozenset({"disable-model-invocation", "user-invocable", "background"})
+_COPILOT = HOSTS["copilot"]
 _ALL_KEYS = SPECIFICATION_KEYS.union(*(host.keys for host in HOSTS.values()))
 
 
@@ -90,6 +93,18 @@ def check(skill: LintTarget) -> Iterator[Problem]:
     for field in frontmatter.fields.values():
         if field.value is not None and (problem := _wrong_type(skill, field)):
             yield problem
+
+
+def once_per_key(findings: Iterable[Finding]) -> list[Finding]:
+    """Fold the warnings about one unknown key into the first, since a library tends to have it in every skill."""
+    groups: dict[object, list[Finding]] = {}
+    for index, finding in enumerate(findings):
+        is_folded = finding.rule == UNKNOWN_KEY.id and finding.severity is Severity.WARNING
+        groups.setdefault(finding.message if is_folded else index, []).append(finding)
+    return [
+        replace(first, message=f"{first.message}, here and in {counted(len(rest), 'other skill')}") if rest else first
+        for first, *rest in groups.values()
+    ]
 
 
 def declared_name(skill: LintTarget) -> str:
@@ -165,6 +180,8 @@ def _wrong_type(skill: LintTarget, field: FrontmatterField) -> Problem | None:
     fix = None
     if key in TEXT_KEYS and not isinstance(value, str):
         wanted, fix = "text", _in_quotes(skill, field)
+    elif key == "argument-hint" and isinstance(value, list | dict) and _COPILOT in skill.context.hosts:
+        wanted, fix = "text, or Copilot drops the skill", _in_quotes(skill, field)
     elif key == "metadata" and not isinstance(value, dict):
         wanted = "keys with values, on indented lines"
     elif key == "allowed-tools" and not isinstance(value, str | list):
@@ -174,9 +191,9 @@ def _wrong_type(skill: LintTarget, field: FrontmatterField) -> Problem | None:
     else:
         return None
     remedy = "Put the value in quotes; `skillctl check --fix` does that." if fix else ""
-    is_specified = key in SPECIFICATION_KEYS
+    does_harm = key in SPECIFICATION_KEYS or (key == "argument-hint" and bool(skill.context.settings.hosts))
     return FIELD_TYPE.at(
-        skill.path(), field.line, f"`{key}` must be {wanted}", remedy=remedy, fix=fix, doubtful=not is_specified
+        skill.path(), field.line, f"`{key}` must be {wanted}", remedy=remedy, fix=fix, doubtful=not does_harm
     )
 
 

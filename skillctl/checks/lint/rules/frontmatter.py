@@ -7,7 +7,8 @@ import yaml
 
 from skillctl._core.errors import BadInput
 from skillctl._core.findings import Severity
-from skillctl.checks.lint.frontmatter import TEXT_KEYS, FrontmatterField, quoted
+from skillctl._core.text import BOM
+from skillctl.checks.lint.frontmatter import TEXT_KEYS, FrontmatterField, quoted, read_frontmatter
 from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
 from skillctl.checks.lint.target import LintTarget
 
@@ -27,6 +28,9 @@ RULES = (FRONTMATTER, INVALID_YAML, LOST_TEXT)
 _COMMENT = re.compile(r"([ \t]+)#([^\r\n]*[^\s])")
 _ODD_SPACE = re.compile(r"^ *+(?:[\w-]++:)?(\xa0++)", re.MULTILINE)
 _ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*(\\[0abefrvNLP_]|\\t(?=[a-z]))")
+_LATE_OPENING = re.compile(r"^---[ \t]*+\r?\n(?=(?:.++\n){0,20}?(?:name|description):)", re.MULTILINE)
+_HTML_COMMENTS = re.compile(r"(?:\s*+<!--(?:(?!-->).)*+-->)++\s*+", re.DOTALL)
+_LONGEST_PREAMBLE = 5000
 _PROSE_KEYS = frozenset({"description", "when_to_use", "compatibility", "argument-hint", "short-description"})
 
 
@@ -37,6 +41,8 @@ def check(skill: LintTarget) -> Iterator[Problem]:
     if skill.text.startswith("---\r") and not frontmatter.start:
         remedy = "Save the file with LF or CRLF line ends."
         yield FRONTMATTER.at(path, 1, "the lines end in a bare carriage return", remedy=remedy)
+    elif not frontmatter.start and (late := _after_a_preamble(skill)):
+        yield late
     elif not frontmatter.start:
         yield FRONTMATTER.at(path, 1, "the file has no frontmatter")
     elif not frontmatter.end:
@@ -58,6 +64,23 @@ def check(skill: LintTarget) -> Iterator[Problem]:
     if not frontmatter.unquoted:
         for field in frontmatter.fields.values():
             yield from _lost_text(skill, field)
+
+
+def _after_a_preamble(skill: LintTarget) -> Problem | None:
+    """Report a frontmatter that something stands above. A comment can simply move below it."""
+    opening = _LATE_OPENING.search(skill.text, 0, _LONGEST_PREAMBLE)
+    if opening is None or not (late := read_frontmatter(skill.text[opening.start() :])).fields:
+        return None
+    preamble = skill.text[: opening.start()].removeprefix(BOM)
+    is_a_comment = _HTML_COMMENTS.fullmatch(preamble) is not None
+    what = "a comment" if is_a_comment or preamble.lstrip().startswith(("# ", "//")) else "text"
+    message = f"{what} stands above the frontmatter, which starts on line {skill.line(opening.start())}; hosts see none"
+    end = skill.text.find("\n", opening.start() + late.end) + 1
+    if not is_a_comment or not end:
+        return FRONTMATTER.at(skill.path(), 1, message, remedy="Move it below the closing `---`.")
+    moved = LintEdit(opening.start() - len(preamble), end, skill.text[opening.start() : end] + preamble)
+    remedy = "Move it below the closing `---`; `skillctl check --fix` does that."
+    return FRONTMATTER.at(skill.path(), 1, message, remedy=remedy, fix=moved)
 
 
 def _lost_text(skill: LintTarget, field: FrontmatterField) -> Iterator[Problem]:

@@ -109,15 +109,6 @@ class _Files:
         lost = (path for path in self.skill.context.absent if layout.is_under(path, self.skill.skills_dir))
         return {path.rpartition("/")[2].lower() for path in (*self.skill.files, *lost)} - {SKILL_MD.lower()}
 
-    @cached_property
-    def is_drawn_from_evidence(self) -> bool:
-        """Such a package quotes receipts, documents or traces, whose paths are those of some project."""
-        try:
-            is_package = self.skill.is_package and self.skill.records.is_package
-            return is_package and self.skill.records.meta.origin["kind"] not in ("manual", "import")
-        except BadInput:
-            return False
-
     def has(self, path: str) -> bool:
         return path in self.paths or path.startswith(self.linked_dirs)
 
@@ -202,7 +193,7 @@ class _Page:
         if not self.is_own or mention.in_code_block or layout.is_under(in_tree, self.skill.directory):
             return None
         is_there = layout.stays_inside(in_tree) and self.skill.context.exists(in_tree)
-        if (is_there or _READ_IT.search(self._line_before(mention))) and not self.files.is_drawn_from_evidence:
+        if (is_there or _READ_IT.search(self._line_before(mention))) and not self.skill.is_drawn_from_evidence:
             return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill")
         return None
 
@@ -228,7 +219,7 @@ class _Page:
         after = self.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
         if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before) or " would " in after:
             return None
-        if self.files.is_drawn_from_evidence or self._belongs_to_another_skill(mention):
+        if self.skill.is_drawn_from_evidence or self._belongs_to_another_skill(mention):
             return None
         directory = mention.target.removeprefix("./").partition("/")[0]
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block

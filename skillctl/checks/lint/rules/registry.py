@@ -1,19 +1,23 @@
 """Every rule. A new one is a file under rules/, a line here, an entry in the settings' schema and a row in the docs."""
 
 from skillctl._core.errors import BadInput
-from skillctl.checks.lint.rule import Problem, Regenerate
+from skillctl.checks.lint.rule import MakeExecutable, Problem, Regenerate
 from skillctl.checks.lint.rules import (
+    contradiction,
     duplicates,
     fields,
     frontmatter,
+    host_quirks,
     invisible_character,
     listing_budget,
+    not_executable,
     on_load,
+    overlap,
     package,
     placement,
     references,
     skill_file,
-    unverified_change,
+    stale_reference,
 )
 from skillctl.checks.lint.target import LintTarget
 
@@ -25,8 +29,10 @@ _SKILL_CHECKS = (
     placement.check,
     invisible_character.check,
     on_load.check,
+    host_quirks.check,
+    not_executable.check,
+    overlap.check,
     package.check,
-    unverified_change.check,
 )
 """The checks that look at one skill alone."""
 
@@ -39,7 +45,11 @@ RULES = (
     *invisible_character.RULES,
     *on_load.RULES,
     *package.RULES,
-    *unverified_change.RULES,
+    *stale_reference.RULES,
+    *host_quirks.RULES,
+    *not_executable.RULES,
+    *contradiction.RULES,
+    *overlap.RULES,
     *duplicates.RULES,
     *listing_budget.RULES,
 )
@@ -60,7 +70,7 @@ def problems_of(skill: LintTarget) -> list[Problem]:
 
 
 def _at_the_source(skill: LintTarget, problem: Problem) -> Problem:
-    if problem.path != skill.path() or isinstance(problem.fix, Regenerate):
+    if problem.path != skill.path() or isinstance(problem.fix, Regenerate | MakeExecutable):
         return problem
     remedy = f"{problem.remedy} This file is generated: edit work.md, persona.md or meta.json."
     return problem._replace(remedy=remedy, fix=None)

@@ -1,0 +1,135 @@
+"""A repository's files now, and what git knows of their past."""
+
+import os
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from skillctl._core.filetree import Kind
+from skillctl._core.git import PATTERNS, Git
+from skillctl._core.layout import ancestors
+from skillctl.checks.lint.stale.definitions import Subject, defines, names_in
+from skillctl.checks.lint.stale.removals import OFFLINE, Removal, removed_by_change, removed_by_history
+
+# A name that only prose, a patch or a log still holds is gone all the same.
+_NOT_CODE = tuple(f":!*.{suffix}" for suffix in ("md", "mdc", "mdx", "rst", "txt", "adoc", "patch", "diff", "jsonl"))
+_BLAMED_LINE = re.compile(r"^([0-9a-f]{40,64}) \d.*\n(?:[^\t].*\n)*+\t(.*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Checkout:
+    git: Git
+    staged: bool = False
+    """Whether the files are those of the index, and not of the work tree."""
+    start: str | None = None
+    """The commit that a change starts from. Without one, all of history is the change."""
+    changed: Collection[str] = ()
+    _authorship: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
+    _renames: dict[str | None, dict[str, str]] = field(default_factory=dict, init=False)
+    _in_code: dict[str, bool] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def files(self) -> Sequence[str]:
+        if self.staged:
+            return self.git.fields("ls-files", "-z")
+        deleted = set(self.git.fields("ls-files", "-z", "--deleted"))
+        return [path for path in self.git.project_files() if path not in deleted]
+
+    @cached_property
+    def paths(self) -> set[str]:
+        """Files and directories."""
+        directories = {path.rpartition("/")[0] for path in self.files}
+        return {*self.files, *directories, *(above for directory in directories for above in ancestors(directory))}
+
+    @cached_property
+    def removals(self) -> list[Removal]:
+        """Newest first. What was removed may have come back since."""
+        if self.start:
+            return removed_by_change(self.git, self._compared, self.changed)
+        if self._base is None:
+            return []
+        uncommitted = self.git.fields("diff", "--name-only", "--no-renames", "-z", "HEAD", "--")
+        return [*removed_by_change(self.git, self._compared, uncommitted), *removed_by_history(self.git)]
+
+    def has(self, path: str) -> bool:
+        """Whether a path is there, or may be: git doesn't see behind a symlink or into a submodule."""
+        return path in self.paths or not self._files.isdisjoint(ancestors(path))
+
+    @cached_property
+    def trusts_file_modes(self) -> bool:
+        """False on a disk without an executable bit, where only the index knows it."""
+        return self.git.ask("config", "--bool", "core.fileMode") != "false"
+
+    def is_executable(self, path: str) -> bool:
+        return self.git.text("ls-files", "--stage", "--", path).startswith(Kind.EXECUTABLE)
+
+    def is_ignored(self, path: str) -> bool:
+        """Whether git ignores a path, which then is an output or a local file."""
+        names = os.fsencode(f"./{path}\0./{path}/\0")
+        return not self.git.attempt("check-ignore", "--no-index", "-z", "--stdin", stdin=names, env=PATTERNS)[0]
+
+    def is_in_code(self, symbol: str) -> bool:
+        if symbol not in self._in_code:
+            where = "--cached" if self.staged else "--untracked"
+            code, _, _ = self.git.attempt("grep", where, "-qIwF", "-e", symbol, "--", *_NOT_CODE, env=PATTERNS)
+            self._in_code[symbol] = code != 1
+        return self._in_code[symbol]
+
+    def had(self, revision: str, removal: Removal) -> bool:
+        """Whether a commit had what was removed."""
+        name = f"{revision}:{removal.file}"
+        if removal.subject is Subject.PATH:
+            return self.git.ask(*OFFLINE, "rev-parse", "--verify", "--quiet", name) is not None
+        data = self.git.attempt(*OFFLINE, "cat-file", "blob", name)[1]
+        if removal.subject is Subject.SYMBOL:
+            return removal.name in names_in(Subject.SYMBOL, data.decode("utf-8-sig", "replace"))
+        return defines(removal.subject, data, removal.name)
+
+    def before(self, removal: Removal) -> str:
+        """Return the revision just before a removal."""
+        return f"{removal.commit}^" if removal.commit else self._base or "HEAD"
+
+    def authorship(self, page: str) -> dict[str, str]:
+        """Return the commit that wrote each committed line of a page, by the line's words."""
+        if page not in self._authorship:
+            blame = ("blame", "--porcelain", "-w", "--no-ignore-revs-file", "--no-textconv", "HEAD")
+            lines = _BLAMED_LINE.findall(self.git.attempt(*OFFLINE, *blame, "--", page)[1].decode(errors="replace"))
+            self._authorship[page] = {words_of(line): commit for commit, line in lines}
+        return self._authorship[page]
+
+    def renames(self, commit: str | None) -> dict[str, str]:
+        """Return the new path of each file that a commit, or else the change at hand, moved."""
+        if commit not in self._renames:
+            compared = (f"{commit}^", commit) if commit else self._compared
+            options = ("--find-renames=60%", "-l0", "--diff-filter=R", "--name-status", "--no-relative", "-z")
+            fields = os.fsdecode(self.git.attempt(*OFFLINE, "diff", *options, *compared, "--")[1]).split("\0")
+            self._renames[commit] = dict(zip(fields[1::3], fields[2::3], strict=False))
+        return self._renames[commit]
+
+    def culprit(self, removal: Removal) -> str | None:
+        """Return the abbreviated id of the commit that made a removal, unless it is yet to be committed."""
+        if removal.commit:
+            return removal.commit[:10]
+        if not self.start or self.had("HEAD", removal):
+            return None
+        how = "--diff-filter=D" if removal.subject is Subject.PATH else f"-S{removal.name}"
+        log = ("log", "-1", "--format=%H", "--no-renames", how, f"{self.start}..HEAD", "--", removal.file)
+        return (self.git.ask(*OFFLINE, *log) or "")[:10] or None
+
+    @cached_property
+    def _base(self) -> str | None:
+        return self.start or self.git.resolve("HEAD")
+
+    @cached_property
+    def _compared(self) -> list[str]:
+        return [*(["--cached"] if self.staged else []), self._base or "HEAD"]
+
+    @cached_property
+    def _files(self) -> frozenset[str]:
+        return frozenset(self.files)
+
+
+def words_of(line: str) -> str:
+    """Return a line without its indentation, padding, line end and byte order mark."""
+    return " ".join(line.removeprefix("\ufeff").split())
