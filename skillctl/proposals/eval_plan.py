@@ -12,12 +12,15 @@ from skillctl._core.repository import Project
 from skillctl._core.settings import Settings, load_settings
 from skillctl.evals.run import adopted_base
 from skillctl.evals.suite import Suite, load_suite
+from skillctl.proposals.review.absorption import heirs
 from skillctl.proposals.review.loosenings import Loosening, added_loosenings, holdout_item, loosened_settings
+from skillctl.skills.evidence.cases import FileCase
 from skillctl.skills.evidence.prompts import PromptCase, TriggerCase
 from skillctl.skills.evidence.store import skills_touched
 from skillctl.skills.skill import Skill, read_skill
 
 Asked = TypeVar("Asked", bound=PromptCase | TriggerCase)
+Case = TypeVar("Case", bound=FileCase | PromptCase | TriggerCase)
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,7 @@ def plan_changed(project: Project, names: Sequence[str], shard: Shard, *, staged
         before = project.git.at(project.git.fork_point(base))
     base_settings = load_settings(before) if before else settings
     loosenings = added_loosenings(before, tree) if before else []
+    absorbed = _absorbed(before, tree, paths, base_settings, settings) if before else {}
     targets = []
     # By directory, since two plugins may each have a skill of one name.
     directories = {settings.skill_dir(name) for name in names or skills_touched(paths, settings.skills_dir)}
@@ -102,6 +106,8 @@ def plan_changed(project: Project, names: Sequence[str], shard: Shard, *, staged
         old = read_skill(before, directory) or read_skill(before, base_settings.skill_dir(name)) if before else None
         if before and old:
             suite = _with_base_cases(name, suite, load_suite(old, before), loosenings)
+        for parent in absorbed.get(directory, ()):
+            suite = _with_inherited_cases(suite, parent, loosenings)
         targets.append(EvalTarget(skill, suite, old))
     others = tree if staged else project.head_tree()
     return EvalPlan(targets, others, _stricter(settings, loosened_settings(base_settings, settings, loosenings)))
@@ -120,6 +126,36 @@ def _with_base_cases(name: str, suite: Suite, base: Suite, loosenings: Sequence[
         return (*binding, *(case for case in own if case.id not in ids and case.prompt not in requests))
 
     return replace(suite, prompts=both(suite.prompts, base.prompts), triggers=both(suite.triggers, base.triggers))
+
+
+def _absorbed(
+    before: Tree, after: Tree, paths: Sequence[str], old: Settings, new: Settings
+) -> dict[str, list[tuple[str, Suite]]]:
+    """Return the names and cases of the skills that a change folds into others, by the heir's directory."""
+    earlier, now = discover(before, old.skills_dir), discover(after, new.skills_dir)
+    gone = (directory for directory in earlier.touched(paths) if posixpath.basename(directory) not in now.by_name)
+    removed = [skill for directory in gone if (skill := read_skill(before, directory))]
+    changed = (read_skill(after, directory) for directory in (now.touched(paths) if removed else ()))
+    found = heirs(removed, [(read_skill(before, skill.directory), skill) for skill in changed if skill])
+    return {heir: [(each.name, load_suite(each, before)) for each in parents] for heir, parents in found.items()}
+
+
+def _with_inherited_cases(suite: Suite, parent: tuple[str, Suite], loosenings: Sequence[Loosening]) -> Suite:
+    """Add an absorbed skill's cases to its heir's. What the parent had to stay out of, a broader skill need not."""
+    name, cases = parent
+    loosened = {loosening.item for loosening in loosenings}
+
+    def inherited(earlier: Sequence[Case], own: Sequence[Case]) -> tuple[Case, ...]:
+        binding = (case for case in earlier if holdout_item(name, case.id) not in loosened and case not in own)
+        return (*own, *(replace(case, id=f"{name}/{case.id}") for case in binding))
+
+    return replace(
+        suite,
+        files=inherited(cases.files, suite.files),
+        prompts=inherited(cases.prompts, suite.prompts),
+        triggers=inherited([case for case in cases.triggers if case.should_trigger], suite.triggers),
+        sent={**cases.sent, **suite.sent},
+    )
 
 
 def _stricter(own: Settings, base: Settings) -> Settings:

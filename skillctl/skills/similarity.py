@@ -45,6 +45,12 @@ def similarity(first: str, second: str) -> float:
     return dice_coefficient(_shingles(first), _shingles(second))
 
 
+def containment(part: str, whole: str, *, but_not: str = "") -> float:
+    """Measure how much of a text is in another, from 0 to 1, leaving out what a third text has already."""
+    wanted = _shingles(part) - _shingles(but_not)
+    return len(wanted & _shingles(whole)) / max(len(wanted), _FEWEST_SHINGLES)
+
+
 def dice_coefficient(first: frozenset[object], second: frozenset[object]) -> float:
     """Return the share that two sets have in common (Dice)."""
     return 2 * len(first & second) / max(len(first) + len(second), 1)

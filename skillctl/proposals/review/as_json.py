@@ -33,6 +33,7 @@ def _skill(skill: SkillReview) -> dict[str, object]:
         "status": change.status if skill.change else "unchanged",
         "moved_from": skill.moved_from,
         "near_copy_of": copy,
+        "absorbs": list(skill.absorbs),
         "behaviour": [_change(each) for each in change.behaviour],
         "reworded": [_change(each) for each in change.changes if not each.is_behaviour],
         "tools": asdict(change.tools),

@@ -75,6 +75,7 @@ def _verdict(review: Review) -> str:
         "newly allowed tool": sum(len(change.tools.widened) for change in changed if change.status != "removed"),
         "changed script": sum(file.is_script for change in changed for file in change.files),
         "loosened holdout": sum(holdout.is_loosened for skill in review.skills for holdout in skill.holdouts),
+        "absorbed skill": sum(len(skill.absorbs) for skill in review.skills),
         "copied skill": sum(skill.copy is not None for skill in review.skills),
     }
     if any(news.values()):
@@ -106,6 +107,8 @@ def _skill(skill: SkillReview, room: int) -> Iterator[str]:
     yield f"## {code(skill.name)}: {status}"
     if skill.moved_from:
         yield f"Moved from {code(skill.moved_from)} to {code(skill.directory)}."
+    if skill.absorbs:
+        yield f"**Absorbs** {', '.join(map(code, skill.absorbs))}. `skillctl eval --base` holds it to their cases."
     if skill.copy:
         yield (
             f"**Near copy** ({skill.copy.similarity:.0%} the same) of {code(skill.copy.original)}. "

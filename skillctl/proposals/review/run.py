@@ -8,12 +8,14 @@ from skillctl._core.findings import Exit, Finding, Severity, exit_code
 from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl.proposals.review import base_checks, related
+from skillctl.proposals.review.absorption import heirs
 from skillctl.proposals.review.compare import WITHHELD, SkillChange, compare_skill
 from skillctl.proposals.review.holdouts import HoldoutReview, holdout_findings, review_holdouts
 from skillctl.proposals.review.loosenings import Loosening, added_loosenings, added_waivers, holdout_item, setting_item
 from skillctl.proposals.review.permissions import ValueChange
 from skillctl.proposals.review.trees import ComparedTrees, SkillPair, changed_skills, open_trees
 from skillctl.skills.similarity import NearCopy
+from skillctl.skills.skill import Skill
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class SkillReview:
     copy: NearCopy | None
     holdouts: Sequence[HoldoutReview]
     receipts: Sequence[related.ReceiptChange]
+    absorbs: Sequence[str]
+    """The removed skills whose cases it must pass."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,9 @@ def review(project: Project, revision: str, progress: Progress = silent) -> Revi
 
     library = related.library_texts(trees.after, own.settings) if pairs else {}
     copies = related.copies_among(library, pairs)
-    skills = [_review_skill(trees, pair, copies, withheld) for pair in progress(pairs, "Reviewing")]
+    removed = [pair.before for pair in pairs if pair.before and not pair.after]
+    absorbed = heirs(removed, [(pair.before, pair.after) for pair in pairs if pair.after])
+    skills = [_review_skill(trees, pair, copies, absorbed, withheld) for pair in progress(pairs, "Reviewing")]
     settings = base_checks.changed_settings(before, own)
 
     findings = screened + [
@@ -89,7 +95,11 @@ def review(project: Project, revision: str, progress: Progress = silent) -> Revi
 
 
 def _review_skill(
-    trees: ComparedTrees, pair: SkillPair, copies: dict[str, NearCopy], withheld: Collection[str]
+    trees: ComparedTrees,
+    pair: SkillPair,
+    copies: dict[str, NearCopy],
+    absorbed: dict[str, list[Skill]],
+    withheld: Collection[str],
 ) -> SkillReview:
     directories = [skill.directory for skill in (pair.before, pair.after) if skill]
     within = {path.removeprefix(f"{directory}/") for path in withheld for directory in directories}
@@ -101,15 +111,17 @@ def _review_skill(
         copy=copies.get(pair.after.directory) if pair.after else None,
         holdouts=review_holdouts(trees, pair),
         receipts=list(related.supporting_receipts(trees, pair, withheld)),
+        absorbs=[parent.name for parent in absorbed.get(pair.after.directory, ())] if pair.after else [],
     )
 
 
 def _quotable(finding: Finding, withheld: Collection[str]) -> Finding:
     """Make a finding safe to show.
 
-    Unlike those of `screen`, a message of `check` may quote its file.
+    Unlike those of `screen`, a message of `check` may quote its file, and another that it names.
     """
-    return replace(finding, message=WITHHELD) if finding.path in withheld else finding
+    is_quoted = any(path == finding.path or f"{path}:" in finding.message for path in withheld)
+    return replace(finding, message=WITHHELD) if is_quoted else finding
 
 
 def _unused_loosenings(loosenings: Sequence[Loosening], items: Collection[str]) -> Iterator[Finding]:
