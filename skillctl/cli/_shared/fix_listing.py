@@ -14,7 +14,13 @@ _EXAMPLE_LINES = 3
 
 def as_json(fix: "Fix") -> dict[str, object]:
     keys = ("id", "summary", "commits", "paths", "before", "after", "name", "reviews")
-    return {key: getattr(fix, key) for key in (*keys, "provable", "proven", "safe", "still_needed", "recorded_in")}
+    return {
+        **{key: getattr(fix, key) for key in (*keys, "provable", "proven", "safe", "still_needed", "recorded_in")},
+        "relapses": fix.relapses.commits,
+        "relapse_authors": fix.relapses.authors,
+        "occasions": fix.occasions,
+        "linter": fix.linter,
+    }
 
 
 def as_text(fix: "Fix") -> str:
@@ -24,8 +30,24 @@ def as_text(fix: "Fix") -> str:
         facts.append(f"{counted(len(fix.still_needed), 'file')} still to fix")
     if fix.recorded_in:
         facts.append(f"recorded as {fix.recorded_in}")
-    body = textwrap.indent("\n".join([*_example(fix.before, fix.after), "; ".join(facts)]), " " * (len(fix.id) + 2))
+    lines = [*_example(fix.before, fix.after), "; ".join(facts), "; ".join(_track_record(fix))]
+    body = textwrap.indent("\n".join(filter(None, lines)), " " * (len(fix.id) + 2))
     return f"{fix.id}  {one_line(fix.summary)}\n{body}"
+
+
+def _track_record(fix: "Fix") -> list[str]:
+    if fix.track is None:
+        return []
+    facts, relapses = [], fix.relapses
+    if relapses.commits:
+        facts.append(f"broken again in {counted(relapses.commits, 'commit')} by {counted(relapses.authors, 'author')}")
+    elif fix.track.old:
+        facts.append("never broken again")
+    if fix.occasions > 1:
+        facts.append(f"fixed on {fix.occasions} occasions")
+    if fix.linter:
+        facts.append(f"probably enforced by {fix.linter}")
+    return facts
 
 
 def _outlook(fix: "Fix") -> str:

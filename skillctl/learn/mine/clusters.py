@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from skillctl._core.text import digest, lines_of
+from skillctl.learn.mine.changes import file_type
 from skillctl.learn.mine.edits import EditShape, Key, LineEdit, loose_keys, shape_of, words_in
 from skillctl.learn.mine.noise import noise_in
 from skillctl.learn.mine.patterns import LinePattern, common_pattern
@@ -16,6 +17,7 @@ SWEEP_FILES = 3
 _DEDICATED = 0.2
 """Nor is an edit that makes up this share of its commit."""
 _DOMINANT = 0.7
+_USUAL_KIND = 0.15
 _SAMPLE = 30
 _ID_LENGTH = 8
 
@@ -82,6 +84,12 @@ class Cluster:
         return common_pattern([edit.old for edit in edits]), common_pattern([edit.new for edit in edits])
 
     @cached_property
+    def kinds(self) -> frozenset[str]:
+        """The types of file that it is usually made in."""
+        made_in = Counter(file_type(site.path) for site in self.sample)
+        return frozenset(kind for kind, count in made_in.items() if count >= _USUAL_KIND * max(made_in.values()))
+
+    @cached_property
     def words(self) -> set[str]:
         return set(words_in(self.core[0] | self.core[1]))
 
@@ -141,7 +149,7 @@ def _sweeps_apart(sites: list[EditSite]) -> Iterator[list[EditSite]]:
     for changeset, own in _by_changeset(sites).items():
         if len(own) >= SWEEP_FILES and len(_files(own)) >= SWEEP_FILES:
             yield own
-        elif _is_deliberate(changeset, own):
+        elif is_deliberate(changeset, own):
             recurring += own
     yield recurring
 
@@ -164,10 +172,11 @@ def _merge(group: list[EditSite], equal: dict[Key, list[EditSite]]) -> list[Edit
 
 def _deliberate(sites: list[EditSite]) -> list[EditSite]:
     """Drop the edits that a commit about something else happened to make."""
-    return [site for changeset, own in _by_changeset(sites).items() if _is_deliberate(changeset, own) for site in own]
+    return [site for changeset, own in _by_changeset(sites).items() if is_deliberate(changeset, own) for site in own]
 
 
-def _is_deliberate(changeset: Changeset, sites: list[EditSite]) -> bool:
+def is_deliberate(changeset: Changeset, sites: list[EditSite]) -> bool:
+    """Say whether a commit set out to make these edits."""
     return len(sites) >= _DEDICATED * changeset.size or len({site.path for site in sites}) >= SWEEP_FILES
 
 

@@ -15,17 +15,20 @@ from skillctl.learn.mine.changes import FileFix
 from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.existing import EvidenceIndex
 from skillctl.learn.mine.head_files import HeadFiles
-from skillctl.learn.mine.provability import outlook_of
+from skillctl.learn.mine.linters import Linters
+from skillctl.learn.mine.provability import looks_provable
 from skillctl.learn.mine.rank import rank_clusters
+from skillctl.learn.mine.relapses import Relapses
 from skillctl.learn.mine.run import MinedHistory
 from skillctl.learn.mine.summary import name_for, summary_of, typical_site
 from skillctl.learn.mine.take import isolated_changes
+from skillctl.learn.mine.track_record import TrackRecord
 
 _FILES_EXAMINED = 6
 _RERANKED = 60
 """This many are examined before any is placed, so that a longer listing starts as a shorter one does."""
-_UNPROVABLE = 0.7
-_MOST_FOR_NEED = 0.2
+_UNPROVABLE = -0.4
+"""Log-odds, as the score is."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,10 @@ class Fix:
     recorded_in: str | None
     """The skill that has it as evidence already."""
     score: float
+    track: TrackRecord | None = None
+    """None for a fix that a person asked for, in a review or of an agent."""
+    linter: str | None = None
+    """The repository's own linter that seems to enforce it."""
     proven: bool | None = None
     """The result of the whole proof, where that was asked for."""
     safe: bool | None = None
@@ -62,6 +69,14 @@ class Fix:
         return list(dict.fromkeys(changeset.origin.new for changeset in (self.cluster.main, *newest_first)))
 
     @property
+    def relapses(self) -> Relapses:
+        return self.track.relapses if self.track else Relapses()
+
+    @property
+    def occasions(self) -> int:
+        return self.track.occasions if self.track else len(self.cluster.by_changeset)
+
+    @property
     def paths(self) -> list[str]:
         return sorted({site.path for site in self.cluster.sites})
 
@@ -82,10 +97,14 @@ def best_fixes(project: Project, mined: MinedHistory, limit: int, progress: Prog
     if not mined.clusters:
         return []
     wanted = max(limit, _RERANKED)
-    examined = _examined(project, mined.clusters, HeadFiles(project.git, mined.scope.paths), mined.scan.notes)
+    examined = _examined(project, mined)
     fixes = list(progress(islice(examined, wanted), "Ranking", min(wanted, len(mined.clusters))))
     fixes[:_RERANKED] = sorted(fixes[:_RERANKED], key=lambda fix: -fix.score)
-    return fixes[:limit]
+    linters = Linters(project.git)
+    return [
+        replace(fix, linter=linters.enforcing(fix.cluster)) if fix.track and fix.track.is_cleared else fix
+        for fix in fixes[:limit]
+    ]
 
 
 def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> list[Fix]:
@@ -96,25 +115,19 @@ def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> 
     return sorted(judged, key=lambda fix: not fix.proven)
 
 
-def _examined(project: Project, clusters: Sequence[Cluster], head_files: HeadFiles, notes: list[str]) -> Iterator[Fix]:
-    index = EvidenceIndex(project.tree)
-    for base_score, cluster in rank_clusters(clusters, head_files):
+def _examined(project: Project, mined: MinedHistory) -> Iterator[Fix]:
+    index, head_files = EvidenceIndex(project.tree), HeadFiles(project.git, mined.scope.paths)
+    for score, cluster, track in rank_clusters(mined.clusters, head_files, mined.scan.churn):
         changes = list(islice(isolated_changes(project.git, cluster, []), _FILES_EXAMINED))
         if 2 * len(changes) <= min(len(cluster.files), _FILES_EXAMINED):
             continue  # it is mostly in generated files
         summary, edit = summary_of(cluster), typical_site(cluster).edit
         if refusal := _refusal(project, f"{summary}\n{edit.old}\n{edit.new}") or _scrubbing(project, cluster):
-            notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
+            mined.scan.notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
             continue
-        outlook = outlook_of(cluster, changes, head_files)
-        score = base_score * (1 if outlook.provable else _UNPROVABLE) * _need(len(outlook.still_needed))
-        recorded_in = index.skill_with(changes)
-        yield Fix(cluster, changes, summary, edit.old, edit.new, outlook.provable, recorded_in, score)
-
-
-def _need(files: int) -> float:
-    """Reward a fix that files still need, with half of the bonus at two files."""
-    return 1 + _MOST_FOR_NEED * files / (files + 2)
+        provable, recorded_in = looks_provable(cluster, changes), index.skill_with(changes)
+        score += 0 if provable else _UNPROVABLE
+        yield Fix(cluster, changes, summary, edit.old, edit.new, provable, recorded_in, score, track)
 
 
 def _refusal(project: Project, text: str) -> str | None:

@@ -2,21 +2,28 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from io import BufferedReader
+from typing import cast
 
 from skillctl._core.git import Git
+from skillctl._core.limits import MEGABYTE
 from skillctl.learn.mine.edits import LineEdit, split_hunk
 
 COMMIT_LINES = 20_000
-"""Past this many changed lines, the rest of a commit's files are not read."""
+"""Past this many lines of edits, the rest of a commit's files are not read."""
+_DIFF_BYTES = 2 * MEGABYTE
+_SECTION = b"\ndiff --git "
+"""Starts each file's diff and, by the format below, each commit, so that one split finds both."""
+_HEADER, _OVERSIZED = b"\x01", b"\x02"
 
 # Each setting that could change the output is overridden. The indicators keep a removed `-- a` apart from a header.
 _DIFF_OPTIONS = (
     *("--patch", "--unified=0", "--inter-hunk-context=0", "--diff-algorithm=myers", "--find-renames"),
     *("--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--ignore-submodules"),
     *("--src-prefix=a/", "--dst-prefix=b/", "--output-indicator-old=<", "--output-indicator-new=>"),
-    *("--diff-filter=MR", "--format=%x01%H%x01%P%x01%ct%x01%an%x01%ae%x01%s"),
+    *("--diff-filter=ADMR", "--format=%ndiff --git %x01%H%x01%P%x01%ct%x01%an%x01%aN%x01%ae%x01%s"),
 )
 _LOG_OPTIONS = ("--no-show-signature", "--no-notes", "--no-follow", "--encoding=UTF-8")
 _REVERTS = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
@@ -39,9 +46,18 @@ class HistoryScope:
 
 @dataclass
 class FileDiff:
+    """One file of a commit. A file that came or went has one path for both, and no edits."""
+
     old_path: str
-    path: str = ""
-    edits: list[LineEdit] = field(default_factory=list)
+    path: str
+    hunks: bytes
+    """As git prints them, with `<` before each old line and `>` before each new one."""
+    is_edit: bool
+
+    @property
+    def edits(self) -> list[LineEdit]:
+        hunks = self.hunks.decode(errors="replace").split("\n@@") if self.is_edit else ()
+        return [edit for hunk in hunks for edit in _read_hunk(hunk)]
 
 
 @dataclass
@@ -50,6 +66,8 @@ class Commit:
     parent: str
     time: int
     author: str
+    person: str
+    """The author's name after `.mailmap`."""
     address: str
     subject: str
     files: list[FileDiff] = field(default_factory=list)
@@ -73,48 +91,55 @@ def reverted_commits(git: Git) -> set[str]:
 
 
 def read_commits(git: Git, scope: HistoryScope) -> Iterator[Commit]:
-    """Yield commits, newest first, with their modified and renamed files."""
+    """Yield commits, newest first, with their text files."""
     with git.stream("log", *_LOG_OPTIONS, *_DIFF_OPTIONS, *scope.arguments) as stream:
-        for header, lines, is_huge in _split_commits(stream):
-            commit_id, parent, time, author, address, subject = header.decode(errors="replace").split("\x01", 5)
-            commit = Commit(commit_id, parent, int(time or 0), author, address, subject.strip(), is_huge=is_huge)
-            _read_files(commit, lines)
+        commit, lines = None, 0
+        for section in _sections(cast(BufferedReader, stream)):
+            if section.startswith(_HEADER):
+                if commit:
+                    yield commit
+                commit, lines = _read_header(section), 0
+            elif not commit or commit.is_huge or section.startswith(_OVERSIZED):
+                continue
+            elif diff := _read_file(section):
+                lines += diff.hunks.count(b"\n") if diff.is_edit else 0
+                commit.is_huge = lines >= COMMIT_LINES
+                commit.files += [] if commit.is_huge else [diff]
+            else:
+                commit.binary_files += b"\nBinary files a/" in section and b" and b/" in section
+        if commit:
             yield commit
 
 
-def _split_commits(stream: Iterable[bytes]) -> Iterator[tuple[bytes, list[bytes], bool]]:
-    header, lines = b"", list[bytes]()
-    for line in stream:
-        if line[0] == 1:
-            if header:
-                yield header, lines, len(lines) >= COMMIT_LINES
-            header, lines = line[1:], []
-        elif len(lines) < COMMIT_LINES:
-            lines.append(line)
-    if header:
-        yield header, lines, len(lines) >= COMMIT_LINES
+def _sections(stream: BufferedReader) -> Iterator[bytes]:
+    rest = b""
+    while block := stream.read1(MEGABYTE):
+        *whole, rest = (rest + block).split(_SECTION)
+        yield from whole
+        if len(rest) > _DIFF_BYTES:  # no evidence is this large, so keep only what may start the next section
+            rest = _OVERSIZED + rest[-len(_SECTION) :]
+    yield rest
 
 
-def _read_files(commit: Commit, lines: list[bytes]) -> None:
-    sections = b"".join(lines).split(b"\ndiff --git ")[1:]
-    for section in sections[:-1] if commit.is_huge else sections:  # the last one was cut short
-        head, *hunks = section.split(b"\n@@")
-        if not hunks:
-            commit.binary_files += b"\nBinary files " in head
-            continue
-        *_, facts, old_name, new_name = head.split(b"\n")
-        if facts.endswith(b" 120000"):
-            continue  # a link
-        if not old_name.startswith(b"--- a/") or not new_name.startswith(b"+++ b/"):
-            continue  # git quotes a name with a control character in it
-        diff = FileDiff(_path(old_name), _path(new_name))
-        for hunk in hunks:
-            diff.edits += _read_hunk(hunk)
-        commit.files.append(diff)
+def _read_header(section: bytes) -> Commit:
+    _, commit_id, parent, time, author, person, address, subject = section.decode(errors="replace").split("\x01", 7)
+    return Commit(commit_id, parent, int(time or 0), author, person, address, subject.strip())
 
 
-def _read_hunk(hunk: bytes) -> Iterator[LineEdit]:
-    header, *lines = hunk.decode(errors="replace").split("\n")
+def _read_file(section: bytes) -> FileDiff | None:
+    head, _, hunks = section.partition(b"\n@@")
+    if not hunks or b" 120000\n" in head:  # that mode is a link's
+        return None
+    *_, old_name, new_name = head.split(b"\n")
+    paths = [_path(name) for name in (old_name, new_name) if name.startswith((b"--- a/", b"+++ b/"))]
+    # git quotes a name with a control character in it
+    if not paths or b'"' in (old_name[4:5], new_name[4:5]):
+        return None
+    return FileDiff(paths[0], paths[-1], hunks, is_edit=len(paths) == 2)
+
+
+def _read_hunk(hunk: str) -> Iterator[LineEdit]:
+    header, *lines = hunk.split("\n")
     old: list[str] = []
     new: list[str] = []
     side = old

@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from skillctl._core.text import lines_of
-from skillctl.learn.mine.edits import tokens_of, words_in
+from skillctl.learn.mine.edits import LINE_CHARACTERS, tokens_of, words_in
 
 _START, _END = "<start>", "<end>"
 _USUAL = 0.8
+_LONGEST = 2 * LINE_CHARACTERS
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class LinePattern:
     """How many lines it covers."""
 
     def fits(self, lines: str) -> bool:
-        joined, position = _joined(_tokens(lines)), 0
+        joined, position = _spaced(lines), 0
         for run in self.runs:
             position = joined.find(run, position)
             if position < 0:
@@ -31,12 +33,21 @@ class LinePattern:
 
     def matches(self, text: str) -> Iterator[str]:
         """Yield the lines that fit. A pattern without a word would fit nearly anywhere, so it matches nothing."""
-        if not self.words or not all(word in text for word in self.words):
-            return
-        rarest = min(self.words, key=text.count)
-        for window in _windows_with(rarest, text, self.span):
-            if all(word in window for word in self.words) and self.fits(window):
-                yield window
+        if self.words and all(map(text.__contains__, self.words)):
+            yield from filter(self._is_match, _windows_with(self._clue, text, self.span))
+
+    @cached_property
+    def _clue(self) -> str:
+        return max(self.words, key=len)
+
+    @cached_property
+    def _pieces(self) -> list[str]:
+        return sorted((run.replace(" ", "") for run in self.runs), key=len, reverse=True)
+
+    def _is_match(self, lines: str) -> bool:
+        # Most lines fail this test, which is several times quicker than splitting them into tokens.
+        squeezed = f"{_START}{''.join(lines.split())}{_END}"
+        return len(lines) < _LONGEST and all(map(squeezed.__contains__, self._pieces)) and self.fits(lines)
 
 
 def common_pattern(texts: Sequence[str]) -> LinePattern:
@@ -59,6 +70,10 @@ def common_pattern(texts: Sequence[str]) -> LinePattern:
 def _windows_with(word: str, text: str, span: int) -> Iterator[str]:
     """Yield the runs of `span` lines that have the word, without splitting the whole text into lines."""
     position = text.find(word)
+    while position >= 0 and span == 1:
+        end = text.find("\n", position) + 1 or len(text)
+        yield text[text.rfind("\n", 0, position) + 1 : end]
+        position = text.find(word, end)
     while position >= 0:
         start = end = position
         for _ in range(span):
@@ -67,6 +82,11 @@ def _windows_with(word: str, text: str, span: int) -> Iterator[str]:
         lines = lines_of(text[start:end].removeprefix("\n"))
         yield from ("".join(lines[first : first + span]) for first in range(max(len(lines) - span, 0) + 1))
         position = text.find(word, text.find("\n", position) + 1 or len(text))
+
+
+@lru_cache(maxsize=4096)  # a line is tried for the old form and the new, and comes again when it is erased
+def _spaced(text: str) -> str:
+    return _joined(_tokens(text))
 
 
 def _tokens(text: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""Whether a rule is likely to be proven for a fix, and where it is still needed, without running the learner.
+"""Whether a rule is likely to be proven for a fix, without running the learner.
 
 Learning takes up to seconds for one fix, and a listing weighs dozens.
 """
@@ -6,46 +6,31 @@ Learning takes up to seconds for one fix, and a listing weighs dozens.
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from posixpath import dirname
 from statistics import fmean
 
 from skillctl._core.text import lines_of
-from skillctl.learn.mine.changes import FileFix, file_type
+from skillctl.learn.mine.changes import FileFix
 from skillctl.learn.mine.clusters import SWEEP_FILES, Cluster
 from skillctl.learn.mine.edits import tokens_of, words_in
-from skillctl.learn.mine.head_files import HeadFiles
+from skillctl.learn.mine.forms import forms_of
 from skillctl.learn.mine.patterns import common_pattern
-from skillctl.learn.mine.rank import invented_words
+from skillctl.learn.mine.signs import invented_words
 from skillctl.learn.mine.sites import EditSite
 
 _MOST = 0.75
-_FEW = 4
 _KEY = re.compile(r"""\s*(["']?[\w-]+["']?:)""")
 _LONGEST_HOLE = 3
 """Words that an edit may drop beyond those that all drop, such as the class in `super(Class, self)`."""
 
 
-@dataclass(frozen=True)
-class Outlook:
-    provable: bool
-    still_needed: list[str]
-
-
-def outlook_of(cluster: Cluster, changes: Sequence[FileFix], head_files: HeadFiles) -> Outlook:
-    """Estimate whether a fix is provable, and where it is needed. `changes` are a sample of the cluster's files."""
+def looks_provable(cluster: Cluster, changes: Sequence[FileFix]) -> bool:
+    """Estimate whether a rule can be proven for a fix. `changes` are a sample of the cluster's files."""
     is_unfixed = _mistake_test(cluster, changes)
     # Where the old form stays on in files that were fixed, it is right in some places, and only people know which.
     if fmean(not is_unfixed(change.after) for change in changes) < _MOST:
-        return Outlook(provable=False, still_needed=[])
+        return False
     is_uniform = fmean(_conforms(cluster, site) for site in cluster.sample) >= _MOST
-    files = [file for kind in {file_type(change.path) for change in changes} for file in head_files.files(kind).items()]
-    if not cluster.core[0]:  # that something is absent says little outside the directories where it was added
-        directories = {dirname(site.path) for site in cluster.sites}
-        files = [(path, text) for path, text in files if dirname(path) in directories]
-    needed = sorted(path for path, text in files if is_unfixed(text))
-    is_enough = len({change.before for change in changes}) >= SWEEP_FILES
-    return Outlook(is_uniform and is_enough and _has_a_place(changes), needed)
+    return is_uniform and len({change.before for change in changes}) >= SWEEP_FILES and _has_a_place(changes)
 
 
 def _has_a_place(changes: Sequence[FileFix]) -> bool:
@@ -63,18 +48,10 @@ def _has_a_place(changes: Sequence[FileFix]) -> bool:
 
 
 def _mistake_test(cluster: Cluster, changes: Sequence[FileFix]) -> Callable[[str], bool]:
-    old, new = cluster.patterns
-    mistakes = {site.edit.old.strip() for site in cluster.sample}
-    if not any(mistakes):
+    if not any(site.edit.old.strip() for site in cluster.sample):
         return _absence_test(cluster, changes)
-    # Where only a few lines recur, the form says too much: removing one import is no case against all imports.
-    is_literal = _FEW * len(mistakes) <= len(cluster.sample)
-
-    def is_mistake(place: str) -> bool:
-        is_fixed = bool(cluster.core[1]) and new.fits(place)
-        return not is_fixed and (place.strip() in mistakes or not is_literal)
-
-    return lambda text: any(map(is_mistake, old.matches(text)))
+    old, _ = forms_of(cluster)
+    return lambda text: old is not None and any(old.places(text))
 
 
 def _absence_test(cluster: Cluster, changes: Sequence[FileFix]) -> Callable[[str], bool]:

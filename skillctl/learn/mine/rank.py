@@ -1,95 +1,84 @@
-"""Which repeated fixes promise a useful skill, by signs that are cheap to read."""
+"""Which repeated fixes are lasting conventions: above all, those that people keep breaking."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from math import fsum
-from statistics import fmean
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from skillctl.learn.mine.changes import file_type
 from skillctl.learn.mine.clusters import Cluster
-from skillctl.learn.mine.edits import EditShape
 from skillctl.learn.mine.head_files import HeadFiles
-from skillctl.learn.mine.sites import Changeset, EditSite
-from skillctl.learn.mine.summary import is_announced
+from skillctl.learn.mine.relapses import FileChurn
+from skillctl.learn.mine.signs import recency, saturated, weigh_signs
+from skillctl.learn.mine.sites import Changeset
+from skillctl.learn.mine.track_record import TrackRecord, track_records
 
-Swap = tuple[tuple[str, ...], tuple[str, ...]]
-"""The tokens that an edit removes, and those that it adds."""
+# Searching costs time, so each step looks only at the best of the step before.
+_SEARCHED_TODAY = 200
+_SEARCHED_IN_HISTORY = 100
 
-_ENOUGH_FILES = 4
-"""Evidence counts half at this many files, and levels off: 300 files teach no more than 30."""
-_HALF_LIFE_SECONDS = 8 * 365 * 24 * 3600
-_SAME_COMMIT = 0.7
+# Log-odds, as in `signs`.
+_RELAPSED = 4.0
+_FIXED_AGAIN = 0.4
+_GIVEN_UP = 0.9
+_NEW_FORM_GONE = -1.1
+_SAME_COMMIT = -0.35
+
+_UNSEARCHABLE = 0.2
+"""How much relapses count where the old form can't be searched for, and so may be common code."""
 
 
-def rank_clusters(clusters: Sequence[Cluster], head_files: HeadFiles) -> list[tuple[float, Cluster]]:
-    """Sort clusters, best first. Each further fix from one commit counts less, as it is often a side of the first."""
-    newest = max(cluster.main.time for cluster in clusters)
+class Ranked(NamedTuple):
+    score: float
+    cluster: Cluster
+    track: TrackRecord | None = None
+
+
+def rank_clusters(
+    clusters: Sequence[Cluster], head_files: HeadFiles, churn: Sequence[FileChurn] | None
+) -> Iterator[Ranked]:
+    """Yield clusters, best first. Without the `churn` of a history, they have no track record."""
+    now = max(cluster.main.time for cluster in clusters)
     made = Counter((site.shape.removed, site.shape.added) for cluster in clusters for site in cluster.sites)
-    scored = [(_score(cluster, head_files, newest, made), cluster) for cluster in clusters]
-    seen: Counter[Changeset] = Counter()
-    ranked = []
-    for score, cluster in _best_first(scored):
-        ranked.append((score * _SAME_COMMIT ** seen[cluster.main], cluster))
-        seen[cluster.main] += 1
-    return _best_first(ranked)
-
-
-def invented_words(cluster: Cluster, site: EditSite) -> list[str]:
-    """List the words that only this edit brings in. A rule can copy a word from the path, but can't think one up."""
-    at_hand = site.path.lower()
-    return [word for word in site.shape.added_words if word not in cluster.core[1] and word.lower() not in at_hand]
-
-
-def _best_first(scored: Iterable[tuple[float, Cluster]]) -> list[tuple[float, Cluster]]:
-    return sorted(scored, key=lambda pair: -pair[0])
-
-
-def _score(cluster: Cluster, head_files: HeadFiles, newest: int, made: Counter[Swap]) -> float:
-    """Weigh the evidence, less what each missing sign costs."""
-    signs_and_costs = (
-        (_regularity(cluster), 1.0),
-        (_consistency(cluster, made), 0.85),
-        (min(cluster.focus(cluster.main) / 0.8, 1), 0.4),
-        (_survival(cluster, head_files), 0.2),
-        (0.5 ** ((newest - cluster.main.time) / _HALF_LIFE_SECONDS), 0.4),
-        (is_announced(cluster), 0.15),
+    likely = _best_first(Ranked(weigh_signs(cluster, head_files, now, made), cluster) for cluster in clusters)
+    if churn is None:
+        yield from _spread(likely)
+        return
+    likely = _best_first(
+        item._replace(score=item.score + _FIXED_AGAIN * saturated(len(item.cluster.by_changeset) - 1, 1))
+        for item in likely
     )
-    score = _evidence(cluster)
-    for sign, cost in signs_and_costs:
-        score *= 1 - cost * (1 - sign)
-    return score
+    for first in range(0, len(likely), _SEARCHED_TODAY):
+        page = likely[first : first + _SEARCHED_TODAY]
+        tracks = track_records([item.cluster for item in page], head_files, churn)
+        today = _best_first(map(_with_present_use, page, tracks))
+        today[:_SEARCHED_IN_HISTORY] = [_with_relapses(item, now) for item in today[:_SEARCHED_IN_HISTORY]]
+        yield from _spread(_best_first(today))
 
 
-def _evidence(cluster: Cluster) -> float:
-    weight = fsum(min(2 * cluster.focus(changeset), 1) for changeset, _ in cluster.files)
-    return weight / (weight + _ENOUGH_FILES)
+def _with_present_use(item: Ranked, track: TrackRecord) -> Ranked:
+    return Ranked(
+        item.score + _GIVEN_UP * track.given_up + _NEW_FORM_GONE * track.is_new_form_gone, item.cluster, track
+    )
 
 
-def _regularity(cluster: Cluster) -> float:
-    """Measure how alike the edits are: 1 where all are the same."""
-
-    def strays(site: EditSite) -> float:
-        lost = [word for word in site.shape.removed_words if word not in cluster.core[0]]
-        return len(invented_words(cluster, site)) / 2 + len(lost) / 16
-
-    return fmean(1 / (1 + strays(site)) for site in cluster.sample)
-
-
-def _consistency(cluster: Cluster, made: Counter[Swap]) -> float:
-    """Measure the share of edits that were not also made in reverse, as a choice made case by case is."""
-
-    def wavers(shape: EditShape) -> bool:
-        is_swap = bool(shape.removed_words and shape.added_words)
-        return is_swap and 4 * made[shape.added, shape.removed] >= made[shape.removed, shape.added]
-
-    return fmean(not wavers(site.shape) for site in cluster.sample)
+def _with_relapses(item: Ranked, now: int) -> Ranked:
+    """Reward each person who wrote the old form again, the more lately the more. Common code is no relapse."""
+    if item.track is None or not item.track.given_up:
+        return item
+    latest = {revision.author: revision.time for revision in item.track.relapses.revisions}
+    people = sum(recency(time, now) for time in latest.values())
+    certainty = item.track.given_up if item.track.old else _UNSEARCHABLE
+    return item._replace(score=item.score + _RELAPSED * saturated(people, 1) * certainty)
 
 
-def _survival(cluster: Cluster, head_files: HeadFiles) -> float:
-    """Measure whether the team still writes it this way. Lines change for other reasons too, so a third is plenty."""
+def _spread(best_first: Iterable[Ranked]) -> list[Ranked]:
+    """Count each further fix from one commit less, as it is often a side of the first."""
+    seen: Counter[Changeset] = Counter()
+    spread = []
+    for item in best_first:
+        spread.append(item._replace(score=item.score + _SAME_COMMIT * seen[item.cluster.main]))
+        seen[item.cluster.main] += 1
+    return _best_first(spread)
 
-    def is_alive(site: EditSite) -> bool:
-        longest = max(site.edit.new.split("\n"), key=len)
-        return not longest.strip() or head_files.has_line(file_type(site.path), longest)
 
-    return min(3 * fmean(map(is_alive, cluster.sample)), 1)
+def _best_first(items: Iterable[Ranked]) -> list[Ranked]:
+    return sorted(items, key=lambda item: -item.score)

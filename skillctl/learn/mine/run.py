@@ -38,7 +38,7 @@ def mine_history(project: Project, scope: HistoryScope, progress: Progress) -> M
     # Nothing here forms a cycle, and the collector would walk every edit again and again.
     gc.disable()
     try:
-        return _mined(project, scan_history(project.git, scope, progress), scope, SWEEP_FILES)
+        return clustered(project, scan_history(project.git, scope, progress), scope, SWEEP_FILES)
     finally:
         gc.enable()
 
@@ -50,7 +50,7 @@ def mine_reviews(
     from skillctl.learn.mine.reviews import scan_reviews  # the GitHub client is slow to load
 
     scan = scan_reviews(project, github, scope, progress, team_only=team_only)
-    return _mined(project, scan, scope, min_files=1)
+    return clustered(project, scan, scope, min_files=1)
 
 
 def find_cluster(mined: MinedHistory, wanted: str) -> Cluster:
@@ -63,10 +63,14 @@ def find_cluster(mined: MinedHistory, wanted: str) -> Cluster:
     )
 
 
-def _mined(project: Project, scan: HistoryScan, scope: HistoryScope, min_files: int) -> MinedHistory:
+def clustered(project: Project, scan: HistoryScan, scope: HistoryScope, min_files: int) -> MinedHistory:
+    """Group the edits of a scan into fixes, without those that the settings ignore."""
     ignored = set(project.settings.section("mine").get("ignore", ()))
     clusters = cluster_sites(scan.sites, min_files)
     return MinedHistory([cluster for cluster in clusters if not (ignored and ignored & cluster.aliases)], scan, scope)
+
+
+_mined = clustered
 
 
 def _timestamp(project: Project, since: str) -> int:

@@ -64,7 +64,9 @@ def take_best(
     for fix in fixes:
         if room <= 0:
             return
-        if fix.recorded_in or _was_proposed(fix, proposals) or not _is_worth_proposing(project, fix):
+        if fix.recorded_in or not _is_a_habit(fix) or _was_proposed(fix, proposals):
+            continue
+        if not _is_worth_proposing(project, fix):
             continue
         if private := screen_unattended(history, _evidence_for(project, fix)):
             announce(f"Passed over fix {fix.id}: {private[0].message}. To judge it yourself, use --take {fix.id}.")
@@ -79,6 +81,11 @@ def _evidence_for(project: Project, fix: Fix) -> dict[str, bytes]:
         file_of(fix.name, item): dump_file_case(item) if isinstance(item, FileCase) else dump_receipt(item)
         for item in items
     }
+
+
+def _is_a_habit(fix: Fix) -> bool:
+    """Say whether a fix was made more than once, and later code follows it. A reviewer's request needs neither."""
+    return fix.track is None or (fix.track.occasions > 1 and fix.track.is_followed)
 
 
 def _is_worth_proposing(project: Project, fix: Fix) -> bool:

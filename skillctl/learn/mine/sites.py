@@ -11,6 +11,7 @@ from skillctl.learn.mine.changes import FixOrigin, correction_from, is_evidence_
 from skillctl.learn.mine.edits import EditShape, Key, LineEdit, exact_key, is_small, shape_of
 from skillctl.learn.mine.log import Commit, HistoryScope, count_commits, read_commits, reverted_commits
 from skillctl.learn.mine.noise import is_automatic, is_bot, noise_announced, noise_in
+from skillctl.learn.mine.relapses import FileChurn, Revision, churn_of
 
 _QUICK_REVERT_SECONDS = 30 * 24 * 3600
 
@@ -49,6 +50,8 @@ class HistoryScan:
     """How many commits or review comments."""
     dropped: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
+    churn: list[FileChurn] | None = None
+    """All that people wrote and erased, newest first. None where the edits are not a history's, as with reviews."""
 
     def add(self, changeset: Changeset, path: str, old_path: str, edits: Iterable[LineEdit]) -> None:
         announced = None if changeset.is_review else noise_announced(changeset.origin.correction)
@@ -71,7 +74,7 @@ def scan_history(git: Git, scope: HistoryScope, progress: Progress) -> HistorySc
     scan.read = count_commits(git, scope)
     reverted = reverted_commits(git)
     is_handwritten = cache(lambda path: is_evidence_path(path) and not scope.excludes(path))
-    huge = []
+    huge, churn = [], []
     for age, commit in enumerate(progress(read_commits(git, scope), "Reading history", scan.read)):
         if commit.id in reverted:
             scan.dropped["reverted commits"] += 1
@@ -83,14 +86,16 @@ def scan_history(git: Git, scope: HistoryScope, progress: Progress) -> HistorySc
             huge.append(commit.id[:10])
         scan.dropped["binary files"] += commit.binary_files
         changeset = Changeset(_origin_of(commit), commit.time, order=-age)
+        revision = Revision(commit.id, commit.person, commit.time, changeset.order)
         for diff in commit.files:
             if is_handwritten(diff.path):
                 scan.add(changeset, diff.path, diff.old_path, diff.edits)
-            else:
+                churn.append(churn_of(revision, diff))
+            elif diff.is_edit:
                 scan.dropped["lock, generated and excluded files"] += 1
     lasting = list(_without_reversed(scan.sites))
     scan.dropped["edits undone or moved"] += len(scan.sites) - len(lasting)
-    scan.sites = lasting
+    scan.sites, scan.churn = lasting, churn
     if huge:
         scan.notes.append(f"Only the first files of these huge commits were read: {', '.join(huge)}.")
     if git.text("rev-parse", "--is-shallow-repository") == "true":

@@ -1,0 +1,77 @@
+"""Finding forms in today's files, and in all that commits wrote and erased."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain, islice
+
+from skillctl.learn.mine.changes import file_type
+from skillctl.learn.mine.forms import Form
+from skillctl.learn.mine.head_files import HeadFiles
+from skillctl.learn.mine.relapses import FileChurn, Revision
+from skillctl.learn.mine.word_index import WordIndex
+from skillctl.skills.fix.generated import is_generated
+
+
+class PresentCode:
+    """The files of HEAD, indexed for some forms."""
+
+    def __init__(self, head_files: HeadFiles, forms: Iterable[Form]) -> None:
+        words = _words_by_kind(forms)
+        self._texts = {kind: list(head_files.files(kind).values()) for kind in words}
+        self._indexes = {kind: WordIndex(map(str.encode, self._texts[kind]), words[kind]) for kind in words}
+
+    def count(self, form: Form, most: int) -> int:
+        return sum(1 for _ in islice(chain.from_iterable(map(form.places, self._candidates(form))), most))
+
+    def has_words_of(self, form: Form) -> bool:
+        return any(self._candidates(form))
+
+    def _candidates(self, form: Form) -> Iterator[str]:
+        return (self._texts[kind][at] for kind in form.kinds for at in self._indexes[kind].having(form.pattern.words))
+
+
+class PastCode:
+    """A history's churn, indexed for some forms as each type of file is first asked for."""
+
+    def __init__(self, churn: Sequence[FileChurn], forms: Iterable[Form]) -> None:
+        self._words = _words_by_kind(forms)
+        self._by_path: dict[str, list[FileChurn]] = defaultdict(list)
+        self._by_kind: dict[str, list[FileChurn]] = defaultdict(list)
+        for item in churn:
+            self._by_path[item.path].append(item)
+        for path, items in self._by_path.items():
+            if not any(item.is_new and is_generated(item.written) for item in items):
+                self._by_kind[file_type(path)] += items
+        self._index = cache(self._make_index)
+
+    def gains(self, form: Form, after: int) -> Iterator[tuple[Revision, int]]:
+        """Yield how often each file gained a form, less how often it lost it, in commits later than order `after`."""
+        touched = []
+        for kind in form.kinds:
+            items = self._by_kind[kind]
+            touched += [items[at] for at in self._index(kind).having(form.pattern.words)]
+        later = [item for item in touched if item.revision.order > after]
+        written = [form.count(item.written.decode(errors="replace")) for item in later]
+        writers = {item.revision for item, count in zip(later, written, strict=True) if count}
+        for item, count in zip(later, written, strict=True):
+            if item.revision in writers:  # the other commits can only have lost it
+                yield item.revision, count - form.count(item.erased.decode(errors="replace"))
+
+    def writer_of(self, lines: str, path: str, before: int) -> Revision | None:
+        """Find the last commit before order `before` that wrote these lines in a file, or without lines, the file."""
+        wanted = lines.strip().encode()
+        earlier = (item for item in self._by_path[path] if item.revision.order < before)
+        writers = (item for item in earlier if (wanted in item.written if wanted else item.is_new))
+        return next((item.revision for item in writers if not wanted or wanted not in item.erased), None)
+
+    def _make_index(self, kind: str) -> WordIndex:
+        return WordIndex((item.written + b" " + item.erased for item in self._by_kind[kind]), self._words[kind])
+
+
+def _words_by_kind(forms: Iterable[Form]) -> dict[str, set[str]]:
+    words = defaultdict(set)
+    for form in forms:
+        for kind in form.kinds:
+            words[kind].update(form.pattern.words)
+    return words
