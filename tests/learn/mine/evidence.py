@@ -14,6 +14,11 @@ def sweep(repo, names, message="Give every request a timeout", others=None):
     return repo.commit(message, {f"app/{name}.py": fetcher(name, fixed=True) for name in names})
 
 
+def habit(repo, names):
+    """Fix some fetchers, and then the others, which were written since."""
+    return [sweep(repo, half) for half in (names[: len(names) // 2], names[len(names) // 2 :])]
+
+
 def receipts(repo, name=NAME):
     return [item for item in _training(repo, name) if isinstance(item, Receipt)]
 

@@ -101,7 +101,7 @@ def test_bots_are_skipped(repo, mine, monkeypatch):
     monkeypatch.setenv("GIT_AUTHOR_NAME", "updater[bot]")
     sweep(repo, NAMES)
     listing = mine()
-    assert (listing["fixes"], listing["dropped"]) == ([], {"commits by bots": 1})
+    assert (listing["fixes"], listing["dropped"]) == ([], {"commits by bots": 2})
 
 
 def test_a_reverted_fix_is_dropped_until_it_is_restored(repo, mine):
@@ -126,7 +126,7 @@ def test_a_merge_does_not_count_twice(repo, mine):
     assert [fix["commits"] for fix in mine()["fixes"]] == [[commit]]
 
 
-def test_a_fix_that_files_still_need_ranks_higher(repo, mine):
+def test_a_fix_that_was_broken_again_ranks_higher(repo, mine):
     rewrite(repo, "call(old_way)\n", "call(new_way)\n", path="a/{}.txt")
     repo.commit("Add", {"a/late.txt": "call(old_way)\n"})
     rewrite(repo, "use(first)\n", "use(second)\n", path="b/{}.txt")

@@ -13,9 +13,10 @@ NAMES = ["users", "orders", "prices", "stock"]
 
 
 def fix_beside(repo, line):
-    """Commit a provable fix in files that also hold `line`."""
-    for message, fixed in (("Add fetchers", False), ("Give every request a timeout", True)):
-        repo.commit(message, {f"app/{name}.py": f"{fetcher(name, fixed)}{line}\n" for name in NAMES})
+    """Commit a provable fix twice, in files that also hold `line`."""
+    for names in (NAMES[:2], NAMES[2:]):
+        for message, fixed in (("Add fetchers", False), ("Give every request a timeout", True)):
+            repo.commit(message, {f"app/{name}.py": f"{fetcher(name, fixed)}{line}\n" for name in names})
 
 
 def remove_it(repo, message):

@@ -2,16 +2,17 @@ import shutil
 
 import pytest
 
-from tests.learn.mine.evidence import NAME, stored, sweep
+from tests.learn.mine.evidence import NAME, habit, stored, sweep
 
 NAMES = ["users", "orders", "prices", "stock"]
 
 
 @pytest.fixture
 def two_fixes(repo):
-    sweep(repo, NAMES)
-    repo.commit("Add", {f"ci/{name}.yml": f"name: {name}\njava: adopt\n" for name in NAMES})
-    repo.commit("Use temurin", {f"ci/{name}.yml": f"name: {name}\njava: temurin\n" for name in NAMES})
+    habit(repo, NAMES)
+    for names in (NAMES[:2], NAMES[2:]):
+        repo.commit("Add", {f"ci/{name}.yml": f"name: {name}\njava: adopt\n" for name in names})
+        repo.commit("Use temurin", {f"ci/{name}.yml": f"name: {name}\njava: temurin\n" for name in names})
     return repo.add_remote()
 
 
@@ -63,9 +64,10 @@ def test_without_github_the_remotes_branches_are_the_open_proposals(repo, two_fi
 
 def test_a_fix_that_cannot_be_proven_is_passed_over(repo, hub, mine):
     titles = dict(zip(NAMES, ["People", "Purchases", "Costs", "Shelves"], strict=True))
-    repo.commit("Add", {f"{name}.md": f"About {name}.\n" for name in NAMES})
-    repo.commit("Add a title", {f"{name}.md": f"title: {titles[name]}\nAbout {name}.\n" for name in NAMES})
+    for names in (NAMES[:2], NAMES[2:]):
+        repo.commit("Add", {f"{name}.md": f"About {name}.\n" for name in names})
+        repo.commit("Add a title", {f"{name}.md": f"title: {titles[name]}\nAbout {name}.\n" for name in names})
     repo.add_remote()
     listing = mine("--auto")
-    assert [fix["provable"] for fix in listing["fixes"]] == [False]
+    assert [(fix["provable"], fix["occasions"]) for fix in listing["fixes"]] == [(False, 2)]
     assert (listing["taken"], stored(repo)) == ([], {})

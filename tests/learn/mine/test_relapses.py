@@ -1,0 +1,131 @@
+"""What became of a fix, and what that does to the ranking and to `--auto`."""
+
+import random
+
+import pytest
+
+from skillctl.learn.mine.word_index import WordIndex
+from tests.learn.mine.evidence import habit, sweep
+from tests.support import fetcher
+
+NAMES = ["users", "orders", "prices", "stock"]
+
+
+@pytest.fixture
+def write_as(repo, monkeypatch):
+    def commit(author, files):
+        with monkeypatch.context() as patch:
+            patch.setenv("GIT_AUTHOR_NAME", author)
+            patch.setenv("GIT_AUTHOR_EMAIL", f"{author.split()[0].lower()}@example.com")
+            return repo.commit("Work", files)
+
+    return commit
+
+
+def record_of(fix):
+    return fix["relapses"], fix["relapse_authors"], fix["occasions"]
+
+
+def test_later_commits_with_the_old_form_are_counted_with_their_authors(repo, write_as, mine, skillctl):
+    sweep(repo, NAMES)
+    write_as("Ada", {"app/a.py": fetcher("a"), "app/b.py": fetcher("b")})
+    write_as("Ada", {"app/users.py": fetcher("users", True) + fetcher("more")})
+    write_as("Bo", {"app/c.py": fetcher("c")})
+    repo.commit("More timeouts", {"app/c.py": fetcher("c", fixed=True)})
+    assert list(map(record_of, mine()["fixes"])) == [(3, 2, 2)]
+    assert "broken again in 3 commits by 2 authors; fixed on 2 occasions" in skillctl("mine").out
+
+
+def test_only_new_mistakes_by_people_are_relapses(repo, write_as, mine, skillctl):
+    sweep(repo, NAMES, others={"app/missed.py": fetcher("missed"), "app/other.py": "x = 1\n" * 50})
+    write_as("Editor", {"app/missed.py": fetcher("renamed")})
+    write_as("Mover", {"app/missed.py": None, "app/other.py": "x = 1\n" * 50 + fetcher("renamed")})
+    write_as("Follower", {"app/a.py": fetcher("a", True), "app/b.py": fetcher("b", True).replace("10", "30")})
+    write_as("updater[bot]", {"app/bot.py": fetcher("bot")})
+    write_as("Vendor", {"vendor/x.py": fetcher("x"), "app/gen.py": "# @generated\n" + fetcher("gen")})
+    write_as("Writer", {"notes.md": fetcher("notes")})
+    write_as("Hasty", {"app/hasty.py": fetcher("hasty")})
+    repo.git("revert", "--no-edit", "HEAD")
+    assert list(map(record_of, mine()["fixes"])) == [(0, 0, 1)]
+    assert "never broken again" in skillctl("mine").out
+
+
+def test_the_mailmap_says_who_is_one_author(repo, write_as, mine):
+    sweep(repo, NAMES)
+    write_as("Ada", {"app/a.py": fetcher("a")})
+    write_as("Ada Byron", {"app/b.py": fetcher("b"), ".mailmap": "Ada Byron <ada@example.com>\n"})
+    assert list(map(record_of, mine()["fixes"])) == [(2, 1, 1)]
+
+
+def test_a_line_that_was_forgotten_again_is_a_relapse(repo, write_as, mine):
+    for author, names in (("Ada", NAMES), ("Bo", ["carts"])):
+        write_as(author, {f"{name}.js": f"run({name})\n" for name in names})
+        repo.commit("Be strict", {f"{name}.js": f"'use strict'\nrun({name})\n" for name in names})
+    assert list(map(record_of, mine()["fixes"])) == [(1, 1, 2)]
+
+
+def test_a_small_fix_that_people_break_outranks_a_large_finished_migration(repo, write_as, mine):
+    sweep(repo, NAMES[:3])
+    for message, call in (("Add", "connect"), ("Use the new client", "dial")):
+        repo.commit(message, {f"lib/{n % 6}/m{n}.py": f"link = net.{call}(HOST_{n})\n" for n in range(60)})
+    assert "dial" in mine()["fixes"][0]["after"]
+    for author in ("Ada", "Bo", "Cy"):
+        write_as(author, {f"app/{author}.py": fetcher(author)})
+        repo.commit("Add a timeout", {f"app/{author}.py": fetcher(author, fixed=True)})
+    assert "timeout" in mine()["fixes"][0]["after"]
+
+
+def test_auto_passes_over_a_sweep_even_in_two_commits(repo, mine):
+    repo.commit("Add", {f"app/{name}.py": fetcher(name) for name in NAMES})
+    for names in (NAMES[:2], NAMES[2:]):
+        repo.commit("Add timeouts", {f"app/{name}.py": fetcher(name, fixed=True) for name in names})
+    repo.add_remote()
+    listing = mine("--auto")
+    assert (list(map(record_of, listing["fixes"])), listing["taken"]) == ([(0, 0, 1)], [])
+
+
+def test_auto_takes_a_fix_only_while_later_code_mostly_follows_it(repo, mine):
+    habit(repo, [*NAMES, "carts", "bills"])
+    repo.commit("Work", {f"app/{name}.py": fetcher(name) for name in "abcd"})
+    repo.add_remote()
+    assert mine("--auto", "--dry-run")["taken"] == []
+    repo.commit("Work", {f"app/{name}.py": fetcher(name, fixed=True) for name in "efg"})
+    assert len(mine("--auto", "--dry-run")["taken"]) == 1
+
+
+RUFF = '[project]\nname = "{}"\n\n[tool.ruff.lint]\nselect = [{}]\n'
+
+
+@pytest.mark.parametrize(
+    ("message", "with_the_fix", "later", "linter"),
+    [
+        ("Add timeouts", {"pyproject.toml": RUFF.format("shop", '"S113"')}, {}, "ruff"),
+        ("Fix what ruff reports", {}, {}, "ruff"),
+        ("Add timeouts", {".flake8": "[flake8]\nselect = S113\n"}, {}, "flake8"),
+        ("Add timeouts", {"pyproject.toml": RUFF.format("store", "")}, {}, None),
+        ("Add timeouts", {".eslintrc.json": "{}\n"}, {}, None),
+        ("Fix what ruff reports", {}, {"pyproject.toml": None}, None),
+        ("Fix what ruff reports", {}, {"app/a.py": fetcher("a"), "app/b.py": fetcher("b")}, None),
+    ],
+)
+def test_a_linter_is_named_where_history_shows_that_it_holds_the_fix(repo, mine, message, with_the_fix, later, linter):
+    repo.commit(
+        "Add", {f"app/{name}.py": fetcher(name) for name in NAMES} | {"pyproject.toml": RUFF.format("shop", "")}
+    )
+    repo.commit(message, {f"app/{name}.py": fetcher(name, fixed=True) for name in NAMES} | with_the_fix)
+    repo.commit("Work", later)
+    assert [fix["linter"] for fix in mine()["fixes"]] == [linter]
+
+
+def test_a_file_too_large_to_read_hides_no_other(repo, mine):
+    sweep(repo, NAMES)
+    repo.commit("Work", {"app/a.csv": "diff --git a,b\n" * 200_000, "app/b.py": fetcher("b")})
+    assert list(map(record_of, mine()["fixes"])) == [(1, 1, 1)]
+
+
+def test_the_index_finds_the_texts_that_have_all_the_words():
+    rng, words = random.Random(1), ["get", "get_all", "x1", "timeout", "naïve"]
+    texts = [rng.sample(words, rng.randrange(5)) for _ in range(200)]
+    index = WordIndex((rng.choice(["(", " ", "\r\n", "“"]).join(text).encode() for text in texts), words)
+    for asked in (rng.sample(words, rng.randrange(1, 4)) for _ in range(50)):
+        assert index.having(asked) == {at for at, text in enumerate(texts) if set(asked) <= set(text)}
