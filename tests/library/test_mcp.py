@@ -1,26 +1,34 @@
 import asyncio
+import io
+import json
 import os
+import subprocess
 import sys
+import tomllib
 
+import pytest
 from mcp import Client, StdioServerParameters
 
-from skillctl.library.library import Library
+from skillctl._core.errors import SkillctlError
+from skillctl.library.library import Library, open_library
 from skillctl.library.mcp import watch as watcher
-from skillctl.library.mcp.server import create_server
+from skillctl.library.mcp.server import Server
+from skillctl.library.mcp.tools import Tools
 from skillctl.library.store import Store
 from tests.library.samples import CSV, deployer, sample_files, write
 
 TASK = "deploy the orders service"
 
 
-def test_a_session_over_stdio(repo, skillctl):
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+def test_a_session_over_stdio(repo, skillctl, mode):
     repo.commit("Add skills", sample_files(".agents/skills/"))
     server = StdioServerParameters(
         command=sys.executable, args=["-m", "skillctl", "serve"], cwd=repo.root, env=dict(os.environ)
     )
 
     async def session():
-        async with Client(server) as client:
+        async with Client(server, mode=mode) as client:
             assert {tool.name for tool in (await client.list_tools()).tools} == {"context", "expand", "feedback"}
             found = await client.call_tool("context", {"task": TASK})
             assert found.structured_content == skillctl("context", TASK, "--format", "json").json
@@ -39,6 +47,8 @@ def test_a_session_over_stdio(repo, skillctl):
                 ("expand", {}, "nothing to expand"),
                 ("feedback", {"macro": "nope"}, "no macro"),
                 ("context", {"task": " "}, "empty"),
+                ("context", {"task": TASK, "budget": 0}, "budget: 0 is less than"),
+                ("context", {}, "'task' is a required"),
             ]:
                 refused = await client.call_tool(tool, arguments)
                 assert refused.is_error and said in refused.content[0].text
@@ -54,18 +64,55 @@ def test_a_large_library_notices_new_skills_and_serves_no_stale_text(tmp_path, m
     monkeypatch.setattr(watcher, "SCANNED_EACH_TIME", 0)
     skills = tmp_path / "skills"
     write(skills, sample_files("team/"))
-    server = create_server(watcher.Watcher(Library(Store(tmp_path / "store"), skills)))
+    tools = Tools(watcher.Watcher(Library(Store(tmp_path / "store"), skills)))
 
-    async def session():
-        async with Client(server) as client:
+    def text(task):
+        tools.watcher.before_request()
+        return tools.context(task)[0]
 
-            async def text(task):
-                return (await client.call_tool("context", {"task": task})).content[0].text
+    assert "lower case" in text("normalize CSV headers")
+    write(skills, {"team/clean-csv/SKILL.md": CSV.replace("lower case", "small letters")})
+    assert "small letters" in text("normalize CSV headers")
+    write(skills, {"team/deploy-mailer/SKILL.md": deployer("mailer")})
+    assert "deploy/mailer.yaml" in text("deploy the mailer service")
 
-            assert "lower case" in await text("normalize CSV headers")
-            write(skills, {"team/clean-csv/SKILL.md": CSV.replace("lower case", "small letters")})
-            assert "small letters" in await text("normalize CSV headers")
-            write(skills, {"team/deploy-mailer/SKILL.md": deployer("mailer")})
-            assert "deploy/mailer.yaml" in await text("deploy the mailer service")
 
-    asyncio.run(session())
+def request(key, method, **params):
+    return json.dumps({"jsonrpc": "2.0", "id": key, "method": method, "params": params})
+
+
+def test_the_handshake_waits_for_no_library():
+    script = """import io, sys, skillctl.cli.serve, skillctl.library.mcp.server as module
+replies = io.BytesIO()
+loaded = lambda: print(replies.getvalue().count(b"\\n"), {"git", "jsonschema", "mcp", "tantivy"} & set(sys.modules))
+module.Server(loaded, replies).run(sys.stdin.buffer)"""
+    asked = f"{request(1, 'initialize')}\n{request(2, 'tools/list')}\n"
+    assert subprocess.check_output([sys.executable, "-c", script], input=asked, text=True) == "2 set()\n"
+
+
+def test_a_bad_message_gets_an_error_and_the_server_goes_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    later = {"io.modelcontextprotocol/protocolVersion": "2099-01-01"}
+    lines = [
+        "{",
+        "[]",
+        '{"method": "notifications/initialized"}',
+        "",
+        request(1, "nope"),
+        request(2, "ping", _meta=later),
+    ]
+    lines += [request(3, "tools/call", name="nope"), request(4, "tools/call", name="expand", arguments={"skill": "a"})]
+    replies = io.BytesIO()
+    with pytest.raises(SkillctlError, match="not a git repository"):
+        Server(open_library, replies).run(io.BytesIO("\r\n".join(lines).encode()))
+    *errors, last = map(json.loads, replies.getvalue().splitlines())
+    assert [one["error"]["code"] for one in errors] == [-32700, -32600, -32601, -32022, -32602]
+    assert last["result"]["isError"] and "not a git repository" in last["result"]["content"][0]["text"]
+
+
+def test_a_path_stays_text_in_each_configuration(tmp_path, skillctl):
+    skills = tmp_path / 'a "b" \\ 😀'
+    codex = tomllib.loads(skillctl("serve", "--config", "codex", "--skills", skills).out)
+    assert codex["mcp_servers"]["skillctl"]["args"] == ["serve", f"--skills={skills}"]
+    opencode = skillctl("serve", "--config", "opencode", "--skills", skills, "--format", "json").json
+    assert json.loads(opencode["text"])["mcp"]["skillctl"]["command"][2] == f"--skills={skills}"
