@@ -1,8 +1,9 @@
 """The `skillctl doctor` command."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -38,7 +39,7 @@ def command(offline: bool) -> Exit:
 
     project = find_project()
     settings = project.settings if project else Settings()
-    hosts = host_visibilities(project, list(targeted_hosts(settings)))
+    hosts = host_visibilities(project, list(targeted_hosts(settings)), Path.cwd())
     services = diagnose(project, offline=offline)
     lines = ["Hosts", *(line for visibility in hosts for line in _host_lines(visibility)), "", "Set-up"]
     for service in services:
@@ -56,13 +57,12 @@ def command(offline: bool) -> Exit:
 
 
 def _host_lines(visibility: "HostVisibility") -> Iterator[str]:
-    by_scope, by_reason = defaultdict(list), defaultdict(list)
+    by_scope = defaultdict(list)
     for skill in visibility.loaded:
         by_scope[skill.scope].append(skill.name)
-    for name, reason in visibility.missed.items():
-        by_reason[reason].append(name)
     facts = [f"sees {_some(names)} ({scope})" for scope, names in by_scope.items()] or ["sees no skill"]
-    facts += [f"misses {_some(names)}: {reason}" for reason, names in by_reason.items()]
+    facts += [f"hides {_some(names)} on purpose: {reason}" for reason, names in _by_reason(visibility.hidden)]
+    facts += [f"misses {_some(names)}: {reason}" for reason, names in _by_reason(visibility.missed)]
     facts += [
         f"finds different skills named {name}: {_some(list(map(str, paths)))}"
         for name, paths in visibility.name_conflicts.items()
@@ -76,6 +76,13 @@ def _host_lines(visibility: "HostVisibility") -> Iterator[str]:
         yield f"  {'' if position else visibility.host.title:12} {fact}"
 
 
+def _by_reason(reasons: dict[str, str]) -> Iterable[tuple[str, list[str]]]:
+    names = defaultdict(list)
+    for name, reason in reasons.items():
+        names[reason].append(name)
+    return names.items()
+
+
 def _some(names: list[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else ""
     return ", ".join(names[:_MOST_NAMED]) + more
@@ -85,6 +92,7 @@ def _host_json(visibility: "HostVisibility") -> dict[str, object]:
     return {
         "host": visibility.host.id,
         "skills": [{"name": skill.name, "scope": skill.scope, "path": str(skill.path)} for skill in visibility.loaded],
+        "hidden": [{"name": name, "reason": reason} for name, reason in visibility.hidden.items()],
         "missed": [{"name": name, "reason": reason} for name, reason in visibility.missed.items()],
         "collisions": [
             {"name": name, "paths": list(map(str, paths))} for name, paths in visibility.name_conflicts.items()

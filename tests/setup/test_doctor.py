@@ -1,6 +1,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.checks.lint.skills import SETTINGS, SKILLS, skill, skill_md
 from tests.fake_github import fake_github
 from tests.model_server import failure
@@ -34,7 +36,37 @@ def test_each_host_reads_by_its_own_rules(repo):
     repo.write(skill("deep", under=f"{SKILLS}/web"))
     (repo.root / SKILLS / "web/loop").symlink_to("..")
     hosts = seen()
-    assert (hosts["codex"], hosts["cursor"], hosts["gemini"]) == (["renamed", "deep"], ["bom", "deep"], ["renamed"])
+    assert (hosts["codex"], hosts["cursor"]) == (["renamed", "deep"], ["bom", "deep"])
+    assert hosts["gemini"] == ["bom", "renamed"]
+
+
+def test_a_skill_that_hides_on_purpose_is_not_missed(repo, skillctl):
+    manual = skill_md("ship").replace("\n---", "\ndisable-model-invocation: true\n---")
+    repo.write({".claude/skills/ship/SKILL.md": manual, ".agents/skillctl.yaml": "hosts: [claude-code]\n"})
+    run = skillctl("doctor", "--offline")
+    assert (run.code, "hides ship on purpose: `disable-model-invocation`" in run.out) == (0, True)
+
+
+def test_gemini_searches_only_where_it_starts(repo, monkeypatch):
+    repo.write(skill("deploy") | {"app/x.py": ""})
+    monkeypatch.chdir("app")
+    hosts = seen()
+    assert (hosts["codex"], hosts["gemini"]) == (["deploy"], [])
+
+
+@pytest.mark.parametrize(
+    ("script", "mode", "state"),
+    [
+        ("ARGS=(hook-impl --config=.pre-commit-config.yaml)", 0o755, "ok"),
+        ("exec python -m pre_commit run", 0o755, "ok"),
+        ("pre-commit run", 0o644, "missing"),
+        ("# pre-commit run\nnpm test", 0o755, "missing"),
+    ],
+)
+def test_a_hook_counts_only_if_it_runs_ours(repo, script, mode, state):
+    repo.write({".pre-commit-config.yaml": "repos: [skillctl]\n", ".git/hooks/pre-commit": f"#!/bin/sh\n{script}\n"})
+    (repo.root / ".git/hooks/pre-commit").chmod(mode)
+    assert states()["hooks"] == state
 
 
 def test_a_users_skill_of_the_same_name(repo, skillctl):

@@ -1,8 +1,10 @@
 """Whether the things outside skillctl work here: the hook, the sandbox, GitHub and the model."""
 
 import os
+import re
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 
 from skillctl._core import github
 from skillctl._core.errors import Blocked, SkillctlError
@@ -11,6 +13,7 @@ from skillctl._core.sandbox import OPT_OUT, sandbox_problem
 from skillctl._core.text import counted
 
 _HOOK_CONFIG = ".pre-commit-config.yaml"
+_RUNS_THE_HOOKS = rb"hook-impl|(?:pre[-_]commit|prek)\S* run"
 
 
 class ServiceState(StrEnum):
@@ -42,16 +45,26 @@ def diagnose(project: Project | None, *, offline: bool) -> list[Diagnosis]:
 
 
 def _hooks(project: Project) -> Diagnosis:
-    config = project.root / _HOOK_CONFIG
-    if not config.is_file() or b"skillctl" not in config.read_bytes():
+    if not _mentions(project.root / _HOOK_CONFIG, b"skillctl"):
         return Diagnosis(
             "hooks", ServiceState.MISSING, f"{_HOOK_CONFIG} has no hook of skillctl", "Run `skillctl init`."
         )
-    if not (project.root / project.git.text("rev-parse", "--git-path", "hooks/pre-commit")).is_file():
+    hook = project.root / project.git.text("rev-parse", "--git-path", "hooks/pre-commit")
+    if not hook.is_file() or not os.access(hook, os.X_OK):
         return Diagnosis(
             "hooks", ServiceState.MISSING, "this clone runs no pre-commit hook", "Run `pre-commit install`."
         )
+    # husky's hook is a stub that runs the script of the same name one directory up.
+    scripts = [hook, hook.parent.parent / hook.name] if hook.parent.name == "_" else [hook]
+    if not any(_mentions(script, _RUNS_THE_HOOKS) for script in scripts):
+        message = f"this clone's pre-commit hook doesn't run {_HOOK_CONFIG}"
+        return Diagnosis("hooks", ServiceState.MISSING, message, "Run `pre-commit install`, or add `pre-commit run`.")
     return Diagnosis("hooks", ServiceState.OK, "configured, and installed in this clone")
+
+
+def _mentions(file: Path, pattern: bytes) -> bool:
+    """Say whether a file has a match outside its comments."""
+    return file.is_file() and bool(re.search(rb"(?m)^[^#\n]*(?:%b)" % pattern, file.read_bytes()))
 
 
 def _sandbox() -> Diagnosis:

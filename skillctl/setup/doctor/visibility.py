@@ -1,22 +1,26 @@
 """Which skills a host finds on this machine, and why it misses others."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from skillctl._core import limits
+from skillctl._core import limits, yamlio
 from skillctl._core.discovery import SkillDirs, discover_plugins
+from skillctl._core.errors import BadInput
 from skillctl._core.plugins import Plugin
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
-from skillctl._core.text import BOM
-from skillctl.checks.lint.frontmatter import read_frontmatter
+from skillctl.checks.lint.frontmatter import Frontmatter, read_frontmatter
 from skillctl.checks.lint.listing import ListingCost, ListingEntry, entry_of, listing_costs
+from skillctl.setup.doctor.parsing import loose_value, why_refused
 from skillctl.setup.install.user_dirs import user_dirs
 from skillctl.skills.hosts.registry import Host
 from skillctl.skills.skill import SKILL_MD
+
+_CODEX_POLICY = "agents/openai.yaml"
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,8 @@ class HostVisibility:
 
     host: Host
     loaded: list[LoadedSkill]
+    hidden: dict[str, str]
+    """Those that it reads but keeps from its model, because they ask for that, each with the reason."""
     missed: dict[str, str]
     """The repository's skills that it doesn't load, each with the reason."""
     name_conflicts: dict[str, list[Path]]
@@ -45,48 +51,75 @@ class HostVisibility:
 @dataclass(frozen=True)
 class _SkillFile:
     text: str
+    header: Frontmatter
     entry: ListingEntry
-    is_valid_yaml: bool
 
 
-def host_visibilities(project: Project | None, hosts: list[Host]) -> list[HostVisibility]:
-    """Work out, for each host, which skills it would load here."""
-    settings = project.settings if project else Settings()
+def host_visibilities(project: Project | None, hosts: list[Host], start: Path) -> list[HostVisibility]:
+    """Work out, for each host, which skills it would load if it were started in the directory `start`."""
     skills = project.skills() if project else SkillDirs()
     plugins = discover_plugins(project.tree) if project else []
-    own = {name: (project.root / directory).resolve() for name, directory in skills.by_name.items() if project}
-    read = cache(_read_skill_file)
-    found = []
-    for host in hosts:
-        loaded, dropped = [], {}
-        entries: dict[str, ListingEntry] = {}
+    start = start.resolve()
+    if project and not start.is_relative_to(project.root):  # as with GIT_WORK_TREE
+        start = project.root
+    survey = _Survey(project, start, skills, plugins, cache(_read_skill_file))
+    return list(map(survey.visibility, hosts))
+
+
+@dataclass(frozen=True)
+class _Survey:
+    project: Project | None
+    start: Path
+    skills: SkillDirs
+    plugins: list[Plugin]
+    read: Callable[[Path], _SkillFile]
+
+    def visibility(self, host: Host) -> HostVisibility:
+        found, dropped = [], {}
         variants: dict[str, dict[str, Path]] = defaultdict(dict)
-        for scope, directory in _skill_dirs(host, project):
-            skill_file = read(directory.resolve())
+        for scope, directory in _skill_dirs(host, self.project, self.start):
+            skill_file = self.read(directory.resolve())
             if reason := _why_dropped(host, directory, skill_file):
                 dropped[directory.resolve()] = reason
                 continue
-            name = skill_file.entry.name or directory.name
-            loaded.append(LoadedSkill(name, scope, directory))
-            entries.setdefault(name, skill_file.entry)
+            name = directory.name if host.names_by_directory else skill_file.entry.name or directory.name
+            found.append(LoadedSkill(name, scope, directory))
             variants[name].setdefault(skill_file.text, directory)
-        reached = {skill.path.resolve() for skill in loaded}
-        # Another copy under its name may be the one that this host loads.
-        copies = {skill.name for skill in loaded if skill.scope == "project"}
-        missed = {}
-        for name, path in own.items():
-            if path in reached or (name in copies and path not in dropped and skills.namesakes[name][1:]):
-                continue
-            scope = _scope_elsewhere(host, skills.by_name[name], skills, plugins)
-            reason = _why_dropped(host, path, read(path)) if scope else dropped.get(path)
-            if scope and not reason:
-                loaded.append(LoadedSkill(name, scope, path))
+        elsewhere, missed = self._the_rest(host, found, dropped)
+        loaded, hidden = [], {}
+        for skill in (*found, *elsewhere):
+            if reason := _why_hidden(host, skill.path, self.read(skill.path.resolve())):
+                hidden[skill.name] = reason
             else:
-                missed[name] = reason or _why_not_found(host, skills.by_name[name])
+                loaded.append(skill)
         name_conflicts = {name: list(texts.values()) for name, texts in variants.items() if len(texts) > 1}
-        costs = listing_costs(entries.values(), Settings(hosts=(host.id,), values=settings.values))
-        found.append(HostVisibility(host, loaded, missed, name_conflicts, next(iter(costs), None)))
-    return found
+        firsts = {name: next(iter(texts.values())) for name, texts in variants.items() if name not in hidden}
+        entries = [self.read(path.resolve()).entry._replace(name=name) for name, path in firsts.items()]
+        values = self.project.settings.values if self.project else {}
+        costs = listing_costs(entries, Settings(hosts=(host.id,), values=values))
+        return HostVisibility(host, loaded, hidden, missed, name_conflicts, next(iter(costs), None))
+
+    def _the_rest(
+        self, host: Host, found: list[LoadedSkill], dropped: dict[Path, str]
+    ) -> tuple[list[LoadedSkill], dict[str, str]]:
+        """Sort the repository's other skills into those that the host gets in another way, and those that it misses."""
+        if self.project is None:
+            return [], {}
+        reached = {skill.path.resolve() for skill in found}
+        # Another copy under its name may be the one that this host loads.
+        copies = {skill.name for skill in found if skill.scope == "project"}
+        elsewhere, missed = [], {}
+        for name, directory in self.skills.by_name.items():
+            path = (self.project.root / directory).resolve()
+            if path in reached or (name in copies and path not in dropped and self.skills.namesakes[name][1:]):
+                continue
+            scope = _scope_elsewhere(host, directory, self.skills, self.plugins)
+            reason = _why_dropped(host, path, self.read(path)) if scope else dropped.get(path)
+            if scope and not reason:
+                elsewhere.append(LoadedSkill(name, scope, path))
+            else:
+                missed[name] = reason or _why_not_found(host, directory, is_at_the_root=self.start == self.project.root)
+        return elsewhere, missed
 
 
 def _scope_elsewhere(host: Host, directory: str, skills: SkillDirs, plugins: list[Plugin]) -> str:
@@ -98,14 +131,19 @@ def _scope_elsewhere(host: Host, directory: str, skills: SkillDirs, plugins: lis
     return "subproject" if is_searched and host.reaches(directory.removeprefix(f"{parent}/").split("/")) else ""
 
 
-def _skill_dirs(host: Host, project: Project | None) -> Iterator[tuple[str, Path]]:
-    roots = [("project", project.root / directory) for directory in host.project_dirs if project]
+def _skill_dirs(host: Host, project: Project | None, start: Path) -> Iterator[tuple[str, Path]]:
+    roots = [
+        ("project" if above == project.root else "subproject", above / directory)
+        for above in ((*reversed(start.parents), start) if host.searches_parents else (start,))
+        if project and above.is_relative_to(project.root)
+        for directory in host.project_dirs
+    ]
     roots += [("user", directory) for directory in user_dirs(host)]
     visited: set[Path] = set()
     for scope, root in roots:
         if not _names(root):
             continue
-        confined_to = root.resolve() if scope == "project" and not host.follows_project_links else None
+        confined_to = root.resolve() if scope != "user" and not host.follows_project_links else None
         yield from ((scope, directory) for directory in _search(host, root, host.depth, confined_to, visited))
 
 
@@ -141,12 +179,18 @@ def _read_skill_file(directory: Path) -> _SkillFile:
     except OSError:
         text = ""
     header = read_frontmatter(text)
-    return _SkillFile(text, entry_of(header), header.error is None and not header.unquoted)
+    entry = entry_of(header)
+    if header.error:
+        name, description = (loose_value(text, header, key) or "" for key in ("name", "description"))
+        entry = ListingEntry(name, description)
+    return _SkillFile(text, header, entry)
 
 
-def _why_not_found(host: Host, directory: str) -> str:
+def _why_not_found(host: Host, directory: str, *, is_at_the_root: bool) -> str:
     for searched in host.project_dirs:
         if directory.startswith(f"{searched}/"):
+            if not is_at_the_root and not host.searches_parents:
+                return "this host searches only the directory where it starts; start it in the repository's root"
             is_too_deep = directory.count("/") - searched.count("/") > host.depth
             return "it lies deeper than this host looks" if is_too_deep else "this host skips its directory"
     return "it is in no directory that this host searches" + (
@@ -155,16 +199,19 @@ def _why_not_found(host: Host, directory: str) -> str:
 
 
 def _why_dropped(host: Host, directory: Path, skill_file: _SkillFile) -> str | None:
-    if not skill_file.text:
-        return "its SKILL.md is empty or unreadable"
-    if skill_file.text.startswith(BOM) and not host.reads_bom:
-        return "its SKILL.md starts with a byte order mark"
     if (directory / SKILL_MD).is_symlink() and not host.follows_file_links:
         return "its SKILL.md is a symlink"
-    if (host.needs_description and not skill_file.entry.description) or not (
-        skill_file.is_valid_yaml or host.forgives_yaml
-    ):
-        return "its description can't be read"
+    if reason := why_refused(host, skill_file.text, skill_file.header):
+        return reason
     if host.needs_matching_name and skill_file.entry.name != directory.name:
         return "its name is not its directory's"
     return None
+
+
+def _why_hidden(host: Host, directory: Path, skill_file: _SkillFile) -> str | None:
+    if host.id == "codex":
+        with suppress(OSError, BadInput), (directory / _CODEX_POLICY).open("rb") as stream:
+            match yamlio.parse(stream.read(limits.MARKDOWN_BYTES).decode(errors="replace"), _CODEX_POLICY)[0]:
+                case {"policy": {"allow_implicit_invocation": False}}:
+                    return f"{_CODEX_POLICY} leaves it to a person"
+    return skill_file.entry.why_hidden_from(host)

@@ -11,6 +11,24 @@ SPECIFICATION_KEYS = frozenset({"name", "description", "license", "compatibility
 
 
 @dataclass(frozen=True)
+class ListingBudget:
+    """How much a host tells its model about all skills together, in characters."""
+
+    least: int
+    per_token: float = 0
+    """How it grows with the model's context."""
+    context_tokens: int = 0
+    """That of the host's default model."""
+    built_in: int = 0
+    """What the host's own skills and framing take of it."""
+    most_skills: int | None = None
+    entry: str = "{name}{description}"
+
+    def characters(self, context_tokens: int | None) -> int:
+        return max(round((context_tokens or self.context_tokens) * self.per_token) - self.built_in, self.least)
+
+
+@dataclass(frozen=True)
 class Host:
     id: str
     title: str
@@ -22,6 +40,8 @@ class Host:
     """Files and directories that show it is in use, in a repository or a home directory."""
     moved_by: tuple[str, str] | None = None
     """An environment variable, and the directory in the home that it replaces for this host alone."""
+    searches_parents: bool = True
+    """Whether it searches the directories above the one where it starts, up to the repository's root."""
     depth: int = limits.DIR_DEPTH
     """How many directories deep it finds a skill."""
     looks_inside_skills: bool = False
@@ -37,14 +57,12 @@ class Host:
     """Whether it still reads a value that lacks the quotes YAML needs."""
     needs_description: bool = True
     needs_matching_name: bool = False
+    names_by_directory: bool = False
     keys: frozenset[str] = frozenset()
     """Frontmatter keys that it reads beyond the specification's."""
     listed_characters: int | None = None
     """Where it cuts each description in the list that the model chooses from."""
-    listing_share: float | None = None
-    """The part of the model's context that this list may take."""
-    listing_characters: int | None = None
-    listing_skills: int | None = None
+    listing: ListingBudget | None = None
 
     def enters(self, directory: str, *, in_skill: bool = False) -> bool:
         """Whether its search goes into a directory of this name."""
@@ -71,9 +89,10 @@ CLAUDE_CODE = Host(
     depth=1,
     skipped_dirs=frozenset({"synced"}),  # reserved for the skills that it downloads
     needs_description=False,  # it takes the first paragraph
+    names_by_directory=True,
     keys=frozenset(_CLAUDE_KEYS.split()),
     listed_characters=1536,
-    listing_share=0.01,
+    listing=ListingBudget(1_500, 0.03, 1_000_000, built_in=6_500, entry="- {name}: {description}\n"),
 )
 _OTHERS = (
     Host(
@@ -88,9 +107,8 @@ _OTHERS = (
         skips_hidden_dirs=True,
         follows_file_links=False,
         reads_bom=False,
-        forgives_yaml=True,
-        listed_characters=1024,
-        listing_share=0.02,
+        # It lists no descriptions.
+        listing=ListingBudget(1_500, 0.08, 272_000, built_in=1_200, entry="- {name}: (file: r1/{name}/SKILL.md)\n"),
     ),
     Host(
         "cursor",
@@ -119,9 +137,9 @@ _OTHERS = (
         project_dirs=(layout.SKILLS, ".gemini/skills"),
         user_dirs=(layout.SKILLS, ".gemini/skills"),
         signs=(".gemini", "GEMINI.md"),
+        searches_parents=False,
         depth=1,
-        reads_bom=False,
-        forgives_yaml=True,
+        skips_hidden_dirs=True,
     ),
     Host(
         "opencode",
@@ -130,7 +148,6 @@ _OTHERS = (
         user_dirs=(layout.SKILLS, ".claude/skills", ".config/opencode/skills"),
         signs=(".opencode", ".config/opencode", "opencode.json"),
         looks_inside_skills=True,
-        forgives_yaml=True,
     ),
     Host(
         "openclaw",
@@ -142,8 +159,7 @@ _OTHERS = (
         follows_project_links=False,
         forgives_yaml=True,
         keys=frozenset(_OPENCLAW_KEYS.split()),
-        listing_characters=18_000,
-        listing_skills=150,
+        listing=ListingBudget(18_000, most_skills=150),
     ),
     Host(
         "hermes",

@@ -104,14 +104,14 @@ def test_two_directories_with_one_name_when_only_one_is_staged(repo):
 
 
 def test_the_listing_budget_and_a_changes_share_of_it(repo):
-    for number in range(9):
-        repo.write(skill(f"s{number}", description="abcdefghi"[number] * 998))
+    for number in range(24):
+        repo.write(skill(f"s{number:02}", description=chr(ord("a") + number) * 992))
     repo.commit("Add skills")
-    assert "9,000 characters, over the budget of Claude Code (8,000)" in only_finding()["message"]
+    assert "24,000 characters, over the budget of Claude Code (23,500)" in only_finding()["message"]
     repo.git("switch", "-c", "topic")
     repo.commit("Add one more", skill("s9", description="x" * 98))
     assert only_finding("--base", "main")["message"].endswith("this change adds 100")
-    repo.commit("Shorten one", skill("s0"))
+    repo.commit("Shorten one", skill("s00"))
     assert found("--base", "main") == []
 
 

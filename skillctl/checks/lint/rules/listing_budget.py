@@ -41,7 +41,7 @@ def check(chosen: Sequence[LintTarget], others: Sequence[LintTarget]) -> Iterato
 
 
 def _budget(cost: ListingCost) -> str:
-    count = f" or {cost.host.listing_skills} skills" if cost.host.listing_skills else ""
+    count = f" or {cost.most_skills} skills" if cost.most_skills else ""
     return f"{cost.host.title} ({cost.budget:,}{count})"
 
 
