@@ -70,7 +70,7 @@ def checkout(git: Git, revision: str) -> Iterator[Path]:
             own = Path(git.text("rev-parse", "--resolve-git-dir", str(directory / ".git")))
             # Inside a hook, these variables would otherwise name the user's own index.
             where = {"GIT_DIR": str(own), "GIT_WORK_TREE": str(directory), "GIT_INDEX_FILE": str(own / "index")}
-            Git(directory).run("read-tree", "--reset", "-u", revision, env=where)
+            replace(git, root=directory).run("read-tree", "--reset", "-u", revision, env=where)
             yield directory
         finally:
             git.ask("worktree", "remove", "--force", str(directory))

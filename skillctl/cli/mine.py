@@ -1,5 +1,6 @@
 """The `skillctl mine` command."""
 
+import os
 import shlex
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,8 +13,8 @@ import click
 from skillctl._core.errors import WrongUsage
 from skillctl._core.layout import checked_name
 from skillctl._core.text import counted
-from skillctl.cli._shared import convention_listing, fix_listing, options, output, recording
-from skillctl.cli._shared.mine_sources import COMMIT, REVIEW, Mined, read_history, read_reviews
+from skillctl.cli._shared import convention_listing, correction_listing, fix_listing, options, output, recording
+from skillctl.cli._shared.mine_sources import COMMIT, PROMPT, REVIEW, Mined, read_agent_logs, read_history, read_reviews
 
 if TYPE_CHECKING:
     from skillctl.learn.conventions.find import FoundConvention
@@ -27,12 +28,14 @@ if TYPE_CHECKING:
 @click.option("--since", metavar="WHEN", help='A date, a revision, or a phrase such as "6 months ago".')
 @click.option("--path", "paths", type=click.Path(path_type=Path), multiple=True, help="Only this file or directory.")
 @click.option("--reviews", is_flag=True, help="Mine the review comments on GitHub, for conventions and fixes.")
+@click.option("--agent-logs", is_flag=True, help="Mine the corrections that you gave coding agents in this repository.")
 @click.option(
     "--from",
     "source",
     metavar="PATH",
     type=click.Path(exists=True, path_type=Path),
-    help="With --reviews: the saved output of `gh api --paginate repos/OWNER/NAME/pulls/comments`.",
+    help="With --reviews: the saved output of `gh api --paginate repos/OWNER/NAME/pulls/comments`. "
+    "With --agent-logs: a log, a directory of logs, or the output of `opencode export`.",
 )
 @click.option("--no-model", is_flag=True, help="With --reviews: send no comment to the configured model.")
 @click.option("--prove", is_flag=True, help="Put each listed fix through the whole proof. Takes seconds for each.")
@@ -47,6 +50,7 @@ def command(
     since: str | None,
     paths: tuple[Path, ...],
     reviews: bool,
+    agent_logs: bool,
     source: Path | None,
     no_model: bool,
     prove: bool,
@@ -69,6 +73,7 @@ def command(
       skillctl mine
       skillctl mine --since "1 year ago" --path src --prove
       skillctl mine --reviews
+      skillctl mine --agent-logs
       skillctl mine --take 3f9c2a71 --as http-timeouts --validator "ruff check --select S113 {files}"
     """
     from skillctl._core.repository import open_project
@@ -80,8 +85,7 @@ def command(
         raise WrongUsage("--as, --correction, --validator and --limitation describe one fix", "Add --take ID.")
     if (wanted is not None) + auto + prove > 1 or (max_open is not None and not auto):
         raise WrongUsage("these options don't go together", "Give one of --prove, --take and --auto [--max-open N].")
-    if source and not reviews:
-        raise WrongUsage("--from doesn't say what the file holds", "Add --reviews.")
+    _check_source(source, reviews=reviews, agent_logs=agent_logs, auto=auto)
     request = RecordOptions(
         "" if name is None else checked_name(name), correction, validator, limitation, max_files, dry_run
     )
@@ -90,8 +94,11 @@ def command(
     with preload_scanner():
         if reviews:
             mined = replace(read_reviews(project, scope, source, team_only=auto), use_model=not no_model)
+        elif agent_logs:
+            mined = click.get_current_context().with_resource(read_agent_logs(project, scope, source))
         else:
             mined = read_history(project, scope)
+    project = mined.project
     fixes = best_fixes(project, mined.history, limit, output.progress) if wanted is None else []
     for note in mined.history.scan.notes:
         output.note(note)
@@ -102,9 +109,22 @@ def command(
         _take_best(mined, fixes, limit, max_open, dry_run=dry_run)
     elif best := _list(mined, proven_first(project, fixes, output.progress) if prove else fixes, limit):
         valued = [("--since", since), ("--from", source), *(("--path", path) for path in paths)]
-        again = [flag for flag, is_set in (("--reviews", reviews), ("--no-model", no_model)) if is_set]
+        flags = (("--reviews", reviews), ("--agent-logs", agent_logs), ("--no-model", no_model))
+        again = [flag for flag, is_set in flags if is_set]
         again += [f"{option}={value}" for option, value in valued if value]
         output.next_step(shlex.join(["skillctl", "mine", *again, "--take", best, "--as", "NAME"]))
+
+
+def _check_source(source: Path | None, *, reviews: bool, agent_logs: bool, auto: bool) -> None:
+    if reviews and agent_logs:
+        raise WrongUsage("--reviews and --agent-logs are two sources", "Mine one at a time.")
+    if source and not (reviews or agent_logs):
+        raise WrongUsage("--from doesn't say what the file holds", "Add --reviews or --agent-logs.")
+    if agent_logs and (auto or os.environ.get("GITHUB_ACTIONS")):
+        raise WrongUsage(
+            "agents' logs are private, so neither --auto nor a workflow reads them",
+            "Run `skillctl mine --agent-logs` on your own machine, read the list, and record an entry with --take ID.",
+        )
 
 
 def _list(mined: Mined, fixes: Sequence["Fix"], limit: int) -> str | None:
@@ -112,7 +132,8 @@ def _list(mined: Mined, fixes: Sequence["Fix"], limit: int) -> str | None:
     conventions = list(islice(mined.conventions(), limit))
     placed = _placed(mined, conventions)
     entries = [convention_listing.as_text(*pair, from_reviews=mined.unit == REVIEW) for pair in placed]
-    output.result(_listing(mined, fixes, placed), "\n\n".join([*entries, *map(fix_listing.as_text, fixes)]))
+    entries += map(correction_listing.as_text if mined.unit == PROMPT else fix_listing.as_text, fixes)
+    output.result(_listing(mined, fixes, placed), "\n\n".join(entries))
     output.note(_account(mined, len(fixes), len(conventions)))
     fresh = [found.id for found, placement in placed if not placement.recorded]
     return next(iter([*fresh, *(fix.id for fix in fixes if not fix.recorded_in)]), None)
@@ -200,7 +221,7 @@ def _listing(
 ) -> dict[str, object]:
     scan = mined.history.scan
     return {
-        "fixes": list(map(fix_listing.as_json, fixes)),
+        "fixes": list(map(correction_listing.as_json if mined.unit == PROMPT else fix_listing.as_json, fixes)),
         "conventions": [convention_listing.as_json(*pair) for pair in placed],
         "read": scan.read,
         "dropped": +scan.dropped,

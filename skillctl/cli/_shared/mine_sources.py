@@ -1,6 +1,7 @@
 """Reading each source of `mine`."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from skillctl.learn.mine.log import HistoryScope
     from skillctl.learn.mine.run import MinedHistory
 
-COMMIT, REVIEW = "commit", "review comment"
+COMMIT, REVIEW, PROMPT = "commit", "review comment", "prompt"
 
 
 @dataclass(frozen=True)
@@ -59,3 +60,11 @@ def read_reviews(project: "Project", scope: "HistoryScope", source: Path | None,
         scan = scan_reviews(project, recording.github_of(project), scope, output.progress, team_only=team_only)
     # One comment is enough for a fix, as a person asked for it.
     return Mined(project, _mined(project, scan, scope, min_files=1), REVIEW, scan.comments)
+
+
+@contextmanager
+def read_agent_logs(project: "Project", scope: "HistoryScope", source: Path | None) -> Iterator[Mined]:
+    from skillctl.learn.mine.agent_logs.run import mine_agent_logs
+
+    with mine_agent_logs(project, source, scope, output.progress) as logs:
+        yield Mined(logs.project, logs.fixes, PROMPT, logs.comments)

@@ -8,6 +8,7 @@ from pathlib import Path
 from skillctl._core.repository import Project
 
 _CLAUDE_WORKTREES = (".claude", "worktrees")
+_LONGEST_PATH = 4096
 
 
 class Checkouts:
@@ -25,7 +26,7 @@ class Checkouts:
         return cls([project.root, *linked])
 
     def _relative(self, name: str) -> str | None:
-        if not name.isprintable() or not Path(name).is_absolute():
+        if not _is_a_path(name):
             return None
         path = Path(os.path.realpath(name))
         if not any(path.is_relative_to(root) for root in self.roots):
@@ -40,3 +41,12 @@ class Checkouts:
             if os.path.lexists(directory / ".git"):  # a submodule, or another repository
                 return None
         return None
+
+
+def is_in_a_repository(name: str) -> bool:
+    """Say whether a file is in any repository at all, unlike a plan or a scratch file."""
+    return _is_a_path(name) and any(os.path.lexists(directory / ".git") for directory in Path(name).parents)
+
+
+def _is_a_path(name: str) -> bool:
+    return len(name) <= _LONGEST_PATH and name.isprintable() and Path(name).is_absolute()

@@ -6,7 +6,8 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 
 from skillctl._core.errors import BadInput, SkillctlError
@@ -49,8 +50,10 @@ class Sessions:
 
         self.tally.on_read = advance
         for logs in self.ours:
-            merged = heapq.merge(*map(self._timed_events, logs), key=lambda timed: timed[0])
-            yield (event for _, event in merged if event)
+            merged = heapq.merge(*map(self._timed_events, logs), key=itemgetter(0))
+            # Two copies of a log give each event twice at one time.
+            moments = (dict.fromkeys(event for _, event in moment) for _, moment in groupby(merged, itemgetter(0)))
+            yield (event for moment in moments for event in moment if event)
         for _ in steps:
             pass
 

@@ -1,0 +1,131 @@
+"""Telling a correction from a new task, and cutting its own words out of a prompt."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice, takewhile
+
+from skillctl._core.text import plain
+from skillctl.learn.advice import cues
+from skillctl.learn.advice.cues import cue
+
+_MOST_SENTENCES = 3
+_LONGEST_SENTENCE = 300
+_SENTENCES_READ = 40
+
+_FENCED = re.compile(r'^[ \t]*(```|~~~|""").*?(?:^[ \t]*\1|\Z)', re.DOTALL | re.MULTILINE)
+# How output and code start, as against what people write.
+_OUTPUT = re.compile(
+    r"""\s{2} | \t | [$>#%|+{}\[<=/] | @@ | -- | __ | E\s{2} | Traceback | \d+[-:/]\d | [\w./\\-]+[:(]\d+
+    | \w+\ =\  | [\w.]+\(.*[;:{]$
+    | (?:[\w.]*(?:Error|Warning|Exception)|(?i:error|warning|fatal|hint|usage|panic))(?:\[\w+\]|\ TS\d+)?:
+    | (?:npm\ )? (?:ERR|ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|FATAL|PASS|PASSED)\b""",
+    re.VERBOSE,
+)
+_AFTER_A_COLON = re.compile(r"(?<=[:：]) +")
+_BULLET = re.compile(r"^(?:[-*•]|\d+[.)]) +")
+_SENTENCE = re.compile(r"(?:`[^`]*`|e\.g\.|i\.e\.|[^.!?。！？]|[.!?]+(?=\S))+[.!?。！？]*")
+_CODE = re.compile(r"`[^`]*`")
+_AND_THEN = cue(r"(?:[,;]\ (?:and\ )?|\ and\ )(?:then|now|next|after\ that|afterwards)\b.*|[，；](?:然后|接下来).*")
+
+_OBJECTS = cue(
+    r"""^(?: (?:no+|nope|wait|wrong|again|not\ (?:quite|again|like\ (?:that|this)))\ ?(?:[,.!:;—–-]|$) | stop\b
+        | no\ (?=don't|do\ not|use|we\b|you\b|always|never|please)
+        | (?:that|this|it)(?:'s|\ is)\ (?:still\ )?(?:wrong|incorrect|not\ (?:right|how|what))
+        | why\ did(?:n't)?\ you\b )
+    | \b(?: I\ (?:already\ |just\ )?(?:told\ you|asked\ you|said)
+        | you\ (?:forgot|missed|left\ out|keep|did(?:n't|\ not))
+        | remember(?:[,:]|\ to|\ that) | from\ now\ on | how\ many\ times )(?!\w)
+    | ^(?:不对|不是|错了|不行) | 我说过|你又|你忘|记住|以后"""
+)
+_SAYS_NOTHING_MORE = cue(
+    r"""^(?:(?: nope | not | no+ | wait | wrong | again | stop | still | quite | like | that | this | it | is | right
+        | incorrect | how | what | I | we | do | asked | for | meant | wanted | here
+        | 不对 | 不是 | 错了 | 不行 )(?:'s)?\W*+)++$"""
+)
+_CLAUSE = r"(?:^|[,;:—–]\ ?|\ -\ )(?:(?:and|but|also|so|ok(?:ay)?|actually|please|just),?\ )*"
+_SAYS_HOW = cue(
+    rf"""{_CLAUSE} (?: always | never(?!\ ?mind) | don'?t(?!\ worry) | do\ not | avoid | prefer | use | missing
+        | no\ (?!problem|worries|need|idea|thanks|such)(?:\S+\ ){{1,3}}in )\b
+    | \b(?: (?:we|you)\ (?:always|never|only|don't|do\ not|use|prefer|have\ to) | instead | rather\ than
+        | (?:before|whenever|every\ time)\ you )\b | ,\ not\ (?!sure|yet|now)
+    | ^(?:(?!I\b|(?<!^)that\b|which\b)\S+\ ){{1,8}}
+        (?:should(?:n't)?|must|needs?\ (?:an?|to\ (?:be|use|have))|is\ missing)\b
+    | 不要|别用|不能|不许|禁止|必须|应该|一律|改[成用]|而不是|统一[用使]"""
+)
+_MOVES_ON = cue(
+    r"""^(?: (?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|and|no)\W+ )*
+        (?: now | next(?!\ time) | then | after\ that | afterwards | finally | moving\ on
+          | (?:new|another)\ (?:task|thing) | separately | while\ you(?:'re|\ are) | when\ you(?:'re|\ are)\ done
+          | 现在 | 接下来 | 然后 | 下一步 )(?![a-z])"""
+)
+_PLEASE = r"^(?:(?:ok(?:ay)?|good|great|thanks|and|also|please|(?:can|could|would)\ you|let's),?\ )*"
+_NEW_WORK = cue(rf"{_PLEASE}(?:add|write|create|implement|build|generate|make\ an?|set\ up|explain|show|find|fix)\b")
+_ASKS = cue(rf"{_PLEASE}(?:{cues.VERBS}|change|call|give|go\ through|switch)\b")
+_ADDS_TO_A_TASK = cue(r"^(?:and\ )?also\b")
+_GOES_ON = cue(r"^(?:go\ through|call|put|keep|pass|raise|return|log|wrap|because|otherwise|without|it|they)\b")
+_TRUE_QUESTION = cue(r"^(?!.*\b(?:(?:can|could|would|did|didn't)\ you|how\ many\ times)\b).*[?？]$")
+
+
+@dataclass(frozen=True)
+class Remark:
+    sentences: tuple[str, ...]
+    is_explicit: bool
+    """Whether its words alone make it a correction. If not it is a plain request, and could as well be a task."""
+    comes_with_a_task: bool = False
+
+
+def remark_in(prompt: str, *, is_reply: bool) -> Remark | None:
+    """Find what a prompt corrects. One that replies to nothing, as a session's first, must object in so many words."""
+    sentences = list(islice(_sentences(prompt), _SENTENCES_READ))
+    if kept := tuple(islice(_correcting(sentences, in_task=not is_reply), _MOST_SENTENCES)):
+        rest = (sentence for sentence in sentences if sentence not in kept)
+        return Remark(kept, True, any(_MOVES_ON.match(s) or _NEW_WORK.match(s) or _AND_THEN.search(s) for s in rest))
+    is_request = len(sentences) == 1 and _ASKS.match(sentences[0]) and not _ADDS_TO_A_TASK.match(sentences[0])
+    return Remark((sentences[0],), is_explicit=False) if is_reply and is_request else None
+
+
+def _correcting(sentences: list[str], *, in_task: bool) -> Iterator[str]:
+    """Yield the sentences that correct. Once a new task has begun, "don't" and "use" only describe that task."""
+    is_announced = is_open = False
+    for sentence in sentences:
+        prose = _CODE.sub("code", sentence.replace("’", "'"))
+        objects = bool(_OBJECTS.search(prose))
+        if _SAYS_NOTHING_MORE.match(prose):
+            is_announced |= objects
+            continue
+        if _MOVES_ON.match(prose):
+            in_task, keeps = True, False
+        elif _TRUE_QUESTION.match(prose) or (cues.SMALL_TALK.search(prose) and not _SAYS_HOW.search(prose)):
+            keeps = False
+        elif objects or is_announced:
+            in_task, keeps = False, True
+        elif _NEW_WORK.match(prose) and not (_SAYS_HOW.search(prose) and sentence is sentences[0]):
+            in_task, keeps = True, False
+        else:
+            keeps = not in_task and bool(_SAYS_HOW.search(prose) or (is_open and _GOES_ON.match(prose)))
+        is_announced, is_open = False, keeps
+        if keeps:
+            yield _AND_THEN.sub(".", sentence)
+
+
+def _sentences(prompt: str) -> Iterator[str]:
+    for line in _own_lines(prompt):
+        for sentence in _SENTENCE.findall(line[: _SENTENCES_READ * _LONGEST_SENTENCE]):
+            if sentence.strip() and len(sentence) <= _LONGEST_SENTENCE:
+                yield " ".join(sentence.split())
+
+
+def _own_lines(prompt: str) -> Iterator[str]:
+    """Yield the lines that the user wrote. What is pasted runs from its first line to the next blank one."""
+    is_pasted = is_announced = False
+    for line in _FENCED.sub("", plain(prompt)).split("\n"):
+        if not line.strip():
+            is_pasted = False
+        elif is_pasted or _OUTPUT.match(line) or (is_announced and not _BULLET.match(line)):
+            is_pasted, is_announced = True, False
+        else:
+            first, *rest = _AFTER_A_COLON.split(_BULLET.sub("", line.strip()))
+            own = list(takewhile(lambda piece: not _OUTPUT.match(piece), rest))
+            is_pasted, is_announced = len(own) < len(rest), line.rstrip().endswith((":", "："))
+            yield " ".join([first, *own])
