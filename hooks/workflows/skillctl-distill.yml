@@ -14,7 +14,7 @@ on:
   workflow_dispatch:
     inputs:
       mine:
-        description: Also mine the history and the reviews
+        description: Also mine the history and the reviews, and update imported skills
         type: boolean
         default: false
 
@@ -60,6 +60,19 @@ jobs:
         run: |
           mkdir -p "$SKILLCTL_MODEL_CACHE"
           skillctl mine --reviews --auto
+      - name: Update imported skills
+        if: ${{ !cancelled() && (github.event_name == 'schedule' || inputs.mine) }}
+        env:
+          # For private upstreams. git offers it to this server alone.
+          UPSTREAM_TOKEN: ${{ secrets.SKILLCTL_UPSTREAM_TOKEN || github.token }}
+          GIT_CONFIG_COUNT: 1
+          GIT_CONFIG_KEY_0: credential.${{ github.server_url }}.helper
+          GIT_CONFIG_VALUE_0: '!f() { echo username=x-access-token; echo "password=$UPSTREAM_TOKEN"; }; f'
+          %%model_env
+        # An update that fails our holdouts still goes on, as a draft.
+        run: |
+          mkdir -p "$SKILLCTL_MODEL_CACHE"
+          skillctl update || [ $? = 54 ]
       - name: Distill new evidence
         if: ${{ !cancelled() }}
         env:

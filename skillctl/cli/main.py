@@ -21,7 +21,7 @@ GROUPS = {
     "Set up": ("init", "install", "doctor"),
     "Other sources of skills": ("new", "study", "person"),
     "Test and review": ("screen", "eval", "review", "hook"),
-    "Change adopted skills": ("correct", "log", "rollback", "retire"),
+    "Change adopted skills": ("correct", "update", "log", "rollback", "retire"),
     "Large libraries": ("compress", "macro", "expand", "feedback", "serve", "report"),
 }
 _HIDDEN = ("run-rules",)

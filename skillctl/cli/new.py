@@ -1,5 +1,7 @@
 """The `skillctl new` command."""
 
+import os
+from dataclasses import asdict
 from pathlib import Path
 
 import click
@@ -16,13 +18,13 @@ from skillctl.cli._shared import options, output
 @click.option(
     "--from",
     "source",
-    metavar="PATH",
-    type=click.Path(exists=True, path_type=Path),
-    help="Import a skill's directory, or a file such as CLAUDE.md, AGENTS.md, a Cursor rule or Copilot's instructions.",
+    metavar="SOURCE",
+    help="Import a skill's directory; a file such as AGENTS.md or a Cursor rule; or a git remote, as URL@REF.",
 )
 @click.option("--section", metavar="HEADING", help="With --from FILE: import only this section.")
+@click.option("--path", metavar="DIR", help="With --from URL@REF: the skill's directory there. [default: by NAME]")
 @options.output_format()
-def command(name: str, description: str | None, source: Path | None, section: str | None) -> None:
+def command(name: str, description: str | None, source: str | None, section: str | None, path: str | None) -> None:
     """Start a candidate by hand, or import one.
 
     \b
@@ -30,17 +32,30 @@ def command(name: str, description: str | None, source: Path | None, section: st
       skillctl new release-notes --description "Writes release notes. Use when cutting a release."
       skillctl new pdf --from ../other-skills/pdf
       skillctl new testing --from AGENTS.md --section Testing
+      skillctl new pdf --from https://github.com/anthropics/skills@main --path skills/pdf
     """
+    from skillctl.proposals.upstream.remote import is_remote, without_credentials
+
+    local = Path(source) if source is not None and os.path.exists(source) else None  # noqa: PTH110 - any text is asked
+    if source is not None and local is None and not is_remote(source):
+        raise WrongUsage(f"--from {without_credentials(source)} does not exist", "Give a directory, a file or URL@REF.")
+    if section is not None and not (local and not local.is_dir()):
+        raise WrongUsage("--section is a part of a file", "Add --from FILE.")
+    if path is not None and (source is None or local):
+        raise WrongUsage("--path is a directory in a git remote", "Add --from URL@REF.")
+    project = open_project()
+    if source and local is None:
+        _import_remote(project, name, source, path, description)
+    elif local and not local.is_dir():
+        _import_file(project, name, local, section, description)
+    else:
+        _start(project, name, local, description)
+
+
+def _start(project: Project, name: str, source: Path | None, description: str | None) -> None:
     from skillctl.cli._shared.candidates import candidate_json, candidate_line
     from skillctl.proposals.edit.new import import_skill, start_skill
 
-    is_file = source is not None and not source.is_dir()
-    if section is not None and not is_file:
-        raise WrongUsage("--section is a part of a file", "Add --from FILE.")
-    project = open_project()
-    if source and is_file:
-        _import_file(project, name, source, section, description)
-        return
     if source:
         candidate, left_out = import_skill(project, name, source, description)
     else:
@@ -51,6 +66,16 @@ def command(name: str, description: str | None, source: Path | None, section: st
         output.note(f"Left out {counted(len(left_out), 'file')} that git ignores, or traces and old copies: {places}")
     edit = "" if source else "edit work.md and persona.md there, then "
     output.next_step(f"{edit}`skillctl check --fix` and `skillctl propose {name}`")
+
+
+def _import_remote(project: Project, name: str, source: str, path: str | None, description: str | None) -> None:
+    from skillctl.cli._shared.candidates import candidate_json, candidate_line
+    from skillctl.proposals.upstream.importing import import_upstream
+
+    candidate, pin, warnings = import_upstream(project, name, source, path, description)
+    output.result({**candidate_json(candidate), "left_out": [], "upstream": asdict(pin)}, candidate_line(candidate))
+    output.warn(warnings)
+    output.next_step(f"read it, then `skillctl propose {name}`")
 
 
 def _import_file(project: Project, name: str, file: Path, section: str | None, description: str | None) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from skillctl._core.git import Git, GitFailed
+from skillctl.proposals.conflicts import OURS, THEIRS
 
 _MARKER_SIZE = 47  # no text has a line of so many marker characters by chance
 _CONFLICT = re.compile(
@@ -68,3 +69,10 @@ def _merge_file(base: bytes, ours: bytes, theirs: bytes, *options: str) -> tuple
     if not 0 <= code <= 127:  # up to there, it counts the conflicts
         raise GitFailed(f"git merge-file failed: {complaint.decode(errors='replace').strip()}")
     return code == 0, merged
+
+
+def with_conflict_markers(base: bytes, ours: bytes, theirs: bytes) -> bytes:
+    """Merge what can be merged, and put git's markers around the rest."""
+    texts = (text.replace(b"\r\n", b"\n") for text in (base, ours, theirs))
+    merged = _merge_file(*texts, "--marker-size=7", "-L", OURS, "-L", "base", "-L", THEIRS)[1]
+    return merged.replace(b"\n", b"\r\n") if b"\r\n" in ours else merged

@@ -13,6 +13,7 @@ from skillctl.learn.conventions.grouping import Likeness
 from skillctl.learn.conventions.key_terms import key_terms, rarity
 from skillctl.skills.evidence.conventions import Convention
 from skillctl.skills.evidence.store import load_conventions
+from skillctl.skills.installers import Installers
 
 _SAME = 0.7
 _SAME_SUBJECT = 0.3
@@ -60,7 +61,9 @@ class Placer:
         settings = self._project.settings
         descriptions = skill_descriptions(self._project.tree, settings.skills_dir)
         others = descriptions.keys() - {name for name, _ in self._known} - set(settings.pinned)
-        return {name: key_terms(f"{name} {descriptions[name]}") for name in others}
+        installers = Installers(self._project.tree)
+        ours = (name for name in others if not installers.update_command(settings.skill_dir(name)))
+        return {name: key_terms(f"{name} {descriptions[name]}") for name in ours}
 
 
 def is_same(found: FoundConvention, known: Convention) -> bool:

@@ -13,6 +13,7 @@ from skillctl._core.text import BOM
 from skillctl.proposals.candidate_format import RECORD, Candidate
 from skillctl.proposals.candidates import current_skill, save_candidate
 from skillctl.proposals.dir_edits import refuse_direct_edits
+from skillctl.proposals.edit.foreign_rules import judged_here
 from skillctl.proposals.ignored import ignored_in_skill
 from skillctl.proposals.skill_template import template
 from skillctl.skills import frontmatter
@@ -48,9 +49,17 @@ def import_skill(project: Project, name: str, directory: Path, description: str 
     """Import a plain skill, a package or a dot-skill package. Also returns the files that were left out."""
     check_description(description)
     files, left_out = _read_source(directory.resolve())
-    ignored = ignored_in_skill(project, name, files)
-    files, left_out = {path: file for path, file in files.items() if path not in ignored}, sorted({*left_out, *ignored})
-    skill = Skill(name, files, directory.as_posix())
+    skill, ignored = as_ours(project, Skill(name, files, directory.as_posix()), description)
+    note = f"Imported from {directory.resolve().name}"
+    candidate = save_candidate(project, name, judged_here(project, skill), made_by="new", note=note)
+    return candidate, sorted({*left_out, *ignored})
+
+
+def as_ours(project: Project, skill: Skill, description: str | None) -> tuple[Skill, list[str]]:
+    """Give a skill from elsewhere our name and format. Also returns the files that were left out."""
+    left_out = sorted(ignored_in_skill(project, skill.name, skill.files))
+    skill = skill.with_files(dict.fromkeys(left_out))
+    files, directory = skill.files, skill.directory
     if links := [path for path, file in files.items() if file.kind is Kind.LINK]:
         raise SkillctlError(f"{skill.path_of(links[0])} is a link", "Replace it with the real file.")
     if is_dot_skill(skill):
@@ -58,13 +67,12 @@ def import_skill(project: Project, name: str, directory: Path, description: str 
         skill = _from_dot_skill(skill.with_files(dict.fromkeys(left_out)), description)
     elif skill.is_package:
         refuse_direct_edits(skill)
-        skill = with_meta(skill, description=description or skill.description)
+        skill = with_meta(skill, name=skill.name, description=description or skill.description)
     elif SKILL_MD in files:
         skill = _renamed(skill, description)
     else:
         raise SkillctlError(f"{directory} holds no skill", f"It needs a {SKILL_MD}, or a {WORK} with a {META}.")
-    note = f"Imported from {directory.resolve().name}"
-    return save_candidate(project, name, skill, made_by="new", note=note), left_out
+    return skill, left_out
 
 
 def check_description(description: str | None) -> None:

@@ -24,6 +24,7 @@ from skillctl.evals.suite import load_suite
 from skillctl.proposals import adoption, versions
 from skillctl.proposals.branches import WouldOverwrite
 from skillctl.proposals.candidates import candidate_dir, load_candidate
+from skillctl.proposals.conflicts import refuse_conflicts
 from skillctl.proposals.propose.artifact import save_proposal
 from skillctl.proposals.propose.body import describe, title_of
 from skillctl.proposals.propose.gather import ProposalContents, gather
@@ -68,6 +69,7 @@ def evaluate_proposal(
     if contents.after is None or not contents.changes_skill:
         return ProposalVerdict(contents, None, findings)
     skill, default = contents.after, project.git.at(base)
+    refuse_conflicts(skill)
     refuse_placeholders(skill, contents.before)
     checked = check_candidate(skill, default, project.settings)
     findings += [_at_source(project, contents, finding) for finding in checked]
@@ -100,6 +102,11 @@ def _is_prose_only(contents: ProposalContents) -> bool:
     )
 
 
+def _is_left_to_review(contents: ProposalContents) -> bool:
+    """Whether an automatic run may propose a skill that nothing has tested."""
+    return _is_prose_only(contents) or bool(contents.candidate and contents.candidate.made_by == "update")
+
+
 def refuse_unproven(judged: ProposalVerdict, options: ProposeOptions) -> SendResult | None:
     """Stop a proposal that isn't proven.
 
@@ -108,7 +115,7 @@ def refuse_unproven(judged: ProposalVerdict, options: ProposeOptions) -> SendRes
     contents, evaluation = judged.contents, judged.evaluation
     if evaluation is None or not judged.lacks_proof or options.unproven:
         return None
-    if evaluation.verdict is Verdict.UNEVALUATED and (not options.automatic or _is_prose_only(contents)):
+    if evaluation.verdict is Verdict.UNEVALUATED and (not options.automatic or _is_left_to_review(contents)):
         return None
     name = contents.name
     draft = f"`skillctl propose {name} --unproven` opens a draft that says so"
@@ -117,9 +124,9 @@ def refuse_unproven(judged: ProposalVerdict, options: ProposeOptions) -> SendRes
     message = f"{name} is not proven: {evaluation.summary}"
     if not options.automatic:
         raise NotProven(message, f"Nothing was sent. Improve it or its holdouts; or {draft}.")
-    # The team listed the documents and paid for the study, so it gets the result even if that is "not shown".
-    is_study = contents.candidate and contents.candidate.made_by == "study"
-    return None if is_study else SendResult(name, ProposalOutcome.SKIPPED, notes=(message,))
+    # The team listed the documents or follows the upstream, so it gets the result even if that is "not shown".
+    is_wanted = contents.candidate and contents.candidate.made_by in ("study", "update")
+    return None if is_wanted else SendResult(name, ProposalOutcome.SKIPPED, notes=(message,))
 
 
 def skip_if_protected(project: Project, name: str, base: str, options: ProposeOptions) -> SendResult | None:
@@ -139,7 +146,9 @@ def skip_if_protected(project: Project, name: str, base: str, options: ProposeOp
 def build_proposal(project: Project, judged: ProposalVerdict, options: ProposeOptions, progress: Progress) -> Proposal:
     contents = judged.contents
     # A team without a model could never take such a draft further.
-    is_untested = judged.evaluation and judged.evaluation.verdict is Verdict.UNEVALUATED and _is_prose_only(contents)
+    is_untested = (
+        judged.evaluation and judged.evaluation.verdict is Verdict.UNEVALUATED and _is_left_to_review(contents)
+    )
     draft = judged.lacks_proof and (options.unproven or (options.automatic and not is_untested))
     body = describe(project, contents, judged.evaluation, judged.warnings, draft=draft)
     return Proposal(contents.name, title_of(contents, draft=draft), body, contents.changes, draft)

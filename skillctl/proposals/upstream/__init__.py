@@ -1,0 +1,1 @@
+"""Skills that come from another repository: importing one at a commit, and following it."""
