@@ -1,4 +1,4 @@
-# Written by `skillctl init` (32e58fdaf0a5), which updates it for as long as nobody edits it.
+# Written by `skillctl init` (f471923e964e), which updates it for as long as nobody edits it.
 name: skillctl distill
 
 on:
@@ -25,7 +25,7 @@ on:
   workflow_dispatch:
     inputs:
       mine:
-        description: Also mine the history for repeated fixes
+        description: Also mine the history and the reviews, and update imported skills
         type: boolean
         default: false
 
@@ -42,7 +42,7 @@ jobs:
     timeout-minutes: 120
     permissions:
       contents: read
-      pull-requests: read # to see what was proposed before
+      pull-requests: read # to read reviews, and see what was proposed before
     outputs:
       proposals: ${{ steps.judge.outputs.proposals }}
     steps:
@@ -75,6 +75,33 @@ jobs:
           GITHUB_TOKEN: ${{ github.token }}
         run: skillctl mine --auto
       # From here on, a step that fails doesn't hold back what the others made.
+      - name: Mine the reviews
+        if: ${{ !cancelled() && (github.event_name == 'schedule' || inputs.mine) }}
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          OPENAI_BASE_URL: ${{ vars.OPENAI_BASE_URL }}
+          SKILLCTL_MODEL: ${{ vars.SKILLCTL_MODEL }}
+          SKILLCTL_MODEL_CACHE: ${{ runner.temp }}/skillctl-model
+        run: |
+          mkdir -p "$SKILLCTL_MODEL_CACHE"
+          skillctl mine --reviews --auto
+      - name: Update imported skills
+        if: ${{ !cancelled() && (github.event_name == 'schedule' || inputs.mine) }}
+        env:
+          # For private upstreams. git offers it to this server alone.
+          UPSTREAM_TOKEN: ${{ secrets.SKILLCTL_UPSTREAM_TOKEN || github.token }}
+          GIT_CONFIG_COUNT: 1
+          GIT_CONFIG_KEY_0: credential.${{ github.server_url }}.helper
+          GIT_CONFIG_VALUE_0: '!f() { echo username=x-access-token; echo "password=$UPSTREAM_TOKEN"; }; f'
+          OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+          OPENAI_BASE_URL: ${{ vars.OPENAI_BASE_URL }}
+          SKILLCTL_MODEL: ${{ vars.SKILLCTL_MODEL }}
+          SKILLCTL_MODEL_CACHE: ${{ runner.temp }}/skillctl-model
+        # An update that fails our holdouts still goes on, as a draft.
+        run: |
+          mkdir -p "$SKILLCTL_MODEL_CACHE"
+          skillctl update || [ $? = 54 ]
       - name: Distill new evidence
         if: ${{ !cancelled() }}
         env:

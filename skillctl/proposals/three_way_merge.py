@@ -73,6 +73,6 @@ def _merge_file(base: bytes, ours: bytes, theirs: bytes, *options: str) -> tuple
 
 def with_conflict_markers(base: bytes, ours: bytes, theirs: bytes) -> bytes:
     """Merge what can be merged, and put git's markers around the rest."""
-    texts = (text.replace(b"\r\n", b"\n") for text in (base, ours, theirs))
-    merged = _merge_file(*texts, "--marker-size=7", "-L", OURS, "-L", "base", "-L", THEIRS)[1]
+    old, mine, other = (text.replace(b"\r\n", b"\n") for text in (base, ours, theirs))
+    merged = _merge_file(old, mine, other, "--marker-size=7", "-L", OURS, "-L", "base", "-L", THEIRS)[1]
     return merged.replace(b"\n", b"\r\n") if b"\r\n" in ours else merged

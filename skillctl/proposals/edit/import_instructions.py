@@ -17,7 +17,7 @@ from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import save_candidate
 from skillctl.proposals.edit.new import LONGEST_DESCRIPTION, check_description
 from skillctl.proposals.edit.rule_header import RuleHeader, split_header
-from skillctl.skills.markdown import Block, parse
+from skillctl.skills.markdown import Block, CodeSpan, Link, parse
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package
 
@@ -134,7 +134,8 @@ def _with_plain_paths(project: Project, text: str, directory: str, scope: str) -
             changes.append(
                 (link.start, link.end, escape.code(path) if is_its_name else f"{inline[1]} ({escape.code(path)})")
             )
-    literal = [(span.start, span.end) for span in (*document.code_blocks, *document.code_spans, *document.links)]
+    spans: list[Block | CodeSpan | Link] = [*document.code_blocks, *document.code_spans, *document.links]
+    literal = [(span.start, span.end) for span in spans]
     for found in _INCLUDE.finditer(text):
         if not any(start <= found.start() < end for start, end in literal) and (included := resolved(found[1])):
             is_alone = lines[document.line(found.start()) - 1].strip() == found[0]
