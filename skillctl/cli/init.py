@@ -50,6 +50,7 @@ def command(source: str | None, no_workflows: bool, dry_run: bool) -> None:
     for warning in planned.warnings:
         output.note(f"warning: {warning}")
     if planned.edits and not dry_run:
+        output.note("To have coding agents follow the skills as they work, run `skillctl install --hooks --index`.")
         output.next_step("run `pre-commit install`, and commit these files")
 
 

@@ -25,6 +25,10 @@ _REFUSED = {
 @click.command("install")
 @click.argument("names", nargs=-1, metavar="[NAME]...")
 @click.option("--host", "hosts", multiple=True, type=click.Choice(list(HOSTS)), help="Only for this host; repeatable.")
+@click.option(
+    "--hooks", is_flag=True, help="Have the hosts name fitting skills, and run the rules on an agent's edits."
+)
+@click.option("--index", is_flag=True, help="Keep a list of the skills in AGENTS.md.")
 @click.option("--user", is_flag=True, help="Copy adopted skills into the hosts' directories in your home.")
 @click.option("--to", type=click.Path(file_okay=False, path_type=Path), metavar="DIR", help="Copy them into DIR.")
 @click.option("--track", type=click.Choice(["work", "persona"]), help="Copy one track of a package, as NAME-TRACK.")
@@ -42,6 +46,7 @@ def command(only_check: bool, **choices: Any) -> Exit:
     \b
     Examples:
       skillctl install
+      skillctl install --hooks --index
       skillctl install --user --host claude-code
       skillctl install on-call --track work --to ~/agent/skills
     """
@@ -55,11 +60,12 @@ def command(only_check: bool, **choices: Any) -> Exit:
     for note in (*plan.notes, *kept):
         output.note(note)
     shown = {step.path: _shown(step.path, project.root) for step in plan.steps}
+    noun = ("copy", "copies") if request.is_copy else ("symlink", "symlinks")
+    noun = ("file", "files") if request.hooks or request.index else noun
     changes = [step for step in plan.steps if step.is_change]
     refused = [step for step in plan.steps if step.is_refused]
     lines = [_describe(step, shown[step.path], only_check=only_check) for step in (*changes, *refused)]
     if unchanged := len(plan.steps) - len(lines):
-        noun = ("copy", "copies") if request.is_copy else ("symlink", "symlinks")
         lines.append(f"{counted(unchanged, *noun)} up to date.")
     steps = [
         {"name": step.name, "path": shown[step.path], "action": step.action.value, "difference": step.difference}
@@ -70,13 +76,17 @@ def command(only_check: bool, **choices: Any) -> Exit:
     if changes and only_check:
         output.next_step("run this again without --check")
     elif changes and not request.is_copy:
-        output.next_step("commit the symlinks, so that everyone's host sees the same skills")
+        output.next_step(f"commit the {noun[1]}, so that everyone's host sees the same skills")
     return Exit.FAILED if refused or (only_check and changes) else Exit.OK
 
 
 def _describe(step: "Step", path: str, *, only_check: bool) -> str:
-    if step.is_refused:
+    if step.is_refused and step.content is not None:
+        line = f"{path} was edited since it was installed, and is kept.\n  --force drops the edit."
+    elif step.is_refused:
         line = _REFUSED[step.action].format(path=path, name=step.name)
+    elif step.action == "remove" and step.content:
+        line = f"{(_DUE if only_check else _DONE)[step.action]}: skillctl's part of {path}"
     else:
         line = f"{(_DUE if only_check else _DONE)[step.action]}: {path}"
     return f"{line}\n{step.difference}".rstrip("\n")

@@ -14,6 +14,7 @@ from skillctl._core.repository import Project
 from skillctl._core.text import counted, digest
 from skillctl.proposals import branches
 from skillctl.proposals.branches import NO_SKILL, Changes, Pushed, read_pushed, record_pushed
+from skillctl.proposals.index_entries import index_changes
 
 _BODY_CHARACTERS = 60_000
 # Branch protection doesn't count a dispatched run, even one on the right commit.
@@ -141,7 +142,9 @@ def build_tree(project: Project, proposal: Proposal, base: str) -> tuple[str, tu
     files = {path: file.data for path, file in proposal.changes.items() if file}
     words = screen_text(f"{proposal.title}\n{proposal.body}", "pull request", Profile.SKILL, project.settings)
     refuse_errors([*screen_files(files, project.settings, published=project.git.at(base)), *words])
-    tree = branches.write_tree(project.git, base, proposal.changes)
+    # Only here, since the entry's place depends on which other proposals are open by now.
+    listed = index_changes(project, proposal.name, proposal.changes, base)
+    tree = branches.write_tree(project.git, base, {**proposal.changes, **listed})
     return tree, tuple(branches.changed_paths(project.git, base, tree))
 
 

@@ -28,6 +28,8 @@ class Step:
     link: File | None = None
     files: Files = field(default_factory=dict)
     difference: str = ""
+    content: bytes | None = None
+    """For a single file, what it is to hold. An empty one is deleted."""
 
     @property
     def is_refused(self) -> bool:
@@ -36,3 +38,9 @@ class Step:
     @property
     def is_change(self) -> bool:
         return self.action in (Action.ADD, Action.UPDATE, Action.REMOVE)
+
+
+@dataclass(frozen=True)
+class InstallPlan:
+    steps: list[Step]
+    notes: list[str] = field(default_factory=list)

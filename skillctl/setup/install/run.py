@@ -2,21 +2,24 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
-from skillctl._core.atomic import nested_repository, remove_dir, replace_dir
+from skillctl._core.atomic import nested_repository, remove_dir, replace_dir, write_file
 from skillctl._core.discovery import discover
 from skillctl._core.errors import SkillctlError, WrongUsage
 from skillctl._core.filetree import read_dir
 from skillctl._core.github import split_address
 from skillctl._core.repository import Project
 from skillctl._core.settings import load_settings
-from skillctl.proposals.backups import back_up_files
+from skillctl.proposals.backups import back_up_file, back_up_files
 from skillctl.proposals.candidates import candidate_names, load_candidate
 from skillctl.setup.install.copies import Installed, edited_files, holds_copies, plan_copies, read_record
+from skillctl.setup.install.hooks import HOOKED_HOSTS, plan_hooks
+from skillctl.setup.install.index import plan_index
 from skillctl.setup.install.payload import TRACKS, Payload, payload_of
-from skillctl.setup.install.plan import Action, Step
+from skillctl.setup.install.plan import Action, InstallPlan, Step
 from skillctl.setup.install.provenance import reason_to_leave, record_installed_candidate
 from skillctl.setup.install.symlinks import create_symlink, plan_links, project_wide
 from skillctl.setup.install.user_dirs import moved_dirs, user_dirs
@@ -36,20 +39,18 @@ class InstallOptions:
     candidate: bool = False
     remove: bool = False
     force: bool = False
+    hooks: bool = False
+    index: bool = False
 
     @property
     def is_copy(self) -> bool:
         return self.user or self.to is not None
 
 
-@dataclass(frozen=True)
-class InstallPlan:
-    steps: list[Step]
-    notes: list[str] = field(default_factory=list)
-
-
 def plan_install(project: Project, request: InstallOptions) -> InstallPlan:
     """Work out what `install` would change, without writing anything."""
+    if request.hooks or request.index:
+        return _plan_agent_files(project, request)
     if request.to and (request.user or request.hosts):
         raise WrongUsage("--to names the directory itself", "Leave out --user and --host.")
     if (request.track or request.candidate) and not request.is_copy:
@@ -69,6 +70,9 @@ def carry_out(project: Project, request: InstallOptions, steps: Iterable[Step]) 
     for step in steps:
         if not step.is_change:
             continue
+        if step.content is not None:
+            _write(project, step.path, step.content, back_up=request.force)
+            continue
         copy = read_record(step.path) if request.force else None
         if copy and (kept := back_up_files(project, _backup_name(copy), edited_files(step.path))):
             notes.append(f"The edited files of {step.path} are kept in {kept}")
@@ -81,6 +85,31 @@ def carry_out(project: Project, request: InstallOptions, steps: Iterable[Step]) 
         else:
             replace_dir(step.path, step.files)
     return notes
+
+
+def _write(project: Project, path: Path, content: bytes, *, back_up: bool) -> None:
+    if back_up:
+        back_up_file(project, "_install", project.relative(path))
+    if content:
+        write_file(path, content)
+        return
+    path.unlink()
+    # A host's empty directory would pass for a sign that the host is in use.
+    for directory in takewhile(lambda above: above != project.root and not any(above.iterdir()), path.parents):
+        directory.rmdir()
+
+
+def _plan_agent_files(project: Project, request: InstallOptions) -> InstallPlan:
+    if request.names or request.is_copy or request.track or request.candidate:
+        raise WrongUsage(
+            "--hooks and --index are for this repository and all its skills", "Give only --host with them."
+        )
+    if request.hooks and (others := [host for host in request.hosts if host not in HOOKED_HOSTS]):
+        raise WrongUsage(f"skillctl has no hooks for {others[0]}", f"It has them for {', '.join(HOOKED_HOSTS)}.")
+    hosts = list(dict.fromkeys(request.hosts or (HOSTS if request.remove else project.settings.hosts or HOSTS)))
+    plans = [plan_hooks(project, hosts, remove=request.remove, force=request.force)] if request.hooks else []
+    plans += [plan_index(project, hosts, remove=request.remove, is_for_all=not request.hosts)] if request.index else []
+    return InstallPlan([step for plan in plans for step in plan.steps], [note for plan in plans for note in plan.notes])
 
 
 def _backup_name(copy: Installed) -> str:

@@ -1,0 +1,83 @@
+# Short prompts for prompt_hook.py, model-written from the skills' names. Of each list, every other one is for tuning.
+fitting:
+  - [anthropics-skills/algorithmic-art, make me some generative art with flow fields]
+  - [anthropics-skills/mcp-builder, I want to build an MCP server for our billing API]
+  - [anthropics-skills/slack-gif-creator, make an animated GIF of a dancing cat for Slack]
+  - [anthropics-skills/webapp-testing, check the local web app with Playwright and take a screenshot of the login page]
+  - [anthropics-skills/internal-comms, draft this week's status report for leadership]
+  - [anthropics-skills/brand-guidelines, apply our brand colors and typography to this deck]
+  - [openai-skills/gh-fix-ci, "the GitHub Actions checks on my PR are failing, can you fix them?"]
+  - [openai-skills/gh-address-comments, address the review comments on the open PR]
+  - [openai-skills/linear, create a Linear ticket for this bug]
+  - [openai-skills/notion-meeting-intelligence, prepare an agenda for tomorrow's meeting from our Notion pages]
+  - [obra-superpowers/using-git-worktrees, set up a worktree for this feature]
+  - [obra-superpowers/systematic-debugging, "this test failure makes no sense, help me debug it"]
+  - [obra-superpowers/test-driven-development, implement the parser with test-driven development]
+  - [obra-superpowers/brainstorming, let's brainstorm how the settings page should work]
+  - [wshobson-agents/screen-reader-testing, "does the signup form work with VoiceOver and NVDA?"]
+  - [wshobson-agents/mtls-configuration, turn on mutual TLS between the two services]
+  - [wshobson-agents/airflow-dag-patterns, add an Airflow DAG that loads the orders every night]
+  - [wshobson-agents/sql-optimization-patterns, "this SQL query is slow, look at the EXPLAIN output"]
+  - [wshobson-agents/openapi-spec-generation, generate an OpenAPI spec for these routes]
+  - [wshobson-agents/grafana-dashboards, we need a Grafana dashboard for request latency]
+  - [wshobson-agents/react-modernization, convert these React class components to hooks]
+  - [wshobson-agents/async-python-patterns, fetch these URLs concurrently with asyncio]
+  - [wshobson-agents/backtesting-frameworks, backtest my momentum trading strategy]
+  - [wshobson-agents/vector-index-tuning, tune the HNSW parameters for better recall]
+  - [github-awesome-copilot/ef-core, "why does Entity Framework load every row here?"]
+  - [github-awesome-copilot/debian-linux-triage, apt is broken on our Debian box]
+  - [github-awesome-copilot/secret-scanning, enable secret scanning and push protection on the repo]
+  - [github-awesome-copilot/unit-test-vue-pinia, write unit tests for this Pinia store]
+  - [github-awesome-copilot/aws-cloudwatch-investigation, look through CloudWatch to see why the alarm fired]
+  - [github-awesome-copilot/code-tour, make a code tour of the repo for new hires]
+  - [k-dense-ai-claude-scientific-skills/qiskit, build a quantum circuit for a Bell state]
+  - [k-dense-ai-claude-scientific-skills/seaborn, draw a violin plot of these scores with seaborn]
+  - [k-dense-ai-claude-scientific-skills/neurokit2, compute heart rate variability from this ECG]
+  - [k-dense-ai-claude-scientific-skills/statsmodels, fit an ARIMA model to the monthly sales]
+  - [googleworkspace-cli/recipe-create-vacation-responder, set my Gmail out-of-office reply for next week]
+  - [googleworkspace-cli/recipe-find-large-files, "which large files are using up my Drive storage?"]
+  - [googleworkspace-cli/recipe-reschedule-meeting, reschedule the budget meeting to Thursday]
+  - [googleworkspace-cli/gws-chat-send, send a message to the team's Google Chat space]
+  - [anthropics-knowledge-work-plugins/journal-entry-prep, prepare the journal entries for the month-end accruals]
+  - [anthropics-knowledge-work-plugins/customer-escalation, escalate this customer's issue to engineering]
+unrelated:
+  - What is the capital of France?
+  - Write a haiku about autumn rain.
+  - thanks, that looks good
+  - yes, go ahead
+  - continue
+  - try again please
+  - rename the variable `count` to `total` in this function
+  - fix the typo in the second paragraph
+  - what does this function return when the list is empty?
+  - explain what this regular expression does
+  - move that helper into its own file and update the imports
+  - add a newline at the end of the file
+  - How long should I boil an egg?
+  - Who won the World Cup in 2018?
+  - undo your last change
+  - show me the first ten lines of main.c
+  - why did you use a dictionary there instead of a list?
+  - make the error message shorter
+  - write a function that reverses a linked list
+  - sort these names alphabetically and remove the duplicates
+  - I don't like that approach, can you think of a simpler one?
+  - what time is it in Tokyo right now?
+  - translate "good morning" into Spanish
+  - delete the unused import and the commented-out code below it
+  - bump the copyright year in the license
+  - how many files are in this directory?
+  - My sourdough keeps coming out flat, although I feed the starter twice a day and let the dough rise overnight in the fridge. What am I doing wrong?
+  - I am going to Lisbon for four days in May with two small children. Where should we stay, and what is worth seeing if it rains?
+  - the loop on line 40 is off by one, it should stop before the last element
+  - swap the order of the two arguments and change every caller to match
+  - convert 72 degrees Fahrenheit to Celsius
+  - tell me a joke about penguins
+  - print the value of x before and after the call
+  - use a constant instead of the magic number 86400
+  - that didn't work, I still get the same result
+  - no, I meant the other file
+  - compute the nth Fibonacci number without recursion
+  - which is bigger, a blue whale or a basketball court?
+  - wrap the long lines at 100 characters
+  - ok do the same for the remaining three

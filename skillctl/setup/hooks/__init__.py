@@ -1,0 +1,1 @@
+"""skillctl inside an agent: the answers to its host's hook events."""
