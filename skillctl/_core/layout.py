@@ -30,6 +30,9 @@ PRIVATE = (CANDIDATES, LOCAL)
 _NEVER_LINKED = (RECEIPTS, HOLDOUTS, LIBRARY, *PRIVATE)
 """Whole directories are replaced and removed in these, so a symlink that a branch brings could aim that at anything."""
 
+CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
+"""In the order in which GitHub looks."""
+
 SKILL_MD = "SKILL.md"
 INSTALL_RECORD = ".skillctl-install.json"
 """In each copy that `install` makes."""

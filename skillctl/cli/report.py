@@ -20,7 +20,7 @@ _DEFAULT = f"{layout.LOCAL}/report.html"
 def command(out: Path | None) -> None:
     """Write one self-contained HTML page about the library.
 
-    It shows each skill's state, evidence, holdout results and cost, self-play curves, and what skills share.
+    It shows what needs attention, then each skill's owner, age, use, findings, upstream state and proof.
 
     \b
     Example:

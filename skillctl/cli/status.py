@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 @click.option("--fetch", is_flag=True, help="Fetch the default branch and the proposals first.")
 @options.output_format()
 def command(fetch: bool) -> None:
-    """Show which skills are candidates, proposed or adopted.
+    """Show which skills are candidates, proposed or adopted, and their use.
 
     A candidate that has been merged is retired on the way.
 
@@ -39,8 +39,10 @@ def command(fetch: bool) -> None:
         output.note(note)
     if pruned := prune_backups(project):
         output.note(f"Removed {counted(pruned, 'old copy', 'old copies')} that git also holds from {OVERWRITTEN}.")
-    status = read_status(project)
+    status = read_status(project, output.progress)
     output.result(asdict(status), _as_text(status))
+    if all(skill.uses is None for skill in status.skills) and any(skill.adopted_version for skill in status.skills):
+        output.note("No data on use: no hook has run here, and no host has a log. See `skillctl install --hooks`.")
     waiting = [skill.name for skill in status.skills if skill.state == "candidate" and not skill.outdated]
     if waiting:
         output.next_step(f"skillctl propose {shlex.quote(waiting[0])}")
@@ -69,10 +71,23 @@ def _version(skill: "SkillStatus") -> str:
     return f"v{skill.version}" if skill.version else ""
 
 
+def _use(skill: "SkillStatus") -> str:
+    if skill.use is None:
+        return ""
+    kinds = (
+        (skill.use.loads, "load", ""),
+        (skill.use.fixes, "fix", "fixes"),
+        (skill.use.suggestions, "suggestion", ""),
+    )
+    return ", ".join(counted(*kind) for kind in kinds if kind[0]) or "not used on this machine"
+
+
 def _remarks(skill: "SkillStatus") -> str:
     remarks = [
         f"on {skill.branch}" if skill.state == "proposed" else "",
         skill.note,
         f"v{skill.adopted_version} is adopted" if skill.adopted_version and skill.state != "adopted" else "",
+        _use(skill),
+        f"broken again in {counted(skill.relapses, 'commit')} since adoption" if skill.relapses else "",
     ]
     return "; ".join(filter(None, remarks))

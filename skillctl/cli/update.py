@@ -100,7 +100,7 @@ def _update(
         outcome = _Outcome(name, "outdated", f"{name}: outdated; there is {upstream.new_pin}", Exit.FAILED, details)
     else:
         outcome = _reviewed(project, upstream, merge_upstream(project, upstream, remote), details)
-    save_last_check(project, name, upstream.new_pin)
+    save_last_check(project, name, pin, upstream.new_pin)
     return outcome
 
 

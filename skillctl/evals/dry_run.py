@@ -47,12 +47,16 @@ class FileChange:
 
 def dry_run_rules(rules: Sequence[FixRule], tree: Tree, paths: Iterable[str]) -> list[FileChange]:
     """Run rules on these files of a tree."""
-    languages = {rule.source.language if isinstance(rule.source, SyntaxRule) else "" for rule in rules}
     changes: list[FileChange] = []
-    wanted = (path for path in paths if "" in languages or language_of(path) in languages)
-    for batch in _batches(tree, wanted, _ENGINE_BATCH, changes):
+    for batch in _batches(tree, within_reach(rules, paths), _ENGINE_BATCH, changes):
         changes += fix_files(rules, batch)
     return sorted(changes, key=lambda change: change.path)
+
+
+def within_reach(rules: Sequence[FixRule], paths: Iterable[str]) -> Iterator[str]:
+    """Leave out the files in a language that no rule is for."""
+    languages = {rule.source.language if isinstance(rule.source, SyntaxRule) else "" for rule in rules}
+    return (path for path in paths if "" in languages or language_of(path) in languages)
 
 
 def dry_run_script(skill: Skill, tree: Tree, paths: Iterable[str]) -> list[FileChange]:

@@ -6,11 +6,13 @@ from enum import StrEnum
 
 from skillctl._core import layout
 from skillctl._core.errors import BadInput, SkillctlError
+from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl._core.text import counted
 from skillctl.proposals import branches, versions
 from skillctl.proposals.candidates import candidate_names, is_outdated, load_candidate
 from skillctl.proposals.dir_edits import edited_dirs, with_dir_edits, work_tree_skill
+from skillctl.proposals.uses import UseCounts, count_uses
 from skillctl.skills.evidence.store import convention_files, holdout_files, receipt_files, skills_touched
 from skillctl.skills.fix.files import LAUNCHER
 from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
@@ -37,6 +39,12 @@ class SkillStatus:
     directory: str = ""
     rules: tuple[dict[str, object], ...] = ()
     """For each rule of its fix, whether it is safe, and why."""
+    uses: int | None = None
+    """Loads, fixes and suggestions on this machine. None where there is no data."""
+    use: UseCounts | None = None
+    relapses: int | None = None
+    """Commits that wrote the mistake again since adoption. None without a rule, or without that history."""
+    relapse_commits: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,7 @@ class _LocalWork:
     outdated: bool = False
 
 
-def read_status(project: Project) -> Status:
+def read_status(project: Project, progress: Progress = silent) -> Status:
     numbers = versions.adopted_numbers(project)
     adopted = {name: numbers.get(name, 1) for name in project.skills(project.default_tree()).by_name}
     tips = branches.unmerged_branches(project)
@@ -82,6 +90,8 @@ def read_status(project: Project) -> Status:
     evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in statuses}
     skills = [replace(status, directory=project.settings.skill_dir(name)) for name, status in statuses.items()]
     skills = [_with_rules(project, skill, local.get(skill.name), tips.get(skill.name)) for skill in skills]
+    counts = count_uses(project, adopted, progress) if adopted else None
+    skills = [_with_use(skill, (counts or {}).get(skill.name)) for skill in skills]
     skills = sorted([*skills, *_namesakes(project)], key=lambda status: status.name)
     return Status(skills, evidence, [f"{branches.PREFIX}{name}" for name in others])
 
@@ -102,6 +112,10 @@ def _namesakes(project: Project) -> Iterator[SkillStatus]:
                 )
 
 
+def _with_use(status: SkillStatus, use: UseCounts | None) -> SkillStatus:
+    return replace(status, uses=use.total, use=use) if use else status
+
+
 def _with_rules(project: Project, status: SkillStatus, work: _LocalWork | None, tip: str | None) -> SkillStatus:
     directory = status.directory
     tree = project.git.at(tip) if tip else project.default_tree()
@@ -110,8 +124,12 @@ def _with_rules(project: Project, status: SkillStatus, work: _LocalWork | None, 
         if skill is None or LAUNCHER not in skill.files:
             return status
         from skillctl.evals.rule_safety import judged_rules  # most skills have no rules, and the engine is slow to load
+        from skillctl.proposals.relapses import relapses_since_adoption
 
-        return replace(status, rules=tuple(rule.as_json() for rule in judged_rules(project, skill)))
+        rules = judged_rules(project, skill)
+        commits = relapses_since_adoption(project, status.name, rules) if rules and status.adopted_version else None
+        status = status if commits is None else replace(status, relapses=len(commits), relapse_commits=tuple(commits))
+        return replace(status, rules=tuple(rule.as_json() for rule in rules))
     except SkillctlError:
         return replace(status, note=status.note or "its rules are unreadable")
 

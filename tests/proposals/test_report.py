@@ -54,6 +54,26 @@ def test_it_shows_each_part_and_keeps_text_as_text(page):
     assert not re.search(r"<(img|link|iframe)|url\(", html)
 
 
+def test_what_needs_attention_comes_first_and_each_skill_has_its_owner(repo, skillctl):
+    text = (
+        "---\nname: {0}\ndescription: Deploys the {0} service. Use when asked to ship {0}.\n---\n\nRun `bin/{0}.sh`.\n"
+    )
+    files = {f".agents/skills/{name}/SKILL.md": text.format(name) for name in ("api", "web")}
+    owners = "\ufeff* @everyone\r\n/.agents/skills/web/ @team/web # since May\r\n/.agents/skills/* @nobody\r\n"
+    repo.commit("Add", files | {"bin/api.sh": "", "bin/web.sh": "", ".github/CODEOWNERS": owners})
+    repo.commit("Remove", {"bin/web.sh": None})
+    assert skillctl("report", "--out", "page.html").code == 0
+    attention, table = repo.read("page.html").split("<h2>Skills</h2>")
+    assert ("bin/web.sh" in attention, "bin/api.sh" in attention) == (True, False)
+    assert re.findall(r"<summary>(api|web)|<td>(@\S+)", table) == [
+        ("web", ""),
+        ("", "@team/web"),
+        ("api", ""),
+        ("", "@everyone"),
+    ]
+    assert table.count("no data") == 2
+
+
 def test_an_empty_repository_gets_a_page(repo, skillctl):
     assert skillctl("report", "--out", "page.html").code == 0
     assert "No skills yet" in repo.read("page.html")
@@ -67,15 +87,15 @@ def test_filtering_and_sorting_in_a_browser(page, tmp_path):
       onload = () => {{
         const page = frames[0].document, filter = page.getElementById("filter");
         const shown = () => [...page.querySelectorAll("#skills tr:not([hidden]) summary")].map(s => s.textContent);
-        page.querySelectorAll("#skills th button")[2].click();
-        const newest = shown()[0];
+        page.querySelectorAll("#skills th button")[0].click();
+        const first = shown()[0];
         filter.value = "RELEASES w";
         filter.dispatchEvent(new Event("input"));
-        document.querySelector("pre").textContent = [page.title, newest, ...shown()].join("|");
+        document.querySelector("pre").textContent = [page.title, first, ...shown()].join("|");
       }}</script>""")
     flags = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
     flags += ["--disable-component-update", "--disable-sync", "--allow-file-access-from-files"]
     flags += [f"--user-data-dir={tmp_path / 'profile'}", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
     command = [browser, *flags, "--dump-dom", (tmp_path / "driver.html").as_uri()]
     dom = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
-    assert unescape(re.search("<pre>(.*?)</pre>", dom)[1]) == "Skills in repo|runbook|web|worker"
+    assert unescape(re.search("<pre>(.*?)</pre>", dom)[1]) == "Skills in repo|api|web|worker"

@@ -1,12 +1,9 @@
 """What `update` last found upstream, for the commands that stay offline."""
 
-import json
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from skillctl._core import layout
-from skillctl._core.atomic import private_path, write_file
+from skillctl._core.cache import read_cache, write_cache
 from skillctl._core.repository import Project
 from skillctl.skills.pin import Pin
 
@@ -14,21 +11,17 @@ from skillctl.skills.pin import Pin
 @dataclass(frozen=True)
 class LastCheck:
     day: str
-    digest: str
-    """Of upstream's newest version on that day."""
+    is_outdated: bool
 
 
-def save_last_check(project: Project, name: str, newest: Pin) -> None:
-    check = LastCheck(f"{datetime.now(UTC):%Y-%m-%d}", newest.digest)
-    with suppress(OSError):  # a read-only checkout only loses a line of the report
-        write_file(private_path(project.root, _path(name)), json.dumps(vars(check)).encode())
+def save_last_check(project: Project, name: str, old: Pin, newest: Pin) -> None:
+    found = {"day": f"{datetime.now(UTC):%Y-%m-%d}", "pinned": old.digest, "newest": newest.digest}
+    write_cache(project.root, f"upstream/{name}", found)
 
 
-def read_last_check(project: Project, name: str) -> LastCheck | None:
-    with suppress(OSError, ValueError, TypeError):
-        return LastCheck(**json.loads(project.tree.read(_path(name))))
-    return None
-
-
-def _path(name: str) -> str:
-    return f"{layout.CACHE}/upstream/{name}.json"
+def read_last_check(project: Project, name: str, pin: Pin) -> LastCheck | None:
+    """Return what is known of a pin. None if it was never checked here, or a teammate has moved it since."""
+    found = read_cache(project.root, f"upstream/{name}")
+    if pin.digest not in (found.get("pinned"), found.get("newest")):
+        return None
+    return LastCheck(str(found.get("day")), pin.digest != found.get("newest"))

@@ -9,6 +9,14 @@ filter.addEventListener("input", () => {
   document.getElementById("shown").value = `${rows.filter((row) => !row.hidden).length} of ${rows.length}`;
 });
 
+document.addEventListener("click", (event) => {
+  const link = event.target.closest(".concern a");
+  if (!link) return;
+  const row = document.querySelector(link.getAttribute("href"));
+  row.hidden = false;
+  row.querySelector("details").open = true;
+});
+
 table.tHead.addEventListener("click", (event) => {
   const header = event.target.closest("th");
   const isNumber = header.classList.contains("number");
@@ -19,7 +27,7 @@ table.tHead.addEventListener("click", (event) => {
   const valueOf = (row) => {
     const cell = row.cells[header.cellIndex];
     const text = (cell.querySelector("summary") ?? cell).textContent.trim();
-    return isNumber ? Number(text.replaceAll(",", "")) : text;
+    return isNumber ? Number(text.match(/[\d,]+/)?.[0].replaceAll(",", "") ?? -1) : text;
   };
   const keyed = rows.map((row) => [valueOf(row), row]);
   keyed.sort(([a], [b]) => ((a > b) - (a < b)) * (descending ? -1 : 1));

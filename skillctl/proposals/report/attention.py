@@ -1,0 +1,95 @@
+"""What a library's owner should look at, most pressing first."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from skillctl._core.findings import Finding, Severity
+from skillctl._core.text import counted
+from skillctl.checks.lint.listing import ListingCost
+from skillctl.evals.results import Verdict
+from skillctl.proposals.report.rows import ReportRow, days_since
+
+_MISLEADING = ("stale-reference", "contradiction")
+"""Warnings that make an agent do the wrong thing. The others only cost tokens, or tidiness."""
+_TRIAL_DAYS = 30
+_USES_TO_TELL = 20
+"""With fewer uses in all, a skill that has none may just not have come up."""
+
+
+@dataclass(frozen=True)
+class Item:
+    subject: str
+    text: str
+    row: int | None = None
+    """The index of its skill's row, if it is about one skill."""
+
+
+@dataclass(frozen=True)
+class Concern:
+    title: str
+    level: str
+    """One of fail, blocked and quiet, which the page colours."""
+    action: str
+    items: Sequence[Item]
+
+
+def concerns(rows: Sequence[ReportRow], findings: Sequence[Finding], costs: Sequence[ListingCost]) -> list[Concern]:
+    def each(say: Callable[[ReportRow], object]) -> list[Item]:
+        return [Item(row.status.name, str(text), index) for index, row in enumerate(rows) if (text := say(row))]
+
+    def found(chosen: Iterable[Finding]) -> list[Item]:
+        return [
+            Item(rows[index].status.name, finding.message, index)
+            if (index := places.get(finding)) is not None
+            else Item(f"{finding.path}:{finding.line}", finding.message)
+            for finding in chosen
+        ]
+
+    places = {finding: index for index, row in enumerate(rows) for finding in row.findings}
+    warnings = [finding for finding in findings if finding.severity is Severity.WARNING]
+    lesser = Counter(finding.rule for finding in warnings if finding.rule not in _MISLEADING)
+    over = [Item(c.host.title, f"{c.characters:,} of {c.budget:,} characters") for c in costs if c.is_over]
+    has_uses = sum(row.status.uses or 0 for row in rows) >= _USES_TO_TELL
+    every = [
+        Concern("Errors", "fail", "skillctl check --fix", found(f for f in findings if f.severity is Severity.ERROR)),
+        Concern("Failing their holdouts", "fail", "skillctl eval NAME", each(_failure)),
+        Concern("Stale or contradicted", "fail", "skillctl check", found(f for f in warnings if f.rule in _MISLEADING)),
+        Concern("Broken again since adoption", "blocked", "skillctl install --hooks", each(_relapses)),
+        Concern("Behind their upstream", "blocked", "skillctl update", each(_behind)),
+        Concern("Listings that hosts cut short", "blocked", "skillctl doctor", over),
+        Concern("Waiting to be adopted", "quiet", "skillctl status --fetch", each(_waiting)),
+        Concern("Never used on this machine", "quiet", "skillctl retire NAME", each(_unused) if has_uses else []),
+        Concern(
+            "Other warnings",
+            "quiet",
+            "skillctl check",
+            [Item(r, counted(n, "finding")) for r, n in lesser.most_common()],
+        ),
+    ]
+    return [concern for concern in every if concern.items]
+
+
+def _failure(row: ReportRow) -> str | None:
+    return row.evaluation.summary if row.evaluation and row.evaluation.verdict is Verdict.NOT_PROVEN else None
+
+
+def _relapses(row: ReportRow) -> str | None:
+    commits = row.status.relapse_commits
+    return f"in {counted(len(commits), 'commit')}, last in {commits[0][:8]}" if commits else None
+
+
+def _behind(row: ReportRow) -> str | None:
+    return row.upstream.detail if row.upstream and row.upstream.state == "outdated" else None
+
+
+def _waiting(row: ReportRow) -> str | None:
+    status = row.status
+    if status.state == "adopted":
+        return None
+    return status.note or (f"proposed on {status.branch}" if status.state == "proposed" else "not proposed yet")
+
+
+def _unused(row: ReportRow) -> str | None:
+    days = days_since(row.history.added) if row.history else 0
+    return f"added {counted(days, 'day')} ago" if row.status.uses == 0 and days >= _TRIAL_DAYS else None
