@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from skillctl._core.errors import SkillctlError, WrongUsage
-from skillctl._core.findings import Exit
+from skillctl._core.findings import Exit, exit_code
 from skillctl._core.layout import checked_name
 from skillctl._core.repository import Project, open_project
 from skillctl.cli._shared import options, output
@@ -123,7 +123,10 @@ def _reviewed(project: Project, upstream: "Upstream", updated: "Updated", detail
         ]
         lines = [candidate_line(candidate), *shown, f"Resolve these there, then run `skillctl propose {name}`."]
         return _Outcome(name, "conflict", "\n".join(lines), Exit.FAILED, details)
-    output.warn(updated.warnings)
+    output.warn(updated.findings)
+    details["findings"] = [finding.as_json() for finding in updated.findings]
+    if exit_code(updated.findings):
+        return _Outcome(name, "failed", f"{candidate_line(candidate)} It fails `check`.", Exit.FAILED, details)
     review = render_skill(compare_skill(upstream.ours, candidate.skill)).strip()
     evaluation = evaluate_candidate(project, candidate.skill, f"update {name}", output.progress, output.note)
     code = Exit.OK if evaluation.verdict == "unevaluated" else proof_code(evaluation)

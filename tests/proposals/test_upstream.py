@@ -161,6 +161,12 @@ def test_an_import_must_pass_check_and_hold_no_symlink(repo, upstream, skillctl)
     assert not (repo.root / CANDIDATE).exists()
 
 
+def test_what_check_can_mend_is_imported_as_our_edit(repo, upstream, follow, skillctl):
+    upstream.commit("Refer", {f"{THERE}/SKILL.md": f"{SKILL}\nSee [the notes](NOTES.md).\n"})
+    follow()
+    assert ("(notes.md)" in repo.read(f"{HERE}/SKILL.md"), skillctl("update", "--check").code) == (True, 0)
+
+
 def test_a_rule_that_was_safe_there_only_suggests_where_it_matches_here(repo, upstream, skillctl, monkeypatch):
     with monkeypatch.context() as there:
         there.chdir(upstream.root)

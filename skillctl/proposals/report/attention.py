@@ -39,14 +39,12 @@ def concerns(rows: Sequence[ReportRow], findings: Sequence[Finding], costs: Sequ
         return [Item(row.status.name, str(text), index) for index, row in enumerate(rows) if (text := say(row))]
 
     def found(chosen: Iterable[Finding]) -> list[Item]:
-        return [
-            Item(rows[index].status.name, finding.message, index)
-            if (index := places.get(finding)) is not None
-            else Item(f"{finding.path}:{finding.line}", finding.message)
-            for finding in chosen
-        ]
+        """List one item for each skill, and one for each finding elsewhere."""
+        wanted = dict.fromkeys(chosen)
+        elsewhere = [Item(f"{one.path}:{one.line}", one.message) for one in wanted if one not in in_skills]
+        return [*elsewhere, *each(lambda row: _first_of([one.message for one in row.findings if one in wanted]))]
 
-    places = {finding: index for index, row in enumerate(rows) for finding in row.findings}
+    in_skills = {finding for row in rows for finding in row.findings}
     warnings = [finding for finding in findings if finding.severity is Severity.WARNING]
     lesser = Counter(finding.rule for finding in warnings if finding.rule not in _MISLEADING)
     over = [Item(c.host.title, f"{c.characters:,} of {c.budget:,} characters") for c in costs if c.is_over]
@@ -68,6 +66,11 @@ def concerns(rows: Sequence[ReportRow], findings: Sequence[Finding], costs: Sequ
         ),
     ]
     return [concern for concern in every if concern.items]
+
+
+def _first_of(messages: Sequence[str]) -> str | None:
+    first, *others = list(dict.fromkeys(messages)) or [""]
+    return f"{first}, and {len(others)} more" if others else first
 
 
 def _failure(row: ReportRow) -> str | None:

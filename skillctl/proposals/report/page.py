@@ -2,11 +2,13 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
@@ -56,10 +58,15 @@ def render(survey: ReportData) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(counted=counted, thousands="{:,}".format)
+    templates.filters.update(counted=counted, thousands="{:,}".format, with_code=_with_code)
     # The page's policy lets only this script run, should any skill's text ever get past the escaping.
     script = files("skillctl.proposals.report").joinpath("templates/table.js").read_text(encoding="utf-8")
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return templates.get_template("page.html").render(
         survey=survey, sharing=sharing(survey.library), script=script, script_hash=script_hash
     )
+
+
+def _with_code(message: str) -> Markup:
+    """Escape a message, and show what it has in backticks as code."""
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))

@@ -3,16 +3,16 @@
 import os
 from pathlib import Path
 
-from skillctl._core.errors import SkillctlError, refuse_errors
-from skillctl._core.findings import Finding
+from skillctl._core.errors import Refused, SkillctlError
+from skillctl._core.findings import Finding, exit_code
 from skillctl._core.repository import Project
-from skillctl.checks.lint.run import check_candidate
 from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import current_skill, save_candidate
 from skillctl.proposals.edit.foreign_rules import judged_here
 from skillctl.proposals.edit.new import as_ours, check_description
 from skillctl.proposals.upstream.fetch import choose_path, fetch_skill, require_tree
 from skillctl.proposals.upstream.remote import open_remote, split_source
+from skillctl.proposals.upstream.repair import checked
 from skillctl.skills.installers import Installers
 from skillctl.skills.pin import PIN, Pin
 
@@ -30,10 +30,14 @@ def import_upstream(
         ref = remote.resolve(wanted)
         directory = choose_path(require_tree(remote, ref), remote.url, name, path)
         skill, pin = fetch_skill(project, remote, ref, directory, name)
-    skill = judged_here(project, as_ours(project, skill, description)[0])
-    findings = check_candidate(skill, project.tree, project.settings)
-    refuse_errors(findings)
-    return save_candidate(project, name, skill, made_by="new", note=f"Imported from {pin}"), pin, findings
+    given = judged_here(project, as_ours(project, skill, description)[0])
+    skill, findings = checked(project, given)
+    if exit_code(findings):
+        refusal = Refused(findings)
+        refusal.remedy = "Have upstream mend it, give a --description of your own, or lower the rule in the settings."
+        raise refusal
+    note = f"Imported from {pin}" + ("" if skill.digest == given.digest else ", with the repairs of `check --fix`")
+    return save_candidate(project, name, skill, made_by="new", note=note), pin, findings
 
 
 def _require_free_name(project: Project, name: str) -> None:

@@ -1,14 +1,13 @@
 """`update`: look for upstream's changes to an imported skill, and merge them with ours as a candidate."""
 
 import posixpath
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from skillctl._core import layout
 from skillctl._core.discovery import discover
-from skillctl._core.errors import SkillctlError, refuse_errors
+from skillctl._core.errors import SkillctlError
 from skillctl._core.findings import Finding
 from skillctl._core.repository import Project
-from skillctl.checks.lint.run import check_candidate
 from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import candidate_dir, candidate_names, require_skill, save_candidate
 from skillctl.proposals.conflicts import refuse_conflicts
@@ -16,6 +15,7 @@ from skillctl.proposals.edit.foreign_rules import judged_here
 from skillctl.proposals.upstream.fetch import fetch_skill, has_skill, read_upstream, require_tree
 from skillctl.proposals.upstream.merge import merge_files
 from skillctl.proposals.upstream.remote import Ref, Remote
+from skillctl.proposals.upstream.repair import checked
 from skillctl.skills.fix.files import PROOF
 from skillctl.skills.package import regenerate
 from skillctl.skills.pin import PIN, Pin, read_pin, shared_digest, shared_files, with_pin
@@ -40,7 +40,7 @@ class Upstream:
 class Updated:
     candidate: Candidate
     conflicts: list[str]
-    warnings: list[Finding] = field(default_factory=list)
+    findings: list[Finding]
 
 
 def imported_names(project: Project) -> list[str]:
@@ -69,19 +69,18 @@ def look_upstream(project: Project, skill: Skill, pin: Pin, remote: Remote, want
 
 
 def merge_upstream(project: Project, upstream: Upstream, remote: Remote) -> Updated:
-    """Write the merged skill as a candidate. Without conflicts, it must pass `check` first."""
+    """Write the merged skill as a candidate. Conflicts and errors are left there for a person to mend."""
     ours, theirs, pin = upstream.ours, upstream.theirs, upstream.new_pin
     base, renames = _base(project, upstream, remote)
     merged = merge_files(shared_files(base), shared_files(ours), shared_files(theirs), renames)
     skill = regenerate(with_pin(Skill(ours.name, merged.files, ours.directory), pin))
-    warnings: list[Finding] = []
+    findings: list[Finding] = []
     if not merged.conflicts:
         skill = judged_here(project, skill, *(side.files[PROOF] for side in (theirs, ours) if PROOF in side.files))
-        warnings = check_candidate(skill, project.tree, project.settings)
-        refuse_errors(warnings)
+        skill, findings = checked(project, skill)
     edited = ", keeping our edits" if shared_digest(ours) != upstream.pin.digest else ""
     note = f"Updated from {upstream.pin.commit[:8]} to {pin}{edited}"
-    return Updated(save_candidate(project, ours.name, skill, made_by="update", note=note), merged.conflicts, warnings)
+    return Updated(save_candidate(project, ours.name, skill, made_by="update", note=note), merged.conflicts, findings)
 
 
 def _followed(name: str, pin: Pin, remote: Remote) -> Ref:
