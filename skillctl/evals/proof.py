@@ -91,7 +91,14 @@ def prove(
     validator: str | None = None,
 ) -> Proof:
     """Judge rules by their evidence, by the commits that it came from, and by the tracked files of `tree`."""
-    proof, tree = prove_on_evidence(rules, evidence, keep), tree or project.tree
+    proof = prove_on_evidence(rules, evidence, keep)
+    return prove_on_repository(project, name, proof, evidence, tree or project.tree, validator)
+
+
+def prove_on_repository(
+    project: Project, name: str, proof: Proof, evidence: Evidence, tree: Tree, validator: str | None = None
+) -> Proof:
+    """Go on from `prove_on_evidence`. The same rules stay, but more of them may turn out unsafe."""
     unsafe = _UnsafeReasons({rule.id: rule.reason for rule in proof.rules if not rule.safe})
     receipts, paths = [item for item in evidence if isinstance(item, Receipt)], tracked_in_scope(project, name, tree)
     matches = _matches(project, proof.rules, tree, paths)
@@ -104,8 +111,10 @@ def prove(
         if files := sum(rule.id in change.rule_ids for change in remaining):
             unsafe.add([rule.id], f"it also matches in {counted(files, 'tracked file')} that nobody has confirmed")
     settled = {change.path for change in matches} - {change.path for change in remaining}
-    for rule_ids, reason in _conflicts_with_commits(project, proof.rules, receipts, tree, set(paths) - settled):
-        unsafe.add(rule_ids, reason)
+    conflicts = _conflicts_with_commits(project, proof.rules, receipts, tree, set(paths) - settled)
+    # Replaying whole commits is slow, and a rule needs only one reason to be unsafe.
+    while any(rule.id not in unsafe.reasons for rule in proof.rules) and (conflict := next(conflicts, None)):
+        unsafe.add(*conflict)
     judged = _judged(proof.rules, as_examples(evidence), unsafe)
     for index, rule in enumerate(judged):
         confirmed = sum(rule.id in change.rule_ids for change in matches)

@@ -19,7 +19,7 @@ from skillctl.learn.mine.linters import Linters
 from skillctl.learn.mine.provability import looks_provable
 from skillctl.learn.mine.rank import rank_clusters
 from skillctl.learn.mine.relapses import Relapses
-from skillctl.learn.mine.run import MinedHistory
+from skillctl.learn.mine.run import MinedHistory, frozen_heap
 from skillctl.learn.mine.summary import name_for, summary_of, typical_site
 from skillctl.learn.mine.take import isolated_changes
 from skillctl.learn.mine.track_record import TrackRecord
@@ -93,6 +93,7 @@ def preload_scanner() -> Iterator[None]:
         yield
 
 
+@frozen_heap()
 def best_fixes(project: Project, mined: MinedHistory, limit: int, progress: Progress) -> list[Fix]:
     if not mined.clusters:
         return []
@@ -107,10 +108,15 @@ def best_fixes(project: Project, mined: MinedHistory, limit: int, progress: Prog
     ]
 
 
+@frozen_heap()
 def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> list[Fix]:
-    from skillctl.learn.mine.prove import try_fix  # a plain listing never loads the learner
+    from skillctl.learn.mine.prove import try_fix, try_fixes  # a plain listing never loads the learner
 
-    trials = [(fix, try_fix(project, fix.cluster)) for fix in progress(fixes, "Proving", len(fixes))]
+    clusters = [fix.cluster for fix in fixes]
+    # The commits behind an agent's corrections are in a store that only this process sees.
+    is_history = all(fix.track for fix in fixes)
+    results = try_fixes(project, clusters) if is_history else (try_fix(project, cluster) for cluster in clusters)
+    trials = zip(fixes, progress(results, "Proving", len(fixes)), strict=True)
     judged = [replace(fix, proven=t.is_proven, safe=t.is_safe, still_needed=t.remaining) for fix, t in trials]
     return sorted(judged, key=lambda fix: not fix.proven)
 

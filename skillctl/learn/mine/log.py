@@ -26,6 +26,7 @@ _DIFF_OPTIONS = (
     *("--diff-filter=ADMR", "--format=%ndiff --git %x01%H%x01%P%x01%ct%x01%an%x01%aN%x01%ae%x01%s"),
 )
 _LOG_OPTIONS = ("--no-show-signature", "--no-notes", "--no-follow", "--encoding=UTF-8")
+_OLD_LINE, _NEW_LINE = re.compile(rb"\n<(.*)"), re.compile(rb"\n>(.*)")
 _REVERTS = re.compile(r"This reverts commit ([0-9a-f]{40,64})")
 
 
@@ -44,7 +45,7 @@ class HistoryScope:
         return ["--no-merges", "--full-history", *since, "HEAD", "--", *(path or "." for path in self.paths)]
 
 
-@dataclass
+@dataclass(slots=True)
 class FileDiff:
     """One file of a commit. A file that came or went has one path for both, and no edits."""
 
@@ -58,6 +59,18 @@ class FileDiff:
     def edits(self) -> list[LineEdit]:
         hunks = self.hunks.decode(errors="replace").split("\n@@") if self.is_edit else ()
         return [edit for hunk in hunks for edit in _read_hunk(hunk)]
+
+    @property
+    def erased(self) -> str:
+        return b"\n".join(_OLD_LINE.findall(self.hunks)).decode(errors="replace")
+
+    @property
+    def written(self) -> str:
+        return b"\n".join(_NEW_LINE.findall(self.hunks)).decode(errors="replace")
+
+    @property
+    def is_new(self) -> bool:
+        return not self.is_edit and self.hunks.startswith(b" -0,0 ")
 
 
 @dataclass

@@ -1,12 +1,16 @@
 """Whether a mined fix would end as a proven skill."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
 
 from skillctl._core.errors import Refused
+from skillctl._core.process_pool import process_pool, usable_cores
 from skillctl._core.records import dump_json
 from skillctl._core.repository import Project
-from skillctl.evals.file_cases import evaluate_files
-from skillctl.evals.proof import as_examples, prove
+from skillctl.evals.file_cases import evaluate_files, suite_gaps
+from skillctl.evals.proof import as_examples, prove_on_evidence, prove_on_repository
 from skillctl.evals.results import Verdict
 from skillctl.learn.distill.learner import learn
 from skillctl.learn.mine.clusters import Cluster
@@ -18,6 +22,10 @@ from skillctl.skills.evidence.receipts import Receipt
 from skillctl.skills.fix.files import LAUNCHER_COMMAND
 from skillctl.skills.fix.storage import rule_files
 from skillctl.skills.skill import MANIFEST, Skill
+
+_MOST_WORKERS = 6
+_FIXES_A_WORKER = 3
+"""Starting a worker takes about as long as one fix."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,16 @@ class FixTrial:
     """The tracked files in which its rules still match."""
 
 
+def try_fixes(project: Project, clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
+    """Try fixes of the repository's own history, in order, on several cores where that pays."""
+    workers = min(usable_cores(), _MOST_WORKERS, len(clusters) // _FIXES_A_WORKER)
+    if workers < 2:
+        yield from map(partial(try_fix, project), clusters)
+        return
+    with process_pool(workers) as pool:
+        yield from pool.map(partial(_try_in_worker, project.root), clusters)
+
+
 def try_fix(project: Project, cluster: Cluster) -> FixTrial:
     """Take a fix under a new name and distill it, without writing anything."""
     name = name_for(cluster)
@@ -40,10 +58,20 @@ def try_fix(project: Project, cluster: Cluster) -> FixTrial:
         return FixTrial()
     cases = [item for item in items if isinstance(item, FileCase)]
     evidence = [item for item in items if not isinstance(item, FileCase)]
-    if sum(isinstance(item, Receipt) for item in evidence) < 2 or not (rules := learn(as_examples(evidence))):
+    if sum(isinstance(item, Receipt) for item in evidence) < 2 or any(suite_gaps(cases, evidence)):
         return FixTrial()
-    proof = prove(project, name, rules, evidence)
+    proof = prove_on_evidence(learn(as_examples(evidence)), evidence)
     skill = Skill(name, {}).with_files({**rule_files(proof.rules), MANIFEST: dump_json({"fix": LAUNCHER_COMMAND})})
     if not proof.rules or evaluate_files(skill, cases, evidence).verdict is not Verdict.PROVEN:
         return FixTrial()
+    proof = prove_on_repository(project, name, proof, evidence, project.tree)
     return FixTrial(True, all(rule.safe for rule in proof.rules), tuple(change.path for change in proof.remaining))
+
+
+def _try_in_worker(root: Path, cluster: Cluster) -> FixTrial:
+    return try_fix(_project_at(root), cluster)
+
+
+@cache
+def _project_at(root: Path) -> Project:
+    return Project(root)

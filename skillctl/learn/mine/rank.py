@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.head_files import HeadFiles
-from skillctl.learn.mine.relapses import FileChurn
 from skillctl.learn.mine.signs import recency, saturated, weigh_signs
-from skillctl.learn.mine.sites import Changeset
+from skillctl.learn.mine.sites import Changeset, FileChurn
 from skillctl.learn.mine.track_record import TrackRecord, track_records
 
 # Searching costs time, so each step looks only at the best of the step before.

@@ -45,6 +45,16 @@ class RecordOptions:
     """Whether a refused file is left out and reported, or stops everything."""
 
 
+@dataclass(frozen=True)
+class _ScreenedFile:
+    data: bytes
+    findings: list[Finding]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity is Severity.ERROR]
+
+
 @dataclass
 class Recording:
     name: str
@@ -58,6 +68,8 @@ class Recording:
     skipped: list[Skipped] = field(default_factory=list)
     suspects: list[str] = field(default_factory=list)
     warnings: list[Finding] = field(default_factory=list)
+    screened: dict[Item, _ScreenedFile] = field(default_factory=dict, repr=False)
+    """Kept, as dumping and screening an item is most of the cost of recording it."""
 
     @property
     def receipts(self) -> list[str]:
@@ -180,7 +192,7 @@ def _validated_receipts(
 def _validator_failed(project: Project, change: FileFix, options: RecordOptions, validation: Validation) -> Refused:
     """Build the refusal for a failed validator, with its output unless that holds what must never be echoed."""
     receipt = _as_receipt(change, options, validation)
-    errors = _errors_in(project, options.name, receipt)
+    errors = _screen(project, Recording(options.name), receipt).errors
     if any(finding.code > Exit.EVIDENCE_POOR for finding in errors):
         return Refused(errors)
     output = "".join(f"  | {line}\n" for line in validation.excerpt.splitlines())
@@ -213,23 +225,26 @@ def _unused(siblings: Iterable[Sibling], used: set[str]) -> Iterable[Sibling]:
 
 
 def _passes_screen(project: Project, item: Item, recording: Recording) -> bool:
-    errors = _errors_in(project, recording.name, item)
+    errors = _screen(project, recording, item).errors
     if errors:
         recording.skipped.append(Skipped(item.path, f"refused by screen ({errors[0].rule}: {errors[0].message})"))
     return not errors
 
 
-def _errors_in(project: Project, name: str, item: Item) -> list[Finding]:
-    findings = screen_files({file_of(name, item): _dump(item)}, project.settings)
-    return [finding for finding in findings if finding.severity is Severity.ERROR]
+def _screen(project: Project, recording: Recording, item: Item) -> _ScreenedFile:
+    if item not in recording.screened:
+        data = _dump(item)
+        findings = screen_files({file_of(recording.name, item): data}, project.settings)
+        recording.screened[item] = _ScreenedFile(data, findings)
+    return recording.screened[item]
 
 
 def _write(project: Project, recording: Recording, *, dry_run: bool) -> None:
-    files = {file_of(recording.name, item): _dump(item) for item in recording.items}
-    findings = screen_files(files, project.settings) if files else []
+    files = {file_of(recording.name, item): _screen(project, recording, item) for item in recording.items}
+    findings = [finding for file in files.values() for finding in file.findings]
     refuse_errors(findings)
     recording.warnings = findings
-    targets = {layout.inside(project.root, path): data for path, data in files.items()}
+    targets = {layout.inside(project.root, path): file.data for path, file in files.items()}
     if not dry_run:
         # The fixed files go last, so that running again after a crash still finds something new, and finishes.
         for target, data in reversed(targets.items()):

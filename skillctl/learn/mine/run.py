@@ -3,7 +3,8 @@
 import gc
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -41,6 +42,16 @@ def mine_history(project: Project, scope: HistoryScope, progress: Progress) -> M
         return clustered(project, scan_history(project.git, scope, progress), scope, SWEEP_FILES)
     finally:
         gc.enable()
+
+
+@contextmanager
+def frozen_heap() -> Iterator[None]:
+    """Keep the garbage collector from walking what was mined, again and again, during later work."""
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
 
 
 def mine_reviews(

@@ -8,9 +8,13 @@ from itertools import chain, islice
 from skillctl.learn.mine.changes import file_type
 from skillctl.learn.mine.forms import Form
 from skillctl.learn.mine.head_files import HeadFiles
-from skillctl.learn.mine.relapses import FileChurn, Revision
+from skillctl.learn.mine.log import FileDiff
+from skillctl.learn.mine.relapses import Revision
+from skillctl.learn.mine.sites import FileChurn
 from skillctl.learn.mine.word_index import WordIndex
 from skillctl.skills.fix.generated import is_generated
+
+_HEADER_BYTES = 2000
 
 
 class PresentCode:
@@ -39,9 +43,9 @@ class PastCode:
         self._by_path: dict[str, list[FileChurn]] = defaultdict(list)
         self._by_kind: dict[str, list[FileChurn]] = defaultdict(list)
         for item in churn:
-            self._by_path[item.path].append(item)
+            self._by_path[item.diff.path].append(item)
         for path, items in self._by_path.items():
-            if not any(item.is_new and is_generated(item.written) for item in items):
+            if not any(diff.is_new and _starts_generated(diff) for _, diff in items):
                 self._by_kind[file_type(path)] += items
         self._index = cache(self._make_index)
 
@@ -52,21 +56,29 @@ class PastCode:
             items = self._by_kind[kind]
             touched += [items[at] for at in self._index(kind).having(form.pattern.words)]
         later = [item for item in touched if item.revision.order > after]
-        written = [form.count(item.written.decode(errors="replace")) for item in later]
+        written = [form.count(item.diff.written) for item in later]
         writers = {item.revision for item, count in zip(later, written, strict=True) if count}
         for item, count in zip(later, written, strict=True):
             if item.revision in writers:  # the other commits can only have lost it
-                yield item.revision, count - form.count(item.erased.decode(errors="replace"))
+                yield item.revision, count - form.count(item.diff.erased)
 
     def writer_of(self, lines: str, path: str, before: int) -> Revision | None:
         """Find the last commit before order `before` that wrote these lines in a file, or without lines, the file."""
-        wanted = lines.strip().encode()
-        earlier = (item for item in self._by_path[path] if item.revision.order < before)
-        writers = (item for item in earlier if (wanted in item.written if wanted else item.is_new))
-        return next((item.revision for item in writers if not wanted or wanted not in item.erased), None)
+        wanted = lines.strip()
+        first = wanted.partition("\n")[0].encode()
+        for revision, diff in self._by_path[path]:
+            if revision.order >= before or first not in diff.hunks:
+                continue
+            if diff.written.count(wanted) > diff.erased.count(wanted) if wanted else diff.is_new:
+                return revision
+        return None
 
     def _make_index(self, kind: str) -> WordIndex:
-        return WordIndex((item.written + b" " + item.erased for item in self._by_kind[kind]), self._words[kind])
+        return WordIndex((diff.hunks for _, diff in self._by_kind[kind]), self._words[kind])
+
+
+def _starts_generated(diff: FileDiff) -> bool:
+    return is_generated(diff.hunks[:_HEADER_BYTES].partition(b"\n")[2])
 
 
 def _words_by_kind(forms: Iterable[Form]) -> dict[str, set[str]]:

@@ -4,14 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from typing import NamedTuple
 
 from skillctl._core.git import Git
 from skillctl._core.progress import Progress
 from skillctl.learn.mine.changes import FixOrigin, correction_from, is_evidence_path
 from skillctl.learn.mine.edits import EditShape, Key, LineEdit, exact_key, is_small, shape_of
-from skillctl.learn.mine.log import Commit, HistoryScope, count_commits, read_commits, reverted_commits
+from skillctl.learn.mine.log import Commit, FileDiff, HistoryScope, count_commits, read_commits, reverted_commits
 from skillctl.learn.mine.noise import is_automatic, is_bot, noise_announced, noise_in
-from skillctl.learn.mine.relapses import FileChurn, Revision, churn_of
+from skillctl.learn.mine.relapses import Revision
 
 _QUICK_REVERT_SECONDS = 30 * 24 * 3600
 
@@ -40,6 +41,13 @@ class EditSite:
 
     def __post_init__(self) -> None:
         self.key = exact_key(self.shape)
+
+
+class FileChurn(NamedTuple):
+    """All that one commit did to one file."""
+
+    revision: Revision
+    diff: FileDiff
 
 
 @dataclass
@@ -90,7 +98,7 @@ def scan_history(git: Git, scope: HistoryScope, progress: Progress) -> HistorySc
         for diff in commit.files:
             if is_handwritten(diff.path):
                 scan.add(changeset, diff.path, diff.old_path, diff.edits)
-                churn.append(churn_of(revision, diff))
+                churn.append(FileChurn(revision, diff))
             elif diff.is_edit:
                 scan.dropped["lock, generated and excluded files"] += 1
     lasting = list(_without_reversed(scan.sites))

@@ -1,6 +1,5 @@
 """What became of a fix: who broke it again, how often it was made again, and whether later code follows it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,9 +8,9 @@ from itertools import pairwise
 from skillctl.learn.mine.clusters import Cluster, is_deliberate
 from skillctl.learn.mine.forms import Form, forms_of
 from skillctl.learn.mine.head_files import HeadFiles
-from skillctl.learn.mine.relapses import FileChurn, Relapses, Revision, count_relapses
+from skillctl.learn.mine.relapses import Relapses, Revision, count_relapses
 from skillctl.learn.mine.search import PastCode, PresentCode
-from skillctl.learn.mine.sites import Changeset
+from skillctl.learn.mine.sites import Changeset, FileChurn
 
 _ONE_SITTING_SECONDS = 24 * 3600
 _CLEARED = 0.85
@@ -63,14 +62,14 @@ class TrackRecord:
         """Whether most of the code that was written since the fix is right today, at once or by a later fix."""
         if self.is_new_form_gone:
             return False
-        if self.old is None or not (wrong := _net_total(self._gains)):
+        if self.old is None or not (wrong := self.relapses.places):
             return True
         still_wrong = self.present.count(self.old, wrong)
         if 2 * still_wrong < wrong or self.new is None:
             return 2 * still_wrong < wrong
         fixes = {changeset.origin.new for changeset in self._fixes}
-        right = _net_total([gain for gain in self.past.gains(self.new, self._start) if gain[0].id not in fixes])
-        return 2 * still_wrong < wrong + right
+        right = count_relapses(gain for gain in self.past.gains(self.new, self._start) if gain[0].id not in fixes)
+        return 2 * still_wrong < wrong + right.places
 
     @cached_property
     def _fixes(self) -> list[Changeset]:
@@ -97,11 +96,3 @@ def track_records(clusters: Sequence[Cluster], head_files: HeadFiles, churn: Seq
     forms = [form for pair in sides for form in pair if form]
     present, past = PresentCode(head_files, forms), PastCode(churn, forms)
     return [TrackRecord(cluster, old, new, present, past) for cluster, (old, new) in zip(clusters, sides, strict=True)]
-
-
-def _net_total(gains: Sequence[tuple[Revision, int]]) -> int:
-    """Count the places that commits added, each less those that it took away."""
-    totals: Counter[Revision] = Counter()
-    for revision, gain in gains:
-        totals[revision] += gain
-    return (+totals).total()

@@ -9,7 +9,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from skillctl.skills.fix.syntax_rules import SyntaxRule
 _UNPARSED = "\tunparsed"
 """Ends the id of the rule that finds a rule's keywords in code that the grammar can't read."""
 _SECONDS_PER_MEGABYTE = 10
+_FILES_REMEMBERED = 100
 _IGNORE_FILES = ("hidden", "dot", "exclude", "global", "parent", "vcs")
 
 
@@ -48,6 +49,21 @@ class SyntaxMatch:
 
 def scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[list[SyntaxMatch]]:
     """Find the matches in each (path, text). A path may come more than once."""
+    known = _known_matches(tuple(rules))
+    fresh = [file for file in dict.fromkeys(files) if file not in known]
+    found = dict(zip(fresh, _scan(rules, fresh), strict=True))
+    if len(known) + len(found) <= _FILES_REMEMBERED:
+        known.update(found)
+    return [list(found[file] if file in found else known[file]) for file in files]
+
+
+@lru_cache(maxsize=8)
+def _known_matches(_rules: tuple[SyntaxRule, ...]) -> dict[tuple[str, str], list[SyntaxMatch]]:
+    """Return the memo for some rules. Learning and proving run them on the same few files again and again."""
+    return {}
+
+
+def _scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[list[SyntaxMatch]]:
     found: list[list[SyntaxMatch]] = [[] for _ in files]
     rounds: list[dict[str, int]] = []
     seen: dict[str, int] = defaultdict(int)

@@ -7,6 +7,7 @@ import tomllib
 import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from posixpath import splitext
 from xml.parsers import expat
 
@@ -41,6 +42,7 @@ def new_syntax_error(path: str, before: str, after: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=64)  # learning a rule makes the same edits many times
 def _refusal(check: Callable[[str], object], text: str) -> str | None:
     try:
         check(text)

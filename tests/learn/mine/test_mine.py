@@ -1,4 +1,5 @@
 from skillctl._core.progress import silent
+from skillctl.learn.mine import prove
 from skillctl.learn.mine.run import mine_history, scope_of
 from skillctl.learn.mine.take import best_evidence
 from tests.learn.mine.evidence import NAME, counter_examples, fake_token, fixed_files, receipts, stored, sweep
@@ -308,3 +309,19 @@ def test_bad_input_is_explained(repo, skillctl):
     for args, code, said in cases:
         run = skillctl("mine", *args)
         assert run.code == code and said in run.err, args
+
+
+def test_worker_processes_prove_as_one_process_does(repo, mine, monkeypatch):
+    sweep(repo, NAMES)
+    rewrite(repo, "call(old_way)\n", "call(new_way)\n")
+    alone = mine("--prove")
+    monkeypatch.setattr(prove, "_FIXES_A_WORKER", 1)
+    monkeypatch.setattr(prove, "usable_cores", lambda: 2)
+    assert mine("--prove") == alone
+    assert [fix["proven"] for fix in alone["fixes"]] == [True, True]
+
+
+def test_a_draft_that_ast_grep_refuses_does_not_stop_the_proof(repo, mine):
+    code = "try:\n    {}()\nexcept%s:\n    pass\n"
+    rewrite(repo, code % "", code % " Exception", path="src/{}.py")
+    assert [fix["proven"] for fix in mine("--prove")["fixes"]] == [True]

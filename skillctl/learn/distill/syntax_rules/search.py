@@ -25,6 +25,7 @@ from skillctl.skills.fix.parsing import COMMENTS, SourceTree, parse, span_of
 from skillctl.skills.fix.prefilter import METAVARIABLE
 from skillctl.skills.fix.replay import Example, Grade, fit, replay, with_fixed_files
 from skillctl.skills.fix.rule import Author, FixRule
+from skillctl.skills.fix.scanner import InvalidRule
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 
 MOST_RULES = 16
@@ -81,7 +82,10 @@ def learn_syntax_rules(examples: Sequence[Example]) -> list[FixRule]:
         tried.add(attempt)
         if not (found := _rules_for(sites, cases, taken=[rule.id for rule in rules])):
             continue
-        extended = fit([*rules, *found], examples)
+        try:
+            extended = fit([*rules, *found], examples)
+        except InvalidRule:  # such as `except:`, which is no whole node without its block
+            continue
         replays = replay(extended, with_fixed_files(examples))
         texts = [plain(done.result.text) for done in replays[: len(cases)]]
         if all(done.grade is not Grade.WRONG for done in replays) and texts != [case.text for case in cases]:

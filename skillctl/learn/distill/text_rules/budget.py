@@ -1,7 +1,7 @@
 """Bounds the search by steps of work, so that its result doesn't depend on the machine or its load."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 from skillctl.skills.fix.text.clock import Meter, OutOfTime
@@ -14,12 +14,29 @@ class OutOfSteps(OutOfTime):
 class SearchBudget(Meter):
     """A meter that can also give a part of the search an allowance."""
 
-    _limit = math.inf
+    def __init__(self, seconds: float) -> None:
+        super().__init__(seconds)
+        self._limit = math.inf
+        self._known: dict[Hashable, tuple[str, int]] = {}
 
     def tick(self, steps: int = 1) -> None:
-        super().tick(steps)
+        self.steps += steps
+        if self.steps >= self._next_check:
+            super().tick(0)
         if self.steps > self._limit:
             raise OutOfSteps
+
+    def memoized(self, key: Hashable, work: Callable[[], str]) -> str:
+        """Do some work once. A repeat is charged the same steps, so that the search ends where it would have."""
+        if key in self._known and self.steps + self._known[key][1] <= self._limit:
+            result, steps = self._known[key]
+            self.tick(steps)
+            return result
+        start = self.steps
+        result = work()
+        if self.steps <= self._limit:
+            self._known[key] = result, self.steps - start
+        return result
 
     @contextmanager
     def allowing(self, steps: int) -> Iterator[None]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
+from skillctl.learn.distill.text_rules.budget import SearchBudget
 from skillctl.learn.distill.text_rules.costs import literal_text
 from skillctl.learn.distill.text_rules.patterns import Pattern
 from skillctl.learn.distill.text_rules.tokens import stems, words
@@ -105,12 +106,17 @@ def _conversions(slot: str) -> Sequence[str]:
 
 
 def _evaluate(slot: str, lookup: Lookup | None, window: Window) -> str:
-    try:
-        return render(
-            f"«{slot}»", window.case.document, TextMatch(window.start, window.end, {}), [lookup] if lookup else []
-        )
-    except CannotFix:
-        return ""
+    document = window.case.document
+
+    def rendered() -> str:
+        try:
+            return render(f"«{slot}»", document, TextMatch(window.start, window.end, {}), [lookup] if lookup else [])
+        except CannotFix:
+            return ""
+
+    if isinstance(document.meter, SearchBudget):  # a window is in many groups, and each looks up the same values
+        return document.meter.memoized((slot, lookup, document, window.start, window.end), rendered)
+    return rendered()
 
 
 def _outside_slots(seed: Window) -> Iterator[tuple[str, float, Lookup | None]]:

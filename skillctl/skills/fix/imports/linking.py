@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from ast_grep_py import SgNode
 
@@ -68,16 +69,15 @@ def link_imports(path: str, before: str, edited: str, wanted: Sequence[Imports],
 
 def broken_import(path: str, before: str, after: str) -> str | None:
     """Describe how a change breaks the file's imports, or return None if it doesn't."""
-    new = _read(path, after)
-    return next(_breakages(new.with_text(before), new), None) if new and before != after else None
+    old, new = _read(path, before), _read(path, after)
+    return next(_breakages(old, new), None) if old and new and before != after else None
 
 
 def newly_unbound(path: str, before: str, after: str) -> set[str]:
     """Find the names that a change brings into use although the file neither imports nor defines them."""
-    new = _read(path, after)
-    if not new:
+    old, new = _read(path, before), _read(path, after)
+    if not old or not new:
         return set()
-    old = new.with_text(before)
     # Comparing counts first saves resolving every name in the file.
     names = (
         name for name in new.names_needing_import() if len(new.identifiers[name]) != len(old.identifiers.get(name, ()))
@@ -150,6 +150,7 @@ def with_imports_of(path: str, before: str, after: str) -> str:
     return mark + "".join(p if p.endswith("\n") else f"{p}\n" for p in pieces[:-1]) + "".join(pieces[-1:])
 
 
+@lru_cache(maxsize=64)  # as many as there are cached syntax trees
 def _read(path: str, text: str) -> EditableFile | None:
     language = language_of(path) or ""
     return _FILE_TYPES[language](path, language, text) if language in _FILE_TYPES else None
