@@ -5,14 +5,16 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from io import BufferedReader
+from itertools import count
 from typing import cast
 
-from skillctl._core.git import Git
+from skillctl._core.git import Git, GitFailed
 from skillctl._core.limits import MEGABYTE
 from skillctl.learn.mine.edits import LineEdit, split_hunk
 
 COMMIT_LINES = 20_000
 """Past this many lines of edits, the rest of a commit's files are not read."""
+_MOST_FAILURES = 50
 _DIFF_BYTES = 2 * MEGABYTE
 _SECTION = b"\ndiff --git "
 """Starts each file's diff and, by the format below, each commit, so that one split finds both."""
@@ -103,25 +105,43 @@ def reverted_commits(git: Git) -> set[str]:
     return dropped
 
 
-def read_commits(git: Git, scope: HistoryScope) -> Iterator[Commit]:
-    """Yield commits, newest first, with their text files."""
-    with git.stream("log", *_LOG_OPTIONS, *_DIFF_OPTIONS, *scope.arguments) as stream:
-        commit, lines = None, 0
-        for section in _sections(cast(BufferedReader, stream)):
-            if section.startswith(_HEADER):
-                if commit:
+def read_commits(git: Git, scope: HistoryScope, notes: list[str]) -> Iterator[Commit]:
+    """Yield commits, newest first, with their text files. A few whose files git lacks are passed over, with a note."""
+    skip, last = 0, None
+    for failures in count():
+        try:
+            with git.stream("log", *_LOG_OPTIONS, *_DIFF_OPTIONS, f"--skip={skip}", *scope.arguments) as stream:
+                for commit in _parse_log(cast(BufferedReader, stream)):
+                    last = commit.id
                     yield commit
-                commit, lines = _read_header(section), 0
-            elif not commit or commit.is_huge or section.startswith(_OVERSIZED):
-                continue
-            elif diff := _read_file(section):
-                lines += diff.hunks.count(b"\n") if diff.is_edit else 0
-                commit.is_huge = lines >= COMMIT_LINES
-                commit.files += [] if commit.is_huge else [diff]
-            else:
-                commit.binary_files += b"\nBinary files a/" in section and b" and b/" in section
-        if commit:
-            yield commit
+        except GitFailed as error:
+            if failures == _MOST_FAILURES or "unable to read" not in error.message:
+                raise
+            # git stops either within the last commit that it named, or before it names the next.
+            skip = max(skip, git.text("rev-list", *scope.arguments).split().index(last) if last else 0) + 1
+        else:
+            if failures:
+                notes.append("This clone lacks the content of some files, so their commits were not read in full.")
+            return
+
+
+def _parse_log(stream: BufferedReader) -> Iterator[Commit]:
+    commit, lines = None, 0
+    for section in _sections(stream):
+        if section.startswith(_HEADER):
+            if commit:
+                yield commit
+            commit, lines = _read_header(section), 0
+        elif not commit or commit.is_huge or section.startswith(_OVERSIZED):
+            continue
+        elif diff := _read_file(section):
+            lines += diff.hunks.count(b"\n") if diff.is_edit else 0
+            commit.is_huge = lines >= COMMIT_LINES
+            commit.files += [] if commit.is_huge else [diff]
+        else:
+            commit.binary_files += b"\nBinary files a/" in section and b" and b/" in section
+    if commit:
+        yield commit
 
 
 def _sections(stream: BufferedReader) -> Iterator[bytes]:

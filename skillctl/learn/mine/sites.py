@@ -83,7 +83,7 @@ def scan_history(git: Git, scope: HistoryScope, progress: Progress) -> HistorySc
     reverted = reverted_commits(git)
     is_handwritten = cache(lambda path: is_evidence_path(path) and not scope.excludes(path))
     huge, churn = [], []
-    for age, commit in enumerate(progress(read_commits(git, scope), "Reading history", scan.read)):
+    for age, commit in enumerate(progress(read_commits(git, scope, scan.notes), "Reading history", scan.read)):
         if commit.id in reverted:
             scan.dropped["reverted commits"] += 1
             continue

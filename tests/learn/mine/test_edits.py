@@ -24,7 +24,7 @@ def test_the_edits_read_from_git_make_the_new_files(repo, befores, afters):
     paths = [f"file {number}" for number in range(30)]
     repo.commit("Before", dict(zip(paths, befores, strict=True)))
     commit = repo.commit("After", dict(zip(paths, afters, strict=True)))
-    commits = list(read_commits(repo.project.git, HistoryScope(None, (), lambda _: False)))
+    commits = list(read_commits(repo.project.git, HistoryScope(None, (), lambda _: False), []))
     edits = {diff.path: diff.edits for read in commits if read.id == commit for diff in read.files}
     assert [apply_edits(before, edits.get(path, [])) for path, before in zip(paths, befores, strict=True)] == afters
 

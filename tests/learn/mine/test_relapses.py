@@ -129,3 +129,16 @@ def test_the_index_finds_the_texts_that_have_all_the_words():
     index = WordIndex((rng.choice(["(", " ", "\r\n", "“"]).join(text).encode() for text in texts), words)
     for asked in (rng.sample(words, rng.randrange(1, 4)) for _ in range(50)):
         assert index.having(asked) == {at for at, text in enumerate(texts) if set(asked) <= set(text)}
+
+
+def test_a_commit_whose_file_is_missing_from_the_clone_hides_no_other(repo, mine):
+    sweep(repo, NAMES)
+    repo.commit("Add a film", {"film.bin": "\0large"})
+    blob = repo.git("rev-parse", "HEAD:film.bin")
+    repo.commit("Work", {"app/a.py": fetcher("a")})
+    repo.commit("Drop the film", {"film.bin": None, "notes.txt": "Gone.\n"})
+    repo.commit("Work", {"app/b.py": fetcher("b")})
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    listing = mine()
+    assert list(map(record_of, listing["fixes"])) == [(2, 1, 1)]
+    assert "lacks the content" in listing["notes"][0]
