@@ -1,11 +1,21 @@
 """Logs in the shapes that the hosts write, for quick tests and the benchmark. `tests/hosts` reads the real ones."""
 
 import json
+import sqlite3
 import time
 import uuid
+from contextlib import closing
 from datetime import UTC, datetime
 
 from skillctl._core.diffs import unified_diff
+from skillctl._core.text import digest
+
+_OPENCODE_TABLES = """PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS session (id, parent_id, directory, time_created);
+CREATE TABLE IF NOT EXISTS message (id, session_id, time_created, data);
+CREATE TABLE IF NOT EXISTS part (id, message_id, data);
+CREATE INDEX IF NOT EXISTS by_session ON message (session_id, time_created, id);
+CREATE INDEX IF NOT EXISTS by_message ON part (message_id, id);"""
 
 
 class Session:
@@ -77,3 +87,62 @@ class CodexSession(Session):
     def run(self, command, output):
         steps = [{"type": "unknown", "cmd": command}]
         return self.add("CommandExecution", parsed_cmd=steps, aggregated_output=output, status="completed")
+
+
+class GeminiSession(Session):
+    def start(self):
+        self.rows.append({"sessionId": self.id, "projectHash": digest(str(self.cwd)), "startTime": self.stamp()})
+
+    def add(self, kind, **more):
+        self.rows.append({"id": str(uuid.uuid4()), "timestamp": self.stamp(), "type": kind, **more})
+        return self
+
+    def say(self, text):
+        return self.add("user", content=[{"text": text}])
+
+    def use(self, tool, given, shown):
+        call = {"id": str(uuid.uuid4()), "name": tool, "args": given, "status": "success", "resultDisplay": shown}
+        return self.add("gemini", toolCalls=[call])
+
+    def change(self, name, before, after):
+        shown = {"filePath": str(self.cwd / name), "originalContent": before or "", "newContent": after}
+        return self.use("write_file", {"file_path": name, "content": after}, shown)
+
+    def run(self, command, output):
+        return self.use("run_shell_command", {"command": command}, output)
+
+
+class OpenCodeSession(Session):
+    def add(self, role, **part):
+        self.stamp()
+        self.rows.append({"info": {"role": role, "time": {"created": int(self.time * 1000)}}, "parts": [part]})
+        return self
+
+    def say(self, text):
+        return self.add("user", type="text", text=text)
+
+    def use(self, tool, given, output):
+        state = {"status": "completed", "input": given, "output": output}
+        return self.add("assistant", type="tool", tool=tool, state=state)
+
+    def change(self, name, _before, after):
+        return self.use("write", {"filePath": name, "content": after}, "Done.")
+
+    def run(self, command, output):
+        return self.use("bash", {"command": command}, output)
+
+    def save(self, directory):
+        directory.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(directory / "opencode.db")) as database, database:
+            database.executescript(_OPENCODE_TABLES)
+            database.execute("INSERT INTO session VALUES (?, NULL, ?, 0)", (self.id, str(self.cwd)))
+            for number, row in enumerate(self.rows):
+                key, (part,) = f"{self.id}-{number}", row["parts"]
+                database.execute(
+                    "INSERT INTO message VALUES (?, ?, ?, ?)", (key, self.id, number, json.dumps(row["info"]))
+                )
+                database.execute("INSERT INTO part VALUES (?, ?, ?)", (key, key, json.dumps(part)))
+        return directory / "opencode.db"
+
+
+SESSIONS = (ClaudeCodeSession, CodexSession, GeminiSession, OpenCodeSession)

@@ -79,6 +79,8 @@ def command(
         for note in reconcile_all(project, fetched=False):  # or a holdout that reviewers removed would still be run
             output.note(note)
         docket = eval_plan.plan_current(project, wanted, eval_plan.Shard(*shard))
+    if agent and (staged or only == CaseFilter.FILES):
+        output.note("warning: with --staged or --only files, only scripts run, and the agent is not started.")
     half = CaseFilter(only) if only else None
     if staged:
         judged = run_evals.run_plan_in_hook(docket, half)

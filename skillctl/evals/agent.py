@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,12 +18,14 @@ from skillctl._core.repository import Project
 from skillctl._core.sandbox import sandbox_problem
 from skillctl._core.settings import Settings
 from skillctl.checks.screen.run import Profile, screen_text
+from skillctl.evals.agent_errors import last_words
 from skillctl.evals.executors import files_for_executor
 from skillctl.model.client import prompt
 from skillctl.model.parallel import stop_if_interrupted
 from skillctl.model.replies import without_reasoning
 from skillctl.skills.evidence.cases import FileCase
 from skillctl.skills.evidence.prompts import PromptCase
+from skillctl.skills.hosts.headless import BY_PROGRAM, Headless
 from skillctl.skills.skill import SKILL_MD, Skill
 
 AGENT_SECONDS = 600
@@ -53,6 +55,8 @@ class AgentExecutor:
     settings: Settings
     hidden: Sequence[Path] = ()
     """Directories that hold answers, which look empty to the agent where bubblewrap can run."""
+    headless: Headless | None = None
+    """Set for a host that skillctl knows. It finds the skill by itself, where any other agent is pointed to it."""
 
     @property
     def name(self) -> str:
@@ -60,19 +64,24 @@ class AgentExecutor:
         return Path(self.command[0]).name
 
     def answer(self, skill: Skill | None, case: PromptCase, run: int) -> str:
-        said, written = self.work(prompt(__package__, "agent", request=case.prompt), case.files, skill)
+        request = case.prompt if self.headless else prompt(__package__, "agent", request=case.prompt)
+        said, written = self.work(request, case.files, skill)
         return said + "".join(f"\n\nThe file {path} now holds:\n{text}" for path, text in written.items())
 
     def work(self, request: str, files: Mapping[str, str], skill: Skill | None = None) -> tuple[str, dict[str, str]]:
         """Give the agent a task in a directory with these files. Returns what it said, and the files that it wrote."""
         with self._trial(skill, files) as workspace:
             before = _visible_files(workspace)
-            said = self._run(request, workspace)
-            return said, {path: text for path, text in _visible_files(workspace).items() if before.get(path) != text}
+            said, complaint = self._run(request, workspace)
+            written = {path: text for path, text in _visible_files(workspace).items() if before.get(path) != text}
+        if not said.strip() and not written and (quoted := last_words(complaint)):
+            raise self._failure("printed no answer", quoted)
+        return said, written
 
     def edit(self, skill: Skill, case: FileCase) -> str:
         with self._trial(skill, {case.path: case.before}) as workspace:
-            self._run(prompt(__package__, "agent-edit", name=skill.name, path=case.path), workspace)
+            template = "host-edit" if self.headless else "agent-edit"
+            self._run(prompt(__package__, template, name=skill.name, path=case.path), workspace)
             file = workspace / case.path
             return file.read_bytes().decode(errors="replace") if file.is_file() and not file.is_symlink() else ""
 
@@ -88,15 +97,17 @@ class AgentExecutor:
             workspace = Path(directory).resolve() / "work"
             fill_dir(workspace, {path: File(text.encode()) for path, text in files.items()})
             fill_dir(workspace.with_name("home"), _login_files())
-            for skills in _SKILL_DIRS:
+            for skills in self.headless.host.project_dirs[:1] if self.headless else _SKILL_DIRS:
                 if skill:
                     fill_dir(workspace / skills / skill.name, files_for_executor(skill))
             yield workspace
 
-    def _run(self, request: str, workspace: Path) -> str:
+    def _run(self, request: str, workspace: Path) -> tuple[str, bytes]:
+        """Run the agent, and return its answer and its stderr."""
         refuse_errors(screen_text(request, "the agent's prompt", Profile.OUTBOUND, self.settings))
         kept = {name: value for name, value in os.environ.items() if not name.startswith(_DROPPED_VARIABLES)}
-        home = str(workspace.with_name("home"))
+        home = workspace.with_name("home")
+        kept |= self.headless.variables(kept, workspace, home) if self.headless else {}
         words = [request if word == _PLACEHOLDER else word for word in self.command]
         given = workspace.with_name("request")
         given.write_bytes(b"" if _PLACEHOLDER in self.command else request.encode())
@@ -105,26 +116,32 @@ class AgentExecutor:
             process_tree(
                 [*self._hiding_prefix(), *words],
                 cwd=workspace,
-                env=kept | {"HOME": home, "USERPROFILE": home, "PWD": str(workspace)},
+                env=kept | {"HOME": str(home), "USERPROFILE": str(home), "PWD": str(workspace)},
                 stdin=stdin,
                 stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,  # agents print their reasoning there
+                stderr=subprocess.PIPE,
             ) as process,
         ):
-            said = self._wait_for(process)
+            said, complaint = self._wait_for(process)
         if process.returncode:
-            raise Blocked(
-                f"{self.name} exited with {process.returncode}",
-                f"Each trial has an empty home. Give the agent its key in the environment, or set {LOGIN_FILES}.",
-            )
-        return without_reasoning(said.decode(errors="replace"))
+            # Claude Code prints its errors on stdout.
+            raise self._failure(f"exited with {process.returncode}", last_words(complaint) or last_words(said))
+        return without_reasoning(said.decode(errors="replace")), complaint
 
-    def _wait_for(self, process: "subprocess.Popen[bytes]") -> bytes:
+    def _wait_for(self, process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
+        complaint = b""
         for _ in range(AGENT_SECONDS):
             stop_if_interrupted()
-            with suppress(subprocess.TimeoutExpired):
-                return process.communicate(timeout=1)[0]
-        raise Blocked(f"{self.name} was stopped after {AGENT_SECONDS} s", "Make the case smaller.")
+            try:
+                return process.communicate(timeout=1)
+            except subprocess.TimeoutExpired as waiting:
+                complaint = waiting.stderr or b""
+        raise self._failure(f"was stopped after {AGENT_SECONDS} s", last_words(complaint))
+
+    def _failure(self, what: str, quoted: str) -> Blocked:
+        key = self.headless.key if self.headless else "the environment"
+        advice = f"Each trial has an empty home. If it lacks a login, put its key in {key}, or set {LOGIN_FILES}."
+        return Blocked(f"{self.name} {what}", quoted + advice)
 
     def _hiding_prefix(self) -> list[str]:
         """Return the command prefix that hides the answers. It is no sandbox: an agent needs the network."""
@@ -150,7 +167,9 @@ def agent_executor(command: str, project: Project) -> AgentExecutor:
     if found is None:
         raise Blocked(f"the agent {program} is not installed, or not on PATH", "Install it, or give its full path.")
     hidden = [project.root / directory for directory in (*project.skills().roots, layout.AGENTS, ".git")]
-    return AgentExecutor([str(Path(found).absolute()), *arguments], project.settings, hidden)
+    headless = BY_PROGRAM.get(Path(found).stem.lower())
+    arguments = headless.completed(arguments) if headless else arguments
+    return AgentExecutor([str(Path(found).absolute()), *arguments], project.settings, hidden, headless)
 
 
 def _login_files() -> dict[str, File]:

@@ -21,6 +21,8 @@ from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.storage import engine_rules, uses_engine
 from skillctl.skills.skill import Skill
 
+AGENT_UNTESTED = "; use by an agent untested"
+
 
 def evaluate_files(skill: Skill, cases: Sequence[FileCase], evidence: Evidence) -> Evaluation:
     """Run the holdouts, and replay the skill's rules on its receipts and counter-examples."""
@@ -45,7 +47,7 @@ def evaluate_files(skill: Skill, cases: Sequence[FileCase], evidence: Evidence) 
         gaps += [f"no holdout exercises the rule {rule.id}" for rule in rules if rule.id not in exercised]
     verdict = Verdict.NOT_PROVEN if gaps else Verdict.BLOCKED if blocked else Verdict.PROVEN
     passed = sum(result.outcome is Outcome.PASS for result in results)
-    summary = f"script passed {passed} of {len(results)}; use by an agent untested"
+    summary = f"script passed {passed} of {len(results)}{AGENT_UNTESTED}"
     if blocked:
         summary = f"{len(blocked)} of {len(results)} could not run; script passed {passed}"
     elif not skill.fix_command:

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from skillctl._core.atomic import fill_dir
@@ -80,7 +81,7 @@ def evaluate_triggers(
 def evaluate_edits(
     skill: Skill, cases: Sequence[FileCase], training: Evidence, open_harness: OpenHarness, *, verify: bool
 ) -> Evaluation:
-    """Run file cases for a skill that has no script. Without `verify`, no command of a case is run."""
+    """Have the executor carry out file cases. Without `verify`, no command of a case is run."""
     try:
         harness = open_harness()
     except NoModel:
@@ -93,8 +94,14 @@ def evaluate_edits(
     except Blocked as error:
         return _blocked(skill, cases, "file case", error)
     passed, failed = (sum(result.outcome is outcome for result in results) for outcome in (Outcome.PASS, Outcome.FAIL))
-    gaps = (*([f"{counted(failed, 'holdout')} failed"] if failed else []), *suite_gaps(cases, training))
-    summary = f"{harness.executor.name} passed {passed} of {counted(len(results), 'file case')}, with no script"
+    name = harness.executor.name
+    summary, failure = f"{name} passed {passed} of {counted(len(results), 'file case')}", "failed"
+    if skill.fix_command:  # whose own results have the plain ids
+        results = tuple(replace(result, id=f"{result.id} ({name})") for result in results)
+        failure += f" with {name}"
+    else:
+        summary += ", with no script"
+    gaps = (*([f"{counted(failed, 'holdout')} {failure}"] if failed else []), *suite_gaps(cases, training))
     notes = ("`verify` commands were not run",) if not verify and any(case.verify for case in cases) else ()
     return Evaluation(skill.name, _verdict(results, gaps), summary, results, gaps, notes)
 

@@ -87,14 +87,17 @@ def run_suite(
     """Run a skill's cases. `library` gives the descriptions that it competes with in trigger cases."""
     parts = []
     if suite.files and skill.fix_command and only is not CaseFilter.PROMPTS:
-        from skillctl.evals.file_cases import evaluate_files
+        from skillctl.evals.file_cases import AGENT_UNTESTED, evaluate_files
 
-        parts.append(evaluate_files(skill, suite.files, suite.evidence))
+        by_script = evaluate_files(skill, suite.files, suite.evidence)
+        if suite.tests_agent and only is None:
+            by_script = replace(by_script, summary=by_script.summary.removesuffix(AGENT_UNTESTED))
+        parts.append(by_script)
     if suite.needs_executor(skill) and only is not CaseFilter.FILES:
         from skillctl.evals import model_cases, outbound
 
         harness = outbound.screened(harness, suite, skill, base)
-        if suite.files and not skill.fix_command:
+        if suite.has_edits_for_executor(skill):
             verify = only is None
             parts.append(model_cases.evaluate_edits(skill, suite.files, suite.evidence, harness, verify=verify))
         if suite.prompts:

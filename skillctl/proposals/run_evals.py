@@ -48,6 +48,8 @@ def run_plan(
 ) -> EvalRun:
     """Run a plan. One harness serves every skill, so that one budget covers the command."""
     opened: list[Harness] = []
+    if options.agent:  # but SKILLCTL_AGENT alone spends nothing on what a script can run
+        plan = replace(plan, targets=[replace(target, suite=target.suite.for_an_agent()) for target in plan.targets])
 
     @cache
     def harness() -> "Harness":

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from skillctl.skills.hosts.headless import BY_PROGRAM
+from tests.faults.scenarios import NAME, with_a_candidate
 from tests.scripted_model import port_cases, ports_skill
 from tests.support import need
 
@@ -96,3 +98,46 @@ def test_no_agent_runs_in_a_workflow_or_a_hook(repo, skillctl, agent, tmp_path, 
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     assert skillctl("eval", "ports").code == 2
     assert not trials(tmp_path)
+
+
+def test_an_agent_that_is_asked_for_is_tested_on_a_skill_with_a_script(repo, skillctl, agent, tmp_path, monkeypatch):
+    with_a_candidate(repo)
+    monkeypatch.setenv("SKILLCTL_AGENT", agent)
+    assert (skillctl("eval", NAME).code, trials(tmp_path)) == (0, [])
+    run = skillctl("eval", NAME, "--agent", agent)
+    assert (run.code, "script passed 2 of 2; python" in run.out, "passed 1 of 2 file" in run.out) == (54, True, True)
+
+    repo.add_holdout(NAME, "private", "app/p.py", "X = 1\n", contains_sensitive_material=True)
+    assert (skillctl("eval", NAME, "--agent", agent).code, len(trials(tmp_path))) == (52, 3)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "echo 'Error: the directory is not trusted, key' $MY_KEY >&2; exit 1",
+        "echo 'Error: the directory is not trusted, key' $MY_KEY >&2",
+        "echo 'Error: the directory is not trusted, key' $MY_KEY; exit 1",
+        "printf 'thinking\\nA hunch.\\nERROR: the directory is not trusted\\ntokens used\\n5\\n' >&2; exit 1",
+    ],
+)
+def test_a_failing_agent_is_quoted_without_its_key_or_its_reasoning(repo, skillctl, monkeypatch, script):
+    monkeypatch.setenv("MY_KEY", "made-up-key")
+    repo.write(ports_skill(5) | port_cases(5, "assertions"))
+    run = skillctl("eval", "ports", "--agent", shlex.join(["sh", "-c", script]))
+    assert (run.code, "the directory is not trusted" in run.text) == (3, True)
+    assert "made-up-key" not in run.text and "hunch" not in run.text
+
+
+def test_a_host_gets_only_the_options_and_variables_that_it_lacks(tmp_path):
+    codex, gemini = BY_PROGRAM["codex"], BY_PROGRAM["gemini"]
+    assert codex.completed(["-m", "x", "exec", "-s", "read-only"])[2:] == [
+        "exec",
+        "--skip-git-repo-check",
+        "-s",
+        "read-only",
+    ]
+    assert BY_PROGRAM["claude"].completed(["-p", "--permission-mode", "plan"]) == ["-p", "--permission-mode", "plan"]
+    assert codex.variables({"OPENAI_API_KEY": "k"}, tmp_path, tmp_path) == {"CODEX_API_KEY": "k"}
+    assert codex.variables({"OPENAI_API_KEY": "k", "OPENAI_BASE_URL": "elsewhere"}, tmp_path, tmp_path) == {}
+    (tmp_path / ".gemini").mkdir()
+    assert gemini.variables({}, tmp_path, tmp_path) == {}

@@ -37,9 +37,45 @@ _SIGNATURES = (
         json_pair("type", one_of("session_meta|response_item|event_msg|turn_context|compacted")),
         json_pair("payload", r"\{"),
     ),
+    (
+        "the output of `codex exec`",
+        re.compile(r"OpenAI Codex v\d"),
+        re.compile(r"\bworkdir: \S"),
+        re.compile(r"(?m)^\W*user\r?$|\\nuser\\n|User instructions:"),
+    ),
+    (
+        "the output of `codex exec`",
+        re.compile(r"(?m)^[ \t>]*(?:user|codex|thinking|exec|apply patch)\r?\n(?=.)"),
+        re.compile(r"(?m)^[ \t>]*(?:tokens used\s+\d|(?:succeeded|exited \d+) in \d+ms:|patch: completed)"),
+    ),
+    (
+        "the output of `codex exec --json`",
+        json_pair("type", one_of(r"item\.completed")),
+        json_pair("item", r"\{"),
+        json_pair("type", one_of("agent_message|reasoning|command_execution|file_change|mcp_tool_call")),
+    ),
+    (
+        "an OpenCode session",
+        json_pair("sessionID", r'\\*"ses_\w'),
+        json_pair("messageID", r'\\*"msg_\w'),
+        json_pair("type", one_of("text|tool|reasoning")),
+    ),
     ("a ChatGPT export", json_pair("mapping", r"\{"), json_pair("author", r"\{"), json_pair("parts", r"\[")),
     ("a Claude export", json_pair("chat_messages", r"\["), json_pair("sender", one_of("human|assistant"))),
     ("a Gemini CLI log", json_pair("projectHash"), json_pair("sessionId"), json_pair("type", one_of("user|gemini"))),
+    (
+        "a Gemini CLI log",
+        json_pair("type", one_of("gemini")),
+        json_pair("timestamp"),
+        json_pair("content|toolCalls", ""),
+    ),
+    ("a Gemini CLI log", json_pair(r"\$set", r"\{"), json_pair("lastUpdated"), json_pair("type", one_of("user"))),
+    (
+        "the output of `gemini --output-format stream-json`",
+        json_pair("type", one_of("init")),
+        json_pair("session_id"),
+        json_pair("role", one_of("user|assistant")),
+    ),
 )
 
 

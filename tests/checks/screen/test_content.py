@@ -184,6 +184,9 @@ def test_logs_and_hidden_reasoning_are_refused_everywhere(text, origin):
         "class Turn:\n    user: str\n    assistant: str\n",
         'assert strip("<think>Let me think about this one</think>42") == "42"\n',
         'if entry["parentUuid"] and entry["sessionId"] and entry["type"] == "user":\n    pass\n',
+        'if event["type"] == "item.completed" and event["item"]["type"] == "agent_message":\n    pass\n',
+        '{"type": "gemini", "model": "gemini-2.5-pro", "timeout": 30}\n',
+        "Run it:\n\n    codex\n    exec\n\nIt says how many tokens used to be sent.\n",
         f"# Usage\n\nFor example:\n\n{DIALOGUE}{DIALOGUE}",
     ],
 )
@@ -222,3 +225,17 @@ def test_a_token_is_found_on_its_line_and_redacted_whatever_surrounds_it(before,
 )
 def test_what_manuals_and_tests_show_only_warns_in_the_repositorys_text(text):
     assert (code(text), code(text, TextOrigin.SKILL), code(text, TextOrigin.REPOSITORY)) == (52, 52, 0)
+
+
+@pytest.mark.parametrize("origin", TextOrigin)
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"type": "item.completed", "item": {"id": "item_0", "type": "agent_message", "text": "Done."}}],
+        [{"type": "text", "text": "Done.", "sessionID": "ses_ab", "messageID": "msg_cd"}],
+        [{"id": "1", "timestamp": "2026-05-01T10:00:00Z", "type": "gemini", "content": "Done."}],
+        ["user", "Add a page.", "codex", "Done.", "tokens used", "1,204"],
+    ],
+)
+def test_a_hosts_output_is_refused_without_its_header(rows, origin):
+    assert code("\r\n".join(row if isinstance(row, str) else json.dumps(row) for row in rows), origin) == 53

@@ -15,7 +15,7 @@ from skillctl.learn.mine.agent_logs.wording import remark_in
 from skillctl.learn.mine.log import HistoryScope
 from skillctl.learn.mine.take import isolated_changes
 from skillctl.skills.hosts.logs.hunks import replacements_in
-from tests.agent_log_rows import ClaudeCodeSession, CodexSession
+from tests.agent_log_rows import SESSIONS, ClaudeCodeSession, CodexSession, GeminiSession, OpenCodeSession
 from tests.support import Repo, fetcher
 
 TIMEOUT = "No, always pass a timeout."
@@ -117,8 +117,12 @@ def test_the_hosts_variables_move_their_logs(repo, tmp_path, monkeypatch):
     monkeypatch.setenv("CODEX_HOME", str(tmp_path / "codex"))
     corrected(repo.root, "a").save(tmp_path / "claude/projects/x")
     corrected(repo.root, "b", host=CodexSession).save(tmp_path / "codex/archived_sessions")
-    corrected(repo.root, "c").save(logs())
-    assert set(mined(repo)[1]) == {"app/a.py", "app/b.py"}
+    monkeypatch.setenv("GEMINI_CLI_HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    corrected(repo.root, "c", host=GeminiSession).save(tmp_path / ".gemini/tmp/repo/chats")
+    corrected(repo.root, "d", host=OpenCodeSession).save(tmp_path / "opencode")
+    corrected(repo.root, "e").save(logs())
+    assert set(mined(repo)[1]) == {f"app/{name}.py" for name in "abcd"}
 
 
 def test_a_new_task_is_no_correction_unless_its_edit_keeps_coming_back(repo):
@@ -198,11 +202,16 @@ def test_no_value_in_a_row_breaks_the_reading(repo):
             for other in variants(child):
                 yield value | {key: other} if isinstance(value, dict) else [other]
 
-    for host in (ClaudeCodeSession, CodexSession):
-        session = corrected(repo.root, host=host)
-        session.rows += [broken for row in session.rows for broken in variants(json.loads(json.dumps(row)))]
-        session.save(logs())
-    assert mined(repo)[0].count(TIMEOUT) >= 2
+    logs().mkdir(parents=True)
+    for host in SESSIONS:
+        session = corrected(repo.root, host.__name__, host=host)
+        session.rows += [broken for row in session.rows for broken in variants(row)]
+        if host is OpenCodeSession:
+            export = {"info": {"id": "s", "directory": str(repo.root)}, "messages": session.rows}
+            (logs() / "export.json").write_text(json.dumps(export).replace("\\ud83d", "").replace(str(10**30), "1"))
+        else:
+            session.save(logs())
+    assert len(mined(repo)[1]) == len(SESSIONS)
 
 
 def test_logs_are_never_read_unattended(repo, skillctl, monkeypatch):

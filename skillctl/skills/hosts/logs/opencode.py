@@ -46,7 +46,7 @@ def logs_in_database(path: Path, tally: Tally) -> list[Log]:
 
 def logs_in_export(path: Path, tally: Tally) -> list[Log]:
     match next(json_objects(path, "info"), None):
-        case {"id": str(session), "directory": str(cwd)} as info:
+        case {"id": str(session), "directory": str(cwd), **info}:
             parent, size = text_or_none(info.get("parentID")), path.stat().st_size
 
             def events() -> Iterator[Event]:
