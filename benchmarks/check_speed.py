@@ -1,9 +1,10 @@
 """CPU time of `check` and of the hooks, beside agnix, skills-ref and skillsaw in the same run.
 
-python benchmarks/check_speed.py SKILLS PEERS [--quick]
+python benchmarks/check_speed.py SKILLS PEERS [--quick] [--hook]
 
 SKILLS is a directory of skills at any depth. PEERS is the directory that holds agnix, agentskills and skillsaw.
---quick repeats less, and leaves out agnix in .agents/skills, where it is slowest.
+--quick repeats less, and leaves out agnix in .agents/skills, where it is slowest. --hook measures only what 400
+skills add to a commit that touches none, which needs no peer.
 """
 
 import re
@@ -13,6 +14,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 
 SKILLCTL = [sys.executable, "-m", "skillctl"]
@@ -67,6 +69,41 @@ def stage_an_edit(skill: Path, root: Path) -> None:
     subprocess.run(["git", "add", page], cwd=root, check=True)
 
 
+def hook_overhead(skills: list[Path], rounds: int) -> None:
+    """What the skills add to the hook on commits that touch none: the same commit, in a repository without them."""
+    client = "export function fetchWithRetry(url) {\n  return fetch(url);\n}\n"
+    files = {f"src/module{number}/index.ts": client.replace("Retry", f"Retry{number}") for number in range(200)}
+    files |= {"package.json": '{\n"scripts": {\n"test": "vitest",\n"build": "tsc"\n}\n}\n', "src/main.ts": client}
+    commits: dict[str, dict[str, str | None]] = {
+        "edits a function": {"src/main.ts": client.replace("(url)", "(address)")},
+        "removes a function and a file": {"src/main.ts": "", "src/module0/index.ts": None},
+        "removes 100 files": {f"src/module{number}/index.ts": None for number in range(100)},
+    }
+    with tempfile.TemporaryDirectory() as full, tempfile.TemporaryDirectory() as empty:
+        roots = Path(full), Path(empty)
+        for root, library in zip(roots, (skills, []), strict=True):
+            write(root, files)
+            make_library(library, root)
+        for label, changes in commits.items():
+            for root in roots:
+                write(root, files)
+                write(root, changes)
+                subprocess.run(["git", "add", "-A"], cwd=root, check=True)
+            times = [[cpu_seconds([[*SKILLCTL, "hook"]], root) for root in roots] for _ in range(rounds)]
+            with_skills, without = map(statistics.median, zip(*times, strict=True))
+            more = with_skills - without
+            print(f"a commit that {label:30} {with_skills:5.2f} s, of which {len(skills)} skills add {more:.2f} s")
+
+
+def write(root: Path, files: Mapping[str, str | None]) -> None:
+    for name, text in files.items():
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        if text is None:
+            (root / name).unlink()
+        else:
+            (root / name).write_text(text, encoding="utf-8")
+
+
 def main() -> None:
     source, peers = (Path(argument).resolve() for argument in sys.argv[1:3])
     agnix, reference, skillsaw = (str(peers / name) for name in ("agnix", "agentskills", "skillsaw"))
@@ -75,6 +112,9 @@ def main() -> None:
     check, count = [*SKILLCTL, "check"], f"{len(skills):,} skills"
     is_quick = "--quick" in sys.argv
     many, few = (9, 1) if is_quick else (31, 5)
+    hook_overhead(skills[:: max(len(skills) // 400, 1)][:400], many)
+    if "--hook" in sys.argv:
+        return
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         compare(root, {"one skill": [[*check, str(typical)]]}, [reference, "validate", str(typical)], many)

@@ -29,6 +29,7 @@ class Mention(NamedTuple):
     """Where `target` is written, or where its link starts if it is written otherwise."""
     is_link: bool = False
     in_code_block: bool = False
+    language: str = ""
 
     @property
     def is_resource(self) -> bool:
@@ -67,7 +68,9 @@ def _links(document: MarkdownDocument) -> Iterator[Mention]:
 def _names(document: MarkdownDocument, paths: Iterable[tuple[str, int]]) -> Iterator[Mention]:
     for path, at in paths:
         if not _is_inside(at, document.links):
-            yield Mention(path, at, in_code_block=_is_inside(at, document.code_blocks))
+            blocks = document.code_blocks
+            block = blocks[bisect_right(blocks, at, key=_START) - 1] if _is_inside(at, blocks) else None
+            yield Mention(path, at, in_code_block=block is not None, language=block.label.lower() if block else "")
 
 
 def _quoted_names(document: MarkdownDocument, known: Collection[str]) -> Iterator[Mention]:

@@ -20,7 +20,7 @@ _INSTRUCTIONS = re.compile(
     r"|(?:\.(?:claude|cursor|windsurf)/rules|\.clinerules)/.+\.mdc?)"
 )
 _MARKDOWN = (".md", ".mdc", "rules")
-_NOT_ORDERS = re.compile(r"(?i)(?:^|/)(?:(?:assets|templates?|examples?|evals|tests?|fixtures)/|changelog)")
+_NOT_ORDERS = re.compile(r"(?i)(?:^|/)(?:(?:assets|templates?|examples?|evals|tests?|fixtures)/|changelog|readme)")
 
 
 class Page(NamedTuple):
@@ -29,6 +29,8 @@ class Page(NamedTuple):
     """The directory of the project that it speaks of. In a monorepo that may be one package."""
     skill: str | None = None
     """The directory of the skill that it is a part of."""
+    is_published: bool = False
+    """No host loads it here. It is offered for use in other projects."""
 
 
 def is_instruction_file(path: str) -> bool:
@@ -56,7 +58,9 @@ def skill_pages(files: Iterable[str], discovered: SkillDirs) -> Iterator[Page]:
         file = path[len(skill) :].lstrip("/")
         is_package = f"{skill}/{WORK}" in paths and f"{skill}/{META}" in paths
         if not _NOT_ORDERS.search(file) and (not is_package or "/" in file or file in (WORK, PERSONA)):
-            yield Page(path, project_of(discovered.parents[skill]) or "", skill)
+            skills_dir = discovered.parents[skill]
+            home = "" if skills_dir == discovered.skills_dir else project_of(skills_dir)
+            yield Page(path, home or "", skill, is_published=home is None)
 
 
 def project_of(skills_dir: str) -> str | None:

@@ -206,3 +206,11 @@ def test_a_script_that_is_said_to_be_the_projects_is_no_error(repo):
 def test_a_hub_that_links_to_its_nested_skills_is_only_warned(repo):
     repo.write(skill("hub", "For a site, read [web](web/SKILL.md).\n", files={"web/SKILL.md": skill_md("web")}))
     assert found() == ["warning nested-skill"]
+
+
+def test_a_plugin_s_skill_may_reach_into_its_plugin_and_a_sample_names_the_user_s_scripts(repo):
+    body = "[Agent](../../agents/a.md), then `scripts/lint.sh`.\n\n```yaml\nrun: scripts/ci.sh\n```\n"
+    repo.write(skill("deploy", body, under="kit/skills") | {"kit/agents/a.md": "", "kit/scripts/lint.sh": ""})
+    assert found() == ["warning missing-reference", "warning outside-reference"]
+    repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
+    assert found() == []

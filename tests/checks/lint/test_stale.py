@@ -166,7 +166,7 @@ def test_definitions_in_many_languages(line):
 
 @given(st.text("ab/._- `\né", max_size=60), st.sets(st.text("ab._-", min_size=1, max_size=4), max_size=40))
 def test_a_mention_is_where_it_says_and_the_finder_misses_no_file_name(text, names):
-    mentions = list(mentions_of(text, names))
+    mentions = list(mentions_of(text, Subject.PATH, names))
     assert [text[mention.start : mention.end] for mention in mentions] == [mention.name for mention in mentions]
-    named = {mention.name.rpartition("/")[2] for mention in mentions if mention.subject is Subject.PATH}
+    named = {mention.name.rpartition("/")[2] for mention in mentions}
     assert {name for name in named & names if name.strip(".-")} <= set(NameFinder(names).find(text.encode()))

@@ -46,4 +46,5 @@ def _invocations(skill: LintTarget, file: str) -> Iterator[int]:
             yield match.start(1)
     # In prose a path is only a name, unless it has arguments or the agent is told to run it.
     for match in re.finditer(rf"(?i:\b(?:run|execute):? )`(?=\./){path}`|`{path} [^`\n]++`", skill.text):
-        yield match.start()
+        if "/" in match[0].rpartition(file)[0] + file:
+            yield match.start()

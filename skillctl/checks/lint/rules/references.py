@@ -39,6 +39,8 @@ OUTSIDE = LintRule(
 RULES = (MISSING, WRONG_CASE, OUTSIDE)
 
 _ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
+_PLUGIN_MANIFESTS = (".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json")
+_CONFIGURATION = frozenset({"dockerfile", "json", "makefile", "toml", "yaml", "yml"})
 _NEARBY = 200
 _QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
 _SAMPLE_DIRS = frozenset({"assets", "templates", "template", "examples"})
@@ -108,6 +110,16 @@ class _Files:
         """A word can only mean one of the skill's files, or a lost one, if it ends in one of these."""
         lost = (path for path in self.skill.context.absent if layout.is_under(path, self.skill.skills_dir))
         return {path.rpartition("/")[2].lower() for path in (*self.skill.files, *lost)} - {SKILL_MD.lower()}
+
+    @cached_property
+    def plugin(self) -> str | None:
+        """The directory of the plugin that the skill belongs to, which hosts install whole."""
+        root, _, name = self.skill.skills_dir.rpartition("/")
+        manifests = (posixpath.join(root, manifest) for manifest in _PLUGIN_MANIFESTS)
+        return root if name == "skills" and any(map(self.skill.context.exists, manifests)) else None
+
+    def travels_along(self, path: str) -> bool:
+        return self.plugin is not None and layout.is_under(path, self.plugin)
 
     def has(self, path: str) -> bool:
         return path in self.paths or path.startswith(self.linked_dirs)
@@ -181,7 +193,8 @@ class _Page:
         ):
             return None
         if layout.stays_inside(path) and self.skill.context.exists(path):
-            return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill") if self.is_own else None
+            is_lost = self.is_own and not self.files.travels_along(path)
+            return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill") if is_lost else None
         return self._missing_link(mention, "is outside the skill, and not there")
 
     def _named_outside(self, mention: Mention, path: str) -> Problem | None:
@@ -193,6 +206,8 @@ class _Page:
         if not self.is_own or mention.in_code_block or layout.is_under(in_tree, self.skill.directory):
             return None
         is_there = layout.stays_inside(in_tree) and self.skill.context.exists(in_tree)
+        if is_there and self.files.travels_along(in_tree):
+            return None
         if (is_there or _READ_IT.search(self._line_before(mention))) and not self.skill.is_drawn_from_evidence:
             return self._problem(OUTSIDE, mention, f"`{mention.target}` is outside the skill")
         return None
@@ -221,7 +236,12 @@ class _Page:
             return None
         if self.skill.is_drawn_from_evidence or self._belongs_to_another_skill(mention):
             return None
+        plugin = self.files.plugin
+        if plugin is not None and self.skill.context.exists(posixpath.normpath(posixpath.join(plugin, mention.target))):
+            return None
         directory = mention.target.removeprefix("./").partition("/")[0]
+        if directory == "scripts" and mention.language in _CONFIGURATION:  # a sample for the user's own project
+            return None
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block
         ships_the_dir = directory in self.files.paths
         is_certain = (is_sent_there and (directory == "references" or ships_the_dir)) or (

@@ -9,7 +9,7 @@ from functools import cached_property
 from skillctl._core.filetree import Kind
 from skillctl._core.git import PATTERNS, Git
 from skillctl._core.layout import ancestors
-from skillctl.checks.lint.stale.definitions import Subject, defines, names_in
+from skillctl.checks.lint.stale.definitions import Subject, defines
 from skillctl.checks.lint.stale.removals import OFFLINE, Removal, removed_by_change, removed_by_history
 
 # A name that only prose, a patch or a log still holds is gone all the same.
@@ -27,6 +27,7 @@ class Checkout:
     changed: Collection[str] = ()
     _authorship: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
     _renames: dict[str | None, dict[str, str]] = field(default_factory=dict, init=False)
+    _had: dict[tuple[str, ...], bool] = field(default_factory=dict, init=False)
     _in_code: dict[str, bool] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -78,13 +79,20 @@ class Checkout:
 
     def had(self, revision: str, removal: Removal) -> bool:
         """Whether a commit had what was removed."""
+        key = (revision, removal.subject, removal.name, removal.file)
+        if key not in self._had:
+            self._had[key] = self._look_up(revision, removal)
+        return self._had[key]
+
+    def _look_up(self, revision: str, removal: Removal) -> bool:
         name = f"{revision}:{removal.file}"
         if removal.subject is Subject.PATH:
             return self.git.ask(*OFFLINE, "rev-parse", "--verify", "--quiet", name) is not None
         data = self.git.attempt(*OFFLINE, "cat-file", "blob", name)[1]
-        if removal.subject is Subject.SYMBOL:
-            return removal.name in names_in(Subject.SYMBOL, data.decode("utf-8-sig", "replace"))
-        return defines(removal.subject, data, removal.name)
+        if removal.subject is not Subject.SYMBOL:
+            return defines(removal.subject, data, removal.name)
+        grep = ("grep", "-qIwF", "-e", removal.name, revision, "--", *_NOT_CODE)  # it may have been in another file
+        return removal.name.encode() in data or not self.git.attempt(*OFFLINE, *grep, env=PATTERNS)[0]
 
     def before(self, removal: Removal) -> str:
         """Return the revision just before a removal."""

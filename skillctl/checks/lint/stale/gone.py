@@ -2,7 +2,6 @@
 
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -21,7 +20,7 @@ from skillctl.checks.lint.stale.definitions import (
     package_section,
     subject_of,
 )
-from skillctl.checks.lint.stale.mentions import Mention
+from skillctl.checks.lint.stale.mentions import Mention, is_distinctive
 from skillctl.checks.lint.stale.removals import Removal
 
 _MOST_RENAMES = 8
@@ -43,9 +42,19 @@ class Gone:
     tree: Tree
 
     @cached_property
-    def names(self) -> Collection[str]:
-        """A page that holds none of these names nothing that is gone."""
-        return {name for _, name in self._removals}
+    def traces(self) -> dict[Subject, set[str]]:
+        """Text that a line must hold to name something that is gone. The longer it is, the fewer lines are read."""
+        found = defaultdict(set)
+        for (subject, name), removals in self._removals.items():
+            if subject is Subject.SYMBOL:
+                found[subject].add(name if is_distinctive(name) else f"{name}(")
+            elif subject is not Subject.PATH:
+                found[subject] |= {f" {each.name}" for each in removals}
+            elif name in self._by_last_part:  # alone, it may mean the other file of that name
+                found[subject] |= {f"./{name}", f"({name}", *("/".join(each.file.split("/")[-2:]) for each in removals)}
+            else:
+                found[subject] |= {name} if "." in name else {f"{name}/", f"/{name}", f"({name}"}
+        return found
 
     def loss_of(self, page: Page, mention: Mention, *, is_link: bool) -> Loss | None:
         if mention.subject is Subject.PATH:
@@ -54,7 +63,7 @@ class Gone:
         if not removals:
             return None
         if mention.subject is Subject.SYMBOL:
-            return Loss(removals[0], is_exact=False)
+            return next((Loss(each, False) for each in removals if not _is_another_skills(each, page)), None)
         return self._command(page, mention, removals)
 
     def knows(self, page: Page, written: str) -> bool:
@@ -128,7 +137,8 @@ class Gone:
             if not is_clear and "." not in posixpath.basename(name):  # such as lib/tasks, which every package has
                 return None
             return Loss(removal, is_clear and ("/" in name or is_anchored), meant[removal.file])
-        removal = next((each for each in removals if _ends_in(each.file, name)), None)
+        endings = (each for each in removals if _ends_in(each.file, name) and not _is_another_skills(each, page))
+        removal = next(endings, None)
         if removal is None or namesakes or is_link or written.startswith("/"):
             return None
         return Loss(removal, False, removal.file.removesuffix(name).rstrip("/"))
@@ -194,6 +204,14 @@ class Gone:
             if (subject := subject_of(path)) and subject is not Subject.SYMBOL:
                 found[subject][path] = read_page(self.tree, path)
         return found
+
+
+def _is_another_skills(removal: Removal, page: Page) -> bool:
+    """Whether something lay in a skill other than the page's, whose loose mentions then match it only by chance."""
+    if not page.skill or layout.is_under(removal.file, page.skill):
+        return False
+    places = (*layout.USUAL_SKILLS_DIRS, posixpath.dirname(page.skill))
+    return any(f"/{directory}/" in f"/{removal.file}" for directory in places)
 
 
 def _ends_in(path: str, tail: str) -> bool:

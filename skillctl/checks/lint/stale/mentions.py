@@ -2,7 +2,8 @@
 
 import re
 import string
-from collections.abc import Collection, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from skillctl.checks.lint.stale.definitions import Subject
@@ -50,31 +51,31 @@ class NameFinder:
 
     def __init__(self, names: Collection[str]) -> None:
         self._names = {name.encode(errors="replace"): name for name in names}
-        self._by_word: dict[bytes, list[bytes]] = {}
-        for name in self._names if len(names) > _FEW else ():
-            self._by_word.setdefault(max(name.translate(_TO_WORDS).split() or [b""], key=len), []).append(name)
+        self._words = {name: set(name.translate(_TO_WORDS).split()) for name in self._names if len(names) > _FEW}
+        counts = Counter(word for words in self._words.values() for word in words)
+        self._by_rarest_word: dict[bytes, list[bytes]] = defaultdict(list)
+        for name, words in self._words.items():
+            self._by_rarest_word[min(words, key=counts.__getitem__, default=b"")].append(name)
 
     def find(self, data: bytes) -> list[str]:
-        likely: Collection[bytes] = self._names
-        if self._by_word:
-            words = self._by_word.keys() & data.translate(_TO_WORDS).split()
-            likely = [name for word in words for name in self._by_word[word]]
+        likely: Iterable[bytes] = self._names
+        if self._words:
+            words = set(data.translate(_TO_WORDS).split())
+            likely = (name for word in words & self._by_rarest_word.keys() for name in self._by_rarest_word[word])
+            likely = (name for name in likely if self._words[name] <= words)
         return [self._names[name] for name in likely if name in data]
 
 
-def mentions_of(text: str, names: Collection[str]) -> Iterator[Mention]:
-    """Yield all that is named on the lines that hold one of `names`."""
+def mentions_of(text: str, subject: Subject, names: Collection[str]) -> Iterator[Mention]:
+    """Yield the mentions of one kind on the lines that hold one of `names`."""
     lines = set()
     for name in names:
         end = 0
         while (found := text.find(name, end)) >= 0:
-            end = text.find("\n", found) % (len(text) + 1)
-            lines.add((text.rfind("\n", 0, found) + 1, max(end, found + 1)))
-            end = max(end, found + 1)
-    for start, end in sorted(lines):
-        yield from _paths(text, start, end)
-        yield from _commands(text, start, end)
-        yield from _symbols(text, start, end)
+            end = text.find("\n", found + 1) % (len(text) + 1)
+            lines.add((text.rfind("\n", 0, found) + 1, end))
+    read = {Subject.PATH: _paths, Subject.SYMBOL: _symbols}.get(subject, _commands)
+    return (mention for line in sorted(lines) for mention in read(text, *line) if mention.subject is subject)
 
 
 def is_distinctive(symbol: str) -> bool:

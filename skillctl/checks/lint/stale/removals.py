@@ -11,9 +11,11 @@ from skillctl._core.git import PATTERNS, Git
 from skillctl.checks.lint.stale.definitions import MANIFESTS, SOURCE_SUFFIXES, Subject, names_in, subject_of
 
 _COMMITS_FOR_PATHS = 20_000
-_COMMITS_FOR_NAMES = 1_000
+_COMMITS_FOR_NAMES = 500
 _MOST_PATCH_BYTES = 64 << 20
-_LONGEST_LINE = 1_000
+_LONGEST_RENAME = 1_000
+_LARGEST_SOURCE = 500_000  # git takes a larger file for binary, and spends no time on it
+_TESTS_AND_BUNDLES = ("*_test.*", "*.test.*", "*.spec.*", "*_spec.*", "*/test_*.py", "*.min.js", "*node_modules/*")
 # Each of these overrides a setting that would change what is parsed, or run a program.
 _PLAIN = ("--no-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative")
 _PATCH = (*_PLAIN, "-p", "-U0", "--inter-hunk-context=0", "--no-prefix")
@@ -44,8 +46,7 @@ def removed_by_change(git: Git, compared: Sequence[str], changed: Iterable[str])
     deleted = git.fields("diff", *_PLAIN, "--name-only", "-z", "--diff-filter=D", *compared, "--")
     removals = [Removal(Subject.PATH, path, path, None) for path in deleted]
     if any(map(subject_of, changed)):
-        patterns = (f"*{ending}" for ending in (*MANIFESTS, *SOURCE_SUFFIXES))
-        removals += _names_removed(_patch(git, "diff", *_PATCH, "--diff-filter=ADM", *compared, "--", *patterns))
+        removals += _names_removed(_patch(git, ["diff", *_PATCH, *compared], (*MANIFESTS, *SOURCE_SUFFIXES)))
     return removals
 
 
@@ -63,49 +64,54 @@ def removed_by_history(git: Git) -> list[Removal]:
         else:
             removals.append(Removal(Subject.PATH, field, field, commit))
     for endings in (MANIFESTS, SOURCE_SUFFIXES):
-        patterns = (f"*{ending}" for ending in endings)
-        removals += _names_removed(_patch(git, *log, *_PATCH, f"-n{_COMMITS_FOR_NAMES}", "HEAD", "--", *patterns))
+        removals += _names_removed(_patch(git, [*log, *_PATCH, f"-n{_COMMITS_FOR_NAMES}", "HEAD"], endings))
     return removals
 
 
 def _names_removed(hunks: Iterable[_Hunk]) -> Iterator[Removal]:
     for commit, group in groupby(hunks, key=lambda hunk: hunk.commit):
-        lost: list[Removal] = []
-        kept: set[tuple[str, str]] = set()
-        for hunk in group:
-            if subject := subject_of(hunk.file):
-                # A symbol that moves to another file is still there, but a script that moves is run otherwise.
-                place = "" if subject is Subject.SYMBOL else hunk.file
-                added = set(names_in(subject, hunk.added))
-                kept |= {(place, name) for name in added}
-                for name in dict.fromkeys(names_in(subject, hunk.removed)):
-                    lost.append(Removal(subject, name, hunk.file, commit, _successor(hunk, name, added)))
-        yield from (each for each in lost if kept.isdisjoint({("", each.name), (each.file, each.name)}))
+        typed = [(subject, hunk) for hunk in group if (subject := subject_of(hunk.file))]
+        lost = [(subject, hunk, name) for subject, hunk in typed for name in names_in(subject, hunk.removed)]
+        kept = {_key(subject, hunk, name) for subject, hunk in typed if lost for name in names_in(subject, hunk.added)}
+        for subject, hunk, name in lost:
+            if _key(subject, hunk, name) not in kept:
+                yield Removal(subject, name, hunk.file, commit, _successor(subject, hunk, name))
 
 
-def _successor(hunk: _Hunk, name: str, added: set[str]) -> str | None:
+def _key(subject: Subject, hunk: _Hunk, name: str) -> tuple[str, str]:
+    """Identify a definition. A symbol that moves to another file is still there, but a script is then run otherwise."""
+    return "" if subject is Subject.SYMBOL else hunk.file, name
+
+
+def _successor(subject: Subject, hunk: _Hunk, name: str) -> str | None:
     """Return the new name, if putting it for the old one is all that a hunk does."""
-    if len(added) != 1 or name in added or hunk.removed.count("\n") != hunk.added.count("\n"):
+    is_short = len(hunk.removed) < _LONGEST_RENAME and hunk.removed.count("\n") == hunk.added.count("\n")
+    added = set(names_in(subject, hunk.added)) - set(names_in(subject, hunk.removed)) if is_short else set()
+    if len(added) != 1:
         return None
     [new] = added
-    renamed = re.sub(rf"(?<![\w-]){re.escape(name)}(?![\w-])", new, hunk.removed, count=1)
+    renamed = re.sub(rf"(?<![\w-]){re.escape(name)}(?![\w-])", new, hunk.removed)
     return new if renamed.rstrip(",\r\n") == hunk.added.rstrip(",\r\n") else None
 
 
-def _patch(git: Git, *command: str) -> Iterator[_Hunk]:
+def _patch(git: Git, command: Sequence[str], endings: Iterable[str]) -> Iterator[_Hunk]:
     """Run a command that prints patches. What it printed before it failed, as on a missing object, still counts."""
-    with git.start(*command, env=PATTERNS) as process:
+    patterns = [*(f"*{ending}" for ending in endings), *(f":!{pattern}" for pattern in _TESTS_AND_BUNDLES)]
+    with git.start(
+        "-c", f"core.bigFileThreshold={_LARGEST_SOURCE}", *command, "--", *patterns, env=PATTERNS
+    ) as process:
         process.stderr.close()
         data = process.stdout.read(_MOST_PATCH_BYTES)
         with suppress(OSError):
             process.kill()
     commit = None
-    for part in re.split(r"^(?=\x01|diff --git )", os.fsdecode(data), flags=re.MULTILINE):
+    for part in os.fsdecode(data).replace("\n\x01", "\ndiff --git \x01").split("\ndiff --git "):
         if part.startswith("\x01"):
             commit = part[1:].strip()
         elif names := re.search(r"^--- (.*?)\t?\n\+\+\+ (.*?)\t?$", part, re.MULTILINE):
             file = names[2] if names[1] == "/dev/null" else names[1]
             for hunk in part.split("\n@@ ")[1:]:
-                lines = [line for line in hunk.split("\n")[1:] if len(line) < _LONGEST_LINE]
-                removed, added = ("".join(f"{line[1:]}\n" for line in lines if line[:1] == sign) for sign in "-+")
-                yield _Hunk(commit, file, removed.removeprefix("\ufeff"), added.removeprefix("\ufeff"))
+                # Without context, a hunk is its removed lines and then its added ones.
+                lines = hunk[hunk.find("\n") :].replace("\n\\ No newline at end of file", "").replace("\ufeff", "")
+                removed, plus, added = lines.rstrip("\n").partition("\n+")
+                yield _Hunk(commit, file, removed.replace("\n-", "\n"), (plus + added).replace("\n+", "\n"))

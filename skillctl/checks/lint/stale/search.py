@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from skillctl._core.filetree import Tree
 from skillctl.checks.lint.pages import Page, read_page
@@ -54,13 +54,43 @@ def find_stale(checkout: Checkout, tree: Tree, pages: Sequence[Page]) -> Iterato
     if not pages or not checkout.removals:
         return
     gone = Gone(checkout, tree)
-    finder = NameFinder(gone.names)
+    finder = NameFinder(set().union(*gone.traces.values()))
     for page in pages:
         data = read_page(tree, page.path)
-        if names := finder.find(data):
+        if found := finder.find(data):
             reader = _Reader(gone, page, data.decode(errors="replace"))
-            mentions = filter(gone.may_be_gone, mentions_of(reader.text, names))
-            yield from filter(None, map(reader.judge, mentions))
+            for subject, traces in gone.traces.items():
+                mentions = filter(gone.may_be_gone, mentions_of(reader.text, subject, traces.intersection(found)))
+                yield from filter(None, map(reader.judge, mentions))
+
+
+class _Line(NamedTuple):
+    """The text on both sides of a mention."""
+
+    before: str
+    after: str
+
+    @classmethod
+    def around(cls, text: str, mention: Mention) -> Self:
+        end = text.find("\n", mention.end) % (len(text) + 1)
+        return cls(text[text.rfind("\n", 0, mention.start) + 1 : mention.start], text[mention.end : end])
+
+    @property
+    def is_link(self) -> bool:
+        return self.before.endswith(("](", "](<", "]: "))
+
+    @property
+    def wants_it_absent(self) -> bool:
+        return _NOT_TO_BE_THERE.search(self.before[-200:]) is not None
+
+    @property
+    def is_an_example(self) -> bool:
+        return _AN_EXAMPLE.search(_CODE_OR_TARGET.sub(" ", _SENTENCE_END.split(self.before)[-1])) is not None
+
+    @property
+    def prose(self) -> str:
+        """The English of the mention's sentence."""
+        return _CODE_OR_TARGET.sub(" ", f"{_SENTENCE_END.split(self.before)[-1]}/{_SENTENCE_END.split(self.after)[0]}")
 
 
 @dataclass(frozen=True)
@@ -71,39 +101,39 @@ class _Reader:
 
     def judge(self, mention: Mention) -> StaleReference | None:
         """Weigh a mention. The cheapest tests come first, since nearly all mentions are innocent."""
-        checkout, text = self.gone.checkout, self.text
-        start = text.rfind("\n", 0, mention.start) + 1
-        before, after = text[start : mention.start], text[mention.end :].partition("\n")[0]
-        is_link = before.endswith(("](", "](<", "]: "))
-        loss = self.gone.loss_of(self.page, mention, is_link=is_link)
-        if loss is None or not self._is_a_reference(mention, "link" if is_link else self._setting(mention)):
+        checkout, line = self.gone.checkout, _Line.around(self.text, mention)
+        loss = self.gone.loss_of(self.page, mention, is_link=line.is_link)
+        if loss is None or line.wants_it_absent or not self._is_meant(mention, loss, line):
             return None
         removal = loss.removal
-        sentence = _SENTENCE_END.split(before)[-1] + mention.name + _SENTENCE_END.split(after)[0]
-        prose = _CODE_OR_TARGET.sub(" ", sentence)
-        is_an_example = _AN_EXAMPLE.search(_CODE_OR_TARGET.sub(" ", _SENTENCE_END.split(before)[-1])) is not None
-        if _NOT_TO_BE_THERE.search(before[-200:]) or (is_an_example and not loss.is_exact and "/" not in mention.name):
+        if removal.subject is Subject.SYMBOL and checkout.is_in_code(mention.name):
             return None
         # A line that was written while the thing was there means that thing. An example or an output needs none.
-        written = checkout.authorship(self.page.path).get(words_of(before + mention.name + after))
+        written = checkout.authorship(self.page.path).get(words_of(line.before + mention.name + line.after))
         is_vouched = written is not None and checkout.had(written, removal)
-        if not is_vouched and (not loss.is_exact or _OF_THE_PAST.search(prose)):
-            return None
-        is_general = not is_link and self._is_for_any_project
-        if is_general and not (loss.is_exact and is_vouched):
+        is_general = not line.is_link and self._is_for_any_project
+        if not is_vouched and (is_general or not loss.is_exact or _OF_THE_PAST.search(line.prose)):
             return None
         if removal.subject is Subject.PATH and self.gone.is_made_at_run_time(removal):
             return None
-        if removal.subject is Subject.SYMBOL and checkout.is_in_code(mention.name):
-            return None
-        is_certain = (
-            loss.is_exact and is_vouched and (is_link or not (is_an_example or is_general or _IN_DOUBT.search(prose)))
+        is_in_doubt = not line.is_link and (is_general or line.is_an_example or _IN_DOUBT.search(line.prose))
+        return StaleReference(
+            self.page,
+            self.text.count("\n", 0, mention.start) + 1,
+            mention,
+            removal,
+            checkout.culprit(removal),
+            None if is_general else self._successor(mention, loss, is_link=line.is_link),
+            is_certain=loss.is_exact and is_vouched and not is_in_doubt,
         )
-        successor = self._successor(mention, loss, is_link=is_link)
-        line = text.count("\n", 0, start) + 1
-        return StaleReference(self.page, line, mention, removal, checkout.culprit(removal), successor, is_certain)
 
-    def _is_a_reference(self, mention: Mention, setting: Setting) -> bool:
+    def _is_meant(self, mention: Mention, loss: Loss, line: _Line) -> bool:
+        """Whether a mention that matches something lost is more than a coincidence."""
+        if not loss.is_exact and ((line.is_an_example and "/" not in mention.name) or self._is_for_any_project):
+            return False
+        return self._is_a_reference(mention, "link" if line.is_link else self._setting(mention), line)
+
+    def _is_a_reference(self, mention: Mention, setting: Setting, line: _Line) -> bool:
         """Whether a mention is set apart from English, where "make sure" and "client/server" name nothing."""
         if mention.subject is Subject.PATH:
             has_suffix = "." in posixpath.basename(mention.name)
@@ -112,10 +142,9 @@ class _Reader:
             return has_suffix or setting != "prose" or mention.name.endswith("/")
         if mention.subject is Subject.SYMBOL:
             return setting in ("span", "block") and mention.name not in self._own_symbols
-        line = self.text[self.text.rfind("\n", 0, mention.start) + 1 : mention.start]
         if setting == "prose":
-            return line.endswith(" run ")
-        return setting == "span" or not re.search(r"(?:^|\s)(?:#|//)", line)
+            return line.before.endswith(" run ")
+        return setting == "span" or not re.search(r"(?:^|\s)(?:#|//)", line.before)
 
     def _setting(self, mention: Mention) -> Setting:
         if any(span.start <= mention.start < span.end for span in self._document.code_spans):
@@ -147,12 +176,18 @@ class _Reader:
 
     @cached_property
     def _is_for_any_project(self) -> bool:
-        """Whether this is a skill most of whose paths are of no file here, so that one match may be chance."""
-        mentions = mentions_of(self.text, ["/"]) if self.page.skill is not None else ()
-        paths = {
-            each.name for each in mentions if each.subject is Subject.PATH and _FILE_IN_A_DIRECTORY.search(each.name)
-        }
-        return 3 * sum(self.gone.knows(self.page, path) for path in paths) < len(paths)
+        """Whether this is a skill whose paths are mostly of no file here, so that one match may be chance."""
+        if self.page.skill is None:
+            return False
+        named = {mention.name for mention in mentions_of(self.text, Subject.PATH, ["/"])}
+        own = (self.page.skill, posixpath.dirname(self.page.path))
+        paths = [
+            path
+            for path in filter(_FILE_IN_A_DIRECTORY.search, named)
+            if not any(home and posixpath.normpath(f"{home}/{path}") in self.gone.checkout.paths for home in own)
+        ]
+        known = sum(self.gone.knows(self.page, path) for path in paths)
+        return 3 * known < len(paths) or (self.page.is_published and not known)
 
     @cached_property
     def _own_symbols(self) -> set[str]:
