@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from skillctl._core.git import Git
 from skillctl.learn.mine.changes import UnusableFile, diff_entries, read_text
@@ -48,6 +48,7 @@ _VERSION = re.compile(r"\d+(\.\d+)+")
 _COMMITS_READ = 3
 
 
+@lru_cache(maxsize=4096)  # a commit is part of many fixes
 def names_a_check(subject: str) -> bool:
     """Say whether a commit's subject speaks of a linter, a warning or a rule's code."""
     return bool(_CHECK.search(subject))

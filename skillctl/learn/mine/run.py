@@ -41,7 +41,8 @@ def mine_history(project: Project, scope: HistoryScope, progress: Progress) -> M
     try:
         return clustered(project, scan_history(project.git, scope, progress), scope, SWEEP_FILES)
     finally:
-        gc.enable()
+        with frozen_heap():  # this makes them old, or the very next collection would walk them all
+            gc.enable()
 
 
 @contextmanager

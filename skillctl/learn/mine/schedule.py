@@ -61,12 +61,14 @@ def take_best(
 ) -> Iterator[tuple[Fix, Recording]]:
     """Take fixes while there is room, passing over the unproven and the private, which could never be proposed."""
     history = History(project, "HEAD")
-    for fix in fixes:
+    listed = list(fixes)
+    habits = list(filter(_is_a_habit, listed))
+    if others := len(listed) - len(habits):
+        announce(f"Passed over {others} of the listed fixes: made on one occasion only, or not followed by later code.")
+    for fix in habits:
         if room <= 0:
             return
-        if fix.recorded_in or not _is_a_habit(fix) or _was_proposed(fix, proposals):
-            continue
-        if not _is_worth_proposing(project, fix):
+        if fix.recorded_in or _was_proposed(fix, proposals) or not _is_worth_proposing(project, fix):
             continue
         if private := screen_unattended(history, _evidence_for(project, fix)):
             announce(f"Passed over fix {fix.id}: {private[0].message}. To judge it yourself, use --take {fix.id}.")

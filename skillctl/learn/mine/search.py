@@ -82,7 +82,7 @@ def _starts_generated(diff: FileDiff) -> bool:
 
 
 def _words_by_kind(forms: Iterable[Form]) -> dict[str, set[str]]:
-    words = defaultdict(set)
+    words: dict[str, set[str]] = defaultdict(set)
     for form in forms:
         for kind in form.kinds:
             words[kind].update(form.pattern.words)
