@@ -9,7 +9,7 @@ from textwrap import shorten
 from skillctl._core import escape as markdown
 from skillctl._core.templates import fill
 from skillctl._core.text import plain
-from skillctl.learn.distill.conventions import Convention, Sample, conventions_of, samples_of, size_of
+from skillctl.learn.distill.summaries import RuleSummary, Sample, samples_of, size_of, summaries_of
 from skillctl.skills.evidence.receipts import (
     CONFIRMED,
     NO_STATED_LIMIT,
@@ -40,11 +40,9 @@ class Guidance:
 def write_guidance(name: str, rules: Sequence[FixRule], evidence: Evidence, unexplained: Sequence[str]) -> Guidance:
     """Say when the convention applies, what it is, and where it doesn't."""
     receipts = [item for item in evidence if isinstance(item, Receipt)]
-    conventions = conventions_of(rules, receipts)
+    summaries = summaries_of(rules, receipts)
     reasons = list(dict.fromkeys(_reason(item.correction) for item in receipts))[:_LISTED]
-    examples = [_example(convention.sentence, convention.sample) for convention in conventions[:_EXAMPLES]]
-    if more := [convention.sentence for convention in conventions[_EXAMPLES:] if convention.sentence]:
-        examples.append(f"Likewise:\n\n{_bullets(more)}")
+    examples = list(_instructions(summaries))
     # Where no rule makes the fix, its receipts are all that there is to go by.
     explained = {receipt for rule in rules for receipt in rule.receipts}
     bare = [item for item in receipts if item.id in unexplained and item.id not in explained]
@@ -52,7 +50,7 @@ def write_guidance(name: str, rules: Sequence[FixRule], evidence: Evidence, unex
     examples += [_example("No rule makes this fix, so it takes judgement.", sample) for sample in samples]
     commands = [item.validator.command for item in receipts if item.validator.command not in (NO_VALIDATOR, CONFIRMED)]
     why = " ".join(map(markdown.escape, reasons))
-    has_sentence = any(convention.sentence for convention in conventions[:1])
+    has_sentence = any(summary.sentence for summary in summaries[:1])
     work = _fill(
         "work",
         title=re.sub(r"-[0-9a-f]{8}$", "", name).replace("-", " ").capitalize(),
@@ -61,21 +59,36 @@ def write_guidance(name: str, rules: Sequence[FixRule], evidence: Evidence, unex
         fixing=_fill("safe" if all(rule.safe for rule in rules) else "unsafe") if rules else "",
         validators=f"## Verify\n\n{_bullets(map(markdown.code, commands))}" if commands else "",
     )
-    persona = _fill("persona", exceptions=_bullets(_exceptions(conventions, evidence)))
-    description = _description(conventions, receipts, reasons)
+    persona = _fill("persona", exceptions=_bullets(_exceptions(summaries, evidence)))
+    description = _description(summaries, receipts, reasons)
     return Guidance(
         markdown.disable_load_commands(description),
         *(markdown.disable_load_commands(text) + "\n" for text in (work, persona)),
     )
 
 
-def _description(conventions: Sequence[Convention], receipts: Sequence[Receipt], reasons: Sequence[str]) -> str:
-    subjects = list(dict.fromkeys(markdown.code(item.subject) for item in conventions if item.subject))[:_EXAMPLES]
+def _instructions(summaries: Sequence[RuleSummary]) -> Iterator[str]:
+    """Say what to write: the first few rules with an example, the others in a list, and then the imports."""
+    distinct: dict[object, RuleSummary] = {}
+    for summary in summaries:
+        distinct.setdefault(summary.sentence or summary.sample, summary)
+    shown = list(distinct.values())
+    yield from (_example(summary.sentence, summary.sample) for summary in shown[:_EXAMPLES])
+    if more := [summary.sentence for summary in shown[_EXAMPLES:] if summary.sentence]:
+        yield f"Likewise:\n\n{_bullets(more)}"
+    imports = (line for summary in summaries for each in summary.rule.linked_imports for line in each.add)
+    if needed := list(dict.fromkeys(map(markdown.code, imports)))[:_LISTED]:
+        yield f"Add the imports that your code then needs: {', '.join(needed)}."
+
+
+def _description(summaries: Sequence[RuleSummary], receipts: Sequence[Receipt], reasons: Sequence[str]) -> str:
+    names = dict.fromkeys(item.subject for item in summaries if item.subject)
+    subjects = [markdown.code(name) for name in names if name.rpartition(".")[0] not in names][:_EXAMPLES]
     paths = [receipt.path for receipt in receipts]
     verb = "uses" if all(map(code_language_of, paths)) else "contain"
     condition = f" that {verb} {' or '.join(subjects)}" if subjects else ""
     # Some hosts take angle brackets in a description for tags.
-    options = [*(convention.sentence for convention in conventions[:1]), " ".join(reasons[:2])]
+    options = [*(summary.sentence for summary in summaries[:1]), " ".join(reasons[:2])]
     gist = next((text for text in options if text and not re.search(r"<[^\s=]", text)), "")
     return (
         f"Use when writing or reviewing {_kind_of_files(paths, has_subject=bool(subjects))}{condition}. {gist}".strip()
@@ -102,11 +115,11 @@ def _reason(correction: str) -> str:
     return text if text[-1] in ".!?。！？…" else f"{text}."
 
 
-def _exceptions(conventions: Sequence[Convention], evidence: Evidence) -> list[str]:
+def _exceptions(summaries: Sequence[RuleSummary], evidence: Evidence) -> list[str]:
     receipts = (item for item in evidence if isinstance(item, Receipt))
     stated = [markdown.escape(item.limitation) for item in receipts if item.limitation != NO_STATED_LIMIT]
-    spared = sorted({path for convention in conventions for path in convention.rule.spared})
-    subjects = [re.compile(rf"(?<!\w){re.escape(item.subject)}(?!\w)") for item in conventions if item.subject]
+    spared = sorted({path for summary in summaries for path in summary.rule.spared})
+    subjects = [re.compile(rf"(?<!\w){re.escape(item.subject)}(?!\w)") for item in summaries if item.subject]
     counter_examples = (item for item in evidence if isinstance(item, CounterExample) and item.path not in spared)
     near_misses = sorted({line for item in counter_examples for line in _lines_with(subjects, item)})
     near_misses = [line for line in near_misses if not line.endswith(tuple("([{,")) and len(line) < _REASON_LENGTH]

@@ -70,7 +70,17 @@ PLACES = {
     "under": "it is nested under {}",
     "file": "the file has {}",
 }
-RELATIONS = {"inside": "is within", "has": "holds", "precedes": "comes before", "follows": "comes after"}
+RELATIONS = {"inside": "is within", "has": "contains", "precedes": "comes before", "follows": "comes after"}
+_LITERAL = r"(?:[^\\^$.|?*+()\[\]{}]|\\\W)+"
+REGEX_FORMS = {
+    r"\^{texts}\$": "is {}",
+    r"\\b{texts}\\b": "contains {}",
+    r"\^{texts}\\s\*\[=:\]": "is named {}",
+    r"\^{texts}\\s\*\[=:\]\|\^\\\*\\\*": "is named {}, or starts with `**`",
+    r"\(\?s\)\\b{texts}\\\(\.\*\\\)\$": "is a call of {}",
+    r"{texts}\$": "ends with {}",
+    re.escape(r"^\w+\s*(=[^=>]|:[^:])"): "has a name",
+}
 LONGEST_CONDITIONS = 300
 POSITIONS = {
     "«top»": "it starts the file",
@@ -93,40 +103,65 @@ def _syntax_rule(rule: SyntaxRule) -> str:
     if isinstance(message := rule.config.get("message"), str):
         return escape(message)
     pattern, template = (_code(" ".join(text.split())) for text in (rule.pattern, rule.template))
-    conditions = [f"`${name}` {_condition(test)}" for name, test in rule.config.get("constraints", {}).items()]
-    conditions += [f"it {_condition({key: test})}" for key, test in rule.config["rule"].items() if key != "pattern"]
+    tests = {f"`${name}`": test for name, test in rule.config.get("constraints", {}).items()}
+    tests["it"] = {key: test for key, test in rule.config["rule"].items() if key != "pattern"}
     action = f"Replace {pattern} with {template}" if rule.template.strip() else f"Remove {pattern}"
-    action = action if METAVARIABLE.sub("", rule.pattern).strip() else "Rewrite a node"
-    where = f", where {' and '.join(conditions)}" if conditions else ""
-    return f"{action}{where if len(where) < LONGEST_CONDITIONS else ', where scripts/rules.yml allows'}."
+    if not METAVARIABLE.sub("", rule.pattern).strip():
+        action = f"Rewrite {_node({'kind': tests['it'].pop('kind', '')})}"
+    denied = {subject: test.get("not") for subject, test in tests.items() if isinstance(test, dict)}
+    required = {subject: {k: v for k, v in tests[subject].items() if k != "not"} for subject in denied}
+    clauses = [("where", " and ", required), ("unless", " or ", denied)]
+    conditions = "".join(
+        f", {word} " + joint.join(f"{subject} {_condition(test)}" for subject, test in parts.items() if test)
+        for word, joint, parts in clauses
+        if any(parts.values())
+    )
+    return f"{action}{conditions if len(conditions) < LONGEST_CONDITIONS else ', where scripts/rules.yml allows'}."
 
 
 def _condition(test: object) -> str:
     """Put an ast-grep rule object into words, as a predicate."""
-    if not isinstance(test, dict):
-        return "matches"
     parts = []
-    for key, value in test.items():
+    for key, value in test.items() if isinstance(test, dict) else ():
         if key == "kind":
             parts.append(f"is {_node({key: value})}")
-        elif key in ("regex", "pattern", "matches"):
+        elif key == "regex":
+            parts.append(_regex(str(value)))
+        elif key in ("pattern", "matches") and value != "$_":
             parts.append(f"matches {_code(str(value))}")
         elif key in ("any", "all") and isinstance(value, list):
-            parts.append((" or " if key == "any" else " and ").join(map(_condition, value)))
+            joint = " or " if key == "any" else " and "
+            parts.append(joint.join(map(_condition, value)).replace(" or is ", " or "))
         elif key == "not":
-            denial = re.sub(r"^never holds an? ", "holds no ", f"never {_condition(value)}")
-            parts.append(denial.replace("never is", "is not", 1))
+            parts.append(f"never {_condition(value)}".replace("never is", "is not", 1))
+        elif key == "has" and isinstance(value, dict) and value.keys() == {"kind", "has"}:
+            item = "argument" if "argument" in value["kind"] else "item"
+            parts.append(f"has {_node(value['has'], item)}")  # the list around an item goes without saying
         elif key in RELATIONS:
             parts.append(f"{RELATIONS[key]} {_node(value)}")
     return " and ".join(parts)
 
 
-def _node(test: object) -> str:
-    """Put an ast-grep rule object into words, as a noun."""
+def _node(test: object, noun: str = "") -> str:
+    """Put an ast-grep rule object into words, as a noun. Without a kind, it is `noun`."""
     others = dict(test) if isinstance(test, dict) else {}
-    kind = str(others.pop("kind", ""))
-    noun = f"{'an' if kind[0] in 'aeiou' else 'a'} {_code(kind)}" if kind else "a node"
+    if others.keys() == {"pattern"}:
+        return _code(str(others["pattern"]))
+    noun = escape(str(others.pop("kind", "")).replace("_", " ")) or noun
+    noun = f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}" if noun else "code"
+    noun = noun.partition(" ")[2] if noun.endswith("s") else noun
     return f"{noun} that {condition}" if (condition := _condition(others)) else noun
+
+
+def _regex(regex: str) -> str:
+    """Put a regular expression into words, as a predicate, if it has one of the common forms."""
+    for form, words in REGEX_FORMS.items():
+        if found := re.fullmatch(
+            form.format(texts=rf"\(?((?:{_LITERAL})(?:\|{_LITERAL})*)\)?"), regex.replace("['\"]", "'")
+        ):
+            texts = re.findall(_LITERAL, found[1]) if found.groups() else [""]
+            return words.format(_either([_code(re.sub(r"\\(.)", r"\1", text)) for text in texts]))
+    return f"matches {_code(regex)}"
 
 
 def _text_rule(rule: TextRule) -> str:
