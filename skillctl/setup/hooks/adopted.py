@@ -3,15 +3,15 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skillctl._core import layout
 from skillctl._core.atomic import write_file
-from skillctl._core.discovery import may_hold_skills
+from skillctl._core.discovery import MARKERS
 from skillctl._core.errors import SkillctlError
-from skillctl._core.filetree import Tree
+from skillctl._core.filetree import Tree, named
 from skillctl._core.repository import Project
 from skillctl.skills.fix.files import LAUNCHER, PROOF, SYNTAX_RULES, TEXT_RULES
 
@@ -43,19 +43,19 @@ def adopted_skills(project: Project) -> list[AdoptedSkill]:
     release = Path(__file__).stat().st_mtime_ns  # the version number takes longer to look up than the cache saves
     with suppress(OSError, ValueError, KeyError, TypeError, SkillctlError):
         cached = json.loads(path.read_bytes())
-        if cached["release"] == release and _has_same_skills(project, cached["commit"], commit):
-            return [AdoptedSkill(**skill) for skill in cached["skills"]]
+        skills = [AdoptedSkill(**skill) for skill in cached["skills"]]
+        if cached["release"] == release and not _have_changed(project, skills, cached["commit"], commit):
+            return skills
     skills = list(_read(project, project.git.at(commit)))
     with suppress(OSError):  # a read-only checkout only loses time
-        write_file(path, json.dumps({"release": release, "commit": commit, "skills": [*map(asdict, skills)]}).encode())
+        write_file(path, json.dumps({"release": release, "commit": commit, "skills": [*map(vars, skills)]}).encode())
     return skills
 
 
-def _has_same_skills(project: Project, older: str, newer: str) -> bool:
-    if older == newer:
-        return True
-    changed = project.git.fields("diff-tree", "-r", "--name-only", "-z", older, newer)
-    return not may_hold_skills(project.git.at(newer), changed)
+def _have_changed(project: Project, skills: Sequence[AdoptedSkill], older: str, newer: str) -> bool:
+    changed = project.git.fields("diff-tree", "-r", "--name-only", "-z", older, newer) if older != newer else []
+    places = {layout.SETTINGS, *layout.USUAL_SKILLS_DIRS, *(skill.directory for skill in skills)}
+    return bool(named(changed, MARKERS)) or any(not places.isdisjoint((p, *layout.ancestors(p))) for p in changed)
 
 
 def _read(project: Project, tree: Tree) -> Iterator[AdoptedSkill]:
