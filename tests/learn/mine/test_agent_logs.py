@@ -61,13 +61,15 @@ def mined(repo, source=None):
         ("Also add a docstring.", ""),
         ("Should we use a queue instead?", ""),
         ("No.", ""),
+        ("The data is in a.csv. It has rows. It is big. Sum it. The result must be JSON. Do not round.", ""),
+        ("The data is in a.csv. It has rows. It is big. Sum it. It is late. We never round.", "We never round."),
         ("No problem, thanks!", ""),
         ("I don't understand. It never returns.", ""),
     ],
 )
 def test_only_a_corrections_own_words_are_taken(prompt, words):
     remark = remark_in(prompt, is_reply=True)
-    assert (" ".join(remark.sentences) if remark else "") == (prompt if words is None else words)
+    assert (" ".join(remark.sentences) if remark and remark.is_explicit else "") == (prompt if words is None else words)
 
 
 def test_a_first_prompt_corrects_only_if_it_objects():

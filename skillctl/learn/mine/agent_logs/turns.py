@@ -39,8 +39,8 @@ class Turn:
     def fixes(self, remark: Remark) -> dict[str, list[LineEdit]]:
         """Find the edits of lines that the agent had written, and the same edits elsewhere.
 
-        A turn may also do a new task. So new lines count only if nothing was rewritten, and where the prompt has a task
-        too, an edit must change a word that the correction names.
+        A turn may also do a new task. So new lines count only if nothing was rewritten, and where the prompt may have
+        one, an edit must change a word that the correction names.
         """
         said = _stems(remark.sentences)
         rewrites, additions, keyed = set(), set(), defaultdict(list)
@@ -49,7 +49,7 @@ class Turn:
             for edit in filter(is_small, edits_between(change.before, change.after)):
                 shape = shape_of(edit)
                 keyed[path].append((key := exact_key(shape), edit))
-                if remark.comes_with_a_task and said.isdisjoint(_stems(shape.removed_words + shape.added_words)):
+                if remark.may_be_a_task and said.isdisjoint(_stems(shape.removed_words + shape.added_words)):
                     continue
                 around = "".join(lines[max(edit.start - _NEXT_TO, 0) : edit.end + _NEXT_TO])
                 if written & line_hashes(edit.old):

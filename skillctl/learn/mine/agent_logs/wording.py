@@ -11,7 +11,10 @@ from skillctl.learn.advice.cues import cue
 
 _MOST_SENTENCES = 3
 _LONGEST_SENTENCE = 300
+_SHORT_SENTENCE = 80
 _SENTENCES_READ = 40
+_SHORT_PROMPT = 5
+"""A prompt of more sentences specifies a task, in which "must" and "do not" correct nothing."""
 
 _FENCED = re.compile(r'^[ \t]*(```|~~~|""").*?(?:^[ \t]*\1|\Z)', re.DOTALL | re.MULTILINE)
 # How output and code start, as against what people write.
@@ -29,29 +32,36 @@ _CODE = re.compile(r"`[^`]*`")
 _AND_THEN = cue(r"(?:[,;]\ (?:and\ )?|\ and\ )(?:then|now|next|after\ that|afterwards)\b.*|[，；](?:然后|接下来).*")
 
 _OBJECTS = cue(
-    r"""^(?: (?:no+|nope|wait|wrong|again|not\ (?:quite|again|like\ (?:that|this)))\ ?(?:[,.!:;—–-]|$) | stop\b
+    r"""^(?: (?:no+|nope|wait|wrong|again|not\ (?:quite|again|like\ (?:that|this)))\ ?(?:[,.!:;—–-]|$)
         | no\ (?=don't|do\ not|use|we\b|you\b|always|never|please)
+        | (?:please\ )? (?:stop | (?:undo|revert)\ (?:that|this|it))\b
         | (?:that|this|it)(?:'s|\ is)\ (?:still\ )?(?:wrong|incorrect|not\ (?:right|how|what))
-        | why\ did(?:n't)?\ you\b )
+        | why\ (?:did(?:n't)?|are)\ you\b | you\ .*\ again\b )
     | \b(?: I\ (?:already\ |just\ )?(?:told\ you|asked\ you|said)
-        | you\ (?:forgot|missed|left\ out|keep|did(?:n't|\ not))
+        | you\ (?:forgot|missed|left\ out|keep\ \w+ing|did(?:n't|\ not))
         | remember(?:[,:]|\ to|\ that) | from\ now\ on | how\ many\ times )(?!\w)
     | ^(?:不对|不是|错了|不行) | 我说过|你又|你忘|记住|以后"""
 )
 _SAYS_NOTHING_MORE = cue(
     r"""^(?:(?: nope | not | no+ | wait | wrong | again | stop | still | quite | like | that | this | it | is | right
-        | incorrect | how | what | I | we | do | asked | for | meant | wanted | here
+        | incorrect | how | what | I | we | do | asked | for | meant | wanted | here | undo | revert
         | 不对 | 不是 | 错了 | 不行 )(?:'s)?\W*+)++$"""
 )
 _CLAUSE = r"(?:^|[,;:—–]\ ?|\ -\ )(?:(?:and|but|also|so|ok(?:ay)?|actually|please|just),?\ )*"
+_STANDING_RULE = cue(
+    rf"""{_CLAUSE} (?:always|never(?!\ ?mind))\b
+    | \b(?: (?:we|you)\ (?:(?:should|must)\ )?(?:always|never) | we\ (?:only|don't|do\ not|use|prefer)
+        | our\ (?:convention|rule|style) | in\ this\ (?:repo(?:sitory)?|project|codebase),?\ we
+        | (?:before|whenever|every\ time)\ you )\b
+    | 禁止|一律|统一[用使]"""
+)
+_CONTRAST = cue(r"\b(?:instead|rather\ than)\b | ,\ (?:not|never)\ (?!sure|yet|now) | 改[成用]|而不是")
 _SAYS_HOW = cue(
-    rf"""{_CLAUSE} (?: always | never(?!\ ?mind) | don'?t(?!\ worry) | do\ not | avoid | prefer | use | missing
-        | no\ (?!problem|worries|need|idea|thanks|such)(?:\S+\ ){{1,3}}in )\b
-    | \b(?: (?:we|you)\ (?:always|never|only|don't|do\ not|use|prefer|have\ to) | instead | rather\ than
-        | (?:before|whenever|every\ time)\ you )\b | ,\ not\ (?!sure|yet|now)
-    | ^(?:(?!I\b|(?<!^)that\b|which\b)\S+\ ){{1,8}}
-        (?:should(?:n't)?|must|needs?\ (?:an?|to\ (?:be|use|have))|is\ missing)\b
-    | 不要|别用|不能|不许|禁止|必须|应该|一律|改[成用]|而不是|统一[用使]"""
+    rf"""{_CLAUSE} (?: don'?t(?!\ worry) | do\ not | avoid | prefer | use(?!\ (?:it|this|that)\b) | missing
+        | make\ sure | no\ (?!problem|worries|need|idea|thanks|such)\w+ )\b
+    | ^(?:(?!I\b|which\b)\S+\ ){{1,8}}
+        (?: should(?:n't)?(?!\ also) | must | (?<!we\ )needs?\ (?:an?|to\ (?:be|use|have)) | is\ missing )\b
+    | 不要|别用|不能|不许|必须|应该 | {_STANDING_RULE.pattern} | {_CONTRAST.pattern}"""
 )
 _MOVES_ON = cue(
     r"""^(?: (?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|and|no)\W+ )*
@@ -72,7 +82,8 @@ class Remark:
     sentences: tuple[str, ...]
     is_explicit: bool
     """Whether its words alone make it a correction. If not it is a plain request, and could as well be a task."""
-    comes_with_a_task: bool = False
+    may_be_a_task: bool
+    """Whether the edits that follow may answer something else in the prompt, or nothing in it."""
 
 
 def remark_in(prompt: str, *, is_reply: bool) -> Remark | None:
@@ -80,30 +91,38 @@ def remark_in(prompt: str, *, is_reply: bool) -> Remark | None:
     sentences = list(islice(_sentences(prompt), _SENTENCES_READ))
     if kept := tuple(islice(_correcting(sentences, in_task=not is_reply), _MOST_SENTENCES)):
         rest = (sentence for sentence in sentences if sentence not in kept)
-        return Remark(kept, True, any(_MOVES_ON.match(s) or _NEW_WORK.match(s) or _AND_THEN.search(s) for s in rest))
-    is_request = len(sentences) == 1 and _ASKS.match(sentences[0]) and not _ADDS_TO_A_TASK.match(sentences[0])
-    return Remark((sentences[0],), is_explicit=False) if is_reply and is_request else None
+        has_a_task = any(_MOVES_ON.match(s) or _NEW_WORK.match(s) or _AND_THEN.search(s) for s in rest)
+        is_in_passing = kept[0] != sentences[0] and not any(map(_OBJECTS.search, sentences))
+        return Remark(kept, True, has_a_task or is_in_passing)
+    is_brief = is_reply and 0 < len(sentences) < _MOST_SENTENCES
+    if not is_brief or any(
+        _MOVES_ON.match(s) or _ADDS_TO_A_TASK.match(s) or _TRUE_QUESTION.match(s) for s in sentences
+    ):
+        return None
+    return Remark(tuple(sentences), False, not any(map(_ASKS.match, sentences)))
 
 
 def _correcting(sentences: list[str], *, in_task: bool) -> Iterator[str]:
     """Yield the sentences that correct. Once a new task has begun, "don't" and "use" only describe that task."""
     is_announced = is_open = False
-    for sentence in sentences:
+    for position, sentence in enumerate(sentences):
         prose = _CODE.sub("code", sentence.replace("’", "'"))
         objects = bool(_OBJECTS.search(prose))
         if _SAYS_NOTHING_MORE.match(prose):
             is_announced |= objects
             continue
+        is_up_front = position == 0 and len(prose) <= _SHORT_SENTENCE
+        sign = _SAYS_HOW if is_open or is_up_front or len(sentences) <= _SHORT_PROMPT else _STANDING_RULE
         if _MOVES_ON.match(prose):
             in_task, keeps = True, False
         elif _TRUE_QUESTION.match(prose) or (cues.SMALL_TALK.search(prose) and not _SAYS_HOW.search(prose)):
             keeps = False
         elif objects or is_announced:
             in_task, keeps = False, True
-        elif _NEW_WORK.match(prose) and not (_SAYS_HOW.search(prose) and sentence is sentences[0]):
+        elif _NEW_WORK.match(prose) and (position or not _CONTRAST.search(prose)):
             in_task, keeps = True, False
         else:
-            keeps = not in_task and bool(_SAYS_HOW.search(prose) or (is_open and _GOES_ON.match(prose)))
+            keeps = not in_task and bool(sign.search(prose) or (is_open and _GOES_ON.match(prose)))
         is_announced, is_open = False, keeps
         if keeps:
             yield _AND_THEN.sub(".", sentence)
