@@ -1,5 +1,6 @@
 """The `skillctl init` command."""
 
+import sys
 from typing import TYPE_CHECKING
 
 import click
@@ -50,8 +51,19 @@ def command(source: str | None, no_workflows: bool, dry_run: bool) -> None:
     for warning in planned.warnings:
         output.note(f"warning: {warning}")
     if planned.edits and not dry_run:
-        output.note("To have coding agents follow the skills as they work, run `skillctl install --hooks --index`.")
+        _offer_hooks()
         output.next_step("run `pre-commit install`, and commit these files")
+
+
+def _offer_hooks() -> None:
+    from skillctl.cli import install
+
+    question = "Have coding agents follow the skills as they work, through hooks and a list in AGENTS.md?"
+    is_attended = sys.stdin.isatty() and sys.stderr.isatty() and output.chosen_format() == "text"
+    if is_attended and click.confirm(question, err=True):
+        click.get_current_context().invoke(install.command, hooks=True, index=True)
+    else:
+        output.note("To have coding agents follow the skills as they work, run `skillctl install --hooks --index`.")
 
 
 def _describe(edit: "SetupEdit", *, dry_run: bool) -> str:

@@ -77,21 +77,16 @@ def plan_rules(rules: Sequence[FixRule], tree: Tree, paths: Sequence[str], *, un
 
 
 def write_changes(project: Project, name: str, changes: Sequence[FileChange]) -> None:
-    """Write the files, under the work tree's lock."""
+    """Write the files. Each one's earlier content is kept, so that `record_verdict` can bring it back."""
     if not changes:
         return
     with project.locked():
         for change in changes:
-            write_change(project, name, change)
-
-
-def write_change(project: Project, name: str, change: FileChange) -> None:
-    """Write one file. Its earlier content is kept, so that `record_verdict` can bring it back."""
-    undo = private_path(project.root, _undo_path(name, change.path, change.after))
-    write_file(undo, digest(change.before).encode() + b"\n" + change.before)
-    if project.tree.read(change.path) not in (change.before, change.after):
-        raise SkillctlError(f"{change.path} changed while it was being fixed", "Run the command again.")
-    write_file(project.root / change.path, change.after)
+            if project.tree.read(change.path) not in (change.before, change.after):
+                raise SkillctlError(f"{change.path} changed while it was being fixed", "Run the command again.")
+            undo = private_path(project.root, _undo_path(name, change.path, change.after))
+            write_file(undo, digest(change.before).encode() + b"\n" + change.before)
+            write_file(project.root / change.path, change.after)
 
 
 def record_verdict(

@@ -2,7 +2,9 @@
 
 import os
 import posixpath
+from contextlib import suppress
 
+from skillctl._core.errors import BadInput
 from skillctl._core.filetree import File, Kind, Tree
 from skillctl._core.layout import SKILL_MD, stays_inside
 from skillctl._core.repository import Project
@@ -36,9 +38,9 @@ def _free_slot(project: Project, name: str, path: str, adopted: str) -> int:
     listed = set(agent_index.listed_directories(adopted))
     taken = {}
     for other, tip in branches.unmerged_branches(project).items():
-        text = _read(project.git.at(tip), path)
         if (directory := project.settings.skill_dir(other)) not in listed:
-            taken[other] = agent_index.slot_of(text, directory)
+            with suppress(BadInput):  # a list that is broken on that branch is that proposal's trouble
+                taken[other] = agent_index.slot_of(_read(project.git.at(tip), path), directory)
     # By the name, so that two proposals which are sent at the same moment seldom choose alike.
     order = sorted(SLOTS, key=lambda slot: digest(f"{name} {slot}"))
     return taken.get(name) or next((slot for slot in order if slot not in taken.values()), order[0])

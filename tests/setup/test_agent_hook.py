@@ -152,12 +152,14 @@ def test_a_skills_own_script_is_never_run(repo, write):
     assert not (repo.root / "ran").exists()
 
 
-def test_a_person_can_undo_a_fix(repo, write, skillctl):
+def test_no_prompt_or_code_is_kept(repo, write, hook):
     adopt_timeouts(repo)
-    write("a.py", WRONG)
 
-    assert skillctl("apply", "timeouts", "a.py", "--wrong").code == 0
-    assert repo.read("a.py") == WRONG
+    assert write("a.py", "requests.get(CONFIDENTIAL)")
+    hook(hook_event_name="UserPromptSubmit", prompt="CONFIDENTIAL timeouts")
+
+    holders = [file.name for file in repo.root.rglob("*") if file.is_file() and b"CONFIDENTIAL" in file.read_bytes()]
+    assert holders == ["a.py"]
 
 
 def test_a_long_report_is_cut_and_says_so(repo, hook):

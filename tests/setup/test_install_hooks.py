@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -113,3 +114,18 @@ def test_a_member_comes_and_goes_alone(value, indent, data):
     gone = data.draw(st.sampled_from(root.children))
     shorter = jsonc.removed(longer, root, gone)
     assert jsonc.parse(shorter, "").value == {key: item for key, item in root.value.items() if key != gone.key}
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_init_offers_the_hooks_and_asks_only_on_a_terminal(repo, skillctl):
+    assert "skillctl install --hooks" in skillctl("init", "--no-workflows").err
+    assert not (repo.root / CLAUDE).exists()
+
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, b"y\n")
+    subprocess.run([sys.executable, "-m", "skillctl", "init"], stdin=terminal, stderr=terminal, check=True)
+    os.close(keyboard)
+    os.close(terminal)
+
+    assert commands(repo.read(CLAUDE), "PostToolUse")
+    assert (repo.root / "AGENTS.md").exists()

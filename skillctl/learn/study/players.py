@@ -57,7 +57,7 @@ class Players:
         cases = (
             f"Request: {failure.task.prompt}\nAnswer: {self._shortened(failure, failures)}" for failure in failures
         )
-        changes = self._propose("propose-rules", _bullets(rule.text for rule in rules), cases)
+        changes = self._propose("propose-rules", _bullets(rule.text for rule in rules), cases, fewest=len(failures))
         current = _bullets(f"[{rule.topic}] {rule.text} (passage {rule.passage.number})" for rule in rules)
         most = min(_MAX_RULES, len(rules) + _NEW_PER_CASE * (len(failures) + 1))
         schema = object_of(rules=list_of(object_of(topic=TEXT, passage=citation(self.part), rule=TEXT), 1, most))
@@ -81,10 +81,10 @@ class Players:
         instructions = instructions if self.closed_book else with_document(self.part, instructions)
         return self.model.text(Request(Role.REASONER, instructions, request))
 
-    def _propose(self, name: str, current: str, cases: Iterable[str]) -> str:
+    def _propose(self, name: str, current: str, cases: Iterable[str], fewest: int = 1) -> str:
         shown = list(map(quoted, cases))
         message = prompt(__package__, "proposer-input", current=quoted(current), cases="\n\n".join(shown))
-        schema = object_of(changes=list_of(TEXT, 1, _NEW_PER_CASE * len(shown) + 1))
+        schema = object_of(changes=list_of(TEXT, fewest, _NEW_PER_CASE * len(shown) + 1))
         request = Request(Role.PROPOSER, with_document(self.part, prompt(__package__, name)), message)
         return self.model.json(request, schema, lambda reply: _bullets(reply["changes"]))
 

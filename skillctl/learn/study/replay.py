@@ -37,6 +37,8 @@ class Tally:
 class Score:
     hard: Tally
     easy: Tally
+    rubrics_met: int = 0
+    """On both sets. It tells rounds apart where none solves a hard task whole."""
 
     @property
     def product(self) -> Fraction:
@@ -59,14 +61,15 @@ def replay(players: Players, rounds: Sequence[Round]) -> list[Score]:
     rule_sets = dict.fromkeys(played.rules for played in rounds)
     plan = [(rules, task) for rules in rule_sets for task in (*hard, *easy)]
     attempts = players.model.map(lambda planned: players.attempt(*planned), plan)
-    solved = {(rules, task.id) for (rules, task), attempt in zip(plan, attempts, strict=True) if attempt.is_solved}
+    met = {(rules, task.id): attempt.met for (rules, task), attempt in zip(plan, attempts, strict=True)}
 
-    def tally(played: Round, tasks: Sequence[PromptCase]) -> Tally:
-        return Tally(sum((played.rules, task.id) in solved for task in tasks), len(tasks))
+    def score(rules: tuple[StudyRule, ...]) -> Score:
+        tallies = (Tally(sum(all(met[rules, task.id]) for task in tasks), len(tasks)) for tasks in (hard, easy))
+        return Score(next(tallies), next(tallies), sum(sum(met[rules, task.id]) for task in (*hard, *easy)))
 
-    return [Score(tally(played, hard), tally(played, easy)) for played in rounds]
+    return [score(played.rules) for played in rounds]
 
 
 def best_round(scores: Sequence[Score]) -> int:
-    """Return the best round, from 1. A tie goes to the earlier, as the later changed the rules for no gain."""
-    return max(range(len(scores)), key=lambda index: scores[index].product) + 1
+    """Return the best round, from 1. A tie goes to the one that met more rubrics, and then to the earlier."""
+    return max(range(len(scores)), key=lambda index: (scores[index].product, scores[index].rubrics_met)) + 1

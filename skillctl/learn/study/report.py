@@ -27,7 +27,7 @@ def why_chosen(game: Game) -> str:
     if last.product < best.product:
         return f"{reason}. The last round's fell to {float(last.product):.2f}."
     if sum(score.product == best.product for score in game.scores) > 1:
-        return f"{reason}. Later rounds did no better, and a tie goes to the earliest."
+        return f"{reason}. A tie goes to the round that met most rubrics, and then to the earliest."
     return f"{reason}."
 
 

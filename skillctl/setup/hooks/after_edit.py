@@ -6,13 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
 
+from skillctl._core.atomic import write_file
 from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import File
 from skillctl._core.repository import Project
 from skillctl._core.text import plain
-from skillctl.evals.dry_run import FileChange
 from skillctl.evals.scope import files_in_scope
-from skillctl.learn.apply import write_change
 from skillctl.setup.hooks.adopted import AdoptedSkill
 from skillctl.setup.hooks.authorship import text_before, written_since
 from skillctl.setup.hooks.events import FileEdit
@@ -60,13 +59,13 @@ def correct_edit(project: Project, skills: Sequence[AdoptedSkill], path: str, ed
 
 
 def _made(project: Project, correction: Correction) -> Correction:
-    """Write a correction. It stays a suggestion if the file is read-only, or another hook has changed it meanwhile."""
+    """Write a correction. It stays a suggestion if that fails, or if another hook has changed the file meanwhile."""
     before, after = (text.encode(errors="surrogateescape") for text in (correction.before, correction.result.text))
-    try:
-        write_change(project, correction.skill.name, FileChange(correction.path, before, after))
-    except (OSError, SkillctlError):
-        return correction
-    return replace(correction, is_made=True)
+    with suppress(OSError):
+        if project.tree.read(correction.path) == before:
+            write_file(project.root / correction.path, after)
+            return replace(correction, is_made=True)
+    return correction
 
 
 def _rules(skill: AdoptedSkill) -> list[FixRule]:

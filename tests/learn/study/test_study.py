@@ -72,6 +72,7 @@ def test_replay_keeps_the_hardest_failure_and_the_easiest_success():
     assert [[task.id for task in tasks] for tasks in probes([played])] == [["far"], ["short"]]
     lopsided, balanced = Score(Tally(4, 4), Tally(0, 4)), Score(Tally(2, 4), Tally(2, 4))
     assert best_round([lopsided, balanced, balanced]) == 2
+    assert best_round([Score(Tally(0, 3), Tally(0, 0), met) for met in (2, 7, 7)]) == 2
 
 
 @pytest.mark.parametrize("method", ["rule", "task"])
