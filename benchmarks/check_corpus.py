@@ -1,9 +1,12 @@
 """What `check` says about real skills: its findings by rule, where it disagrees with skills-ref, and a sample to label.
 
-python benchmarks/check_corpus.py SKILLS            findings by rule, and disagreements by kind
-python benchmarks/check_corpus.py SKILLS --sample   100 findings drawn with a fixed seed, each with its source line
+python benchmarks/check_corpus.py SKILLS                findings by rule, and disagreements by kind
+python benchmarks/check_corpus.py LIBRARY... --sample   100 findings drawn with a fixed seed, each with its source line
+
+check-labels.tsv has model-made labels, for clones in directories named OWNER+NAME. docs/benchmarks.md has the commits.
 """
 
+import csv
 import random
 import re
 import sys
@@ -15,6 +18,7 @@ import skills_ref
 from skillctl._core.findings import Finding, Severity
 from skillctl.checks.lint.run import check_paths
 
+LABELS = Path(__file__).with_name("check-labels.tsv")
 _DETAIL = re.compile(r"'.*?'|\(.*?\)|\d+|(?<=in frontmatter).*", re.DOTALL)
 
 
@@ -42,16 +46,29 @@ def _kind(complaint: str) -> str:
     return "flow-style YAML" if "flow" in complaint else _DETAIL.sub("", complaint)
 
 
+def sample(libraries: list[Path]) -> None:
+    """Draw from the findings of all the libraries, and tally the labels that the drawn ones have."""
+    findings = [(root, finding) for root in libraries for finding in check_paths([root])[0].report.findings]
+    rows = csv.DictReader(LABELS.read_text(encoding="utf-8").splitlines(), delimiter="\t")
+    labels = {(row["place"], row["rule"]): row["label"] for row in rows}
+    tally: Counter[str] = Counter()
+    for root, finding in random.Random(2).sample(findings, min(100, len(findings))):
+        path = Path(finding.path).resolve()
+        source = path.read_text(encoding="utf-8", errors="replace").split("\n")[finding.line - 1].strip()
+        place = f"{path.relative_to(root.parent)}:{finding.line}"
+        label = labels.get((place, finding.rule), "unlabelled")
+        tally[f"{finding.severity} {label}"] += 1
+        print(place, finding.severity, finding.rule, label, finding.message, source[:200], sep="\t")
+    print(f"{tally.total()} of {len(findings):,} findings:", dict(sorted(tally.items())))
+
+
 def main() -> None:
-    directory = Path(sys.argv[1]).resolve()
+    directory, *more = (Path(argument).resolve() for argument in sys.argv[1:] if argument != "--sample")
+    if "--sample" in sys.argv:
+        sample([directory, *more])
+        return
     [outcome] = check_paths([directory])
     findings = outcome.report.findings
-    if "--sample" in sys.argv:
-        for finding in random.Random(2).sample(findings, 100):
-            source = Path(finding.path).read_text(encoding="utf-8").split("\n")[finding.line - 1].strip()
-            place = f"{Path(finding.path).resolve().relative_to(directory)}:{finding.line}"
-            print(place, finding.severity, finding.rule, finding.message, source[:200], sep="\t")
-        return
     print(f"{outcome.report.checked:,} skills, {len(findings):,} findings")
     by_rule = Counter(f"{finding.severity} {finding.rule}" for finding in findings)
     for label, count in [*by_rule.most_common(), *sorted(disagreements(directory, findings).items())]:

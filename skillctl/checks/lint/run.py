@@ -9,10 +9,11 @@ from pathlib import Path
 from skillctl._core import layout
 from skillctl._core.atomic import write_file
 from skillctl._core.filetree import Kind, MemoryTree, Tree, placed
-from skillctl._core.findings import Finding
+from skillctl._core.findings import Finding, Severity
 from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project
 from skillctl._core.settings import Settings
+from skillctl._core.text import counted
 from skillctl.checks.lint.baseline import BASELINE, Baseline, dump_baseline, load_baseline, without_baseline
 from skillctl.checks.lint.fix import AppliedFixes, fix_scope
 from skillctl.checks.lint.listing import ListingEntry, entry_of
@@ -23,6 +24,7 @@ from skillctl.checks.lint.rules import (
     contradiction,
     duplicates,
     fields,
+    host_quirks,
     listing_budget,
     overlap,
     package,
@@ -118,7 +120,19 @@ def check_candidate(skill: Skill, tree: Tree, settings: Settings) -> list[Findin
 
 def check_scope(scope: LintScope, progress: Progress = silent) -> LintReport:
     report = _every_finding(scope, progress)
-    return replace(report, findings=fields.once_per_key(report.findings))
+    return replace(report, findings=_folded(report.findings))
+
+
+def _folded(findings: Iterable[Finding]) -> list[Finding]:
+    """Fold the warnings about a habit, which a library tends to have in every skill, into the first."""
+    groups: dict[object, list[Finding]] = defaultdict(list)
+    for index, finding in enumerate(findings):
+        habits = {fields.UNKNOWN_KEY.id: finding.message, host_quirks.DESCRIPTION_TAG.id: finding.rule}
+        groups[habits.get(finding.rule, index) if finding.severity is Severity.WARNING else index].append(finding)
+    return [
+        replace(first, message=f"{first.message}; likewise in {counted(len(rest), 'other skill')}") if rest else first
+        for first, *rest in groups.values()
+    ]
 
 
 def _every_finding(scope: LintScope, progress: Progress) -> LintReport:

@@ -1,15 +1,13 @@
 """The keys of the frontmatter and their values, by the specification and the targeted hosts."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache
 
 import yaml
 
-from skillctl._core.findings import Finding, Severity
-from skillctl._core.text import counted
+from skillctl._core.findings import Severity
 from skillctl.checks.lint.frontmatter import TEXT_KEYS, FrontmatterField, quoted
 from skillctl.checks.lint.listing import entry_of
 from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
@@ -93,18 +91,6 @@ def check(skill: LintTarget) -> Iterator[Problem]:
     for field in frontmatter.fields.values():
         if field.value is not None and (problem := _wrong_type(skill, field)):
             yield problem
-
-
-def once_per_key(findings: Iterable[Finding]) -> list[Finding]:
-    """Fold the warnings about one unknown key into the first, since a library tends to have it in every skill."""
-    groups: dict[object, list[Finding]] = {}
-    for index, finding in enumerate(findings):
-        is_folded = finding.rule == UNKNOWN_KEY.id and finding.severity is Severity.WARNING
-        groups.setdefault(finding.message if is_folded else index, []).append(finding)
-    return [
-        replace(first, message=f"{first.message}, here and in {counted(len(rest), 'other skill')}") if rest else first
-        for first, *rest in groups.values()
-    ]
 
 
 def declared_name(skill: LintTarget) -> str:

@@ -129,11 +129,11 @@ def _differences(context: LintContext, first: Voice, second: Voice) -> Iterator[
         )
         theirs, ours = (_lines(text, has_frontmatter=posixpath.basename(here) == layout.SKILL_MD) for text in texts)
         if theirs.keys() != ours.keys():
-            (line, said), (other_line, other_said) = _first_own(ours, theirs), _first_own(theirs, ours)
-            message = (
-                f"this copy has diverged: it says {said} where {context.shown(there)}:{other_line} says {other_said}"
-            )
-            yield OVERLAP.at(here, line, message, remedy=_RECONCILE, identity="diverged")
+            own, other, place = _first_own(ours, theirs), _first_own(theirs, ours), context.shown(there)
+            says = f"says {quote(own[1])}" if own else "lacks a line"
+            contrast = f"where {place}:{other[0]} says {quote(other[1])}" if other else f"and {place} does not"
+            message = f"this copy has diverged: it {says} {contrast}"
+            yield OVERLAP.at(here, own[0] if own else 1, message, remedy=_RECONCILE, identity="diverged")
 
 
 def _lines(text: str, *, has_frontmatter: bool) -> dict[str, tuple[int, str]]:
@@ -145,6 +145,5 @@ def _lines(text: str, *, has_frontmatter: bool) -> dict[str, tuple[int, str]]:
     return {words: place for words, place in lines if words}
 
 
-def _first_own(lines: dict[str, tuple[int, str]], others: dict[str, tuple[int, str]]) -> tuple[int, str]:
-    own = min((place for words, place in lines.items() if words not in others), default=None)
-    return (own[0], quote(own[1])) if own else (1, "nothing")
+def _first_own(lines: dict[str, tuple[int, str]], others: dict[str, tuple[int, str]]) -> tuple[int, str] | None:
+    return min((place for words, place in lines.items() if words not in others), default=None)

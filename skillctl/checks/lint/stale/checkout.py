@@ -6,14 +6,18 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from skillctl._core.filetree import Kind
+from skillctl._core.filetree import DiskTree, Kind
 from skillctl._core.git import PATTERNS, Git
 from skillctl._core.layout import ancestors
+from skillctl.checks.lint.pages import read_page
 from skillctl.checks.lint.stale.definitions import Subject, defines
+from skillctl.checks.lint.stale.mentions import words_in
 from skillctl.checks.lint.stale.removals import OFFLINE, Removal, removed_by_change, removed_by_history
 
 # A name that only prose, a patch or a log still holds is gone all the same.
-_NOT_CODE = tuple(f":!*.{suffix}" for suffix in ("md", "mdc", "mdx", "rst", "txt", "adoc", "patch", "diff", "jsonl"))
+_PROSE = (".md", ".mdc", ".mdx", ".rst", ".txt", ".adoc", ".patch", ".diff", ".jsonl")
+_NOT_CODE = tuple(f":!*{suffix}" for suffix in _PROSE)
+_MOST_SEARCHES = 6  # after these, reading all the code once is quicker than another `git grep` for each symbol
 _BLAMED_LINE = re.compile(r"^([0-9a-f]{40,64}) \d.*\n(?:[^\t].*\n)*+\t(.*)", re.MULTILINE)
 
 
@@ -71,6 +75,8 @@ class Checkout:
         return not self.git.attempt("check-ignore", "--no-index", "-z", "--stdin", stdin=names, env=PATTERNS)[0]
 
     def is_in_code(self, symbol: str) -> bool:
+        if symbol.isidentifier() and len(self._in_code) >= _MOST_SEARCHES:
+            return symbol.encode() in self._words_in_code
         if symbol not in self._in_code:
             where = "--cached" if self.staged else "--untracked"
             code, _, _ = self.git.attempt("grep", where, "-qIwF", "-e", symbol, "--", *_NOT_CODE, env=PATTERNS)
@@ -103,7 +109,7 @@ class Checkout:
         if page not in self._authorship:
             blame = ("blame", "--porcelain", "-w", "--no-ignore-revs-file", "--no-textconv", "HEAD")
             lines = _BLAMED_LINE.findall(self.git.attempt(*OFFLINE, *blame, "--", page)[1].decode(errors="replace"))
-            self._authorship[page] = {words_of(line): commit for commit, line in lines}
+            self._authorship[page] = {bare_line(line): commit for commit, line in lines}
         return self._authorship[page]
 
     def renames(self, commit: str | None) -> dict[str, str]:
@@ -126,6 +132,15 @@ class Checkout:
         return (self.git.ask(*OFFLINE, *log) or "")[:10] or None
 
     @cached_property
+    def _words_in_code(self) -> set[bytes]:
+        tree = self.git.index() if self.staged else DiskTree(self.git.root)
+        words: set[bytes] = set()
+        for path in self.files:
+            if not path.endswith(_PROSE) and b"\0" not in (data := read_page(tree, path))[:8000]:
+                words.update(words_in(data))
+        return words
+
+    @cached_property
     def _base(self) -> str | None:
         return self.start or self.git.resolve("HEAD")
 
@@ -138,6 +153,6 @@ class Checkout:
         return frozenset(self.files)
 
 
-def words_of(line: str) -> str:
+def bare_line(line: str) -> str:
     """Return a line without its indentation, padding, line end and byte order mark."""
     return " ".join(line.removeprefix("\ufeff").split())

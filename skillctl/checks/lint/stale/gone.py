@@ -99,8 +99,7 @@ class Gone:
 
     def _files_of(self, removal: Removal) -> list[str]:
         """List the files that went with a path."""
-        same = (each for each in self.checkout.removals if each.commit == removal.commit)
-        return [each.file for each in same if each.subject is Subject.PATH and layout.is_under(each.file, removal.file)]
+        return [path for path in self._deleted[removal.commit] if layout.is_under(path, removal.file)]
 
     def _is_there(self, removal: Removal, name: str) -> bool:
         if removal.subject is Subject.PATH:
@@ -189,6 +188,15 @@ class Gone:
                 seen.add(path)
                 found[Subject.PATH, posixpath.basename(path)].append(removal._replace(name=path, file=path))
         return dict(found)
+
+    @cached_property
+    def _deleted(self) -> dict[str | None, list[str]]:
+        """By commit."""
+        found = defaultdict(list)
+        for removal in self.checkout.removals:
+            if removal.subject is Subject.PATH:
+                found[removal.commit].append(removal.file)
+        return found
 
     @cached_property
     def _by_last_part(self) -> dict[str, list[str]]:

@@ -51,7 +51,7 @@ class NameFinder:
 
     def __init__(self, names: Collection[str]) -> None:
         self._names = {name.encode(errors="replace"): name for name in names}
-        self._words = {name: set(name.translate(_TO_WORDS).split()) for name in self._names if len(names) > _FEW}
+        self._words = {name: set(words_in(name)) for name in self._names if len(names) > _FEW}
         counts = Counter(word for words in self._words.values() for word in words)
         self._by_rarest_word: dict[bytes, list[bytes]] = defaultdict(list)
         for name, words in self._words.items():
@@ -60,7 +60,7 @@ class NameFinder:
     def find(self, data: bytes) -> list[str]:
         likely: Iterable[bytes] = self._names
         if self._words:
-            words = set(data.translate(_TO_WORDS).split())
+            words = set(words_in(data))
             likely = (name for word in words & self._by_rarest_word.keys() for name in self._by_rarest_word[word])
             likely = (name for name in likely if self._words[name] <= words)
         return [self._names[name] for name in likely if name in data]
@@ -76,6 +76,10 @@ def mentions_of(text: str, subject: Subject, names: Collection[str]) -> Iterator
             lines.add((text.rfind("\n", 0, found) + 1, end))
     read = {Subject.PATH: _paths, Subject.SYMBOL: _symbols}.get(subject, _commands)
     return (mention for line in sorted(lines) for mention in read(text, *line) if mention.subject is subject)
+
+
+def words_in(data: bytes) -> list[bytes]:
+    return data.translate(_TO_WORDS).split()
 
 
 def is_distinctive(symbol: str) -> bool:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
 from skillctl._core.filetree import Tree
 from skillctl.checks.lint.pages import Page, read_page
-from skillctl.checks.lint.stale.checkout import Checkout, words_of
+from skillctl.checks.lint.stale.checkout import Checkout, bare_line
 from skillctl.checks.lint.stale.definitions import Subject, names_in
 from skillctl.checks.lint.stale.gone import Gone, Loss
 from skillctl.checks.lint.stale.mentions import Mention, NameFinder, mentions_of
@@ -33,7 +33,8 @@ _NOT_TO_BE_THERE = re.compile(
     r"(?:(?:make|just|npm|pnpm|yarn|bun)(?: run)? )?$|(?: >>?| -o| --out\S*|touch) $"
 )
 _AN_EXAMPLE = re.compile(r"(?i)\b(?:e\.g\b|examples?\b|such as|like\b)|例如|比如")
-_IN_DOUBT = re.compile(r"(?i)\b(?:if\b.*\b(?:exists?|present|has)|never|not|don't|deprecated|legacy)\b")
+_OPTIONAL = re.compile(r"(?i)\b(?:if|when)\b[^,]{0,40}\b(?:exists?|present)\b")
+_IN_DOUBT = re.compile(r"(?i)\b(?:if\b.*\bhas|never|not|don't|deprecated|legacy)\b")
 _FILE_IN_A_DIRECTORY = re.compile(r"\w/.*\.[a-z]+$")
 
 Setting = Literal["link", "span", "block", "prose"]
@@ -80,8 +81,8 @@ class _Line(NamedTuple):
         return self.before.endswith(("](", "](<", "]: "))
 
     @property
-    def wants_it_absent(self) -> bool:
-        return _NOT_TO_BE_THERE.search(self.before[-200:]) is not None
+    def allows_its_absence(self) -> bool:
+        return bool(_NOT_TO_BE_THERE.search(self.before[-200:]) or _OPTIONAL.search(self.prose))
 
     @property
     def is_an_example(self) -> bool:
@@ -103,20 +104,21 @@ class _Reader:
         """Weigh a mention. The cheapest tests come first, since nearly all mentions are innocent."""
         checkout, line = self.gone.checkout, _Line.around(self.text, mention)
         loss = self.gone.loss_of(self.page, mention, is_link=line.is_link)
-        if loss is None or line.wants_it_absent or not self._is_meant(mention, loss, line):
+        if loss is None or line.allows_its_absence or not self._is_meant(mention, loss, line):
             return None
         removal = loss.removal
         if removal.subject is Subject.SYMBOL and checkout.is_in_code(mention.name):
             return None
         # A line that was written while the thing was there means that thing. An example or an output needs none.
-        written = checkout.authorship(self.page.path).get(words_of(line.before + mention.name + line.after))
+        written = checkout.authorship(self.page.path).get(bare_line(line.before + mention.name + line.after))
         is_vouched = written is not None and checkout.had(written, removal)
         is_general = not line.is_link and self._is_for_any_project
-        if not is_vouched and (is_general or not loss.is_exact or _OF_THE_PAST.search(line.prose)):
+        is_in_doubt = not line.is_link and (is_general or line.is_an_example or _IN_DOUBT.search(line.prose))
+        is_loose = not loss.is_exact or (mention.name.endswith("/") and not line.is_link)
+        if not is_vouched and (is_in_doubt or is_loose or _OF_THE_PAST.search(line.prose)):
             return None
         if removal.subject is Subject.PATH and self.gone.is_made_at_run_time(removal):
             return None
-        is_in_doubt = not line.is_link and (is_general or line.is_an_example or _IN_DOUBT.search(line.prose))
         return StaleReference(
             self.page,
             self.text.count("\n", 0, mention.start) + 1,
