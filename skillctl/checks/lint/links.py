@@ -20,6 +20,8 @@ _PATH = re.compile(
 _RESOURCE_DIRS = ("references/", "scripts/", "assets/")
 _UPWARDS = "../"
 _LOCAL_LINK = re.compile(r"\][(:](?! ?(?:https?:|#))|<file:")
+SHELLS = ("", "bash", "sh", "shell", "zsh", "console")
+"""The languages of code blocks that hold commands."""
 _START = attrgetter("start")
 
 

@@ -127,6 +127,15 @@ def test_fixtures_templates_and_skills_for_any_project_stop_no_commit(repo):
     assert found("--staged") == ["warning stale-reference"]
 
 
+def test_what_every_project_has_is_no_reference_to_this_one(repo):
+    text = "Audit `.github/workflows/`, first `.github/workflows/ci.yml`, and then `docs/`.\n"
+    pages = skill("audit", text) | skill("sdk", "Copy `src/client.ts`.\n", under="plugins/sdk/skills")
+    repo.commit("Add", APP | pages | {".github/workflows/ci.yml": "on: push\n", "docs/a.md": "A.\n"})
+    repo.git("rm", "-qr", ".github", "docs", "src")
+    assert found("--staged") == ["warning stale-reference"] * 2
+    assert [message.split("`")[1] for message in messages("--staged")] == [".github/workflows/ci.yml", "src/client.ts"]
+
+
 def test_the_users_git_settings_and_a_shallow_clone_change_nothing(repo, monkeypatch):
     repo.commit("Add", APP | skill("deploy", BODY))
     clone = Repo(repo.root.with_name("shallow"))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from skillctl._core.filetree import Kind
 from skillctl._core.findings import Severity
-from skillctl.checks.lint.links import OWN_DIR
+from skillctl.checks.lint.links import OWN_DIR, SHELLS
 from skillctl.checks.lint.pages import read_page
 from skillctl.checks.lint.rule import LintRule, MakeExecutable, Problem
 from skillctl.checks.lint.target import LintTarget
@@ -19,7 +19,6 @@ NOT_EXECUTABLE = LintRule(
 RULES = (NOT_EXECUTABLE,)
 
 _SCRIPT = re.compile(r"(?:.*/)?[^./]+(?:\.(?:sh|bash|py|js|mjs|rb|pl))?")
-_SHELLS = ("", "bash", "sh", "shell", "zsh", "console")
 
 
 def check(skill: LintTarget) -> Iterator[Problem]:
@@ -42,7 +41,7 @@ def _invocations(skill: LintTarget, file: str) -> Iterator[int]:
     for match in re.finditer(rf"(?:^[ \t]*+(?:\$ )?|(?:&&|\|) |\$\()({path})(?=\s|\))", skill.text, re.MULTILINE):
         is_continued = skill.text[: match.start()].rstrip().endswith("\\")
         blocks = (block for block in skill.document.code_blocks if block.start <= match.start(1) < block.end)
-        if not is_continued and any(block.label in _SHELLS and (block.label or "./" in match[1]) for block in blocks):
+        if not is_continued and any(block.label in SHELLS and (block.label or "./" in match[1]) for block in blocks):
             yield match.start(1)
     # In prose a path is only a name, unless it has arguments or the agent is told to run it.
     for match in re.finditer(rf"(?i:\b(?:run|execute):? )`(?=\./){path}`|`{path} [^`\n]++`", skill.text):

@@ -12,7 +12,7 @@ from skillctl._core.filetree import Kind
 from skillctl._core.findings import Severity
 from skillctl._core.layout import ancestors
 from skillctl._core.text import Lines
-from skillctl.checks.lint.links import Mention, find_mentions
+from skillctl.checks.lint.links import SHELLS, Mention, find_mentions
 from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
 from skillctl.checks.lint.rules.skill_file import unreadable
 from skillctl.checks.lint.target import LintTarget
@@ -40,7 +40,6 @@ RULES = (MISSING, WRONG_CASE, OUTSIDE)
 
 _ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)/|[A-Za-z]:[\\/]")
 _PLUGIN_MANIFESTS = (".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json")
-_CONFIGURATION = frozenset({"dockerfile", "json", "makefile", "toml", "yaml", "yml"})
 _NEARBY = 200
 _QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
 _SAMPLE_DIRS = frozenset({"assets", "templates", "template", "examples"})
@@ -240,7 +239,7 @@ class _Page:
         if plugin is not None and self.skill.context.exists(posixpath.normpath(posixpath.join(plugin, mention.target))):
             return None
         directory = mention.target.removeprefix("./").partition("/")[0]
-        if directory == "scripts" and mention.language in _CONFIGURATION:  # a sample for the user's own project
+        if directory == "scripts" and mention.language not in SHELLS:  # a sample for the user's own project
             return None
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block
         ships_the_dir = directory in self.files.paths

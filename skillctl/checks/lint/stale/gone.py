@@ -67,13 +67,14 @@ class Gone:
         return self._command(page, mention, removals)
 
     def knows(self, page: Page, written: str) -> bool:
-        """Whether the repository has or had a path."""
+        """Whether the repository has or had a path. A published skill's must be written from the root to count."""
         name = posixpath.normpath(
             posixpath.join(posixpath.dirname(page.path), written) if "../" in written else written
         )
         last = posixpath.basename(name)
         removed = (each.file for each in self._removals.get((Subject.PATH, last), ()))
-        return any(_ends_in(path, name.lstrip("/")) for path in (*self._by_last_part.get(last, ()), *removed))
+        paths = (*self._by_last_part.get(last, ()), *removed)
+        return written in paths if page.is_published else any(_ends_in(path, name.lstrip("/")) for path in paths)
 
     def may_be_gone(self, mention: Mention) -> bool:
         return (mention.subject, mention.name.rstrip("/").rpartition("/")[2]) in self._removals

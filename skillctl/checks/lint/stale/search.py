@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 _SENTENCE_END = re.compile(r"(?<!e\.g)[.;!?](?:\s|$)|[。；]")
 _CODE_OR_TARGET = re.compile(r"`[^`]*`|\]\([^)]*\)|\S*[/_]\S*")
 _OF_THE_PAST = re.compile(
-    r"(?i)\b(?:removed|deleted|renamed|moved|replace[ds]|retired|dropped|gone|former(?:ly)?|previously|used to"
+    r"(?i)\b(?:was|were|removed|deleted|renamed|moved|replace[ds]|retired|dropped|gone|former(?:ly)?|previously|used to"
     r"|no longer|there is no|(?:does not|doesn't|don't) exist)\b|已(?:删除|移除|废弃|改名)|不再"
 )
 _MADE = (
@@ -63,6 +64,12 @@ def find_stale(checkout: Checkout, tree: Tree, pages: Sequence[Page]) -> Iterato
             for subject, traces in gone.traces.items():
                 mentions = filter(gone.may_be_gone, mentions_of(reader.text, subject, traces.intersection(found)))
                 yield from filter(None, map(reader.judge, mentions))
+
+
+class _Audience(Enum):
+    THIS_PROJECT = auto()
+    UNKNOWN = auto()
+    ANY_PROJECT = auto()
 
 
 class _Line(NamedTuple):
@@ -112,13 +119,15 @@ class _Reader:
         # A line that was written while the thing was there means that thing. An example or an output needs none.
         written = checkout.authorship(self.page.path).get(bare_line(line.before + mention.name + line.after))
         is_vouched = written is not None and checkout.had(written, removal)
-        is_general = not line.is_link and self._is_for_any_project
+        is_general = not line.is_link and self._audience is _Audience.ANY_PROJECT
         is_in_doubt = not line.is_link and (is_general or line.is_an_example or _IN_DOUBT.search(line.prose))
         is_loose = not loss.is_exact or (mention.name.endswith("/") and not line.is_link)
         if not is_vouched and (is_in_doubt or is_loose or _OF_THE_PAST.search(line.prose)):
             return None
         if removal.subject is Subject.PATH and self.gone.is_made_at_run_time(removal):
             return None
+        may_be_anyones = _is_conventional(mention.name) and self._audience is not _Audience.THIS_PROJECT
+        is_binding = line.is_link or not (self.page.is_published or may_be_anyones)
         return StaleReference(
             self.page,
             self.text.count("\n", 0, mention.start) + 1,
@@ -126,14 +135,27 @@ class _Reader:
             removal,
             checkout.culprit(removal),
             None if is_general else self._successor(mention, loss, is_link=line.is_link),
-            is_certain=loss.is_exact and is_vouched and not is_in_doubt,
+            is_certain=loss.is_exact and is_vouched and is_binding and not is_in_doubt,
         )
 
     def _is_meant(self, mention: Mention, loss: Loss, line: _Line) -> bool:
         """Whether a mention that matches something lost is more than a coincidence."""
-        if not loss.is_exact and ((line.is_an_example and "/" not in mention.name) or self._is_for_any_project):
+        if not loss.is_exact and line.is_an_example and "/" not in mention.name:
+            return False
+        if not line.is_link and not self._is_particular(mention, loss):
             return False
         return self._is_a_reference(mention, "link" if line.is_link else self._setting(mention), line)
+
+    def _is_particular(self, mention: Mention, loss: Loss) -> bool:
+        """Whether a mention is of this repository's file or name, and not of one that any project may have."""
+        if self._audience is _Audience.THIS_PROJECT:
+            return True
+        if mention.subject is not Subject.PATH:
+            return loss.is_exact or self._audience is _Audience.UNKNOWN
+        is_a_file = "." in mention.name.rpartition("/")[2][1:]
+        if self._audience is _Audience.UNKNOWN:
+            return is_a_file or (loss.is_exact and not _is_conventional(mention.name))
+        return is_a_file and loss.is_exact and not (self.page.is_published or _is_conventional(mention.name))
 
     def _is_a_reference(self, mention: Mention, setting: Setting, line: _Line) -> bool:
         """Whether a mention is set apart from English, where "make sure" and "client/server" name nothing."""
@@ -177,21 +199,29 @@ class _Reader:
         return parse(self.text)
 
     @cached_property
-    def _is_for_any_project(self) -> bool:
-        """Whether this is a skill whose paths are mostly of no file here, so that one match may be chance."""
+    def _audience(self) -> _Audience:
+        """Tell by a skill's paths whether it speaks of this repository, or would suit any."""
         if self.page.skill is None:
-            return False
+            return _Audience.THIS_PROJECT
         named = {mention.name for mention in mentions_of(self.text, Subject.PATH, ["/"])}
         own = (self.page.skill, posixpath.dirname(self.page.path))
         paths = [
             path
-            for path in filter(_FILE_IN_A_DIRECTORY.search, named)
+            for path in named
+            if _FILE_IN_A_DIRECTORY.search(path) and not _is_conventional(path)
             if not any(home and posixpath.normpath(f"{home}/{path}") in self.gone.checkout.paths for home in own)
         ]
         known = sum(self.gone.knows(self.page, path) for path in paths)
-        return 3 * known < len(paths) or (self.page.is_published and not known)
+        if 3 * known < len(paths) or (self.page.is_published and not known):
+            return _Audience.ANY_PROJECT
+        return _Audience.THIS_PROJECT if known else _Audience.UNKNOWN
 
     @cached_property
     def _own_symbols(self) -> set[str]:
         """What the page's examples define for themselves."""
         return {*names_in(Subject.SYMBOL, self.text), *re.findall(r"\b(\w+)\s*:?=(?!=)", self.text)}
+
+
+def _is_conventional(path: str) -> bool:
+    """Whether a path lies where tools put it in every project, as `.github/workflows` does."""
+    return re.match(r"(?:\./)?\.\w", path) is not None
