@@ -25,10 +25,6 @@ from skillctl.learn.mine.take import isolated_changes
 from skillctl.learn.mine.track_record import TrackRecord
 
 _FILES_EXAMINED = 6
-_RERANKED = 60
-"""This many are examined before any is placed, so that a longer listing starts as a shorter one does."""
-_UNPROVABLE = -0.4
-"""Log-odds, as the score is."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +38,6 @@ class Fix:
     """Whether the edits are regular enough for a rule, by the look of them."""
     recorded_in: str | None
     """The skill that has it as evidence already."""
-    score: float
     track: TrackRecord | None = None
     """None for a fix that a person asked for, in a review or of an agent."""
     linter: str | None = None
@@ -97,14 +92,11 @@ def preload_scanner() -> Iterator[None]:
 def best_fixes(project: Project, mined: MinedHistory, limit: int, progress: Progress) -> list[Fix]:
     if not mined.clusters:
         return []
-    wanted = max(limit, _RERANKED)
-    examined = _examined(project, mined)
-    fixes = list(progress(islice(examined, wanted), "Ranking", min(wanted, len(mined.clusters))))
-    fixes[:_RERANKED] = sorted(fixes[:_RERANKED], key=lambda fix: -fix.score)
+    fixes = progress(islice(_examined(project, mined), limit), "Ranking", min(limit, len(mined.clusters)))
     linters = Linters(project.git)
     return [
         replace(fix, linter=linters.enforcing(fix.cluster)) if fix.track and fix.track.is_cleared else fix
-        for fix in fixes[:limit]
+        for fix in fixes
     ]
 
 
@@ -123,7 +115,7 @@ def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> 
 
 def _examined(project: Project, mined: MinedHistory) -> Iterator[Fix]:
     index, head_files = EvidenceIndex(project.tree), HeadFiles(project.git, mined.scope.paths)
-    for score, cluster, track in rank_clusters(mined.clusters, head_files, mined.scan.churn):
+    for _, cluster, track in rank_clusters(mined.clusters, head_files, mined.scan.churn):
         changes = list(islice(isolated_changes(project.git, cluster, []), _FILES_EXAMINED))
         if 2 * len(changes) <= min(len(cluster.files), _FILES_EXAMINED):
             continue  # it is mostly in generated files
@@ -132,8 +124,7 @@ def _examined(project: Project, mined: MinedHistory) -> Iterator[Fix]:
             mined.scan.notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
             continue
         provable, recorded_in = looks_provable(cluster, changes), index.skill_with(changes)
-        score += 0 if provable else _UNPROVABLE
-        yield Fix(cluster, changes, summary, edit.old, edit.new, provable, recorded_in, score, track)
+        yield Fix(cluster, changes, summary, edit.old, edit.new, provable, recorded_in, track)
 
 
 def _refusal(project: Project, text: str) -> str | None:

@@ -1,7 +1,7 @@
 """What a fix's edits and commit messages say about whether it is a lasting convention.
 
-Each sign is from 0 to 1, and its weight is what it adds to the log-odds. The weights follow a logistic regression
-on model-labelled fixes of seven histories; `benchmarks/mine_quality.py` measures them on others.
+Each sign is from 0 to 1, and its weight is what it adds to the log-odds. The weights were tuned on
+model-labelled fixes of real histories; `benchmarks/mine_quality.py` measures them on others.
 """
 
 import re
@@ -17,6 +17,7 @@ from skillctl.learn.mine.edits import EditShape, words_in
 from skillctl.learn.mine.head_files import HeadFiles
 from skillctl.learn.mine.linters import names_a_check
 from skillctl.learn.mine.sites import EditSite
+from skillctl.learn.mine.summary import is_announced
 
 Swap = tuple[tuple[str, ...], tuple[str, ...]]
 """The tokens that an edit removes, and those that it adds."""
@@ -53,12 +54,14 @@ def weigh_signs(cluster: Cluster, head_files: HeadFiles, now: int, made: Counter
         (1.5, saturated(len({dirname(site.path) for site in sample}), 3)),
         (1.1, saturated(len(cluster.sites), 15)),
         (0.7, len({site.edit.old.strip() + site.edit.new.strip() for site in sample}) / len(sample)),
-        (0.6, _regularity(cluster)),
+        (1.2, regularity(cluster)),
         (0.4, share(lambda site: not _wavers(site.shape, made))),
         # It is still how the team writes.
         (1.4, min(3 * share(lambda site: _survives(site, head_files)), 1)),  # lines change for other reasons too
         (1.3, recency(cluster.main.time, now)),
-        # People said why they made it.
+        # People set out to make it, and said why.
+        (1.5, evidence(cluster)),
+        (0.4, is_announced(cluster)),
         (1.5, said(lambda subject: _PREFERENCE.search(subject) or names_a_check(subject))),
         (0.7, said(names_a_check)),
         (-0.7, said(_TRANSITION.search)),
@@ -72,6 +75,11 @@ def weigh_signs(cluster: Cluster, head_files: HeadFiles, now: int, made: Counter
         (-0.8, "".join(removed + added).isdecimal()),
     )
     return fsum(weight * sign for weight, sign in signs)
+
+
+def evidence(cluster: Cluster) -> float:
+    """Weigh a fix's files, each by how much its commit was about the fix."""
+    return saturated(fsum(min(2 * cluster.focus(changeset), 1) for changeset, _ in cluster.files), 4)
 
 
 def saturated(amount: float, half: float) -> float:
@@ -89,7 +97,7 @@ def invented_words(cluster: Cluster, site: EditSite) -> list[str]:
     return [word for word in site.shape.added_words if word not in cluster.core[1] and word.lower() not in at_hand]
 
 
-def _regularity(cluster: Cluster) -> float:
+def regularity(cluster: Cluster) -> float:
     """Measure how alike the edits are: 1 where all are the same."""
 
     def strays(site: EditSite) -> float:
