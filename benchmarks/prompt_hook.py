@@ -14,6 +14,7 @@ from pathlib import Path
 import yaml
 
 from benchmarks.intervals import rate
+from skillctl.library.search.common_words import COMMON_WORDS
 from skillctl.library.search.terms import terms
 from skillctl.setup.hooks import fit
 from skillctl.setup.hooks.adopted import AdoptedSkill
@@ -31,7 +32,7 @@ def write_words(files: list[Path]) -> None:
     for term, count in sorted(counts.items()):
         by_percent[100 * count // len(files)].append(term)
     lines = (f"{percent} {' '.join(by_percent[percent])}\n" for percent in sorted(by_percent) if percent > 2)
-    fit.COMMON_WORDS.write_text("".join(lines), encoding="utf-8")
+    COMMON_WORDS.write_text("".join(lines), encoding="utf-8")
 
 
 def main() -> None:

@@ -61,7 +61,9 @@ def _cases(checkout: Path) -> Iterator[tuple[str, str]]:
             if case.get("expect_activation", True) and "prompt" in case:
                 yield case["prompt"], file.parent.name
         for case in data.get("stimuli", ()):
-            graders = (grader.get("config", {}) for grader in case.get("graders", ()) if grader["type"] == "skill-invocation")
+            graders = (
+                grader.get("config", {}) for grader in case.get("graders", ()) if grader["type"] == "skill-invocation"
+            )
             required = [name for config in graders for name in config.get("required", ())]
             if "prompt" in case and len(required) == 1:
                 yield case["prompt"], required[0]

@@ -28,8 +28,8 @@ def command(
 ) -> Exit:
     """Find macros, the steps that skills share, and build the store.
 
-    Skills are never rewritten. In a repository, and without --store, it also writes the catalog of macros,
-    near-duplicates and drifted copies, .agents/library/README.md.
+    Skills are never rewritten. In a repository, and without --store, it also lists any near-duplicates and drifted
+    copies in the catalog, .agents/library/README.md.
 
     \b
     Examples:

@@ -1,17 +1,21 @@
-"""One skill, reduced to what compression and the index need. This is the work that a build spreads over the cores."""
+"""One skill, reduced to what compression and the index need."""
 
 import hashlib
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from skillctl._core import limits
 from skillctl.library import slots, sources
-from skillctl.library.sources import Encoding
+from skillctl.library.references import referenced_texts
 from skillctl.skills import frontmatter
 from skillctl.skills.sections.edges import Edge, unverified
 from skillctl.skills.sections.graph import SectionGraph, build_graph
 from skillctl.skills.tokens import count_tokens
+
+_HEADING = re.compile(r"\n#{1,6} (.*)")
+_OPENING = 500
 
 
 class SectionNode(NamedTuple):
@@ -37,6 +41,8 @@ class SkillAnalysis:
     name: str = ""
     description: str = ""
     headings: str = ""
+    references: str = ""
+    """The text of the files that it references."""
     nodes: tuple[SectionNode, ...] = ()
     edges: tuple[Edge, ...] = ()
     """All but those of plain order."""
@@ -46,10 +52,6 @@ class SkillAnalysis:
     @property
     def text(self) -> str:
         return sources.decode(self.data)[0]
-
-    @property
-    def encoding(self) -> Encoding:
-        return sources.decode(self.data)[1]
 
 
 class Unreadable(NamedTuple):
@@ -61,26 +63,41 @@ def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def analyse_file(root: Path, directory: str) -> SkillAnalysis | Unreadable:
+def read_file(root: Path, listed: tuple[str, str]) -> SkillAnalysis | Unreadable:
+    """Read a skill, given by its directory and stamp, as far as storing and searching it need."""
+    directory, stamp = listed
     try:
-        if (root / directory / sources.SKILL_MD).stat().st_size > limits.FILE_BYTES:
-            return Unreadable(directory, f"it is larger than {limits.FILE_BYTES // limits.MEGABYTE} MB")
-        data, stamp = sources.read(root, directory)
+        data, stamp = sources.read(root, directory, stamp)
     except OSError as error:
         return Unreadable(directory, error.strerror or "it can't be read")
-    return analyse(directory, data, stamp)
+    if len(data) > limits.FILE_BYTES:
+        return Unreadable(directory, f"it is larger than {limits.FILE_BYTES // limits.MEGABYTE} MB")
+    skill = summarise(directory, data, stamp)
+    if skill.problem or not sources.has_references(listed[1]):
+        return skill
+    return replace(skill, references="\n".join(referenced_texts(root / directory, skill.text).values()))
 
 
-def analyse(directory: str, data: bytes, stamp: str = "") -> SkillAnalysis:
+def analyse_file(root: Path, listed: tuple[str, str]) -> SkillAnalysis | Unreadable:
+    skill = read_file(root, listed)
+    return skill if isinstance(skill, Unreadable) else with_sections(skill)
+
+
+def summarise(directory: str, data: bytes, stamp: str = "") -> SkillAnalysis:
     text, _ = sources.decode(data)
     tokens = count_tokens(text)
     if problem := _problem(data):
         return SkillAnalysis(directory, stamp, data, tokens, problem=problem)
-    graph = build_graph(text)
-    name, description = _summary(graph, directory)
-    headings = "\n".join(dict.fromkeys(title for section in graph.sections for title in section.trail))
+    return SkillAnalysis(directory, stamp, data, tokens, *_summary(text, directory), "\n".join(_HEADING.findall(text)))
+
+
+def with_sections(skill: SkillAnalysis) -> SkillAnalysis:
+    """Add what mining needs, which takes ten times as long as the rest."""
+    if skill.problem:
+        return skill
+    graph = build_graph(skill.text)
     edges = tuple(edge for edge in graph.edges if edge.kind != "order")
-    return SkillAnalysis(directory, stamp, data, tokens, name, description, headings, _nodes(graph, name), edges)
+    return replace(skill, nodes=_nodes(graph, skill.name), edges=edges)
 
 
 def _problem(data: bytes) -> str:
@@ -93,14 +110,13 @@ def _problem(data: bytes) -> str:
     return ""
 
 
-def _summary(graph: SectionGraph, directory: str) -> tuple[str, str]:
-    opening = graph.sections[0].text if graph.sections else ""
-    fields = frontmatter.read(opening)
+def _summary(text: str, directory: str) -> tuple[str, str]:
+    fields = frontmatter.read(text)
     name, description = fields.get("name"), fields.get("description")
     # Frontmatter that is broken or absent still says, in its first lines, what the skill is for.
     summary = (
         name if isinstance(name, str) else directory.rpartition("/")[2],
-        description if isinstance(description, str) else opening[:1024],
+        description if isinstance(description, str) else (frontmatter.split(text)[0] or text)[:_OPENING],
     )
     return summary[0][:128].encode(errors="replace").decode(), summary[1].encode(errors="replace").decode()
 

@@ -1,15 +1,17 @@
-"""Building a store from nothing."""
+"""Building a store, and taking in changes."""
 
 import gc
-from collections.abc import Collection, Iterable, Iterator, Sequence
+import shutil
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from skillctl._core.findings import Finding
 from skillctl._core.progress import Progress
 from skillctl.library import sources
-from skillctl.library.analysis import SkillAnalysis, Unreadable, analyse, analyse_file
+from skillctl.library.analysis import SkillAnalysis, Unreadable, analyse_file, read_file, summarise, with_sections
 from skillctl.library.compress.mine import Demoted, copy_at, interface, mask_copy, mine, use_at
 from skillctl.library.database import Database
 from skillctl.library.macro import MIN_SUPPORT, Macro, Use
@@ -17,13 +19,28 @@ from skillctl.library.search import index
 from skillctl.library.store import Store
 from skillctl.library.workers import mapper
 
-RELEASE = 2
+RELEASE = 3
 """Raise this when sections, shapes or terms change, so that stores from before are built again."""
 
 
-def build(store: Store, root: Path, directories: Iterable[str], demoted: Demoted, progress: Progress) -> list[Finding]:
-    """Build the store afresh. Returns a warning for each skill that could not be read."""
-    ordered = sorted(directories)
+def build_for_search(store: Store, root: Path, stamps: Mapping[str, str], progress: Progress) -> list[Finding]:
+    """Store and index the skills, and leave mining for later. Returns a warning for each that could not be read."""
+    warnings = []
+    with store.replaced() as database, index.writing(store.index_path(database)) as writer:
+        for listed in progress(sorted(stamps.items()), "Reading skills", len(stamps)):
+            skill = read_file(root, listed)
+            if isinstance(skill, Unreadable):
+                warnings.append(_unreadable(root, skill))
+            else:
+                writer.add(skill)
+                database.add_skill(skill, ())
+        database.set_facts(release=RELEASE, root=str(root), mined=False)
+    return warnings
+
+
+def build(store: Store, root: Path, stamps: Mapping[str, str], demoted: Demoted, progress: Progress) -> list[Finding]:
+    """Build the store afresh, with its macros. Returns a warning for each skill that could not be read."""
+    ordered = sorted(stamps.items())
     skills: list[SkillAnalysis] = []
     warnings = []
     with _without_full_collections(), store.replaced() as database:
@@ -33,7 +50,7 @@ def build(store: Store, root: Path, directories: Iterable[str], demoted: Demoted
                     warnings.append(_unreadable(root, skill))
                 else:
                     writer.add(skill)
-                    skills.append(skill)
+                    skills.append(replace(skill, references=""))
             mined = mine(skills, demoted, map_all=map_all, progress=progress)
         for macro in mined.macros.values():
             database.add_macro(macro)
@@ -43,11 +60,22 @@ def build(store: Store, root: Path, directories: Iterable[str], demoted: Demoted
     return warnings
 
 
+def index_again(store: Store) -> None:
+    """Index the stored skills anew, where their files are gone and the index is lost or an earlier release's."""
+    with store.opened() as database:
+        path = store.index_path(database)
+        shutil.rmtree(path, ignore_errors=True)
+        with index.writing(path) as writer:
+            for directory in database.stamps():
+                writer.add(summarise(directory, database.skill(directory).data))
+    store.seal()
+
+
 def update(
-    store: Store, root: Path, changed: Collection[str], gone: Collection[str], demoted: Demoted
+    store: Store, root: Path, changed: Mapping[str, str], gone: Collection[str], demoted: Demoted
 ) -> list[Finding]:
-    """Update the store. Returns a warning for each skill that could not be read."""
-    read = [analyse_file(root, directory) for directory in sorted(changed)]
+    """Update the store, given the stamps of what changed. Returns a warning for each skill that could not be read."""
+    read = [read_file(root, listed) for listed in sorted(changed.items())]
     failed = [skill for skill in read if isinstance(skill, Unreadable)]
     with store.opened() as database, database.connection:
         readable = (skill for skill in read if isinstance(skill, SkillAnalysis))
@@ -60,7 +88,11 @@ def update(
                 for skill in fresh:
                     writer.add(skill)
             weakened = {macro for directory in outdated for macro in database.remove_skill(directory)}
-            _add_skills(database, fresh, demoted)
+            if database.is_mined:
+                _add_skills(database, list(map(with_sections, fresh)), demoted)
+            else:
+                for skill in fresh:
+                    database.add_skill(skill, ())
             _inline_unshared(database, weakened)
             database.set_facts(patched=True)
     store.seal()
@@ -139,4 +171,4 @@ def _inline_unshared(database: Database, macros: Collection[str]) -> None:
 def _pop_skill(database: Database, directory: str) -> tuple[SkillAnalysis, list[Use]]:
     stored = database.skill(directory)
     database.remove_skill(directory)
-    return analyse(directory, stored.data, stored.stamp), list(stored.uses)
+    return with_sections(summarise(directory, stored.data, stored.stamp)), list(stored.uses)

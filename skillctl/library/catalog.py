@@ -1,6 +1,6 @@
-"""`.agents/library/README.md`, the part of compression that people review.
+"""`.agents/library/README.md`, what compression found that a maintainer should act on.
 
-It holds no totals and no dates, so it changes only when a macro, a duplicate or a drift does.
+It holds no totals and no dates, so it changes only when that does.
 """
 
 from collections.abc import Sequence
@@ -8,35 +8,37 @@ from collections.abc import Sequence
 from skillctl._core import escape, layout
 from skillctl._core.filetree import Tree
 from skillctl._core.templates import fill
-from skillctl._core.text import counted
 from skillctl.library.compress.drift import Drift
 from skillctl.library.compress.feedback import Feedback
-from skillctl.library.overview import Duplicates, MacroSummary, Overview
+from skillctl.library.overview import Duplicates, Overview
 
 CATALOG = f"{layout.LIBRARY}/README.md"
-_MOST_ENTRIES = 100
-_MOST_NAMES = 12
+_MOST_ENTRIES = 20
+_MOST_NAMES = 5
 
 
 def render_catalog(overview: Overview, feedback: Feedback, pinned: Sequence[str]) -> str:
-    demoted = [f"- `{m}`: {feedback.state(m)}" for m in sorted(feedback.events) if feedback.state(m) != "active"]
+    demoted = [f"- `{macro}`: {feedback.state(macro)}" for macro in _demoted(feedback)]
     return fill(
         __package__,
         "catalog.md",
         duplicates=_entries([_duplicates(group, pinned) for group in overview.duplicates], "\n"),
         drift=_entries([_drift(entry, pinned) for entry in overview.drift]),
-        macros=_entries([_macro(macro, pinned) for macro in overview.macros]),
         demoted=_entries(demoted, "\n"),
     )
 
 
-def is_wanted(overview: Overview, tree: Tree) -> bool:
-    """Whether to write a catalog. A library that shares nothing gets none, until it has had one."""
-    return bool(overview.macros or overview.duplicates or overview.drift or tree.list(CATALOG))
+def is_wanted(overview: Overview, feedback: Feedback, tree: Tree) -> bool:
+    """Whether to write a catalog. A library with nothing to act on gets none, until it has had one."""
+    return bool(overview.duplicates or overview.drift or _demoted(feedback) or tree.list(CATALOG))
 
 
 def is_pinned(directory: str, pinned: Sequence[str]) -> bool:
     return directory in pinned or directory.rpartition("/")[2] in pinned
+
+
+def _demoted(feedback: Feedback) -> list[str]:
+    return [macro for macro in sorted(feedback.events) if feedback.state(macro) != "active"]
 
 
 def _entries(entries: Sequence[str], between: str = "\n\n") -> str:
@@ -52,12 +54,6 @@ def _duplicates(group: Duplicates, pinned: Sequence[str]) -> str:
 def _drift(drift: Drift, pinned: Sequence[str]) -> str:
     said = f"The copy in {_names(drift.drifted, pinned)} differs from that in {_names(drift.usual, pinned)}."
     return f"### {escape.escape(drift.title)}\n\n{said}\n\n{escape.fence(drift.diff, 'diff')}"
-
-
-def _macro(macro: MacroSummary, pinned: Sequence[str]) -> str:
-    size = f"{counted(len(macro.roles), 'section')}, {counted(macro.slots, 'slot')}"
-    said = f"`{macro.id}`: {size}. Used by {_names(macro.skills, pinned)}."
-    return f"### {escape.escape(macro.title)}\n\n{said}\n\n{escape.fence(macro.text, 'markdown')}"
 
 
 def _names(skills: Sequence[str], pinned: Sequence[str]) -> str:

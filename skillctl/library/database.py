@@ -3,14 +3,14 @@
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from skillctl._core.errors import SkillctlError
 from skillctl.library.analysis import SkillAnalysis, checksum
 from skillctl.library.macro import Macro, MacroTemplate, TemplateField, Use, compressed, expanded, own_text
-from skillctl.library.sources import Encoding
+from skillctl.library.sources import Encoding, decode, references_stamp
 from skillctl.skills.sections.edges import Edge
 from skillctl.skills.tokens import count_tokens
 
@@ -51,7 +51,7 @@ class StoredSkill:
     text: str
     data: bytes
     ends: tuple[int, ...]
-    """Where each of its sections ends."""
+    """Where each of its sections ends, once the store is mined."""
     uses: tuple[Use, ...]
 
 
@@ -83,6 +83,11 @@ class Database:
         for key, value in facts.items():
             self._run("INSERT OR REPLACE INTO facts VALUES (?, ?)", (key, json.dumps(value)))
 
+    @property
+    def is_mined(self) -> bool:
+        """Whether macros were looked for. Until then the store only holds and searches the skills."""
+        return self.fact("mined") is not False
+
     def totals(self) -> Totals:
         skills, before, after = self._run("SELECT count(*), total(tokens), total(tokens_after) FROM skills").fetchone()
         macros, bodies = self._run("SELECT count(*), total(tokens) FROM macros").fetchone()
@@ -95,9 +100,14 @@ class Database:
         return dict(self._run("SELECT folder, problem FROM skills WHERE problem != '' ORDER BY folder"))
 
     def restamp(self, directory: str, data: bytes, stamp: str) -> bool:
-        """Note a new stamp if the store holds these very bytes."""
-        update = "UPDATE skills SET stamp = ? WHERE folder = ? AND checksum = ?"
-        return self._run(update, (stamp, directory, checksum(data))).rowcount > 0
+        """Note a new stamp if the store holds these very bytes, and the files that they reference are unchanged."""
+        row = self._run(
+            "SELECT stamp FROM skills WHERE folder = ? AND checksum = ?", (directory, checksum(data))
+        ).fetchone()
+        if row is None or references_stamp(row[0]) != references_stamp(stamp):
+            return False
+        self._run("UPDATE skills SET stamp = ? WHERE folder = ?", (stamp, directory))
+        return True
 
     def has_skill(self, directory: str) -> bool:
         return directory.isprintable() and bool(
@@ -120,12 +130,13 @@ class Database:
 
     def add_skill(self, skill: SkillAnalysis, uses: Iterable[Use]) -> None:
         ordered = sorted(uses, key=lambda use: use.start)
-        own = own_text(skill.text, ordered)
+        text, encoding = decode(skill.data)
+        own = own_text(text, ordered)
         after = count_tokens(compressed(own, ordered)) if ordered else skill.tokens
         row = (skill.directory, skill.stamp, checksum(skill.data), skill.tokens, after, skill.problem)
         number = self._run("INSERT INTO skills VALUES (NULL, ?, ?, ?, ?, ?, ?)", row).lastrowid
         ends = [node.end for node in skill.nodes]
-        body = json.dumps([skill.name, skill.description, astuple(skill.encoding), ends, own, ordered])
+        body = json.dumps([skill.name, skill.description, (encoding.bom, encoding.crlf), ends, own, ordered])
         self._run("INSERT INTO bodies VALUES (?, ?)", (number, body))
         self.connection.executemany("INSERT OR IGNORE INTO uses VALUES (?, ?)", [(number, u.macro) for u in ordered])
         waiting = [(number, shape) for shape in _residual_shapes(skill, ordered)]

@@ -16,7 +16,7 @@ from skillctl._core.progress import Progress, silent
 from skillctl._core.repository import Project, find_project
 from skillctl._core.text import digest
 from skillctl.library import sources
-from skillctl.library.build import RELEASE, build, update
+from skillctl.library.build import RELEASE, build, build_for_search, index_again, update
 from skillctl.library.compress.expand import find_macro
 from skillctl.library.compress.feedback import Event, Feedback, RecordedFeedback, kind_of, load_feedback, record
 from skillctl.library.database import DamagedStore, Database
@@ -33,6 +33,8 @@ _LARGE_SHARE = 0.2
 _QUICK_TO_MINE = 500
 # The index counts replaced skills until its segments merge, which would skew the ranking of so few.
 _TOO_FEW_TO_PATCH = 100
+_MINED_UNASKED = 100
+"""Mining so few takes under a second. More wait for a command that needs their macros."""
 _FULL_METHOD = Method()
 
 
@@ -53,28 +55,25 @@ class Library:
     def feedback(self) -> Feedback:
         return load_feedback(self.project.tree) if self.project else Feedback()
 
-    def read(self, reader: Callable[[Database], Result]) -> Result:
-        """Run `reader` on the store, which is built first if it is missing, and again if it is damaged."""
+    def read(self, reader: Callable[[Database], Result], *, macros: bool = True) -> Result:
+        """Run `reader` on the store, which is built first if it is missing or damaged, or lacks the `macros`."""
         with self.store.locked():
-            if self.root is not None:
-                if self.store.is_sealed():
-                    with suppress(DamagedStore), self.store.opened() as database:
+            if self.root is None or self.store.is_sealed():
+                with suppress(DamagedStore), self.store.opened() as database:
+                    if database.is_mined or not macros or self.root is None:
                         return reader(database)
-                self._rebuild(*self._scan(self.root))
-            try:
-                with self.store.opened() as database:
-                    return reader(database)
-            except DamagedStore as error:
-                if self.root is not None:
-                    raise
-                remedy = "Its skills are gone. Try `skillctl expand --out DIR`, and then give --skills DIR."
-                raise SkillctlError(error.message, remedy) from None
+            if self.root is None:
+                index_again(self.store)
+            else:
+                self._rebuild(*self._scan(self.root), mine=macros)
+            with self.store.opened() as database:
+                return reader(database)
 
     def refresh(self, *, settle: bool = False, full: bool = False) -> None:
         """Take in skills that came, changed or went.
 
-        With `settle`, also apply splits and retirements, and mine a small library afresh after any change: then the
-        macros depend only on the skills and the feedback, and not on the order in which they arrived.
+        With `settle`, also mine the macros, apply splits and retirements, and mine a small library afresh after any
+        change: then its macros depend on the skills and the feedback, and not on the order in which they arrived.
         """
         if self.root is None:
             return
@@ -83,7 +82,7 @@ class Library:
             with suppress(DamagedStore):
                 if not full and self.store.is_sealed() and self._patch(root, listing, settle=settle):
                     return
-            self._rebuild(root, listing)
+            self._rebuild(root, listing, mine=settle or full)
 
     def context(
         self, task: str, budget: int | None = None, kind: str | None = None, method: Method = _FULL_METHOD
@@ -102,9 +101,9 @@ class Library:
 
         def search(database: Database) -> Context:
             index = Index(self.store.index_path(database))
-            return build_context(database, index, self.feedback(), task, budget, kind, method)
+            return build_context(database, index, self.root, self.feedback(), task, budget, kind, method)
 
-        return self.read(search)
+        return self.read(search, macros=False)
 
     def record_feedback(self, event: Event, task: str | None = None) -> RecordedFeedback:
         """Record one use of a macro. If the event names no kind of task, `task` gives one, as in `context`."""
@@ -134,22 +133,26 @@ class Library:
         with self.store.opened() as database:
             stored = database.stamps()
             is_current = (database.fact("release"), database.fact("root")) == (RELEASE, str(root))
-            is_patched, was_demoted = database.fact("patched"), database.fact("demoted")
-        changed = [directory for directory, stamp in listing.stamps.items() if stored.get(directory) != stamp]
+            is_mined, is_patched, was_demoted = database.is_mined, database.fact("patched"), database.fact("demoted")
+        changed = {directory: stamp for directory, stamp in listing.stamps.items() if stored.get(directory) != stamp}
         gone = stored.keys() - listing.stamps.keys()
         if not is_current or len(changed) + len(gone) > max(_FEW_CHANGES, _LARGE_SHARE * len(stored)):
             return False
         if (changed or gone) and len(stored) < _TOO_FEW_TO_PATCH:
             return False
         is_small = len(listing.stamps) <= _QUICK_TO_MINE
-        if settle and (was_demoted != demoted.key or (is_small and (changed or gone or is_patched))):
+        if settle and (not is_mined or was_demoted != demoted.key or (is_small and (changed or gone or is_patched))):
             return False
         self._record_warnings(listing, update(self.store, root, changed, gone, demoted) if changed or gone else [])
         return True
 
-    def _rebuild(self, root: Path, listing: sources.SourceListing) -> None:
+    def _rebuild(self, root: Path, listing: sources.SourceListing, *, mine: bool) -> None:
         self.store.require_replaceable()
-        self._record_warnings(listing, build(self.store, root, listing.stamps, self.feedback().demoted, self.progress))
+        if mine or len(listing.stamps) <= _MINED_UNASKED:
+            warnings = build(self.store, root, listing.stamps, self.feedback().demoted, self.progress)
+        else:
+            warnings = build_for_search(self.store, root, listing.stamps, self.progress)
+        self._record_warnings(listing, warnings)
 
     def _record_warnings(self, listing: sources.SourceListing, warnings: Iterable[Finding]) -> None:
         with self.store.opened() as database:
@@ -220,5 +223,5 @@ def stored_library(directory: Path | None, progress: Progress = silent) -> Store
     if directory is not None:
         return Store(directory)
     library = open_library(progress=progress)
-    library.read(Database.totals)
+    library.read(Database.totals, macros=False)
     return library.store

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from skillctl._core.repository import Project
 from skillctl.library.compress.drift import Drift, find_drift
-from skillctl.library.database import Database, Totals
+from skillctl.library.database import Database, StoredSkill, Totals
 from skillctl.library.library import project_library
 from skillctl.library.macro import Macro
+from skillctl.library.search.terms import terms
 from skillctl.skills.similarity import near_copies
 from skillctl.skills.tokens import count_tokens
 
@@ -48,7 +49,7 @@ def overview(project: Project) -> Overview:
 def read_overview(database: Database) -> Overview:
     unsearched = database.problems()
     skills = [database.skill(directory) for directory in database.stamps() if directory not in unsearched]
-    duplicates = _duplicates({skill.directory: skill.text for skill in skills})
+    duplicates = _duplicates({skill.directory: skill for skill in skills})
     return Overview(database.totals(), summarize_macros(database), duplicates, tuple(find_drift(skills)))
 
 
@@ -67,9 +68,16 @@ def summarize_macro(database: Database, macro: Macro) -> MacroSummary:
     return MacroSummary(macro.id, macro.title, macro.roles, tuple(users), template.slots, saved, template.text)
 
 
-def _duplicates(texts: dict[str, str]) -> tuple[Duplicates, ...]:
+def _duplicates(skills: dict[str, StoredSkill]) -> tuple[Duplicates, ...]:
     copies: dict[str, dict[str, float]] = defaultdict(dict)
-    for found in near_copies(texts):
-        copies[found.original][found.copy] = found.similarity
+    for found in near_copies({directory: skill.text for directory, skill in skills.items()}):
+        if not _has_its_own_subject(skills[found.copy], skills[found.original]):
+            copies[found.original][found.copy] = found.similarity
     groups = (Duplicates((original, *others), min(others.values())) for original, others in copies.items())
     return tuple(sorted(groups, key=lambda group: (-len(group.skills), group.skills)))
+
+
+def _has_its_own_subject(copy: StoredSkill, original: StoredSkill) -> bool:
+    """Whether two skills are one template filled in twice: the name of one is all through it, and not in the other."""
+    own = set(terms(copy.name)).difference(terms(original.text))
+    return sum(term in own for term in terms(copy.text)) > 2 * len(own)

@@ -1,19 +1,22 @@
 """Finding and reading the SKILL.md files below a directory, at any depth."""
 
+import io
 import os
 import posixpath
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from skillctl._core import layout, limits
 from skillctl._core.discovery import SkillDirs
 from skillctl._core.findings import Finding, Severity
-from skillctl._core.text import BOM, plain
+from skillctl._core.text import BOM, digest, plain
 
 SKILL_MD = layout.SKILL_MD
 _SKIPPED = frozenset({".git", ".venv", "node_modules", "__pycache__"})
 _PRIVATE = tuple(f"/{directory}" for directory in layout.PRIVATE)
+_AND = " + "
 _CLOCK_TICK_NS = 20_000_000
 
 
@@ -98,14 +101,35 @@ def stamp(path: str | Path) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def read(root: Path, directory: str) -> tuple[bytes, str]:
+def skill_stamp(directory: str | Path, *, is_alone: bool = False) -> str:
+    """Return the stamp of a SKILL.md, followed by a digest of those of the other Markdown files below its directory."""
+    own = stamp(f"{directory}/{SKILL_MD}")
+    others = [] if is_alone else [stamp(path) for path in _markdown_below(str(directory))]
+    return f"{own}{_AND}{digest(os.fsencode(' '.join(others)))[:16]}" if others else own
+
+
+def has_references(skill_stamp: str) -> bool:
+    return _AND in skill_stamp
+
+
+def references_stamp(skill_stamp: str) -> str:
+    return skill_stamp.partition(_AND)[2]
+
+
+def read(root: Path, directory: str, listed: str) -> tuple[bytes, str]:
     """Return a skill's bytes, and the stamp under which they may be trusted."""
-    path = root / directory / SKILL_MD
-    seen = stamp(path)
-    with path.open("rb") as stream:
+    with io.FileIO(f"{root}/{directory}/{SKILL_MD}") as stream:
         # A second write within one tick of the file system's clock would leave the stamp as it is.
-        is_settled = time.time_ns() - os.fstat(stream.fileno()).st_ctime_ns > _CLOCK_TICK_NS
-        return stream.read(), seen if is_settled else ""
+        status = os.fstat(stream.fileno())
+        is_settled = time.time_ns() - status.st_ctime_ns > _CLOCK_TICK_NS
+        return stream.read(min(status.st_size, limits.FILE_BYTES) + 1), listed if is_settled else ""
+
+
+def _markdown_below(top: str) -> Iterator[str]:
+    for directory, children, names in os.walk(top):
+        is_another_skill = directory != top and SKILL_MD in names
+        children[:] = [] if is_another_skill else sorted(c for c in children if c not in _SKIPPED and c[0] != ".")
+        yield from (f"{directory}/{name}" for name in sorted(names) if name.endswith(".md") and name != SKILL_MD)
 
 
 def left_out(path: str, reason: str, remedy: str) -> Finding:
@@ -131,13 +155,13 @@ def _visit(path: str, directory: str, depth: int, listing: SourceListing) -> Non
             if entry.name not in _SKIPPED and not entry.path.endswith(_PRIVATE) and depth < limits.DIR_DEPTH:
                 _visit(entry.path, f"{directory}/{entry.name}" if depth else entry.name, depth + 1, listing)
         elif entry.name == SKILL_MD and entry.is_file():
-            _add(entry.path, directory, listing)
+            _add(entry.path, directory, listing, is_alone=len(entries) == 1)
     if directory not in listing.stamps:
         listing.directory_stamps[path] = stamp(path)
 
 
-def _add(path: str, directory: str, listing: SourceListing) -> None:
+def _add(path: str, directory: str, listing: SourceListing, *, is_alone: bool = False) -> None:
     if directory.isprintable():
-        listing.stamps[directory] = stamp(path)
+        listing.stamps[directory] = skill_stamp(path[: -len(SKILL_MD) - 1], is_alone=is_alone)
     else:
         listing.warnings.append(left_out(path, "its directory's name is not printable text", "Rename the directory."))

@@ -36,7 +36,7 @@ def update_catalog(library: Library, project: Project, *, write: bool) -> bool:
     if verified.is_file() and verified.read_bytes() == _fingerprint(library, project, ignored):
         return False
     overview = _overview_without(library, ignored)
-    if not is_wanted(overview, project.tree):
+    if not is_wanted(overview, library.feedback(), project.tree):
         return False
     text = render_catalog(overview, library.feedback(), project.settings.pinned)
     is_stale = not project.tree.list(CATALOG) or digest(project.tree.read(CATALOG)) != digest(text)
@@ -88,14 +88,13 @@ def propose_catalog(
     tree = project.git.at(base)
     with adopted_library(project, base, progress) as library:
         overview = library.read(read_overview)
-        text = render_catalog(overview, library.feedback(), load_settings(tree).pinned)
-    totals = overview.totals
-    if not is_wanted(overview, tree):
+        uses = library.feedback()
+    text, totals = render_catalog(overview, uses, load_settings(tree).pinned), overview.totals
+    if not is_wanted(overview, uses, tree):
         return totals, SendResult(
-            _PROPOSAL, ProposalOutcome.UNCHANGED, notes=("The adopted skills share nothing yet.",)
+            _PROPOSAL, ProposalOutcome.UNCHANGED, notes=("No copy has drifted, and no skill is a duplicate.",)
         )
     found = (
-        f"{counted(len(overview.macros), 'macro')}, "
         f"{counted(len(overview.duplicates), 'group')} of near-duplicates and "
         f"{counted(len(overview.drift), 'drifted copy', 'drifted copies')}"
     )

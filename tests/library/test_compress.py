@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from skillctl.library.analysis import analyse
+from skillctl.library.analysis import summarise, with_sections
 from skillctl.library.compress.expand import expand_all
 from skillctl.library.compress.mine import Demoted, mine
 from skillctl.library.library import Library
 from skillctl.library.macro import expanded, own_text
+from skillctl.library.sources import decode
 from skillctl.library.store import Store
 from skillctl.skills.tokens import count_tokens
 from tests.library.samples import OWN, PHOTOS, ROUTINE, deployer, read, write
@@ -25,6 +26,10 @@ every translator has sent in the strings for their language, and the screenshots
 
 def macros_of(loose):
     return loose.json("macro", "list")["macros"]
+
+
+def analyse(directory, data):
+    return with_sections(summarise(directory, data))
 
 
 def test_copies_that_differ_in_names_and_numbers_are_one_macro(loose):
@@ -148,7 +153,7 @@ def test_macros_never_overlap_and_expand_exactly(files):
         uses = sorted(mined.uses[skill.directory], key=lambda use: use.start)
         covered = [index for use in uses for index in use.sections]
         assert len(covered) == len(set(covered))
-        assert skill.encoding.restore(expanded(own_text(skill.text, uses), uses, mined.macros)) == skill.data
+        assert decode(skill.data)[1].restore(expanded(own_text(skill.text, uses), uses, mined.macros)) == skill.data
 
 
 @settings(max_examples=20)

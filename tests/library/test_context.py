@@ -9,7 +9,7 @@ from skillctl.library.search.context import NOTHING
 from skillctl.library.store import Store
 from skillctl.skills.sections.graph import build_graph, closure
 from skillctl.skills.tokens import count_tokens
-from tests.library.samples import CSV, ROUTINE, deployer, sample_files, write
+from tests.library.samples import CSV, PHOTOS, ROUTINE, deployer, sample_files, write
 
 HEADERS = "normalize the headers of a CSV file"
 
@@ -18,8 +18,9 @@ def test_an_operation_comes_with_its_guard_and_verifier_and_little_else(loose):
     found = loose.json("context", HEADERS)
     assert found["ranking"][0] == "clean-csv"
     assert [section["role"] for section in found["sections"]] == ["precondition", "operation", "verifier"]
-    assert "Never overwrite" in found["text"] and "row count" in found["text"] and "pivot" not in found["text"]
-    assert found["tokens"] == count_tokens(found["text"]) < count_tokens(CSV)
+    assert "Never overwrite" in found["text"] and "row count" in found["text"] and "revenue" not in found["text"]
+    assert "[left out: Build a pivot table (lines 22-29)]" in found["text"]
+    assert found["tokens"] == count_tokens(found["text"])
     assert "=== clean-csv/SKILL.md\n[lines 6-21]" in found["text"]
 
 
@@ -38,6 +39,62 @@ def test_a_numbered_step_brings_the_steps_before_it(loose):
     steps = "## Step 1: Stop the writers\n\nRun `pause`.\n\n## Step 2: Vacuum the tables\n\nRun `vacuum`.\n"
     loose.write({"db/SKILL.md": f"---\nname: db\ndescription: Vacuums database tables.\n---\n\n{steps}"})
     assert steps.strip() in loose.json("context", "vacuum the tables")["text"]
+
+
+FILLER = "Compare each module against its earlier public signature. " * 80
+
+
+@pytest.mark.parametrize(
+    ("step", "missing"),
+    [
+        ("### Step {0}: {1}\n\n{2}", "Step 2: Analyse (lines"),
+        ("## {0}. {1}\n\n{2}", "2. Analyse (lines"),
+        ("## {1}\n\n{0}. {2}", "step 2 of Analyse (lines"),
+    ],
+)
+def test_a_procedure_comes_whole_or_names_each_missing_step(loose, step, missing):
+    steps = [
+        ("Update main", "Run `git pull`."),
+        ("Analyse", FILLER),
+        ("Write the changelog", "Run `changes`."),
+        ("Push", "Run `git push`."),
+    ]
+    body = "\n\n".join(step.format(number, *parts) for number, parts in enumerate(steps, 1))
+    loose.write({"release/SKILL.md": f"---\nname: release\ndescription: Cuts a release.\n---\n\n# Release\n\n{body}\n"})
+    task = "cut a release and write the changelog"
+    assert body in loose.json("context", task)["text"]
+    text = loose.json("context", task, "--budget", 300)["text"]
+    assert all(part in text for part in ("git pull", "`changes`", "git push", f"[steps left out: {missing}"))
+
+
+def test_a_skill_that_fits_keeps_unknown_headings_and_its_conditions_but_no_comment(loose):
+    description = "Rotates signing keys. Use when a key expires. Do not use for customers' keys."
+    body = "## Rotate the key\n\nRun `rotate`.\n\n## Belt and braces\n\nRun `probe`.\n\n## Build it\n\nRun `make`.\n"
+    loose.write({"keys/SKILL.md": f"---\nname: keys\ndescription: {description}\n---\n\n<!-- Generated -->\n\n{body}"})
+    text = loose.json("context", "rotate the signing key")["text"]
+    assert (body.strip() in text, description.partition(". ")[2] in text, "Generated" in text) == (True, True, False)
+
+
+def test_a_referenced_file_is_searched_quoted_and_kept_current(loose):
+    guide = "# Formats\n\n## Colours\n\nUse sRGB.\n\n## {}\n\nPass `-{}` for anamorphic panoramas.\n"
+    loose.write(
+        {
+            "resize-photos/SKILL.md": f"{PHOTOS}\nSee [more](docs/formats.md), and ../secret.md.\n",
+            "secret.md": "Walrus tusks.",
+        }
+    )
+    loose.write({"resize-photos/docs/formats.md": guide.format("Desqueeze", "a")})
+    found = loose.json("context", "desqueeze anamorphic panoramas")
+    assert "=== resize-photos/docs/formats.md\n[lines 7-9]\n## Desqueeze" in found["text"]
+    assert [(one["file"], one["is_quoted"]) for one in found["references"]] == [("docs/formats.md", True)]
+    loose.write({"resize-photos/docs/formats.md": guide.format("Dewarp fisheye lenses", "b")})
+    assert "`-b`" in loose.json("context", "dewarp fisheye lenses")["text"]
+    assert loose.json("context", "walrus tusks")["text"] == NOTHING
+
+
+def test_an_everyday_word_finds_the_skill_that_uses_another(loose):
+    loose.write({"xlsx/SKILL.md": "---\nname: xlsx\ndescription: Edits Excel files.\n---\n\nUse openpyxl to plot.\n"})
+    assert loose.json("context", "chart my spreadsheet")["ranking"][0] == "xlsx"
 
 
 @pytest.mark.parametrize(

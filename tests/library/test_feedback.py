@@ -31,7 +31,10 @@ def test_levels_rise_with_bad_uses_of_one_kind_and_fall_with_good_ones():
 def test_feedback_raises_what_context_serves_for_that_kind_of_task(team, ask):
     guide = "\n## Background\n\nThe platform group looks after clusters, and publishes a calendar of maintenance.\n"
     for path in team.root.glob(".agents/skills/deploy-*/SKILL.md"):
-        path.write_text(path.read_text() + guide)
+        # Too long to be served whole.
+        path.write_text(
+            f"{path.read_text()}{guide}\n## History\n\n{f'Once {path.parent.name[7:]} was small. ' * 600}\n"
+        )
     before = ask("context", TASK)
     (served, *_) = before["macros"]
     assert served["level"] != "source" and "calendar" not in before["text"]

@@ -30,3 +30,11 @@ def test_one_value_against_a_consensus_has_drifted(team, seconds, drifted):
     team.write({f"{SKILLS}/deploy-billing/SKILL.md": deployer("billing")})
     team.write({f"{SKILLS}/deploy-search/SKILL.md": deployer("search", seconds)})
     assert [drift.drifted for drift in overview(team.project).drift] == drifted
+
+
+def test_a_template_that_is_filled_in_for_each_subject_gives_nothing_to_act_on(team, skillctl):
+    routine = ROUTINE.replace("the error rate", "the rate of bounced newsletters")
+    team.write({f"{SKILLS}/deploy-mailer/SKILL.md": deployer("mailer", routine=routine)})
+    found = overview(team.project)
+    assert (bool(found.macros), found.drift, found.duplicates) == (True, (), ())
+    assert (skillctl("compress").code, (team.root / ".agents/library").exists()) == (0, False)

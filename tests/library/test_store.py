@@ -165,9 +165,19 @@ def test_a_name_that_two_skills_have_is_refused(loose):
     assert "2 skills are called" in loose.run("macro", "show", macro["id"], "--skill", "deploy-mailer").text
 
 
-def test_a_store_that_lost_its_index_and_its_skills_says_how_to_recover(loose, skillctl):
+def test_a_store_that_lost_its_index_and_its_skills_still_answers(loose, skillctl):
     loose.json("compress")
     for directory in [loose.skills, *loose.store.glob("skillctl-index-*")]:
         shutil.rmtree(directory)
-    assert "skillctl expand" in skillctl("context", "deploy", "--store", loose.store).err
+    assert "Never overwrite" in skillctl("context", TASK, "--store", loose.store).out
     assert len(loose.expanded()) == 5
+
+
+def test_a_large_library_is_searched_at_once_and_mined_when_macros_are_asked_for(loose, monkeypatch):
+    monkeypatch.setattr("skillctl.library.library._MINED_UNASKED", 0)
+    assert loose.json("context", "deploy orders")["macros"] == []
+    loose.write({"deploy-mailer/SKILL.md": deployer("mailer")})
+    assert loose.json("context", "deploy the mailer")["ranking"][0] == "deploy-mailer"
+    assert loose.expanded() == read(loose.skills)
+    assert len(loose.json("macro", "list")["macros"][0]["skills"]) == 4
+    assert loose.json("context", "deploy orders")["macros"]

@@ -10,10 +10,14 @@ from typing import NamedTuple
 from skillctl._core.diffs import unified_hunks
 from skillctl.library import slots
 from skillctl.library.database import StoredSkill
+from skillctl.library.search.terms import terms
+from skillctl.skills.sections.contracts import is_guard
 from skillctl.skills.similarity import near_copies
 
 _WORD = re.compile(r"[^\W_]+")
 _VALUE = "0"
+_MOST_CHANGED_TERMS = 6
+"""Beyond this a copy was rewritten on purpose, unless a condition or a prohibition is among what changed."""
 
 
 @dataclass(frozen=True)
@@ -29,15 +33,16 @@ class _Copy(NamedTuple):
     skill: str
     name: str
     text: str
+    description: str
 
 
 def find_drift(skills: Iterable[StoredSkill]) -> list[Drift]:
-    """Find sections that nearly repeat a section of other skills, those of the most used macros first."""
+    """Find sections that nearly repeat a section of other skills, by mistake as it seems. The most used come first."""
     wordings: dict[str, list[_Copy]] = defaultdict(list)
     for skill in skills:
         for text in _sections(skill):
             spans = slots.identifier_spans(text) + slots.name_spans(text, slots.name_words(skill.name))
-            wordings[_blanked(text, spans)].append(_Copy(skill.directory, skill.name, text))
+            wordings[_blanked(text, spans)].append(_Copy(skill.directory, skill.name, text, skill.description))
     usual_first = sorted(wordings, key=lambda wording: -len(wordings[wording]))
     reworded = near_copies({wording: wording for wording in usual_first})
     found = [_compare(wordings[pair.original], wordings[pair.copy], values=False) for pair in reworded]
@@ -85,11 +90,24 @@ def _compare(usual: Sequence[_Copy], other: Sequence[_Copy], *, values: bool) ->
         line if line in after else same.get(tuple(_words(line, names, values=values)), line)
         for line in first.text.splitlines()
     ]
-    if before == after:
+    if before == after or _is_meant(usual, other, before, after):
         return None
     hunks = (line.removesuffix("\n") for line in unified_hunks(before, after, context=1))
     diff = "\n".join([f"--- {first.skill}", f"+++ {second.skill}", *hunks])
     return Drift(" ".join(after[0].strip("#* ").split()[:10])[:80], usual_skills, other_skills, diff)
+
+
+def _is_meant(usual: Sequence[_Copy], other: Sequence[_Copy], before: Sequence[str], after: Sequence[str]) -> bool:
+    """Whether two copies differ as a template does that is filled in for two subjects, or by a note of one's own."""
+    old, new = (set(terms(" ".join(lines))) for lines in (before, after))
+    theirs, ours = (set(terms(f"{group[0].name} {group[0].description}")) for group in (usual, other))
+    if (new - old) & (ours - theirs) or (old - new) & (theirs - ours):
+        return True
+    lost, added = ([line for line in one if line not in two] for one, two in ((before, after), (after, before)))
+    if any(map(is_guard, (*lost, *added))):
+        return False
+    is_only_more = not any(map(_WORD.search, lost))
+    return is_only_more or len(old ^ new) > _MOST_CHANGED_TERMS
 
 
 def _words(text: str, names: str, *, values: bool) -> list[str]:

@@ -33,9 +33,7 @@ class Watcher:
     def confirm(self, directories: Iterable[str]) -> bool:
         """Whether these skills are as the store has them. If not, it is brought up to date."""
         root, stamps = self.library.root, self.library.listing.stamps
-        if root is None or all(
-            sources.stamp(root / name / sources.SKILL_MD) == stamps.get(name) for name in directories
-        ):
+        if root is None or all(sources.skill_stamp(root / name) == stamps.get(name) for name in directories):
             return True
         self.library.refresh()
         return False

@@ -1,7 +1,8 @@
 """The smallest sufficient context for a task."""
 
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cache, partial
+from pathlib import Path
 
 from skillctl.library.compress.feedback import Feedback, kind_of
 from skillctl.library.database import Database
@@ -9,7 +10,8 @@ from skillctl.library.search.excerpts import SectionExcerpt, render
 from skillctl.library.search.index import Index
 from skillctl.library.search.query import parse_query
 from skillctl.library.search.ranking import rank
-from skillctl.library.search.relevance import contributors, is_relevant
+from skillctl.library.search.reading import Reading
+from skillctl.library.search.relevance import contributors
 from skillctl.library.search.select import Method, select_sections
 from skillctl.skills.tokens import count_tokens
 
@@ -25,6 +27,17 @@ class CitedSection:
     """The first and the last, from 1."""
     role: str
     title: str
+
+
+@dataclass(frozen=True)
+class CitedReference:
+    """A section of a file that a skill references."""
+
+    skill: str
+    file: str
+    lines: tuple[int, int]
+    title: str
+    is_quoted: bool
 
 
 @dataclass(frozen=True)
@@ -49,30 +62,49 @@ class Context:
     ranking: tuple[str, ...] = ()
     sections: tuple[CitedSection, ...] = ()
     macros: tuple[ServedMacro, ...] = ()
+    references: tuple[CitedReference, ...] = ()
 
     def as_json(self) -> dict[str, object]:
         return asdict(self)
 
 
 def build_context(
-    database: Database, index: Index, feedback: Feedback, task: str, budget: int, kind: str | None, method: Method
+    database: Database,
+    index: Index,
+    root: Path | None,
+    feedback: Feedback,
+    task: str,
+    budget: int,
+    kind: str | None,
+    method: Method,
 ) -> Context:
     """Rank the skills for a task, and select the sections of the best that fit the budget."""
     query = parse_query(task, index)
-    hits = rank(query, index, database, sections=method.sections)
-    if not any(is_relevant(hit, query, index.size) for hit in hits[:3]):
+    hits = rank(query, index)
+    read = cache(lambda hit: Reading(hit, database.skill(hit.directory), query, root))
+    chosen = contributors(hits, query, index, read)
+    if not chosen:
         return Context(NOTHING, count_tokens(NOTHING), budget)
-    kind = kind_of(kind or hits[0].skill.name)
+    kind = kind_of(kind or chosen[0][0].skill.name)
     floor = partial(feedback.floor, kind=kind)
-    excerpts = select_sections(contributors(hits, query), query, budget, floor, method)
+    excerpts = select_sections(chosen, query, budget, floor, method)
     text = "".join(render(excerpts, macros=method.macros))
     if is_exceeded := count_tokens(text) > budget:
         text = (
             f"[The budget of {budget} tokens was exceeded: no operation fits it together with its preconditions, "
             f"prohibitions and verifier, so this is the whole skill.]\n{text}"
         )
-    ranking = tuple(hit.skill.directory for hit in hits[:_RANKED])
-    return Context(text, count_tokens(text), budget, is_exceeded, kind, ranking, _cited(excerpts), _served(excerpts))
+    ranking = tuple(dict.fromkeys(hit.directory for hit in (chosen[0][0].hit, *hits)))[:_RANKED]
+    cited = _cited(excerpts), _served(excerpts), _references(excerpts)
+    return Context(text, count_tokens(text), budget, is_exceeded, kind, ranking, *cited)
+
+
+def _references(excerpts: list[SectionExcerpt]) -> tuple[CitedReference, ...]:
+    return tuple(
+        CitedReference(e.skill.directory, s.path, s.lines, s.title, s in e.referenced)
+        for e in excerpts
+        for s in (*e.referenced, *e.pointers)
+    )
 
 
 def _cited(excerpts: list[SectionExcerpt]) -> tuple[CitedSection, ...]:

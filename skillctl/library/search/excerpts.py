@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from skillctl.library import sources
 from skillctl.library.compress.levels import Level, summary
-from skillctl.library.database import DamagedStore, StoredSkill
+from skillctl.library.database import StoredSkill
 from skillctl.library.macro import Use
-from skillctl.skills.sections.graph import SectionGraph, build_graph
+from skillctl.library.search.omissions import Step, conditions_of_use, notices, procedures
+from skillctl.library.search.reading import Reading
+from skillctl.skills.sections.graph import SectionGraph
 from skillctl.skills.sections.section import Section
 
 _SHORTEST_WORTH_A_REFERENCE = 120  # characters
@@ -17,10 +19,17 @@ _SHORTEST_WORTH_A_REFERENCE = 120  # characters
 class SectionExcerpt:
     skill: StoredSkill
     graph: SectionGraph
+    procedures: Sequence[Sequence[Step]]
+    conditions: str
+    """When the skill applies, in the words of its description."""
     chosen: frozenset[int] = frozenset()
     """The sections that are given word for word."""
     levels: Mapping[Use, Level] = field(default_factory=dict)
     """How much is said of the rest of a macro, where that is more than its name."""
+    referenced: tuple[Section, ...] = ()
+    """Sections of the files that it references, word for word."""
+    pointers: tuple[Section, ...] = ()
+    """Such sections that are only named."""
 
     @property
     def sections(self) -> list[Section]:
@@ -46,20 +55,23 @@ class SectionExcerpt:
         return self.graph.sections[use.sections[0]].lines[0], self.graph.sections[use.sections[-1]].lines[1]
 
 
-def empty_excerpt(skill: StoredSkill) -> SectionExcerpt:
-    graph = build_graph(skill.text)
-    if tuple(section.span[1] for section in graph.sections) != skill.ends:
-        raise DamagedStore("another release cut its skills into other sections")
-    return SectionExcerpt(skill, graph)
+def empty_excerpt(reading: Reading) -> SectionExcerpt:
+    graph = reading.graph
+    return SectionExcerpt(
+        reading.skill, graph, procedures(graph.sections), conditions_of_use(reading.skill.description)
+    )
 
 
 def render(excerpts: Sequence[SectionExcerpt], *, macros: bool = True) -> list[str]:
     """Render one text for each excerpt. What an earlier one has given word for word, a later one only points to."""
     given: dict[str, str] = {}
-    return [_render(excerpt, given, macros=macros) if excerpt.chosen else "" for excerpt in excerpts]
+    return [
+        _render(excerpt, given, macros=macros, is_first=not number) if excerpt.chosen else ""
+        for number, excerpt in enumerate(excerpts)
+    ]
 
 
-def _render(excerpt: SectionExcerpt, given: dict[str, str], *, macros: bool) -> str:
+def _render(excerpt: SectionExcerpt, given: dict[str, str], *, macros: bool, is_first: bool) -> str:
     path = f"{excerpt.skill.directory}/{sources.SKILL_MD}".removeprefix("./")
     shared = {index for use in excerpt.uses for index in use.sections} if macros else set()
     parts = [f"=== {path}"]
@@ -79,6 +91,12 @@ def _render(excerpt: SectionExcerpt, given: dict[str, str], *, macros: bool) -> 
         parts.append(_passage(run))
     if macros:
         parts += (_macro_note(excerpt, use) for use in excerpt.uses)
+    parts += notices(excerpt.graph.sections, excerpt.procedures, excerpt.chosen, names_the_rest=is_first)
+    if excerpt.conditions and is_first:
+        parts.append(f"[from its description: {excerpt.conditions}]")
+    parts += (f"[see {one.path} lines {_span(*one.lines)}: {one.title}]" for one in excerpt.pointers)
+    for section in excerpt.referenced:
+        parts += [f"=== {path.removesuffix(sources.SKILL_MD)}{section.path}", _passage([section])]
     return "\n".join(parts) + "\n\n"
 
 

@@ -3,17 +3,27 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import tantivy
 from tantivy import Occur, Query
 
-from skillctl.library.analysis import SkillAnalysis
+from skillctl.library.analysis import SkillAnalysis, checksum
 from skillctl.library.database import DamagedStore
 from skillctl.library.search import terms
 
-SUMMARY, HEADINGS, BODY = "summary", "headings", "body"
+SUMMARY, HEADINGS, BODY, REFERENCES = "summary", "headings", "body", "references"
+_LABEL = "label"
+"""What ranking needs of a skill, so that it reads none from the database."""
 _ANALYZER = "skill_text"
 _HEAP_BYTES = 128_000_000
+
+
+class Found(NamedTuple):
+    directory: str
+    name: str
+    checksum: str
+    score: float
 
 
 class Writer:
@@ -28,6 +38,8 @@ class Writer:
         document.add_text(SUMMARY, terms.spaced(f"{skill.name}\n{skill.description}"))
         document.add_text(HEADINGS, terms.spaced(skill.headings))
         document.add_text(BODY, terms.spaced(skill.text))
+        document.add_text(REFERENCES, terms.spaced(skill.references))
+        document.add_bytes(_LABEL, f"{checksum(skill.data)} {skill.name}".encode())
         self._writer.add_document(document)
 
     def remove(self, directory: str) -> None:
@@ -46,11 +58,8 @@ class Index:
         with _as_damage():
             return min(self._searcher.doc_freq(field, term), self.size)
 
-    def search(self, weights: Mapping[str, float], fields: Mapping[str, float], limit: int) -> dict[str, float]:
-        """Search the index.
-
-        BM25 scores by directory. The query is built from terms and never parsed, so no task can be syntax.
-        """
+    def search(self, weights: Mapping[str, float], fields: Mapping[str, float], limit: int) -> list[Found]:
+        """Return the best skills by BM25. The query is built from terms and never parsed, so no task can be syntax."""
         clauses = [
             (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight * boost))
             for field, boost in fields.items()
@@ -58,7 +67,9 @@ class Index:
         ]
         with _as_damage():
             hits = self._searcher.search(Query.boolean_query(clauses), limit, count=False).hits
-            return {self._searcher.doc(address)["folder"][0]: score for score, address in hits}
+            documents = [(self._searcher.doc(address), score) for score, address in hits]
+        labels = ((one["folder"][0], *one[_LABEL][0].decode().split(" ", 1), score) for one, score in documents)
+        return [Found(directory, name, digest, score) for directory, digest, name, score in labels]
 
 
 @contextmanager
@@ -87,7 +98,8 @@ def _open(path: Path) -> tantivy.Index:
 def _schema() -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("folder", stored=True, tokenizer_name="raw", index_option="basic")
-    for field in (SUMMARY, HEADINGS, BODY):
+    builder.add_bytes_field(_LABEL, stored=True, indexed=False)
+    for field in (SUMMARY, HEADINGS, BODY, REFERENCES):
         builder.add_text_field(field, tokenizer_name=_ANALYZER, index_option="freq")
     return builder.build()
 

@@ -1,74 +1,68 @@
-"""A task as weighted terms, whole and cut into its sub-goals."""
+"""A task as weighted terms."""
 
 import math
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cache
+from pathlib import Path
 
-from skillctl.library.search.index import BODY, SUMMARY, Index
+from skillctl.library.search.common_words import share_of_skills
+from skillctl.library.search.index import BODY, REFERENCES, SUMMARY, Index
 from skillctl.library.search.terms import terms
 
 _LONGEST_TASK = 20_000
-_MOST_TERMS = 48
+_MOST_TERMS = 32
+_CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
+_IN_CODE = 0.3
+"""What a word counts that stands only in pasted code, which shows the material and not the task."""
+_SYNONYM = 0.5
 _GOAL_END = re.compile(r"\n|[.!?;](?=\s)|[。！？；]|\b(?:and then|then|after that|afterwards|finally)\b", re.IGNORECASE)
+_MAIN_GOAL = 0.3  # of the task's weight
 # The stemmer keeps the "s" of a word that has no vowel, such as "PDFs" or "VMs".
 _NO_VOWEL = re.compile(r"[b-df-hj-np-tv-xz]{2,}")
-_ACRONYM = re.compile(r"\b[A-Z]{2,5}(?=s?\b)|(?<=\w\.)[a-z]{2,4}\b|\b[b-df-hj-np-tv-xz]{3,}\b", re.ASCII)
+_ACRONYM = re.compile(r"\b[A-Z]{3,5}(?=s?\b)|(?<=\w\.)[a-z]{3,4}\b|\b[b-df-hj-np-tv-xz]{3,}\b", re.ASCII)
 
 
 @dataclass(frozen=True)
 class WeightedQuery:
+    text: str
     boosts: dict[str, float]
     """For the search engine, which adds each term's rarity itself."""
     weights: dict[str, float]
-    """Boost times rarity."""
-    phrases: dict[tuple[str, str], float]
-    goals: tuple[frozenset[str], ...]
-    unknown: float
-    """The weight that the task's words would have which no skill uses."""
+    """Boost times rarity in this library."""
+    information: dict[tuple[str, ...], float]
+    """For each of the task's words, with its synonyms, how much it says among skills at large."""
     acronyms: frozenset[str]
     """Terms such as "PDF" or a file's extension, which unlike ordinary words seldom match by chance."""
 
 
 def parse_query(task: str, index: Index) -> WeightedQuery:
     text = task[:_LONGEST_TASK].encode(errors="replace").decode()
-    words = _as_indexed(text, index)
-    counts = Counter(words)
-    known = {term: found for term in counts if (found := _frequency(index, term))}
-    boosts = {term: math.sqrt(counts[term]) * topicality(index, term, found) for term, found in known.items()}
+    counts = Counter(_as_indexed(text, index))
+    prose = set(_as_indexed(_CODE_BLOCK.sub(" ", text), index)) if "```" in text else counts.keys()
+    stress = {term: math.sqrt(count) * (1 if term in prose else _IN_CODE) for term, count in counts.items()}
+    stress = {other: _SYNONYM * value for term, value in stress.items() for other in _synonyms().get(term, ())} | stress
+    known = {term: found for term in stress if (found := _frequency(index, term))}
+    boosts = {term: stress[term] * topicality(index, term, found) for term, found in known.items()}
     every = {term: boosts[term] * rarity(index, found) for term, found in known.items()}
     weights = {term: every[term] for term in sorted(every, key=every.__getitem__, reverse=True)[:_MOST_TERMS]}
-    phrases = {(a, b): min(every[a], every[b]) for a, b in pairwise(words) if a in every and b in every}
-    goals = (frozenset(weights.keys() & _as_indexed(goal, index)) for goal in _GOAL_END.split(text))
-    unknown = sum(term.isalpha() for term in counts.keys() - known) * topicality(index, "", 0) * rarity(index, 0)
+    information = {
+        (term, *_synonyms().get(term, ())): -math.log(share_of_skills(term)) * (1 if term in prose else _IN_CODE)
+        for term in counts
+        if term.isalpha() or term in known  # an unknown number or id is no other subject
+    }
     acronyms = _as_indexed(" ".join(_ACRONYM.findall(text.lower() if text.isupper() else text)), index)
-    return WeightedQuery(
-        {term: boosts[term] for term in weights},
-        weights,
-        phrases,
-        tuple(dict.fromkeys(filter(None, goals))),
-        unknown,
-        frozenset(acronyms),
-    )
+    return WeightedQuery(text, {term: boosts[term] for term in weights}, weights, information, frozenset(acronyms))
 
 
-def _as_indexed(text: str, index: Index) -> list[str]:
-    return [_known_number(term, index) if _NO_VOWEL.fullmatch(term) else term for term in terms(text)]
-
-
-def _known_number(term: str, index: Index) -> str:
-    """Return the singular for a plural that no skill uses, and the other way round."""
-    other = term.removesuffix("s") if term.endswith("s") else f"{term}s"
-    return other if len(other) > 1 and not _frequency(index, term) and _frequency(index, other) else term
-
-
-def _frequency(index: Index, term: str) -> int:
-    """Count the skills that have a term, in their text or their name.
-
-    A skill without frontmatter is named by its directory, and its text may never say that name.
-    """
-    return index.frequency(BODY, term) or index.frequency(SUMMARY, term)
+def main_goals(query: WeightedQuery) -> list[str]:
+    """Return the sentences, lines and clauses after "then" that are each a large part of a task, but not all."""
+    total = sum(query.weights.values())
+    shares = {
+        goal: sum(query.weights.get(term, 0) for term in set(terms(goal))) for goal in _GOAL_END.split(query.text)
+    }
+    return [goal for goal, share in shares.items() if _MAIN_GOAL * total <= share <= (1 - _MAIN_GOAL) * total]
 
 
 def weight(index: Index, term: str) -> float:
@@ -86,4 +80,25 @@ def topicality(index: Index, term: str, found: int) -> float:
 
     A long task is mostly words of the second sort, and many of those are rare, so rarity alone is misled.
     """
-    return math.sqrt((index.frequency(SUMMARY, term) + 0.5) / (found + 2))
+    return float(((index.frequency(SUMMARY, term) + 0.5) / (found + 2)) ** 0.25)
+
+
+def _as_indexed(text: str, index: Index) -> list[str]:
+    return [_known_number(term, index) if _NO_VOWEL.fullmatch(term) else term for term in terms(text)]
+
+
+def _known_number(term: str, index: Index) -> str:
+    """Return the singular for a plural that no skill uses, and the other way round."""
+    other = term.removesuffix("s") if term.endswith("s") else f"{term}s"
+    return other if len(other) > 1 and not _frequency(index, term) and _frequency(index, other) else term
+
+
+def _frequency(index: Index, term: str) -> int:
+    """Count the skills that have a term: in their text, or else in their name or in a file that they reference."""
+    return index.frequency(BODY, term) or index.frequency(SUMMARY, term) or index.frequency(REFERENCES, term)
+
+
+@cache
+def _synonyms() -> dict[str, tuple[str, ...]]:
+    lines = map(terms, Path(__file__).with_name("synonyms.txt").read_text(encoding="utf-8").splitlines())
+    return {term: tuple(other for other in line if other != term) for line in lines for term in line}

@@ -1,73 +1,103 @@
-"""Which of the ranked skills a context should draw on, and how sure that is of each."""
+"""Whether any skill fits a task, which of the ranked ones a context draws on, and how sure that is of each."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 
-from skillctl.library.search.query import WeightedQuery
-from skillctl.library.search.ranking import SearchHit, score
+from skillctl.library.search.index import Index
+from skillctl.library.search.query import WeightedQuery, main_goals, parse_query
+from skillctl.library.search.ranking import SearchHit, matches_in, rank
+from skillctl.library.search.reading import Reading
 from skillctl.library.search.terms import terms
+from skillctl.skills.sections.graph import build_graph
 
-# The more of a task's terms a skill's name and description have (0, 1, 2, more), the smaller the share of the task's
-# weight that its text must cover.
-_COVERAGE_NEEDED = (0.6, 0.5, 0.1, 0.0)
-_NO_COINCIDENCE = 4  # terms in the text, which count like one in the description
-# Among few skills even "new" and "write" are rare, so more is asked of a match: any one of these.
-_FEW_SKILLS = 100
-_SUMMARY_SHARE, _SUMMARY_TERMS, _COVERED_SHARE = 0.1, 4, 0.4
+# A logistic regression on four signs; docs/benchmarks.md says what it was fitted to.
+_BIAS, _WEIGHTS = -10.2, (3.75, 2.8, 4.8, -0.5)
+_TYPICAL_SKILL_TERMS = 1000
+_SATURATED = 2.2
+_MUCH_OF_A_NAME = 0.3
+_MOST_OF_A_TASK = 0.75
+_TELLING = 7.5
+"""The information of two rare words."""
 
-_MOST_SKILLS = 5
+_JUDGED = 3
+_MOST_SKILLS = 4
 _BACKGROUND_RANK = 10
 _SMALL_LIBRARY_BACKGROUND = 0.35
-_STANDS_OUT = 0.2
-_MAIN_GOAL = 0.3  # of the task's weight
+_STANDS_OUT = 0.3
+_SERVES_TOO = 0.5
+
+Read = Callable[[SearchHit], Reading]
 
 
-def is_relevant(hit: SearchHit, query: WeightedQuery, library_size: int) -> bool:
-    """Whether a hit fits the task. Some skill always ranks first, but a word or two in common is not enough."""
-    name = set(terms(hit.skill.name))
-    in_summary = query.weights.keys() & {*name, *terms(hit.skill.description)}
-    covered = _share(hit.terms | in_summary, query)
-    is_named = bool(name) and name <= query.weights.keys()
-    if library_size <= _FEW_SKILLS:
-        if name & query.acronyms:
-            return True
-        is_in_summary = len(in_summary) >= _SUMMARY_TERMS or _share(in_summary, query) >= _SUMMARY_SHARE
-        if not (is_named or is_in_summary or covered >= _COVERED_SHARE):
-            return False
-    signs = len(in_summary) + is_named + (len(hit.terms) >= _NO_COINCIDENCE)
-    return covered >= _COVERAGE_NEEDED[min(signs, len(_COVERAGE_NEEDED) - 1)]
+def fits(reading: Reading, query: WeightedQuery) -> bool:
+    """Say whether a skill fits. Some skill always ranks first, but a word or two in common is not enough."""
+    total = sum(query.information.values())
+    described, dwelt = _shared_information(reading, query)
+    # A longer task shares more with any skill.
+    signs = (math.log1p(described), dwelt / math.sqrt(total or 1), reading.hit.named, math.log1p(total))
+    odds = _BIAS + sum(weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True))
+    is_all_described = described >= _MOST_OF_A_TASK * total and (reading.hit.named > 0 or described >= _TELLING / 2)
+    names_its_format = reading.hit.named >= _MUCH_OF_A_NAME and not query.acronyms.isdisjoint(terms(reading.skill.name))
+    return odds > 0 or is_all_described or names_its_format
 
 
-def _share(matched: set[str], query: WeightedQuery) -> float:
-    """Return the matched share of the task's weight."""
-    return sum(query.weights[term] for term in sorted(matched)) / (sum(query.weights.values()) + query.unknown)
-
-
-def contributors(hits: Sequence[SearchHit], query: WeightedQuery) -> list[tuple[SearchHit, float]]:
-    """Choose the best skill, the best for each main sub-goal, and those that stand out, with their confidence."""
-    confidence = dict.fromkeys(_leaders(hits, query), 1.0)
+def contributors(
+    hits: Sequence[SearchHit], query: WeightedQuery, index: Index, read: Read
+) -> list[tuple[Reading, float]]:
+    """Choose the best skill that fits, the best for each main sub-goal, and those that stand out, with confidence."""
+    best = next((hit for hit in hits[:_JUDGED] if fits(read(hit), query)), None)
+    if best is None or best is not hits[0]:
+        best = hits[0] if hits and _has_a_passage_on(read(hits[0]), query) else best
+    if best is None:
+        return []
+    confidence = {hit.directory: (hit, 1.0) for hit in (best, *_other_leaders(best, query, index, read))}
     # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
-    for rank, hit in enumerate(hits[:_MOST_SKILLS]):
-        if hit.score - background > _STANDS_OUT * (1 - background):
-            confidence.setdefault(rank, (hit.score - background) / (1 - background))
-    distinct: dict[str, tuple[SearchHit, float]] = {}
-    for rank, sure in confidence.items():
-        distinct.setdefault(hits[rank].skill.text, (hits[rank], sure))
+    for hit in hits[:_MOST_SKILLS]:
+        if hit.score - background > _STANDS_OUT * (1 - background) and fits(read(hit), query):
+            confidence.setdefault(hit.directory, (hit, (hit.score - background) / (1 - background)))
+    distinct: dict[str, tuple[Reading, float]] = {}
+    for hit, sure in confidence.values():
+        distinct.setdefault(read(hit).skill.text, (read(hit), sure))
     return list(distinct.values())
 
 
-def _leaders(hits: Sequence[SearchHit], query: WeightedQuery) -> list[int]:
+def _shared_information(reading: Reading, query: WeightedQuery) -> tuple[float, float]:
+    """Measure how much of the task a skill's name and description have, and how much its text dwells on.
+
+    Words count by how rare they are in skills at large, so that the size of this library doesn't matter.
+    """
+    summary = set(terms(f"{reading.skill.name} {reading.skill.description}"))
+    text = matches_in(
+        reading.words, {term: None for group in query.information for term in group}, _TYPICAL_SKILL_TERMS
+    )
+    described = dwelt = 0.0
+    for group, information in query.information.items():
+        is_described = not summary.isdisjoint(group)
+        described += information * is_described
+        dwelt += information * max(is_described, *(text.get(term, 0) for term in group)) / _SATURATED
+    return described, dwelt
+
+
+def _has_a_passage_on(reading: Reading, query: WeightedQuery) -> bool:
+    """Say whether one section of a skill, or of a file that it references, has nearly all that a task says."""
+    needed = max(_MOST_OF_A_TASK * sum(query.information.values()), _TELLING)
+
+    def covers(text: str) -> bool:
+        words = set(terms(text))
+        return sum(value for group, value in query.information.items() if group[0] in words) >= needed
+
+    texts = filter(covers, (reading.skill.text, *reading.references.values()))
+    return any(covers(section.text) for text in texts for section in build_graph(text).sections)
+
+
+def _other_leaders(best: SearchHit, query: WeightedQuery, index: Index, read: Read) -> list[SearchHit]:
     """Choose a skill for each sub-goal that it serves twice as well as those chosen so far."""
-    leaders = [0]
-    for terms_of_goal in query.goals:
-        goal = {term: weight * (term in terms_of_goal) for term, weight in query.weights.items()}
-        if sum(goal.values()) < _MAIN_GOAL * sum(query.weights.values()):
-            continue
-        if len(terms_of_goal) == len(goal):  # it is the whole task
-            break
-        strengths = [max((score(matches, goal) for matches in hit.sections), default=0) for hit in hits]
-        # The first that is about as good as any, since the ranking knows more than one section does.
-        best = next(rank for rank, strength in enumerate(strengths) if strength >= 0.75 * max(strengths))
-        if strengths[best] > 2 * max(strengths[rank] for rank in leaders):
-            leaders.append(best)
-    return leaders
+    leaders = [best]
+    for goal in main_goals(query):
+        part = parse_query(goal, index)
+        found = rank(part, index)
+        served = {hit.directory for hit in found if hit.score >= _SERVES_TOO}
+        if found and served.isdisjoint(hit.directory for hit in leaders) and fits(read(found[0]), part):
+            leaders.append(found[0])
+    return leaders[1:]

@@ -3,16 +3,18 @@
 Sections enter only together with their closure, so that no operation is ever without its guards and verifiers.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from heapq import nlargest
-from itertools import islice, pairwise
+from itertools import islice
 
 from skillctl.library.compress.levels import Level, contract
 from skillctl.library.search.excerpts import SectionExcerpt, empty_excerpt, render
+from skillctl.library.search.omissions import beside_the_point, is_content, is_numbered
+from skillctl.library.search.passages import best_references
 from skillctl.library.search.query import WeightedQuery
-from skillctl.library.search.ranking import Matches, SearchHit, score
-from skillctl.skills.sections.classify import is_step
+from skillctl.library.search.ranking import Matches, score
+from skillctl.library.search.reading import Reading
 from skillctl.skills.sections.graph import closure
 from skillctl.skills.sections.section import Section
 from skillctl.skills.tokens import count_tokens
@@ -22,6 +24,7 @@ _CONTENDER = 0.9  # of the best skill's score
 _ALLOWANCE = 0.28  # of the budget, times the confidence, for a skill that is not among the surest
 _SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as the best to get more
 _WORTH_ADDING = 0.04  # of the first anchor's score
+_OPTIONAL = 0.85  # of the budget, beyond which only what the surest skills need is added
 _LEAST_TRIED = 64
 _SMALL_SECTION = 30  # tokens
 _COVERED_DISCOUNT = 0.8  # what is left of a term's weight once a chosen section has it
@@ -40,9 +43,9 @@ class Method:
 class _Plan:
     """Excerpts that only grow, and never past the budget."""
 
-    def __init__(self, hits: Sequence[SearchHit], budget: int, method: Method) -> None:
+    def __init__(self, hits: Sequence[Reading], budget: int, method: Method) -> None:
         self.hits = hits
-        self.excerpts = [empty_excerpt(hit.skill) for hit in hits]
+        self.excerpts = [empty_excerpt(hit) for hit in hits]
         self.budget = budget
         self.method = method
         self.tokens = 0
@@ -62,6 +65,8 @@ class _Plan:
 
     def add(self, skill: int, sections: Iterable[Section]) -> bool:
         unit = self.unit(skill, sections)
+        if not unit:
+            return True
         is_shared = len(self.excerpts) > 1 and self.excerpts[skill].skill.uses  # then it may cost less than its size
         if not is_shared and self.tokens + self.size(skill, unit) > self.budget:
             return False
@@ -76,7 +81,7 @@ class _Plan:
 
 
 def select_sections(
-    skills: Sequence[tuple[SearchHit, float]],
+    skills: Sequence[tuple[Reading, float]],
     query: WeightedQuery,
     budget: int,
     floor: Callable[[str], Level],
@@ -89,34 +94,73 @@ def select_sections(
     plan = _Plan([hit for hit, _ in skills], budget, method)
     if not method.sections:
         return [_whole(excerpt) for excerpt in plan.excerpts]
-    contenders = [skill for skill, hit in enumerate(plan.hits) if hit.score >= _CONTENDER]
-    if not any(_seed(plan, skill, query) for skill in contenders):
+    contenders = [skill for skill, one in enumerate(plan.hits) if one.hit.score >= _CONTENDER * plan.hits[0].hit.score]
+    if not any(_add_all(plan, skill) or _seed(plan, skill, query) for skill in contenders):
         return [_whole(min((plan.excerpts[skill] for skill in contenders), key=lambda e: len(e.skill.text)))]
-    _raise_levels(plan, floor)
     confidence = [sure for _, sure in skills]
-    for skill in range(1, len(skills)):
-        if not plan.excerpts[skill].chosen and not (confidence[skill] == 1 and _seed(plan, skill, query)):
-            _sample(plan, skill, query, budget * _ALLOWANCE * confidence[skill])
+    surest = [skill for skill, sure in enumerate(confidence) if sure == 1]
+    for skill in surest:
+        if plan.excerpts[skill].chosen or _add_all(plan, skill) or _seed(plan, skill, query):
+            _add_supporting(plan, skill, _conditions)
+    for skill in surest:
+        _add_procedures(plan, skill)
+        _add_references(plan, skill)
     _raise_levels(plan, floor)
-    _add_supporting(plan, 0, _steps_before)
-    _cover(plan, query, [sure**_SHARPNESS for sure in confidence])
+    plan.budget = int(budget * _OPTIONAL)
     for skill, sure in enumerate(confidence):
-        if sure == 1:
-            _add_supporting(plan, skill, _steps_before)
-            _add_supporting(plan, skill, _supporting_sections)
+        if not plan.excerpts[skill].chosen:
+            _sample(plan, skill, query, budget * _ALLOWANCE * sure)
+    _cover(plan, query, [sure**_SHARPNESS for sure in confidence])
+    for skill in surest:
+        _add_supporting(plan, skill, _supporting_sections)
+    plan.budget = budget
     _raise_levels(plan, floor)
     return [excerpt for excerpt in plan.excerpts if excerpt.chosen]
 
 
 def _whole(excerpt: SectionExcerpt) -> SectionExcerpt:
-    return excerpt.adding(range(len(excerpt.graph.sections)))
+    return excerpt.adding(section.index for section in excerpt.graph.sections)
+
+
+def _add_all(plan: _Plan, skill: int) -> bool:
+    """Add a skill that fits, but for what is clearly beside the point."""
+    sections = plan.excerpts[skill].graph.sections
+    content = [section for section in sections if is_content(section)]
+    if not content or plan.size(skill, (section.index for section in content)) > plan.budget:
+        return False
+    needless = beside_the_point(sections, plan.hits[skill].sections)
+    # In a skill that just fits, a notice may cost more than what it stands for.
+    return plan.add(skill, [one for one in content if one.index not in needless]) or plan.add(skill, content)
+
+
+def _add_procedures(plan: _Plan, skill: int) -> None:
+    """Complete each procedure that was begun; where it is too long, add the steps that fit, from the first."""
+    for run in plan.excerpts[skill].procedures:
+        sections = [section for step in run for section in step.sections]
+        if any(section.index in plan.excerpts[skill].chosen for section in sections) and not plan.add(skill, sections):
+            for step in run[: plan.most_tried]:
+                plan.add(skill, step.sections)
+
+
+def _add_references(plan: _Plan, skill: int) -> None:
+    """Quote the section of a referenced file that says what the skill itself doesn't, or else point to it."""
+    for section in best_references(plan.hits[skill]) if plan.excerpts[skill].chosen else ():
+        excerpt = plan.excerpts[skill]
+        # Part of a procedure would mislead, and there is no room to explain another file's gaps.
+        is_step = any(map(is_numbered, section.trail))
+        if is_step or not plan.take(skill, replace(excerpt, referenced=(*excerpt.referenced, section))):
+            plan.take(skill, replace(excerpt, pointers=(*excerpt.pointers, section)))
+
+
+def _conditions(excerpt: SectionExcerpt) -> list[Section]:
+    return [section for section in excerpt.graph.sections if section.role == "trigger" and is_content(section)]
 
 
 def _operations(plan: _Plan, skill: int, query: WeightedQuery) -> dict[int, float]:
     """Score a skill's operations, best first. In a skill of pure guidance, its other sections stand in."""
     sections = plan.excerpts[skill].graph.sections
     operations = [section for section in sections if section.role == "operation"]
-    candidates = operations or [section for section in sections if not section.is_frontmatter] or sections
+    candidates = operations or list(filter(is_content, sections)) or sections
     scores = {section.index: score(plan.hits[skill].sections[section.index], query.weights) for section in candidates}
     return {index: scores[index] for index in nlargest(plan.most_tried, scores, key=scores.__getitem__)}
 
@@ -152,7 +196,7 @@ def _cover(plan: _Plan, query: WeightedQuery, priority: Sequence[float]) -> None
         (skill, section.index)
         for skill, excerpt in enumerate(plan.excerpts)
         for section in excerpt.graph.sections
-        if excerpt.chosen and not section.is_frontmatter
+        if excerpt.chosen and is_content(section)
     )
     least = _WORTH_ADDING * max(score(matches, query.weights) for matches in plan.hits[0].sections)
     untried = [place for place in nlargest(plan.most_tried, places, key=gain) if gain(place) >= least]
@@ -216,35 +260,16 @@ def _raise_levels(plan: _Plan, floor: Callable[[str], Level]) -> None:
                     break
 
 
-def _steps_before(excerpt: SectionExcerpt) -> Iterator[Section]:
-    """Yield the earlier steps of a chosen operation's procedure, nearest first."""
-    for section in excerpt.sections:
-        while section.role == "operation" and section.index and section.index - 1 not in excerpt.chosen:
-            before = excerpt.graph.sections[section.index - 1]
-            if not (section.continues or _are_steps(before, section)):
-                break
-            yield (section := before)
-
-
 def _supporting_sections(excerpt: SectionExcerpt) -> list[Section]:
-    """List the remaining steps, failures and outputs, then the skill's purpose and the resources named."""
+    """List the rest of each heading that was begun, failures, outputs, the skill's purpose and the resources named."""
     sections = excerpt.graph.sections
-    later: list[Section] = []
-    for before, section in pairwise(sections):
-        is_reached = before.index in excerpt.chosen or later[-1:] == [before]
-        if is_reached and before.role == "operation" and (section.continues or _are_steps(before, section)):
-            later.append(section)
+    begun = {section.scope for section in excerpt.sections}
     repairs = [repair for _, repair in excerpt.graph.repairs.edges(sorted(excerpt.chosen))]
     used = {name for section in excerpt.sections for name in section.resources}
     return [
-        *later,
+        *(section for section in sections if section.scope in begun and section.scope),
         *(sections[index] for index in repairs),
         *(section for section in sections if section.role == "output"),
-        *[section for section in sections if section.role == "intent" and not section.is_frontmatter][:1],
+        *[section for section in sections if section.role == "intent" and is_content(section)][:1],
         *(section for section in sections if section.role == "resource" and used.intersection(section.resources)),
     ]
-
-
-def _are_steps(before: Section, after: Section) -> bool:
-    is_numbered = all(is_step(section.title) or section.title[:1].isdigit() for section in (before, after))
-    return is_numbered and before.trail[:-1] == after.trail[:-1]

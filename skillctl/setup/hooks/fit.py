@@ -3,18 +3,13 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
+from skillctl.library.search.common_words import share_of_skills
 from skillctl.library.search.terms import terms
 from skillctl.setup.hooks.adopted import AdoptedSkill
 
-COMMON_WORDS = Path(__file__).with_name("common-words.txt")
-"""On each line, a percentage and the stems that so many public skills use. A small library can't tell what is rare."""
-
 _LONGEST_PROMPT = 20_000
 _MOST_SKILLS = 3
-_RAREST = 0.02
 _IN_NAME = 2
 _NEEDED = 2
 _NEAR_THE_BEST = 0.7
@@ -38,10 +33,4 @@ def fitting_skills(prompt: str, skills: Sequence[AdoptedSkill]) -> list[AdoptedS
 
 
 def _weight(term: str, share_of_library: float) -> float:
-    return -math.log(max(_shares().get(term, _RAREST), share_of_library))
-
-
-@cache
-def _shares() -> dict[str, float]:
-    lines = map(str.split, COMMON_WORDS.read_text(encoding="utf-8").splitlines())
-    return {term: int(percent) / 100 for percent, *stems in lines for term in stems}
+    return -math.log(max(share_of_skills(term), share_of_library))

@@ -1,0 +1,141 @@
+"""What an excerpt may leave out, and what it must say about that."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from skillctl.library.search.ranking import Matches
+from skillctl.library.search.terms import terms
+from skillctl.skills.sections.classify import is_command, is_step
+from skillctl.skills.sections.section import Section
+
+_COMMENT = re.compile(r"\s*<!--(?:(?!-->).)*-->\s*", re.DOTALL)
+_NUMBERED_TITLE = re.compile(r"\W{0,4}\d{1,2}(?:\.\d+)*[a-z]?(?:[.):、\s]|$)")
+_ITEM = re.compile(r"^ {0,3}(?:\*\*)?(?:step )?(\d{1,2})[.):、]", re.MULTILINE | re.IGNORECASE)
+_BACK_MATTER = re.compile(
+    r"\W*(?:related skills|see also|licen[sc]e|credits|acknowledge?ments|version history)\W*", re.I
+)
+_CONDITION = re.compile(
+    r"\b(?:use|trigger|activate|invoke)\w*\b.{0,30}\b(?:when|whenever|only|if)\b|\bonly (?:for|if|when)\b", re.I
+)
+_EXCLUSION = re.compile(r"\b(?:do not|don't|never) (?:use|trigger|activate|invoke)|\bnot for\b", re.IGNORECASE)
+_REFERS_BACK = re.compile(r"\b(?:it|them|this|that|work|result|again|first|before|after|up|done)\b", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n")
+_LONGEST_CONDITIONS = 400
+_TITLES_NAMED = 8
+_TITLE_WORDS = 8
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    sections: tuple[Section, ...]
+
+
+def is_content(section: Section) -> bool:
+    return not section.is_frontmatter and bool(section.text.strip()) and not _COMMENT.fullmatch(section.text)
+
+
+def is_numbered(title: str) -> bool:
+    return is_step(title) or bool(_NUMBERED_TITLE.match(title))
+
+
+def procedures(sections: Sequence[Section]) -> list[list[Step]]:
+    """Find the runs of steps: numbered headings under one parent, and a numbered list that spans sections."""
+    headings: dict[tuple[int, ...], dict[tuple[int, str], list[Section]]] = defaultdict(lambda: defaultdict(list))
+    for section in sections:
+        titles = section.trail[len(section.trail) - len(section.scope) :]
+        for depth, (offset, title) in enumerate(zip(section.scope, titles, strict=True)):
+            if is_numbered(title):
+                # "Step 4" is one of the same steps even under another heading, or at another level.
+                headings[() if is_step(title) else section.scope[:depth]][offset, title].append(section)
+    found = [[Step(title, tuple(own)) for (_, title), own in steps.items()] for steps in headings.values()]
+    return [*found, *(run for run in _lists(sections) if len(run) > 1)]
+
+
+def beside_the_point(sections: Sequence[Section], matches: Sequence[Matches]) -> set[int]:
+    """Find the sections that a task clearly doesn't need: back matter, and other recipes than the one that it asks for.
+
+    A heading that says neither is kept, and so is any step, check or prohibition.
+    """
+    steps = {section.index for run in procedures(sections) for step in run for section in step.sections}
+    recipes = [one for one in sections if one.role == "operation" and one.scope and one.index not in steps]
+    asked = {recipe.scope[:-1] for recipe in recipes if matches[recipe.index].keys() & terms(recipe.title)}
+    wanted = {section.scope for section in sections if matches[section.index] or section.checks or section.guards}
+    others = (one for one in recipes if one.scope[:-1] in asked and one.scope not in wanted and _is_another_job(one))
+    back_matter = (section for section in sections if _BACK_MATTER.fullmatch(section.title) and section.scope)
+    return {section.index for section in (*others, *back_matter)}
+
+
+def conditions_of_use(description: str) -> str:
+    """Pick the sentences of a description that say when the skill applies, those that say when it doesn't first."""
+    sentences = [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(description)]
+    picked = [*filter(_EXCLUSION.search, sentences), *filter(_CONDITION.search, sentences)]
+    kept: list[str] = []
+    for sentence in dict.fromkeys(picked):
+        if sum(map(len, kept)) + len(sentence) <= _LONGEST_CONDITIONS:
+            kept.append(sentence)
+    return " ".join(sorted(kept, key=sentences.index))
+
+
+def notices(
+    sections: Sequence[Section], runs: Sequence[Sequence[Step]], given: Collection[int], *, names_the_rest: bool
+) -> Iterator[str]:
+    """Name each missing step of a procedure that is partly given, with its lines; and then the other gaps."""
+    named: set[int] = set()
+    steps = []
+    for run in runs:
+        if any(section.index in given for step in run for section in step.sections):
+            for step in run:
+                missing = [one for one in step.sections if one.index not in given and one.index not in named]
+                is_part = any(one.index in given for one in step.sections)
+                steps += [(missing[0].index, f"{'part of ' * is_part}{_named(step.title, missing)}")] if missing else []
+                named.update(section.index for section in missing)
+    if steps:
+        yield f"[steps left out: {'; '.join(text for _, text in sorted(steps))}]"
+    rest = [
+        section
+        for section in sections
+        if is_content(section) and section.index not in given and section.index not in named
+    ]
+    if rest and names_the_rest:
+        parts = [list(own) for _, own in groupby(rest, key=lambda section: section.scope[:1])]
+        shown = "; ".join(_named(_top_title(own[0]), own) for own in parts[:_TITLES_NAMED])
+        yield f"[left out: {shown}{f'; and {len(parts) - _TITLES_NAMED} more' * (len(parts) > _TITLES_NAMED)}]"
+    elif rest:
+        yield "[the rest of this skill is left out]"
+
+
+def _is_another_job(recipe: Section) -> bool:
+    """Whether a heading orders a job of its own. "Prove it" and "Check again" speak of the work around them."""
+    return is_command(recipe.title) and not _REFERS_BACK.search(recipe.title)
+
+
+def _lists(sections: Sequence[Section]) -> Iterator[list[Step]]:
+    run: list[Step] = []
+    last = 0
+    for section in sections:
+        text, blocks = section.document.text, (block for block in section.blocks if block.kind in ("list", "paragraph"))
+        numbers = [int(number) for block in blocks for number in _ITEM.findall(text[block.start : block.end])]
+        if numbers and numbers[0] != last + 1:
+            yield run
+            run = []
+        if numbers:
+            span = f"step {numbers[0]}" if len(numbers) == 1 else f"steps {numbers[0]} to {max(numbers)}"
+            run.append(Step(f"{span} of {section.title}" if section.title else span, (section,)))
+            last = numbers[-1]
+    yield run
+
+
+def _top_title(section: Section) -> str:
+    return section.trail[-len(section.scope)] if section.scope else "the opening"
+
+
+def _named(title: str, sections: Sequence[Section]) -> str:
+    runs = [
+        [one for _, one in own] for _, own in groupby(enumerate(sections), key=lambda pair: pair[1].index - pair[0])
+    ]
+    lines = ", ".join(f"{run[0].lines[0]}-{run[-1].lines[1]}" for run in runs)
+    return f"{' '.join(title.split()[:_TITLE_WORDS])} (lines {lines})"
