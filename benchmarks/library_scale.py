@@ -10,12 +10,12 @@ import asyncio
 import gzip
 import json
 import os
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from pathlib import Path
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
@@ -25,7 +25,6 @@ import tantivy
 from mcp import Client, StdioServerParameters
 
 from skillctl._core.escape import table
-from skillctl.library.store import Store
 
 SKILLCTL = [sys.executable, "-m", "skillctl"]
 
@@ -70,11 +69,10 @@ def run(command: Sequence[str]) -> Cost:
     return Cost(time.perf_counter() - started, cpu, peak)
 
 
-def sections(store: Store) -> Iterator[str]:
-    with store.opened() as database:
-        for directory in database.stamps():
-            skill = database.skill(directory)
-            yield from (skill.text[start:end] for start, end in pairwise((0, *skill.ends)))
+def sections(skills: Path) -> Iterator[str]:
+    """Cut at headings, which is about where skillctl cuts."""
+    for path in skills.rglob("SKILL.md"):
+        yield from re.split(r"\n(?=#{1,6} )", path.read_text(encoding="utf-8"))
 
 
 def bare_tantivy(texts: Sequence[str], directory: Path) -> Cost:
@@ -122,14 +120,14 @@ async def served(places: Sequence[str], tasks: Sequence[str]) -> Cost:
         return Cost(fmean(times), (server_cpu() - cpu) / len(tasks))
 
 
-def one_change(skills: Path, compress: Sequence[str]) -> Cost:
+def one_change(skills: Path, command: Sequence[str]) -> Cost:
     path = next(skills.rglob("SKILL.md"))
     original = path.read_bytes()
     costs = []
     try:
-        for number in range(5):
+        for number in range(3):
             path.write_bytes(original + f"\n## Note {number}\n\nOne more line.\n".encode())
-            costs.append(run(compress))
+            costs.append(run(command))
     finally:
         path.write_bytes(original)
     return Cost(median(cost.wall for cost in costs), median(cost.cpu for cost in costs))
@@ -139,26 +137,32 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("skills", type=Path)
     parser.add_argument("tasks", type=Path)
+    parser.add_argument(
+        "--compress", action="store_true", help="also time the mining of macros, which takes far longer"
+    )
     args = parser.parse_args()
     data = gzip.decompress(args.tasks.read_bytes()) if args.tasks.suffix == ".gz" else args.tasks.read_bytes()
     tasks = [json.loads(line)["query"] for line in data.splitlines()]
     with TemporaryDirectory() as scratch:
-        store = Store(Path(scratch, "store"))
-        places = ["--skills", str(args.skills), "--store", str(store.directory)]
-        full = run([*SKILLCTL, "compress", *places])
+        places = ["--skills", str(args.skills), "--store", str(Path(scratch, "store"))]
+        first = [*SKILLCTL, "context", tasks[0], *places]
+        full = run(first)
         print(f"Built: {full}", file=sys.stderr)
         context = asyncio.run(served(places, tasks))
-        changed = one_change(args.skills, [*SKILLCTL, "compress", *places])
+        changed = one_change(args.skills, first)
+        mined = run([*SKILLCTL, "compress", *places]) if args.compress else None
         print(f"Served: {context}\nChanged: {changed}", file=sys.stderr)
-        texts = list(sections(store))
+        texts = list(sections(args.skills))
         indexed = bare_tantivy(texts, Path(scratch, "bare"))
         print(f"Indexed: {indexed}", file=sys.stderr)
     scored = bare_bm25s(texts, tasks)
     rows = [
-        ["Full build, s", *full.cells(), "bare tantivy", *indexed.cells(), *full.against(indexed)],
-        ["One changed skill, s", *changed.cells(), "full build", *full.cells(), *changed.against(full)],
+        ["Ready to answer, s", *full.cells(), "bare tantivy", *indexed.cells(), *full.against(indexed)],
+        ["One changed skill, s", *changed.cells(), "first answer", *full.cells(), *changed.against(full)],
         ["`context` in `serve`, ms", *context.cells(1000), "bm25s", *scored.cells(1000), *context.against(scored)],
     ]
+    if mined:
+        rows.append(["`compress`, s", *mined.cells(), "bare tantivy", *indexed.cells(), *mined.against(indexed)])
     print(f"{len(texts):,} sections. The build's processes held {full.memory / 1e9:.2f} GB at most.\n")
     print(table(["Measure", "Wall", "CPU", "Peer", "Wall", "CPU", "Ratio, wall", "Ratio, CPU"], rows))
 

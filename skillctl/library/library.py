@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -100,7 +101,7 @@ class Library:
             raise WrongUsage("the budget must be at least 1 token", "Leave it out for the default.")
 
         def search(database: Database) -> Context:
-            index = Index(self.store.index_path(database))
+            index = _open_index(self.store.index_path(database), self.store.state())
             return build_context(database, index, self.root, self.feedback(), task, budget, kind, method)
 
         return self.read(search, macros=False)
@@ -164,6 +165,12 @@ class Library:
             message = f"stored, but neither compressed nor searched: {problem}"
             remedy = "Save it as UTF-8, and move long material into references."
             self.warnings.append(Finding("not-searched", Severity.WARNING, path, 1, message, remedy))
+
+
+@lru_cache(maxsize=1)
+def _open_index(path: Path, _state: bytes) -> Index:
+    """Open an index, or reuse it for as long as the store is unchanged."""
+    return Index(path)
 
 
 def open_library(store: Path | None = None, skills: Path | None = None, progress: Progress = silent) -> Library:

@@ -44,7 +44,9 @@ class Encoding:
 def decode(data: bytes) -> tuple[str, Encoding]:
     """Decode any bytes as text from which the encoding restores exactly them."""
     saved = data.decode(errors="surrogateescape")
-    encoding = Encoding(saved.startswith(BOM), "\r\n" in saved)
+    encoding = Encoding(saved.startswith(BOM), b"\r" in data and "\r\n" in saved)
+    if not (encoding.bom or encoding.crlf):
+        return saved, encoding
     if encoding.restore(text := plain(saved)) == data:
         return text, encoding
     return saved.removeprefix(BOM), Encoding(encoding.bom)  # its line endings are mixed

@@ -90,15 +90,16 @@ class Store:
                 raise SkillctlError(f"{self.file} is not a store", "Move it away, or name another directory.") from None
 
     def seal(self) -> None:
-        write_file(self.directory / "library.seal", self._state())
+        write_file(self.directory / "library.seal", self.state())
 
     def is_sealed(self) -> bool:
         try:
-            return (self.directory / "library.seal").read_bytes() == self._state()
+            return (self.directory / "library.seal").read_bytes() == self.state()
         except OSError:
             return False
 
-    def _state(self) -> bytes:
+    def state(self) -> bytes:
+        """Return what changes whenever the database or the index does."""
         # The index's dot files are locks, which readers touch too.
         files = [self.file, *sorted(self.directory.glob(f"{_INDEX_PREFIX}*/[!.]*"))]
         states = ((path.name, path.stat()) for path in files)

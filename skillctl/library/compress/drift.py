@@ -11,13 +11,13 @@ from skillctl._core.diffs import unified_hunks
 from skillctl.library import slots
 from skillctl.library.database import StoredSkill
 from skillctl.library.search.terms import terms
-from skillctl.skills.sections.contracts import is_guard
+from skillctl.skills.sections.contracts import is_prohibition
 from skillctl.skills.similarity import near_copies
 
 _WORD = re.compile(r"[^\W_]+")
 _VALUE = "0"
 _MOST_CHANGED_TERMS = 6
-"""Beyond this a copy was rewritten on purpose, unless a condition or a prohibition is among what changed."""
+"""Beyond this a copy was rewritten on purpose, unless a prohibition came or went."""
 
 
 @dataclass(frozen=True)
@@ -101,10 +101,11 @@ def _is_meant(usual: Sequence[_Copy], other: Sequence[_Copy], before: Sequence[s
     """Whether two copies differ as a template does that is filled in for two subjects, or by a note of one's own."""
     old, new = (set(terms(" ".join(lines))) for lines in (before, after))
     theirs, ours = (set(terms(f"{group[0].name} {group[0].description}")) for group in (usual, other))
-    if (new - old) & (ours - theirs) or (old - new) & (theirs - ours):
+    in_one_name = set(terms(usual[0].name)).symmetric_difference(terms(other[0].name))
+    if (new - old) & (ours - theirs) or (old - new) & (theirs - ours) or (old ^ new) & in_one_name:
         return True
     lost, added = ([line for line in one if line not in two] for one, two in ((before, after), (after, before)))
-    if any(map(is_guard, (*lost, *added))):
+    if sum(map(is_prohibition, lost)) != sum(map(is_prohibition, added)):
         return False
     is_only_more = not any(map(_WORD.search, lost))
     return is_only_more or len(old ^ new) > _MOST_CHANGED_TERMS

@@ -65,9 +65,10 @@ def empty_excerpt(reading: Reading) -> SectionExcerpt:
 def render(excerpts: Sequence[SectionExcerpt], *, macros: bool = True) -> list[str]:
     """Render one text for each excerpt. What an earlier one has given word for word, a later one only points to."""
     given: dict[str, str] = {}
+    first = next((excerpt for excerpt in excerpts if excerpt.chosen), None)
     return [
-        _render(excerpt, given, macros=macros, is_first=not number) if excerpt.chosen else ""
-        for number, excerpt in enumerate(excerpts)
+        _render(excerpt, given, macros=macros, is_first=excerpt is first) if excerpt.chosen else ""
+        for excerpt in excerpts
     ]
 
 

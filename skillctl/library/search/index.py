@@ -52,11 +52,14 @@ class Index:
         with _as_damage():
             self._searcher = _open(path).searcher()
         self.size = self._searcher.num_docs
+        self._frequencies: dict[tuple[str, str], int] = {}
 
     def frequency(self, field: str, term: str) -> int:
         """Count the skills that have a term in a field. Until segments merge, replaced versions count too."""
-        with _as_damage():
-            return min(self._searcher.doc_freq(field, term), self.size)
+        if (field, term) not in self._frequencies:
+            with _as_damage():
+                self._frequencies[field, term] = min(self._searcher.doc_freq(field, term), self.size)
+        return self._frequencies[field, term]
 
     def search(self, weights: Mapping[str, float], fields: Mapping[str, float], limit: int) -> list[Found]:
         """Return the best skills by BM25. The query is built from terms and never parsed, so no task can be syntax."""

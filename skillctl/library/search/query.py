@@ -58,6 +58,8 @@ def parse_query(task: str, index: Index) -> WeightedQuery:
 
 def main_goals(query: WeightedQuery) -> list[str]:
     """Return the sentences, lines and clauses after "then" that are each a large part of a task, but not all."""
+    if len(query.information) > 2 * _MOST_TERMS:
+        return []  # the weights are those of its rarest words, and say little about how it divides
     total = sum(query.weights.values())
     shares = {
         goal: sum(query.weights.get(term, 0) for term in set(terms(goal))) for goal in _GOAL_END.split(query.text)

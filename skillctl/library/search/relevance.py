@@ -50,16 +50,21 @@ def contributors(
         best = hits[0] if hits and _has_a_passage_on(read(hits[0]), query) else best
     if best is None:
         return []
-    confidence = {hit.directory: (hit, 1.0) for hit in (best, *_other_leaders(best, query, index, read))}
+    chosen: dict[str, tuple[Reading, float]] = {}
+    for hit in (best, *_other_leaders(best, query, index, read)):
+        chosen.setdefault(_identity(read(hit)), (read(hit), 1.0))
     # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
     for hit in hits[:_MOST_SKILLS]:
-        if hit.score - background > _STANDS_OUT * (1 - background) and fits(read(hit), query):
-            confidence.setdefault(hit.directory, (hit, (hit.score - background) / (1 - background)))
-    distinct: dict[str, tuple[Reading, float]] = {}
-    for hit, sure in confidence.values():
-        distinct.setdefault(read(hit).skill.text, (read(hit), sure))
-    return list(distinct.values())
+        is_new = hit.score - background > _STANDS_OUT * (1 - background) and _identity(read(hit)) not in chosen
+        if is_new and fits(read(hit), query):
+            chosen[_identity(read(hit))] = read(hit), (hit.score - background) / (1 - background)
+    return list(chosen.values())
+
+
+def _identity(reading: Reading) -> str:
+    """Return what two copies of one skill have in common."""
+    return reading.skill.description or reading.skill.text
 
 
 def _shared_information(reading: Reading, query: WeightedQuery) -> tuple[float, float]:
@@ -75,7 +80,8 @@ def _shared_information(reading: Reading, query: WeightedQuery) -> tuple[float, 
     for group, information in query.information.items():
         is_described = not summary.isdisjoint(group)
         described += information * is_described
-        dwelt += information * max(is_described, *(text.get(term, 0) for term in group)) / _SATURATED
+        if is_described or not text.keys().isdisjoint(group):
+            dwelt += information * max(is_described, *(text.get(term, 0) for term in group)) / _SATURATED
     return described, dwelt
 
 

@@ -25,6 +25,7 @@ _ALLOWANCE = 0.28  # of the budget, times the confidence, for a skill that is no
 _SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as the best to get more
 _WORTH_ADDING = 0.04  # of the first anchor's score
 _OPTIONAL = 0.85  # of the budget, beyond which only what the surest skills need is added
+_LEAST_ROOM = 150  # tokens, for a further skill to be worth reading
 _LEAST_TRIED = 64
 _SMALL_SECTION = 30  # tokens
 _COVERED_DISCOUNT = 0.8  # what is left of a term's weight once a chosen section has it
@@ -43,15 +44,22 @@ class Method:
 class _Plan:
     """Excerpts that only grow, and never past the budget."""
 
-    def __init__(self, hits: Sequence[Reading], budget: int, method: Method) -> None:
-        self.hits = hits
-        self.excerpts = [empty_excerpt(hit) for hit in hits]
+    def __init__(self, budget: int, method: Method) -> None:
+        self.hits: list[Reading] = []
+        self.excerpts: list[SectionExcerpt] = []
         self.budget = budget
         self.method = method
         self.tokens = 0
         self.most_tried = max(_LEAST_TRIED, budget // _SMALL_SECTION)
         """In each phase. A skill may have thousands of sections, and few of them fit."""
-        self._sizes = [[count_tokens(section.text) for section in e.graph.sections] for e in self.excerpts]
+        self._sizes: list[list[int]] = []
+
+    def admit(self, reading: Reading) -> int:
+        """Analyse a skill, which is most of a context's cost, and return its number."""
+        self.hits.append(reading)
+        self.excerpts.append(empty_excerpt(reading))
+        self._sizes.append([count_tokens(section.text) for section in reading.graph.sections])
+        return len(self.hits) - 1
 
     def unit(self, skill: int, sections: Iterable[Section]) -> set[int]:
         """Return what these sections would add, with their closures."""
@@ -91,14 +99,18 @@ def select_sections(
 
     `skills` come with their confidence, surest first. Only the fallback to a whole skill exceeds `budget`.
     """
-    plan = _Plan([hit for hit, _ in skills], budget, method)
+    plan = _Plan(budget, method)
     if not method.sections:
-        return [_whole(excerpt) for excerpt in plan.excerpts]
-    contenders = [skill for skill, one in enumerate(plan.hits) if one.hit.score >= _CONTENDER * plan.hits[0].hit.score]
-    if not any(_add_all(plan, skill) or _seed(plan, skill, query) for skill in contenders):
-        return [_whole(min((plan.excerpts[skill] for skill in contenders), key=lambda e: len(e.skill.text)))]
-    confidence = [sure for _, sure in skills]
-    surest = [skill for skill, sure in enumerate(confidence) if sure == 1]
+        return [_whole(empty_excerpt(reading)) for reading, _ in skills]
+    contenders = (one for one, _ in skills if one.hit.score >= _CONTENDER * skills[0][0].hit.score)
+    if not any(_add_all(plan, skill) or _seed(plan, skill, query) for skill in map(plan.admit, contenders)):
+        return [_whole(min(plan.excerpts, key=lambda excerpt: len(excerpt.skill.text)))]
+    confidence = {reading.skill.directory: sure for reading, sure in skills}
+    waiting = [reading for reading, _ in skills if all(reading is not other for other in plan.hits)]
+    for reading in waiting:
+        if confidence[reading.skill.directory] == 1:
+            plan.admit(reading)
+    surest = [skill for skill, reading in enumerate(plan.hits) if confidence[reading.skill.directory] == 1]
     for skill in surest:
         if plan.excerpts[skill].chosen or _add_all(plan, skill) or _seed(plan, skill, query):
             _add_supporting(plan, skill, _conditions)
@@ -107,10 +119,10 @@ def select_sections(
         _add_references(plan, skill)
     _raise_levels(plan, floor)
     plan.budget = int(budget * _OPTIONAL)
-    for skill, sure in enumerate(confidence):
-        if not plan.excerpts[skill].chosen:
-            _sample(plan, skill, query, budget * _ALLOWANCE * sure)
-    _cover(plan, query, [sure**_SHARPNESS for sure in confidence])
+    for reading in waiting:
+        if (sure := confidence[reading.skill.directory]) < 1 and plan.budget - plan.tokens > _LEAST_ROOM:
+            _sample(plan, plan.admit(reading), query, budget * _ALLOWANCE * sure)
+    _cover(plan, query, [confidence[reading.skill.directory] ** _SHARPNESS for reading in plan.hits])
     for skill in surest:
         _add_supporting(plan, skill, _supporting_sections)
     plan.budget = budget
@@ -130,7 +142,8 @@ def _add_all(plan: _Plan, skill: int) -> bool:
         return False
     needless = beside_the_point(sections, plan.hits[skill].sections)
     # In a skill that just fits, a notice may cost more than what it stands for.
-    return plan.add(skill, [one for one in content if one.index not in needless]) or plan.add(skill, content)
+    is_cut = bool(needless) and plan.add(skill, [one for one in content if one.index not in needless])
+    return is_cut or plan.take(skill, plan.excerpts[skill].adding(section.index for section in content))
 
 
 def _add_procedures(plan: _Plan, skill: int) -> None:
