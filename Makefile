@@ -36,5 +36,5 @@ docs: .venv/.dev
 
 .venv/.dev: pyproject.toml
 	$(PYTHON) -m venv .venv
-	"$(BIN)/python" -m pip install --quiet --editable '.[dev,documents,serve]'
+	"$(BIN)/python" -m pip install --quiet --editable '.[dev,documents]'
 	touch $@ .venv/.core

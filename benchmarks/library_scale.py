@@ -2,7 +2,7 @@
 
     python benchmarks/library_scale.py SKILLS TASKS
 
-One skill's file is changed, and put back. Needs bm25s, the extra `serve`, and Linux.
+One skill's file is changed, and put back. Needs the extras `bench` and `dev`, and Linux.
 """
 
 import argparse

@@ -130,6 +130,8 @@ def compress(repo):
     with_a_library(repo)
     must("compress")
     with_a_library(repo, ("search", "mail"))
+    drifted = ".agents/skills/mail/SKILL.md"
+    repo.commit("Drift", {drifted: repo.read(drifted).replace("close the ticket", "close the milestone")})
     return ["compress"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.fake_github import fake_github
-from tests.library.samples import PHOTOS, deployer, sample_files
+from tests.library.samples import PHOTOS, ROUTINE, deployer, sample_files
 
 SKILLS = ".agents/skills"
 CATALOG = ".agents/library/README.md"
@@ -9,7 +9,9 @@ CATALOG = ".agents/library/README.md"
 
 @pytest.fixture
 def team(repo):
-    repo.commit("Add skills", sample_files(f"{SKILLS}/") | {f"{SKILLS}/resize-photos/scripts/shrink.sh": "true\n"})
+    drifted = {f"{SKILLS}/deploy-search/SKILL.md": deployer("search", 300, ROUTINE.replace("Never", "Rarely"))}
+    script = {f"{SKILLS}/resize-photos/scripts/shrink.sh": "true\n"}
+    repo.commit("Add skills", sample_files(f"{SKILLS}/") | drifted | script)
     return repo
 
 
@@ -18,7 +20,7 @@ def test_compress_writes_only_the_catalog_and_only_for_real_changes(team, skillc
     assert team.git("status", "--porcelain") == ""
     assert skillctl("compress").code == 0
     assert team.git("status", "--porcelain", "-uall") == f"?? {CATALOG}"
-    assert "kubectl apply" in team.read(CATALOG) and "resize-photos" not in team.read(CATALOG)
+    assert "+- Rarely deploy" in team.read(CATALOG) and "resize-photos" not in team.read(CATALOG)
     team.commit("Unrelated", {f"{SKILLS}/resize-photos/SKILL.md": PHOTOS + "3. Strip the metadata.\n"})
     assert skillctl("compress", "--check").code == 0
     team.write({f"{SKILLS}/deploy-mailer/SKILL.md": deployer("mailer")})
@@ -39,8 +41,8 @@ def test_one_pull_request_from_adopted_skills_and_none_once_it_is_merged(team, s
         assert skillctl("compress", "--propose", "--format", "json").json["proposal"]["outcome"] == "unchanged"
 
 
-def test_a_library_that_shares_nothing_proposes_nothing(repo, skillctl):
-    repo.commit("Add a skill", {f"{SKILLS}/resize-photos/SKILL.md": PHOTOS})
+def test_a_library_whose_copies_agree_proposes_nothing(repo, skillctl):
+    repo.commit("Add skills", sample_files(f"{SKILLS}/"))
     assert skillctl("compress", "--propose").code == 0
     assert repo.git("branch", "--list", "skillctl/*") == ""
 

@@ -19,7 +19,7 @@ _LEAD_IN = cues.cue(
                | plus | furthermore | e\.g\. | i\.e\. )
              (?: \s*[,:，：]\s* | \s+ ) | (?:{_ADDRESSEE}) [,:，：]?\s* | (?:另外|还有|但是|我觉得)[，,]? )+"""
 )
-_LOCAL_WORD = re.compile(r"这里的?|,? here(?: too| as well)?\b(?=[,.?:;!]|$| again| -| so | because)")
+_LOCAL_WORD = re.compile(r"这里的?|,? here(?: too| as well)?\b(?=[,.?:;!]|$| again| -| so | because| not )")
 _CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)|^#+ .*?$", re.DOTALL | re.MULTILINE)
 _HARD_WRAP = re.compile(r"(?<=[^\n]{40})\n(?![ \t]*(?:[-*•]|\d+[.)])? *(?:\n|$)|[ \t]*(?:[-*•]|\d+[.)]) )[ \t]*")
 _SENTENCE_BREAK = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<=[.!?])(?!(?<=etc\.) [a-z])\s+|(?<=[。！？；])|\n")

@@ -17,9 +17,12 @@ _OPENING = cue(
     r"""^(?: (?: hmm+ | ah | oh | well | yeah | yes | no | nope | same | ditto | nit(?:pick)? | minor | ideally
         | similarly | personally | generally | in\ general | as\ a\ rule | usually | typically | maybe | perhaps
         | again | stop | wrong | actually | for\ (?:consistency|clarity|readability) | suggestion | issue | question
-        | thought | todo | polish | remember | that's\ (?:wrong|not\ right) ) (?:\ ?\([\w\ ,-]+\))? \ ?[,:.!—–-]+\ ?
+        | thought | todo | polish | remember | that's\ (?:wrong|not\ (?:right|how\ we\ do\ \w+)) )
+        (?:\ ?\([\w\ ,-]+\))? \ ?[,:.!—–-]+\ ?
       | (?: I\ (?:think|believe|feel|guess|wonder\ if|said|(?:already\ )?(?:told|asked)\ you)(?:\ that|\ to)?[,:]?
-        | maybe | perhaps | generally | ideally | personally | but | and | so | also | just ) \ )+"""
+        | maybe | perhaps | generally | ideally | personally
+        | but | and | so | also | just | no(?=\ (?:we|you|don't|use)\b)
+        | in\ (?:this|our)\ (?:repo|repository|project|codebase),? ) \ )+"""
 )
 _WE = r"(?:we|you)"
 _GOOD = r"(?:\w+\ ){0,2}(?:good|better|best|nicer?|great|safer|cleaner|simpler|preferred|preferable|helpful|important)"
@@ -40,10 +43,10 @@ _BEFORE_A_VERB = tuple(
         (rf"{_WE}\ (?:can|could|(?:might|may)\ want\ to) | should | must | could | (?:needs?|remember)\ to", ""),
     )
 )
-_BEFORE_A_GERUND = cue(
+_BEFORE_AN_INFLECTED_VERB = cue(
     rf"""^(?: consider | (?:I(?:'d|\ would)?\ )?(?:suggest|recommend) | (?:how|what)\ about
         | what\ do\ you\ think\ (?:about|of) | (?:it(?:'s|\ (?:might|may|would)\ be)\ |might\ be\ )?worth
-        | would\ you\ mind | (?P<stop>stop) )\ {_HEDGES}(?P<gerund>\w+ing)\b"""
+        | would\ you\ mind | you\ should\ have | (?P<stop>stop) )\ {_HEDGES}(?P<verb>\w+(?:ing|ed))\b"""
 )
 _NO_ORDER = cue(
     r"""(?: be | have | get | know | see | think | do | need | want | note | look | let | feel | say | help | not
@@ -61,8 +64,10 @@ _REWORDINGS = tuple(
         ),
         (r"^(?:every|each)\ ((?:\w+\ ){0,2}?\w+)\ needs\ (?!to\b)([^,;]+)$", r"give every \1 \2"),
         (r"^no\ need\ for\ (.+)", r"leave out \1"),
-        (r"^no\ ((?:\S+\ ){1,3}in\ .+)", r"avoid \1"),
-        (r"^we\ (use\ .*(?:,\ not|\ instead\ of|\ rather\ than|,\ never)\ .+)", r"\1"),
+        (r"^(\w+[^\Ws]s)\ need\ (an?\ [^,;]+)$", r"give \1 \2"),
+        (r"^no\ ((?:\S+\ ){1,3}in\ .+|(?:\S+\ ){1,2}\w+[^\Ws]s)$", r"avoid \1"),
+        (r"^we\ ((?:use|write|put|name)\ .*(?:\ not|\ instead\ of|\ rather\ than|\ never)\ .+|keep\ .+)", r"\1"),
+        (r"^(?:our\ convention\ is|th(?:is|at)\ should\ be(?=\ an?\ ))\ (?!that\b)(.+)", r"use \1"),
         (r"^((?:\S+\ ){1,4})(?:is|are)\ (?:\w+\ )?preferred\ (?:over|to)\ (.+)", r"prefer \1over \2"),
         (r"^(?:I|we)(?:'d|\ would)?\ (?:\w+ly\ )?prefer\ (?!(?:to|if|we|that|not)\b)(.+)", r"prefer \1"),
         (r"^((?:\S+\ ){1,4})(?:is|are)\ (?:discouraged|banned|not\ allowed)$", r"avoid \1"),
@@ -76,7 +81,7 @@ _MUST = cue(
 )
 _LATER_REQUEST = cue(
     r"""(?: [,;:]\ (?:so\ |but\ )? | \ [-–—]+\ | \ so\ )
-    (?= please | let'?s | (?:can|could)\ (?:you|we) | (?:we|you)\ (?:should|need\ to) | best\ practice
+    (?= please | let'?s | (?:can|could)\ (?:you|we) | (?:we|you)\ (?:should|need\ to) | we\ don't | best\ practice
       | (?:use|prefer|avoid|always|never)\  )"""
 )
 _REASON = cue(
@@ -91,6 +96,7 @@ _AFTERTHOUGHT = cue(
     r"""(?:,?\ (?: as\ well | too | instead | please | if\ possible | though | imo | I\ think | again | see | e\.g
         | (?:something\ )?like(?:\ (?:this|so|that))? | as\ follows | for\ example | in\ this\ (?:case|PR) ))+$"""
 )
+_CAPITAL = re.compile(r"^[A-Z](?=[a-z]*\b(?![(.]))")
 _IS_A_STATEMENT = cue(r"^(?!make\ sure|ensure)(?:(?!that|if|wh)\S+\ ){1,4}(?:is|are|was|has|should|must|will)\b")
 
 
@@ -117,8 +123,8 @@ def as_imperative(sentence: str) -> Imperative | None:
 
 
 def _order(words: str, *, is_question: bool) -> str | None:
-    if found := _BEFORE_A_GERUND.match(words):
-        verb = _gerunds().get(found["gerund"].lower())
+    if found := _BEFORE_AN_INFLECTED_VERB.match(words):
+        verb = _inflections().get(found["verb"].lower())
         return verb and ("don't " if found["stop"] else "") + verb + words[found.end() :]
     for lead_in, instead in _BEFORE_A_VERB:
         if found := lead_in.match(words):
@@ -131,7 +137,7 @@ def _order(words: str, *, is_question: bool) -> str | None:
     if _starts_with_a_verb(words) and not _IS_A_STATEMENT.match(words):
         return words
     for pattern, order in _REWORDINGS:
-        if found := pattern.match(words):
+        if found := pattern.match(_CAPITAL.sub(lambda letter: letter[0].lower(), words)):
             return found.expand(order).strip()
     return _requirement(words)
 
@@ -150,7 +156,7 @@ def _requirement(words: str) -> str | None:
         phrase = f"{'do' if is_plural else 'does'} not {verb}"
     else:
         phrase = verb if is_plural else _third_person(verb)
-    subject = re.sub(r"^[A-Z](?=[a-z]*\b(?![(.]))", lambda letter: letter[0].lower(), subject)
+    subject = _CAPITAL.sub(lambda letter: letter[0].lower(), subject)
     return f"make sure that {subject} {phrase} {found['rest']}"
 
 
@@ -177,6 +183,7 @@ def _verbs() -> frozenset[str]:
 
 
 @cache
-def _gerunds() -> dict[str, str]:
-    """Map each way that a verb's gerund might be spelled to the verb."""
-    return {f"{stem}ing": verb for verb in sorted(_verbs()) for stem in (verb, verb.removesuffix("e"), verb + verb[-1])}
+def _inflections() -> dict[str, str]:
+    """Map each way that a verb's -ing and -ed forms might be spelled to the verb."""
+    stems = ((stem, verb) for verb in sorted(_verbs()) for stem in (verb, verb.removesuffix("e"), verb + verb[-1]))
+    return {stem + ending: verb for stem, verb in stems for ending in ("ing", "ed")}

@@ -90,7 +90,7 @@ def _compare(usual: Sequence[_Copy], other: Sequence[_Copy], *, values: bool) ->
         line if line in after else same.get(tuple(_words(line, names, values=values)), line)
         for line in first.text.splitlines()
     ]
-    if before == after or _is_meant(usual, other, before, after):
+    if before == after or (not values and _is_meant(usual, other, before, after)):
         return None
     hunks = (line.removesuffix("\n") for line in unified_hunks(before, after, context=1))
     diff = "\n".join([f"--- {first.skill}", f"+++ {second.skill}", *hunks])
@@ -99,16 +99,15 @@ def _compare(usual: Sequence[_Copy], other: Sequence[_Copy], *, values: bool) ->
 
 def _is_meant(usual: Sequence[_Copy], other: Sequence[_Copy], before: Sequence[str], after: Sequence[str]) -> bool:
     """Whether two copies differ as a template does that is filled in for two subjects, or by a note of one's own."""
-    old, new = (set(terms(" ".join(lines))) for lines in (before, after))
-    theirs, ours = (set(terms(f"{group[0].name} {group[0].description}")) for group in (usual, other))
-    in_one_name = set(terms(usual[0].name)).symmetric_difference(terms(other[0].name))
-    if (new - old) & (ours - theirs) or (old - new) & (theirs - ours) or (old ^ new) & in_one_name:
-        return True
     lost, added = ([line for line in one if line not in two] for one, two in ((before, after), (after, before)))
     if sum(map(is_prohibition, lost)) != sum(map(is_prohibition, added)):
         return False
+    names = terms(f"{usual[0].name} {other[0].name}")
+    old, new = (set(terms(" ".join(lines))).difference(names) for lines in (before, after))
+    theirs, ours = (set(terms(group[0].description)) for group in (usual, other))
+    is_own_subject = (new - old) & (ours - theirs) or (old - new) & (theirs - ours)
     is_only_more = not any(map(_WORD.search, lost))
-    return is_only_more or len(old ^ new) > _MOST_CHANGED_TERMS
+    return bool(is_own_subject) or is_only_more or len(old ^ new) > _MOST_CHANGED_TERMS
 
 
 def _words(text: str, names: str, *, values: bool) -> list[str]:
