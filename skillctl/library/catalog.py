@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from skillctl._core import escape, layout
 from skillctl._core.filetree import Tree
 from skillctl._core.templates import fill
-from skillctl.library.compress.drift import Drift
 from skillctl.library.compress.feedback import Feedback
+from skillctl.library.drift import Drift
 from skillctl.library.overview import Duplicates, Overview
 
 CATALOG = f"{layout.LIBRARY}/README.md"

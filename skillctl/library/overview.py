@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from skillctl._core.repository import Project
-from skillctl.library.compress.drift import Drift, find_drift
 from skillctl.library.database import Database, StoredSkill, Totals
+from skillctl.library.drift import Drift, find_drift
 from skillctl.library.library import project_library
 from skillctl.library.macro import Macro
 from skillctl.library.search.terms import terms
