@@ -60,6 +60,7 @@ def mined(repo, source=None):
         ("Great, next write a parser that never fails.", ""),
         ("Also add a docstring.", ""),
         ("Should we use a queue instead?", ""),
+        ("No, never round. The launch must be in May. It is for Initech.", "No, never round."),
         ("No.", ""),
         ("The data is in a.csv. It has rows. It is big. Sum it. The result must be JSON. Do not round.", ""),
         ("The data is in a.csv. It has rows. It is big. Sum it. It is late. We never round.", "We never round."),
@@ -179,7 +180,7 @@ def test_what_a_host_puts_in_the_users_turn_is_not_the_users(repo):
 def test_private_words_and_ignored_files_are_left_out(repo):
     repo.commit("Ignore", {".gitignore": "app/local.py\n"})
     session = corrected(repo.root, "local")
-    session.say(f"Never edit {repo.root}/app/gen.py or @docs/api.md by hand.")
+    session.say(f"\x1b[32mNever edit {repo.root}/app/gen.py or @docs/api.md by hand.\x1b[0m\0")
     for private in ("/home/alice/notes.txt", "bob@corp.example.org", session.id, "the branch of Alice Meyer"):
         session.say(f"Never read {private} again.")
     session.save(logs())

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from skillctl._core.repository import Project
 from skillctl._core.text import digest
+from skillctl.checks.screen.quoting import without_colours
 from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.privacy import Censor
 from skillctl.learn.mine.agent_logs.snapshots import Snapshots
@@ -17,6 +18,7 @@ from skillctl.learn.mine.edits import LineEdit, shape_of
 from skillctl.skills.hosts.logs.checkouts import Checkouts
 
 _FILE_MENTION = re.compile(r"(?<!\S)@(?=[\w.-]*/|[\w-]+\.\w)")
+_NO_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\bses_\w{20}", re.IGNORECASE)
 
 
@@ -60,7 +62,7 @@ class CorrectionFinder:
                 yield correction
 
     def _correction(self, key: str, turn: Turn) -> Correction | None:
-        text = turn.prompt.text.encode(errors="replace").decode()
+        text = _NO_TEXT.sub("", without_colours(turn.prompt.text))
         remark = remark_in(_FILE_MENTION.sub("", self._roots.sub("", text)), is_reply=turn.is_reply)
         if remark is None:
             return None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
 
+from skillctl._core.errors import SkillctlError
 from skillctl._core.git import PATTERNS
 from skillctl._core.progress import Progress
 from skillctl._core.repository import Project
@@ -39,6 +40,8 @@ def mine_agent_logs(
     project: Project, source: Path | None, scope: HistoryScope, progress: Progress
 ) -> Iterator[MinedLogs]:
     """Mine the logs at `source`, or the hosts' own. The fixes' files can be read until the context ends."""
+    if project.git.resolve("HEAD") is None:
+        raise SkillctlError("this branch has no commits yet", "Commit your files, as a fix is proven against them.")
     sessions, scan = find_sessions(project, source), HistoryScan()
     with temporary_store(project) as with_store:
         with writing_snapshots(with_store) as snapshots:

@@ -38,15 +38,14 @@ class _ProjectWithStore(Project):
 class Snapshots:
     """Collects commits, each of which is HEAD with some files replaced."""
 
-    def __init__(self, stream: IO[bytes], head: str | None) -> None:
+    def __init__(self, stream: IO[bytes], head: str) -> None:
         self._stream, self._head, self._count = stream, head, 0
         self.commits: dict[int, str] = {}
         """By the numbers that `add` gave, once the writing is over."""
 
     def add(self, files: Mapping[str, str]) -> int:
         self._count += 1
-        start = f"from {self._head}\n" if self._head else "deleteall\n"
-        header = f"commit refs/heads/snapshot\nmark :{self._count}\ncommitter <> 0 +0000\ndata 0\n{start}"
+        header = f"commit refs/heads/snapshot\nmark :{self._count}\ncommitter <> 0 +0000\ndata 0\nfrom {self._head}\n"
         self._stream.write(header.encode())
         for path, text in files.items():
             data = text.encode()
@@ -71,7 +70,7 @@ def writing_snapshots(project: _ProjectWithStore) -> Iterator[Snapshots]:
     env = {_ALTERNATES: _quoted(str(theirs)), "GIT_OBJECT_DIRECTORY": str(project.store / "objects")}
     command = (f"--git-dir={project.store}", "fast-import", "--quiet", "--force", f"--export-marks={marks}")
     with git.start("-c", "pack.compression=1", *command, env=env) as process:
-        snapshots = Snapshots(process.stdin, git.resolve("HEAD"))
+        snapshots = Snapshots(process.stdin, git.commit_of("HEAD"))
         yield snapshots
         _, errors = process.communicate()
     if process.returncode:

@@ -56,12 +56,15 @@ _STANDING_RULE = cue(
     | 禁止|一律|统一[用使]"""
 )
 _CONTRAST = cue(r"\b(?:instead|rather\ than)\b | ,\ (?:not|never)\ (?!sure|yet|now) | 改[成用]|而不是")
-_SAYS_HOW = cue(
+_ORDERS = cue(
     rf"""{_CLAUSE} (?: don'?t(?!\ worry) | do\ not | avoid | prefer | use(?!\ (?:it|this|that)\b) | missing
         | make\ sure | no\ (?!problem|worries|need|idea|thanks|such)\w+ )\b
-    | ^(?:(?!I\b|which\b)\S+\ ){{1,8}}
+    | 不要|别用|不许 | {_STANDING_RULE.pattern} | {_CONTRAST.pattern}"""
+)
+_SAYS_HOW = cue(
+    rf"""^(?:(?!I\b|which\b)\S+\ ){{1,8}}
         (?: should(?:n't)?(?!\ also) | must | (?<!we\ )needs?\ (?:an?|to\ (?:be|use|have)) | is\ missing )\b
-    | 不要|别用|不能|不许|必须|应该 | {_STANDING_RULE.pattern} | {_CONTRAST.pattern}"""
+    | 不能|必须|应该 | {_ORDERS.pattern}"""
 )
 _MOVES_ON = cue(
     r"""^(?: (?:ok(?:ay)?|good|great|nice|perfect|thanks|thank\ you|looks\ good|and|no)\W+ )*
@@ -73,7 +76,10 @@ _PLEASE = r"^(?:(?:ok(?:ay)?|good|great|thanks|and|also|please|(?:can|could|woul
 _NEW_WORK = cue(rf"{_PLEASE}(?:add|write|create|implement|build|generate|make\ an?|set\ up|explain|show|find|fix)\b")
 _ASKS = cue(rf"{_PLEASE}(?:{cues.VERBS}|change|call|give|go\ through|switch)\b")
 _ADDS_TO_A_TASK = cue(r"^(?:and\ )?also\b")
-_GOES_ON = cue(r"^(?:go\ through|call|put|keep|pass|raise|return|log|wrap|because|otherwise|without|it|they)\b")
+_GOES_ON = cue(
+    r"""^(?: go\ through | call | put | keep | pass | raise | return | log | wrap | because | otherwise
+    | (?:it|they)\ (?:\w+\ )?(?:breaks?|hangs?|leaks?|causes?|fails?) )\b"""
+)
 _TRUE_QUESTION = cue(r"^(?!.*\b(?:(?:can|could|would|did|didn't)\ you|how\ many\ times)\b).*[?？]$")
 
 
@@ -112,7 +118,7 @@ def _correcting(sentences: list[str], *, in_task: bool) -> Iterator[str]:
             is_announced |= objects
             continue
         is_up_front = position == 0 and len(prose) <= _SHORT_SENTENCE
-        sign = _SAYS_HOW if is_open or is_up_front or len(sentences) <= _SHORT_PROMPT else _STANDING_RULE
+        sign = _SAYS_HOW if is_up_front or len(sentences) <= _SHORT_PROMPT else _STANDING_RULE
         if _MOVES_ON.match(prose):
             in_task, keeps = True, False
         elif _TRUE_QUESTION.match(prose) or (cues.SMALL_TALK.search(prose) and not _SAYS_HOW.search(prose)):
@@ -121,8 +127,10 @@ def _correcting(sentences: list[str], *, in_task: bool) -> Iterator[str]:
             in_task, keeps = False, True
         elif _NEW_WORK.match(prose) and (position or not _CONTRAST.search(prose)):
             in_task, keeps = True, False
+        elif is_open:
+            keeps = bool(_ORDERS.search(prose) or _GOES_ON.match(prose))
         else:
-            keeps = not in_task and bool(sign.search(prose) or (is_open and _GOES_ON.match(prose)))
+            keeps = not in_task and bool(sign.search(prose))
         is_announced, is_open = False, keeps
         if keeps:
             yield _AND_THEN.sub(".", sentence)

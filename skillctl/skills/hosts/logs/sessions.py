@@ -22,7 +22,7 @@ from skillctl.skills.hosts.logs.rows import Tally, json_rows
 _SUFFIXES = (".jsonl", ".json", ".db", ".zst")
 _ROWS_TO_RECOGNISE = 200
 _SQLITE = b"SQLite format 3\0"
-_EXPORT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"info"')
+_EXPORT = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"(?:info|messages)"')
 _UNREADABLE = (OSError, sqlite3.Error, BadInput)
 
 
