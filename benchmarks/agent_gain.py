@@ -118,6 +118,23 @@ def fault_of(code: str, convention: dict[str, Any], does: str) -> str:
     return "import" if any(has(use) and line not in code for use, line in convention.get("imports", {}).items()) else ""
 
 
+def run_tasks(model: Model, repository: Path, convention: dict[str, Any], tasks: slice) -> list[dict[str, str]]:
+    """Run some of a convention's tasks under each condition."""
+    name, rows = repository.name, []
+    skill = (repository / SKILLS / name / SKILL_MD).read_text(encoding="utf-8")
+    sides = {("no skill", "hook"): AGENT, ("skill", "skill, hook"): AGENT + WITH_SKILL.format(skill)}
+    for conditions, instructions in sides.items():  # in this order a server can cache the skill
+        for task, does in list(convention["tasks"].items())[tasks]:
+            files = attempt(model, instructions, repository, convention["file"], task)
+            for condition, code in zip(conditions, files, strict=True):
+                fault = fault_of(code, convention, does)
+                rows.append({"skill": name, "condition": condition, "task": task, "code": code, "fault": fault})
+        for condition in conditions:
+            faults = " ".join(row["fault"] or "ok" for row in rows if row["condition"] == condition)
+            print(f"{name:<20} {condition:<12} {faults}", flush=True)
+    return rows
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("clones", type=Path)
@@ -134,20 +151,9 @@ def main() -> None:
         sys.exit("The skills are learned. Set SKILLCTL_MODEL to run the tasks.")
     model = Model(config, ReplyCache(work / "replies"), Settings())
 
-    rows = []
-    for name, convention in conventions.items():
-        tasks = list(convention["tasks"].items())
-        skill = (work / name / SKILLS / name / SKILL_MD).read_text(encoding="utf-8")
-        sides = {("no skill", "hook"): AGENT, ("skill", "skill, hook"): AGENT + WITH_SKILL.format(skill)}
-        for conditions, instructions in sides.items():  # in this order a server can cache the skill
-            for task, does in tasks[:1] if arguments.tuning else tasks[1:]:
-                files = attempt(model, instructions, work / name, convention["file"], task)
-                for condition, code in zip(conditions, files, strict=True):
-                    fault = fault_of(code, convention, does)
-                    rows.append({"skill": name, "condition": condition, "task": task, "code": code, "fault": fault})
-            for condition in conditions:
-                faults = [row["fault"] or "ok" for row in rows if (row["skill"], row["condition"]) == (name, condition)]
-                print(f"{name:<20} {condition:<12}", *faults, flush=True)
+    tasks = slice(1) if arguments.tuning else slice(1, None)
+    runs = model.map(lambda name: run_tasks(model, work / name, conventions[name], tasks), conventions)
+    rows = [row for run in runs for row in run]
     (work / "files.json").write_text(json.dumps(rows, indent=1))
 
     passed: dict[str, list[bool]] = {}

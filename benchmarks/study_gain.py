@@ -9,24 +9,25 @@ judges each answer. Replies are cached in --work, so a run can be interrupted.
 
 import argparse
 import json
-import os
 import re
-import shutil
-import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import yaml
 
 from benchmarks.intervals import difference, rate
+from skillctl._core.documents.read import Document
 from skillctl._core.filetree import File
-from skillctl._core.repository import open_project
 from skillctl._core.settings import Settings
 from skillctl.evals.executors import ModelExecutor
+from skillctl.evals.harness import Harness
+from skillctl.learn.study.assemble import SelfPlayResult, assemble
+from skillctl.learn.study.plan import StudyPlan
+from skillctl.learn.study.run import play_all
 from skillctl.model.cache import ReplyCache
 from skillctl.model.client import Model
 from skillctl.model.config import read_config
-from skillctl.proposals.candidates import require_skill
 from skillctl.skills.evidence.prompts import PromptCase
 from skillctl.skills.skill import SKILL_MD, Skill
 
@@ -34,22 +35,16 @@ DATA = Path(__file__).parent / "data" / "invented"
 CONDITIONS = ("no skill", "studied skill", "whole document")
 
 
-def study(name: str, work: Path, rounds: int, tasks: int) -> Skill:
-    repository = work / name
-    shutil.rmtree(repository, ignore_errors=True)
-    subprocess.run(["git", "init", "--quiet", repository], check=True)
-    document = shutil.copy(DATA / f"{name}.md", repository)
-    sizes = ["--rounds", str(rounds), "--tasks", str(tasks), "--holdouts", "5"]
-    command = [sys.executable, "-m", "skillctl", "study", name, document, "--closed-book", *sizes]
-    environment = os.environ | {"SKILLCTL_MODEL_CACHE": str(work / "replies")}
-    # Its own verdict doesn't matter here, only that it left a candidate.
-    subprocess.run(command, cwd=repository, env=environment, stdout=sys.stderr, check=False)
-    return require_skill(open_project(repository), name)
+def study(model: Model, name: str, text: str, plan: StudyPlan) -> Skill:
+    """Do what `skillctl study` does, short of its own holdouts."""
+    harness = Harness.of(model, announce=partial(print, flush=True))
+    games = play_all(harness, [Document(f"{name}.md", text)], plan)
+    return assemble(name, None, SelfPlayResult(games, f"Use when asked about {name}.", "", "", plan.closed_book))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--tasks", type=int, default=3)
     parser.add_argument("--only", metavar="DOCUMENT")
     parser.add_argument("--work", type=Path, default=Path(".tools/study-gain"))
@@ -64,8 +59,10 @@ def main() -> None:
     for name, questions in yaml.safe_load((DATA / "questions.yaml").read_bytes()).items():
         if arguments.only not in (None, name):
             continue
-        whole = Skill(name, {SKILL_MD: File((DATA / f"{name}.md").read_bytes())})
-        skills = (None, study(name, work, arguments.rounds, arguments.tasks), whole)
+        text = (DATA / f"{name}.md").read_text(encoding="utf-8")
+        studied = study(executor.model, name, text, StudyPlan(arguments.rounds, arguments.tasks, closed_book=True))
+        (work / f"{name}.md").write_text(studied.text(SKILL_MD), encoding="utf-8")
+        skills = (None, studied, Skill(name, {SKILL_MD: File(text.encode())}))
         for condition, skill in zip(CONDITIONS, skills, strict=True):
             answers = [
                 executor.answer(skill, PromptCase(name, f"{question} Answer in one short sentence.", ()), 0)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from posixpath import basename, commonpath, dirname, splitext
 from textwrap import shorten
 
@@ -68,17 +68,21 @@ def write_guidance(name: str, rules: Sequence[FixRule], evidence: Evidence, unex
 
 
 def _instructions(summaries: Sequence[RuleSummary]) -> Iterator[str]:
-    """Say what to write: the first few rules with an example, the others in a list, and then the imports."""
+    """Say what to write: the first few rules with an example, and the others in a list."""
     distinct: dict[object, RuleSummary] = {}
     for summary in summaries:
         distinct.setdefault(summary.sentence or summary.sample, summary)
     shown = list(distinct.values())
-    yield from (_example(summary.sentence, summary.sample) for summary in shown[:_EXAMPLES])
+    yield from (_example(summary.sentence, _with_imports(summary)) for summary in shown[:_EXAMPLES])
     if more := [summary.sentence for summary in shown[_EXAMPLES:] if summary.sentence]:
         yield f"Likewise:\n\n{_bullets(more)}"
-    imports = (line for summary in summaries for each in summary.rule.linked_imports for line in each.add)
-    if needed := list(dict.fromkeys(map(markdown.code, imports)))[:_LISTED]:
-        yield f"Add the imports that your code then needs: {', '.join(needed)}."
+
+
+def _with_imports(summary: RuleSummary) -> Sample:
+    """Put a rule's imports into its example. A model copies the example, and overlooks a remark below it."""
+    sample, keyword = summary.sample, "import " * (language_of(summary.sample.path) == "go")
+    lines = dict.fromkeys(keyword + line for imports in summary.rule.linked_imports for line in imports.add)
+    return replace(sample, right="\n".join([*lines, "", sample.right])) if lines and sample.right else sample
 
 
 def _description(summaries: Sequence[RuleSummary], receipts: Sequence[Receipt], reasons: Sequence[str]) -> str:

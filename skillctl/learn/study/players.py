@@ -55,9 +55,10 @@ class Players:
 
     def improve_rules(self, rules: Sequence[StudyRule], failures: Sequence[Attempt]) -> tuple[StudyRule, ...]:
         cases = (
-            f"Request: {failure.task.prompt}\nAnswer: {self._shortened(failure, failures)}" for failure in failures
+            f"Request: {failure.task.prompt}\nFailed answer: {self._shortened(failure, failures)}"
+            for failure in failures
         )
-        changes = self._propose("propose-rules", _bullets(rule.text for rule in rules), cases, fewest=len(failures))
+        changes = self._propose("rules", _bullets(rule.text for rule in rules), cases, fewest=len(failures))
         current = _bullets(f"[{rule.topic}] {rule.text} (passage {rule.passage.number})" for rule in rules)
         most = min(_MAX_RULES, len(rules) + _NEW_PER_CASE * (len(failures) + 1))
         schema = object_of(rules=list_of(object_of(topic=TEXT, passage=citation(self.part), rule=TEXT), 1, most))
@@ -68,7 +69,7 @@ class Players:
             f"Request: {success.task.prompt}\nRubrics:\n{_bullets(rubric.criterion for rubric in success.task.rubrics)}"
             for success in successes
         )
-        changes = self._propose("propose-tactics", _bullets(tactics), cases)
+        changes = self._propose("tactics", _bullets(tactics), cases)
         request = self._generator("generate-tactics", _bullets(tactics), changes)
         schema = object_of(tactics=list_of(TEXT, 1, min(_MAX_TACTICS, len(tactics) + _NEW_PER_CASE * len(successes))))
         return self.model.json(request, schema, lambda reply: tuple(reply["tactics"]))
@@ -81,11 +82,15 @@ class Players:
         instructions = instructions if self.closed_book else with_document(self.part, instructions)
         return self.model.text(Request(Role.REASONER, instructions, request))
 
-    def _propose(self, name: str, current: str, cases: Iterable[str], fewest: int = 1) -> str:
+    def _propose(self, side: str, current: str, cases: Iterable[str], fewest: int = 1) -> str:
         shown = list(map(quoted, cases))
-        message = prompt(__package__, "proposer-input", current=quoted(current), cases="\n\n".join(shown))
+        # The question comes last, or a small model takes the cases for what it should prescribe.
+        question = prompt(__package__, f"ask-for-{side}")
+        message = prompt(
+            __package__, "proposer-input", current=quoted(current), cases="\n\n".join(shown), question=question
+        )
         schema = object_of(changes=list_of(TEXT, fewest, _NEW_PER_CASE * len(shown) + 1))
-        request = Request(Role.PROPOSER, with_document(self.part, prompt(__package__, name)), message)
+        request = Request(Role.PROPOSER, with_document(self.part, prompt(__package__, f"propose-{side}")), message)
         return self.model.json(request, schema, lambda reply: _bullets(reply["changes"]))
 
     def _generator(self, name: str, current: str, changes: str) -> Request:

@@ -23,8 +23,7 @@ def test_an_example_shows_the_whole_statement_and_its_import(repo):
 
     assert "Use `contextlib.suppress` instead of `except`" in work
     assert "```python\ntry:\n    g()\nexcept OSError:\n    pass\n```" in work
-    assert "```python\nwith contextlib.suppress(OSError):\n    g()\n```" in work
-    assert "`import contextlib`" in work
+    assert "```python\nimport contextlib\n\nwith contextlib.suppress(OSError):\n    g()\n```" in work
 
 
 def test_an_operand_that_stands_twice_gets_one_letter(repo):
