@@ -5,7 +5,6 @@ follows each entry, and numbered ones at the end mark slots: each open proposal 
 """
 
 import re
-from textwrap import shorten
 
 from skillctl._core import layout
 from skillctl._core.errors import BadInput
@@ -29,6 +28,12 @@ def offered_description(skill_md: bytes) -> str:
     fields = frontmatter.read(skill_md.decode(errors="replace"))
     is_hidden = str(fields.get("disable-model-invocation")).lower() == "true"
     return "" if is_hidden else " ".join(str(fields.get("description") or "").split())
+
+
+def shortened(text: str, length: int = _DESCRIPTION_LENGTH) -> str:
+    """Cut a text to one line. `textwrap.shorten` would leave nothing of a script that has no spaces."""
+    line = " ".join(text.split())
+    return line if len(line) <= length else re.sub(r" \S{0,30}$", "", line[:length]) + "…"
 
 
 def is_for_everyone(parent: str, skills_dir: str) -> bool:
@@ -101,7 +106,7 @@ def without_block(text: str, block: str) -> str:
 
 
 def _entry(directory: str, description: str) -> str:
-    words = escape(shorten(description, _DESCRIPTION_LENGTH, placeholder="…"))
+    words = escape(shortened(description))
     # Claude Code and Gemini CLI would read the file that `@path` names into the prompt.
     return f"- {code(f'{directory}/{layout.SKILL_MD}')}: " + re.sub(r"(?<!\S)@", r"\\@", words)
 

@@ -119,3 +119,10 @@ def test_git_merges_any_two_changes_to_the_list(tmp_path):
             (tmp_path / name).write_bytes(text.encode())
         merged = subprocess.check_output(["git", "merge-file", "-p", *sides], cwd=tmp_path)
         assert merged.decode() == agent_index.with_entry(sides["ours"], *theirs)
+
+
+@pytest.mark.parametrize(
+    ("words", "kept"), [("部署服务" * 80, 200), ("deploy " * 80, 195)], ids=["no spaces", "spaces"]
+)
+def test_a_long_description_keeps_its_start(words, kept):
+    assert f": {words[:kept]}…\n" in agent_index.with_entry(agent_index.with_index(""), "a", words)

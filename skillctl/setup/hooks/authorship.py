@@ -28,7 +28,7 @@ def written_since(before: str) -> PlaceFilter:
 
     def is_the_agents(text: str, span: Span, new: str) -> bool:
         old, first = text[slice(*span)].rstrip("\n"), text.count("\n", 0, span[0])
-        own = {line - first for line in new_lines_in(text)}.intersection(range(old.count("\n") + 1))
+        own = {line for line in range(old.count("\n") + 1) if first + line in new_lines_in(text)}
         # To change a line within a long match is not to make the mistake that the match is about.
         return len(own) > old.count("\n") or bool(own and own & _new_lines(new, old))
 

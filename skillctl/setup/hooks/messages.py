@@ -1,7 +1,6 @@
 """What a hook tells the agent."""
 
 from collections.abc import Sequence
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from skillctl._core.diffs import unified_hunks
@@ -10,6 +9,7 @@ from skillctl._core.layout import SKILL_MD
 from skillctl._core.templates import fill
 from skillctl._core.text import counted, plain
 from skillctl.setup.hooks.adopted import AdoptedSkill
+from skillctl.skills.agent_index import shortened
 
 if TYPE_CHECKING:
     from skillctl.setup.hooks.after_edit import Correction
@@ -22,10 +22,7 @@ _LINE_WIDTH = 200
 
 def describe_skills(skills: Sequence[AdoptedSkill]) -> str:
     """Name the skills that fit a prompt."""
-    lines = (
-        f"- {skill.name} ({_path(skill)}): {shorten(skill.description, _LINE_WIDTH, placeholder='…')}"
-        for skill in skills
-    )
+    lines = (f"- {skill.name} ({_path(skill)}): {shortened(skill.description)}" for skill in skills)
     return _fill("skills", skills="\n".join(lines)) if skills else ""
 
 
@@ -40,7 +37,7 @@ def describe_corrections(corrections: Sequence["Correction"]) -> str:
             parts.append(part)
     if rest:
         places = ", ".join(f"{each.path} ({each.skill.name})" for each in rest)
-        parts.append(_fill("more", places=shorten(places, _LONGEST_MESSAGE // 8, placeholder=" …")))
+        parts.append(_fill("more", places=shortened(places, _LONGEST_MESSAGE // 8)))
     return "\n\n".join(parts)
 
 
@@ -49,7 +46,7 @@ def _describe(correction: "Correction") -> str:
     words = {"path": correction.path, "skill": skill.name, "skill_path": _path(skill)}
     if result.problem:
         first = result.edits[0]
-        old = code(shorten(first.old, _LINE_WIDTH, placeholder="…"))
+        old = code(shortened(first.old))
         return _fill("given-up", line=first.line, old=old, problem=result.problem, **words)
     hunks = unified_hunks(plain(correction.before).split("\n"), plain(result.text).split("\n"), context=0)
     lines = [line.rstrip("\n")[:_LINE_WIDTH] for line in hunks]
