@@ -12,10 +12,11 @@ from skillctl._core.filetree import Kind
 from skillctl._core.findings import Severity
 from skillctl._core.layout import ancestors
 from skillctl._core.text import Lines
-from skillctl.checks.lint.links import SHELLS, Mention, find_mentions
+from skillctl.checks.lint.links import OWN_DIR, SHELLS, Mention, find_mentions
 from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
 from skillctl.checks.lint.rules.skill_file import unreadable
 from skillctl.checks.lint.target import LintTarget
+from skillctl.checks.lint.voices import home_of
 from skillctl.skills.skill import PERSONA, SKILL_MD, WORK
 
 MISSING = LintRule(
@@ -239,7 +240,7 @@ class _Page:
         if plugin is not None and self.skill.context.exists(posixpath.normpath(posixpath.join(plugin, mention.target))):
             return None
         directory = mention.target.removeprefix("./").partition("/")[0]
-        if directory == "scripts" and mention.language not in SHELLS:  # a sample for the user's own project
+        if self._is_run_elsewhere(mention, directory):
             return None
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block
         ships_the_dir = directory in self.files.paths
@@ -248,6 +249,18 @@ class _Page:
         )
         is_in_doubt = not is_certain or _IN_THE_PROJECT.search(before + after) is not None
         return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=is_in_doubt)
+
+    def _is_run_elsewhere(self, mention: Mention, directory: str) -> bool:
+        """Whether a code block's path is one of the project that the user works in, or of a tool's own checkout."""
+        if (
+            not mention.in_code_block
+            or directory == "references"
+            or re.search(f"{OWN_DIR}$", self._line_before(mention))
+        ):
+            return False
+        if directory == "scripts" and mention.language not in SHELLS:
+            return True
+        return directory not in self.files.paths and home_of(self.skill) is None
 
     def _belongs_to_another_skill(self, mention: Mention) -> bool:
         """Whether a mention names another skill's file, as in "the `deploy` skill's `references/hosts.md`"."""
