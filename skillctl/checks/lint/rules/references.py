@@ -43,7 +43,9 @@ _ON_ONE_MACHINE = re.compile(r"file:|~/|/(?:home|Users|root|etc|tmp|var|opt|mnt)
 _PLUGIN_MANIFESTS = (".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json")
 _NEARBY = 200
 _QUOTED_NAME = re.compile(r"`([a-z0-9-]{2,64})`")
-_SAMPLE_DIRS = frozenset({"assets", "templates", "template", "examples"})
+_DEAD_LINKS_OF_A_COPY = 3
+_SAMPLE = re.compile(r"(?i)(?:^|/)assets/|(?<![a-z])(?:template|example|sample)s?(?![a-z])")
+_PLACEHOLDER = re.compile(r"(?i)(?:^|/)(?:x{3,}|xyz|foo|bar|baz|example|(?:file)?name|file|(?:my|your)[-_]\w+)\.\w+$")
 _READ_IT = re.compile(r"(?:\b(?:see|read|load|consult|follow|refer to|open)|参见|参考|详见|阅读)[\s:*`@]*$", re.I)
 _RUN_IT = re.compile(r"(?:\b(?:run|execute|python3?|bash|sh|node)|运行|执行)[\s:*`\"]*$", re.I)
 _IN_THE_PROJECT = re.compile(r"\b(?:in|from|at) (?:the|your) (?:project|repo|repository)\b|(?:项目|仓库)根", re.I)
@@ -66,16 +68,10 @@ def check(skill: LintTarget) -> Iterator[Problem]:
             yield unreadable(error, doubtful=True)
             continue
         page = _Page(skill, files, file, text, Lines(text), is_own=file in own)
-        reported = set()
-        for mention in find_mentions(text, files.known_names):
-            outcome = None if mention.target in reported else page.resolve(mention)
-            if isinstance(outcome, Problem):
-                if not outcome.fix:  # each place that can be fixed is a finding of its own
-                    reported.add(mention.target)
-                yield outcome
-            elif isinstance(outcome, str) and outcome.lower().endswith(".md") and outcome not in seen:
-                seen.add(outcome)
-                queue += [outcome] if outcome in skill.files else []
+        reached, problems = page.read()
+        yield from problems
+        queue += [path for path in reached if path.lower().endswith(".md") and path not in seen and path in skill.files]
+        seen.update(reached)
     yield from _symlinks(skill)
 
 
@@ -136,6 +132,21 @@ class _Page:
     lines: Lines
     is_own: bool
     """It is the skill's instructions. A file that they reference may be a copy of some other project's page."""
+
+    def read(self) -> tuple[list[str], list[Problem]]:
+        """Return the skill's files that the page names, and what is wrong with the rest."""
+        reached, problems, reported = {}, [], set()
+        for mention in find_mentions(self.text, self.files.known_names):
+            outcome = None if mention.target in reported else self.resolve(mention)
+            if isinstance(outcome, Problem):
+                problems.append(outcome)
+                if not outcome.fix:  # each place that can be fixed is a finding of its own
+                    reported.add(mention.target)
+            elif outcome:
+                reached[outcome] = None
+        # A page whose links all lead nowhere was copied from another project, and is there to be read.
+        is_a_copy = not self.is_own and not reached and len(problems) >= _DEAD_LINKS_OF_A_COPY
+        return list(reached), [problem for problem in problems if not (is_a_copy and problem.doubtful)]
 
     def resolve(self, mention: Mention) -> str | Problem | None:
         """Return the file that is meant, or what is wrong, or None if this is no file of the skill."""
@@ -213,7 +224,7 @@ class _Page:
         return None
 
     def _missing_link(self, mention: Mention, state: str = "is not in the skill") -> Problem | None:
-        is_sample = not _SAMPLE_DIRS.isdisjoint(self.file.split("/"))
+        is_sample = _SAMPLE.search(self.file) or _PLACEHOLDER.search(mention.target)
         is_a_word = not re.search(r"[./]", mention.target)  # as in `[title](url)`
         if is_sample or is_a_word:
             return None
@@ -234,7 +245,11 @@ class _Page:
         after = self.text[mention.start : mention.start + _NEARBY].partition("\n")[0]
         if not self.is_own or " " in mention.target or _HYPOTHETICAL.search(before) or " would " in after:
             return None
-        if self.skill.is_drawn_from_evidence or self._belongs_to_another_skill(mention):
+        if (
+            self.skill.is_drawn_from_evidence
+            or _PLACEHOLDER.search(mention.target)
+            or self._belongs_to_another_skill(mention)
+        ):
             return None
         plugin = self.files.plugin
         if plugin is not None and self.skill.context.exists(posixpath.normpath(posixpath.join(plugin, mention.target))):

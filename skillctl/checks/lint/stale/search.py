@@ -160,6 +160,8 @@ class _Reader:
     def _is_a_reference(self, mention: Mention, setting: Setting, line: _Line) -> bool:
         """Whether a mention is set apart from English, where "make sure" and "client/server" name nothing."""
         if mention.subject is Subject.PATH:
+            if setting == "block" and self.page.is_published:  # it is run, or was printed, in some other project
+                return False
             has_suffix = "." in posixpath.basename(mention.name)
             if "/" not in mention.name and not has_suffix:
                 return setting == "link"
