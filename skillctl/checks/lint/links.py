@@ -12,7 +12,7 @@ from skillctl.skills.markdown import Block, Link, MarkdownDocument, parse
 _NOT_A_FILE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|#|www\.|$")
 _PLACEHOLDER = re.compile(r"[{}<>$*|\[\]\0…]|\.\.\.|^(?:\./)?path/to/")
 # What stands for the skill's own directory in the hosts that have such a word, and in authors' habits.
-OWN_DIR = r"(?:\$\{?\w*SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[\w-]*>)/"
+OWN_DIR = r"(?:\$\{?(?:[A-Z]+_)?SKILL_(?:DIR|ROOT|PATH)\}?|\{baseDir\}|<skill[\w-]*>)/"
 _OWN_PREFIX = re.compile(OWN_DIR)
 _PATH = re.compile(
     rf"(?<![\w./\\:~$}}>*-])(?:{OWN_DIR})?(\.{{0,2}}[\w-]*+(?:[./]++[\w-]++)++)(?![./]?[<{{*$\[\\])", re.ASCII

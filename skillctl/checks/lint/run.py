@@ -25,6 +25,7 @@ from skillctl.checks.lint.rules import (
     duplicates,
     fields,
     host_quirks,
+    invisible_character,
     listing_budget,
     overlap,
     package,
@@ -124,13 +125,17 @@ def check_scope(scope: LintScope, progress: Progress = silent) -> LintReport:
 
 
 def _folded(findings: Iterable[Finding]) -> list[Finding]:
-    """Fold the warnings about a habit, which a library tends to have in every skill, into the first."""
+    """Fold the warnings about a habit, which tends to be in every skill or on every line, into the first."""
     groups: dict[object, list[Finding]] = defaultdict(list)
     for index, finding in enumerate(findings):
-        habits = {fields.UNKNOWN_KEY.id: finding.message, host_quirks.DESCRIPTION_TAG.id: finding.rule}
+        habits = {
+            fields.UNKNOWN_KEY.id: finding.message,
+            host_quirks.DESCRIPTION_TAG.id: finding.rule,
+            invisible_character.INVISIBLE.id: finding.path,
+        }
         groups[habits.get(finding.rule, index) if finding.severity is Severity.WARNING else index].append(finding)
     return [
-        replace(first, message=f"{first.message}; likewise in {counted(len(rest), 'other skill')}") if rest else first
+        replace(first, message=f"{first.message}; likewise in {counted(len(rest), 'other place')}") if rest else first
         for first, *rest in groups.values()
     ]
 

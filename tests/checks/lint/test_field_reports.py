@@ -155,7 +155,7 @@ def test_a_comment_above_the_frontmatter_is_named_and_moved(repo):
 def test_an_unknown_key_is_one_warning_and_the_baseline_still_knows_each_skill(repo):
     for name in ("a", "b", "c"):
         repo.write(skill(name, header="owner: web\n"))
-    assert only_finding()["message"].endswith("`owner`; likewise in 2 other skills")
+    assert only_finding()["message"].endswith("`owner`; likewise in 2 other places")
     assert check("--update-baseline").json["baselined"] == 3
     repo.write(skill("d", header="owner: web\n"))
     assert only_finding()["path"] == f"{SKILLS}/d/SKILL.md"

@@ -222,3 +222,8 @@ def test_placeholders_sample_pages_and_copied_pages_miss_nothing(repo):
     body = "Read `references/xxx.md`, `references/paper.md` and `references/sample-readme.md`.\n"
     repo.write(skill("deploy", body, files=pages))
     assert found() == []
+
+
+def test_a_skill_at_the_root_may_link_to_the_repository_s_other_skills(repo):
+    repo.write({"SKILL.md": skill_md("repo", "[Deploy](skills/deploy/SKILL.md)\n")} | skill("deploy", under="skills"))
+    assert found() == []

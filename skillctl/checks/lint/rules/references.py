@@ -118,7 +118,8 @@ class _Files:
         return self.plugin is not None and layout.is_under(path, self.plugin)
 
     def has(self, path: str) -> bool:
-        return path in self.paths or path.startswith(self.linked_dirs)
+        is_beside = not self.skill.directory and self.skill.context.exists(path)  # the root's skill reaches all others
+        return path in self.paths or path.startswith(self.linked_dirs) or is_beside
 
 
 @dataclass(frozen=True)
