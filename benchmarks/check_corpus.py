@@ -53,8 +53,9 @@ def sample(libraries: list[Path]) -> None:
     labels = {(row["place"], row["rule"]): row["label"] for row in rows}
     tally: Counter[str] = Counter()
     for root, finding in random.Random(2).sample(findings, min(100, len(findings))):
-        path = Path(finding.path).resolve()
-        source = path.read_text(encoding="utf-8", errors="replace").split("\n")[finding.line - 1].strip()
+        path = Path(finding.path).absolute()
+        text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
+        source = text.split("\n")[finding.line - 1].strip()
         place = f"{path.relative_to(root.parent)}:{finding.line}"
         label = labels.get((place, finding.rule), "unlabelled")
         tally[f"{finding.severity} {label}"] += 1

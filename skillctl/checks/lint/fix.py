@@ -68,7 +68,7 @@ def _follow_renames(root: Path, scope: LintScope, found: FoundTargets, repairs: 
             name = posixpath.basename(context.discovered.skill_of(problem.path) or "")
             if name in context.settings.pinned:
                 repairs.pinned.append(name)
-            elif not (root / problem.path).is_symlink():
+            else:
                 edits[problem.path][problem.fix] = finding
     for path, offered in edits.items():
         with suppress(UnicodeDecodeError):  # its offsets are not to be trusted, and the finding stands

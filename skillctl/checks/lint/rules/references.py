@@ -76,7 +76,9 @@ def check(skill: LintTarget) -> Iterator[Problem]:
 
 
 def _symlinks(skill: LintTarget) -> Iterator[Problem]:
-    for path in (skill.path(file) for file, kind in skill.files.items() if kind is Kind.LINK):
+    # A SKILL.md that leads nowhere is `unreadable` already.
+    links = (file for file, kind in skill.files.items() if kind is Kind.LINK and (skill.text or file != skill.entry))
+    for path in map(skill.path, links):
         target = skill.context.follow(path)
         if target is None or not skill.context.exists(target):
             yield MISSING.at(path, 1, "this symbolic link leads to nothing in the repository")

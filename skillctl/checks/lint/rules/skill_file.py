@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from skillctl._core import layout
 from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Kind
 from skillctl._core.findings import Severity
 from skillctl._core.text import BOM
 from skillctl.checks.lint.rule import LintEdit, LintRule, Problem, Rename
 from skillctl.checks.lint.target import LintTarget
+from skillctl.skills.hosts.registry import Host
 from skillctl.skills.skill import SKILL_MD
 
 UNREADABLE = LintRule("unreadable", Severity.ERROR, "A file is not UTF-8 text, or is too large", "Save it as UTF-8.")
@@ -43,8 +45,14 @@ def check(skill: LintTarget) -> Iterator[Problem]:
         message = "the file starts with a byte order mark (BOM); some hosts, such as Codex, drop the skill"
         is_harmed = bool(context.settings.hosts) and not all(host.reads_bom for host in context.hosts)
         yield BYTE_ORDER_MARK.at(path, 1, message, fix=LintEdit(0, 1, ""), doubtful=not is_harmed)
-    if skill.files.get(skill.entry) is Kind.LINK and not all(host.follows_file_links for host in context.hosts):
+    is_linked = skill.text and skill.files.get(skill.entry) is Kind.LINK
+    if is_linked and any(not host.follows_file_links and _may_load(host, skill) for host in context.hosts):
         yield LINKED_FILE.at(path, 1, "the file is a symbolic link, which Codex skips")
+
+
+def _may_load(host: Host, skill: LintTarget) -> bool:
+    """Whether a skill is anywhere but in a directory of other hosts alone."""
+    return skill.skills_dir not in layout.USUAL_SKILLS_DIRS or skill.skills_dir in host.project_dirs
 
 
 def unreadable(error: BadInput, *, doubtful: bool = False) -> Problem:

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
 
-from skillctl._core.filetree import Tree
+from skillctl._core.filetree import Kind, Tree
 from skillctl.checks.lint.pages import Page, read_page
 from skillctl.checks.lint.stale.checkout import Checkout, bare_line
 from skillctl.checks.lint.stale.definitions import Subject, names_in
@@ -59,7 +59,7 @@ def find_stale(checkout: Checkout, tree: Tree, pages: Sequence[Page]) -> Iterato
     finder = NameFinder(set().union(*gone.traces.values()))
     for page in pages:
         data = read_page(tree, page.path)
-        if found := finder.find(data):
+        if (found := finder.find(data)) and tree.list(page.path).get(page.path) is not Kind.LINK:
             reader = _Reader(gone, page, data.decode(errors="replace"))
             for subject, traces in gone.traces.items():
                 mentions = filter(gone.may_be_gone, mentions_of(reader.text, subject, traces.intersection(found)))
