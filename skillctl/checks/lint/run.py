@@ -131,6 +131,7 @@ def _folded(findings: Iterable[Finding]) -> list[Finding]:
         habits = {
             fields.UNKNOWN_KEY.id: finding.message,
             host_quirks.DESCRIPTION_TAG.id: finding.rule,
+            placement.NESTED.id: finding.path.rsplit("/", 2)[0],
             invisible_character.INVISIBLE.id: finding.path,
         }
         groups[habits.get(finding.rule, index) if finding.severity is Severity.WARNING else index].append(finding)

@@ -209,9 +209,9 @@ def test_a_hub_that_links_to_its_nested_skills_is_only_warned(repo):
 
 
 def test_a_plugin_s_skill_may_reach_into_its_plugin_and_a_sample_names_the_user_s_scripts(repo):
-    body = "[Agent](../../agents/a.md), then `scripts/lint.sh`.\n\n```yaml\nrun: scripts/ci.sh\n```\n"
+    body = "[Agent](../../agents/a.md), then `references/lint.md`.\n\n```yaml\nrun: scripts/ci.sh\n```\n"
     body += "\n```sh\ncd their-tool && python scripts/train.py\n```\n"
-    repo.write(skill("deploy", body, under="kit/skills") | {"kit/agents/a.md": "", "kit/scripts/lint.sh": ""})
+    repo.write(skill("deploy", body, under="kit/skills") | {"kit/agents/a.md": "", "kit/references/lint.md": ""})
     assert found() == ["warning missing-reference", "warning outside-reference"]
     repo.write({"kit/.claude-plugin/plugin.json": '{"name": "kit"}'})
     assert found() == []

@@ -192,6 +192,8 @@ class _Page:
     def _wrong_case(self, mention: Mention, actual: str) -> Problem | None:
         if actual == self.skill.entry != SKILL_MD:  # the file is what needs renaming
             return None
+        if not mention.is_link and mention.target == actual.capitalize() and self._line_before(mention).startswith("#"):
+            return None  # a heading's own capital
         is_in_doubt = mention.in_code_block and not mention.is_resource
         message = f"`{mention.target}` differs in letter case from the file `{actual}`"
         written = mention.target.rstrip("/")
@@ -258,7 +260,7 @@ class _Page:
         if plugin is not None and self.skill.context.exists(posixpath.normpath(posixpath.join(plugin, mention.target))):
             return None
         directory = mention.target.removeprefix("./").partition("/")[0]
-        if self._is_run_elsewhere(mention, directory):
+        if self._is_elsewhere(mention, directory):
             return None
         is_sent_there = _READ_IT.search(before) and not mention.in_code_block
         ships_the_dir = directory in self.files.paths
@@ -268,17 +270,19 @@ class _Page:
         is_in_doubt = not is_certain or _IN_THE_PROJECT.search(before + after) is not None
         return self._problem(MISSING, mention, f"`{mention.target}` is not in the skill", doubtful=is_in_doubt)
 
-    def _is_run_elsewhere(self, mention: Mention, directory: str) -> bool:
-        """Whether a code block's path is one of the project that the user works in, or of a tool's own checkout."""
-        if (
-            not mention.in_code_block
-            or directory == "references"
-            or re.search(f"{OWN_DIR}$", self._line_before(mention))
-        ):
+    def _is_elsewhere(self, mention: Mention, directory: str) -> bool:
+        """Whether a named path is one of the project that the user works in, or of a tool's own checkout."""
+        before = self._line_before(mention)
+        if directory == "references" or re.search(f"{OWN_DIR}$", before):
             return False
         if directory == "scripts" and mention.language not in SHELLS:
             return True
-        return directory not in self.files.paths and home_of(self.skill) is None
+        if home_of(self.skill) is not None:  # its project is this one, which lacks the path too
+            return False
+        is_shipped = posixpath.dirname(posixpath.normpath(mention.target)) in self.files.paths
+        if directory == "scripts":
+            return not (is_shipped and (_RUN_IT.search(before) or _READ_IT.search(before)))
+        return mention.in_code_block and not is_shipped
 
     def _belongs_to_another_skill(self, mention: Mention) -> bool:
         """Whether a mention names another skill's file, as in "the `deploy` skill's `references/hosts.md`"."""
