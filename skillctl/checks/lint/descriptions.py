@@ -42,12 +42,11 @@ def is_vague(name: str, description: str) -> bool:
 def sets_apart(name: str, description: str, other_name: str, other_description: str) -> bool:
     """Whether a word of a skill's name is in its description and not in the other's.
 
-    Where both say when to use the skill, and say it alike, the rest of them sets nothing apart.
+    Where both say alike when to use the skill, their opening verbs set nothing apart: "reads" is "extracts".
     """
     triggers = [_TRIGGER.split(text, maxsplit=1)[1:] for text in (description, other_description)]
-    if all(triggers) and terms_of(triggers[0][0]) == terms_of(triggers[1][0]):
-        return False
-    own = set(_words(description)) - _FUNCTION
+    is_for_the_same = all(triggers) and terms_of(triggers[0][0]) == terms_of(triggers[1][0])
+    own = set(_words(description)[1 if is_for_the_same else 0 :]) - _FUNCTION
     others = terms_of(f"{other_name} {other_description}")
     return any(_is_in_name(_stem(word), name) and _stem(word) not in others for word in own)
 

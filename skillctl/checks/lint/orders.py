@@ -32,7 +32,7 @@ _OBJECT_END = re.compile(rf"(?:^| )(?=(?:{_PREPOSITIONS})(?: |$))| ?\(")
 _WORD = re.compile(r"-{0,2}[\w#][\w.+#/-]*(?<![./])")
 _FILLER = frozenset({*_ARTICLES.split("|"), "instead", "anywhere", "everywhere"})
 _EVERYWHERE = re.compile(
-    r"\b(?:here|(?:in|for|across) (?:this|the|our) (?:repository|repo|project|codebase)\b|for (?:any|every)thing"
+    r"\b(?:(?:in|for|across) (?:this|the|our) (?:repository|repo|project|codebase)\b|for (?:any|every)thing"
     r"|under any circumstances|(?:because|since|as it|so) .*)"
 )
 _POINTERS = frozenset({"it", "them", "this", "that", "these", "those", "both", "one", "following", "skill"})

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from skillctl.checks.lint.target import LintTarget, is_package
 from skillctl.skills.skill import SKILL_MD
 
 _LEVELS_TRIED = 4
+_TEMPLATES = re.compile(r"[._]?templates?/")
 _SKIPPED_DIRS = frozenset({"node_modules", ".venv", ".tox", ".local"})
 
 
@@ -100,7 +102,7 @@ def _search(context: LintContext, root: str, found: FoundTargets) -> None:
 
 
 def _is_fixture(context: LintContext, root: str, directory: str) -> bool:
-    """Whether a directory is a test fixture to leave out.
+    """Whether a directory is a test fixture or a template, to leave out.
 
     Whoever names a directory of fixtures wants them checked, and a host loads all that is in its own directory.
     """
@@ -108,7 +110,8 @@ def _is_fixture(context: LintContext, root: str, directory: str) -> bool:
         f"/{searched}/" in f"/{root}/" for searched in (context.settings.skills_dir, *layout.USUAL_SKILLS_DIRS)
     )
     start = posixpath.dirname(root) if posixpath.basename(root) == "skills" else root
-    return not is_loaded and is_fixture(directory.removeprefix(start).lstrip("/"))
+    below = directory.removeprefix(start).lstrip("/")
+    return not is_loaded and (is_fixture(below) or _TEMPLATES.match(below) is not None)
 
 
 def _list(tree: Tree, directory: str, found: FoundTargets, levels: int) -> dict[str, Kind]:

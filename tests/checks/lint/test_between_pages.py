@@ -46,6 +46,7 @@ def test_opposite_orders_are_quoted_from_both_skills(first, second):
         ("```text\nAlways use npm.\n```", "Never use npm."),
         ("## Common mistakes\n\n- Use npm.", "Never use npm."),
         ('Some say "always use npm".', "Never use npm."),
+        ("Use the wizard.", "Do not use the wizard here."),
         ("Always use it.", "Never use it."),
         ("Send the email.", "Never send emails."),
     ],
@@ -87,6 +88,8 @@ def test_descriptions_compete_unless_something_sets_them_apart():
         True,
     )
     deploys = "Builds, tags and deploys the app to {0}. Use when a {0} deploy is due."
+    traces = "Instruments a {} application with tracing, metrics and logs. Use when adding observability to a service."
+    assert [each.rule for each in pair(java=traces.format("Java"), go=traces.format("Go"))] == ["near-copy"]
     assert pair(staging=deploys.format("staging"), production=deploys.format("production")) == []
 
 

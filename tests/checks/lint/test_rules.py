@@ -227,3 +227,10 @@ def test_placeholders_sample_pages_and_copied_pages_miss_nothing(repo):
 def test_a_skill_at_the_root_may_link_to_the_repository_s_other_skills(repo):
     repo.write({"SKILL.md": skill_md("repo", "[Deploy](skills/deploy/SKILL.md)\n")} | skill("deploy", under="skills"))
     assert found() == []
+
+
+def test_a_contained_plugin_matters_once_it_can_start_something(repo):
+    repo.write(skill("deploy", files={".claude-plugin/plugin.json": '{"name": "deploy"}'}))
+    assert found() == []
+    repo.write({f"{SKILLS}/deploy/hooks/hooks.json": "{}"})
+    assert found() == ["warning runs-on-load"]

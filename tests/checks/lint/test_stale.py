@@ -63,6 +63,14 @@ def test_renames_are_followed_to_the_end_and_nothing_else_changes(repo):
     assert repo.read("web/AGENTS.md") == expected
 
 
+def test_a_cursor_rule_s_link_is_followed_with_its_label(repo):
+    rule = ".cursor/rules/ship.mdc"
+    repo.commit("Add", {rule: "See [ship.sh](mdc:tools/ship.sh).\n", "tools/ship.sh": SCRIPT})
+    repo.git("mv", "tools/ship.sh", "tools/release.sh")
+    assert found("--fix") == []
+    assert repo.read(rule) == "See [release.sh](mdc:tools/release.sh).\n"
+
+
 def test_a_package_is_fixed_in_its_source_and_a_pinned_skill_not_at_all(repo):
     pages = package("deploy", "Look in `lib/net/`.\n") | skill("kept", "Look in `lib/net/`.\n")
     repo.commit("Add", pages | {"lib/net/client.ts": CLIENT, SETTINGS: "pinned: [kept]\n"})

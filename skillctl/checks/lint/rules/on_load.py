@@ -1,9 +1,11 @@
 """What Claude Code does with a skill before the model has read a word of it."""
 
+import json
 import re
 from collections.abc import Iterator
 
 from skillctl._core.findings import Severity
+from skillctl.checks.lint.pages import read_page
 from skillctl.checks.lint.rule import LintRule, Problem
 from skillctl.checks.lint.target import LintTarget
 from skillctl.skills.hosts.registry import CLAUDE_CODE
@@ -29,6 +31,10 @@ SUBSTITUTION = LintRule(
 RULES = (RUNS_ON_LOAD, UNRESTRICTED_SHELL, SUBSTITUTION)
 
 _PLUGIN = ".claude-plugin/plugin.json"
+_DESCRIPTIVE_KEYS = frozenset(
+    {"name", "version", "description", "author", "homepage", "repository", "license", "keywords"}
+)
+_PLUGIN_PARTS = ("hooks/", "monitors/", "bin/", ".mcp.json", ".lsp.json", "settings.json")
 _COMMAND = re.compile(r"!(?<!\S!)`[^`]+`|```!")
 _ANY_COMMAND = re.compile(r"(?<![\w(-])Bash(?:\(:?\*\))?(?![\w(])")
 _POSITIONAL = re.compile(r"\$(?<!\\\$)\d(?!\w)")
@@ -49,13 +55,22 @@ def check(skill: LintTarget) -> Iterator[Problem]:
     if hooks := frontmatter.fields.get("hooks"):
         message = "`hooks` registers commands that Claude Code runs by itself"
         yield RUNS_ON_LOAD.at(path, hooks.line, message, identity=repr(hooks.value))
-    if _PLUGIN in skill.files:
-        message = "this file makes the skill a Claude Code plugin, which can bring hooks and servers"
+    if _PLUGIN in skill.files and _starts_programs(skill):
+        message = "this file makes the skill a Claude Code plugin, which brings hooks or servers"
         yield RUNS_ON_LOAD.at(skill.path(_PLUGIN), 1, message)
     tools = frontmatter.fields.get("allowed-tools")
     if tools and _ANY_COMMAND.search(str(tools.value)):
         yield UNRESTRICTED_SHELL.at(path, tools.line, "`allowed-tools` lets Claude Code run any command without asking")
     yield from _substitutions(skill)
+
+
+def _starts_programs(skill: LintTarget) -> bool:
+    """Whether the plugin that a skill contains is more than a name and a description."""
+    try:
+        keys = json.loads(read_page(skill.context.tree, skill.path(_PLUGIN))).keys()
+    except (ValueError, AttributeError, RecursionError):
+        return True
+    return not keys <= _DESCRIPTIVE_KEYS or any(file.startswith(_PLUGIN_PARTS) for file in skill.files)
 
 
 def _substitutions(skill: LintTarget) -> Iterator[Problem]:

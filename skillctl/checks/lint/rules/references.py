@@ -275,7 +275,8 @@ class _Page:
         before = self._line_before(mention)
         if directory == "references" or re.search(f"{OWN_DIR}$", before):
             return False
-        if directory == "scripts" and mention.language not in SHELLS:
+        is_in_a_scaffold = any(file.endswith(f"/{mention.target}") for file in self.skill.files)
+        if is_in_a_scaffold or (directory == "scripts" and mention.language not in SHELLS):
             return True
         if home_of(self.skill) is not None:  # its project is this one, which lacks the path too
             return False

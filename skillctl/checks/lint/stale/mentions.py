@@ -11,7 +11,7 @@ from skillctl.checks.lint.stale.definitions import Subject
 # Brackets are part of a path in some web frameworks: app/(shop)/[id]/page.tsx.
 _SEGMENT = r"(?:[\w.@+-]++|(?:\[{1,2}[\w.]++\]{1,2}|\([\w-]++\))(?=/))"
 _PATH = re.compile(
-    rf"(?:\$\{{?\w*(?:PROJECT_DIR|ROOT)\}}?\"?/|(?<![\w./:~$}}>@+\\-])(?<!(?<!\*)\*)@?+)"
+    rf"(?:\$\{{?\w*(?:PROJECT_DIR|ROOT)\}}?\"?/|\(mdc:|(?<![\w./:~$}}>@+\\-])(?<!(?<!\*)\*)@?+)"
     rf"(/?{_SEGMENT}(?:/{_SEGMENT})*+/?+)(?:(?<=/)|(?![{{<$\\]|\*(?!\*)))",
     re.ASCII,
 )

@@ -85,7 +85,7 @@ class _Line(NamedTuple):
 
     @property
     def is_link(self) -> bool:
-        return self.before.endswith(("](", "](<", "]: "))
+        return self.before.endswith(("](", "](<", "]: ", "](mdc:"))
 
     @property
     def allows_its_absence(self) -> bool:
@@ -189,7 +189,7 @@ class _Reader:
         old = mention.name
         if not loss.is_exact and "." not in old:  # a bare directory name says too little
             return None
-        if is_link or old.startswith("../") or new.startswith(f"{loss.anchor}/"):
+        if (is_link and loss.anchor) or old.startswith("../") or new.startswith(f"{loss.anchor}/"):
             new = posixpath.relpath(f"/{new}", f"/{loss.anchor}")
         opening = "/" if old.startswith("/") else "./" if old.startswith("./") and not new.startswith("../") else ""
         return f"{opening}{new}{'/' if old.endswith('/') else ''}"
