@@ -77,6 +77,7 @@ def hook_overhead(skills: list[Path], rounds: int) -> None:
     commits: dict[str, dict[str, str | None]] = {
         "edits a function": {"src/main.ts": client.replace("(url)", "(address)")},
         "removes a function and a file": {"src/main.ts": "", "src/module0/index.ts": None},
+        "removes a package script": {"package.json": files["package.json"].replace('"build"', '"bundle"')},
         "removes 100 files": {f"src/module{number}/index.ts": None for number in range(100)},
     }
     with tempfile.TemporaryDirectory() as full, tempfile.TemporaryDirectory() as empty:

@@ -220,6 +220,7 @@ def test_a_plugin_s_skill_may_reach_into_its_plugin_and_a_sample_names_the_user_
 def test_placeholders_sample_pages_and_copied_pages_miss_nothing(repo):
     pages = {"references/paper.md": "[de](de.md) [fr](fr.md) [ja](ja.md)\n", "references/sample-readme.md": "[a](a.md)"}
     body = "Read `references/xxx.md`, `references/paper.md` and `references/sample-readme.md`.\n"
+    body += "\n```markdown\n- [Topic](references/topic.md)\n```\n"
     repo.write(skill("deploy", body, files=pages))
     assert found() == []
 

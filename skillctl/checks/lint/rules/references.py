@@ -138,7 +138,8 @@ class _Page:
 
     def read(self) -> tuple[list[str], list[Problem]]:
         """Return the skill's files that the page names, and what is wrong with the rest."""
-        reached, problems, reported = {}, [], set()
+        reached: dict[str, None] = {}
+        problems, reported = [], set()
         for mention in find_mentions(self.text, self.files.known_names):
             outcome = None if mention.target in reported else self.resolve(mention)
             if isinstance(outcome, Problem):
@@ -273,6 +274,8 @@ class _Page:
     def _is_elsewhere(self, mention: Mention, directory: str) -> bool:
         """Whether a named path is one of the project that the user works in, or of a tool's own checkout."""
         before = self._line_before(mention)
+        if mention.language in ("markdown", "md"):  # a sample of some other page
+            return True
         if directory == "references" or re.search(f"{OWN_DIR}$", before):
             return False
         is_in_a_scaffold = any(file.endswith(f"/{mention.target}") for file in self.skill.files)

@@ -98,7 +98,7 @@ class Checkout:
         if removal.subject is not Subject.SYMBOL:
             return defines(removal.subject, data, removal.name)
         grep = ("grep", "-qIwF", "-e", removal.name, revision, "--", *_NOT_CODE)  # it may have been in another file
-        return removal.name.encode() in data or not self.git.attempt(*OFFLINE, *grep, env=PATTERNS)[0]
+        return removal.name.encode() in words_in(data) or not self.git.attempt(*OFFLINE, *grep, env=PATTERNS)[0]
 
     def before(self, removal: Removal) -> str:
         """Return the revision just before a removal."""

@@ -44,7 +44,7 @@ class Gone:
     @cached_property
     def traces(self) -> dict[Subject, set[str]]:
         """Text that a line must hold to name something that is gone. The longer it is, the fewer lines are read."""
-        found = defaultdict(set)
+        found: dict[Subject, set[str]] = defaultdict(set)
         for (subject, name), removals in self._removals.items():
             if subject is Subject.SYMBOL:
                 found[subject].add(name if is_distinctive(name) else f"{name}(")
@@ -139,7 +139,7 @@ class Gone:
             return Loss(removal, is_clear and ("/" in name or is_anchored), meant[removal.file])
         endings = (each for each in removals if _ends_in(each.file, name) and not _is_another_skills(each, page))
         removal = next(endings, None)
-        if removal is None or namesakes or is_link or written.startswith("/"):
+        if removal is None or namesakes or is_anchored or written.startswith("/"):
             return None
         return Loss(removal, False, removal.file.removesuffix(name).rstrip("/"))
 

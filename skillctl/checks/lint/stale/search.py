@@ -28,7 +28,7 @@ _OF_THE_PAST = re.compile(
 _MADE = (
     r"\b(?:(?:re)?creates?|generates?|produces?|(?:writes?|written|save[ds]?|outputs?)\b.{0,60}\b(?:to|as))|创建|生成"
 )
-_FORBIDDEN = r"\b(?:never|not|don't|avoid)(?: (?:use|run|call|add|commit|import))?|instead of|rather than|不要\w{0,2}"
+_FORBIDDEN = r"\b(?:never|not?|don't|avoid)(?: (?:use|run|call|add|commit|import))?|instead of|rather than|不要\w{0,2}"
 _NOT_TO_BE_THERE = re.compile(
     rf"(?i)(?:{_MADE}|{_FORBIDDEN})(?: (?:a|an|the|new|file|old))*[\s:*`\"']*"
     r"(?:(?:make|just|npm|pnpm|yarn|bun)(?: run)? )?$|(?: >>?| -o| --out\S*|touch) $"
@@ -167,7 +167,11 @@ class _Reader:
                 return setting == "link"
             return has_suffix or setting != "prose" or mention.name.endswith("/")
         if mention.subject is Subject.SYMBOL:
-            return setting in ("span", "block") and mention.name not in self._own_symbols
+            # A sample's other names are mostly made up for it.
+            is_relied_on = line.after.startswith("(") or re.match(r"\s*(?:import|from|use) ", line.before)
+            return (
+                setting == "span" or (setting == "block" and bool(is_relied_on))
+            ) and mention.name not in self._own_symbols
         if setting == "prose":
             return line.before.endswith(" run ")
         return setting == "span" or not re.search(r"(?:^|\s)(?:#|//)", line.before)
