@@ -183,10 +183,9 @@ def _take_best(mined: Mined, fixes: Sequence["Fix"], limit: int, max_open: int |
     room = cap - proposals.open - len(schedule_conventions.names_waiting(project))
     conventions = list(islice(mined.conventions(), limit))
     placed = _placed(mined, conventions)
-    unmerged = schedule_conventions.unmerged_proposals(project, github) if conventions else []
     stated = list(
         schedule_conventions.take_best_conventions(
-            project, conventions, mined.history.clusters, unmerged, room, dry_run=dry_run, announce=output.note
+            project, conventions, mined.history.clusters, proposals, room, dry_run=dry_run, announce=output.note
         )
     )
     room -= len({taken.record.name for taken in stated})

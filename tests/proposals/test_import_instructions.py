@@ -1,6 +1,6 @@
 import pytest
 
-from skillctl.skills import frontmatter
+from skillctl.skills import agent_index, frontmatter
 
 BODY = "# Components\n\n- Use named exports.\n"
 GUIDE = """# CLAUDE.md
@@ -83,6 +83,11 @@ def test_a_section_comes_with_its_subsections_links_and_includes(imported, repo,
         "\n[g]: https://example.com/guide\n",
     ]
     assert (repo.read("CLAUDE.md"), skillctl("check").code) == (GUIDE, 0)
+
+
+def test_the_list_of_skills_stays_behind(imported):
+    listed = agent_index.with_entry(agent_index.with_index(BODY), ".agents/skills/pdf", "Fill in forms.")
+    assert imported("AGENTS.md", listed)[1] == BODY
 
 
 def test_links_hold_in_the_new_place_and_nothing_runs_on_loading(imported):

@@ -49,7 +49,7 @@ def read_history(project: "Project", scope: "HistoryScope") -> Mined:
 
 def read_reviews(project: "Project", scope: "HistoryScope", source: Path | None, *, team_only: bool) -> Mined:
     from skillctl.learn.mine.reviews import scan_reviews
-    from skillctl.learn.mine.run import _mined
+    from skillctl.learn.mine.run import clustered
     from skillctl.learn.mine.saved_reviews import scan_saved_reviews
 
     if source and source.is_dir():
@@ -59,7 +59,7 @@ def read_reviews(project: "Project", scope: "HistoryScope", source: Path | None,
     else:
         scan = scan_reviews(project, recording.github_of(project), scope, output.progress, team_only=team_only)
     # One comment is enough for a fix, as a person asked for it.
-    return Mined(project, _mined(project, scan, scope, min_files=1), REVIEW, scan.comments)
+    return Mined(project, clustered(project, scan, scope, min_files=1), REVIEW, scan.comments)
 
 
 @contextmanager

@@ -18,13 +18,15 @@ _OPENING = cue(
         | similarly | personally | generally | in\ general | as\ a\ rule | usually | typically | maybe | perhaps
         | again | stop | wrong | actually | for\ (?:consistency|clarity|readability) | suggestion | issue | question
         | thought | todo | polish | remember | that's\ (?:wrong|not\ (?:right|how\ we\ do\ \w+)) )
-        (?:\ ?\([\w\ ,-]+\))? \ ?[,:.!—–-]+\ ?
+        (?:\ ?\([\w\ ,-]+\))? \ ?[,:.!—–-]+ (?:\ |(?<=[,:!—]))
       | (?: I\ (?:think|believe|feel|guess|wonder\ if|said|(?:already\ )?(?:told|asked)\ you)(?:\ that|\ to)?[,:]?
         | maybe | perhaps | generally | ideally | personally
+        | \((?:nit(?:pick)?|minor|optional)\) | separately,? | super(?=\ nit)
         | but | and | so | also | just | no(?=\ (?:we|you|don't|use)\b)
         | in\ (?:this|our)\ (?:repo|repository|project|codebase),? ) \ )+"""
 )
 _WE = r"(?:we|you)"
+_THIS = r"(?:th(?:is|ese)\ (?:\w+\ )?)"
 _GOOD = r"(?:\w+\ ){0,2}(?:good|better|best|nicer?|great|safer|cleaner|simpler|preferred|preferable|helpful|important)"
 # Each lead-in, with what takes its place. The first that fits counts.
 _BEFORE_A_VERB = tuple(
@@ -45,7 +47,8 @@ _BEFORE_A_VERB = tuple(
 )
 _BEFORE_AN_INFLECTED_VERB = cue(
     rf"""^(?: consider | (?:I(?:'d|\ would)?\ )?(?:suggest|recommend) | (?:how|what)\ about
-        | what\ do\ you\ think\ (?:about|of) | (?:it(?:'s|\ (?:might|may|would)\ be)\ |might\ be\ )?worth
+        | what\ do\ you\ think\ (?:about|of) | (?:it's\ |it'd\ be\ |(?:it\ )?(?:might|may|would)\ (?:it\ )?be\ )?
+          (?:probably\ )?worth
         | would\ you\ mind | you\ should\ have | (?P<stop>stop) )\ {_HEDGES}(?P<verb>\w+(?:ing|ed))\b"""
 )
 _NO_ORDER = cue(
@@ -54,6 +57,7 @@ _NO_ORDER = cue(
     | expect | worry | th\w{1,3} | an? | to | if | we | you | it
     | \w+(?:ly|[^e]ed|[^su]s) | \w{3,}ing )\b | [^a-z] | \w+[^\w\ ] | \S+$"""
 )
+_HAVE_A = cue(r"^(?:have|get)(?=\ (?:an?|some)\ (?!look|chance|way|idea))")
 _REWORDINGS = tuple(
     (cue(pattern), order)
     for pattern, order in (
@@ -64,6 +68,10 @@ _REWORDINGS = tuple(
         ),
         (r"^(?:every|each)\ ((?:\w+\ ){0,2}?\w+)\ needs\ (?!to\b)([^,;]+)$", r"give every \1 \2"),
         (r"^no\ need\ for\ (.+)", r"leave out \1"),
+        (rf"^{_THIS}?(?:can|could|should)\ {_HEDGES}be\ (`[^`]+`)$", r"use \1"),
+        (rf"^{_THIS}?(?:would|could)\ {_HEDGES}benefit\ from\ (.+)", r"add \1"),
+        (rf"^(?:th(?:is|ese)\ )?should\ {_HEDGES}be\ ((?:behind|in|inside|under)\ .+)", r"put such code \1"),
+        (rf"^should\ {_HEDGES}be\ (.+(?:,\ not|\ instead\ of|\ rather\ than)\ .+)", r"use \1"),
         (r"^(\w+[^\Ws]s)\ need\ (an?\ [^,;]+)$", r"give \1 \2"),
         (r"^no\ ((?:\S+\ ){1,3}in\ .+|(?:\S+\ ){1,2}\w+[^\Ws]s)$", r"avoid \1"),
         (r"^we\ ((?:use|write|put|name)\ .*(?:\ not|\ instead\ of|\ rather\ than|\ never)\ .+|keep\ .+)", r"\1"),
@@ -75,7 +83,7 @@ _REWORDINGS = tuple(
 )
 _MUST = cue(
     rf"""^(?!(?:that|there|if|when|why|what|how|which|to|either|or|\w+ing)\b|\(|th(?:is|ese)\ (?:should|must|need))
-    (?P<subject> (?:(?!(?:it|they|I|we|you|is|are|no|not|probably|will)\b)[^\s,;:]+\ ){{1,6}}? )
+    (?P<subject> (?:(?!(?:it|they|I|we|you|is|are|no|not|probably|will|do(?:es)?n't)\b)[^\s,;:]+\ ){{1,6}}? )
     (?: should | must | (?:needs?|has|have)\ to ) (?P<no>n't|\ not|\ never)?\ {_HEDGES}(?:always\ )?
     (?P<verb>\w+)\ (?P<rest>.*)"""
 )
@@ -86,7 +94,7 @@ _LATER_REQUEST = cue(
 )
 _REASON = cue(
     r"""(?: ,?\ | ;\ | \ [-–—]+\ | (?P<bracket>\ \() ) (?P<why> (?: because | since | otherwise
-        | so\ (?:that|we|it|they|you|the) | (?<=,\ )so | to\ (?:avoid|prevent|reduce|ensure|keep|improve|make)
+        | so\ (?:that|we|it|they|you|the) | (?<=,\ )so | to\ (?:avoid|stop|prevent|reduce|ensure|keep|improve|make)
         | for\ (?:better|consistency|clarity|readability) | as\ (?:it|they|this|we|that) ) \b.*)"""
 )
 _ASIDE = cue(
@@ -106,11 +114,16 @@ class Imperative:
     reason: str = ""
 
 
+def without_opening(sentence: str) -> str:
+    """Leave out how a remark begins in conversation, such as "No," or "nit:"."""
+    return _OPENING.sub("", sentence)
+
+
 def as_imperative(sentence: str) -> Imperative | None:
     """Reword a sentence that asks for something. None for any other, such as thanks or a true question."""
     if cues.SMALL_TALK.search(sentence):
         return None
-    words, reason = _OPENING.sub("", sentence).rstrip(" .?!:,;"), ""
+    words, reason = without_opening(sentence).rstrip(" .?!:,;"), ""
     if why := _REASON.search(words) or _ASIDE.search(words):
         words, reason = words[: why.start()], why["why"] or ""
         reason = reason.removesuffix(")") if why.groupdict().get("bracket") else reason
@@ -128,18 +141,22 @@ def _order(words: str, *, is_question: bool) -> str | None:
         return verb and ("don't " if found["stop"] else "") + verb + words[found.end() :]
     for lead_in, instead in _BEFORE_A_VERB:
         if found := lead_in.match(words):
-            rest = words[found.end() :]
+            rest = _HAVE_A.sub("add", words[found.end() :])
             if _starts_with_a_verb(rest) or not _NO_ORDER.match(rest):
                 return instead + rest[0].lower() + rest[1:]
-            return None if instead else _order(rest, is_question=True)
+            return None if instead else _order(rest, is_question=True) or _reworded(words)
     if is_question:
         return None
     if _starts_with_a_verb(words) and not _IS_A_STATEMENT.match(words):
         return words
+    return _reworded(words) or _requirement(words)
+
+
+def _reworded(words: str) -> str | None:
     for pattern, order in _REWORDINGS:
         if found := pattern.match(_CAPITAL.sub(lambda letter: letter[0].lower(), words)):
             return found.expand(order).strip()
-    return _requirement(words)
+    return None
 
 
 def _requirement(words: str) -> str | None:

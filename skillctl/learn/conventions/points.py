@@ -18,7 +18,7 @@ from skillctl.skills.person_policy import count_words
 _NOT_THEIR_WORDS = re.compile(r"^[ \t]*>.*|<!--.*?-->|</?(?:img|b|details|summary)\b[^>]*>|!\[[^\]]*\]\([^)]*\)", re.M)
 _ADDRESSEES = re.compile(r"^(?:(?:hey |hi )?@[\w-]+[,:]? +)+", re.MULTILINE | re.IGNORECASE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\))?[^()\s]*\)")
-_EMPHASIS = re.compile(r"(?<![\w*`])(\*\*?|_)(?=[A-Za-z])([^*_`\n]+)\1(?![\w*`])")
+_EMPHASIS = re.compile(r"(?<![\w*`])(\*\*?|_)(?=[A-Za-z(])([^*_`\n]+)\1(?![\w*`])")
 _CODE = re.compile(r"`[^`]+`")
 _LONGEST_COMMENT = 2000
 _MOST_WORDS = 25
@@ -27,7 +27,8 @@ _DEMONSTRATIVE = cue(
     r"""(?<!^make\ )(?<!^keep\ ) \bth(?:is|ese|ose)\ (?=\w)
     (?! (?: to | in | into | on | as | for | with | and | or | is | are | be | an? | the | from | out | up | by | at
         | if | so | more | less | using | inside | outside | before | after | under | behind | instead | rather | when
-        | via | one | two | way | only | back | through )\b )"""
+        | via | one | two | way | only | back | through | though | too | was | were | has | does | will | can | should
+        | would | c[ao]mes? )\b )"""
 )
 _FOR_THIS = cue(r"\ (?:for|to|on|in)\ (?:this|these|it|that)(?=\.$)")
 _THIS_AS_OBJECT = cue(r"^(move|put|split|extract|wrap|pull)\ th(?:is|ese)\ (?=(?:to|in|into|inside|under|behind)\ )")

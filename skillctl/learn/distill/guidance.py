@@ -9,6 +9,7 @@ from textwrap import shorten
 from skillctl._core import escape as markdown
 from skillctl._core.templates import fill
 from skillctl._core.text import plain
+from skillctl.learn.conventions.imperatives import without_opening
 from skillctl.learn.distill.summaries import RuleSummary, Sample, samples_of, size_of, summaries_of
 from skillctl.skills.evidence.receipts import (
     CONFIRMED,
@@ -112,9 +113,9 @@ def _kind_of_files(paths: Sequence[str], *, has_subject: bool) -> str:
 
 
 def _reason(correction: str) -> str:
-    """Make a sentence of a correction, which may be a commit's subject."""
+    """Make a sentence of a correction, which may be a commit's subject or a remark."""
     text = " ".join(correction.split())
-    text = shorten(_COMMIT_MARKS.sub("", text) or text, _REASON_LENGTH, placeholder="…")
+    text = shorten(without_opening(_COMMIT_MARKS.sub("", text)) or text, _REASON_LENGTH, placeholder="…")
     text = re.sub(r"^[a-z](?=[a-z]* )", lambda first: first[0].upper(), text)
     return text if text[-1] in ".!?。！？…" else f"{text}."
 

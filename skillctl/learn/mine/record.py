@@ -233,7 +233,7 @@ def _passes_screen(project: Project, item: Item, recording: Recording) -> bool:
 
 def _screen(project: Project, recording: Recording, item: Item) -> _ScreenedFile:
     if item not in recording.screened:
-        data = _dump(item)
+        data = dump(item)
         findings = screen_files({file_of(recording.name, item): data}, project.settings)
         recording.screened[item] = _ScreenedFile(data, findings)
     return recording.screened[item]
@@ -251,7 +251,7 @@ def _write(project: Project, recording: Recording, *, dry_run: bool) -> None:
             write_file(target, data)
 
 
-def _dump(item: Item) -> bytes:
+def dump(item: Item) -> bytes:
     return dump_file_case(item) if isinstance(item, FileCase) else dump_receipt(item)
 
 

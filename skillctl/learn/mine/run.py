@@ -82,9 +82,6 @@ def clustered(project: Project, scan: HistoryScan, scope: HistoryScope, min_file
     return MinedHistory([cluster for cluster in clusters if not (ignored and ignored & cluster.aliases)], scan, scope)
 
 
-_mined = clustered
-
-
 def _timestamp(project: Project, since: str) -> int:
     """Convert a date, a phrase such as "6 months ago", or a revision such as a tag, to seconds since 1970."""
     if commit := project.git.resolve(since):

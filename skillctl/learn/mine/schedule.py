@@ -3,20 +3,21 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
+from skillctl._core.filetree import Tree
 from skillctl._core.github import GitHub
 from skillctl._core.repository import Project
 from skillctl.checks.screen.scrubbed import History
 from skillctl.checks.screen.unattended import screen_unattended
+from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.existing import EvidenceIndex
 from skillctl.learn.mine.fixes import Fix
 from skillctl.learn.mine.prove import try_fix
-from skillctl.learn.mine.record import Recording, RecordOptions, file_of
+from skillctl.learn.mine.record import Recording, RecordOptions, dump, file_of
 from skillctl.learn.mine.reviews import fetch_pulls
 from skillctl.learn.mine.take import take
 from skillctl.proposals.branches import PREFIX, unmerged_branches
-from skillctl.skills.evidence.cases import FileCase, dump_file_case
-from skillctl.skills.evidence.receipts import dump_receipt
 from skillctl.skills.skill import skill_names
 
 _MAX_OPEN = 3
@@ -28,8 +29,13 @@ class PastProposals:
     open: int
     names: set[str]
     """Of every skill that was ever proposed, as far as that is known."""
-    evidence: list[EvidenceIndex]
-    """Of unmerged proposals for which a person chose the name, as only their receipts say which fix they were."""
+    unmerged: list[tuple[str, Tree]]
+    """The name and the files of each proposal that is open or was rejected."""
+
+    @cached_property
+    def evidence(self) -> list[EvidenceIndex]:
+        """Index the proposals for which a person chose the name, as only their receipts say which fix they were."""
+        return [EvidenceIndex(tree) for name, tree in self.unmerged if not _AUTOMATIC_NAME.search(name)]
 
 
 def max_open_proposals(project: Project) -> int:
@@ -41,13 +47,13 @@ def past_proposals(project: Project, github: GitHub | None) -> PastProposals:
     adopted = set(skill_names(project.tree, project.settings.skills_dir))
     if github is None:
         waiting = unmerged_branches(project)
-        return PastProposals(len(waiting), set(waiting) | adopted, _evidence_in(project, waiting.values()))
+        return PastProposals(len(waiting), set(waiting) | adopted, _with_files(project, waiting.items()))
     pulls = [pull for pull in github.pulls() if pull.branch.startswith(PREFIX) and not pull.from_fork]
     names = {pull.branch.removeprefix(PREFIX) for pull in pulls}
-    hand_named = [pull for pull in pulls if not pull.merged_at and not _AUTOMATIC_NAME.search(pull.branch)]
-    fetch_pulls(project, hand_named)
-    evidence = _evidence_in(project, [pull.head_commit for pull in hand_named])
-    return PastProposals(sum(pull.is_open for pull in pulls), names | adopted, evidence)
+    unmerged = [pull for pull in pulls if not pull.merged_at]
+    fetch_pulls(project, unmerged)
+    heads = [(pull.branch.removeprefix(PREFIX), pull.head_commit) for pull in unmerged]
+    return PastProposals(sum(pull.is_open for pull in pulls), names | adopted, _with_files(project, heads))
 
 
 def take_best(
@@ -70,19 +76,16 @@ def take_best(
             return
         if fix.recorded_in or _was_proposed(fix, proposals) or not _is_worth_proposing(project, fix):
             continue
-        if private := screen_unattended(history, _evidence_for(project, fix)):
+        if private := screen_unattended(history, evidence_for(project, fix.cluster, fix.name)):
             announce(f"Passed over fix {fix.id}: {private[0].message}. To judge it yourself, use --take {fix.id}.")
             continue
         room -= 1
         yield fix, take(project, fix.cluster, RecordOptions(fix.name, dry_run=dry_run))
 
 
-def _evidence_for(project: Project, fix: Fix) -> dict[str, bytes]:
-    items = take(project, fix.cluster, RecordOptions(fix.name, dry_run=True)).items
-    return {
-        file_of(fix.name, item): dump_file_case(item) if isinstance(item, FileCase) else dump_receipt(item)
-        for item in items
-    }
+def evidence_for(project: Project, cluster: Cluster, name: str) -> dict[str, bytes]:
+    """Return the files that taking a fix would write."""
+    return {file_of(name, item): dump(item) for item in take(project, cluster, RecordOptions(name, dry_run=True)).items}
 
 
 def _is_a_habit(fix: Fix) -> bool:
@@ -102,5 +105,5 @@ def _was_proposed(fix: Fix, proposals: PastProposals) -> bool:
     return any(index.skill_with(fix.sample) for index in proposals.evidence)
 
 
-def _evidence_in(project: Project, commits: Iterable[str]) -> list[EvidenceIndex]:
-    return [EvidenceIndex(project.git.at(commit)) for commit in commits if project.git.resolve(commit)]
+def _with_files(project: Project, heads: Iterable[tuple[str, str]]) -> list[tuple[str, Tree]]:
+    return [(name, project.git.at(commit)) for name, commit in heads if project.git.resolve(commit)]

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from skillctl._core import layout
 from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Tree
-from skillctl._core.github import GitHub
 from skillctl._core.repository import Project
 from skillctl.checks.screen.scrubbed import History
 from skillctl.checks.screen.unattended import screen_unattended
@@ -14,10 +13,8 @@ from skillctl.learn.conventions.record import plan_record
 from skillctl.learn.conventions.related import Placement, Placer, is_same
 from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.conventions import TakenConvention, provable_fix, take_convention
-from skillctl.learn.mine.record import RecordOptions, _dump, file_of
-from skillctl.learn.mine.reviews import fetch_pulls
-from skillctl.learn.mine.take import take
-from skillctl.proposals.branches import PREFIX, unmerged_branches
+from skillctl.learn.mine.record import RecordOptions
+from skillctl.learn.mine.schedule import PastProposals, evidence_for
 from skillctl.skills.evidence.conventions import Convention
 from skillctl.skills.evidence.store import load_conventions
 
@@ -29,15 +26,15 @@ def take_best_conventions(
     project: Project,
     conventions: Iterable[FoundConvention],
     clusters: Sequence[Cluster],
-    unmerged: Iterable[tuple[str, str]],
+    proposals: PastProposals,
     room: int,
     *,
     dry_run: bool,
     announce: Callable[[str], None],
 ) -> Iterator[TakenConvention]:
-    """Take conventions for at most `room` skills. `unmerged` has the name and commit of each proposal not adopted."""
+    """Take conventions for at most `room` skills."""
     placer, history = Placer(project), History(project, "HEAD")
-    proposed = [known for name, commit in unmerged for known in _conventions_at(project.git.at(commit), name)]
+    proposed = [known for name, tree in proposals.unmerged for known in _conventions_at(tree, name)]
     names: set[str] = set()
     for found in conventions:
         placement = placer.place(found)
@@ -46,8 +43,7 @@ def take_best_conventions(
             continue
         files = plan_record(found, placement).files
         if cluster := provable_fix(project, found, clusters):
-            items = take(project, cluster, RecordOptions(placement.name, dry_run=True)).items
-            files |= {file_of(placement.name, item): _dump(item) for item in items}
+            files |= evidence_for(project, cluster, placement.name)
         if private := screen_unattended(history, files):
             announce(f"Passed over convention {found.id}: {private[0].message}. To judge it yourself, use --take.")
             continue
@@ -55,16 +51,6 @@ def take_best_conventions(
         placer.remember(placement.name, taken.record.convention)
         names.add(placement.name)
         yield taken
-
-
-def unmerged_proposals(project: Project, github: GitHub | None) -> list[tuple[str, str]]:
-    if github is None:
-        return list(unmerged_branches(project).items())
-    pulls = [
-        pull for pull in github.pulls() if pull.branch.startswith(PREFIX) and not (pull.from_fork or pull.merged_at)
-    ]
-    fetch_pulls(project, pulls)
-    return [(p.branch.removeprefix(PREFIX), p.head_commit) for p in pulls if project.git.resolve(p.head_commit)]
 
 
 def names_waiting(project: Project) -> set[str]:

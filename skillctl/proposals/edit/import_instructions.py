@@ -17,6 +17,7 @@ from skillctl.proposals.candidate_format import Candidate
 from skillctl.proposals.candidates import save_candidate
 from skillctl.proposals.edit.new import LONGEST_DESCRIPTION, check_description
 from skillctl.proposals.edit.rule_header import RuleHeader, split_header
+from skillctl.skills.agent_index import without_index
 from skillctl.skills.markdown import Block, CodeSpan, Link, parse
 from skillctl.skills.meta import Meta
 from skillctl.skills.package import build_package
@@ -50,7 +51,7 @@ def import_instructions(
             f"{shown} is a skill already", "Give --from its directory, so that its other files come too."
         )
     header, body = split_header(plain(decode(file.read_bytes(), shown)), shown)
-    body = body if section is None else _section(body, section, shown)
+    body = without_index(body) if section is None else _section(without_index(body), section, shown)
     if not _INCLUDE.sub("", "".join(body[b.start : b.end] for b in parse(body).blocks if b.kind != "heading")).strip():
         raise BadInput(shown, 1, "there are no instructions here", "If it only includes another file, import that one.")
     _screen(project, file, body)

@@ -18,7 +18,6 @@ from skillctl.setup.init.templates import render
 from skillctl.skills.hosts.registry import HOSTS
 from skillctl.skills.skill import META, SKILL_MD, WORK
 
-_CODEOWNERS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 _NO_SOURCE = (
     "This skillctl doesn't know its git source, so the hooks run the one on PATH, and CI can't install it. "
     "Run `skillctl init --source URL@SHA`."
@@ -166,7 +165,7 @@ def _is_ignored(project: Project, path: str) -> bool:
 
 
 def _approval(project: Project, skills_dir: str) -> str:
-    codeowners = next((path for path in _CODEOWNERS if project.tree.list(path)), _CODEOWNERS[0])
+    codeowners = next((path for path in layout.CODEOWNERS if project.tree.list(path)), layout.CODEOWNERS[0])
     hosts = (directory for host in HOSTS.values() for directory in host.project_dirs if project.tree.is_dir(directory))
     roots = (skills_dir, *hosts, *project.skills().roots)
     directories = dict.fromkeys(directory for directory in roots if not layout.is_under(directory, layout.AGENTS))

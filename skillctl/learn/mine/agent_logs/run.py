@@ -19,7 +19,7 @@ from skillctl.learn.mine.agent_logs.turns import turns_in
 from skillctl.learn.mine.changes import FixOrigin, is_within
 from skillctl.learn.mine.clusters import cluster_sites
 from skillctl.learn.mine.log import HistoryScope
-from skillctl.learn.mine.run import MinedHistory, _mined
+from skillctl.learn.mine.run import MinedHistory, clustered
 from skillctl.learn.mine.sites import Changeset, HistoryScan
 from skillctl.skills.hosts.logs.sessions import Sessions, find_sessions
 
@@ -65,7 +65,7 @@ def mine_agent_logs(
                 for path, edits in correction.fixes.items():
                     scan.add(changeset, path, path, edits)
         kept = _without_tasks(corrections, scan)
-        yield MinedLogs(with_store, _mined(project, scan, scope, min_files=1), list(map(_as_comment, kept)))
+        yield MinedLogs(with_store, clustered(project, scan, scope, min_files=1), list(map(_as_comment, kept)))
 
 
 def _account_for(sessions: Sessions, scan: HistoryScan) -> None:
