@@ -46,10 +46,12 @@ def command(paths: tuple[Path, ...], fix: bool, staged: bool, base: str | None, 
         return _update_baseline()
     if is_change:
         return _check_change(fix=fix, staged=staged, base=base)
+    from skillctl.checks.lint.pages import is_instruction_file
     from skillctl.checks.lint.run import check_paths
 
     outcomes = check_paths(paths, fix=fix, progress=output.progress)
-    if not any(outcome.report.checked for outcome in outcomes):
+    has_results = any(outcome.report.checked or outcome.report.findings for outcome in outcomes)
+    if not has_results and not any(is_instruction_file(path.as_posix()) for path in paths):
         where = ", ".join(map(str, paths)) or "this repository"
         output.note(f"No SKILL.md was found in {where}. Name the directory that holds your skills: skillctl check PATH")
     return _print(outcomes)

@@ -111,6 +111,13 @@ def test_a_line_written_while_the_file_was_not_there_stops_no_commit(repo):
     assert found("--staged") == ["warning stale-reference"]
 
 
+def test_editing_the_line_for_another_reason_excuses_nothing_in_any_script(repo):
+    page = "Read `docs/my notes.md` and [设计](docs/设计.md).\n"
+    repo.commit("Add", {"AGENTS.md": page, "docs/my notes.md": "One.\n", "docs/设计.md": "Two.\n", "docs/a.md": ""})
+    stage(repo, {"AGENTS.md": f"First: {page}", "docs/my notes.md": None, "docs/设计.md": None})
+    assert found("--staged") == ["error stale-reference"] * 2
+
+
 def test_the_gate_warns_of_a_new_reference_to_what_is_long_gone(repo):
     repo.commit("Add", {"tools/ship.sh": SCRIPT})
     repo.commit("Remove", {"tools/ship.sh": None})
@@ -175,6 +182,7 @@ def test_a_link_out_of_a_skill_is_one_finding_and_a_baseline_excuses_it(repo):
         "    public static List<User> load_user(int id) {",
         "  def self.load_user",
         "load_user() {",
+        "  load_user(id: string): Promise<User> {",
     ],
 )
 def test_definitions_in_many_languages(line):

@@ -29,7 +29,7 @@ class Checkout:
     start: str | None = None
     """The commit that a change starts from. Without one, all of history is the change."""
     changed: Collection[str] = ()
-    _authorship: dict[str, dict[str, str]] = field(default_factory=dict, init=False)
+    _authorship: dict[tuple[str, str], dict[str, str]] = field(default_factory=dict, init=False)
     _renames: dict[str | None, dict[str, str]] = field(default_factory=dict, init=False)
     _had: dict[tuple[str, ...], bool] = field(default_factory=dict, init=False)
     _in_code: dict[str, bool] = field(default_factory=dict, init=False)
@@ -104,13 +104,13 @@ class Checkout:
         """Return the revision just before a removal."""
         return f"{removal.commit}^" if removal.commit else self._base or "HEAD"
 
-    def authorship(self, page: str) -> dict[str, str]:
-        """Return the commit that wrote each committed line of a page, by the line's words."""
-        if page not in self._authorship:
-            blame = ("blame", "--porcelain", "-w", "--no-ignore-revs-file", "--no-textconv", "HEAD")
+    def authorship(self, page: str, revision: str) -> dict[str, str]:
+        """Return the commit that wrote each line of a page at a revision, by the line's words."""
+        if (page, revision) not in self._authorship:
+            blame = ("blame", "--porcelain", "-w", "--no-ignore-revs-file", "--no-textconv", revision)
             lines = _BLAMED_LINE.findall(self.git.attempt(*OFFLINE, *blame, "--", page)[1].decode(errors="replace"))
-            self._authorship[page] = {bare_line(line): commit for commit, line in lines}
-        return self._authorship[page]
+            self._authorship[page, revision] = {bare_line(line): commit for commit, line in lines}
+        return self._authorship[page, revision]
 
     def renames(self, commit: str | None) -> dict[str, str]:
         """Return the new path of each file that a commit, or else the change at hand, moved."""

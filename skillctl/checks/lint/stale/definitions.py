@@ -41,6 +41,7 @@ _SYMBOL = re.compile(
       (?:\([^)\n]*+\)\ |self\.)?                         # a receiver
     | (?:export\ |pub\ )?(?:const|let|static|var)\       # at the top level only
     | [ \t]*+{_MODIFIERS}++(?:[\w.<>\[\],?]++\ )*+(?=\w++[(<])  # a method without a keyword
+    | [ \t]++(?=\w++\([^;()"'\n]*+\)(?::[^;=\n]+)?\ \{{)  # a method in JavaScript
     | (?=[A-Z][A-Z0-9_]++(?::[^=\n]++|\ )=\ )            # a constant without one
     | (?:[a-z_][\w *]*[ *])?(?=\w++\([^;\n]*\)\ ?\{{)    # a function in C or the shell
     )(\w++)""",

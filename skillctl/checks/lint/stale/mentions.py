@@ -15,6 +15,7 @@ _PATH = re.compile(
     rf"(/?{_SEGMENT}(?:/{_SEGMENT})*+/?+)(?:(?<=/)|(?![{{<$\\]|\*(?!\*)))",
     re.ASCII,
 )
+_DELIMITED = re.compile(r"`([^`\n]++)`|\]\(([^()#\s]++)[)#]")
 _RUNNER = re.compile(r"(?<![\w./-])(make|just|npm|pnpm|yarn|bun) ([^`#|;&<>()\n]*+)")
 _WORD = re.compile(r"\S++")
 _PLACE_OPTIONS = frozenset({"-C", "-f", "-F", "-w", "--cwd", "--dir", "--directory", "--file", "--filter", "--prefix"})
@@ -91,6 +92,11 @@ def _paths(text: str, start: int, end: int) -> Iterator[Mention]:
     for match in _PATH.finditer(text, start, end):
         if name := match[1].rstrip("."):
             yield Mention(Subject.PATH, name, match.start(1))
+    # Only a code span or a link shows where a name with spaces or in another script begins and ends.
+    for match in _DELIMITED.finditer(text, start, end):
+        name = match[1] or match[2]
+        if " " in name or not name.isascii():
+            yield Mention(Subject.PATH, name, match.end() - 1 - len(name))
 
 
 def _symbols(text: str, start: int, end: int) -> Iterator[Mention]:

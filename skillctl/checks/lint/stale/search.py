@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, Self
@@ -37,6 +38,7 @@ _AN_EXAMPLE = re.compile(r"(?i)\b(?:e\.g\b|examples?\b|such as|like\b)|例如|�
 _OPTIONAL = re.compile(r"(?i)\b(?:if|when)\b[^,]{0,40}\b(?:exists?|present)\b")
 _IN_DOUBT = re.compile(r"(?i)\b(?:if\b.*\bhas|never|not|don't|deprecated|legacy)\b")
 _FILE_IN_A_DIRECTORY = re.compile(r"\w/.*\.[a-z]+$")
+_ONE_LINE = 0.8  # how alike two lines are, if one is the other edited
 
 Setting = Literal["link", "span", "block", "prose"]
 
@@ -116,9 +118,7 @@ class _Reader:
         removal = loss.removal
         if removal.subject is Subject.SYMBOL and checkout.is_in_code(mention.name):
             return None
-        # A line that was written while the thing was there means that thing. An example or an output needs none.
-        written = checkout.authorship(self.page.path).get(bare_line(line.before + mention.name + line.after))
-        is_vouched = written is not None and checkout.had(written, removal)
+        is_vouched = self._is_vouched(mention, removal, line)
         is_general = not line.is_link and self._audience is _Audience.ANY_PROJECT
         is_in_doubt = not line.is_link and (is_general or line.is_an_example or _IN_DOUBT.search(line.prose))
         is_loose = not loss.is_exact or (mention.name.endswith("/") and not line.is_link)
@@ -137,6 +137,22 @@ class _Reader:
             None if is_general else self._successor(mention, loss, is_link=line.is_link),
             is_certain=loss.is_exact and is_vouched and is_binding and not is_in_doubt,
         )
+
+    def _is_vouched(self, mention: Mention, removal: Removal, line: _Line) -> bool:
+        """Whether a line was written while the thing was there, and so means it. An example or an output needs none."""
+        checkout = self.gone.checkout
+        text = bare_line(line.before + mention.name + line.after)
+        written = checkout.authorship(self.page.path, "HEAD").get(text)
+        if written is not None and checkout.had(written, removal):
+            return True
+        if _OF_THE_PAST.search(line.prose) or not (checkout.start or written is None):
+            return False
+        # The change at hand may have edited the line for another reason.
+        earlier = checkout.authorship(self.page.path, checkout.start or "HEAD")
+        alike = (
+            old for old in earlier if mention.name in old and SequenceMatcher(None, old, text).ratio() >= _ONE_LINE
+        )
+        return any(checkout.had(earlier[old], removal) for old in alike)
 
     def _is_meant(self, mention: Mention, loss: Loss, line: _Line) -> bool:
         """Whether a mention that matches something lost is more than a coincidence."""
