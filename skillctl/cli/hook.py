@@ -47,6 +47,7 @@ def command(context: click.Context, host: str | None) -> Exit:
 def _answer(host: str) -> None:
     """Answer a host's event. A host takes a failed hook for an objection, so a failure only goes to stderr."""
     os.environ["GIT_NO_LAZY_FETCH"] = "1"  # a partial clone would go to the network for what it lacks
+    os.environ["RUST_LIB_BACKTRACE"] = "0"  # under RUST_BACKTRACE, ast-grep spends 50 ms on an error that is expected
     try:
         from skillctl.setup.hooks.respond import respond
 

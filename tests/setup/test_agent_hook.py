@@ -127,6 +127,9 @@ def test_a_rule_runs_once_it_is_merged_and_until_it_is_retired(repo, write):
     assert write("a.py", WRONG)
 
     repo.git("checkout", "-q", "main")
+    adopt_timeouts(repo, safe=False)
+    assert "suggests" in write("c.py", WRONG)
+
     repo.git("rm", "-rq", ".agents/skills/timeouts")
     repo.commit("Retire")
     assert not write("b.py", WRONG)

@@ -1,6 +1,7 @@
 """The default branch's skills, as far as a hook needs them. Reading hundreds takes too long, so they are cached."""
 
 import json
+import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,6 +14,7 @@ from skillctl._core.discovery import MARKERS
 from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import Tree, named
 from skillctl._core.repository import Project
+from skillctl.skills.agent_index import offered_description
 from skillctl.skills.fix.files import LAUNCHER, PROOF, SYNTAX_RULES, TEXT_RULES
 
 if TYPE_CHECKING:
@@ -41,36 +43,42 @@ def adopted_skills(project: Project) -> list[AdoptedSkill]:
     # In git's directory, where no branch can bring a cache of its own making.
     path = Path(project.git.text("rev-parse", "--absolute-git-dir")) / "skillctl-hook.json"
     release = Path(__file__).stat().st_mtime_ns  # the version number takes longer to look up than the cache saves
+    untouched: dict[str, AdoptedSkill] = {}
     with suppress(OSError, ValueError, KeyError, TypeError, SkillctlError):
         cached = json.loads(path.read_bytes())
-        skills = [AdoptedSkill(**skill) for skill in cached["skills"]]
-        if cached["release"] == release and not _have_changed(project, skills, cached["commit"], commit):
-            return skills
-    skills = list(_read(project, project.git.at(commit)))
+        if cached["release"] == release:
+            skills, touched = (
+                [AdoptedSkill(**skill) for skill in cached["skills"]],
+                _touched(project, cached["commit"], commit),
+            )
+            untouched = {skill.directory: skill for skill in skills if skill.directory not in touched}
+            moves_skills = named(touched, MARKERS) or touched & {layout.SETTINGS, *layout.USUAL_SKILLS_DIRS}
+            if len(untouched) == len(skills) and not moves_skills:
+                return skills
+    skills = list(_read(project, project.git.at(commit), untouched))
     with suppress(OSError):  # a read-only checkout only loses time
         write_file(path, json.dumps({"release": release, "commit": commit, "skills": [*map(vars, skills)]}).encode())
     return skills
 
 
-def _have_changed(project: Project, skills: Sequence[AdoptedSkill], older: str, newer: str) -> bool:
-    changed = project.git.fields("diff-tree", "-r", "--name-only", "-z", older, newer) if older != newer else []
-    places = {layout.SETTINGS, *layout.USUAL_SKILLS_DIRS, *(skill.directory for skill in skills)}
-    return bool(named(changed, MARKERS)) or any(not places.isdisjoint((p, *layout.ancestors(p))) for p in changed)
+def _touched(project: Project, older: str, newer: str) -> set[str]:
+    """Return the files and directories that differ between two commits."""
+    difference = ("diff-tree", "-r", "-t", "--name-only", "-z", "--end-of-options", older, newer)
+    return set(project.git.fields(*difference)) if older != newer else set()
 
 
-def _read(project: Project, tree: Tree) -> Iterator[AdoptedSkill]:
-    from skillctl.skills.agent_index import offered_description
+def _read(project: Project, tree: Tree, known: Mapping[str, AdoptedSkill]) -> Iterator[AdoptedSkill]:
+    for name, directory in project.skills(tree).by_name.items():
+        with suppress(SkillctlError):  # one broken skill must not silence the others
+            yield known.get(directory) or _read_skill(tree, name, directory)
 
-    found = project.skills(tree)
-    for root in found.roots:
-        tree.list(root)  # one listing serves all the skills in it
-    for name, directory in found.by_name.items():
-        description = offered_description(tree.read(f"{directory}/{layout.SKILL_MD}"))
-        skill = AdoptedSkill(name, directory, description)
-        if tree.list(f"{directory}/{LAUNCHER}"):
-            with suppress(SkillctlError, UnicodeError):  # one broken skill must not silence the others
-                skill = _with_rules(skill, tree)
-        yield skill
+
+def _read_skill(tree: Tree, name: str, directory: str) -> AdoptedSkill:
+    tree.list(posixpath.dirname(directory))  # one listing serves all the skills there
+    skill = AdoptedSkill(name, directory, offered_description(tree.read(f"{directory}/{layout.SKILL_MD}")))
+    with suppress(SkillctlError, UnicodeError):  # broken rules still leave a skill to name
+        return _with_rules(skill, tree) if tree.list(f"{directory}/{LAUNCHER}") else skill
+    return skill
 
 
 def _with_rules(adopted: AdoptedSkill, tree: Tree) -> AdoptedSkill:

@@ -24,6 +24,8 @@ from skillctl.skills.fix.storage import read_rules
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 from skillctl.skills.skill import Skill
 
+_FEW_SKILLS = 2
+
 
 @dataclass(frozen=True)
 class Correction:
@@ -82,7 +84,7 @@ def _matching(rules: Mapping[str, Sequence[FixRule]], path: str, text: str, wher
             else:
                 yield name
     try:
-        matches = scan(list(owners), [(path, text)])[0] if len(rules) > 1 else None
+        matches = scan(list(owners), [(path, text)])[0] if len(rules) > _FEW_SKILLS else None
     except InvalidRule:
         matches = None
     if matches is None:
