@@ -4,7 +4,8 @@ python benchmarks/check_replay.py REPOSITORY... [--step N] [--labels FILE]
 
 It starts where the first skill or instruction file was added, and judges each N first-parent commits as one change, as
 `check --staged --base` does. A REPOSITORY may be bare, and is only read. Each row has the line of the page, to be
-labelled. With --labels, a file of such rows whose last column is `real` or `false`, it prints the tallies instead.
+labelled. With --labels it prints the tallies instead. check-replay-labels.tsv has model-made labels for --step 25, and
+docs/benchmarks.md has the commits that those replays end at.
 """
 
 import argparse

@@ -7,6 +7,7 @@ from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from skillctl.checks.lint.pages import lines_holding
 from skillctl.skills.markdown import Block, Link, MarkdownDocument, parse
 
 _NOT_A_FILE = re.compile(r"[a-zA-Z][a-zA-Z0-9+.-]+:|//|#|www\.|$")
@@ -40,16 +41,16 @@ class Mention(NamedTuple):
 
 def find_mentions(text: str, known: Collection[str]) -> list[Mention]:
     """Find links, and paths that lead upwards, into a resource directory or to a `known` lower-case file name."""
-    may_have_paths = bool(known) or any(start in text for start in (*_RESOURCE_DIRS, _UPWARDS))
-    if not may_have_paths and not _LOCAL_LINK.search(text):  # true of most skills, which then need no parse
+    paths = list(_paths(text, known))
+    if not known and not paths and not _LOCAL_LINK.search(text):  # true of most skills, which then need no parse
         return []
     document = parse(text)
-    paths = _paths(text, known) if may_have_paths else ()
     return [*_links(document), *_names(document, paths), *_quoted_names(document, known)]
 
 
 def _paths(text: str, known: Collection[str]) -> Iterator[tuple[str, int]]:
-    for match in _PATH.finditer(text):
+    stretches = [(0, len(text))] if known else lines_holding(text, (*_RESOURCE_DIRS, _UPWARDS))
+    for match in (match for stretch in stretches for match in _PATH.finditer(text, *stretch)):
         if _is_resource(match[1]) or match[1].startswith(_UPWARDS) or _last_part(match[1]) in known:
             yield match[1], match.start(1)
 

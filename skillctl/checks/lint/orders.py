@@ -52,7 +52,7 @@ _LONGEST_SENTENCE = 300
 _NEXT_WORD = rf"[*`]*+\s++(?:(?:{_ARTICLES})\s++)*+[`*]*+([\w-]*+)"
 _TWO_WORDS = f"{_NEXT_WORD}(?:{_NEXT_WORD})?"
 _NOT = r"not(?:(?<=do not)|(?<=st not)|(?<=ld not))"
-_BANS = [re.compile(words + _TWO_WORDS) for words in ("never", _NOT, "n't", "avoid(?= using)")]
+_BANS = [re.compile(words + _TWO_WORDS) for words in ("never", _NOT, "n['?]t", "avoid(?= using)")]
 _ASIDES = [
     re.compile(words + _NEXT_WORD) for words in (", n(?:ot|ever)", r"\(n(?:ot|ever)", "instead of", "rather than")
 ]
@@ -94,7 +94,8 @@ def find_orders(text: str, verbs: frozenset[str]) -> tuple[Places, Places]:
 
     A plain demand, without "always" or "must", is looked for only if it has one of `verbs` or says what to use.
     """
-    lower = text.replace("’", "'").encode(errors="replace").lower().decode()  # unlike `str.lower`, it keeps offsets
+    narrow = text.encode("ascii", "replace")  # keeps the offsets, and is far quicker to search
+    cased, lower = narrow.decode(), narrow.lower().decode()
     demands: Places = defaultdict(list)
     bans: Places = defaultdict(list)
     for match in chain.from_iterable(pattern.finditer(lower) for pattern in _DEMANDS):
@@ -105,7 +106,7 @@ def find_orders(text: str, verbs: frozenset[str]) -> tuple[Places, Places]:
             bans[_topic(match[1], word)].append(match.start(1))
     for match in chain.from_iterable(pattern.finditer(lower) for pattern in _ASIDES):
         bans[_topic(USE, match[1])].append(match.start(1))
-    for match in chain.from_iterable(pattern.finditer(text) for pattern in _plain_demands(verbs)):
+    for match in chain.from_iterable(pattern.finditer(cased) for pattern in _plain_demands(verbs)):
         demands[_topic(match[1].lower(), (match[2] or "").lower())].append(match.end(1) - 1)
     for match in _CHINESE.finditer(text) if not text.isascii() and any(map(text.__contains__, _CHINESE_SIGNS)) else ():
         (demands if match[1] else bans)["", _squeezed(match[2])].append(match.start())
@@ -178,8 +179,10 @@ def _parts(clause: re.Match[str]) -> Iterator[tuple[str, tuple[str, ...], str, b
 
 @lru_cache
 def _plain_demands(verbs: frozenset[str]) -> list[re.Pattern[str]]:
-    spellings = "|".join(sorted({verb.capitalize() for verb in (*verbs, *_SYNONYMS) if verb}))
-    return [re.compile(rf"{opening}(?:{_NEXT_WORD}|\.)") for opening in (f"({spellings})", "; (use)")]
+    spellings = sorted({verb.capitalize() for verb in (*verbs, *_SYNONYMS) if verb} - {"Using"})
+    # A few searches for one word each are quicker than one for any of them.
+    openings = spellings if len(spellings) <= len(_SYNONYMS) else ["|".join(spellings)]
+    return [re.compile(rf"{start}(?:{_NEXT_WORD}|\.)") for start in (*(f"({words})" for words in openings), "; (use)")]
 
 
 def _words(text: str) -> list[str]:

@@ -76,3 +76,14 @@ def read_page(tree: Tree, path: str) -> bytes:
     except (OSError, SkillctlError):
         return b""
     return data if len(data) <= limits.MARKDOWN_BYTES else b""
+
+
+def lines_holding(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
+    """Return where the lines with any of these words start and end, so that no pattern has to read the rest."""
+    lines = set()
+    for word in words:
+        end = 0
+        while (found := text.find(word, end)) >= 0:
+            end = text.find("\n", found + 1) % (len(text) + 1)
+            lines.add((text.rfind("\n", 0, found) + 1, end))
+    return sorted(lines)

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from skillctl._core import layout
 from skillctl._core.discovery import MARKERS, SkillDirs, discover, is_fixture, may_hold_skills
@@ -18,8 +19,10 @@ from skillctl.checks.lint.baseline import BASELINE, Baseline, load_baseline
 from skillctl.checks.lint.context import LintContext
 from skillctl.checks.lint.pages import instruction_pages, is_instruction_file, skill_pages
 from skillctl.checks.lint.stale.checkout import Checkout
-from skillctl.checks.lint.stale.search import StaleReference, find_stale
 from skillctl.skills.skill import META, SKILL_MD, WORK
+
+if TYPE_CHECKING:
+    from skillctl.checks.lint.stale.search import StaleReference
 
 _DELETED = "is deleted by this change"
 _UNTRACKED = "is not in git; `git add` it"
@@ -41,11 +44,13 @@ class LintScope:
     def covers(self, directory: str) -> bool:
         return directory in self.wanted or any(holder in self.wanted for holder in ancestors(directory))
 
-    def stale_references(self) -> Iterator[StaleReference]:
+    def stale_references(self) -> "Iterator[StaleReference]":
         """Yield what the wanted pages name and the repository has lost. What a change removes concerns every page."""
         context, checkout = self.context, self.context.checkout
-        if checkout is None:
+        if checkout is None or (checkout.start and not checkout.removals and not self.looks_back):
             return
+        from skillctl.checks.lint.stale.search import find_stale  # most commits need none of its patterns
+
         pages = [page(checkout.files, context.discovered) for page in (instruction_pages, skill_pages)]
         every = [page for found in pages for page in found]
         wanted = [page for page in every if self.covers(page.path) or (page.skill and self.wants(page.skill))]

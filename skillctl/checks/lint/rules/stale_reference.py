@@ -1,14 +1,17 @@
 """The paths, commands and symbols of the repository that a page names are still there."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from skillctl._core.findings import Severity
 from skillctl.checks.lint.rule import LintEdit, LintRule, Problem
 from skillctl.checks.lint.rules.references import MISSING
 from skillctl.checks.lint.scope import LintScope
 from skillctl.checks.lint.stale.definitions import Subject
-from skillctl.checks.lint.stale.search import StaleReference
 from skillctl.checks.lint.target import LintTarget
+
+if TYPE_CHECKING:
+    from skillctl.checks.lint.stale.search import StaleReference
 
 STALE_REFERENCE = LintRule(
     "stale-reference",
@@ -54,7 +57,7 @@ def without_repeats(problems: Sequence[Problem]) -> list[Problem]:
     return [problem for problem in problems if (problem.rule, subject(problem)) not in dropped]
 
 
-def _message(stale: StaleReference) -> str:
+def _message(stale: "StaleReference") -> str:
     removal, name = stale.removal, stale.mention.name
     when = f"in commit {stale.commit}" if stale.commit else "by this change"
     verb = "was" if stale.commit else "is"

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from skillctl.checks.lint.pages import lines_holding
 from skillctl.checks.lint.stale.definitions import Subject
 
 # Brackets are part of a path in some web frameworks: app/(shop)/[id]/page.tsx.
@@ -69,14 +70,9 @@ class NameFinder:
 
 def mentions_of(text: str, subject: Subject, names: Collection[str]) -> Iterator[Mention]:
     """Yield the mentions of one kind on the lines that hold one of `names`."""
-    lines = set()
-    for name in names:
-        end = 0
-        while (found := text.find(name, end)) >= 0:
-            end = text.find("\n", found + 1) % (len(text) + 1)
-            lines.add((text.rfind("\n", 0, found) + 1, end))
     read = {Subject.PATH: _paths, Subject.SYMBOL: _symbols}.get(subject, _commands)
-    return (mention for line in sorted(lines) for mention in read(text, *line) if mention.subject is subject)
+    lines = lines_holding(text, names)
+    return (mention for line in lines for mention in read(text, *line) if mention.subject is subject)
 
 
 def words_in(data: bytes) -> list[bytes]:
