@@ -2,14 +2,14 @@
 
     python benchmarks/short_prompts.py CHECKOUTS [--tuning]
 
-CHECKOUTS holds a checkout of each library below, named OWNER+NAME. A library gets its own prompts, and as many that it
-has no skill for: everyday ones, then those of a library from another field.
+CHECKOUTS holds a checkout of each library below, named OWNER+NAME. A library gets the prompts of its evals, and then
+the terse ones of data/. Each time it also gets some that it has no skill for: everyday ones, and another field's.
 """
 
 import argparse
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
@@ -22,7 +22,10 @@ from skillctl.library.library import Library
 from skillctl.library.store import Store
 
 EVERYDAY = Path(__file__).parent / "data" / "everyday-prompts.txt"
+TERSE = EVERYDAY.with_name("terse-prompts.yaml")
 SHORT_WORDS = 60
+
+Prompts = Callable[[Path, str], list[tuple[str, str]]]
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ GO, AZURE = "samber+cc-skills-golang", "microsoft+GitHub-Copilot-for-Azure"
 SOURCES = (
     Source(MARKETING, "skills", (DOTNET,), is_for_tuning=True),
     Source(DOTNET, "plugins", (MARKETING,), is_for_tuning=True),
+    Source("addyosmani+agent-skills", "skills", (MARKETING,), is_for_tuning=True),
     Source(GO, "skills", (MARKETING, AZURE)),
     Source(AZURE, "plugins", (MARKETING, GO)),
 )
@@ -69,20 +73,26 @@ def _cases(checkout: Path) -> Iterator[tuple[str, str]]:
                 yield case["prompt"], required[0]
 
 
-def foreign_prompts(checkouts: Path, source: Source, count: int) -> list[str]:
+def terse_prompts(checkout: Path, _skills: str) -> list[tuple[str, str]]:
+    prompts = yaml.safe_load(TERSE.read_text(encoding="utf-8")).get(checkout.name, {})
+    return [(prompt, name) for name, own in prompts.items() for prompt in own]
+
+
+def foreign_prompts(checkouts: Path, source: Source, count: int, prompts_of: Prompts) -> list[str]:
     everyday = [line for line in EVERYDAY.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
     others = [one for one in SOURCES if one.name in source.other_fields]
-    prompts = [prompt for one in others for prompt, _ in authors_prompts(checkouts / one.name, one.skills)]
+    prompts = [prompt for one in others for prompt, _ in prompts_of(checkouts / one.name, one.skills)]
     random.Random(0).shuffle(prompts)
     return [*everyday[source.is_for_tuning :: 2], *prompts][:count]
 
 
-def measure(checkouts: Path, source: Source, store: Path) -> list[str]:
+def measure(checkouts: Path, source: Source, store: Path, prompts_of: Prompts) -> list[str] | None:
+    if not (own := prompts_of(checkouts / source.name, source.skills)):
+        return None
     library = Library(Store(store), (checkouts / source.name / source.skills).resolve())
     library.refresh()
-    own = authors_prompts(checkouts / source.name, source.skills)
     answers = [(library.context(prompt), name) for prompt, name in own]
-    foreign = [library.context(prompt) for prompt in foreign_prompts(checkouts, source, len(own))]
+    foreign = [library.context(prompt) for prompt in foreign_prompts(checkouts, source, max(len(own), 80), prompts_of)]
     shares = (
         [any(name in first.split("/") for first in found.ranking[:1]) for found, name in answers],
         [any(name in section.skill.split("/") for section in found.sections) for found, name in answers],
@@ -98,13 +108,14 @@ def measure(checkouts: Path, source: Source, store: Path) -> list[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("checkouts", type=Path)
-    parser.add_argument("--tuning", action="store_true", help="only the two libraries that may be tuned on")
+    parser.add_argument("--tuning", action="store_true", help="only the libraries that may be tuned on")
     args = parser.parse_args()
+    chosen = [source for source in SOURCES if source.is_for_tuning or not args.tuning]
+    shares = ["Right first", "In the text", "Silent", "Foreign answered"]
     with TemporaryDirectory() as scratch:
-        chosen = [source for source in SOURCES if source.is_for_tuning or not args.tuning]
-        rows = [measure(args.checkouts, source, Path(scratch, source.name)) for source in chosen]
-    counts = ["Library", "Skills", "Prompts (short)", "Foreign"]
-    print(table([*counts, "Right first", "In the text", "Silent", "Foreign answered", "Tokens"], rows))
+        for title, prompts_of in (("Authors' prompts (short)", authors_prompts), ("Terse prompts", terse_prompts)):
+            rows = filter(None, (measure(args.checkouts, one, Path(scratch, one.name), prompts_of) for one in chosen))
+            print(table(["Library", "Skills", title, "Foreign", *shares, "Tokens"], list(rows)), end="\n\n")
 
 
 if __name__ == "__main__":

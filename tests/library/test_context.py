@@ -92,6 +92,17 @@ def test_a_referenced_file_is_searched_quoted_and_kept_current(loose):
     assert loose.json("context", "walrus tusks")["text"] == NOTHING
 
 
+def test_what_a_description_rules_out_does_not_find_the_skill(loose):
+    page = "---\nname: {}\ndescription: {}\n---\n\nRead the trace.\n"
+    loose.write(
+        {
+            "native/SKILL.md": page.format("native", "Triage crashes. DO NOT USE FOR Kotlin crashes or Kotlin logs."),
+            "mobile/SKILL.md": page.format("mobile", "Triage crashes of Android apps, written in Java or Kotlin."),
+        }
+    )
+    assert loose.json("context", "triage a Kotlin crash")["ranking"][0] == "mobile"
+
+
 def test_an_everyday_word_finds_the_skill_that_uses_another(loose):
     loose.write({"xlsx/SKILL.md": "---\nname: xlsx\ndescription: Edits Excel files.\n---\n\nUse openpyxl to plot.\n"})
     assert loose.json("context", "chart my spreadsheet")["ranking"][0] == "xlsx"

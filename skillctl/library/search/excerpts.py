@@ -7,7 +7,8 @@ from skillctl.library import sources
 from skillctl.library.compress.levels import Level, summary
 from skillctl.library.database import StoredSkill
 from skillctl.library.macro import Use
-from skillctl.library.search.omissions import Step, conditions_of_use, notices, procedures
+from skillctl.library.search.description import conditions_of_use
+from skillctl.library.search.omissions import Step, notices, procedures
 from skillctl.library.search.reading import Reading
 from skillctl.skills.sections.graph import SectionGraph
 from skillctl.skills.sections.section import Section

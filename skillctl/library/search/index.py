@@ -11,6 +11,7 @@ from tantivy import Occur, Query
 from skillctl.library.analysis import SkillAnalysis, checksum
 from skillctl.library.database import DamagedStore
 from skillctl.library.search import terms
+from skillctl.library.search.description import purpose
 
 SUMMARY, HEADINGS, BODY, REFERENCES = "summary", "headings", "body", "references"
 _LABEL = "label"
@@ -35,7 +36,7 @@ class Writer:
             return
         document = tantivy.Document()
         document.add_text("folder", skill.directory)  # a key; no query ever scores it
-        document.add_text(SUMMARY, terms.spaced(f"{skill.name}\n{skill.description}"))
+        document.add_text(SUMMARY, terms.spaced(f"{skill.name}\n{purpose(skill.description)}"))
         document.add_text(HEADINGS, terms.spaced(skill.headings))
         document.add_text(BODY, terms.spaced(skill.text))
         document.add_text(REFERENCES, terms.spaced(skill.references))

@@ -17,13 +17,7 @@ _ITEM = re.compile(r"^ {0,3}(?:\*\*)?(?:step )?(\d{1,2})[.):、]", re.MULTILINE 
 _BACK_MATTER = re.compile(
     r"\W*(?:related skills|see also|licen[sc]e|credits|acknowledge?ments|version history)\W*", re.I
 )
-_CONDITION = re.compile(
-    r"\b(?:use|trigger|activate|invoke)\w*\b.{0,30}\b(?:when|whenever|only|if)\b|\bonly (?:for|if|when)\b", re.I
-)
-_EXCLUSION = re.compile(r"\b(?:do not|don't|never) (?:use|trigger|activate|invoke)|\bnot for\b", re.IGNORECASE)
 _REFERS_BACK = re.compile(r"\b(?:it|them|this|that|work|result|again|first|before|after|up|done)\b", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n")
-_LONGEST_CONDITIONS = 400
 _TITLES_NAMED = 8
 _TITLE_WORDS = 8
 
@@ -67,17 +61,6 @@ def beside_the_point(sections: Sequence[Section], matches: Sequence[Matches]) ->
     others = (one for one in recipes if one.scope[:-1] in asked and one.scope not in wanted and _is_another_job(one))
     back_matter = (section for section in sections if _BACK_MATTER.fullmatch(section.title) and section.scope)
     return {section.index for section in (*others, *back_matter)}
-
-
-def conditions_of_use(description: str) -> str:
-    """Pick the sentences of a description that say when the skill applies, those that say when it doesn't first."""
-    sentences = [" ".join(sentence.split()) for sentence in _SENTENCE_END.split(description)]
-    picked = [*filter(_EXCLUSION.search, sentences), *filter(_CONDITION.search, sentences)]
-    kept: list[str] = []
-    for sentence in dict.fromkeys(picked):
-        if sum(map(len, kept)) + len(sentence) <= _LONGEST_CONDITIONS:
-            kept.append(sentence)
-    return " ".join(sorted(kept, key=sentences.index))
 
 
 def notices(

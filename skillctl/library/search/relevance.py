@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 
+from skillctl.library.search.description import purpose
 from skillctl.library.search.index import Index
 from skillctl.library.search.query import WeightedQuery, main_goals, parse_query
 from skillctl.library.search.ranking import SearchHit, matches_in, rank
@@ -10,8 +11,9 @@ from skillctl.library.search.reading import Reading
 from skillctl.library.search.terms import terms
 from skillctl.skills.sections.graph import build_graph
 
-# A logistic regression on four signs; docs/benchmarks.md says what it was fitted to.
-_BIAS, _WEIGHTS = -10.2, (3.75, 2.8, 4.8, -0.5)
+# A logistic regression on five signs; docs/benchmarks.md says what it was fitted to.
+_BIAS, _WEIGHTS = -6.3, (1.3, 3.2, 3.05, 2.05, -0.46)
+_FEWEST_FITTED, _MOST_FITTED = 20, 2000  # skills
 _TYPICAL_SKILL_TERMS = 1000
 _SATURATED = 2.2
 _MUCH_OF_A_NAME = 0.3
@@ -29,23 +31,24 @@ _SERVES_TOO = 0.5
 Read = Callable[[SearchHit], Reading]
 
 
-def fits(reading: Reading, query: WeightedQuery) -> bool:
+def fits(reading: Reading, query: WeightedQuery, library_size: int) -> bool:
     """Say whether a skill fits. Some skill always ranks first, but a word or two in common is not enough."""
-    total = sum(query.information.values())
+    name = terms(reading.skill.name)
+    total = sum(query.information.values()) or 1
     described, dwelt = _shared_information(reading, query)
-    # A longer task shares more with any skill.
-    signs = (math.log1p(described), dwelt / math.sqrt(total or 1), reading.hit.named, math.log1p(total))
+    is_named = any(term in name for group in query.information for term in group)
+    # A longer task shares more with any skill, and so does the best of a larger library.
+    chance = math.log(min(max(library_size, _FEWEST_FITTED), _MOST_FITTED))
+    signs = (math.log1p(described), described / total, dwelt / math.sqrt(total), is_named, chance)
     odds = _BIAS + sum(weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True))
-    is_all_described = described >= _MOST_OF_A_TASK * total and (reading.hit.named > 0 or described >= _TELLING / 2)
-    names_its_format = reading.hit.named >= _MUCH_OF_A_NAME and not query.acronyms.isdisjoint(terms(reading.skill.name))
-    return odds > 0 or is_all_described or names_its_format
+    return odds > 0 or (reading.hit.named >= _MUCH_OF_A_NAME and not query.acronyms.isdisjoint(name))
 
 
 def contributors(
     hits: Sequence[SearchHit], query: WeightedQuery, index: Index, read: Read
 ) -> list[tuple[Reading, float]]:
     """Choose the best skill that fits, the best for each main sub-goal, and those that stand out, with confidence."""
-    best = next((hit for hit in hits[:_JUDGED] if fits(read(hit), query)), None)
+    best = next((hit for hit in hits[:_JUDGED] if fits(read(hit), query, index.size)), None)
     if best is None or best is not hits[0]:
         best = hits[0] if hits and _has_a_passage_on(read(hits[0]), query) else best
     if best is None:
@@ -57,7 +60,7 @@ def contributors(
     background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
     for hit in hits[:_MOST_SKILLS]:
         is_new = hit.score - background > _STANDS_OUT * (1 - background) and _identity(read(hit)) not in chosen
-        if is_new and fits(read(hit), query):
+        if is_new and fits(read(hit), query, index.size):
             chosen[_identity(read(hit))] = read(hit), (hit.score - background) / (1 - background)
     return list(chosen.values())
 
@@ -72,7 +75,7 @@ def _shared_information(reading: Reading, query: WeightedQuery) -> tuple[float, 
 
     Words count by how rare they are in skills at large, so that the size of this library doesn't matter.
     """
-    summary = set(terms(f"{reading.skill.name} {reading.skill.description}"))
+    summary = set(terms(f"{reading.skill.name} {purpose(reading.skill.description)}"))
     text = matches_in(
         reading.words, {term: None for group in query.information for term in group}, _TYPICAL_SKILL_TERMS
     )
@@ -104,6 +107,6 @@ def _other_leaders(best: SearchHit, query: WeightedQuery, index: Index, read: Re
         part = parse_query(goal, index)
         found = rank(part, index)
         served = {hit.directory for hit in found if hit.score >= _SERVES_TOO}
-        if found and served.isdisjoint(hit.directory for hit in leaders) and fits(read(found[0]), part):
+        if found and served.isdisjoint(hit.directory for hit in leaders) and fits(read(found[0]), part, index.size):
             leaders.append(found[0])
     return leaders[1:]

@@ -25,7 +25,7 @@ _ALLOWANCE = 0.28  # of the budget, times the confidence, for a skill that is no
 _SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as the best to get more
 _WORTH_ADDING = 0.04  # of the first anchor's score
 _OPTIONAL = 0.85  # of the budget, beyond which only what the surest skills need is added
-_LEAST_ROOM = 150  # tokens, for a further skill to be worth reading
+_LONGEST_INTRODUCTION = 200  # tokens
 _LEAST_TRIED = 64
 _SMALL_SECTION = 30  # tokens
 _COVERED_DISCOUNT = 0.8  # what is left of a term's weight once a chosen section has it
@@ -114,14 +114,17 @@ def select_sections(
     for skill in surest:
         if plan.excerpts[skill].chosen or _add_all(plan, skill) or _seed(plan, skill, query):
             _add_supporting(plan, skill, _conditions)
+    # The ranking's second choice is often the right one, so the agent gets to know of it before the budget is spent.
+    others = [plan.admit(one) for one in waiting if confidence[one.skill.directory] < 1]
+    for skill in others:
+        _introduce(plan, skill)
     for skill in surest:
         _add_procedures(plan, skill)
         _add_references(plan, skill)
     _raise_levels(plan, floor)
     plan.budget = int(budget * _OPTIONAL)
-    for reading in waiting:
-        if (sure := confidence[reading.skill.directory]) < 1 and plan.budget - plan.tokens > _LEAST_ROOM:
-            _sample(plan, plan.admit(reading), query, budget * _ALLOWANCE * sure)
+    for skill in others:
+        _sample(plan, skill, query, budget * _ALLOWANCE * confidence[plan.hits[skill].skill.directory])
     _cover(plan, query, [confidence[reading.skill.directory] ** _SHARPNESS for reading in plan.hits])
     for skill in surest:
         _add_supporting(plan, skill, _supporting_sections)
@@ -144,6 +147,15 @@ def _add_all(plan: _Plan, skill: int) -> bool:
     # In a skill that just fits, a notice may cost more than what it stands for.
     is_cut = bool(needless) and plan.add(skill, [one for one in content if one.index not in needless])
     return is_cut or plan.take(skill, plan.excerpts[skill].adding(section.index for section in content))
+
+
+def _introduce(plan: _Plan, skill: int) -> None:
+    """Add the first short section that says what a skill is for."""
+    for section in plan.excerpts[skill].graph.sections:
+        is_about_it = section.role in ("intent", "trigger") and is_content(section)
+        if is_about_it and plan.size(skill, plan.unit(skill, [section])) <= _LONGEST_INTRODUCTION:
+            plan.add(skill, [section])
+            return
 
 
 def _add_procedures(plan: _Plan, skill: int) -> None:
