@@ -50,7 +50,10 @@ def headed_blocks(file: Traversable, shapes: Sequence[re.Pattern[str]]) -> Itera
 def json_objects(file: Traversable, prefix: str = "item") -> Iterator[dict[str, Any]]:
     """Yield the objects of the array at `prefix`. Arrays or documents may follow each other, as in paged output."""
     with file.open("rb") as stream:
-        if stream.read(len(codecs.BOM_UTF8)) != codecs.BOM_UTF8:
+        start = stream.read(len(codecs.BOM_UTF8))
+        if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # as Windows PowerShell redirects output
+            raise BadInput(str(file), 1, "the file is UTF-16 text", "Save it as UTF-8.")
+        if start != codecs.BOM_UTF8:
             stream.seek(0)
         try:
             for item in ijson.items(stream, prefix, multiple_values=True):

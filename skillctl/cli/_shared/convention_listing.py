@@ -41,7 +41,7 @@ def as_text(found: "FoundConvention", placement: "Placement", *, from_reviews: b
     if not placement.is_new_skill:
         facts += f"; {'recorded in' if placement.recorded else 'would join'} {placement.name}"
     # Whatever would be stored of a person's own corrections is shown first, and whole.
-    said = list(dict.fromkeys(f"> {citation.said}" for citation in convention.comments))
+    said = [f"> {quotation}" for quotation in convention.quotations]
     quotes = map(one_line, said[:_QUOTED]) if from_reviews else said
     why = [one_line(f"Why: {convention.reason}")] if convention.reason else []
     return f"{found.id}  {convention.text}\n" + textwrap.indent(

@@ -15,7 +15,7 @@ from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.grouping import Group, group_points
 from skillctl.learn.conventions.points import Point
 from skillctl.learn.conventions.privacy import Censor
-from skillctl.skills.evidence.conventions import Citation, CodeExample, Convention
+from skillctl.skills.evidence.conventions import WITHHELD, Citation, CodeExample, Convention
 
 _CLOSE = 0.55
 """A comment that is this like the wording can lend it a reason or an example, or test it."""
@@ -130,7 +130,7 @@ def _held_back(wording: Point, close: Sequence[Point], censor: Censor) -> list[P
 
 
 def _quotation(point: Point, censor: Censor) -> str:
-    return point.sentence if censor.allows(point.sentence, [point.comment]) else "(withheld, as it may name a person)"
+    return point.sentence if censor.allows(point.sentence, [point.comment]) else WITHHELD
 
 
 def _as_reason(clause: str) -> str:

@@ -67,7 +67,7 @@ _REWORDINGS = tuple(
             r"add \2 to the \1",
         ),
         (r"^(?:every|each)\ ((?:\w+\ ){0,2}?\w+)\ needs\ (?!to\b)([^,;]+)$", r"give every \1 \2"),
-        (r"^no\ need\ for\ (.+)", r"leave out \1"),
+        (r"^(?:no\ need\ for|we\ (?:don't|do\ not)\ need)\ (?!to\b)(.+)", r"leave out \1"),
         (rf"^{_THIS}?(?:can|could|should)\ {_HEDGES}be\ (`[^`]+`)$", r"use \1"),
         (rf"^{_THIS}?(?:would|could)\ {_HEDGES}benefit\ from\ (.+)", r"add \1"),
         (rf"^(?:th(?:is|ese)\ )?should\ {_HEDGES}be\ ((?:behind|in|inside|under)\ .+)", r"put such code \1"),
@@ -144,7 +144,7 @@ def _order(words: str, *, is_question: bool) -> str | None:
             rest = _HAVE_A.sub("add", words[found.end() :])
             if _starts_with_a_verb(rest) or not _NO_ORDER.match(rest):
                 return instead + rest[0].lower() + rest[1:]
-            return None if instead else _order(rest, is_question=True) or _reworded(words)
+            return (None if instead else _order(rest, is_question=True)) or _reworded(words)
     if is_question:
         return None
     if _starts_with_a_verb(words) and not _IS_A_STATEMENT.match(words):

@@ -39,6 +39,7 @@ _POINTS_AT_A_PLACE = cue(
     | (?:^\w+|\b(?:to|in|for|with|on|from))\ that\ (?!the|an?\b|we\b|it\b|all\b|code\b) | \bthe\ (?:\d|doesn't|is\b)
     | \b(?:the\ same|as\ before|now|another|something|follow-?up|your\ (?:idea|thoughts|opinion))\b"""
 )
+_ALLOWS = cue(r"(?:\b(?:is|are)|'s)\ (?:perfectly\ |totally\ )?(?:fine|ok(?:ay)?|acceptable|allowed)\b")
 _GIVES_A_REASON = cue(
     r"""(?: otherwise | because | without | th(?:at|is)\ way
     | (?:it|they|this|that)\ (?:\w+\ )?(?:make|avoid|prevent|keep|break|cause|ensure|hang|leak)s? )\b .*[^:?]$"""
@@ -67,7 +68,8 @@ def points_in(comment: Comment) -> Iterator[Point]:
     for sentence, following in pairwise([*sentences_in(own_words(comment)), ""]):
         asked = as_imperative(sentence)
         if asked is None:
-            if not comment.is_reply and not cues.SMALL_TALK.search(sentence) and (stance := key_terms(sentence)):
+            is_objection = not (comment.is_reply or cues.SMALL_TALK.search(sentence) or _ALLOWS.search(sentence))
+            if is_objection and (stance := key_terms(sentence)):
                 yield Point(comment, sentence, stance, is_request=False)
         elif stance := key_terms(asked.text):
             is_principle = bool(cues.PRINCIPLE.search(sentence) or cues.RULE_IN_CONVERSATION.search(sentence))

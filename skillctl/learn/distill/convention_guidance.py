@@ -9,10 +9,13 @@ from textwrap import shorten
 from skillctl._core import escape as markdown
 from skillctl._core.text import counted
 from skillctl.learn.distill.guidance import Guidance
+from skillctl.library.search.terms import terms
 from skillctl.skills.evidence.conventions import CodeExample, Convention
 from skillctl.skills.fix.languages import language_of, language_title
 
 _LINKS = 3
+_QUOTED = 2
+_QUOTE_LENGTH = 200
 _LANGUAGES = 3
 _DESCRIPTION_LENGTH = 500
 _SAFE_LINK = re.compile(r"https?://[\w.:/#%?=&+~-]+", re.ASCII)
@@ -32,7 +35,7 @@ def with_conventions(guidance: Guidance | None, conventions: Sequence[Convention
 def _description(conventions: Sequence[Convention]) -> str:
     paths = [path for convention in conventions for path in convention.paths]
     languages = Counter(filter(None, map(language_of, paths))).most_common(_LANGUAGES)
-    kinds = " or ".join(language_title(language) for language, _ in languages)
+    kinds = " or ".join(", ".join(language_title(language) for language, _ in languages).rsplit(", ", 1))
     when = (
         f"Use when writing or reviewing {kinds} in this repository."
         if kinds
@@ -46,7 +49,16 @@ def _description(conventions: Sequence[Convention]) -> str:
 def _section(convention: Convention) -> str:
     why = f"Why: {markdown.escape(convention.reason)}" if convention.reason else ""
     parts = [f"## {markdown.escape(convention.text.rstrip('.'))}", why, *map(_example, convention.examples)]
-    return "\n\n".join(filter(None, [*parts, _sources(convention)]))
+    return "\n\n".join(filter(None, [*parts, _sources(convention), *_quotations(convention)]))
+
+
+def _quotations(convention: Convention) -> list[str]:
+    """Quote what else was said, where no reason or example shows when the sentence applies."""
+    if convention.reason or convention.examples:
+        return []
+    known = set(terms(convention.text))
+    others = [said for said in convention.quotations if len(set(terms(said)) - known) > 1]
+    return [f"> {markdown.escape(shorten(said, _QUOTE_LENGTH, placeholder='…'))}" for said in others[:_QUOTED]]
 
 
 def _example(example: CodeExample) -> str:
@@ -59,6 +71,8 @@ def _sources(convention: Convention) -> str:
     """Say how often and where it came up. The held-back comments count, but give the skill nothing else."""
     directory = commonpath([dirname(path.lstrip("/")) for path in convention.paths]) if convention.paths else ""
     where = f", under {markdown.code(f'{directory}/')}" if directory else ""
+    if len(convention.paths) == 1:
+        where = f", in {markdown.code(convention.paths[0])}"
     links = [citation.link for citation in convention.comments if _SAFE_LINK.fullmatch(citation.link)][:_LINKS]
     cited = ", ".join(f"[{number}]({link})" for number, link in enumerate(links, 1))
     return f"This was asked for {counted(len(convention.comment_ids), 'time')}{where}{f' ({cited})' * bool(cited)}."

@@ -1,5 +1,6 @@
 """Review comments from a file, as `gh api --paginate repos/OWNER/NAME/pulls/comments` saved them."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -19,6 +20,8 @@ from skillctl.learn.mine.reviews import TEAM, ReviewScan, is_in_scope
 from skillctl.learn.mine.sites import Changeset
 
 _REMEDY = "Save them with `gh api --paginate repos/OWNER/NAME/pulls/comments > FILE`."
+_GITHUB_ERROR = re.compile(r'\{\s*"message":\s*"([\w ]+)[^{}]*\}\s*$')
+_TAIL_BYTES = 2000
 _SHAPES = ("item", "item.item", "")
 """Pages one after another, pages in an array as with --slurp, or a comment on each line as with --jq '.[]'."""
 
@@ -33,14 +36,16 @@ def scan_saved_reviews(
         if review.id in seen:  # a page can shift while it is read
             continue
         seen.add(review.id)
+        if not is_in_scope(review, scope) or time_of(review) < (scope.since or 0):
+            continue
         scan.read += 1
-        is_wanted = is_in_scope(review, scope) and (not team_only or review.association in TEAM)
-        if is_wanted and time_of(review) >= (scope.since or 0) and scan.add_comment(review) and head:
+        if (not team_only or review.association in TEAM) and scan.add_comment(review) and head:
             _add_suggestion(scan, project.git, review, head)
     return scan
 
 
 def _comments_in(file: Path) -> Iterator[ReviewComment]:
+    _refuse_a_failed_download(file)
     for shape in _SHAPES:
         items = json_objects(file, shape)
         if (first := next(items, None)) is None:
@@ -53,6 +58,15 @@ def _comments_in(file: Path) -> Iterator[ReviewComment]:
                 raise BadInput(str(file), 1, f"entry {number:,} is not a review comment", _REMEDY) from None
             yield review
         return
+
+
+def _refuse_a_failed_download(file: Path) -> None:
+    """Raise if the file ends in GitHub's error, which `gh` writes after the pages that it got."""
+    with file.open("rb") as stream:
+        stream.seek(max(file.stat().st_size - _TAIL_BYTES, 0))
+        error = _GITHUB_ERROR.search(stream.read().decode(errors="replace"))
+    if error:
+        raise BadInput(str(file), 1, f"the download ended in GitHub's error: {error[1]}", _REMEDY)
 
 
 def _add_suggestion(scan: ReviewScan, git: Git, review: ReviewComment, head: str) -> None:

@@ -7,6 +7,7 @@ from skillctl._core.records import Record
 
 SUFFIX = ".convention"
 """Ends the stem of a convention's file, which lies among the skill's receipts."""
+WITHHELD = "(withheld, as it may name a person)"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,10 @@ class Convention:
     examples: tuple[CodeExample, ...] = ()
     comments: tuple[Citation, ...] = ()
     held_back: tuple[str, ...] = ()
+
+    @property
+    def quotations(self) -> list[str]:
+        return list(dict.fromkeys(citation.said for citation in self.comments if citation.said != WITHHELD))
 
     @property
     def comment_ids(self) -> set[str]:

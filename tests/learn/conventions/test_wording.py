@@ -97,8 +97,16 @@ def test_comments_group_by_their_point_and_one_offs_go():
     ) == {"Go through the repository layer.": [0, 2, 4], "Avoid magic numbers.": [3, 5]}
 
 
-def test_opposite_orders_support_nothing():
-    assert groups("Use `unittest` instead of `pytest`.", "Use `pytest` instead of `unittest`.") == {}
+@pytest.mark.parametrize(
+    "said",
+    [
+        ("Use `unittest` instead of `pytest`.", "Use `pytest` instead of `unittest`."),
+        ("Add a changeset for documentation changes.", "We do not need a changeset for documentation changes."),
+        ("Avoid magic numbers.", "Magic numbers are fine here.", "I think magic numbers are OK."),
+    ],
+)
+def test_the_opposite_supports_nothing(said):
+    assert groups(*said) == {}
 
 
 def test_a_point_on_two_pull_requests_outranks_one_that_a_single_review_repeats():

@@ -98,6 +98,24 @@ def test_another_file_is_an_error_that_names_it(saved, skillctl, text):
     assert (done.code, "comments.json" in done.err) == (1, True)
 
 
+@pytest.mark.parametrize(
+    ("ending", "encoding", "cause"),
+    [('{"message":"API rate limit exceeded.","status":"403"}', "utf-8", "rate limit"), ("", "utf-16", "UTF-16")],
+)
+def test_a_download_that_went_wrong_is_refused_with_the_cause(saved, skillctl, ending, encoding, cause):
+    source = saved(*SAID)
+    source[-1].write_text(json.dumps(saved.hub.comments) + ending, encoding=encoding)
+    done = skillctl("mine", *source)
+    assert (done.code, cause in done.err) == (1, True)
+
+
+def test_a_sentence_without_a_reason_comes_with_what_reviewers_said(repo, saved, mine, skillctl):
+    source = saved("Edit `schema.yaml`.", "This file is generated, please change `schema.yaml`")
+    mine(*source, "--take", mine(*source)["conventions"][0]["id"], "--as", "data-access")
+    skillctl("distill", "data-access")
+    assert "> This file is generated" in repo.read(SKILL)
+
+
 def test_a_point_about_a_person_or_with_a_secret_is_left_out(saved, mine):
     token = "ghp_" + "wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx"
     listing = mine(*saved(*["Ask Priyanka before changing invoices.", f"Use the deploy token {token}."] * 2))
