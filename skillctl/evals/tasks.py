@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from random import Random
 from typing import Any
 
 from skillctl._core.documents.passages import Part, Passage, without_markers
@@ -51,10 +52,11 @@ def write_tasks(
         known = [*seen, *(task.prompt for task in tasks)]
         missing = count - len(tasks)
         sizes = [min(BATCH, missing - start) for start in range(0, missing, BATCH)]
-        requests = [
-            (size, _request(part, size, guidance, known, _focus(number, len(sizes)), f"{purpose} {attempt}"))
-            for number, size in enumerate(sizes, 1)
-        ]
+        sample, requests = f"{purpose} {attempt}", []
+        for number, size in enumerate(sizes, 1):
+            # A small model copies the requests that it is told to avoid. Then it gets passages to ask about instead.
+            focus = _some_passages(part, size, f"{sample} {number}") if empty_tries else _focus(number, len(sizes))
+            requests.append((size, _request(part, size, guidance, () if empty_tries else known, focus, sample)))
         try:
             batches = model.map(lambda sized: _ask(model, part, *sized), requests)
         except BadReply:
@@ -76,6 +78,13 @@ def _focus(number: int, batches: int) -> str:
     Batches written at the same time can't see each other, so each is sent to its own stretch of the text.
     """
     return prompt(__package__, "tasks-focus", number=number, batches=batches) if batches > 1 else ""
+
+
+def _some_passages(part: Part, count: int, seed: str) -> str:
+    """Name passages at random, and the same ones in a rerun, whose reply is then cached."""
+    passages = [passage for passage in part.passages if not passage.text.startswith("#")] or part.passages
+    chosen = Random(seed).sample(passages, min(count, len(passages)))
+    return prompt(__package__, "tasks-passages", passages=", ".join(f"[p{passage.number}]" for passage in chosen))
 
 
 def _request(part: Part, size: int, guidance: str, known: Sequence[str], focus: str, sample: str) -> Request:

@@ -66,6 +66,23 @@ def test_when_later_rounds_collapse_the_earlier_one_is_chosen(repo, study, serve
     assert "The last round's fell to 0.05" in candidate(repo).report
 
 
+def test_a_challenger_that_copies_the_taken_requests_is_given_passages_instead(study, server):
+    model = ScriptedModel()
+
+    def script(call):
+        if role_of(call) != "challenger" or not re.search(r"are taken|\[p\d+\]", call.user):
+            return model(call)
+        lines = [
+            call.system.partition(f"{marker} ")[2].partition("\n")[0] for marker in re.findall(r"\[p\d+\]", call.user)
+        ]
+        services = services_in("\n".join(lines) or call.user)[: int(re.search(r"Write (\d+) new", call.user)[1])]
+        return {"tasks": [model.task(service, call) for service in services]}
+
+    server.script = script
+    (part,) = study("--format", "json").json["parts"]
+    assert [played["tasks"] for played in part["rounds"]] == [2, 2]
+
+
 def test_replay_keeps_the_hardest_failure_and_the_easiest_success():
     grades = {"near": (True, False), "far": (True, False, False), "long": (True, True), "short": (True,)}
     played = Round(tuple(Attempt(PromptCase(name, name), "", met) for name, met in grades.items()), ())
