@@ -1,5 +1,6 @@
 """The cases that a skill carries in its own `evals/` directory, in the layout of the Agent Skills evaluation guide."""
 
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from typing import Any
 
@@ -22,7 +23,7 @@ def read_spec_cases(skill: Skill) -> tuple[list[PromptCase | TriggerCase], list[
     """Read a skill's evals.json. Returns the cases, and a note for each that is left out."""
     if EVALS_JSON not in skill.files:
         return [], []
-    record = records.load(skill.files[EVALS_JSON].data, skill.path_of(EVALS_JSON), "standard-evals")
+    record = _load(skill.files[EVALS_JSON].data, skill.path_of(EVALS_JSON))
     cases: list[PromptCase | TriggerCase] = []
     names, left_out = set(), []
     for index, entry in enumerate(record.data["evals"]):
@@ -38,6 +39,19 @@ def read_spec_cases(skill: Skill) -> tuple[list[PromptCase | TriggerCase], list[
         except _Unsupported as error:
             left_out.append(f"{name} is left out: {error}")
     return cases, left_out
+
+
+def _load(source: bytes, path: str) -> Record:
+    """Load evals.json, which is also saved as a bare array of cases, and with `task` for `prompt`."""
+    source = source.removeprefix(BOM_UTF8)
+    if source.lstrip().startswith(b"["):
+        source = b'{"evals": %b}' % source  # on the same lines, so that errors point at the right one
+    record = records.parse(source, path)
+    entries = record.data.get("evals")
+    for entry in entries if isinstance(entries, list) else ():
+        if isinstance(entry, dict) and "task" in entry:
+            entry.setdefault("prompt", entry["task"])
+    return records.validate(record, "standard-evals")
 
 
 def _prompt_case(name: str, index: int, record: Record, skill: Skill) -> PromptCase | None:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from skillctl._core.errors import SkillctlError
+from skillctl._core.errors import BadInput, SkillctlError
 from skillctl._core.filetree import File
 from skillctl.evals.judge import broken_assertions
 from skillctl.evals.spec_cases import EVALS_JSON, read_spec_cases
@@ -272,3 +272,16 @@ def test_a_hook_loads_no_engine_for_a_skill_without_holdouts(repo):
     assert [
         name for name in ("skillctl.learn.distill", "skillctl.checks.screen", "skillctl.model") if name in imported
     ] == []
+
+
+def test_a_bare_array_holds_the_same_cases():
+    def read(text):
+        return read_spec_cases(Skill("sums", {EVALS_JSON: File(text.encode())}))
+
+    case = {"id": 1, "assertions": [{"id": "1.1", "text": "Says 4"}]}
+    wanted = read(json.dumps({"evals": [{**case, "prompt": "2 + 2"}]}))
+    assert len(wanted[0]) == 1
+    assert read(json.dumps([{**case, "prompt": "2 + 2"}])) == wanted
+    assert read("\ufeff\r\n" + json.dumps([{**case, "task": "2 + 2"}])) == wanted
+    with pytest.raises(BadInput, match=r"evals\.json:3: .*lacks prompt"):
+        read('[\n{"prompt": "a"},\n{"id": 2}\n]')
