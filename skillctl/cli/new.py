@@ -17,14 +17,23 @@ from skillctl.cli._shared import options, output
 @click.option("--description", metavar="TEXT", help="What the skill does, and when an agent should use it.")
 @click.option(
     "--from",
-    "source",
+    "sources",
+    multiple=True,
     metavar="SOURCE",
     help="Import a skill's directory; a file such as AGENTS.md or a Cursor rule; or a git remote, as URL@REF.",
 )
-@click.option("--section", metavar="HEADING", help="With --from FILE: import only this section.")
+@click.option(
+    "--section",
+    "sections",
+    metavar="HEADING",
+    multiple=True,
+    help="With --from FILE: import only this section. Repeatable.",
+)
 @click.option("--path", metavar="DIR", help="With --from URL@REF: the skill's directory there. [default: by NAME]")
 @options.output_format()
-def command(name: str, description: str | None, source: str | None, section: str | None, path: str | None) -> None:
+def command(
+    name: str, description: str | None, sources: tuple[str, ...], sections: tuple[str, ...], path: str | None
+) -> None:
     """Start a candidate by hand, or import one.
 
     \b
@@ -34,22 +43,29 @@ def command(name: str, description: str | None, source: str | None, section: str
       skillctl new testing --from AGENTS.md --section Testing
       skillctl new pdf --from https://github.com/anthropics/skills@main --path skills/pdf
     """
+    from skillctl.proposals.candidates import live_candidate
     from skillctl.proposals.upstream.remote import is_remote, without_credentials
 
+    if len(sources) > 1:
+        raise WrongUsage("--from takes one source", "Import each under a name of its own.")
+    source = sources[0] if sources else None
     local = Path(source) if source is not None and os.path.exists(source) else None  # noqa: PTH110 - any text is asked
     if source is not None and local is None and not is_remote(source):
         raise WrongUsage(f"--from {without_credentials(source)} does not exist", "Give a directory, a file or URL@REF.")
-    if section is not None and not (local and not local.is_dir()):
+    if sections and not (local and not local.is_dir()):
         raise WrongUsage("--section is a part of a file", "Add --from FILE.")
     if path is not None and (source is None or local):
         raise WrongUsage("--path is a directory in a git remote", "Add --from URL@REF.")
     project = open_project()
+    replaced = live_candidate(project, name)
     if source and local is None:
         _import_remote(project, name, source, path, description)
     elif local and not local.is_dir():
-        _import_file(project, name, local, section, description)
+        _import_file(project, name, local, sections, description)
     else:
         _start(project, name, local, description)
+    if replaced:
+        output.note(f"This replaces the earlier candidate. `skillctl log {name}` lists it, and `rollback` restores it.")
 
 
 def _start(project: Project, name: str, source: Path | None, description: str | None) -> None:
@@ -78,13 +94,15 @@ def _import_remote(project: Project, name: str, source: str, path: str | None, d
     output.next_step(f"read it, then `skillctl propose {name}`")
 
 
-def _import_file(project: Project, name: str, file: Path, section: str | None, description: str | None) -> None:
+def _import_file(project: Project, name: str, file: Path, sections: tuple[str, ...], description: str | None) -> None:
     from skillctl.cli._shared.candidates import candidate_json, candidate_line
     from skillctl.proposals.edit.import_instructions import import_instructions
 
-    imported = import_instructions(project, name, file, section, description)
+    imported = import_instructions(project, name, file, sections, description)
     data = {**candidate_json(imported.candidate), "left_out": [], "globs": list(imported.globs)}
     output.result(data, candidate_line(imported.candidate))
+    if imported.is_description_guessed:
+        output.note("The description is made from the text. Agents choose a skill by it, so improve it in meta.json.")
     if imported.other_keys:
         output.note(f"A skill has no place for these keys: {', '.join(imported.other_keys)}.")
     output.note(f"{file} is unchanged. Once the skill is adopted, remove from it what agents need not always read.")

@@ -1,6 +1,7 @@
 import pytest
 
 from skillctl.skills import agent_index, frontmatter
+from skillctl.skills.markdown import parse
 
 BODY = "# Components\n\n- Use named exports.\n"
 GUIDE = """# CLAUDE.md
@@ -111,3 +112,54 @@ def test_what_cannot_be_imported_says_why_and_writes_nothing(repo, skillctl, tex
     repo.write({"CLAUDE.md": text})
     done = skillctl("new", "rules", "--from", "CLAUDE.md", *options)
     assert (done.code, message in done.err, (repo.root / ".agents/candidates/rules").exists()) == (code, True, False)
+
+
+def test_a_second_import_replaces_nothing_unannounced(imported, repo, skillctl):
+    imported("CLAUDE.md", GUIDE)
+    repo.write({".agents/candidates/rules/notes.md": "Mine.\n", ".cursorrules": BODY})
+    done = skillctl("new", "rules", "--from", ".cursorrules")
+    assert (done.code, "exists already" in done.err) == (1, True)
+    assert repo.read(".agents/candidates/rules/notes.md") == "Mine.\n"
+    assert skillctl("new", "both", "--from", ".cursorrules", "--from", "CLAUDE.md").code == 2
+    repo.write({"old/SKILL.md": "---\nname: old\ndescription: Old.\n---\nText.\n"})
+    assert "replaces the earlier candidate" in skillctl("new", "rules", "--from", "old").err
+
+
+def test_several_sections_come_once_each_in_the_order_of_the_file(imported):
+    _, body = imported("CLAUDE.md", GUIDE, "--section=Deploying", "--section=Slow tests", "--section=Testing")
+    headings = [block.label for block in parse(body).blocks if block.kind == "heading"]
+    assert (headings, body.count("[g]: ")) == (["🧪 Testing", "Slow tests", "Deploying"], 1)
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "description"),
+    [
+        ("a.mdc", f"---\nglobs:\nalwaysApply: false\n---\n{BODY}", "Components. Use when asked for it by name."),
+        ("a.instructions.md", BODY, "Components. Use when asked for it by name."),
+        ("a.mdc", f"---\nglobs: **/*\n---\n{BODY}", "Components. Use for any task in this repository."),
+        (
+            ".cursorrules",
+            "1. Use **Next.js** pages. No more.\n",
+            "Use Next.js pages. Use for any task in this repository.",
+        ),
+        (
+            "web/.cursor/rules/a.mdc",
+            f"---\nglobs: *.ts, !*.test.ts\n---\n{BODY}",
+            "Components. Use when working on files that match web/**/*.ts, except web/**/*.test.ts.",
+        ),
+    ],
+)
+def test_a_made_description_says_what_and_when(imported, path, text, description):
+    assert imported(path, text)[0]["description"] == description
+
+
+def test_reference_links_are_spelled_from_the_root(imported, repo):
+    repo.write({"api/NOTES.md": "Notes.\n"})
+    _, body = imported("api/CLAUDE.md", "See [the notes][n], [n][] and [n].\n\n[n]: NOTES.md\n")
+    assert body == "See the notes (`api/NOTES.md`), n (`api/NOTES.md`) and n (`api/NOTES.md`).\n"
+
+
+def test_a_directory_without_a_skill_says_what_to_give(repo, skillctl):
+    repo.write({".cursor/rules/a.mdc": BODY})
+    assert "one instruction file" in skillctl("new", "rules", "--from", ".cursor/rules").err
+    assert "--from .@REF" in skillctl("new", "rules", "--from", ".").err

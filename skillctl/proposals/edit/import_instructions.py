@@ -14,8 +14,7 @@ from skillctl._core.repository import Project
 from skillctl._core.text import decode, plain
 from skillctl.checks.screen.run import Profile, screen_text
 from skillctl.proposals.candidate_format import Candidate
-from skillctl.proposals.candidates import save_candidate
-from skillctl.proposals.edit.new import LONGEST_DESCRIPTION, check_description
+from skillctl.proposals.edit.new import LONGEST_DESCRIPTION, check_description, save_new
 from skillctl.proposals.edit.rule_header import RuleHeader, split_header
 from skillctl.skills.agent_index import without_index
 from skillctl.skills.markdown import Block, CodeSpan, Link, parse
@@ -25,9 +24,14 @@ from skillctl.skills.package import build_package
 _HOST_DIRS = re.compile(r"(?:^|/)\.(?:cursor|github|claude|codex|gemini)(?:/.*)?$")
 _SCOPED_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md", ".cursorrules")
 _INCLUDE = re.compile(r"(?<![\w`/@])@((?:\.{1,2}/)*[\w-][\w./-]*\w)")
-_INLINE_LINK = re.compile(r"!?\[(.*)\]\(.*\)", re.DOTALL)
-_DEFINITION = re.compile(r"^ {0,3}(\[[^\]\n]+\]):[ \t]*\S.*$", re.MULTILINE)
+_ON_REQUEST = (".mdc", ".instructions.md")
+"""Hosts load such a file only when it is named, unless its header says when."""
+_LINK = re.compile(r"!?\[(.*)\]\(.*\)|!?\[(.*?)\](?:\[[^\]]*\])?", re.DOTALL)
+_DEFINITION = re.compile(r"^ {0,3}(\[[^\]\n]+\]):[ \t]*<?([^\s>]+).*$", re.MULTILINE)
 _ELSEWHERE = re.compile(r"(?!mdc:)[a-z][a-z\d+.-]*:|#|//|$", re.IGNORECASE)
+_MARKUP = re.compile(r"<[^<>\n]*>|[<>`]|\*\*|^[ \t]*\d+[.)] ", re.MULTILINE)
+_SENTENCE = re.compile(r"\w.*?(?:[.!?](?=\s)|。|$)", re.MULTILINE)
+_LONGEST_SENTENCE = 200
 _TOPICS = 8
 _GLOBS_NAMED = 6
 
@@ -38,10 +42,11 @@ class Imported:
     globs: Sequence[str]
     other_keys: Sequence[str]
     """The header's keys that a skill has no place for."""
+    is_description_guessed: bool
 
 
 def import_instructions(
-    project: Project, name: str, file: Path, section: str | None, description: str | None
+    project: Project, name: str, file: Path, sections: Sequence[str], description: str | None
 ) -> Imported:
     """Make a candidate of a file's instructions. The file itself stays as it is."""
     check_description(description)
@@ -51,7 +56,7 @@ def import_instructions(
             f"{shown} is a skill already", "Give --from its directory, so that its other files come too."
         )
     header, body = split_header(plain(decode(file.read_bytes(), shown)), shown)
-    body = without_index(body) if section is None else _section(without_index(body), section, shown)
+    body = _sections(without_index(body), sections, shown) if sections else without_index(body)
     if not _INCLUDE.sub("", "".join(body[b.start : b.end] for b in parse(body).blocks if b.kind != "heading")).strip():
         raise BadInput(shown, 1, "there are no instructions here", "If it only includes another file, import that one.")
     _screen(project, file, body)
@@ -61,24 +66,33 @@ def import_instructions(
     # A file in a subproject, or in a subproject's .cursor/, speaks only of that subproject.
     scope = _HOST_DIRS.sub("", directory)
     globs = _scoped(header.globs, scope) if scope != directory or file.name in _SCOPED_FILES else list(header.globs)
+    work = escape.disable_load_commands(_with_plain_paths(project, body, directory, scope).strip("\n")) + "\n"
+    stated = "" if sections else header.description
     meta = Meta(
         name,
-        description or _description(name, header, body, globs, is_section=section is not None),
-        origin={"kind": "import", "from": file.name, **({"section": section} if section else {})},
+        description or _description(stated or _subject(work), _when(file, header, globs, is_section=bool(sections))),
+        origin={"kind": "import", "from": file.name, **({"section": ", ".join(sections)} if sections else {})},
         # Cursor ignores the globs of a rule that always applies, while `paths` would hold the skill back.
         frontmatter={"paths": globs} if globs and not header.always_applies else {},
     )
-    work = escape.disable_load_commands(_with_plain_paths(project, body, directory, scope).strip("\n")) + "\n"
-    note = f"Imported from {file.name}"
-    candidate = save_candidate(project, name, build_package(meta, work, ""), made_by="new", note=note)
-    return Imported(candidate, globs, header.other_keys)
+    candidate = save_new(project, name, build_package(meta, work, ""), f"Imported from {file.name}")
+    return Imported(candidate, globs, header.other_keys, is_description_guessed=not (description or stated))
 
 
 def _scoped(globs: Sequence[str], scope: str) -> list[str]:
     if not scope:
         return list(globs)
-    # A glob without a slash matches at any depth.
-    return [f"{scope}/{'' if '/' in glob else '**/'}{glob.lstrip('/')}" for glob in globs] or [f"{scope}/**"]
+
+    def below(glob: str) -> str:
+        return f"{scope}/{'' if '/' in glob else '**/'}{glob.lstrip('/')}"  # without a slash, it matches at any depth
+
+    wanted, excluded = _by_sign(globs)
+    return [*([below(glob) for glob in wanted] or [f"{scope}/**"]), *(f"!{below(glob)}" for glob in excluded)]
+
+
+def _by_sign(globs: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Split globs into those that select files and those that exclude them, without their `!`."""
+    return [glob for glob in globs if glob[0] != "!"], [glob[1:] for glob in globs if glob[0] == "!"]
 
 
 def _screen(project: Project, file: Path, body: str) -> None:
@@ -90,9 +104,21 @@ def _screen(project: Project, file: Path, body: str) -> None:
         refuse_errors(screen_text(text, file.as_posix(), Profile.SKILL, project.settings))
 
 
-def _section(text: str, wanted: str, path: str) -> str:
-    """Cut out a section with its subsections, and raise its headings to start from the top level."""
+def _sections(text: str, wanted: Sequence[str], path: str) -> str:
+    """Cut out sections with their subsections, in the file's order, and raise each to start from the top level."""
     headings = [block for block in parse(text).blocks if block.kind == "heading"]
+    parts, end = [], 0
+    for top in sorted(_find_heading(headings, title, path) for title in wanted):
+        if top.start >= end:  # or else the one before holds it
+            end = next((b.start for b in headings if b.start > top.start and b.level <= top.level), len(text))
+            raised = [(b.start, b.end, _heading(text, b, top.level)) for b in headings if top.start <= b.start < end]
+            parts.append(_replaced(text[:end], raised)[top.start :])
+    cut = "".join(parts)
+    outside = (line for line in _DEFINITION.finditer(text) if line[0] not in cut)
+    return "\n".join([cut, *(line[0] for line in outside if line[1].lower() in cut.lower())])
+
+
+def _find_heading(headings: Sequence[Block], wanted: str, path: str) -> Block:
     exact = [block for block in headings if block.label == wanted.lstrip("# ").strip()]
     found = exact or [block for block in headings if _letters(block.label) == _letters(wanted)]
     if not found:
@@ -100,12 +126,7 @@ def _section(text: str, wanted: str, path: str) -> str:
         raise SkillctlError(f"{path} has no heading {wanted!r}", f"Its headings are: {known}.")
     if len(found) > 1:
         raise SkillctlError(f"{path} has {len(found)} headings {wanted!r}", "Rename one, or import the section above.")
-    top = found[0]
-    end = next((block.start for block in headings if block.start > top.start and block.level <= top.level), len(text))
-    inside = [block for block in headings if top.start <= block.start < end]
-    section = _replaced(text[:end], [(b.start, b.end, _heading(text, b, top.level)) for b in inside])[top.start :]
-    outside = _DEFINITION.finditer(f"{text[: top.start]}\n{text[end:]}")
-    return "\n".join([section, *(line[0] for line in outside if line[1].lower() in section.lower())])
+    return found[0]
 
 
 def _heading(text: str, block: Block, top: int) -> str:
@@ -128,15 +149,19 @@ def _with_plain_paths(project: Project, text: str, directory: str, scope: str) -
 
     document, lines, changes = parse(text), text.split("\n"), []
     for link in document.links:
-        inline = _INLINE_LINK.fullmatch(text, link.start, link.end)
-        if inline and not _ELSEWHERE.match(link.target):
+        written = _LINK.fullmatch(text, link.start, link.end)
+        if written and not _ELSEWHERE.match(link.target):
+            label = written[1] or written[2] or ""
             path = resolved(link.target) or link.target.removeprefix("mdc:")
-            is_its_name = path.endswith(inline[1].strip("`").removeprefix("./"))
-            changes.append(
-                (link.start, link.end, escape.code(path) if is_its_name else f"{inline[1]} ({escape.code(path)})")
-            )
+            is_its_name = path.endswith(label.strip("`").removeprefix("./"))
+            end = link.end + 2 * text.startswith("[]", link.end)  # the parser leaves these out of `[name][]`
+            changes.append((link.start, end, escape.code(path) if is_its_name else f"{label} ({escape.code(path)})"))
     spans: list[Block | CodeSpan | Link] = [*document.code_blocks, *document.code_spans, *document.links]
     literal = [(span.start, span.end) for span in spans]
+    spelled_out = {link.target for link in document.links if not _ELSEWHERE.match(link.target)}
+    for found in _DEFINITION.finditer(text):
+        if found[2] in spelled_out and not any(start <= found.start() < end for start, end in literal):
+            changes.append((found.start(), found.end() + 1, ""))
     for found in _INCLUDE.finditer(text):
         if not any(start <= found.start() < end for start, end in literal) and (included := resolved(found[1])):
             is_alone = lines[document.line(found.start()) - 1].strip() == found[0]
@@ -154,21 +179,32 @@ def _replaced(text: str, changes: Sequence[tuple[int, int, str]]) -> str:
     return "".join(pieces) + text[done:]
 
 
-def _description(name: str, header: RuleHeader, body: str, globs: Sequence[str], *, is_section: bool) -> str:
-    """Say what the skill is about and when it applies. Most hosts know no globs, so the words name them too."""
-    titles = [block.label.strip(" .:") for block in parse(body).blocks if block.kind == "heading"]
-    titles = [
-        title for title in dict.fromkeys(titles) if _letters(title) and not title.lower().endswith((".md", ".mdc"))
-    ]
-    what = "" if is_section else header.description
-    if not what:
-        first, *topics = titles or [name.replace("-", " ").capitalize()]
-        what = f"{first}: {', '.join(topics[:_TOPICS])}" if topics else first
+def _subject(text: str) -> str:
+    """Say what a text is about: by its headings, or else by its first sentence."""
+    blocks = parse(text).blocks
+    titles = dict.fromkeys(block.label.strip(" .:") for block in blocks if block.kind == "heading")
+    if telling := [title for title in titles if _letters(title) and not title.lower().endswith((".md", ".mdc"))]:
+        first, *topics = telling
+        return f"{first}: {', '.join(topics[:_TOPICS])}" if topics else first
+    prose = (text[block.start : block.end] for block in blocks if block.kind in ("paragraph", "list", "quote"))
+    sentence = _SENTENCE.search(_MARKUP.sub("", "\n".join(prose)))
+    return shorten(sentence[0], _LONGEST_SENTENCE, placeholder="…").rstrip(":,;") if sentence else "Instructions"
+
+
+def _when(file: Path, header: RuleHeader, globs: Sequence[str], *, is_section: bool) -> str:
+    """Say when the skill applies. Most hosts know no globs, so the words name them too."""
+    is_on_request = file.name.endswith(_ON_REQUEST) and not (header.always_applies or header.has_globs)
+    if is_on_request and not header.description:
+        return "Use when asked for it by name."
     if globs:
-        when = f"Use when working on files that match {', '.join(globs[:_GLOBS_NAMED])}."
-    elif is_section:
-        when = "Use when a task in this repository involves that."
-    else:
-        when = "" if header.description and not header.always_applies else "Use for any task in this repository."
+        wanted, excluded = (", ".join(some[:_GLOBS_NAMED]) for some in _by_sign(globs))
+        files = f"files that match {wanted}" if wanted else "any file"
+        return f"Use when working on {files}, except {excluded}." if excluded else f"Use when working on {files}."
+    if is_section:
+        return "Use when a task in this repository involves that."
+    return "" if header.description and not header.always_applies else "Use for any task in this repository."
+
+
+def _description(what: str, when: str) -> str:
     what = shorten(what, max(LONGEST_DESCRIPTION - len(when) - 2, 100), placeholder="…")
     return f"{what if what.endswith(tuple('.!?。…')) else what + '.'} {when}"[:LONGEST_DESCRIPTION].strip()

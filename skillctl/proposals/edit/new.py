@@ -39,20 +39,34 @@ def start_skill(project: Project, name: str, description: str | None) -> Candida
     title = name.replace("-", " ").capitalize()
     meta = Meta(name, description or f"{title}. Use when a task calls for it.")
     work, persona = template(WORK, title), template(PERSONA, title)
+    return save_new(project, name, build_package(meta, work, persona), "Started by hand")
+
+
+def save_new(project: Project, name: str, skill: Skill, note: str) -> Candidate:
+    """Save a candidate under a name that no skill has yet."""
     with project.locked():
         if current_skill(project, name):
-            raise SkillctlError(f"{name} exists already", f"Edit its files, or use `skillctl correct {name}`.")
-        return save_candidate(project, name, build_package(meta, work, persona), made_by="new", note="Started by hand")
+            remedy = f"Edit its files, use `skillctl correct {name}`, or choose another name."
+            raise SkillctlError(f"{name} exists already", remedy)
+        return save_candidate(project, name, skill, made_by="new", note=note)
 
 
 def import_skill(project: Project, name: str, directory: Path, description: str | None) -> tuple[Candidate, list[str]]:
     """Import a plain skill, a package or a dot-skill package. Also returns the files that were left out."""
     check_description(description)
+    if not any((directory / file).exists() for file in (SKILL_MD, WORK)):
+        raise SkillctlError(f"{directory.as_posix()} holds no skill", _what_to_give(directory))
     files, left_out = _read_source(directory.resolve())
     skill, ignored = as_ours(project, Skill(name, files, directory.as_posix()), description)
     note = f"Imported from {directory.resolve().name}"
     candidate = save_candidate(project, name, judged_here(project, skill), made_by="new", note=note)
     return candidate, sorted({*left_out, *ignored})
+
+
+def _what_to_give(directory: Path) -> str:
+    if (directory / ".git").exists() or (directory / "HEAD").is_file():
+        return f"To import from this git repository, add a branch or tag: --from {directory.as_posix()}@REF."
+    return f"Give one instruction file, or a directory with a {SKILL_MD}, or with a {WORK} and a {META}."
 
 
 def as_ours(project: Project, skill: Skill, description: str | None) -> tuple[Skill, list[str]]:

@@ -28,6 +28,8 @@ class RuleHeader:
     """Empty if the rule is for every file."""
     always_applies: bool = False
     other_keys: tuple[str, ...] = ()
+    has_globs: bool = False
+    """Also true of a glob for every file."""
 
 
 def split_header(text: str, path: str) -> tuple[RuleHeader, str]:
@@ -44,6 +46,7 @@ def split_header(text: str, path: str) -> tuple[RuleHeader, str]:
         globs=() if _EVERYTHING.intersection(globs) else tuple(dict.fromkeys(globs)),
         always_applies=_COMMENT.sub("", entries.pop("alwaysApply", "")).strip(" \n\"'").lower() == "true",
         other_keys=tuple(entries),
+        has_globs=bool(globs),
     )
     return header, text[found.end() :]
 
