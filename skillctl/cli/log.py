@@ -34,12 +34,19 @@ def command(name: str) -> None:
     if (project.root / (directory := project.settings.skill_dir(name))).is_symlink():
         output.note(f"{directory} is a link, which counts as retired here: the skill behind it has no versions.")
     rows = [{"name": name, **_as_json(v), "earlier": list(map(_as_json, v.earlier))} for v in versions]
+    adopted = {v.number for v in versions if v.commit}
+    starred = [v for v in versions if not v.commit and v.number in adopted]
     lines = (
-        f"{v.number if v is version else '':>3}  {v.state:10}  {v.date:10}  {v.commit[:8]:8}  {v.note}"
+        f"{v.number if v is version else '':>3}{'*' if v in starred else ' '} "
+        f"{v.state:10}  {v.date:10}  {v.commit[:8]:8}  {v.note}"
         for version in versions
         for v in (version, *version.earlier)
     )
     output.result({"skills": rows}, "\n".join(lines))
+    if starred:
+        output.note(
+            "* A local number, which an adopted version has taken. `rollback --unproposed` means the local one."
+        )
 
 
 def _as_json(v: "Version") -> dict[str, object]:

@@ -43,9 +43,12 @@ def command(fetch: bool) -> None:
     output.result(asdict(status), _as_text(status))
     if all(skill.uses is None for skill in status.skills) and any(skill.adopted_version for skill in status.skills):
         output.note("No data on use: no hook has run here, and no host has a log. See `skillctl install --hooks`.")
-    waiting = [skill.name for skill in status.skills if skill.state == "candidate" and not skill.outdated]
+    waiting = [skill.name for skill in status.skills if skill.state == "candidate" and not skill.blocked]
+    behind = [skill.name for skill in status.skills if skill.behind_upstream and not skill.blocked]
     if waiting:
         output.next_step(f"skillctl propose {shlex.quote(waiting[0])}")
+    elif behind:
+        output.next_step(f"skillctl update {shlex.quote(behind[0])}")
     elif not status.skills:
         output.next_step(f"skillctl distill {min(status.evidence)}" if status.evidence else "skillctl mine")
 
@@ -87,6 +90,7 @@ def _remarks(skill: "SkillStatus") -> str:
         f"on {skill.branch}" if skill.state == "proposed" else "",
         skill.note,
         f"v{skill.adopted_version} is adopted" if skill.adopted_version and skill.state != "adopted" else "",
+        "behind its upstream" if skill.behind_upstream else "",
         _use(skill),
         f"broken again in {counted(skill.relapses, 'commit')} since adoption" if skill.relapses else "",
     ]

@@ -118,7 +118,8 @@ def _reviewed(project: Project, upstream: "Upstream", updated: "Updated", detail
     details = {**details, **candidate_json(candidate), "conflicts": updated.conflicts}
     if updated.conflicts:
         shown = [
-            f"Conflict in {candidate.skill.path_of(path)}:\n{conflict_excerpts(candidate.skill, path)}"
+            f"Conflict in {candidate.skill.path_of(path)}:\n"
+            + conflict_excerpts(candidate.skill, path, updated.deleted_by.get(path))
             for path in updated.conflicts
         ]
         lines = [candidate_line(candidate), *shown, f"Resolve these there, then run `skillctl propose {name}`."]

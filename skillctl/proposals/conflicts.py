@@ -10,14 +10,21 @@ OURS, THEIRS = "ours", "upstream"
 THEIR_COPY = ".upstream-conflict"
 """Ends the name of upstream's version of a file that can't hold conflict markers."""
 
+_DELETED: dict[str | None, str] = {
+    OURS: "You deleted this file, and upstream changed it.",
+    THEIRS: "Upstream deleted this file, and you changed it.",
+}
 _MARKER = re.compile(rf"^(?:<{{7}} {OURS}|>{{7}} {THEIRS})\r?$".encode(), re.MULTILINE)
 _CONFLICT = re.compile(rf"^<{{7}} {OURS}.*?^>{{7}} {THEIRS}".encode(), re.MULTILINE | re.DOTALL)
 
 
-def conflict_excerpts(skill: Skill, path: str) -> str:
-    """Quote a file's conflicts with both their sides."""
+def conflict_excerpts(skill: Skill, path: str, deleted_by: str | None) -> str:
+    """Quote a file's conflicts with both their sides, or say which side deleted it."""
+    cause = _DELETED.get(deleted_by, "Both sides changed it.")
     if f"{path}{THEIR_COPY}" in skill.files:
-        return f"Both sides changed it. Upstream's version is in {path}{THEIR_COPY}."
+        return f"{cause} Upstream's side is in {path}{THEIR_COPY}."
+    if deleted_by:
+        return f"{cause} Delete it, or take out the markers to keep it."
     return b"\n".join(_CONFLICT.findall(skill.files[path].data)).decode(errors="replace")
 
 

@@ -11,10 +11,13 @@ from skillctl._core.repository import Project
 from skillctl._core.text import counted
 from skillctl.proposals import branches, versions
 from skillctl.proposals.candidates import candidate_names, is_outdated, load_candidate
+from skillctl.proposals.conflicts import refuse_conflicts
 from skillctl.proposals.dir_edits import edited_dirs, with_dir_edits, work_tree_skill
+from skillctl.proposals.upstream.last_check import read_last_check
 from skillctl.proposals.uses import UseCounts, count_uses
 from skillctl.skills.evidence.store import convention_files, holdout_files, receipt_files, skills_touched
 from skillctl.skills.fix.files import LAUNCHER
+from skillctl.skills.pin import PIN, read_pin
 from skillctl.skills.skill import SKILL_MD, Skill, digest_of, read_skill
 
 
@@ -36,6 +39,10 @@ class SkillStatus:
     note: str = ""
     outdated: bool = False
     """The adopted skill has changed since the candidate started, so `propose` would refuse it."""
+    blocked: bool = False
+    """The candidate is outdated, unreadable or in conflict. The note says which."""
+    behind_upstream: bool = False
+    """As of the last `update` or `update --check` on this machine."""
     directory: str = ""
     rules: tuple[dict[str, object], ...] = ()
     """For each rule of its fix, whether it is safe, and why."""
@@ -62,6 +69,7 @@ class _LocalWork:
     version: int
     note: str
     outdated: bool = False
+    blocked: bool = False
 
 
 def read_status(project: Project, progress: Progress = silent) -> Status:
@@ -84,12 +92,13 @@ def read_status(project: Project, progress: Progress = silent) -> Status:
             branch = f"{branches.PREFIX}{name}" if name in tips else None
             note = work.note or (f"differs from {branch}" if branch else "")
             statuses[name] = SkillStatus(
-                name, SkillState.CANDIDATE, work.version, adopted.get(name), branch, note, work.outdated
+                name, SkillState.CANDIDATE, work.version, adopted.get(name), branch, note, work.outdated, work.blocked
             )
 
     evidence = {name: _evidence(project, name) for name in _names_with_evidence(project) if name not in statuses}
     skills = [replace(status, directory=project.settings.skill_dir(name)) for name, status in statuses.items()]
     skills = [_with_rules(project, skill, local.get(skill.name), tips.get(skill.name)) for skill in skills]
+    skills = [_with_upstream(project, skill, local.get(skill.name), tips.get(skill.name)) for skill in skills]
     counts = count_uses(project, adopted, progress) if adopted else None
     skills = [_with_use(skill, (counts or {}).get(skill.name)) for skill in skills]
     skills = sorted([*skills, *_namesakes(project)], key=lambda status: status.name)
@@ -114,6 +123,17 @@ def _namesakes(project: Project) -> Iterator[SkillStatus]:
 
 def _with_use(status: SkillStatus, use: UseCounts | None) -> SkillStatus:
     return replace(status, uses=use.total, use=use) if use else status
+
+
+def _with_upstream(project: Project, status: SkillStatus, work: _LocalWork | None, tip: str | None) -> SkillStatus:
+    tree, directory = project.git.at(tip) if tip else project.default_tree(), status.directory
+    try:
+        skill = work.skill if work else read_skill(tree, directory) if tree.list(f"{directory}/{PIN}") else None
+        pin = read_pin(skill) if skill else None
+    except BadInput:
+        return replace(status, note=status.note or f"its {PIN} is unreadable")
+    check = read_last_check(project, status.name, pin) if pin else None
+    return replace(status, behind_upstream=bool(check and check.is_outdated))
 
 
 def _with_rules(project: Project, status: SkillStatus, work: _LocalWork | None, tip: str | None) -> SkillStatus:
@@ -167,17 +187,24 @@ def _candidate(project: Project, name: str) -> _LocalWork | None:
     try:
         candidate = load_candidate(project, name)
     except BadInput:
-        return _LocalWork(None, 0, "unreadable")
+        return _LocalWork(None, 0, "unreadable", blocked=True)
     if candidate is None:
         return None
     if is_outdated(project, candidate):
-        return _LocalWork(candidate.skill, candidate.version, "outdated: the adopted skill has changed", outdated=True)
+        note = "outdated: the adopted skill has changed"
+        return _LocalWork(candidate.skill, candidate.version, note, outdated=True, blocked=True)
     try:
         candidate = with_dir_edits(project, candidate)
     except SkillctlError:
-        directory = project.settings.skill_dir(name)
-        return _LocalWork(None, candidate.version, f"also edited in {directory}, in a way that can't be merged")
-    return _LocalWork(candidate.skill, candidate.version, "" if candidate.skill else "retires the skill")
+        note = f"also edited in {project.settings.skill_dir(name)}, in a way that can't be merged"
+        return _LocalWork(None, candidate.version, note, blocked=True)
+    if candidate.skill is None:
+        return _LocalWork(None, candidate.version, "retires the skill")
+    try:
+        refuse_conflicts(candidate.skill)
+    except BadInput as error:
+        return _LocalWork(candidate.skill, candidate.version, error.message, blocked=True)
+    return _LocalWork(candidate.skill, candidate.version, "")
 
 
 def _was_pushed(project: Project, name: str, skill: Skill | None, tip: str) -> bool:

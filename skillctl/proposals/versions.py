@@ -9,7 +9,7 @@ from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Tree
 from skillctl._core.git import GitFailed, GitTree
 from skillctl._core.repository import Project
-from skillctl.proposals.candidate_format import read_candidate
+from skillctl.proposals.candidate_format import Candidate, read_candidate
 from skillctl.skills.evidence.store import skills_touched
 from skillctl.skills.meta import load_meta
 from skillctl.skills.skill import META, WORK, Skill, digest_of, read_skill
@@ -19,7 +19,7 @@ from skillctl.skills.skill import META, WORK, Skill, digest_of, read_skill
 class Version:
     number: int
     state: str
-    """`adopted`, `retired`, `unproposed` or `candidate`."""
+    """`adopted`, `retired`, `unproposed`, `candidate`, or `merged` for a candidate adopted under another number."""
     note: str
     commit: str = ""
     date: str = ""
@@ -35,10 +35,21 @@ def all_versions(project: Project, name: str) -> list[Version]:
     directories = {archive_dir(name, number): "unproposed" for number in archived_numbers(project, name)}
     for directory, state in (directories | {f"{layout.CANDIDATES}/{name}": "candidate"}).items():
         if candidate := read_candidate(project.tree, directory, name):
-            twin = adopted.get(candidate.version)
-            if twin is None or digest_of(read_version(project, name, twin)) != digest_of(candidate.skill):
+            if _holds(project, adopted.get(candidate.version), candidate):
+                continue
+            # A plain skill's adopted versions are counted, so its candidate may have had a higher number.
+            following = (candidate.base.version if candidate.base else 0) + 1
+            if state == "unproposed" and _holds(project, adopted.get(following), candidate):
+                versions.append(Version(candidate.version, "merged", f"Adopted as version {following}"))
+            else:
                 versions.append(Version(candidate.version, state, candidate.note))
     return sorted(versions, key=lambda version: version.number)
+
+
+def _holds(project: Project, version: Version | None, candidate: Candidate) -> bool:
+    return version is not None and digest_of(read_version(project, candidate.name, version)) == digest_of(
+        candidate.skill
+    )
 
 
 def adopted_versions(project: Project, name: str, commit: str | None = None) -> list[Version]:

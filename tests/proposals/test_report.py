@@ -74,6 +74,27 @@ def test_what_needs_attention_comes_first_and_each_skill_has_its_owner(repo, ski
     assert table.count("no data") == 2
 
 
+def test_an_unreadable_evals_file_is_named_and_hides_no_size(repo, skillctl):
+    def report():
+        assert skillctl("report", "--out", "page.html").code == 0
+        html = repo.read("page.html")
+        return html, re.findall(r"tokens.*<dd>.*|Releases the web[^<]*|of [\d,]+ characters|<meter.*", html)
+
+    text = f"---\nname: web\ndescription: Releases the web service.\n---\n{ROUTINE}"
+    repo.commit("Add", {".agents/skills/web/SKILL.md": text})
+    _, sizes = report()
+    repo.commit("Break", {".agents/skills/web/evals/evals.json": "[{"})
+    html, after = report()
+    assert (after, "evals.json:1: invalid JSON" in html.split("<h2>Skills</h2>")[0]) == (sizes, True)
+
+
+def test_errors_are_counted_as_check_counts_them(repo, skillctl):
+    text = "---\nname: web\ndescription: Releases the web service.\n---\n[One](a.md) and [two](b.md).\n"
+    repo.commit("Add", {".agents/skills/web/SKILL.md": text})
+    skillctl("report", "--out", "page.html")
+    assert re.search("Errors.*>2 findings<.*<code>skillctl check</code>", repo.read("page.html"))
+
+
 def test_an_empty_repository_gets_a_page(repo, skillctl):
     assert skillctl("report", "--out", "page.html").code == 0
     assert "No skills yet" in repo.read("page.html")

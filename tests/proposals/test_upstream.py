@@ -91,8 +91,14 @@ def test_upstream_changes_merge_with_ours_across_renames(repo, upstream, follow,
         "Move", {"skills/ship/SKILL.md": SKILL.replace("the tag", "a signed tag").replace(": release", ": ship")}
     )
     assert (skillctl("update", "--check").code, (repo.root / CANDIDATE).exists()) == (1, False)
+    status = skillctl("status")
+    assert ("behind its upstream" in status.out, "skillctl update release" in status.text) == (True, True)
     done = skillctl("update")
     assert (done.code, "signed" in done.out, pin(repo)["path"]) == (0, True, "skills/ship")
+    assert "moved it from skills/release to skills/ship" in done.out
+    skillctl("report", "--out", "page.html")
+    for part in ("adopted</dt><dd>1", "candidate</dt><dd>1", "skillctl propose NAME", ">update waits"):
+        assert part in repo.read("page.html")
     assert repo.read(f"{CANDIDATE}/SKILL.md") == SKILL.replace("tests", "smoke tests").replace(
         "the tag", "a signed tag"
     )
@@ -116,8 +122,31 @@ def test_a_conflict_is_shown_and_cannot_be_proposed(repo, upstream, follow, skil
     assert (done.code, "3. Sign the tag.\n=======\n3. Publish the tag." in done.out) == (1, True)
     refused = skillctl("propose", "release", "--dry-run")
     assert (refused.code, "conflict" in refused.err) == (1, True)
+    status = skillctl("status")
+    assert ("conflict with upstream" in status.out, "skillctl propose" in status.text) == (True, False)
     repo.write({f"{CANDIDATE}/SKILL.md": SKILL.replace("Push", "Sign and publish")})
     assert skillctl("propose", "release", "--dry-run").code == 0
+
+
+def test_a_conflict_says_who_deleted_the_file(repo, upstream, follow, skillctl):
+    follow()
+    repo.commit("Ours", {f"{HERE}/notes.md": f"Ours.\n{NOTES}"})
+    upstream.commit("Theirs", {f"{THERE}/notes.md": None})
+    done = skillctl("update")
+    assert (done.code, "Upstream deleted this file" in done.out, "Note 3" in done.out) == (1, True, False)
+
+
+def test_the_log_tells_local_numbers_from_adopted_ones(repo, upstream, follow, skillctl):
+    follow()
+    for text in ("One.\n", "Two.\n"):
+        upstream.commit("Change", {f"{THERE}/notes.md": text})
+        assert skillctl("update").code == 0
+    assert skillctl("propose", "release").code == 0
+    repo.git("merge", "-q", "skillctl/release")
+    skillctl("status")
+    lines = skillctl("log", "release").out.splitlines()
+    assert [" ".join(line.split()[:2]) for line in lines] == ["3 merged", "2* unproposed", "2 adopted", "1 adopted"]
+    assert lines[0].endswith("Adopted as version 2")
 
 
 def test_a_tag_follows_releases_and_a_commit_stays(repo, upstream, follow, skillctl):

@@ -32,17 +32,20 @@ class Concern:
     """One of fail, blocked and quiet, which the page colours."""
     action: str
     items: Sequence[Item]
+    amount: str = ""
+    """What it comes to, where that is not one skill for each item."""
 
 
 def concerns(rows: Sequence[ReportRow], findings: Sequence[Finding], costs: Sequence[ListingCost]) -> list[Concern]:
     def each(say: Callable[[ReportRow], object]) -> list[Item]:
         return [Item(row.status.name, str(text), index) for index, row in enumerate(rows) if (text := say(row))]
 
-    def found(chosen: Iterable[Finding]) -> list[Item]:
+    def found(title: str, chosen: Iterable[Finding]) -> Concern:
         """List one item for each skill, and one for each finding elsewhere."""
         wanted = dict.fromkeys(chosen)
         elsewhere = [Item(f"{one.path}:{one.line}", one.message) for one in wanted if one not in in_skills]
-        return [*elsewhere, *each(lambda row: _first_of([one.message for one in row.findings if one in wanted]))]
+        items = [*elsewhere, *each(lambda row: _first_of([one.message for one in row.findings if one in wanted]))]
+        return Concern(title, "fail", "skillctl check", items, counted(len(wanted), "finding"))
 
     in_skills = {finding for row in rows for finding in row.findings}
     warnings = [finding for finding in findings if finding.severity is Severity.WARNING]
@@ -50,19 +53,23 @@ def concerns(rows: Sequence[ReportRow], findings: Sequence[Finding], costs: Sequ
     over = [Item(c.host.title, f"{c.characters:,} of {c.budget:,} characters") for c in costs if c.is_over]
     has_uses = sum(row.status.uses or 0 for row in rows) >= _USES_TO_TELL
     every = [
-        Concern("Errors", "fail", "skillctl check --fix", found(f for f in findings if f.severity is Severity.ERROR)),
+        found("Errors", (f for f in findings if f.severity is Severity.ERROR)),
+        Concern("Files that can't be read", "fail", "skillctl eval NAME", each(lambda row: row.problem)),
         Concern("Failing their holdouts", "fail", "skillctl eval NAME", each(_failure)),
-        Concern("Stale or contradicted", "fail", "skillctl check", found(f for f in warnings if f.rule in _MISLEADING)),
+        found("Stale or contradicted", (f for f in warnings if f.rule in _MISLEADING)),
         Concern("Broken again since adoption", "blocked", "skillctl install --hooks", each(_relapses)),
         Concern("Behind their upstream", "blocked", "skillctl update", each(_behind)),
-        Concern("Listings that hosts cut short", "blocked", "skillctl doctor", over),
-        Concern("Waiting to be adopted", "quiet", "skillctl status --fetch", each(_waiting)),
+        Concern("Listings that hosts cut short", "blocked", "skillctl doctor", over, counted(len(over), "host")),
+        Concern("Can't be proposed as they are", "blocked", "skillctl status", each(_blocked)),
+        Concern("Waiting to be proposed", "quiet", "skillctl propose NAME", each(_unproposed)),
+        Concern("Waiting to be adopted", "quiet", "skillctl status --fetch", each(_proposed)),
         Concern("Never used on this machine", "quiet", "skillctl retire NAME", each(_unused) if has_uses else []),
         Concern(
             "Other warnings",
             "quiet",
             "skillctl check",
             [Item(r, counted(n, "finding")) for r, n in lesser.most_common()],
+            counted(lesser.total(), "finding"),
         ),
     ]
     return [concern for concern in every if concern.items]
@@ -86,11 +93,18 @@ def _behind(row: ReportRow) -> str | None:
     return row.upstream.detail if row.upstream and row.upstream.state == "outdated" else None
 
 
-def _waiting(row: ReportRow) -> str | None:
+def _blocked(row: ReportRow) -> str | None:
+    return row.status.note if row.status.blocked else None
+
+
+def _unproposed(row: ReportRow) -> str | None:
     status = row.status
-    if status.state == "adopted":
-        return None
-    return status.note or (f"proposed on {status.branch}" if status.state == "proposed" else "not proposed yet")
+    return (status.note or "not proposed yet") if status.state == "candidate" and not status.blocked else None
+
+
+def _proposed(row: ReportRow) -> str | None:
+    status = row.status
+    return (status.note or f"proposed on {status.branch}") if status.state == "proposed" else None
 
 
 def _unused(row: ReportRow) -> str | None:

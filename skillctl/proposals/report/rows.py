@@ -32,7 +32,7 @@ _DAY = 24 * 3600
 @dataclass(frozen=True)
 class UpstreamState:
     state: str
-    """One of current, outdated, unchecked and other tool."""
+    """One of current, outdated, update waits, unchecked and other tool."""
     detail: str
 
 
@@ -52,11 +52,16 @@ class ReportRow:
     evaluation: Evaluation | None = None
     curves: Sequence[Curve] = ()
     problem: str = ""
-    """Why the rest is missing."""
+    """Names the file that can't be read, and why."""
 
     @property
     def errors(self) -> int:
         return sum(finding.severity is Severity.ERROR for finding in self.findings)
+
+    @property
+    def is_adopted(self) -> bool:
+        """Whether the default branch has some version of it, which may not be the newest."""
+        return self.status.state == "adopted" or self.status.adopted_version is not None
 
     @property
     def days_unchanged(self) -> int | None:
@@ -76,10 +81,7 @@ def report_rows(project: Project, findings: Sequence[Finding], progress: Progres
         directory = status.directory
         own = [*by_directory.get(directory, ()), *by_directory.get(f"{layout.CANDIDATES}/{status.name}", ())]
         row = ReportRow(status, own, owners.of(directory), histories.get(directory))
-        try:
-            rows.append(_completed(project, row, installers))
-        except BadInput as error:
-            rows.append(replace(row, problem=error.message))
+        rows.append(_completed(project, row, installers))
     return rows
 
 
@@ -92,29 +94,40 @@ def _by_directory(findings: Sequence[Finding]) -> Mapping[str, list[Finding]]:
 
 
 def _completed(project: Project, row: ReportRow, installers: Installers) -> ReportRow:
-    status = row.status
-    if status.directory == project.settings.skill_dir(status.name):
-        candidate = live_candidate(project, status.name)
-        skill = (candidate.skill if candidate else None) or library_skill(project, status.name)
-    else:
-        skill = read_skill(project.tree, status.directory)
-    if skill is None:
-        return replace(row, problem=f"only on the branch {status.branch}")
-    text = skill.text(SKILL_MD)
-    entry, evidence = listing_entry(text), load_evidence(project.tree, skill.name)
+    """Fill in a row in steps, so that a file that can't be read hides nothing of the steps before it."""
+    try:
+        skill = _newest(project, row.status)
+        if skill is None:
+            return replace(row, status=replace(row.status, note=row.status.note or f"only on {row.status.branch}"))
+        row = _with_size(row, skill.text(SKILL_MD))
+        row = replace(row, upstream=_upstream(project, skill, installers.update_command(row.status.directory)))
+        row = _with_evidence(project, row, skill)
+        return replace(row, evaluation=evaluate(skill, project.tree))
+    except BadInput as error:
+        return replace(row, problem=error.message)
+
+
+def _newest(project: Project, status: SkillStatus) -> Skill | None:
+    if status.directory != project.settings.skill_dir(status.name):
+        return read_skill(project.tree, status.directory)
+    candidate = live_candidate(project, status.name)
+    return (candidate.skill if candidate else None) or library_skill(project, status.name)
+
+
+def _with_size(row: ReportRow, text: str) -> ReportRow:
+    entry, owner = listing_entry(text), row.owner or _stated_owner(text)
+    return replace(row, owner=owner, entry=entry, tokens=count_tokens(text), listing_tokens=listing_tokens([entry]))
+
+
+def _with_evidence(project: Project, row: ReportRow, skill: Skill) -> ReportRow:
+    evidence = load_evidence(project.tree, skill.name)
     origin = skill.meta.origin if skill.is_package else {"kind": "plain"}
     receipts = [f"{item.path}: {item.correction}" for item in evidence if isinstance(item, Receipt)]
     return replace(
         row,
-        owner=row.owner or _stated_owner(text),
-        upstream=_upstream(project, skill, installers.update_command(status.directory)),
         origin=origin["kind"],
-        entry=entry,
-        tokens=count_tokens(text),
-        listing_tokens=listing_tokens([entry]),
         receipts=[*(convention.text for convention in load_conventions(project.tree, skill.name)), *receipts],
         counter_examples=sum(isinstance(item, CounterExample) for item in evidence),
-        evaluation=evaluate(skill, project.tree),
         curves=self_play_curves(origin),
     )
 
@@ -129,6 +142,10 @@ def _upstream(project: Project, skill: Skill, update_command: str | None) -> Ups
     if pin is None:
         return UpstreamState("other tool", f"{update_command} updates it.") if update_command else None
     check = read_last_check(project, skill.name, pin)
+    adopted = read_skill(project.default_tree(), project.settings.skill_dir(skill.name))
+    old = read_pin(adopted) if adopted else None
+    if old and old.digest != pin.digest and not (check and check.is_outdated):
+        return UpstreamState("update waits", f"From {old}. The update to {pin} is not adopted yet.")
     edited = ", with edits of ours" if shared_digest(skill) != pin.digest else ""
     if check is None:
         return UpstreamState("unchecked", f"From {pin}{edited}. skillctl update --check looks for changes.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skillctl._core.filetree import File, Files
 from skillctl._core.records import dump_json
 from skillctl._core.text import digest
-from skillctl.proposals.conflicts import THEIR_COPY
+from skillctl.proposals.conflicts import OURS, THEIR_COPY, THEIRS
 from skillctl.proposals.three_way_merge import merge_text, with_conflict_markers
 from skillctl.skills.skill import META
 
@@ -19,6 +19,8 @@ class MergedFiles:
     files: Files
     conflicts: list[str]
     """The files with conflict markers, or with upstream's version beside them."""
+    deleted_by: Mapping[str, str]
+    """The side that deleted one of those files, where the other side changed it."""
 
 
 def merge_files(base: Files, ours: Files, theirs: Files, renames: Mapping[str, str]) -> MergedFiles:
@@ -26,14 +28,16 @@ def merge_files(base: Files, ours: Files, theirs: Files, renames: Mapping[str, s
     moved = {old: new for old, new in renames.items() if old not in theirs and new not in ours}
     base, ours = ({moved.get(path, path): file for path, file in files.items()} for files in (base, ours))
     merged: dict[str, File | None] = {}
-    conflicts = []
+    conflicts, deleted_by = [], {}
     for path in sorted({*base, *ours, *theirs}):
         sides = base.get(path), ours.get(path), theirs.get(path)
         is_clean, merged[path] = _merged(path, *sides)
         if not is_clean:
             conflicts.append(path)
             merged |= _conflicted(path, *sides)
-    return MergedFiles({path: file for path, file in merged.items() if file}, conflicts)
+            if path not in ours or path not in theirs:
+                deleted_by[path] = THEIRS if path in ours else OURS
+    return MergedFiles({path: file for path, file in merged.items() if file}, conflicts, deleted_by)
 
 
 def _merged(path: str, base: File | None, ours: File | None, theirs: File | None) -> tuple[bool, File | None]:

@@ -1,6 +1,7 @@
 """`update`: look for upstream's changes to an imported skill, and merge them with ours as a candidate."""
 
 import posixpath
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from skillctl._core import layout
@@ -40,6 +41,7 @@ class Upstream:
 class Updated:
     candidate: Candidate
     conflicts: list[str]
+    deleted_by: Mapping[str, str]
     findings: list[Finding]
 
 
@@ -80,7 +82,10 @@ def merge_upstream(project: Project, upstream: Upstream, remote: Remote) -> Upda
         skill, findings = checked(project, skill)
     edited = ", keeping our edits" if shared_digest(ours) != upstream.pin.digest else ""
     note = f"Updated from {upstream.pin.commit[:8]} to {pin}{edited}"
-    return Updated(save_candidate(project, ours.name, skill, made_by="update", note=note), merged.conflicts, findings)
+    if pin.path != upstream.pin.path:
+        note += f". Upstream moved it from {upstream.pin.path or 'its root'} to {pin.path or 'its root'}"
+    candidate = save_candidate(project, ours.name, skill, made_by="update", note=note)
+    return Updated(candidate, merged.conflicts, merged.deleted_by, findings)
 
 
 def _followed(name: str, pin: Pin, remote: Remote) -> Ref:
