@@ -151,6 +151,12 @@ def test_what_every_project_has_is_no_reference_to_this_one(repo):
     assert [message.split("`")[1] for message in messages("--staged")] == [".github/workflows/ci.yml", "src/client.ts"]
 
 
+def test_a_skill_s_advice_on_a_directory_of_one_word_is_general(repo):
+    repo.commit("Add", APP | skill("write", "Use the `docs/` directory. See `src/client.ts`.\n") | {"docs/a.md": "A"})
+    stage(repo, {"docs/a.md": None})
+    assert found("--staged") == []
+
+
 def test_the_users_git_settings_and_a_shallow_clone_change_nothing(repo, monkeypatch):
     repo.commit("Add", APP | skill("deploy", BODY))
     clone = Repo(repo.root.with_name("shallow"))

@@ -164,6 +164,8 @@ class _Reader:
 
     def _is_particular(self, mention: Mention, loss: Loss) -> bool:
         """Whether a mention is of this repository's file or name, and not of one that any project may have."""
+        if self.page.skill is not None and re.fullmatch(r"(?:\.?/)?[\w-]+/", mention.name):  # such as `docs/`
+            return False
         if self._audience is _Audience.THIS_PROJECT:
             return True
         if mention.subject is not Subject.PATH:
