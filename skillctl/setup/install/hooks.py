@@ -46,7 +46,7 @@ _SETTINGS = {
         ".gemini/settings.json",
         {"BeforeAgent": "", "AfterTool": "^(write_file|replace|activate_skill)$"},
         timeout=_SECONDS * 1000,
-        note="Gemini CLI runs these hooks only in a folder that its user trusts.",
+        note="Gemini CLI runs these hooks only in a directory that its user trusts.",
     ),
 }
 HOOKED_HOSTS = (*_SETTINGS, "opencode")

@@ -1,7 +1,8 @@
 """Rules in plain words, as Markdown in which a rule's own text stays text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from skillctl._core.escape import escape
 from skillctl.skills.fix.prefilter import METAVARIABLE
@@ -110,7 +111,7 @@ def _syntax_rule(rule: SyntaxRule) -> str:
         action = f"Rewrite {_node({'kind': tests['it'].pop('kind', '')})}"
     denied = {subject: test.get("not") for subject, test in tests.items() if isinstance(test, dict)}
     required = {subject: {k: v for k, v in tests[subject].items() if k != "not"} for subject in denied}
-    clauses = [("where", " and ", required), ("unless", " or ", denied)]
+    clauses: list[tuple[str, str, Mapping[str, Any]]] = [("where", " and ", required), ("unless", " or ", denied)]
     conditions = "".join(
         f", {word} " + joint.join(f"{subject} {_condition(test)}" for subject, test in parts.items() if test)
         for word, joint, parts in clauses
