@@ -54,6 +54,10 @@ class Gitea:
         self.call("POST", "user/repos", name=name).raise_for_status()
         return f"http://{USER}:{self.token}@127.0.0.1:{self.port}/{USER}/{name}.git"
 
+    def wait_for_first_push(self, name):
+        """Gitea processes a push in the background, and until then answers 404 for the repository's pull requests."""
+        wait_for(lambda: self.call("GET", f"repos/{USER}/{name}/pulls").is_success)
+
     def call(self, method, path, **fields):
         headers = {"Authorization": f"token {self.token}"}
         return httpx2.request(method, f"{self.api}/{path}", json=fields or None, headers=headers, timeout=60)

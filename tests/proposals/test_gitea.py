@@ -27,6 +27,7 @@ def test_record_propose_review_squash_pull_and_propose_again(repo, skillctl, mon
     with gitea() as forge:
         repo.git("remote", "add", "origin", forge.create("app"))
         repo.git("push", "-q", "-u", "origin", "main")
+        forge.wait_for_first_push("app")
         monkeypatch.setenv("GITHUB_API_URL", forge.api)
         monkeypatch.setenv("GITHUB_TOKEN", forge.token)
 

@@ -268,6 +268,7 @@ def test_a_change_in_a_private_upstream_reaches_two_consumers_as_pull_requests(
             monkeypatch.chdir(consumer.root)
             consumer.git("remote", "add", "origin", forge.create(consumer.root.name))
             consumer.git("push", "-q", "-u", "origin", "main")
+            forge.wait_for_first_push(consumer.root.name)
             assert skillctl("update").code == skillctl("propose", "--all", "--automatic").code == 0
             [pull] = forge.call("GET", f"repos/{USER}/{consumer.root.name}/pulls").json()
             assert (pull["title"], "signed" in pull["body"]) == ("Update the skill release", True)
