@@ -1,8 +1,12 @@
 """One thing that a person asked for, in a review or of an agent."""
 
+import re
 from dataclasses import dataclass
 
 from skillctl._core.text import digest
+
+SUGGESTION = re.compile(r"^(`{3,})suggestion.*?\n(.*?)^\1", re.DOTALL | re.MULTILINE)
+"""GitHub's suggested change. Group 2 is its lines."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,11 @@
 """Review comments as the material of conventions."""
 
-import re
 from datetime import datetime
 
 from skillctl._core.github_models import ReviewComment
 from skillctl._core.text import plain
-from skillctl.learn.conventions.comments import Comment
+from skillctl.learn.conventions.comments import SUGGESTION, Comment
 
-_SUGGESTION = re.compile(r"^(`{3,})suggestion.*?\n(.*?)^\1", re.DOTALL | re.MULTILINE)
 _LONGEST_COMMENT = 2000
 _HUNK_LINES = 30
 _LONGEST_HUNK = 1500
@@ -43,7 +41,7 @@ def time_of(review: ReviewComment) -> int:
 
 def suggestion_in(review: ReviewComment) -> str | None:
     """Return the lines that a comment suggests, if it makes exactly one suggestion."""
-    found = _SUGGESTION.findall(plain(review.body))
+    found = SUGGESTION.findall(plain(review.body))
     return str(found[0][1]) if len(found) == 1 and review.side == "RIGHT" else None
 
 

@@ -10,6 +10,7 @@ from skillctl._core.filetree import Kind
 from skillctl._core.git import Git
 from skillctl._core.limits import MEGABYTE
 from skillctl._core.text import plain
+from skillctl.learn.conventions.comments import SUGGESTION
 from skillctl.learn.mine.edits import LineEdit, edits_between
 from skillctl.learn.mine.noise import is_machine_path
 from skillctl.skills.fix.generated import is_generated
@@ -27,7 +28,6 @@ _MENTION = re.compile(r"(?<![\w@/])@[a-z\d][a-z\d-]*(?![\w/(-]|\.\w)", re.IGNORE
 _GREETING = re.compile(r"\A(\s*@[a-z\d-]+[,:]?\s)+", re.IGNORECASE)
 _TRAILER = re.compile(r"\b[a-z]+(-[a-z]+){0,3}-by:.*", re.IGNORECASE)
 _PULL_NUMBER = re.compile(r"\s?\(#\d+\)$")
-_SUGGESTION = re.compile(r"^(`{3,})suggestion.*?\n(.*?)^\1", re.DOTALL | re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -168,8 +168,8 @@ def correction_from(text: str, author: str = "") -> str:
 def correction_from_review(body: str) -> str:
     """Extract a reviewer's words. A suggestion is in the patch already, so it is quoted only if there are none."""
     body = plain(body)
-    words = correction_from(_SUGGESTION.sub("", body))
-    suggestion = _SUGGESTION.search(body)
+    words = correction_from(SUGGESTION.sub("", body))
+    suggestion = SUGGESTION.search(body)
     if words or suggestion is None:
         return words
     code = " ".join(suggestion[2].split())

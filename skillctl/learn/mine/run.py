@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from skillctl._core.errors import SkillctlError, WrongUsage
 from skillctl._core.globs import path_matcher
@@ -15,9 +14,6 @@ from skillctl._core.repository import Project
 from skillctl.learn.mine.clusters import SWEEP_FILES, Cluster, cluster_sites
 from skillctl.learn.mine.log import HistoryScope
 from skillctl.learn.mine.sites import HistoryScan, scan_history
-
-if TYPE_CHECKING:
-    from skillctl._core.github import GitHub
 
 
 @dataclass(frozen=True)
@@ -53,16 +49,6 @@ def frozen_heap() -> Iterator[None]:
         yield
     finally:
         gc.unfreeze()
-
-
-def mine_reviews(
-    project: Project, github: "GitHub", scope: HistoryScope, progress: Progress, *, team_only: bool
-) -> MinedHistory:
-    """Mine the edits that answered review comments. One comment is enough, as a person asked for it."""
-    from skillctl.learn.mine.reviews import scan_reviews  # the GitHub client is slow to load
-
-    scan = scan_reviews(project, github, scope, progress, team_only=team_only)
-    return clustered(project, scan, scope, min_files=1)
 
 
 def find_cluster(mined: MinedHistory, wanted: str) -> Cluster:

@@ -15,6 +15,7 @@ from skillctl._core.repository import Project
 from skillctl.skills.pin import RefKind
 
 _ADDRESS = re.compile(r"(?P<url>(?:[a-z][a-z\d+.-]*://[^/]*|[^/:]{2,}:)?.*?)(?:(?<!/)@(?P<ref>.+))?", re.DOTALL)
+_SCHEME_OR_HOST = re.compile(r"[^/:]{2,}:")
 _PASSWORD = re.compile(r"(?<=^http://)[^/]*@|(?<=^https://)[^/]*@|(?<=://)([^/:@]*):[^/]*(?=@)")
 _VERSION = re.compile(r"(?P<prefix>.*?)(?P<numbers>\d+(?:\.\d+)*)")
 _COMMIT = re.compile(r"[0-9a-f]{7,64}")
@@ -47,7 +48,7 @@ def split_source(source: str) -> tuple[str, str | None]:
 def is_remote(source: str) -> bool:
     """Tell a URL, an scp-like address or PATH@REF from a ref or a mistyped path."""
     url, ref = split_source(source)
-    return bool(re.match(r"[^/:]{2,}:", url)) or (ref is not None and Path(url).is_dir())
+    return bool(_SCHEME_OR_HOST.match(url)) or (ref is not None and Path(url).is_dir())
 
 
 def without_credentials(url: str) -> str:
@@ -59,7 +60,7 @@ class Remote:
 
     def __init__(self, project: Project, url: str, scratch: Path) -> None:
         self.url = without_credentials(url)
-        self._address = url if re.match(r"[^/:]{2,}:", url) else str(project.root / url)
+        self._address = url if _SCHEME_OR_HOST.match(url) else str(project.root / url)
         self.git: Git = _ScratchGit(scratch)
         self._project = project
         self._is_complete = False
