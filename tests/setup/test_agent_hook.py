@@ -176,6 +176,13 @@ def test_a_long_report_is_cut_and_says_so(repo, hook):
     assert "c.py (timeouts)" in told
 
 
+def test_a_prompt_gets_no_skill_for_what_its_description_rules_out(repo, hook):
+    repo.commit("Adopt", skill_files("native", "Symbolicate tombstones. Do not use for Kotlin coroutine exceptions."))
+
+    assert hook(hook_event_name="UserPromptSubmit", prompt="symbolicate these tombstones")
+    assert not hook(hook_event_name="UserPromptSubmit", prompt="why the Kotlin coroutine exceptions?")
+
+
 def test_a_prompt_gets_the_skills_that_fit_or_silence(repo, hook):
     about = "Use when deploying a service to production, or rolling back a release."
     files = skill_files("deploy", about) | skill_files("pdf-forms", "Fill in PDF forms.")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from skillctl.library.search.common_words import share_of_skills
+from skillctl.library.search.description import purpose
 from skillctl.library.search.terms import terms
 from skillctl.setup.hooks.adopted import AdoptedSkill
 
@@ -19,7 +20,7 @@ def fitting_skills(prompt: str, skills: Sequence[AdoptedSkill]) -> list[AdoptedS
     """Choose up to three skills by their names and descriptions, best first."""
     asked = {term for term in terms(prompt[:_LONGEST_PROMPT].encode(errors="replace").decode()) if not term.isdigit()}
     offered = [(skill, set(terms(skill.name))) for skill in skills if skill.description]
-    shared = [asked.intersection([*name, *terms(skill.description)]) for skill, name in offered]
+    shared = [asked.intersection([*name, *terms(purpose(skill.description))]) for skill, name in offered]
     holders = Counter(term for each in shared for term in each)
     scored = []
     for (skill, name), common in zip(offered, shared, strict=True):
