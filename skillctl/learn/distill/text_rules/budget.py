@@ -1,10 +1,16 @@
 """Bounds the search by steps of work, so that its result doesn't depend on the machine or its load."""
 
-import math
+import sys
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar, TypeVarTuple, cast
 
 from skillctl.skills.fix.text.clock import Meter, OutOfTime
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+_UNFINISHED = object()
+"""Stands for the result of work that ran out of steps, and would again with no more."""
 
 
 class OutOfSteps(OutOfTime):
@@ -16,8 +22,8 @@ class SearchBudget(Meter):
 
     def __init__(self, seconds: float) -> None:
         super().__init__(seconds)
-        self._limit = math.inf
-        self._known: dict[Hashable, tuple[str, int]] = {}
+        self._limit = sys.maxsize
+        self._known: dict[Hashable, tuple[object, int]] = {}
 
     def tick(self, steps: int = 1) -> None:
         self.steps += steps
@@ -26,17 +32,18 @@ class SearchBudget(Meter):
         if self.steps > self._limit:
             raise OutOfSteps
 
-    def memoized(self, key: Hashable, work: Callable[[], str]) -> str:
-        """Do some work once. A repeat is charged the same steps, so that the search ends where it would have."""
-        if key in self._known and self.steps + self._known[key][1] <= self._limit:
-            result, steps = self._known[key]
-            self.tick(steps)
+    def memoized(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Call a pure function once. A repeat is charged the same steps, so the search ends where it would have."""
+        key, start = (work, *arguments), self.steps
+        result, steps = self._known.get(key, (_UNFINISHED, 0))
+        if result is not _UNFINISHED or start + steps > self._limit:
+            self.tick(min(steps, self._limit - start + 1))
+            return cast("T", result)
+        try:
+            result = work(*arguments)
             return result
-        start = self.steps
-        result = work()
-        if self.steps <= self._limit:
+        finally:
             self._known[key] = result, self.steps - start
-        return result
 
     @contextmanager
     def allowing(self, steps: int) -> Iterator[None]:

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
+from typing import cast
 
 from rapidfuzz.distance import Indel
 
+from skillctl.learn.distill.text_rules.budget import SearchBudget
 from skillctl.learn.distill.text_rules.tokens import Gap, gaps, tokenize
 from skillctl.skills.fix.text.document import TextDocument
 
@@ -42,6 +44,10 @@ class Case:
     @property
     def solved(self) -> bool:
         return self.document.text == self.goal
+
+    @property
+    def budget(self) -> SearchBudget:
+        return cast("SearchBudget", self.document.meter)
 
     @cached_property
     def hunks(self) -> list[Gap]:

@@ -30,6 +30,13 @@ class TextDraft:
 
 def drafts(frame: Frame, group: Sequence[Window]) -> list[TextDraft]:
     """Return rules that would turn the old text of every window into its new text."""
+    # Frames that differ only in how they widen a change often cut the same windows.
+    found = group[0].case.budget.memoized(_rules, replace(frame, name="", cost=0.0), tuple(group))
+    return [TextDraft(rule, frame.cost + shape + template + pattern, frame) for rule, shape, template, pattern in found]
+
+
+def _rules(frame: Frame, group: Sequence[Window]) -> list[tuple[TextRule, float, float, float]]:
+    """List the rules, each with the costs of its shape, its template and its pattern."""
     meter = group[0].case.document.meter
     meter.tick(20 + sum(len(window.old) + len(window.new) for window in group))
     news = tuple(window.new for window in group)
@@ -49,8 +56,7 @@ def drafts(frame: Frame, group: Sequence[Window]) -> list[TextDraft]:
         if template is not None:
             rule = _assemble(frame, pattern, template, group)
             for variant in dict.fromkeys([_without_unchanged_ends(rule), rule]):
-                cost = frame.cost + shape_cost + template.cost + pattern_cost(variant, hint, files)
-                made.append(TextDraft(variant, cost, frame))
+                made.append((variant, shape_cost, template.cost, pattern_cost(variant, hint, files)))
     return made
 
 

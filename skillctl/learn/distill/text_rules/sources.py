@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice, product
 
-from skillctl.learn.distill.text_rules.budget import SearchBudget
+from skillctl.learn.distill.text_rules.cases import Case
 from skillctl.learn.distill.text_rules.costs import literal_text
 from skillctl.learn.distill.text_rules.patterns import Pattern
 from skillctl.learn.distill.text_rules.tokens import stems, words
 from skillctl.learn.distill.text_rules.windows import INDENT, Window, count_files
 from skillctl.skills.fix.errors import CannotFix
+from skillctl.skills.fix.text.clock import OutOfTime
 from skillctl.skills.fix.text.filters import FILTERS, word_parts
 from skillctl.skills.fix.text.matching import TextMatch
 from skillctl.skills.fix.text.syntax import ListValue, Lookup, escape
-from skillctl.skills.fix.text.templates import LOOKUP_PLACES, render, split_items
+from skillctl.skills.fix.text.templates import LOOKUP_PLACES, filtered, render, split_items
 
 CASES = (
     "lower",
@@ -35,7 +37,9 @@ PATH_RANGES = ("path[:-1]", "path[1:-1]", "path[2:-1]", "path", "path[1:]", "pat
 PATH_CONVERSIONS = ("", "|stem", "|dotted", "|stem|dotted", "|up")
 SEPARATORS = (",", " ", "\n", "|", ";", "/", ".")
 PHRASE = re.compile(r"\w+(?:[-./]\w+)*")
+NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 MOST_LOOKUPS = 12
+LONGEST_JOINT = 60
 
 
 @dataclass(frozen=True)
@@ -62,17 +66,23 @@ def hole_sources(pattern: Pattern, group: Sequence[Window]) -> Iterator[ValueSou
 
 def outside_sources(group: Sequence[Window]) -> Iterator[ValueSource]:
     """List values from beyond the match. The same text in several files is a constant, unless each has it as a line."""
-    seed = group[0]
+    seed, budget = group[0], group[0].case.budget
     several_files = count_files(group) > 1
-    for slot, cost, lookup in _outside_slots(seed):
-        for conversion in _conversions(slot):
-            first = _evaluate(slot + conversion, lookup, seed)
-            if not first or first not in seed.new:
-                continue
-            texts = (first, *(_evaluate(slot + conversion, lookup, window) for window in group[1:]))
-            is_constant = several_files and not _copies_a_line(slot, lookup, seed)
-            if all(texts) and (len(set(texts)) > 1 or not (is_constant or _may_be_chance(first, slot, seed))):
-                yield ValueSource(slot + conversion, texts, cost + (0.3 if conversion else 0), lookup)
+    for slot, conversion, cost, lookup, first in budget.memoized(_written_values, seed):
+        texts = (first, *(_evaluate(slot, conversion, lookup, window) for window in group[1:]))
+        is_constant = several_files and not _copies_a_line(slot, lookup, seed)
+        if all(texts) and (len(set(texts)) > 1 or not (is_constant or _may_be_chance(first, slot, seed))):
+            yield ValueSource(slot + conversion, texts, cost + (0.3 if conversion else 0), lookup)
+
+
+def _written_values(seed: Window) -> list[tuple[str, str, float, Lookup | None, str]]:
+    """List the slots and conversions that give a part of the seed's new text, each with that part."""
+    return [
+        (slot, conversion, cost, lookup, text)
+        for slot, cost, lookup in _outside_slots(seed)
+        for conversion in _conversions(slot)
+        if (text := _evaluate(slot, conversion, lookup, seed)) and text in seed.new
+    ]
 
 
 def _copies_a_line(slot: str, lookup: Lookup | None, window: Window) -> bool:
@@ -93,6 +103,7 @@ def _may_be_chance(text: str, slot: str, window: Window) -> bool:
     return not (is_whole_value and text not in window.case.hint and text not in window.old and not text.isdigit())
 
 
+@lru_cache(maxsize=4096)
 def _convert(text: str, conversion: str) -> str:
     for name in conversion.split("|")[1:]:
         text = FILTERS[name](text)
@@ -105,18 +116,19 @@ def _conversions(slot: str) -> Sequence[str]:
     return ("",) if slot == "step" or slot.startswith("paragraph") else CONVERSIONS
 
 
-def _evaluate(slot: str, lookup: Lookup | None, window: Window) -> str:
+def _evaluate(slot: str, conversion: str, lookup: Lookup | None, window: Window) -> str:
     document = window.case.document
+    text = window.case.budget.memoized(_rendered, slot, lookup, window.case, window.start, window.end)
+    return text and filtered(text, conversion.split("|")[1:], document)
 
-    def rendered() -> str:
-        try:
-            return render(f"«{slot}»", document, TextMatch(window.start, window.end, {}), [lookup] if lookup else [])
-        except CannotFix:
-            return ""
 
-    if isinstance(document.meter, SearchBudget):  # a window is in many groups, and each looks up the same values
-        return document.meter.memoized((slot, lookup, document, window.start, window.end), rendered)
-    return rendered()
+def _rendered(slot: str, lookup: Lookup | None, case: Case, start: int, end: int) -> str:
+    try:
+        return render(f"«{slot}»", case.document, TextMatch(start, end, {}), [lookup] if lookup else [])
+    except OutOfTime:
+        raise
+    except CannotFix:
+        return ""
 
 
 def _outside_slots(seed: Window) -> Iterator[tuple[str, float, Lookup | None]]:
@@ -151,13 +163,13 @@ def _finders(seed: Window) -> Iterator[str]:
         for phrase in PHRASE.finditer(line):
             lead = line[: phrase.start()]
             for kind, text, trail in _holes_at(line, phrase):
-                if lead.strip() and len(_folded(text)) > 2 and _folded(text) in written:
-                    finders.append((-len(_folded(text)), kind != "line", f"{_spell_lead(lead)}«?:{kind}»{trail}"))
+                if lead.strip() and len(folded := _folded(text)) > 2 and folded in written:
+                    finders.append((-len(folded), kind != "line", f"{_spell_lead(lead)}«?:{kind}»{trail}"))
     yield from (finder for *_, finder in sorted(finders, key=lambda entry: entry[:2]))
 
 
 def _folded(text: str) -> str:
-    return "".join(character for character in text.lower() if character.isalnum())
+    return NOT_ALPHANUMERIC.sub("", text.lower())
 
 
 def _holes_at(line: str, phrase: re.Match[str]) -> Iterator[tuple[str, str, str]]:
@@ -183,19 +195,29 @@ def _listings(name: str, texts: tuple[str, ...], group: Sequence[Window]) -> Ite
     for separator in SEPARATORS:
         if not any(separator in text for text in texts):
             continue
-        lists = [split_items(text.replace(INDENT, ""), separator) for text in texts]
+        lists = [_items(text, separator) for text in texts]
         longest = max(range(len(group)), key=lambda index: len(lists[index]))
         if len(lists[longest]) < 2 or not all(lists):
             continue
         for sort, conversion in product((False, True), ("", "|unquote", "|lower", "|kebab")):
             ordered = [sorted(items, key=str.casefold) if sort else items for items in lists]
-            written = [[_convert(item, conversion) for item in items] for items in ordered]
-            first, second = written[longest][:2]
-            joint = re.search(rf"{re.escape(first)}(.{{1,60}}?){re.escape(second)}", group[longest].new, re.DOTALL)
-            if joint:
-                listing = ListValue(
-                    f"{name}_list", f"«{name}»", separator, escape(joint[1]), f"«item{conversion}»", sort
-                )
-                yield ValueSource(
-                    listing.name, tuple(map(joint[1].join, written)), 0.5 + sort / 10 + bool(conversion) / 10, listing
-                )
+            first, second = (_convert(item, conversion) for item in ordered[longest][:2])
+            if joint := _between(first, second, group[longest].new):
+                written = tuple(joint.join(_convert(item, conversion) for item in items) for items in ordered)
+                listing = ListValue(f"{name}_list", f"«{name}»", separator, escape(joint), f"«item{conversion}»", sort)
+                yield ValueSource(listing.name, written, 0.5 + sort / 10 + bool(conversion) / 10, listing)
+
+
+@lru_cache(maxsize=4096)
+def _items(text: str, separator: str) -> Sequence[str]:
+    return split_items(text.replace(INDENT, ""), separator)
+
+
+def _between(first: str, second: str, text: str) -> str:
+    """Return the little that parts two items where they first follow each other, or nothing."""
+    start = -1
+    while (start := text.find(first, start + 1)) >= 0:
+        gap = start + len(first)
+        if (end := text.find(second, gap + 1, gap + LONGEST_JOINT + len(second))) >= 0:
+            return text[gap:end]
+    return ""

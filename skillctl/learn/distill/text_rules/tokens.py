@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Sequence
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from skillctl.skills.fix.text.filters import word_parts
 from skillctl.skills.fix.text.matching import CLOSERS, LETTER, PIECE
@@ -33,6 +34,7 @@ def is_word(token: str) -> bool:
     return token[:1].isalnum() or token.startswith("_")
 
 
+@lru_cache(maxsize=4096)
 def stems(text: str) -> frozenset[str]:
     """Return the words of a text, blurred enough that `Agents` in a correction meets `agent` in a path."""
     return frozenset(part.lower().removesuffix("s") for word in words(text) for part in [word, *word_parts(word)])
@@ -54,6 +56,7 @@ def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Gap]:
     ]
 
 
+@lru_cache(maxsize=4096)
 def unbalanced(text: str) -> tuple[int, int]:
     """Count the brackets that the text closes without opening them, and those that it leaves open."""
     closed = opened = 0

@@ -3,7 +3,9 @@
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import accumulate
+from operator import add, contains
 
 from skillctl.learn.distill.text_rules.sources import ValueSource
 from skillctl.learn.distill.text_rules.tokens import is_word, tokenize_finely
@@ -26,11 +28,7 @@ class ReplacementTemplate:
 
 def write_template(news: tuple[str, ...], sources: Iterable[ValueSource], meter: Meter) -> ReplacementTemplate | None:
     """Find the shortest template for all the new texts at once. Copying beats spelling out, so it generalises."""
-    useful = [
-        source
-        for source in sources
-        if any(source.texts) and all(text in new for text, new in zip(source.texts, news, strict=True))
-    ]
+    useful = [source for source in sources if any(source.texts) and all(map(contains, news, source.texts))]
     tokens = [_tokens_by_offset(new) for new in news]
     goal = tuple(map(len, news))
     start: Positions = (0,) * len(news)
@@ -44,13 +42,14 @@ def write_template(news: tuple[str, ...], sources: Iterable[ValueSource], meter:
         seen.add(positions)
         meter.tick(2 + len(useful) // 4)
         for step_price, texts, longer in _steps(template, positions, news, tokens, useful):
-            reached = tuple(position + len(text) for position, text in zip(positions, texts, strict=True))
-            if all(position in own for position, own in zip(reached, tokens, strict=True)):
+            reached = tuple(map(add, positions, map(len, texts)))
+            if all(map(contains, tokens, reached)):
                 pushed += 1
                 heapq.heappush(queue, (price + step_price, pushed, reached, longer))
     return None
 
 
+@lru_cache(maxsize=1024)
 def _tokens_by_offset(text: str) -> dict[int, str]:
     tokens = tokenize_finely(text)
     return dict(zip([0, *accumulate(map(len, tokens))], [*tokens, ""], strict=True))

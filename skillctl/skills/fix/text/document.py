@@ -1,6 +1,7 @@
 """A file's text as rules see it: lines, indentation, and the regions of Markdown."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -107,6 +108,11 @@ class TextDocument:
             if "prose" in self.regions(self.body_start + found.start(1)):
                 return " ".join(found[1].split())
         return ""
+
+    @cached_property
+    def spellings(self) -> Counter[str]:
+        """How often the file has each word."""
+        return Counter(re.findall(r"\w+", self.text))
 
     @cached_property
     def step(self) -> str:

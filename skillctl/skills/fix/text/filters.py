@@ -38,9 +38,8 @@ def _stem(path: str) -> str:
     return re.sub(r"(?<=[^/])\.[^./]*$", "", path)
 
 
-def headline(text: str, file_text: str) -> str:
+def headline(text: str, spellings: Counter[str]) -> str:
     """Convert to title case, but keep in capitals a word that the file mostly writes so."""
-    spellings = Counter(re.findall(r"\w+", file_text))
     return " ".join(max(part.capitalize(), part.upper(), key=spellings.__getitem__) for part in word_parts(text))
 
 

@@ -92,17 +92,18 @@ def _balanced_ends(kind: str, document: TextDocument, position: int) -> Iterator
 def _starts(parts: Sequence[str | Slot], document: TextDocument, low: int, high: int) -> Iterator[int]:
     """Return the positions worth trying: those on a line that holds the longest literal of the pattern's first line."""
     text, first = document.text, parts[0]
-    if first in (Slot("top"), Slot("bottom")):
-        position = 0 if first == Slot("top") else len(text)
+    anchor = "" if isinstance(first, str) or first.kind or first.filters else first.name
+    if anchor in ("top", "bottom"):
+        position = 0 if anchor == "top" else len(text)
         yield from [position] if low <= position <= high else []
         return
     literal = first if isinstance(first, str) else _first_line_literal(parts)
-    position = low
-    while position <= high and (hit := text.find(literal, position, document.line_end(high) + len(literal))) >= 0:
+    position, end = low, document.line_end(high) + len(literal)
+    while position <= high and (hit := text.find(literal, position, end)) >= 0:
         document.meter.tick()
         if isinstance(first, str):
             starts = range(hit, hit + 1)
-        elif first == Slot("^"):
+        elif anchor == "^":
             starts = range(document.line_start(hit), document.line_start(hit) + 1)
             hit = document.line_end(hit)
         else:

@@ -7,7 +7,7 @@ from skillctl.skills.fix.errors import CannotFix
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.filters import FILTERS, headline
 from skillctl.skills.fix.text.matching import CLOSERS, QUOTED, TextMatch, find
-from skillctl.skills.fix.text.syntax import ListValue, Lookup, Slot, parse
+from skillctl.skills.fix.text.syntax import ListValue, Lookup, parse
 
 BUILT_IN = ("match", "indent", "step", "path", "paragraph")
 LOOKUP_PLACES = ("first", "above", "below")
@@ -19,7 +19,10 @@ def render(template: str, document: TextDocument, match: TextMatch, values: Sequ
     """Return the text of `template` at `match`. Raises CannotFix where a value is missing."""
     pieces, length = [], 0
     for part in parse(template):
-        pieces.append(part if isinstance(part, str) else _filtered(part, document, match, values))
+        if isinstance(part, str):
+            pieces.append(part)
+        else:
+            pieces.append(filtered(_value(part.name, document, match, values), part.filters, document))
         length += len(pieces[-1])
         check_length(length)
     return "".join(pieces)
@@ -41,11 +44,11 @@ def split_items(text: str, separator: str) -> list[str]:
     return [item for item in [*items, text[start:].strip()] if item]
 
 
-def _filtered(slot: Slot, document: TextDocument, match: TextMatch, values: Sequence[Lookup | ListValue]) -> str:
-    text = _value(slot.name, document, match, values)
-    for name in slot.filters:
+def filtered(text: str, filters: Sequence[str], document: TextDocument) -> str:
+    """Put a value through filters, in order."""
+    for name in filters:
         document.meter.tick(1 + len(document.text if name == "headline" else text) // 1000)
-        text = headline(text, document.text) if name == "headline" else FILTERS[name](text)
+        text = headline(text, document.spellings) if name == "headline" else FILTERS[name](text)
         check_length(len(text))
     return text
 
