@@ -10,6 +10,9 @@ from skillctl._core.errors import BadInput
 from skillctl._core.parse_hints import IN_YAML, parse_hint
 
 _TEXT = "tag:yaml.org,2002:str"
+_UNFIT_FOR_A_BLOCK = re.compile(
+    r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\U0010ffff]|[ \t]$|\A\n*\t", re.MULTILINE
+)
 
 
 def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
@@ -112,10 +115,12 @@ class _Dumper(yaml.SafeDumper):
         super().increase_indent(flow, indentless=False)
 
     def analyze_scalar(self, scalar: str) -> Any:
-        # PyYAML refuses block style for tabs, which would turn a Go file or a Makefile into one escaped line.
-        analysis = super().analyze_scalar(scalar)
-        if "\t" in scalar and not scalar.lstrip("\n").startswith("\t"):
-            analysis.allow_block = super().analyze_scalar(re.sub(r"\t(?!$)", "x", scalar, flags=re.M)).allow_block
+        if "\n" not in scalar:
+            return super().analyze_scalar(scalar)
+        # PyYAML reads a whole file a character at a time, and refuses block style for tabs, which would turn a Go file
+        # or a Makefile into one escaped line.
+        analysis = super().analyze_scalar("\n")
+        analysis.scalar, analysis.allow_block = scalar, not _UNFIT_FOR_A_BLOCK.search(scalar)
         return analysis
 
 

@@ -81,7 +81,7 @@ _SIGNATURES = (
 
 def find_agent_logs(text: str) -> Iterator[ScreenMatch]:
     for what, first, *others in _SIGNATURES:
-        matches = list(first.finditer(text)) if all(other.search(text) for other in others) else []
+        matches = list(first.finditer(text)) if all(pattern.search(text) for pattern in (first, *others)) else []
         for match in matches:
             window = (max(match.start() - _NEARBY, 0), match.end() + _NEARBY)
             if all(other.search(text, *window) for other in others):

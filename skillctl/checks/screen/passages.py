@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import islice
 
 from skillctl._core.findings import Exit, Finding, Severity
@@ -37,11 +38,7 @@ class ScreenedText:
 
 def screen_passage(passage: ScreenedText, path: str) -> list[Finding]:
     text = without_colours(plain(passage.text))
-    sensitive = find_secrets(text)
-    if passage.origin in (TextOrigin.PROSE, TextOrigin.REPOSITORY):
-        secrets = list(sensitive)
-        sensitive += [hit for hit in find_personal(text) if not any(_overlap(hit, secret) for secret in secrets)]
-    hits = [*sensitive, *find_private(text, passage.origin)]
+    sensitive, private = _matches(text, passage.origin)
     masked = _masked(text, sensitive)
     return [
         Finding(
@@ -54,8 +51,17 @@ def screen_passage(passage: ScreenedText, path: str) -> list[Finding]:
             code=hit.rule.code,
             fingerprint=_fingerprint(hit, text, masked),
         )
-        for hit in hits
+        for hit in (*sensitive, *private)
     ]
+
+
+@lru_cache(maxsize=64)  # the records of one fix share their prose, and a file is a receipt before it is a holdout
+def _matches(text: str, origin: TextOrigin) -> tuple[Sequence[ScreenMatch], Sequence[ScreenMatch]]:
+    """Find what is sensitive, and what is private."""
+    secrets = find_secrets(text)
+    personal = find_personal(text) if origin in (TextOrigin.PROSE, TextOrigin.REPOSITORY) else ()
+    others = (hit for hit in personal if not any(_overlap(hit, secret) for secret in secrets))
+    return (*secrets, *others), tuple(find_private(text, origin))
 
 
 def find_private(text: str, origin: TextOrigin) -> Iterator[ScreenMatch]:
