@@ -14,8 +14,9 @@ from skillctl.evals.dry_run import FileChange, dry_run_rules
 from skillctl.evals.scope import tracked_in_scope
 from skillctl.skills.evidence.receipts import REJECTED, CounterExample, Evidence, Receipt
 from skillctl.skills.fix.compare import changed_lines
+from skillctl.skills.fix.engine import Result
 from skillctl.skills.fix.imports.linking import with_imports_of
-from skillctl.skills.fix.replay import Example, Grade, Replay, culprits, fit, replay, with_fixed_files
+from skillctl.skills.fix.replay import Example, Grade, Replay, culprits, fit, grade, replay, with_fixed_files
 from skillctl.skills.fix.rule import FixRule
 
 _COMMIT = re.compile(r"commit ([0-9a-f]{7,64})\b")
@@ -196,32 +197,33 @@ def _conflicts_with_commits(
     """Replay every file of the commits that the receipts came from, and name the rules that edit one differently."""
     commits = sorted({found[1] for receipt in receipts if (found := _COMMIT.match(receipt.source))})
     for commit in commits if rules else ():
-        for done in replay(rules, _files_of_commit(project, commit, rules)):
-            if done.is_mis_edit and not _was_finished_later(done, tree, paths):
-                reason = f"commit {commit[:10]} fixed {done.example.path} differently"
+        for example, result in _edits_in_commit(project, commit, rules):
+            if _was_finished_later(example, result, tree, paths):
+                continue
+            if (done := Replay(example, result, grade(example, result))).is_mis_edit:
+                reason = f"commit {commit[:10]} fixed {example.path} differently"
                 yield [rule.id for rule in culprits(rules, done)], reason
 
 
-def _files_of_commit(project: Project, commit: str, rules: Sequence[FixRule]) -> list[Example]:
-    """Read the files of a commit that the rules would edit. A shallow clone may not have it."""
+def _edits_in_commit(project: Project, commit: str, rules: Sequence[FixRule]) -> Iterator[tuple[Example, Result]]:
+    """Run the rules on the files of a commit, and yield those that come out differently. It may be missing."""
     git = project.git
     try:
         paths = git.fields("diff", "--name-only", "--no-renames", "--diff-filter=M", "-z", f"{commit}^", commit, "--")
         changes = dry_run_rules(rules, git.at(f"{commit}^"), paths) if git.at(f"{commit}^").list() else []
-        fixed = {change.path: git.blob(f"{commit}:{change.path}", change.path) for change in changes if change.edits}
+        edited = [(change, git.blob(f"{commit}:{change.path}", change.path)) for change in changes if change.edits]
     except (GitFailed, BadInput):
-        return []
-    return [
-        Example(commit, change.path, *(data.decode(errors="replace") for data in (change.before, fixed[change.path])))
-        for change in changes
-        if change.path in fixed
-    ]
+        return
+    for change, fixed in edited:
+        before, after, result = (data.decode(errors="replace") for data in (change.before, fixed, change.after))
+        if result != after:
+            yield Example(commit, change.path, before, after), Result(result, change.edits, change.problem)
 
 
-def _was_finished_later(done: Replay, tree: Tree, paths: Collection[str]) -> bool:
+def _was_finished_later(example: Example, result: Result, tree: Tree, paths: Collection[str]) -> bool:
     """Whether the commit only overlooked a place: the file is gone or confirmed, or has the rule's lines by now."""
-    path = done.example.path
+    path = example.path
     if path not in paths:
         return path in tree.list(path)
     today = changed_lines("", plain(tree.read(path).decode(errors="replace"))).added
-    return all(line in today for line in changed_lines(plain(done.example.before), plain(done.result.text)).added)
+    return all(line in today for line in changed_lines(plain(example.before), plain(result.text)).added)
