@@ -1,6 +1,7 @@
 """Whether a mined fix would end as a proven skill."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -23,7 +24,7 @@ from skillctl.skills.fix.files import LAUNCHER_COMMAND
 from skillctl.skills.fix.storage import rule_files
 from skillctl.skills.skill import MANIFEST, Skill
 
-_MOST_WORKERS = 6
+_MOST_PROCESSES = 6
 _FIXES_A_WORKER = 3
 """Starting a worker takes about as long as one fix."""
 
@@ -41,12 +42,20 @@ class FixTrial:
 
 def try_fixes(project: Project, clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
     """Try fixes of the repository's own history, in order, on several cores where that pays."""
-    workers = min(usable_cores(), _MOST_WORKERS, len(clusters) // _FIXES_A_WORKER)
-    if workers < 2:
+    workers = min(usable_cores(), _MOST_PROCESSES, len(clusters) // _FIXES_A_WORKER) - 1
+    if workers < 1:
         yield from map(partial(try_fix, project), clusters)
         return
-    with process_pool(workers) as pool:
-        yield from pool.map(partial(_try_in_worker, project.root), clusters)
+    # Workers take fixes from the end, and this process from the start. The fixes wait in a pool of threads, since a
+    # pool of processes won't give back those that are next in line.
+    with ThreadPoolExecutor(workers) as waiting, process_pool(workers) as pool:
+
+        def hand_over(cluster: Cluster) -> FixTrial:
+            return pool.submit(_try_in_worker, project.root, cluster).result()
+
+        offers = [waiting.submit(hand_over, cluster) for cluster in reversed(clusters)]
+        for cluster, offer in zip(clusters, reversed(offers), strict=True):
+            yield try_fix(project, cluster) if offer.cancel() else offer.result()
 
 
 def try_fix(project: Project, cluster: Cluster) -> FixTrial:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -97,7 +98,7 @@ def record(
 ) -> Recording:
     """Record `max_files` of `changes`, which come best first. The user vouches that `unchanged` need no fix."""
     recording = Recording(options.name)
-    with project.locked():
+    with nullcontext() if options.dry_run else project.locked():  # `--prove` makes several dry runs at once
         known = existing_evidence(project.tree, options.name)
         distinct = _without_copies(changes, recording)
         chosen = _limited(distinct, options.max_files)
