@@ -35,9 +35,14 @@ class Mined:
             return iter(())
         from skillctl.learn.mine.conventions import mine_conventions
 
-        dropped = self.history.scan.dropped
         return mine_conventions(
-            self.project, self.comments, dropped, output.progress, output.note, use_model=self.use_model
+            self.project,
+            self.comments,
+            self.history.scan.dropped,
+            output.progress,
+            output.note,
+            from_reviews=self.unit == REVIEW,
+            use_model=self.use_model,
         )
 
 

@@ -13,6 +13,7 @@ from skillctl._core.repository import Project
 from skillctl.learn.advice.sentences import capitalised
 from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.grouping import Group, group_points
+from skillctl.learn.conventions.paraphrases import with_paraphrases
 from skillctl.learn.conventions.points import Point
 from skillctl.learn.conventions.privacy import Censor
 from skillctl.skills.evidence.conventions import WITHHELD, Citation, CodeExample, Convention
@@ -37,7 +38,9 @@ class FoundConvention:
     later: Sequence[Point]
     """The points that are held back, to test it with."""
     is_well_attested: bool
-    """Whether it was said in much the same words on three occasions or more."""
+    """Whether it was asked for closely on three occasions or more."""
+    is_from_checklist: bool
+    """Whether its text and reason are the checklist's, and not a reviewer's."""
 
     @property
     def id(self) -> str:
@@ -58,13 +61,14 @@ class FoundConvention:
 
 
 def find_conventions(
-    project: Project, points: Sequence[Point], progress: Progress, dropped: Counter[str]
+    project: Project, points: Sequence[Point], progress: Progress, dropped: Counter[str], *, use_checklist: bool
 ) -> Iterator[FoundConvention]:
     """Yield the conventions, best first. Those that can't be published are counted in `dropped`."""
     censor = Censor(project, [point.comment for point in points])
     ignored = set(project.settings.section("mine").get("ignore", ()))
     ids: set[str] = set()
-    for group in group_points(points, progress):
+    groups = group_points(points, progress)
+    for group in with_paraphrases(groups, points, progress) if use_checklist else groups:
         found = _convention_of(group, censor, ids)
         if found is None:
             dropped["conventions that name a person or hold a secret"] += 1
@@ -85,9 +89,10 @@ def with_id(conventions: Iterable[FoundConvention], wanted: str) -> FoundConvent
 
 
 def _convention_of(group: Group, censor: Censor, taken_ids: set[str]) -> FoundConvention | None:
-    wording, members = group.wording, [group.wording, *(point for _, point in group.support)]
+    wording, members, item = group.wording, group.points, group.item
     comments = sorted((point.comment for point in members), key=lambda comment: (comment.time, comment.id))
-    if wording.order is None or not censor.allows(wording.order, comments):
+    text = item.text if item else wording.order
+    if text is None or not (item or censor.allows(text, comments)):
         return None
     close = [wording, *(point for alike, point in group.support if alike >= _CLOSE)]
     later = _held_back(wording, close, censor)
@@ -104,14 +109,15 @@ def _convention_of(group: Group, censor: Censor, taken_ids: set[str]) -> FoundCo
     free_ids = (comment.key for comment in comments if comment.key not in taken_ids)
     convention = Convention(
         id=next(free_ids, wording.key),
-        text=wording.order,
-        reason=next((reason for reason in reasons if censor.allows(reason, comments)), ""),
+        text=text,
+        reason=item.reason if item else next((reason for reason in reasons if censor.allows(reason, comments)), ""),
         paths=tuple(sorted({point.comment.path for point in learned[:_MOST_CITATIONS]} - {""})),
         examples=tuple(islice(_examples((point.comment for point in lenders), censor), _MOST_EXAMPLES)),
         comments=tuple(citations),
         held_back=tuple(point.comment.key for point in members if point.comment.occasion in tested),
     )
-    return FoundConvention(convention, comments, later, len({point.comment.occasion for point in close}) >= _ATTESTED)
+    is_well_attested = len({point.comment.occasion for point in close}) >= _ATTESTED and not (item and item.is_broad)
+    return FoundConvention(convention, comments, later, is_well_attested, is_from_checklist=item is not None)
 
 
 def _held_back(wording: Point, close: Sequence[Point], censor: Censor) -> list[Point]:

@@ -13,16 +13,17 @@ from math import log
 
 from skillctl._core.progress import Progress
 from skillctl.learn.advice.stance import Stance, is_opposite
+from skillctl.learn.conventions.checklist import ChecklistItem
 from skillctl.learn.conventions.key_terms import rarity
 from skillctl.learn.conventions.points import Point
 
 SAME_POINT = 0.42
 _ONE_CLOSE = 0.5
 _ALL_BUT_EQUAL = 0.7
-_SAME_OCCASION = 0.25
+SAME_OCCASION = 0.25
 """What a point counts that one review made again at another place."""
 _VAGUE = 0.6
-_CODE_NAME = re.compile(r"`|\w[A-Z_(]|\w\.\w")
+CODE_NAME = re.compile(r"`|\w[A-Z_(]|\w\.\w")
 _CONTRAST = re.compile(r"^(?:Don't|Never|Avoid|Prefer|Always)\b|instead of|rather than|, not ")
 _TELLING = 9.0
 """The weight of terms that are unlikely to be shared by chance: two uncommon words, or three common ones."""
@@ -37,6 +38,12 @@ class Group:
     support: Sequence[tuple[float, Point]]
     """The closest point of each other comment, with its likeness, closest first."""
     score: float
+    item: ChecklistItem | None = None
+    """What words it, where the comments ask for an item of the checklist. Then `wording` is only the first of them."""
+
+    @property
+    def points(self) -> list[Point]:
+        return [self.wording, *(point for _, point in self.support)]
 
 
 class Likeness:
@@ -88,7 +95,7 @@ def group_points(points: Sequence[Point], progress: Progress) -> Iterator[Group]
         free = [(alike, point) for alike, point in group.support if point not in used]
         is_new = group.wording not in used and 2 * len(free) > len(group.support)
         if is_new and (rest := _group(group.wording, free, likeness)):
-            used.update((group.wording, *(point for _, point in free)))
+            used.update(rest.points)
             yield rest
 
 
@@ -120,13 +127,13 @@ def _group(wording: Point, support: Sequence[tuple[float, Point]], likeness: Lik
         return None
     # One order and a remark on its subject are a coincidence, as are two plain sentences that share a single word.
     is_asked_again = any(point.is_request for _, point in echoes) or max(by_occasion.values()) >= _ALL_BUT_EQUAL
-    is_one_word = len(wording.stance) == 1 and not _CODE_NAME.search(wording.order or "")
+    is_one_word = len(wording.stance) == 1 and not CODE_NAME.search(wording.order or "")
     if len(by_occasion) < 2 and (
         not is_asked_again or is_one_word or (own in by_occasion and wording.comment.is_reply)
     ):
         return None
     # The cube lets one close echo outweigh several loose ones.
-    echo = sum(alike**3 * (_SAME_OCCASION if occasion == own else 1) for occasion, alike in by_occasion.items())
+    echo = sum(alike**3 * (SAME_OCCASION if occasion == own else 1) for occasion, alike in by_occasion.items())
     return Group(wording, support, echo * specificity**2 * _standing(wording))
 
 

@@ -21,13 +21,14 @@ _OPENING = cue(
         (?:\ ?\([\w\ ,-]+\))? \ ?[,:.!—–-]+ (?:\ |(?<=[,:!—]))
       | (?: I\ (?:think|believe|feel|guess|wonder\ if|said|(?:already\ )?(?:told|asked)\ you)(?:\ that|\ to)?[,:]?
         | maybe | perhaps | generally | ideally | personally
-        | \((?:nit(?:pick)?|minor|optional)\) | separately,? | super(?=\ nit)
+        | [(\[](?:nit(?:pick)?|minor|optional|suggestion)[)\]] | separately,? | super(?=\ nit)
         | but | and | so | also | just | no(?=\ (?:we|you|don't|use)\b)
         | in\ (?:this|our)\ (?:repo|repository|project|codebase),? ) \ )+"""
 )
 _WE = r"(?:we|you)"
 _THIS = r"(?:th(?:is|ese)\ (?:\w+\ )?)"
 _GOOD = r"(?:\w+\ ){0,2}(?:good|better|best|nicer?|great|safer|cleaner|simpler|preferred|preferable|helpful|important)"
+_BETTER = r"(?:better|nicer|cleaner|clearer|simpler|safer|preferable)"
 # Each lead-in, with what takes its place. The first that fits counts.
 _BEFORE_A_VERB = tuple(
     (cue(rf"^(?:{lead_in})\ {_HEDGES}"), instead)
@@ -78,6 +79,7 @@ _REWORDINGS = tuple(
         (r"^(?:our\ convention\ is|th(?:is|at)\ should\ be(?=\ an?\ ))\ (?!that\b)(.+)", r"use \1"),
         (r"^((?:\S+\ ){1,4})(?:is|are)\ (?:\w+\ )?preferred\ (?:over|to)\ (.+)", r"prefer \1over \2"),
         (r"^(?:I|we)(?:'d|\ would)?\ (?:\w+ly\ )?prefer\ (?!(?:to|if|we|that|not)\b)(.+)", r"prefer \1"),
+        (rf"^(an?(?:\ \S+){{1,4}}|`[^`]+`)\ (?:would|might)\ {_HEDGES}(?:be|read)\ (?:\w+\ )?{_BETTER}$", r"use \1"),
         (r"^((?:\S+\ ){1,4})(?:is|are)\ (?:discouraged|banned|not\ allowed)$", r"avoid \1"),
     )
 )

@@ -31,6 +31,7 @@ def mine_conventions(
     progress: Progress,
     announce: Callable[[str], None],
     *,
+    from_reviews: bool,
     use_model: bool,
 ) -> Iterator[FoundConvention]:
     """Yield the conventions in some comments, best first. A model's reading of a comment replaces ours."""
@@ -41,7 +42,8 @@ def mine_conventions(
         reworded = _reworded(project, comments, progress, announce)
         restated = {point.comment.id for point in reworded}
         points = [*reworded, *(point for point in points if point.comment.id not in restated)]
-    return find_conventions(project, points, progress, dropped)
+    # To an agent, "add a test for this" and "rename that" are tasks as often as corrections.
+    return find_conventions(project, points, progress, dropped, use_checklist=from_reviews)
 
 
 def take_convention(

@@ -15,10 +15,7 @@ def points(*texts, **fields):
 
 def groups(*texts):
     found = group_points(points(*texts), silent)
-    return {
-        group.wording.order: sorted(int(point.comment.id) for point in (group.wording, *(p for _, p in group.support)))
-        for group in found
-    }
+    return {group.wording.order: sorted(int(point.comment.id) for point in group.points) for group in found}
 
 
 @pytest.mark.parametrize(

@@ -67,6 +67,16 @@ def test_a_convention_becomes_an_untested_proposal_that_names_nobody(repo, saved
     assert skillctl("eval", "data-access").code == 0
 
 
+def test_paraphrases_become_a_skill_in_the_checklists_words_with_the_teams_comments(repo, saved, mine, skillctl):
+    source = saved("A guard clause would read better.", "Could we exit early?", "This is too deeply nested.")
+    [found] = mine(*source)["conventions"]
+    assert (found["count"], found["from_checklist"]) == (3, True)
+    assert len(mine(*source, "--take", found["id"], "--as", "data-access")["holdouts"]) == 1
+    assert skillctl("distill", "data-access").code == 0
+    assert all(part in repo.read(SKILL) for part in ("Return early instead of nesting", "pull/1#"))
+    assert mine(*source)["conventions"][0]["recorded_in"] == "data-access"
+
+
 def test_a_named_model_without_a_key_is_no_way_round_the_cases(repo, saved, mine, skillctl, monkeypatch):
     source = saved(*SAID)
     mine(*source, "--take", mine(*source)["conventions"][0]["id"], "--as", "data-access")

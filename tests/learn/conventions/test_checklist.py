@@ -1,0 +1,85 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skillctl._core.progress import silent
+from skillctl.learn.conventions import checklist
+from skillctl.learn.conventions.comments import Comment
+from skillctl.learn.conventions.grouping import group_points
+from skillctl.learn.conventions.paraphrases import with_paraphrases
+from skillctl.learn.conventions.points import points_in
+
+EARLY = "Return early instead of nesting conditions."
+NESTING = ["A guard clause would read better.", "Could we exit early when it is empty?", "This is too deeply nested."]
+
+
+def points(*texts):
+    return [point for n, text in enumerate(texts) for point in points_in(Comment(str(n), text, "someone", str(n), n))]
+
+
+def listed(found):
+    return [
+        (group.item.text if group.item else group.wording.order, sorted(int(one.comment.id) for one in group.points))
+        for group in with_paraphrases(group_points(found, silent), found, silent)
+    ]
+
+
+def test_paraphrases_without_a_common_word_are_one_convention_and_one_offs_go():
+    assert listed(points(*NESTING, "Please add a docstring.", "Why is this a list?")) == [(EARLY, [0, 1, 2])]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "There is no need for an early return.",
+        "I wouldn't mind, but let's not use a guard clause.",
+        "I added an early return.",
+        "Should I use an early return?",
+        "The early return is fine.",
+        "The early return skips the flush.",
+        "See https://example.org/early-return for what could happen.",
+    ],
+)
+def test_what_does_not_ask_for_an_item_supports_nothing(said):
+    assert listed(points(NESTING[0], said)) == []
+
+
+def test_an_inflection_matches_but_another_word_of_the_same_stem_does_not():
+    assert listed(points("Consider renaming the flag.", "This should be renamed."))
+    assert not listed(points("This should be local to the loop.", "Could the cache be local?"))
+
+
+def test_the_teams_own_words_go_before_the_checklists():
+    own = ["Use the existing `money()` helper.", "Please use the `money()` helper for amounts."]
+    assert listed(points(*own, "We already have a function for that.")) == [
+        ("Use the `money()` helper for amounts.", [0, 1])
+    ]
+
+
+def test_a_few_comments_that_share_words_by_chance_join_the_many_on_their_item():
+    alike = ["Use an early return for the missing invoice.", "An early return for a missing invoice would help."]
+    assert listed(points(*NESTING, *alike)) == [(EARLY, [0, 1, 2, 3, 4])]
+
+
+def test_a_narrow_item_that_does_not_recur_counts_for_a_wider_one():
+    edge, plain = "Can you add a test for the edge case?", ["This needs a regression test.", "The parser is untested."]
+    assert [comments for _, comments in listed(points(edge, *plain))] == [[0, 1, 2]]
+    assert [comments for _, comments in listed(points(edge, *plain, "Please cover invalid dates."))] == [[0, 3], [1, 2]]
+
+
+def test_the_index_finds_every_cue_in_each_inflection():
+    cues, _ = checklist._checklist()
+    words = ["move", "moving", "moved", "copies", "copied", "dropping", "using", "uses", "tests", "to", "`"]
+    text = " ".join(f"{one} {other} helper constant comment function" for one in words for other in words)
+    for sentence in {cue.item.text for cue in cues} | set(text.split(" function ")):
+        joined = f" {' '.join(checklist._WORD.findall(sentence.lower()))} "
+        assert checklist.items_asked_for(sentence, is_request=True) == {cue.item for cue in cues if cue.is_in(joined)}
+
+
+@given(st.lists(st.sampled_from([*NESTING, "Avoid magic numbers.", "Make it a constant."]), max_size=7), st.randoms())
+def test_the_order_of_reading_changes_nothing_and_no_comment_counts_twice(texts, random):
+    found = points(*texts)
+    conventions = listed(found)
+    assert listed(random.sample(found, len(found))) == conventions
+    counted = [comment for _, comments in conventions for comment in comments]
+    assert len(counted) == len(set(counted))
