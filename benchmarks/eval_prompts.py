@@ -82,15 +82,20 @@ def terse_cases(_checkouts: Path, source: Source) -> list[Case]:
     return [Case(prompt, name, name) for name, own in prompts.items() for prompt in own]
 
 
+def everyday_prompts(*, tuning: bool) -> list[str]:
+    lines = (DATA / "everyday-prompts.txt").read_text(encoding="utf-8").splitlines()
+    return [line for line in lines if not line.startswith("#")][tuning::2]
+
+
 def foreign_prompts(checkouts: Path, source: Source) -> list[str]:
     """Return everyday prompts and those of other fields: as many short and long ones as the library has of its own."""
-    lines = (DATA / "everyday-prompts.txt").read_text(encoding="utf-8").splitlines()
-    everyday = [line for line in lines if not line.startswith("#")][source.is_for_tuning :: 2]
     others = [one for one in SOURCES if one.name in source.other_fields]
     prompts = [case.prompt for one in others for case in authors_cases(checkouts, one) if case.skill]
     random.Random(0).shuffle(prompts)
     own = [is_short(case.prompt) for case in authors_cases(checkouts, source) if case.skill]
-    short = [*everyday, *filter(is_short, prompts)][: max(own.count(True), _FEWEST_FOREIGN)]
+    short = [*everyday_prompts(tuning=source.is_for_tuning), *filter(is_short, prompts)][
+        : max(own.count(True), _FEWEST_FOREIGN)
+    ]
     return [*short, *[prompt for prompt in prompts if not is_short(prompt)][: own.count(False)]]
 
 

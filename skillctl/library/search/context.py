@@ -17,7 +17,6 @@ from skillctl.skills.tokens import count_tokens
 
 DEFAULT_BUDGET = 2300
 NOTHING = "No skill in the library is relevant to this task.\n"
-_RANKED = 10
 
 
 @dataclass(frozen=True)
@@ -80,9 +79,11 @@ def build_context(
 ) -> Context:
     """Rank the skills for a task, and select the sections of the best that fit the budget."""
     query = parse_query(task, index)
-    hits = rank(query, index)
-    read = cache(lambda hit: Reading(hit, database.skill(hit.directory), query, root))
-    chosen = contributors(hits, query, index, read)
+    skill = cache(database.skill)
+    ranked = partial(rank, index=index, skill_in=skill)
+    read = cache(lambda hit: Reading(hit, skill(hit.directory), query, root))
+    hits = ranked(query)
+    chosen = contributors(hits, query, index, ranked, read)
     if not chosen:
         return Context(NOTHING, count_tokens(NOTHING), budget)
     kind = kind_of(kind or chosen[0][0].skill.name)
@@ -94,7 +95,7 @@ def build_context(
             f"[The budget of {budget} tokens was exceeded: no operation fits it together with its preconditions, "
             f"prohibitions and verifier, so this is the whole skill.]\n{text}"
         )
-    ranking = tuple(dict.fromkeys(hit.directory for hit in (chosen[0][0].hit, *hits)))[:_RANKED]
+    ranking = tuple(hit.directory for hit in hits)
     cited = _cited(excerpts), _served(excerpts), _references(excerpts)
     return Context(text, count_tokens(text), budget, is_exceeded, kind, ranking, *cited)
 

@@ -5,11 +5,16 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
-from skillctl.library.search.common_words import share_of_skills
 from skillctl.library.search.index import BODY, REFERENCES, SUMMARY, Index
 from skillctl.library.search.terms import terms
+
+INFORMATION = Path(__file__).with_name("information.txt")
+"""On each line, a number and the stems that say so much about a task's subject, going by public skills."""
+RARE_WORD = 4.0
+"""The information of any other stem."""
 
 _LONGEST_TASK = 20_000
 _MOST_TERMS = 32
@@ -35,11 +40,14 @@ class WeightedQuery:
     """For each of the task's words, with its synonyms, how much it says among skills at large."""
     acronyms: frozenset[str]
     """Terms such as "PDF" or a file's extension, which unlike ordinary words seldom match by chance."""
+    phrases: frozenset[tuple[str, str]]
+    """Each pair of neighbouring terms."""
 
 
 def parse_query(task: str, index: Index) -> WeightedQuery:
     text = task[:_LONGEST_TASK].encode(errors="replace").decode()
-    counts = Counter(_as_indexed(text, index))
+    words = _as_indexed(text, index)
+    counts = Counter(words)
     prose = set(_as_indexed(_CODE_BLOCK.sub(" ", text), index)) if "```" in text else counts.keys()
     stress = {term: math.sqrt(count) * (1 if term in prose else _IN_CODE) for term, count in counts.items()}
     stress = {other: _SYNONYM * value for term, value in stress.items() for other in _synonyms().get(term, ())} | stress
@@ -48,12 +56,13 @@ def parse_query(task: str, index: Index) -> WeightedQuery:
     every = {term: boosts[term] * rarity(index, found) for term, found in known.items()}
     weights = {term: every[term] for term in sorted(every, key=every.__getitem__, reverse=True)[:_MOST_TERMS]}
     information = {
-        (term, *_synonyms().get(term, ())): -math.log(share_of_skills(term)) * (1 if term in prose else _IN_CODE)
+        (term, *_synonyms().get(term, ())): _information().get(term, RARE_WORD) * (1 if term in prose else _IN_CODE)
         for term in counts
         if term.isalpha() or term in known  # an unknown number or id is no other subject
     }
     acronyms = _as_indexed(" ".join(_ACRONYM.findall(text.lower() if text.isupper() else text)), index)
-    return WeightedQuery(text, {term: boosts[term] for term in weights}, weights, information, frozenset(acronyms))
+    boosts = {term: boosts[term] for term in weights}
+    return WeightedQuery(text, boosts, weights, information, frozenset(acronyms), frozenset(pairwise(words)))
 
 
 def main_goals(query: WeightedQuery) -> list[str]:
@@ -98,6 +107,12 @@ def _known_number(term: str, index: Index) -> str:
 def _frequency(index: Index, term: str) -> int:
     """Count the skills that have a term: in their text, or else in their name or in a file that they reference."""
     return index.frequency(BODY, term) or index.frequency(SUMMARY, term) or index.frequency(REFERENCES, term)
+
+
+@cache
+def _information() -> dict[str, float]:
+    lines = map(str.split, INFORMATION.read_text(encoding="utf-8").splitlines())
+    return {term: float(value) for value, *stems in lines for term in stems}
 
 
 @cache

@@ -7,7 +7,7 @@ from pathlib import Path
 from skillctl.library.database import DamagedStore, StoredSkill
 from skillctl.library.references import referenced_texts
 from skillctl.library.search.query import WeightedQuery
-from skillctl.library.search.ranking import Matches, SearchHit, matches_in
+from skillctl.library.search.ranking import Matches, SearchHit, cached_terms, matches_in
 from skillctl.library.search.terms import terms
 from skillctl.skills.sections.graph import SectionGraph, build_graph
 
@@ -35,19 +35,12 @@ class Reading:
         return tuple(matches_in(words, weights, TYPICAL_SECTION_TERMS) for words in _analysed(self.skill.text)[1])
 
     @cached_property
-    def words(self) -> list[str]:
-        return _words(self.skill.text)
-
-    @cached_property
     def references(self) -> dict[str, str]:
         return referenced_texts(self.root / self.skill.directory, self.skill.text) if self.root else {}
 
     @cached_property
     def reference_words(self) -> dict[str, list[str]]:
-        return {path: _words(text) for path, text in self.references.items()}
-
-
-_words = lru_cache(maxsize=256)(terms)
+        return {path: cached_terms(text) for path, text in self.references.items()}
 
 
 @lru_cache(maxsize=64)  # a server is asked about the same skills again and again

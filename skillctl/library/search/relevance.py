@@ -5,58 +5,62 @@ from collections.abc import Callable, Sequence
 
 from skillctl.library.search.description import purpose
 from skillctl.library.search.index import Index
-from skillctl.library.search.query import WeightedQuery, main_goals, parse_query
-from skillctl.library.search.ranking import SearchHit, matches_in, rank
+from skillctl.library.search.query import RARE_WORD, WeightedQuery, main_goals, parse_query
+from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, matches_in, skill_terms
 from skillctl.library.search.reading import Reading
 from skillctl.library.search.terms import terms
 from skillctl.skills.sections.graph import build_graph
 
-# A logistic regression on five signs; docs/benchmarks.md says what it was fitted to.
-_BIAS, _WEIGHTS = -6.3, (1.3, 3.2, 3.05, 2.05, -0.46)
+_BIAS, _WEIGHTS = -5.9, (2.32, 2.46, 5.48, 6.51, 0.7, -1.4)  # a logistic regression, from benchmarks/fit_ranking.py
 _FEWEST_FITTED, _MOST_FITTED = 20, 2000  # skills
-_TYPICAL_SKILL_TERMS = 1000
-_SATURATED = 2.2
+_SLOW_SATURATION = 5  # BM25's k1: a skill's subject comes up again and again, and a chance word once or twice
 _MUCH_OF_A_NAME = 0.3
 _MOST_OF_A_TASK = 0.75
-_TELLING = 7.5
-"""The information of two rare words."""
+_TELLING = 1.5 * RARE_WORD
 
-_JUDGED = 3
-_MOST_SKILLS = 4
+_MOST_SKILLS = 5
 _BACKGROUND_RANK = 10
 _SMALL_LIBRARY_BACKGROUND = 0.35
-_STANDS_OUT = 0.3
+_STANDS_OUT = 0.2
 _SERVES_TOO = 0.5
 
+Rank = Callable[[WeightedQuery], list[SearchHit]]
 Read = Callable[[SearchHit], Reading]
+
+
+def signs_of_fit(reading: Reading, query: WeightedQuery, library_size: int) -> tuple[float, ...]:
+    """Return the ranking's evidence, how much of the task a skill describes and dwells on, and what chance gives.
+
+    Words count by what they say in skills at large, since a small library can't tell what is rare.
+    """
+    summary = set(terms(f"{reading.skill.name} {purpose(reading.skill.description)}"))
+    wanted = {term: None for group in query.information for term in group}
+    text = matches_in(skill_terms(reading.skill), wanted, TYPICAL_SKILL_TERMS, _SLOW_SATURATION)
+    described = sum(value for group, value in query.information.items() if not summary.isdisjoint(group))
+    dwelt = sum(value * max(text.get(term, 0) for term in group) for group, value in query.information.items())
+    # The best of a larger library shares more with any task.
+    chance = math.log(min(max(library_size, _FEWEST_FITTED), _MOST_FITTED))
+    total = sum(query.information.values()) or 1
+    return *reading.hit.evidence, described / total, dwelt / math.sqrt(total), chance / math.sqrt(total)
 
 
 def fits(reading: Reading, query: WeightedQuery, library_size: int) -> bool:
     """Say whether a skill fits. Some skill always ranks first, but a word or two in common is not enough."""
-    name = terms(reading.skill.name)
-    total = sum(query.information.values()) or 1
-    described, dwelt = _shared_information(reading, query)
-    is_named = any(term in name for group in query.information for term in group)
-    # A longer task shares more with any skill, and so does the best of a larger library.
-    chance = math.log(min(max(library_size, _FEWEST_FITTED), _MOST_FITTED))
-    signs = (math.log1p(described), described / total, dwelt / math.sqrt(total), is_named, chance)
+    signs = signs_of_fit(reading, query, library_size)
     odds = _BIAS + sum(weight * sign for weight, sign in zip(_WEIGHTS, signs, strict=True))
-    return odds > 0 or (reading.hit.named >= _MUCH_OF_A_NAME and not query.acronyms.isdisjoint(name))
+    has_acronym = not query.acronyms.isdisjoint(terms(reading.skill.name))
+    return odds > 0 or (has_acronym and reading.hit.evidence.named >= _MUCH_OF_A_NAME)
 
 
 def contributors(
-    hits: Sequence[SearchHit], query: WeightedQuery, index: Index, read: Read
+    hits: Sequence[SearchHit], query: WeightedQuery, index: Index, rank: Rank, read: Read
 ) -> list[tuple[Reading, float]]:
-    """Choose the best skill that fits, the best for each main sub-goal, and those that stand out, with confidence."""
-    best = next((hit for hit in hits[:_JUDGED] if fits(read(hit), query, index.size)), None)
-    if best is None or best is not hits[0]:
-        best = hits[0] if hits and _has_a_passage_on(read(hits[0]), query) else best
-    if best is None:
+    """Choose the best skill if it fits, the best for each main sub-goal, and those that stand out, with confidence."""
+    if not hits or not (fits(read(hits[0]), query, index.size) or _has_a_passage_on(read(hits[0]), query)):
         return []
     chosen: dict[str, tuple[Reading, float]] = {}
-    for hit in (best, *_other_leaders(best, query, index, read)):
+    for hit in _leaders(hits[0], query, index, rank, read):
         chosen.setdefault(_identity(read(hit)), (read(hit), 1.0))
-    # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
     for hit in hits[:_MOST_SKILLS]:
         is_new = hit.score - background > _STANDS_OUT * (1 - background) and _identity(read(hit)) not in chosen
@@ -68,24 +72,6 @@ def contributors(
 def _identity(reading: Reading) -> str:
     """Return what two copies of one skill have in common."""
     return reading.skill.description or reading.skill.text
-
-
-def _shared_information(reading: Reading, query: WeightedQuery) -> tuple[float, float]:
-    """Measure how much of the task a skill's name and description have, and how much its text dwells on.
-
-    Words count by how rare they are in skills at large, so that the size of this library doesn't matter.
-    """
-    summary = set(terms(f"{reading.skill.name} {purpose(reading.skill.description)}"))
-    text = matches_in(
-        reading.words, {term: None for group in query.information for term in group}, _TYPICAL_SKILL_TERMS
-    )
-    described = dwelt = 0.0
-    for group, information in query.information.items():
-        is_described = not summary.isdisjoint(group)
-        described += information * is_described
-        if is_described or not text.keys().isdisjoint(group):
-            dwelt += information * max(is_described, *(text.get(term, 0) for term in group)) / _SATURATED
-    return described, dwelt
 
 
 def _has_a_passage_on(reading: Reading, query: WeightedQuery) -> bool:
@@ -100,13 +86,13 @@ def _has_a_passage_on(reading: Reading, query: WeightedQuery) -> bool:
     return any(covers(section.text) for text in texts for section in build_graph(text).sections)
 
 
-def _other_leaders(best: SearchHit, query: WeightedQuery, index: Index, read: Read) -> list[SearchHit]:
-    """Choose a skill for each sub-goal that it serves twice as well as those chosen so far."""
+def _leaders(best: SearchHit, query: WeightedQuery, index: Index, rank: Rank, read: Read) -> list[SearchHit]:
+    """Add to the best skill one for each sub-goal that it serves twice as well as those chosen so far."""
     leaders = [best]
     for goal in main_goals(query):
         part = parse_query(goal, index)
-        found = rank(part, index)
+        found = rank(part)
         served = {hit.directory for hit in found if hit.score >= _SERVES_TOO}
         if found and served.isdisjoint(hit.directory for hit in leaders) and fits(read(found[0]), part, index.size):
             leaders.append(found[0])
-    return leaders[1:]
+    return leaders

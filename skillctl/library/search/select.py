@@ -21,7 +21,7 @@ from skillctl.skills.tokens import count_tokens
 
 _NEARLY_AS_GOOD = 0.5  # of the skill's best operation
 _CONTENDER = 0.9  # of the best skill's score
-_ALLOWANCE = 0.28  # of the budget, times the confidence, for a skill that is not among the surest
+_ALLOWANCE = 0.45  # of the budget, times the confidence, for a skill that is not among the surest
 _SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as the best to get more
 _WORTH_ADDING = 0.04  # of the first anchor's score
 _OPTIONAL = 0.85  # of the budget, beyond which only what the surest skills need is added

@@ -1,0 +1,148 @@
+"""Fit the weights with which `context` ranks skills and decides whether the best one fits.
+
+    python -m benchmarks.fit_ranking CHECKOUTS SKILLS TASKS... [--write-words]
+
+CHECKOUTS is as for short_prompts.py, of which only the tuning libraries are read: whole, and cut down to a few skills.
+SKILLS is the corpus, and TASKS are as for library.py. The test of fit depends on the ranking, so after a change to the
+ranking's weights, run this again. Needs the extra `bench`.
+"""
+
+import argparse
+import math
+import random
+import shutil
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+from statistics import fmean
+from tempfile import TemporaryDirectory, mkdtemp
+
+import numpy as np
+import yaml
+
+from benchmarks.eval_prompts import DATA, SOURCES, authors_cases, everyday_prompts, foreign_prompts, terse_cases
+from benchmarks.library import read_tasks
+from benchmarks.prompt_hook import TEMPLATED
+from skillctl.library.analysis import summarise
+from skillctl.library.library import Library
+from skillctl.library.search.index import Index
+from skillctl.library.search.query import INFORMATION, RARE_WORD, parse_query
+from skillctl.library.search.ranking import rank
+from skillctl.library.search.reading import Reading
+from skillctl.library.search.relevance import signs_of_fit
+from skillctl.library.search.terms import terms
+from skillctl.library.store import Store
+
+FOREIGN_ANSWERED = 0.07
+"""Sets the bias. It is under the target of 10%, since a skill also fits by an acronym or by one passage."""
+SMALL_SIZES = (3, 8, 15)
+FEWEST_USES = 6
+
+Prompts = list[tuple[str, set[str]]]
+"""Each with the names of the skills that are right for it."""
+Row = tuple[Sequence[float], bool, float]
+"""Features, outcome and weight."""
+
+
+def write_words(corpus: Path) -> None:
+    """Write each stem's rarity, times how often the skills that use it put it in their name or description."""
+    files = (file for file in corpus.glob("*/*/SKILL.md") if file.parts[-3] != TEMPLATED)
+    skills = [summarise(file.parent.name, file.read_bytes()) for file in files]
+    used = Counter(term for skill in skills for term in set(terms(skill.text)) if term.isalpha())
+    described = Counter(term for skill in skills for term in set(terms(f"{skill.name} {skill.description}")))
+    by_value = defaultdict(list)
+    for term, count in sorted(used.items()):
+        value = math.log(len(skills) / (count + 2)) * ((described[term] + 0.5) / (count + 2)) ** 0.25
+        if count >= FEWEST_USES and value < RARE_WORD:
+            by_value[max(round(4 * value), 1) / 4].append(term)
+    lines = (f"{value} {' '.join(by_value[value])}\n" for value in sorted(by_value))
+    INFORMATION.write_text("".join(lines), encoding="utf-8")
+
+
+def libraries(args: argparse.Namespace, scratch: str) -> Iterator[tuple[Path, float, dict[str, Prompts]]]:
+    """Yield each library's directory, its weight, and its prompts by kind."""
+    short = yaml.safe_load((DATA / "prompts.yaml").read_bytes())
+    needless: Prompts = [(prompt, set()) for prompt in (*short["unrelated"][::2], *everyday_prompts(tuning=True))]
+    for source in (source for source in SOURCES if source.is_for_tuning):
+        root = args.checkouts / source.name / source.skills
+        foreign: Prompts = [(prompt, set()) for prompt in foreign_prompts(args.checkouts, source)]
+        cases = {"own": authors_cases(args.checkouts, source), "terse": terse_cases(args.checkouts, source)}
+        own = {kind: [(case.prompt, {case.skill}) for case in found if case.skill] for kind, found in cases.items()}
+        yield root, 1, {**own, "foreign": foreign, "needless": needless}
+        tested = {case.skill for found in cases.values() for case in found}
+        directories = sorted(file.parent for file in root.rglob("SKILL.md") if file.parent.name in tested)
+        for size in SMALL_SIZES:
+            small = Path(mkdtemp(dir=scratch))
+            for one in random.Random(size).sample(directories, min(size, len(directories))):
+                shutil.copytree(one, small / one.name, dirs_exist_ok=True, ignore_dangling_symlinks=True)
+            kept = {kind: [one for one in found if (small / min(one[1])).is_dir()] for kind, found in own.items()}
+            yield small, 1 / len(SMALL_SIZES), {**kept, "some foreign": foreign[:140], "needless": needless}
+    long = [(task.query, {Path(one).name for one in task.relevant}) for path in args.tasks for task in read_tasks(path)]
+    terse = [(prompt, {Path(skill).name}) for skill, prompt in short["fitting"][::2]]
+    yield args.skills, len(SMALL_SIZES), {"long": long, "terse": terse, "needless": needless}
+
+
+def examples(root: Path, weight: float, prompts: Prompts, store: Store) -> tuple[list[Row], list[Row]]:
+    """Return rows for the right skill against each wrong one, and for a best skill that is right or needless."""
+    weight *= math.sqrt(min(len(prompts), 100)) / len(prompts)  # so that no large set decides alone
+    pairs: list[Row] = []
+    best: list[Row] = []
+    with store.opened() as database:
+        index, skill = Index(store.index_path(database)), cache(database.skill)
+        for prompt, names in prompts:
+            query = parse_query(prompt, index)
+            hits = rank(query, index, skill)
+            right = [hit for hit in hits if names.intersection(hit.directory.split("/"))]
+            for wrong in (hit for hit in hits if right and hit not in right):
+                pairs.append((np.subtract(right[0].evidence, wrong.evidence).tolist(), True, weight))
+            if hits and (not names or hits[0] in right):
+                signs = signs_of_fit(Reading(hits[0], skill(hits[0].directory), query, root), query, index.size)
+                best.append(((1, *signs), bool(names), weight))
+    return pairs, best
+
+
+def logistic_regression(rows: Sequence[Row], ridge: float = 0.02) -> np.ndarray:
+    features, outcomes, weights = (np.array(column, dtype=float) for column in zip(*rows, strict=True))
+    fitted = np.zeros(features.shape[1])
+    for _ in range(25):  # Newton's method
+        chance = (1 + np.tanh(features @ fitted / 2)) / 2
+        gradient = features.T @ (weights * (chance - outcomes)) + ridge * fitted
+        hessian = (features.T * weights * chance * (1 - chance)) @ features + ridge * np.eye(len(fitted))
+        fitted -= np.linalg.solve(hessian, gradient)
+    return fitted
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("checkouts", type=Path)
+    parser.add_argument("skills", type=Path)
+    parser.add_argument("tasks", type=Path, nargs="+")
+    parser.add_argument("--write-words", action="store_true", help="first rebuild the table of what each word says")
+    args = parser.parse_args()
+    if args.write_words:
+        write_words(args.skills)
+    pairs, best, foreign = [], [], []
+    with TemporaryDirectory() as scratch:
+        for root, weight, kinds in libraries(args, scratch):
+            store = Store(Path(mkdtemp(dir=scratch)))
+            Library(store, root.resolve()).refresh()
+            for kind in filter(kinds.get, kinds):
+                for_rank, for_fit = examples(root, weight, kinds[kind], store)
+                pairs += for_rank
+                best += for_fit
+                if kind == "foreign":
+                    foreign.append((np.array([signs[1:] for signs, *_ in for_fit]), len(kinds[kind])))
+    lead, name, phrases = logistic_regression(pairs)
+    print(f"ranking.py: _NAME, _PHRASES = {name / lead:.2f}, {phrases / lead:.2f}")
+    weights = logistic_regression(best)[1:].round(2)
+
+    def answered(bias: float) -> float:
+        return fmean((signs @ weights + bias > 0).sum() / count for signs, count in foreign)
+
+    bias = next(-tenths / 10 for tenths in range(200) if answered(-tenths / 10) <= FOREIGN_ANSWERED)
+    print(f"relevance.py: _BIAS, _WEIGHTS = {bias}, {tuple(weights.tolist())}")
+
+
+if __name__ == "__main__":
+    main()
