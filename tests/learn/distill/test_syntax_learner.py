@@ -1,5 +1,8 @@
+import re
+
 import pytest
 
+from skillctl.learn.distill.syntax_rules.search import _skeleton
 from skillctl.skills.fix.engine import fix_text
 from skillctl.skills.fix.replay import Example
 from skillctl.skills.fix.syntax_rules import SyntaxRule
@@ -110,3 +113,10 @@ def test_an_import_comes_with_the_edit_that_needs_it():
     rules = learned_from([Example(f"r{n}", f"{n}.py", *pair) for n, pair in enumerate(pairs)]).rules
     assert fix_text(rules, "x.py", "import sys\n\nprint(z)\n").text == "import logging\nimport sys\n\nlogging.info(z)\n"
     assert fix_text(rules, "x.py", "import sys\n").fired == ()
+
+
+def test_a_template_with_many_holes_is_compared_without_backtracking():
+    skeleton = _skeleton(f"f({'; '.join(f'g($A{n})' for n in range(30))}, 1)")
+    calls = ";".join(["g(h(x))"] * 60)
+    assert re.fullmatch(skeleton, f"f({calls},1)")
+    assert not re.fullmatch(skeleton, f"f({calls},2)")

@@ -242,5 +242,6 @@ def _is_wanted(draft: SyntaxDraft, node: SgNode, case: _Case) -> bool | None:
 
 def _skeleton(code: str) -> str:
     """Turn a pattern or a template into a regular expression for the keys of its instances."""
-    literals = METAVARIABLE.split(code.rstrip(";"))[::2]
-    return ".*".join(re.escape(key_of(literal).strip(",")) for literal in literals)
+    first, *rest = (re.escape(key_of(literal).strip(",")) for literal in METAVARIABLE.split(code.rstrip(";"))[::2])
+    # A literal's first place is as good as any, and trying the others takes exponential time.
+    return "".join([first, *(f"(?>.*?{literal})" for literal in rest[:-1]), *(f".*{last}" for last in rest[-1:])])
