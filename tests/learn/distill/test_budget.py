@@ -29,9 +29,9 @@ def test_memoized_work_ends_a_search_where_repeating_it_would(allowances):
     assert memoized[:2] == search(allowances, lambda _, work: work("a"))[:2]
 
 
-def test_work_is_done_again_only_with_more_steps_than_it_ran_out_of():
-    finished, _, runs = search([5, 5, 3, 20, 20, 4], lambda budget, work: budget.memoized(work, "a"))
-    assert (finished, runs) == (["A", "A"], 2)
+def test_finished_work_is_not_done_again():
+    finished, _, runs = search([5, 20, 20, 10], lambda budget, work: budget.memoized(work, "a"))
+    assert (finished, runs) == (["A", "A", "A"], 2)
 
 
 @given(*[st.text("ab", max_size=2)] * 2, st.lists(st.sampled_from(["a", "b", "\n", "-" * 59]), max_size=8).map("".join))

@@ -9,8 +9,6 @@ from skillctl.skills.fix.text.clock import Meter, OutOfTime
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
-_UNFINISHED = object()
-"""Stands for the result of work that ran out of steps, and would again with no more."""
 
 
 class OutOfSteps(OutOfTime):
@@ -35,15 +33,14 @@ class SearchBudget(Meter):
     def memoized(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Call a pure function once. A repeat is charged the same steps, so the search ends where it would have."""
         key, start = (work, *arguments), self.steps
-        result, steps = self._known.get(key, (_UNFINISHED, 0))
-        if result is not _UNFINISHED or start + steps > self._limit:
-            self.tick(min(steps, self._limit - start + 1))
-            return cast("T", result)
-        try:
-            result = work(*arguments)
-            return result
-        finally:
+        known = self._known.get(key)
+        if known and start + known[1] <= self._limit:
+            self.tick(known[1])
+            return cast("T", known[0])
+        result = work(*arguments)
+        if self.steps <= self._limit:
             self._known[key] = result, self.steps - start
+        return result
 
     @contextmanager
     def allowing(self, steps: int) -> Iterator[None]:

@@ -12,7 +12,6 @@ from skillctl.learn.distill.text_rules.patterns import Pattern
 from skillctl.learn.distill.text_rules.tokens import stems, words
 from skillctl.learn.distill.text_rules.windows import INDENT, Window, count_files
 from skillctl.skills.fix.errors import CannotFix
-from skillctl.skills.fix.text.clock import OutOfTime
 from skillctl.skills.fix.text.filters import FILTERS, word_parts
 from skillctl.skills.fix.text.matching import TextMatch
 from skillctl.skills.fix.text.syntax import ListValue, Lookup, escape
@@ -66,23 +65,17 @@ def hole_sources(pattern: Pattern, group: Sequence[Window]) -> Iterator[ValueSou
 
 def outside_sources(group: Sequence[Window]) -> Iterator[ValueSource]:
     """List values from beyond the match. The same text in several files is a constant, unless each has it as a line."""
-    seed, budget = group[0], group[0].case.budget
+    seed = group[0]
     several_files = count_files(group) > 1
-    for slot, conversion, cost, lookup, first in budget.memoized(_written_values, seed):
-        texts = (first, *(_evaluate(slot, conversion, lookup, window) for window in group[1:]))
-        is_constant = several_files and not _copies_a_line(slot, lookup, seed)
-        if all(texts) and (len(set(texts)) > 1 or not (is_constant or _may_be_chance(first, slot, seed))):
-            yield ValueSource(slot + conversion, texts, cost + (0.3 if conversion else 0), lookup)
-
-
-def _written_values(seed: Window) -> list[tuple[str, str, float, Lookup | None, str]]:
-    """List the slots and conversions that give a part of the seed's new text, each with that part."""
-    return [
-        (slot, conversion, cost, lookup, text)
-        for slot, cost, lookup in _outside_slots(seed)
-        for conversion in _conversions(slot)
-        if (text := _evaluate(slot, conversion, lookup, seed)) and text in seed.new
-    ]
+    for slot, cost, lookup in _outside_slots(seed):
+        for conversion in _conversions(slot):
+            first = _evaluate(slot, conversion, lookup, seed)
+            if not first or first not in seed.new:
+                continue
+            texts = (first, *(_evaluate(slot, conversion, lookup, window) for window in group[1:]))
+            is_constant = several_files and not _copies_a_line(slot, lookup, seed)
+            if all(texts) and (len(set(texts)) > 1 or not (is_constant or _may_be_chance(first, slot, seed))):
+                yield ValueSource(slot + conversion, texts, cost + (0.3 if conversion else 0), lookup)
 
 
 def _copies_a_line(slot: str, lookup: Lookup | None, window: Window) -> bool:
@@ -117,16 +110,17 @@ def _conversions(slot: str) -> Sequence[str]:
 
 
 def _evaluate(slot: str, conversion: str, lookup: Lookup | None, window: Window) -> str:
-    document = window.case.document
-    text = window.case.budget.memoized(_rendered, slot, lookup, window.case, window.start, window.end)
-    return text and filtered(text, conversion.split("|")[1:], document)
+    try:
+        # A window is in many groups, and each looks up the same values.
+        text = window.case.budget.memoized(_rendered, slot, lookup, window.case, window.start, window.end)
+        return text and filtered(text, conversion.split("|")[1:], window.case.document)
+    except CannotFix:
+        return ""
 
 
 def _rendered(slot: str, lookup: Lookup | None, case: Case, start: int, end: int) -> str:
     try:
         return render(f"«{slot}»", case.document, TextMatch(start, end, {}), [lookup] if lookup else [])
-    except OutOfTime:
-        raise
     except CannotFix:
         return ""
 
@@ -143,13 +137,13 @@ def _outside_slots(seed: Window) -> Iterator[tuple[str, float, Lookup | None]]:
     if len(words(seed.new)) > 3:
         yield "paragraph|sentence", 0.9, None
         yield "paragraph", 1.0, None
-    for rank, find in enumerate(islice(dict.fromkeys(_finders(seed)), MOST_LOOKUPS)):
+    for rank, find in enumerate(islice(dict.fromkeys(seed.case.budget.memoized(_finders, seed)), MOST_LOOKUPS)):
         for place_rank, place in enumerate(LOOKUP_PLACES):
             name = f"found{rank}{place}"
             yield name, 1.0 + (rank + place_rank) / 50, Lookup(name, find.replace("«?:", f"«{name}:"), place)
 
 
-def _finders(seed: Window) -> Iterator[str]:
+def _finders(seed: Window) -> list[str]:
     """List patterns that find, in the seed's file, text that its edit newly writes. Whole line ends come first."""
     document = seed.case.document
     new_parts = {part.lower() for part in word_parts(seed.new)} - {part.lower() for part in word_parts(seed.old)}
@@ -165,7 +159,7 @@ def _finders(seed: Window) -> Iterator[str]:
             for kind, text, trail in _holes_at(line, phrase):
                 if lead.strip() and len(folded := _folded(text)) > 2 and folded in written:
                     finders.append((-len(folded), kind != "line", f"{_spell_lead(lead)}«?:{kind}»{trail}"))
-    yield from (finder for *_, finder in sorted(finders, key=lambda entry: entry[:2]))
+    return [finder for *_, finder in sorted(finders, key=lambda entry: entry[:2])]
 
 
 def _folded(text: str) -> str:

@@ -5,7 +5,7 @@ Windows of one frame are comparable: a pattern is what their old texts share.
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
@@ -22,6 +22,7 @@ LONGEST_RUN = 3
 MOST_PASSAGES = 40
 NEAR_LINES = 3
 STRING = re.compile(QUOTED)
+BRACKET = re.compile(r"[()\[\]{}]")
 
 
 @dataclass(frozen=True)
@@ -90,14 +91,23 @@ def _balance(document: TextDocument, start: int, end: int, extra: int = 0) -> Sp
     """Take in the partner of every bracket, and then `extra` enclosing pairs."""
     text = document.text
     to_open, to_close = (count + extra for count in unbalanced(text[start:end]))
-    while to_open and start and end - start < LONGEST_WINDOW:
-        start -= 1
-        to_open += (text[start] in CLOSERS.values()) - (text[start] in CLOSERS)
-    while to_close and end < len(text) and end - start < LONGEST_WINDOW:
-        to_close += (text[end] in CLOSERS) - (text[end] in CLOSERS.values())
-        end += 1
+    above = text[max(end - LONGEST_WINDOW, 0) : start][::-1]
+    back = _distance_out(above, to_open, CLOSERS.values())
+    start -= len(above) if back is None else back
+    below = text[end : start + LONGEST_WINDOW]
+    forth = _distance_out(below, to_close, CLOSERS.keys())
+    end += len(below) if forth is None else forth
     document.meter.tick((end - start) // 10)
-    return None if to_open or to_close else (start, end)
+    return None if back is None or forth is None else (start, end)
+
+
+def _distance_out(text: str, depth: int, deeper: Collection[str]) -> int | None:
+    """Count the characters that it takes to leave `depth` pairs of brackets. Those in `deeper` lead further in."""
+    for bracket in BRACKET.finditer(text) if depth else ():
+        depth += 1 if bracket[0] in deeper else -1
+        if not depth:
+            return bracket.end()
+    return None if depth else 0
 
 
 def _enclose(document: TextDocument, start: int, end: int) -> Span | None:
