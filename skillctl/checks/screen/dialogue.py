@@ -31,6 +31,8 @@ _TIMED_MESSAGES = (
     re.compile(rf"{_MARGIN}{_NAME}\**[ \t]+[(\[]?{_TIME}[)\]]?(?:[:：]|[ \t]*$)", re.MULTILINE),
     re.compile(rf"{_MARGIN}{_DATE},? {_CLOCK} {_NAME}$", re.MULTILINE),
 )
+_MINUTES = re.compile(r"[:.]\d\d")
+"""Every timed message has them, and they are far quicker to find."""
 _NAMED_MESSAGE = re.compile(rf"{_MARGIN}<?{_NAME}\**(?:: |：|> ).+", re.MULTILINE)
 _NOT_A_NAME = re.compile(
     r"[A-Z]+$|[a-z].*[._\d-]|(?i:.*\b(?:info|debug|warn(?:ing)?|error|fatal|trace|note|hint|help|in|out|input|output"
@@ -75,7 +77,7 @@ def find_message_list(text: str) -> Iterator[ScreenMatch]:
 
 def find_chat(text: str, *, is_prose: bool) -> Iterator[ScreenMatch]:
     """Find people taking turns. Without times a chat looks like any list of labels, so that counts only in prose."""
-    shapes = [(shape, 2 if is_prose else 3) for shape in _TIMED_MESSAGES]
+    shapes = [(shape, 2 if is_prose else 3) for shape in _TIMED_MESSAGES] if _MINUTES.search(text) else []
     for shape, fewest in [*shapes, (_NAMED_MESSAGE, 4)] if is_prose else shapes:
         messages = [match for match in shape.finditer(text) if not _NOT_A_NAME.match(match["name"])]
         names = [match["name"] for match in messages]

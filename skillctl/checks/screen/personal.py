@@ -25,6 +25,8 @@ _SESSION = re.compile(
         (?P<id> (?=[\w-]{0,80}\d[\w-]{0,80}\d) [A-Za-z0-9][\w-]{7,200} ) (?![\w-]|\.\w|[(\[])""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+_SESSION_WORDS = ("sess", "conversation", "会话", "对话", "--resume", "sid=", "chatgpt.com/", "claude.ai/")
+"""Every match of `_SESSION` has one of these."""
 _WORDS_OR_DATE = re.compile(r"[A-Za-z_-]{7,}\d*|\d{4}-\d\d-\d\d.*")
 # Phones, cards and identity numbers as people space them. Dates, versions and lists of numbers have other shapes.
 SPACED_NUMBER = re.compile(
@@ -65,9 +67,11 @@ def find_personal(text: str) -> Iterator[ScreenMatch]:
         for match in EMAIL_ADDRESS.finditer(text):
             if not _NOBODY.search(match[0]):
                 yield ScreenMatch(EMAIL, *match.span(), "an e-mail address")
-    for match in _HOME.finditer(text):
+    # These patterns are slow to search for, and most texts lack their words.
+    lowered = text.lower()
+    for match in _HOME.finditer(text) if "/home/" in text or "users" in lowered else ():
         if not _SHARED_HOME.fullmatch(match["user"]):
             yield ScreenMatch(HOME_PATH, *match.span(), "a path in someone's home directory")
-    for match in _SESSION.finditer(text):
+    for match in _SESSION.finditer(text) if any(word in lowered for word in _SESSION_WORDS) else ():
         if not _WORDS_OR_DATE.fullmatch(match["id"]):
             yield ScreenMatch(SESSION_ID, *match.span("id"), "a session id")
