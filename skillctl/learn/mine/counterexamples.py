@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import PurePosixPath
 from posixpath import dirname
 
 from skillctl._core.filetree import Kind
 from skillctl._core.git import Git, GitTree
+from skillctl._core.layout import ancestors
 from skillctl.learn.mine.changes import (
     FileFix,
     FixOrigin,
@@ -86,7 +86,8 @@ def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]
 
     @cache
     def steps_to(directory: str) -> int:
-        return min(len(_lineage(directory) ^ home) for home in homes)
+        lineage = _lineage(directory)
+        return min(len(lineage ^ home) for home in homes)
 
     listing = GitTree(git, revision).list()
     paths = [path for path, kind in listing.items() if kind is not Kind.LINK and file_type(path) in kinds]
@@ -96,5 +97,5 @@ def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]
     )
 
 
-def _lineage(directory: str) -> frozenset[PurePosixPath]:
-    return frozenset((PurePosixPath(directory), *PurePosixPath(directory).parents))
+def _lineage(directory: str) -> frozenset[str]:
+    return frozenset((directory, *ancestors(directory)))

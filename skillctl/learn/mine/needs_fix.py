@@ -4,9 +4,11 @@ A file chosen because the learned rule leaves it alone could never fail as a hol
 rule on purpose: a doubtful file only goes unused, while a wrong counter-example would teach the wrong rule.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 
 from skillctl._core.text import lines_of
 from skillctl.learn.mine.changes import FileFix
@@ -100,7 +102,7 @@ def _words(lines: Iterable[str]) -> list[str]:
 
 def _usual(groups: Sequence[Iterable[str]]) -> Tokens:
     counts = Counter(token for tokens in groups for token in set(tokens))
-    return frozenset(token for token, count in counts.items() if count >= _USUAL * len(groups))
+    return frozenset(token for token, times in counts.items() if times >= _USUAL * len(groups))
 
 
 def _has_half(tokens: Tokens, wanted: Tokens) -> bool:
@@ -113,7 +115,7 @@ def _windows(text: str, span: int, clues: Tokens) -> Iterator[Tokens]:
     if clues and not present:
         return
     lines = lines_of(text)
-    hits = {number for clue in present for number, line in enumerate(lines) if clue in line}
-    starts = {max(hit - back, 0) for hit in hits for back in range(span)} if clues else set(range(len(lines)))
-    for start in starts:
-        yield frozenset(tokens_of("".join(lines[start : start + span])))
+    hits = compress(count(), map(re.compile("|".join(map(re.escape, present))).search, lines))
+    starts = {max(hit - back, 0) for hit in hits for back in range(span)}
+    for window in {"".join(lines[start : start + span]) for start in starts}:
+        yield frozenset(tokens_of(window))
