@@ -11,7 +11,7 @@ from skillctl._core.text import plain
 from skillctl.evals.run_script import run_script
 from skillctl.skills.evidence.patches import make_patch
 from skillctl.skills.fix.edits import Edit
-from skillctl.skills.fix.engine import fix_texts
+from skillctl.skills.fix.engine import Depth, fix_texts
 from skillctl.skills.fix.generated import is_generated
 from skillctl.skills.fix.languages import language_of
 from skillctl.skills.fix.rule import FixRule
@@ -45,11 +45,13 @@ class FileChange:
         return list(dict.fromkeys(edit.rule.id for edit in self.edits))
 
 
-def dry_run_rules(rules: Sequence[FixRule], tree: Tree, paths: Iterable[str]) -> list[FileChange]:
+def dry_run_rules(
+    rules: Sequence[FixRule], tree: Tree, paths: Iterable[str], depth: Depth = Depth.WHOLE
+) -> list[FileChange]:
     """Run rules on these files of a tree."""
     changes: list[FileChange] = []
     for batch in _batches(tree, within_reach(rules, paths), _ENGINE_BATCH, changes):
-        changes += fix_files(rules, batch)
+        changes += fix_files(rules, batch, depth)
     return sorted(changes, key=lambda change: change.path)
 
 
@@ -74,7 +76,7 @@ def dry_run_script(skill: Skill, tree: Tree, paths: Iterable[str]) -> list[FileC
     return sorted(changes, key=lambda change: change.path)
 
 
-def fix_files(rules: Sequence[FixRule], files: Mapping[str, bytes]) -> Iterator[FileChange]:
+def fix_files(rules: Sequence[FixRule], files: Mapping[str, bytes], depth: Depth = Depth.WHOLE) -> Iterator[FileChange]:
     """Run rules on the content of files. Binary files are passed over."""
     wide = {path for path, data in files.items() if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))}
     texts = [
@@ -82,7 +84,7 @@ def fix_files(rules: Sequence[FixRule], files: Mapping[str, bytes]) -> Iterator[
         for path, data in files.items()
         if path in wide or b"\0" not in data
     ]
-    for (path, _), result in zip(texts, fix_texts(rules, texts), strict=True):
+    for (path, _), result in zip(texts, fix_texts(rules, texts, depth=depth), strict=True):
         if result.edits or result.problem:
             change = FileChange(path, files[path], files[path], result.problem, result.edits)
             if path in wide:

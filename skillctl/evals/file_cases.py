@@ -15,7 +15,7 @@ from skillctl.evals.run_script import FixRun, run_script, run_verify
 from skillctl.skills.evidence.cases import FileCase
 from skillctl.skills.evidence.receipts import Evidence
 from skillctl.skills.fix.compare import is_same_code
-from skillctl.skills.fix.engine import fix_text
+from skillctl.skills.fix.engine import Result, fix_text, fix_texts
 from skillctl.skills.fix.replay import REGIONS, fit, replay, with_fixed_files
 from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.storage import engine_rules, uses_engine
@@ -29,10 +29,11 @@ def evaluate_files(skill: Skill, cases: Sequence[FileCase], evidence: Evidence) 
     rules = _rules_for_holdouts(skill, evidence)  # broken rules are unreadable input, not a row of failed cases
     hung = Event()
     if uses_engine(skill):  # on this thread, where a timer can stop a rule
-        runs = [_run_case(skill, rules, case, hung) for case in cases]
+        fixed = fix_texts(rules, [(case.path, case.before) for case in cases])
+        runs = [_run_case(skill, case, result, hung) for case, result in zip(cases, fixed, strict=True)]
     else:
         with ThreadPoolExecutor(os.cpu_count()) as pool:
-            runs = list(pool.map(lambda case: _run_case(skill, rules, case, hung), cases))
+            runs = list(pool.map(lambda case: _run_case(skill, case, None, hung), cases))
     results = tuple(result for result, _ in runs)
     failed = [result for result in results if result.outcome is Outcome.FAIL]
     blocked = [result for result in results if result.outcome is Outcome.BLOCKED]
@@ -57,7 +58,9 @@ def evaluate_files(skill: Skill, cases: Sequence[FileCase], evidence: Evidence) 
 
 def run_file_case(skill: Skill, case: FileCase, hung: Event | None = None) -> CaseResult:
     """Run one holdout."""
-    return _run_case(skill, _rules_for_holdouts(skill, ()), case, hung or Event())[0]
+    rules = _rules_for_holdouts(skill, ())
+    fixed = fix_text(rules, case.path, case.before) if uses_engine(skill) else None
+    return _run_case(skill, case, fixed, hung or Event())[0]
 
 
 def _rules_for_holdouts(skill: Skill, evidence: Evidence) -> list[FixRule]:
@@ -72,13 +75,15 @@ def _rules_for_holdouts(skill: Skill, evidence: Evidence) -> list[FixRule]:
     return [new if old.safe is None else old for old, new in zip(rules, fitted, strict=True)]
 
 
-def _run_case(skill: Skill, rules: Sequence[FixRule], case: FileCase, hung: Event) -> tuple[CaseResult, Sequence[str]]:
-    """Return the result, and the rules that fired. Cases that share `hung` don't each wait out the time limit."""
+def _run_case(skill: Skill, case: FileCase, fixed: Result | None, hung: Event) -> tuple[CaseResult, Sequence[str]]:
+    """Return the result, and the rules that fired. `fixed` is the engine's work, unless the skill has its own script.
+
+    Cases that share `hung` don't each wait out the time limit.
+    """
     if hung.is_set():
         return CaseResult(case.id, Outcome.SKIPPED, "not run, since another case ran out of time"), []
     if not skill.fix_command:
         return CaseResult(case.id, Outcome.FAIL, "the skill has no fix script"), []
-    fixed = fix_text(rules, case.path, case.before) if uses_engine(skill) else None
     try:
         run = (
             run_verify({case.path: fixed.text.encode(errors="replace")}, case.verify)

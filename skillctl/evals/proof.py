@@ -1,25 +1,21 @@
 """The proof: which rules are dropped, which may edit by default, and which only suggest."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from skillctl._core.errors import BadInput
 from skillctl._core.filetree import Tree
-from skillctl._core.git import GitFailed
 from skillctl._core.repository import Project
 from skillctl._core.text import counted, plain
 from skillctl._core.validator import Validation, validate_changes
+from skillctl.evals.commit_replay import conflicts_with_commits
 from skillctl.evals.dry_run import FileChange, dry_run_rules
 from skillctl.evals.scope import tracked_in_scope
 from skillctl.skills.evidence.receipts import REJECTED, CounterExample, Evidence, Receipt
 from skillctl.skills.fix.compare import changed_lines
-from skillctl.skills.fix.engine import Result
+from skillctl.skills.fix.engine import Depth
 from skillctl.skills.fix.imports.linking import with_imports_of
-from skillctl.skills.fix.replay import Example, Grade, Replay, culprits, fit, grade, replay, with_fixed_files
+from skillctl.skills.fix.replay import Example, Grade, Replay, culprits, fit, replay, with_fixed_files
 from skillctl.skills.fix.rule import FixRule
-
-_COMMIT = re.compile(r"commit ([0-9a-f]{7,64})\b")
 
 
 @dataclass(frozen=True)
@@ -112,7 +108,7 @@ def prove_on_repository(
         if files := sum(rule.id in change.rule_ids for change in remaining):
             unsafe.add([rule.id], f"it also matches in {counted(files, 'tracked file')} that nobody has confirmed")
     settled = {change.path for change in matches} - {change.path for change in remaining}
-    conflicts = _conflicts_with_commits(project, proof.rules, receipts, tree, set(paths) - settled)
+    conflicts = conflicts_with_commits(project.git, proof.rules, receipts, tree, set(paths) - settled)
     # Replaying whole commits is slow, and a rule needs only one reason to be unsafe.
     while any(rule.id not in unsafe.reasons for rule in proof.rules) and (conflict := next(conflicts, None)):
         unsafe.add(*conflict)
@@ -125,12 +121,28 @@ def prove_on_repository(
     return replace(proof, rules=judged, remaining=remaining, validation=validation)
 
 
-def _matches(project: Project, rules: Sequence[FixRule], tree: Tree, paths: Sequence[str]) -> list[FileChange]:
+def forecast_on_repository(project: Project, name: str, proof: Proof, evidence: Evidence) -> tuple[bool, list[str]]:
+    """Say whether `prove_on_repository` would find every rule safe, and which files would remain.
+
+    It takes a fraction of the time, as it works out no suggested edits and no reasons.
+    """
+    rules, tree = proof.rules, project.tree
+    receipts, paths = [item for item in evidence if isinstance(item, Receipt)], tracked_in_scope(project, name, tree)
+    matched = {change.path for change in _matches(project, rules, tree, paths, Depth.FIRST_EDITS)}
+    with_receipts = _matches(project, rules, tree, sorted(matched & {receipt.path for receipt in receipts}))
+    settled = {change.path for change in with_receipts if _is_confirmed(change, receipts)}
+    conflicts = conflicts_with_commits(project.git, rules, receipts, tree, set(paths) - settled)
+    return matched == settled and all(rule.safe for rule in rules) and not any(conflicts), sorted(matched - settled)
+
+
+def _matches(
+    project: Project, rules: Sequence[FixRule], tree: Tree, paths: Sequence[str], depth: Depth = Depth.WHOLE
+) -> list[FileChange]:
     """Find the tracked files that the rules would edit. An edit that isn't even staged settles nothing."""
-    found = dry_run_rules(rules, tree, paths)
-    if tree is project.tree:
+    found = dry_run_rules(rules, tree, paths, depth)
+    if paths and tree is project.tree:
         unstaged = set(project.git.fields("diff", "--name-only", "--diff-filter=M", "-z")) & set(paths)
-        found += dry_run_rules(rules, project.git.index(), sorted(unstaged - {change.path for change in found}))
+        found += dry_run_rules(rules, project.git.index(), sorted(unstaged - {change.path for change in found}), depth)
     return sorted((change for change in found if change.edits), key=lambda change: change.path)
 
 
@@ -189,41 +201,3 @@ def _is_confirmed(change: FileChange, receipts: Sequence[Receipt]) -> bool:
     if lines.removed:
         return all(any(line in known.removed for known in own) for line in lines.removed)
     return all(any(line in known.added for known in own) for line in lines.added)
-
-
-def _conflicts_with_commits(
-    project: Project, rules: Sequence[FixRule], receipts: Sequence[Receipt], tree: Tree, paths: Collection[str]
-) -> Iterator[tuple[list[str], str]]:
-    """Replay every file of the commits that the receipts came from, and name the rules that edit one differently."""
-    commits = sorted({found[1] for receipt in receipts if (found := _COMMIT.match(receipt.source))})
-    for commit in commits if rules else ():
-        for example, result in _edits_in_commit(project, commit, rules):
-            if _was_finished_later(example, result, tree, paths):
-                continue
-            if (done := Replay(example, result, grade(example, result))).is_mis_edit:
-                reason = f"commit {commit[:10]} fixed {example.path} differently"
-                yield [rule.id for rule in culprits(rules, done)], reason
-
-
-def _edits_in_commit(project: Project, commit: str, rules: Sequence[FixRule]) -> Iterator[tuple[Example, Result]]:
-    """Run the rules on the files of a commit, and yield those that come out differently. It may be missing."""
-    git = project.git
-    try:
-        paths = git.fields("diff", "--name-only", "--no-renames", "--diff-filter=M", "-z", f"{commit}^", commit, "--")
-        changes = dry_run_rules(rules, git.at(f"{commit}^"), paths) if git.at(f"{commit}^").list() else []
-        edited = [(change, git.blob(f"{commit}:{change.path}", change.path)) for change in changes if change.edits]
-    except (GitFailed, BadInput):
-        return
-    for change, fixed in edited:
-        before, after, result = (data.decode(errors="replace") for data in (change.before, fixed, change.after))
-        if result != after:
-            yield Example(commit, change.path, before, after), Result(result, change.edits, change.problem)
-
-
-def _was_finished_later(example: Example, result: Result, tree: Tree, paths: Collection[str]) -> bool:
-    """Whether the commit only overlooked a place: the file is gone or confirmed, or has the rule's lines by now."""
-    path = example.path
-    if path not in paths:
-        return path in tree.list(path)
-    today = changed_lines("", plain(tree.read(path).decode(errors="replace"))).added
-    return all(line in today for line in changed_lines(plain(example.before), plain(result.text)).added)

@@ -11,7 +11,7 @@ from skillctl._core.process_pool import process_pool, usable_cores
 from skillctl._core.records import dump_json
 from skillctl._core.repository import Project
 from skillctl.evals.file_cases import evaluate_files, suite_gaps
-from skillctl.evals.proof import as_examples, prove_on_evidence, prove_on_repository
+from skillctl.evals.proof import as_examples, forecast_on_repository, prove_on_evidence
 from skillctl.evals.results import Verdict
 from skillctl.learn.distill.learner import learn
 from skillctl.learn.mine.clusters import Cluster
@@ -73,8 +73,8 @@ def try_fix(project: Project, cluster: Cluster) -> FixTrial:
     skill = Skill(name, {}).with_files({**rule_files(proof.rules), MANIFEST: dump_json({"fix": LAUNCHER_COMMAND})})
     if not proof.rules or evaluate_files(skill, cases, evidence).verdict is not Verdict.PROVEN:
         return FixTrial()
-    proof = prove_on_repository(project, name, proof, evidence, project.tree)
-    return FixTrial(True, all(rule.safe for rule in proof.rules), tuple(change.path for change in proof.remaining))
+    is_safe, remaining = forecast_on_repository(project, name, proof, evidence)
+    return FixTrial(True, is_safe, tuple(remaining))
 
 
 def _try_in_worker(root: Path, cluster: Cluster) -> FixTrial:

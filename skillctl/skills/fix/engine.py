@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 
 from rapidfuzz.distance import Levenshtein
 
@@ -50,8 +51,21 @@ class Result:
         return () if self.problem else tuple(dict.fromkeys(edit.rule.id for edit in self.edits))
 
 
+class Depth(Enum):
+    """How far the engine goes with each text. Only a whole run gives a text that may be written or shown."""
+
+    WHOLE = auto()
+    UNCHECKED = auto()
+    """Make the edits, but don't look for syntax errors and broken imports in the result."""
+    FIRST_EDITS = auto()
+    """Only tell whether there are edits. They are given up at once."""
+
+
 def fix_texts(
-    rules: Sequence[FixRule], files: Sequence[tuple[str, str]], where: PlaceFilter = lambda *_: True
+    rules: Sequence[FixRule],
+    files: Sequence[tuple[str, str]],
+    where: PlaceFilter = lambda *_: True,
+    depth: Depth = Depth.WHOLE,
 ) -> list[Result]:
     """Run the rules on each (path, text) until none has work left, so that a second run changes nothing.
 
@@ -59,7 +73,7 @@ def fix_texts(
     """
     syntax = {rule.source: rule for rule in rules if isinstance(rule.source, SyntaxRule)}
     has_text_rules = any(isinstance(rule.source, TextRule) for rule in rules)
-    drafts = [_Draft(path, text, where) for path, text in files]
+    drafts = [_Draft(path, text, where, depth) for path, text in files]
     active = drafts
     for _ in range(MOST_PASSES):
         found = scan(list(syntax), [(draft.path, draft.text) for draft in active])
@@ -82,6 +96,7 @@ class _Draft:
     path: str
     original: str
     where: PlaceFilter
+    depth: Depth
     edits: list[Edit] = field(default_factory=list)
     problem: str = ""
     damage: str = ""
@@ -100,7 +115,8 @@ class _Draft:
             self._apply_text_rules(rules)
             if self.text != start:
                 self._link_imports()
-                self.damage = self._damage()  # now, while its syntax trees are cached
+                # Now, while its syntax trees are cached.
+                self.damage = "" if self.depth is Depth.UNCHECKED else self._damage()
         except CannotFix as reason:
             self.problem = str(reason)
         return self.text != start and not self.problem
@@ -143,6 +159,8 @@ class _Draft:
     def _splice(self, edits: Sequence[Edit]) -> list[int]:
         """Make edits that are in order and don't overlap. Returns where each starts in the new text."""
         self.edits += edits
+        if edits and self.depth is Depth.FIRST_EDITS:
+            raise CannotFix("it was only searched")
         pieces, starts, position, length = [], [], 0, 0
         for edit in edits:
             self._check(edit)

@@ -74,8 +74,8 @@ class SourceTree:
     def covering(self, span: Span) -> SgNode:
         """Find the smallest node that holds the whole span."""
         branch = self._top
-        while (index := bisect_right(branch.starts, span[0]) - 1) >= 0 and branch.children[index].end >= span[1]:
-            branch = branch.children[index]
+        while (child := branch.child_at(span[0])) and child.span[1] >= span[1]:
+            branch = child
         return branch.node
 
 
@@ -84,15 +84,19 @@ class _Branch:
 
     def __init__(self, node: SgNode) -> None:
         self.node = node
-        self.start, self.end = span_of(node)
+
+    @cached_property
+    def span(self) -> Span:
+        return span_of(self.node)
 
     @cached_property
     def children(self) -> list["_Branch"]:
         return list(map(_Branch, self.node.children()))
 
-    @cached_property
-    def starts(self) -> list[int]:
-        return [child.start for child in self.children]
+    def child_at(self, position: int) -> "_Branch | None":
+        """Find the last child that starts at or before a position."""
+        index = bisect_right(self.children, position, key=lambda child: child.span[0])
+        return self.children[index - 1] if index else None
 
 
 @lru_cache(maxsize=64)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import Indel
 
@@ -53,7 +54,10 @@ class Replay:
 
     example: Example
     result: Result
-    grade: Grade
+
+    @cached_property
+    def grade(self) -> Grade:
+        return _grade(self.example, self.result)
 
     @property
     def is_mis_edit(self) -> bool:
@@ -62,8 +66,17 @@ class Replay:
 
 def replay(rules: Sequence[FixRule], examples: Sequence[Example]) -> list[Replay]:
     """Run the rules on each example as it was."""
-    results = fix_texts(rules, [(example.path, example.before) for example in examples])
-    return [Replay(example, result, grade(example, result)) for example, result in zip(examples, results, strict=True)]
+    known = _known_replays(tuple(rules))
+    if fresh := [example for example in examples if example not in known]:
+        results = fix_texts(rules, [(example.path, example.before) for example in fresh])
+        known.update(zip(fresh, map(Replay, fresh, results), strict=True))
+    return [known[example] for example in examples]
+
+
+@lru_cache(maxsize=8)
+def _known_replays(_rules: tuple[FixRule, ...]) -> dict[Example, Replay]:
+    """Return the memo for some rules. Each step of learning and of proving asks about the same evidence."""
+    return {}
 
 
 def with_fixed_files(examples: Sequence[Example]) -> list[Example]:
@@ -71,7 +84,7 @@ def with_fixed_files(examples: Sequence[Example]) -> list[Example]:
     return [*examples, *(replace(example, before=example.after) for example in examples if example.is_fix)]
 
 
-def grade(example: Example, result: Result) -> Grade:
+def _grade(example: Example, result: Result) -> Grade:
     """Compare a result with the real fix, layout aside."""
     if result.text == example.before:
         return Grade.MISSED if example.is_fix else Grade.RIGHT
@@ -104,15 +117,14 @@ def culprits(rules: Sequence[FixRule], mis_edit: Replay) -> list[FixRule]:
 
 def fit(rules: Sequence[FixRule], examples: Sequence[Example]) -> list[FixRule]:
     """Record on each rule what its evidence shows: its receipts, their imports, and edits of strings or comments."""
-    fixes = [example for example in examples if example.is_fix]
     bold = [replace(rule, edits_in=REGIONS, imports=(), unbound=None) for rule in rules]
-    results = fix_texts(bold, [(example.path, example.before) for example in fixes])
+    replays = replay(bold, [example for example in examples if example.is_fix])
     fitted = []
     for rule in rules:
         shown = {
-            example: own
-            for example, result in zip(fixes, results, strict=True)
-            if (own := [edit for edit in result.edits if edit.rule.id == rule.id and _is_shown(edit, example)])
+            done.example: own
+            for done in replays
+            if (own := [e for e in done.result.edits if e.rule.id == rule.id and _is_shown(e, done.example)])
         }
         fitted.append(
             replace(

@@ -122,6 +122,7 @@ def infer_imports(path: str, before: str, after: str, written: str, erased: str)
     )
 
 
+@lru_cache(maxsize=64)  # each learner asks this of the same receipts
 def with_imports_of(path: str, before: str, after: str) -> str:
     """Return `after` with the top-level imports of `before`, and the blank lines around them, in place of its own."""
     new = _read(path, after)
