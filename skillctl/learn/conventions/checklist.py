@@ -2,34 +2,40 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import yaml
 
 from skillctl.learn.advice.cues import cue
+from skillctl.learn.conventions.comments import SUGGESTION
+from skillctl.learn.conventions.phrases import Phrase, Words
+from skillctl.learn.conventions.points import Point
 
-_GAPS = {"..": 2, "...": 6}
-_WORD = re.compile(r"[^\W_]+|`")
-_URL = re.compile(r"https?://\S+")
-_PREFIX = 3
-"""The letters that a word has in common with all its inflections."""
-_NEGATED = re.compile(
-    r" (?<! why )(?:(?:don|doesn|didn) t|not|never|no|avoid|instead of|rather than|without|against) (?:\S+ ){0,3}$"
+# What stands before a remedy that is refused or doubted.
+_NEGATED = cue(
+    r"""\ (?<!\ why\ ) (?: (?:don|doesn|didn|won)\ t | not | never | no | avoid | instead\ of | rather\ than | without
+        | against ) \ (?:\S+\ ){0,3} $
+    | \ (?:don\ t\ think|not\ sure|do\ we\ really)\ (?:\S+\ ){0,8} $"""
 )
+_DOUBTED = re.compile(r" (?:why|any reason) (?!.*\b(?:not|no|t|instead|rather) )")
 _SUGGESTS = cue(
-    r"""\?$ | \b(?: should | could | would | can | might | must | please | pls | maybe | perhaps | consider | let'?s
-        | prefer\w* | suggest\w* | recommend | better | worth | needs? | missing | deserves? | nice | helpful
-        | how\ about | what\ about )\b | 'd\b"""
+    r"""\?$ | \b(?: should(?:n'?t)? | could | would | can | might | must | please | pls | maybe | perhaps | consider
+        | let'?s | prefer\w* | suggest\w* | recommend\w* | propose | better | worth | needs? | missing | deserves?
+        | nice | helpful | how\ about | what\ about | wonder\w* | ideally | try | want | cleaner | nit | may
+        | probably | forgot | always | (?:good|better|best)\ to | ought | mandatory | required | shall )\b | 'd\b"""
 )
+_IS_A_NIT = cue(r"^\W*(?:nit|nitpick|minor|suggestion)\b")
 # An author explains the change, or a reviewer lets it pass.
 _ASKS_NOTHING = cue(
     r"""^(?:I|we)(?:'ve|\ have|\ had)?(?:\ \w+ly|\ also|\ just)?\ (?:\w+[^e]ed|did|made|wrote|took|kept|left|chose)\b
-    | ^I(?:'ll|\ will|\ can|'m\ \w+ing)\b | \bshould\ I\b | ^\w+[^e]ed\ (?:an?|the|this|it|to|in|some)\b
+    | ^I(?:'ll|\ will|\ can|'m\ (?!wonder|think)\w+ing)\b | \b(?:should|shall|do)\ I\b
+    | ^\w+[^e]ed\ (?:an?|the|this|these|it|to|in|some|from)\b
     | \b(?:is|are|it's|that's|seems)\ (?:\w+ly\ )?(?:fine|ok(?:ay)?|acceptable)\b"""
 )
+_WORD_BREAK = re.compile(r"_|(?<=[a-z])(?=[A-Z])")
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -39,82 +45,70 @@ class ChecklistItem:
     reason: str
     is_broad: bool
     """Whether it leaves much to judgment, and so teaches less."""
+    wider: "ChecklistItem | None"
+    """What it is a case of, and counts for if it doesn't recur."""
 
 
 @dataclass(frozen=True, slots=True)
 class _Cue:
     item: ChecklistItem
-    pattern: str
-    unless: str
-    is_remedy: bool
+    phrase: Phrase
+    context: Sequence[Phrase]
+    """What the sentence, its neighbours or the path must say too."""
+    unless: Sequence["_Cue"] = ()
+    is_remedy: bool = False
 
-    def is_in(self, words: str) -> bool:
-        found = _compiled(self.pattern).search(words)
-        if found is None or (self.unless and _compiled(self.unless).search(words)):
+    def is_in(self, words: Words, point: Point, *, suggests: bool = True) -> bool:
+        found = self.phrase.search(words)
+        if found is None or (self.is_remedy and not _is_proposed(found, suggests=suggests)):
             return False
-        return not (self.is_remedy and _NEGATED.search(words, 0, found.start() + 1))
+        fits = all(phrase.search(_context(point)) for phrase in self.context)
+        return fits and not any(other.is_in(words, point) for other in self.unless)
 
 
-def items_asked_for(sentence: str, *, is_request: bool) -> set[ChecklistItem]:
-    """Find the items whose fault a sentence names, or whose remedy it suggests."""
-    if _ASKS_NOTHING.search(sentence):
+def items_asked_for(point: Point) -> set[ChecklistItem]:
+    """Find the items whose fault a point names, or whose remedy it suggests."""
+    if _ASKS_NOTHING.search(point.sentence):
         return set()
-    words, (cues, by_prefix) = _WORD.findall(_URL.sub("", sentence.lower())), _checklist()
-    prefixes = {word[:length] for word in words for length in (_PREFIX - 1, _PREFIX)}
-    candidates = (cues[at] for at in sorted({at for prefix in prefixes for at in by_prefix.get(prefix, ())}))
-    suggests, joined = is_request or _SUGGESTS.search(sentence), f" {' '.join(words)} "
-    return {one.item for one in candidates if (suggests or not one.is_remedy) and one.is_in(joined)}
+    words, (cues, by_word), text = Words(point.sentence), _checklist(), point.comment.text
+    suggests = point.is_request or _SUGGESTS.search(point.sentence) or _IS_A_NIT.match(text) or SUGGESTION.search(text)
+    candidates = (cues[at] for at in {at for word in words.distinct for at in by_word.get(word, ())})
+    items = {one.item for one in candidates if one.is_in(words, point, suggests=bool(suggests))}
+    return items | {item.wider for item in items if item.wider}
+
+
+def _is_proposed(remedy: re.Match[str], *, suggests: bool) -> bool:
+    """Say whether a remedy is asked for. A terse remark begins with it, and needs no "please"."""
+    words, start = remedy.string, remedy.start()
+    return (suggests or start == 0) and not (_NEGATED.search(words, 0, start + 1) or _DOUBTED.match(words))
+
+
+@lru_cache(maxsize=1)
+def _context(point: Point) -> Words:
+    before, after = point.neighbours
+    return Words(f"{before} {point.sentence} {after} {_WORD_BREAK.sub(' ', point.comment.path)}")
 
 
 @cache
 def _checklist() -> tuple[list[_Cue], Mapping[str, list[int]]]:
     """Read the cues, and index each by words of which it needs one. Trying all on every sentence is too slow."""
-    data = yaml.safe_load(files(__package__).joinpath("checklist.yaml").read_bytes())
+    data = yaml.load(files(__package__).joinpath("checklist.yaml").read_bytes(), yaml.CSafeLoader)
     cues: list[_Cue] = []
-    by_prefix = defaultdict(list)
+    by_word = defaultdict(list)
 
-    def slots_of(written: Iterable[str]) -> list[list[str]]:
-        return [one.format_map(data["words"]).split() for one in written]
+    def parsed(written: str) -> tuple[Phrase, list[Phrase]]:
+        first, *context = (Phrase(tuple(part.split())) for part in written.format_map(data["words"]).split("&"))
+        return first, context
 
-    for position, entry in enumerate(data["items"]):
-        item = ChecklistItem(position, entry["text"], entry["reason"], entry.get("broad", False))
-        unless = "|".join(map(_pattern, slots_of(entry.get("unless", ()))))
+    by_id: dict[str, ChecklistItem] = {}
+    for position, entry in reversed(list(enumerate(data["items"]))):
+        wider = by_id[entry["case of"]] if "case of" in entry else None
+        item = ChecklistItem(position, entry["text"], entry["reason"], entry.get("broad", False), wider)
+        by_id[entry.get("id", "")] = item
+        unless = [_Cue(item, *parsed(written)) for written in entry.get("unless", ())]
         for kind in ("fault", "remedy"):
-            for slots in slots_of(entry.get(kind, ())):
-                for word in _rarest_choice(slots):
-                    by_prefix[re.sub(r"(?<=..)[ey]$", "", word)[:_PREFIX]].append(len(cues))
-                cues.append(_Cue(item, _pattern(slots), unless, is_remedy=kind == "remedy"))
-    return cues, by_prefix
-
-
-def _rarest_choice(slots: list[str]) -> set[str]:
-    """Pick the slot with the fewest and longest words."""
-    choices = ({max(phrase, key=len) for phrase in _phrases(slot)} for slot in slots if slot not in _GAPS)
-    return max(choices, key=lambda words: min(map(len, words)) / len(words) ** 0.5)
-
-
-def _pattern(slots: list[str]) -> str:
-    def part(slot: str) -> str:
-        if slot in _GAPS:
-            return rf"(?:\S+ ){{0,{_GAPS[slot]}}}"
-        return f"(?:{'|'.join(' '.join(map(_inflected, phrase)) for phrase in _phrases(slot))}) "
-
-    return " " + "".join(map(part, slots))
-
-
-def _phrases(slot: str) -> list[list[str]]:
-    return [_WORD.findall(phrase.lower()) for phrase in slot.split("|")]
-
-
-def _inflected(word: str) -> str:
-    """Match a word with -s, -ed or -ing too. A stemmer would take "localized" for "local"."""
-    if len(word) < _PREFIX or word in {"the", "not", "for"}:
-        return word
-    if word.endswith("e"):
-        return f"{word[:-1]}(?:e[sd]?|ing)"
-    if re.search(r"[^aeiou]y$", word):
-        return f"{word[:-1]}(?:y|ie[sd]|ying)"
-    return f"{word}(?:e?s|{word[-1]}?(?:ed|ing))?"
-
-
-_compiled = cache(re.compile)
+            for phrase, context in map(parsed, entry.get(kind, ())):
+                for word in phrase.needs[0]:
+                    by_word[word].append(len(cues))
+                cues.append(_Cue(item, phrase, context, unless, is_remedy=kind == "remedy"))
+    return cues, by_word

@@ -40,6 +40,10 @@ _BEFORE_A_VERB = tuple(
         (rf"(?:{_WE}\ (?:should\ |must\ )?|please\ |to\ )?always", "always "),
         (rf"(?:can|could|would|should|shouldn't|shall|can't)\ {_WE} | let'?s | let\ us | please | pls | why\ not", ""),
         (rf"(?:{_WE}|this)\ {_HEDGES}(?:should|must|(?:needs?|ha(?:ve|s)|ought|want|like|prefer|try|tend)\ to)", ""),
+        (r"(?:is\ it|would\ it\ be)\ possible\ to | (?:any|is\ there\ an?y?)\ reason\ not\ to", ""),
+        (rf"why\ (?:don't|can't)\ {_WE} | would(?:n't)?\ it\ be\ {_BETTER}\ to | it\ (?:\w+\ )?makes?\ sense\ to", ""),
+        (r"it(?:'s|\ is)\ recommended\ to", ""),
+        (rf"I(?:'d|\ would)?\ (?:propose|suggest|recommend)\ (?:to|(?:that\ )?{_WE})", ""),
         (r"we\ (?:generally|usually|typically|normally) | I(?:'d|\ would)(?:\ (?:like|prefer)\ to)?", ""),
         (rf"(?:it(?:'s|'d\ be|\ is)\ |(?:it\ )?(?:would|might|may)\ be\ )?{_GOOD}(?:\ idea|\ practice)?\ to", ""),
         (r"(?:the|our|best)\ (?:convention|practice|rule)\ is\ to | (?:would|does)\ it\ make\ sense\ to", ""),
@@ -50,12 +54,13 @@ _BEFORE_AN_INFLECTED_VERB = cue(
     rf"""^(?: consider | (?:I(?:'d|\ would)?\ )?(?:suggest|recommend) | (?:how|what)\ about
         | what\ do\ you\ think\ (?:about|of) | (?:it's\ |it'd\ be\ |(?:it\ )?(?:might|may|would)\ (?:it\ )?be\ )?
           (?:probably\ )?worth
-        | would\ you\ mind | you\ should\ have | (?P<stop>stop) )\ {_HEDGES}(?P<verb>\w+(?:ing|ed))\b"""
+        | (?:(?:would|do)\ you\ )?mind | wdyt\ (?:about|of) | thoughts\ on
+        | you\ should\ have | (?P<stop>stop) )\ {_HEDGES}(?P<verb>\w+(?:ing|ed))\b"""
 )
 _NO_ORDER = cue(
     r"""(?: be | have | get | know | see | think | do | need | want | note | look | let | feel | say | help | not
     | take\ a | suggest | recommend | elaborate | care | like | mind | understand | consider | talk | discuss | tell
-    | expect | worry | th\w{1,3} | an? | to | if | we | you | it
+    | expect | worry | come | seem | th\w{1,3} | an? | to | if | we | you | it
     | \w+(?:ly|[^e]ed|[^su]s) | \w{3,}ing )\b | [^a-z] | \w+[^\w\ ] | \S+$"""
 )
 _HAVE_A = cue(r"^(?:have|get)(?=\ (?:an?|some)\ (?!look|chance|way|idea))")
@@ -94,9 +99,14 @@ _LATER_REQUEST = cue(
     (?= please | let'?s | (?:can|could)\ (?:you|we) | (?:we|you)\ (?:should|need\ to) | we\ don't | best\ practice
       | (?:use|prefer|avoid|always|never)\  )"""
 )
+# "to avoid" gives a reason in "wait to avoid a race", but is the request in "try to avoid a race".
+_TAKE_AN_INFINITIVE = """best better good great has have idea like need needs nice not ought possible prefer propose
+    recommend recommended remember sense suggest sure tend try want"""
+_NOT_AFTER_A_LEAD_IN = "".join(rf"(?<!\b{word}\ )" for word in _TAKE_AN_INFINITIVE.split())
 _REASON = cue(
-    r"""(?: ,?\ | ;\ | \ [-–—]+\ | (?P<bracket>\ \() ) (?P<why> (?: because | since | otherwise
-        | so\ (?:that|we|it|they|you|the) | (?<=,\ )so | to\ (?:avoid|stop|prevent|reduce|ensure|keep|improve|make)
+    rf"""(?: ,?\ | ;\ | \ [-–—]+\ | (?P<bracket>\ \() ) (?P<why> (?: because | since | otherwise
+        | so\ (?:that|we|it|they|you|the) | (?<=,\ )so
+        | {_NOT_AFTER_A_LEAD_IN} to\ (?:avoid|stop|prevent|reduce|ensure|keep|improve|make)
         | for\ (?:better|consistency|clarity|readability) | as\ (?:it|they|this|we|that) ) \b.*)"""
 )
 _ASIDE = cue(

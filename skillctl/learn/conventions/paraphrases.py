@@ -1,18 +1,28 @@
 """Grouping the comments that ask for the same item of the checklist, each in other words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from skillctl._core.progress import Progress
 from skillctl.learn.conventions.checklist import ChecklistItem, items_asked_for
-from skillctl.learn.conventions.grouping import CODE_NAME, SAME_OCCASION, Group
+from skillctl.learn.conventions.grouping import SAME_OCCASION, Group
+from skillctl.learn.conventions.key_terms import key_terms
 from skillctl.learn.conventions.points import Point
 
 _BEST_SCORE = 0.6
 """What a team has said twice in the very same words scores more, as it tells more about that team."""
-_BROAD = 0.3
-_VERBATIM = 0.9
+_BROAD = 0.15
+_CHANCE = 0.1
+"""Most groups that score less only happen to share words."""
+_ONE_CHANGE = 0.5
+"""What only one review says, and the checklist doesn't know, is mostly about that change."""
+_NAMES = re.compile(r"`[^`]+`|[\w.]*\w(?:[A-Z_(]|\.\w)[\w.]*")
+_VERBATIM = 0.85
+_IN_PASSING = 0.7
+_LONG_COMMENT = 500
 
 
 def with_paraphrases(in_own_words: Iterable[Group], points: Sequence[Point], progress: Progress) -> list[Group]:
@@ -20,41 +30,61 @@ def with_paraphrases(in_own_words: Iterable[Group], points: Sequence[Point], pro
     items = {
         point: asked
         for point in progress(points, "Matching the checklist", len(points))
-        if (asked := items_asked_for(point.sentence, is_request=point.is_request))
+        if (asked := items_asked_for(point))
     }
     asking = defaultdict(list)
     for point, asked in items.items():
         for item in asked:
             asking[item].append(point)
-    groups, taken = [], set()
+    groups, taken, worded = [], set(), set()
     for group in in_own_words:
         first = min(items.get(group.wording, ()), default=None)
-        if first is None or not _is_a_few_of_many(group, asking[first]):
-            groups.append(replace(group, score=max(group.score, _score(first, group.points))) if first else group)
-            taken.update(group.points)
+        if first is None and group.score >= _CHANCE:
+            is_one_review = len({point.comment.occasion for point in group.points}) == 1
+            groups.append(replace(group, score=group.score * _ONE_CHANGE) if is_one_review else group)
+        elif first is not None and first not in worded and _tells_more(group, first):
+            groups.append(replace(group, score=max(group.score, _score(first, group.points))))
+            worded.add(first)
+        else:
+            continue
+        taken.update(group.points)
     groups += _item_groups(asking, taken)
     return sorted(groups, key=lambda group: (-group.score, group.wording.comment.id))
 
 
-def _is_a_few_of_many(group: Group, asking: Sequence[Point]) -> bool:
-    """Say whether a group is only some of an item's comments that happen to share a word or two."""
-    is_particular = CODE_NAME.search(group.wording.order or "") or group.support[0][0] >= _VERBATIM
-    return not is_particular and len(asking) > 2 * len(group.points)
+def _tells_more(group: Group, item: ChecklistItem) -> bool:
+    """Say whether a team's own wording is better than an item's: its names from code recur, or all of it does."""
+    order = group.wording.order or ""
+    names = key_terms(" ".join(_NAMES.findall(order))).keys() - key_terms(item.text).keys()
+    return len(group.wording.stance) > 1 and any(
+        (names and names <= echo.stance.keys()) or SequenceMatcher(None, order, echo.order or "").ratio() >= _VERBATIM
+        for echo in group.points[1:]
+    )
 
 
 def _item_groups(asking: Mapping[ChecklistItem, Sequence[Point]], worded: set[Point]) -> Iterable[Group]:
     """Give each point to the first of its items that recurs, unless the team's own words have most of that item."""
-    taken = set(worded)
+    taken, said_better = set(worded), set()
     for item in sorted(asking):
+        if item.is_broad and item in said_better:
+            continue
         free = sorted(set(asking[item]) - taken, key=lambda one: (one.comment.time, one.comment.id, one.sentence))
         members = list({point.comment.id: point for point in free}.values())
         if len(members) > len(worded.intersection(asking[item])) and (score := _score(item, members)):
             taken.update(free)
+            said_better.add(item.wider)
             yield Group(members[0], [(1, point) for point in members[1:]], score, item)
 
 
 def _score(item: ChecklistItem, points: Sequence[Point]) -> float:
     """Score the comments that ask for an item. A reply in the same review may only repeat what it answers."""
     is_repeated = sum(not point.comment.is_reply for point in points) > 1
-    echoes = len({point.comment.occasion for point in points}) - 1 or SAME_OCCASION * is_repeated
+    weights = {point.comment.occasion: _weight(point) for point in sorted(points, key=_weight)}
+    echoes = sum(weights.values()) - 1 if len(weights) > 1 else SAME_OCCASION * is_repeated * max(weights.values())
     return _BEST_SCORE * echoes / (echoes + 1.5) * (_BROAD if item.is_broad else 1)
+
+
+def _weight(point: Point) -> float:
+    """Weigh how surely a point is what its comment asks for. A reply or a long comment says much in passing."""
+    is_in_passing = point.comment.is_reply or (len(point.comment.text) > _LONG_COMMENT and not point.is_request)
+    return _IN_PASSING if is_in_passing else 1

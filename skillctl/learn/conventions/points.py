@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
 from skillctl._core.text import digest, plain
 from skillctl.learn.advice import cues
@@ -15,7 +14,9 @@ from skillctl.learn.conventions.imperatives import Imperative, as_imperative
 from skillctl.learn.conventions.key_terms import key_terms
 from skillctl.skills.person_policy import count_words
 
-_NOT_THEIR_WORDS = re.compile(r"^[ \t]*>.*|<!--.*?-->|</?(?:img|b|details|summary)\b[^>]*>|!\[[^\]]*\]\([^)]*\)", re.M)
+_NOT_THEIR_WORDS = re.compile(
+    r"^[ \t]*>.*|<!--.*?-->|~~[^~\n]+~~|</?(?:img|b|details|summary)\b[^>]*>|!\[[^\]]*\]\([^)]*\)", re.MULTILINE
+)
 _ADDRESSEES = re.compile(r"^(?:(?:hey |hi )?@[\w-]+[,:]? +)+", re.MULTILINE | re.IGNORECASE)
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()\s]*(?:\([^()\s]*\))?[^()\s]*\)")
 _EMPHASIS = re.compile(r"(?<![\w*`])(\*\*?|_)(?=[A-Za-z(])([^*_`\n]+)\1(?![\w*`])")
@@ -28,12 +29,13 @@ _DEMONSTRATIVE = cue(
     (?! (?: to | in | into | on | as | for | with | and | or | is | are | be | an? | the | from | out | up | by | at
         | if | so | more | less | using | inside | outside | before | after | under | behind | instead | rather | when
         | via | one | two | way | only | back | through | though | too | was | were | has | does | will | can | should
-        | would | c[ao]mes? )\b )"""
+        | would | also | c[ao]mes? )\b )"""
 )
 _FOR_THIS = cue(r"\ (?:for|to|on|in)\ (?:this|these|it|that)(?=\.$)")
 _THIS_AS_OBJECT = cue(r"^(move|put|split|extract|wrap|pull)\ th(?:is|ese)\ (?=(?:to|in|into|inside|under|behind)\ )")
 _POINTS_AT_A_PLACE = cue(
-    r"""^(?:\S+\ ){1,3}(?:it|them|one)\b | ^(?:confirm|double.check|investigate|rebase)\b
+    r"""^(?:\S+\ ){1,3}(?:it|them|one)\b | ^(?:confirm|(?:double|cross).check|investigate|rebase|imagine|elaborate)\b
+    | ^rename\ .*\ to\ \S+$
     | \b(?:this|these|those|here|there|above|below|following|previous|I|my|me)\b
     | \bthat(?:\ one|\ case)?[.,] | \b(?:for|to|with|of|says?|the|and|or)\.$ | \bline\ \d | [:?] | \#\d
     | (?:^\w+|\b(?:to|in|for|with|on|from))\ that\ (?!the|an?\b|we\b|it\b|all\b|code\b) | \bthe\ (?:\d|doesn't|is\b)
@@ -57,6 +59,8 @@ class Point:
     is_principle: bool = False
     """Whether it is put as a rule, with words such as "always" or "we prefer"."""
     reason: str = ""
+    neighbours: tuple[str, str] = ("", "")
+    """The sentences before and after it."""
 
     @property
     def key(self) -> str:
@@ -65,16 +69,18 @@ class Point:
 
 def points_in(comment: Comment) -> Iterator[Point]:
     """Yield a comment's points. A reply mostly answers or thanks, so only its requests count."""
-    for sentence, following in pairwise([*sentences_in(own_words(comment)), ""]):
+    sentences = ["", *filter(None, sentences_in(own_words(comment))), ""]
+    for before, sentence, after in zip(sentences, sentences[1:], sentences[2:], strict=False):
         asked = as_imperative(sentence)
         if asked is None:
-            is_objection = not (comment.is_reply or cues.SMALL_TALK.search(sentence) or _ALLOWS.search(sentence))
-            if is_objection and (stance := key_terms(sentence)):
-                yield Point(comment, sentence, stance, is_request=False)
-        elif stance := key_terms(asked.text):
+            if not (comment.is_reply or cues.SMALL_TALK.search(sentence) or _ALLOWS.search(sentence)):
+                yield Point(comment, sentence, key_terms(sentence), is_request=False, neighbours=(before, after))
+        else:
+            stance = key_terms(asked.text)
             is_principle = bool(cues.PRINCIPLE.search(sentence) or cues.RULE_IN_CONVERSATION.search(sentence))
-            reason = asked.reason or (following if _GIVES_A_REASON.match(following) else "")
-            yield Point(comment, sentence, stance, True, _generalised(asked), is_principle, reason)
+            reason = asked.reason or (after if _GIVES_A_REASON.match(after) else "")
+            order = _generalised(asked) if stance else None
+            yield Point(comment, sentence, stance, True, order, is_principle, reason, (before, after))
 
 
 def own_words(comment: Comment) -> str:

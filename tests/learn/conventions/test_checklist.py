@@ -7,6 +7,7 @@ from skillctl.learn.conventions import checklist
 from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.grouping import group_points
 from skillctl.learn.conventions.paraphrases import with_paraphrases
+from skillctl.learn.conventions.phrases import Words
 from skillctl.learn.conventions.points import points_in
 
 EARLY = "Return early instead of nesting conditions."
@@ -36,6 +37,9 @@ def test_paraphrases_without_a_common_word_are_one_convention_and_one_offs_go():
         "I added an early return.",
         "Should I use an early return?",
         "The early return is fine.",
+        "Why do we need an early return?",
+        "I don't think that it would be clearer with a guard clause.",
+        "~~Could we exit early?~~",
         "The early return skips the flush.",
         "See https://example.org/early-return for what could happen.",
     ],
@@ -67,13 +71,46 @@ def test_a_narrow_item_that_does_not_recur_counts_for_a_wider_one():
     assert [comments for _, comments in listed(points(edge, *plain, "Please cover invalid dates."))] == [[0, 3], [1, 2]]
 
 
-def test_the_index_finds_every_cue_in_each_inflection():
-    cues, _ = checklist._checklist()
-    words = ["move", "moving", "moved", "copies", "copied", "dropping", "using", "uses", "tests", "to", "`"]
-    text = " ".join(f"{one} {other} helper constant comment function" for one in words for other in words)
-    for sentence in {cue.item.text for cue in cues} | set(text.split(" function ")):
-        joined = f" {' '.join(checklist._WORD.findall(sentence.lower()))} "
-        assert checklist.items_asked_for(sentence, is_request=True) == {cue.item for cue in cues if cue.is_in(joined)}
+def test_two_cases_that_came_up_once_each_count_for_what_they_are_cases_of():
+    reserve, temporary = "Could we preallocate the slice?", "Please avoid the temporary list."
+    assert listed(points(reserve, temporary)) == [
+        ("Avoid needless copies and allocations. Borrow, move or reuse the value.", [0, 1])
+    ]
+
+
+def test_a_broad_item_goes_when_a_case_of_it_is_listed():
+    broad = ["Consider renaming the flag.", "This should be renamed."]
+    assert [comments for _, comments in listed(points(*broad, "A vague name.", "The name is too generic."))] == [[2, 3]]
+
+
+@pytest.mark.parametrize(
+    ("said", "path", "counts"),
+    [
+        ("Can we assert that it is empty?", "src/InvoiceTest.java", True),
+        ("Can we assert that it is empty?", "invoice_test.go", True),
+        ("The test is thin. Can we assert that it is empty?", "check.go", True),
+        ("Can we assert that it is empty?", "src/latest.go", False),
+        ("The test is thin. It runs twice. Can we assert that it is empty?", "check.go", False),
+    ],
+)
+def test_the_path_or_a_neighbouring_sentence_says_what_a_request_is_about(said, path, counts):
+    last = list(points_in(Comment("1", said, "someone", "1", 1, path)))[-1]
+    assert any(item.text.startswith("Make a test assert") for item in checklist.items_asked_for(last)) is counts
+
+
+def test_what_a_reply_says_in_passing_ranks_below_what_opens_a_thread():
+    reply = Comment("9", "Please add a docstring.", "someone", "9", 9, is_reply=True)
+    found = [*points("It lacks javadoc, could you add javadoc?", *NESTING[:2]), *points_in(reply)]
+    assert [comments for _, comments in listed(found)] == [[1, 2], [0, 9]]
+
+
+def test_every_cue_is_found_by_its_own_first_choices():
+    cues, by_word = checklist._checklist()
+    indexed = {(word, at) for word, found in by_word.items() for at in found}
+    for at, cue in enumerate(cues):
+        words = Words(" ".join(slot.split("|")[0] for slot in cue.phrase.slots))
+        assert not any(map(words.distinct.isdisjoint, cue.phrase.needs)), cue.phrase
+        assert any((word, at) in indexed for word in words.distinct), cue.phrase
 
 
 @given(st.lists(st.sampled_from([*NESTING, "Avoid magic numbers.", "Make it a constant."]), max_size=7), st.randoms())
