@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from skillctl.learn.distill.text_rules.tokens import gaps, is_word, stems, tokenize, tokenize_finely, unbalanced, words
 from skillctl.learn.distill.text_rules.windows import INDENT, Frame, Window
@@ -16,8 +16,7 @@ AFTER_VARIABLE = re.compile(r"[)\],;]| =>")
 KEY_SEPARATORS = (":", "=")
 
 
-@dataclass(frozen=True)
-class PatternPart:
+class PatternPart(NamedTuple):
     """One token that all windows have, or a hole. `texts` holds its text in each window."""
 
     texts: tuple[str, ...]
@@ -61,13 +60,14 @@ def _align(olds: tuple[str, ...], split: Callable[[str], list[str]]) -> Shape:
     tokens = [split(old) for old in olds]
     partners = [_partners(tuple(tokens[0]), tuple(other)) for other in tokens]
     shape, done = [], [0] * len(olds)
-    for index in range(len(tokens[0]) + 1):
-        if all(index in partner for partner in partners):
-            places = [partner[index] for partner in partners]
+    for index in sorted(set(partners[0]).intersection(*partners)):
+        places = [partner[index] for partner in partners]
+        if places != done:
             skipped = tuple("".join(own[a:b]) for own, a, b in zip(tokens, done, places, strict=True))
-            shape += [PatternPart(skipped, is_hole=True)] if any(skipped) else []
-            shape += [PatternPart((token,) * len(olds)) for token in tokens[0][index : index + 1]]
-            done = [place + 1 for place in places]
+            shape.append(PatternPart(skipped, is_hole=True))
+        if index < len(tokens[0]):
+            shape.append(PatternPart((tokens[0][index],) * len(olds)))
+        done = [place + 1 for place in places]
     return tuple(shape)
 
 

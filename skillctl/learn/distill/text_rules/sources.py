@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, product
+from typing import NamedTuple
 
 from skillctl.learn.distill.text_rules.cases import Case
 from skillctl.learn.distill.text_rules.costs import literal_text
@@ -41,8 +41,7 @@ MOST_LOOKUPS = 12
 LONGEST_JOINT = 60
 
 
-@dataclass(frozen=True)
-class ValueSource:
+class ValueSource(NamedTuple):
     """A slot for a template, what it gives in each window, and the value that it needs defined, if any."""
 
     slot: str
@@ -156,12 +155,15 @@ def _finders(seed: Window) -> list[str]:
         document.meter.tick(10)
         for phrase in PHRASE.finditer(line):
             lead = line[: phrase.start()]
+            if not lead.strip() or _folded(phrase[0]) not in written:  # each of its holes starts with it
+                continue
             for kind, text, trail in _holes_at(line, phrase):
-                if lead.strip() and len(folded := _folded(text)) > 2 and folded in written:
+                if len(folded := _folded(text)) > 2 and folded in written:
                     finders.append((-len(folded), kind != "line", f"{_spell_lead(lead)}«?:{kind}»{trail}"))
     return [finder for *_, finder in sorted(finders, key=lambda entry: entry[:2])]
 
 
+@lru_cache(maxsize=4096)
 def _folded(text: str) -> str:
     return NOT_ALPHANUMERIC.sub("", text.lower())
 

@@ -2,10 +2,10 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from operator import add, contains
+from typing import NamedTuple
 
 from skillctl.learn.distill.text_rules.sources import ValueSource
 from skillctl.learn.distill.text_rules.tokens import is_word, tokenize_finely
@@ -17,8 +17,7 @@ MOST_STATES = 3000
 Positions = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class ReplacementTemplate:
+class ReplacementTemplate(NamedTuple):
     """`cost` is that of the sources used; literal text is free once it has been chosen."""
 
     source: str = ""

@@ -42,8 +42,8 @@ class TextDocument:
         start = self.line_start(position)
         while start:
             self.meter.tick()
-            start = self.line_start(start - 1)
-            if self.line(start).strip():
+            start, end = self.line_start(start - 1), start
+            if self.text[start:end].strip():
                 yield start
 
     def parents(self, position: int) -> Iterator[int]:
@@ -52,8 +52,8 @@ class TextDocument:
         for start in self.lines_above(position):
             if depth == 0:
                 return
-            if len(self.indent(start)) < depth:
-                depth = len(self.indent(start))
+            if (indent := len(self.indent(start))) < depth:
+                depth = indent
                 yield start
 
     def nested_end(self, position: int) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.syntax import ANCHORS, Slot, parse
@@ -26,8 +26,7 @@ KINDS = (*RUNS, "operand", "string", "item", "text", "line", "block", "nested")
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-@dataclass(frozen=True)
-class TextMatch:
+class TextMatch(NamedTuple):
     """A span of a document, and the text of each named hole."""
 
     start: int
@@ -75,16 +74,18 @@ def hole_ends(kind: str, document: TextDocument, start: int, following: str = ""
 
 def _balanced_ends(kind: str, document: TextDocument, position: int) -> Iterator[int]:
     awaited: list[str] = []
-    while piece := (OPERAND_PIECE if kind == "operand" and not awaited else PIECE).match(document.text, position):
-        document.meter.tick()
-        if piece[0] in CLOSERS:
-            awaited.append(CLOSERS[piece[0]])
-        elif piece[0] in CLOSERS.values():
-            if not awaited or awaited.pop() != piece[0]:
+    text, tick, outside = document.text, document.meter.tick, OPERAND_PIECE if kind == "operand" else PIECE
+    while found := (PIECE if awaited else outside).match(text, position):
+        tick()
+        piece = found[0]
+        if piece in CLOSERS:
+            awaited.append(CLOSERS[piece])
+        elif piece in ")]}":
+            if not awaited or awaited.pop() != piece:
                 return
-        elif (piece[0] == "\n" and kind != "block") or (piece[0] == "," and kind == "item" and not awaited):
+        elif (piece == "\n" and kind != "block") or (piece == "," and kind == "item" and not awaited):
             return
-        position = piece.end()
+        position += len(piece)
         if not awaited:
             yield position
 
