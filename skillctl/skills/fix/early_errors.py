@@ -1,4 +1,4 @@
-"""JavaScript that an engine refuses although the grammar reads it."""
+"""Code that a compiler or an engine refuses although the grammar reads it."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,22 @@ from ast_grep_py import SgNode
 
 from skillctl.skills.fix.parsing import SourceTree
 
-LANGUAGES = ("javascript", "typescript", "tsx")
+# Where a language assigns. In C and C++ a call may be a macro or give a reference; other grammars refuse one there.
+_TARGETS = {
+    "go": [
+        {"kind": "expression_list", "inside": {"kind": "assignment_statement", "field": "left"}},
+        {"kind": "inc_statement"},
+        {"kind": "dec_statement"},
+    ],
+    "php": [
+        {"kind": "assignment_expression", "field": "left"},
+        {"kind": "augmented_assignment_expression", "field": "left"},
+        {"kind": "update_expression"},
+    ],
+    "rust": [{"kind": "assignment_expression", "field": "left"}, {"kind": "compound_assignment_expr", "field": "left"}],
+}
+_CALLS = ("call_expression", "function_call_expression", "member_call_expression", "scoped_call_expression")
+LANGUAGES = ("javascript", "typescript", "tsx", *_TARGETS)
 
 _BODIES = [{"kind": f"{kind}_statement", "field": "body"} for kind in ("for", "for_in", "while", "do")]
 _RULES: dict[str, Any] = {
@@ -29,6 +44,9 @@ _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "upd
 
 def early_errors(tree: SourceTree) -> list[str]:
     """Describe each such place. An assignment to a constant counts too, though it only fails when it runs."""
+    if tree.language in _TARGETS:
+        places: list[Any] = [{"inside": target} for target in _TARGETS[tree.language]]
+        return ["a call is assigned to" for _ in tree.of_kind(_CALLS, {"any": places})]
     found = [message for message, rule in _RULES.items() for _ in tree.root.find_all(**rule)]
     return [*found, *_misused_constants(tree)]
 

@@ -38,10 +38,10 @@ class SourceTree:
         self.root = SgRoot(text, language).root()
         self._top = _Branch(self.root)
 
-    def of_kind(self, kinds: Iterable[str]) -> list[SgNode]:
-        """Find the nodes of any of these kinds, in order. Kinds that the grammar lacks are ignored."""
+    def of_kind(self, kinds: Iterable[str], *rules: Any) -> list[SgNode]:
+        """Find the nodes of these kinds that match the rules, in order. Kinds that the grammar lacks are ignored."""
         known: list[Any] = [{"kind": kind} for kind in kinds if _has_kind(self.language, kind)]
-        return self.root.find_all(any=known) if known else []
+        return self.root.find_all(all=[{"any": known}, *rules]) if known else []
 
     @cached_property
     def comments(self) -> list[Span]:

@@ -241,3 +241,19 @@ def test_no_text_rule_breaks_a_file_in_any_language(language, match, replacement
     once = fix_text(rules, path, text).text
     assert not parse(language, once).errors
     assert fix_text(rules, path, once).text == once
+
+
+@pytest.mark.parametrize(
+    ("path", "file", "writes"),
+    [
+        ("a.go", "package a\n\nfunc f() {\n\t%s\n}\n", ["c.size = 1", "x, c.size = 1, 2", "c.size++", "c.size--"]),
+        ("a.rs", "fn f() {\n    %s;\n}\n", ["c.size = 1", "c.size += 1"]),
+        ("a.php", "<?php\n%s;\n", ["$c->size = 1", "$c->size += 1", "++$c->size"]),
+        ("a.py", "%s\n", ["c.size = 1", "c.size += 1"]),
+    ],
+)
+def test_a_file_is_left_alone_if_a_call_would_be_assigned_to(path, file, writes):
+    rule, size = text_rule("size", "len()"), "$c->size" if path == "a.php" else "c.size"
+    assert all("syntax error" in fix_text([rule], path, file % write).problem for write in writes)
+    reads = file % f"{size}[{size}] = {size}"
+    assert fix_text([rule], path, reads).text == reads.replace("size", "len()")
