@@ -1,5 +1,6 @@
 """Worker processes that never outlive the command."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -19,7 +20,7 @@ def usable_cores() -> int:
 @contextmanager
 def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
     # Forking would copy other threads in mid-flight, with their locks, and share the pipes to git.
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), initializer=_follow_parent)
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _follow_parent, (gc.get_threshold(),))
     try:
         yield pool
     except BrokenProcessPool:
@@ -28,11 +29,12 @@ def process_pool(workers: int) -> Iterator[ProcessPoolExecutor]:
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
-    """Make a worker ignore Ctrl-C, and end with its parent.
+def _follow_parent(gc_threshold: tuple[int, int, int]) -> None:
+    """Make a worker collect garbage as seldom as its parent, ignore Ctrl-C, and end with its parent.
 
     The parent handles Ctrl-C; and when it is killed, a worker would otherwise wait for ever.
     """
+    gc.set_threshold(*gc_threshold)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def wait() -> None:

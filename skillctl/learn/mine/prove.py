@@ -1,9 +1,7 @@
 """Whether a mined fix would end as a proven skill."""
 
-import gc
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -26,7 +24,6 @@ from skillctl.skills.fix.files import LAUNCHER_COMMAND
 from skillctl.skills.fix.storage import rule_files
 from skillctl.skills.skill import MANIFEST, Skill
 
-_OBJECTS_A_COLLECTION = 100_000
 _MOST_PROCESSES = 6
 _FIXES_A_WORKER = 3
 """Starting a worker takes about as long as one fix."""
@@ -61,18 +58,6 @@ def try_fixes(project: Project, clusters: Sequence[Cluster]) -> Iterator[FixTria
             yield try_fix(project, cluster) if offer.cancel() else offer.result()
 
 
-@contextmanager
-def _rare_collections() -> Iterator[None]:
-    """Run the garbage collector seldom. A search keeps most of what it makes, so it would find little."""
-    usual = gc.get_threshold()
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@_rare_collections()
 def try_fix(project: Project, cluster: Cluster) -> FixTrial:
     """Take a fix under a new name and distill it, without writing anything."""
     name = name_for(cluster)

@@ -8,7 +8,7 @@ from ast_grep_py import SgNode
 from skillctl.skills.fix.parsing import SourceTree
 
 # Where a language assigns. In C and C++ a call may be a macro or give a reference; other grammars refuse one there.
-_TARGETS = {
+_TARGETS: dict[str, list[Any]] = {
     "go": [
         {"kind": "expression_list", "inside": {"kind": "assignment_statement", "field": "left"}},
         {"kind": "inc_statement"},
@@ -45,7 +45,7 @@ _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression", "upd
 def early_errors(tree: SourceTree) -> list[str]:
     """Describe each such place. An assignment to a constant counts too, though it only fails when it runs."""
     if tree.language in _TARGETS:
-        places: list[Any] = [{"inside": target} for target in _TARGETS[tree.language]]
+        places = [{"inside": target} for target in _TARGETS[tree.language]]
         return ["a call is assigned to" for _ in tree.of_kind(_CALLS, {"any": places})]
     found = [message for message, rule in _RULES.items() for _ in tree.root.find_all(**rule)]
     return [*found, *_misused_constants(tree)]
