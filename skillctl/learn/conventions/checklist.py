@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from itertools import cycle
 
 import yaml
 
@@ -70,9 +71,10 @@ def items_asked_for(point: Point) -> set[ChecklistItem]:
     """Find the items whose fault a point names, or whose remedy it suggests."""
     if _ASKS_NOTHING.search(point.sentence):
         return set()
-    words, (cues, by_word), text = Words(point.sentence), _checklist(), point.comment.text
+    words, (cues, indexes), text = Words(point.sentence), _checklist(), point.comment.text
     suggests = point.is_request or _SUGGESTS.search(point.sentence) or _IS_A_NIT.match(text) or SUGGESTION.search(text)
-    candidates = (cues[at] for at in {at for word in words.distinct for at in by_word.get(word, ())})
+    first, second = (set().union(*filter(None, map(index.get, words.distinct))) for index in indexes)
+    candidates = (cues[at] for at in first & second)
     items = {one.item for one in candidates if one.is_in(words, point, suggests=bool(suggests))}
     return items | {item.wider for item in items if item.wider}
 
@@ -90,11 +92,11 @@ def _context(point: Point) -> Words:
 
 
 @cache
-def _checklist() -> tuple[list[_Cue], Mapping[str, list[int]]]:
-    """Read the cues, and index each by words of which it needs one. Trying all on every sentence is too slow."""
+def _checklist() -> tuple[list[_Cue], Sequence[Mapping[str, list[int]]]]:
+    """Read the cues, and index each by its two most telling slots. Trying all on every sentence is too slow."""
     data = yaml.load(files(__package__).joinpath("checklist.yaml").read_bytes(), yaml.CSafeLoader)
     cues: list[_Cue] = []
-    by_word = defaultdict(list)
+    indexes: list[dict[str, list[int]]] = [defaultdict(list), defaultdict(list)]
 
     def parsed(written: str) -> tuple[Phrase, list[Phrase]]:
         first, *context = (Phrase(tuple(part.split())) for part in written.format_map(data["words"]).split("&"))
@@ -108,7 +110,8 @@ def _checklist() -> tuple[list[_Cue], Mapping[str, list[int]]]:
         unless = [_Cue(item, *parsed(written)) for written in entry.get("unless", ())]
         for kind in ("fault", "remedy"):
             for phrase, context in map(parsed, entry.get(kind, ())):
-                for word in phrase.needs[0]:
-                    by_word[word].append(len(cues))
+                for index, words in zip(indexes, cycle(phrase.needs)):
+                    for word in words:
+                        index[word].append(len(cues))
                 cues.append(_Cue(item, phrase, context, unless, is_remedy=kind == "remedy"))
-    return cues, by_word
+    return cues, indexes

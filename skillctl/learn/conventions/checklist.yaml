@@ -30,6 +30,7 @@ words:
   good: nice|good|great|helpful|useful|help|welcome|valuable|appreciated|cool
   cost: expensive|slow|slower|costly|wasteful|inefficient|overhead|performance|perf|faster|cheaper|efficient|performant|cost|optimize|optimization
   name: name|rename|call-it|call-this|be-called
+  rename: rename|call-it|call-this|name-it|name-this|be-called|be-named|better-name|different-name
   mention: mention|document|note|state|explain|clarify|describe|specify|say|call-out|point-out|indicate|highlight
   docstring: docstring|doc-string|javadoc|java-doc|jsdoc|tsdoc|godoc|go-doc|rustdoc|doc-comment|docblock|phpdoc|kdoc|doxygen
   docs: docs|documentation|readme|md|mdx|rst|adoc|asciidoc
@@ -1602,6 +1603,7 @@ items:
       - name ... match|follow ... convention
       - follow|match the .. naming
       - match name style
+      - "{rename} & consistent|consistency|convention|in-line-with|align-with|to-match|like-the-other|like-other|we-call"
     fault:
       - naming ... not .. follow ... convention
   - text: Keep a name true to what the code does, and rename it when that changes.
@@ -1630,6 +1632,7 @@ items:
       - something more specific|explicit|meaningful & {name}
       - name this|it|these better
       - be|use|make .. plural|singular & name|variable|list|array
+      - "{rename} & clear|clearer|clarity|confusing|confusion|confused|descriptive|obvious|ambiguous|ambiguity|vague|misleading|suggests|sounds-like|implies|reflect"
     fault:
       - name ... ambiguous|vague|unclear|generic|not-clear|not-descriptive|too-broad|too-general|meaningless|cryptic
       - ambiguous|vague|unclear|generic|meaningless|poor|cryptic|bad .. name

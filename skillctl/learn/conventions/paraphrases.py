@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from difflib import SequenceMatcher
 
@@ -34,28 +34,31 @@ def with_paraphrases(in_own_words: Iterable[Group], points: Sequence[Point], pro
     }
     asking = defaultdict(list)
     for point, asked in items.items():
-        for item in asked:
-            asking[item].append(point)
-    groups, taken, worded = [], set(), set()
+        for one in asked:
+            asking[one].append(point)
+    groups, worded = [], set()
     for group in in_own_words:
-        first = min(items.get(group.wording, ()), default=None)
-        if first is None and group.score >= _CHANCE:
+        item = min(items.get(group.wording, ()), default=None)
+        if item is None:
             is_one_review = len({point.comment.occasion for point in group.points}) == 1
-            groups.append(replace(group, score=group.score * _ONE_CHANGE) if is_one_review else group)
-        elif first is not None and first not in worded and _tells_more(group, first):
-            groups.append(replace(group, score=max(group.score, _score(first, group.points))))
-            worded.add(first)
-        else:
-            continue
-        taken.update(group.points)
-    groups += _item_groups(asking, taken)
+            if group.score >= _CHANCE:
+                groups.append(replace(group, score=group.score * _ONE_CHANGE) if is_one_review else group)
+        elif (item, names := _names_beyond(item, group)) not in worded and _tells_more(group, names):
+            groups.append(replace(group, score=max(group.score, _score(item, group.points))))
+            worded.add((item, names))
+    groups += _item_groups(asking, {point for group in groups for point in group.points})
     return sorted(groups, key=lambda group: (-group.score, group.wording.comment.id))
 
 
-def _tells_more(group: Group, item: ChecklistItem) -> bool:
+def _names_beyond(item: ChecklistItem, group: Group) -> frozenset[str]:
+    """Find the names from code that a team's wording has, and the item's doesn't."""
+    names = " ".join(_NAMES.findall(group.wording.order or ""))
+    return frozenset(key_terms(names).keys() - key_terms(item.text).keys())
+
+
+def _tells_more(group: Group, names: Set[str]) -> bool:
     """Say whether a team's own wording is better than an item's: its names from code recur, or all of it does."""
     order = group.wording.order or ""
-    names = key_terms(" ".join(_NAMES.findall(order))).keys() - key_terms(item.text).keys()
     return len(group.wording.stance) > 1 and any(
         (names and names <= echo.stance.keys()) or SequenceMatcher(None, order, echo.order or "").ratio() >= _VERBATIM
         for echo in group.points[1:]

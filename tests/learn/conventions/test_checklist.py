@@ -60,6 +60,14 @@ def test_the_teams_own_words_go_before_the_checklists():
     ]
 
 
+def test_each_helper_that_a_team_names_is_a_convention_of_its_own():
+    said = [f"{opening} the `{name}` helper." for name in ("to_cents", "utc_now") for opening in ("Use", "Please use")]
+    assert sorted(listed(points(*said))) == [
+        ("Use the `to_cents` helper.", [0, 1]),
+        ("Use the `utc_now` helper.", [2, 3]),
+    ]
+
+
 def test_a_few_comments_that_share_words_by_chance_join_the_many_on_their_item():
     alike = ["Use an early return for the missing invoice.", "An early return for a missing invoice would help."]
     assert listed(points(*NESTING, *alike)) == [(EARLY, [0, 1, 2, 3, 4])]
@@ -105,12 +113,11 @@ def test_what_a_reply_says_in_passing_ranks_below_what_opens_a_thread():
 
 
 def test_every_cue_is_found_by_its_own_first_choices():
-    cues, by_word = checklist._checklist()
-    indexed = {(word, at) for word, found in by_word.items() for at in found}
+    cues, indexes = checklist._checklist()
     for at, cue in enumerate(cues):
         words = Words(" ".join(slot.split("|")[0] for slot in cue.phrase.slots))
         assert not any(map(words.distinct.isdisjoint, cue.phrase.needs)), cue.phrase
-        assert any((word, at) in indexed for word in words.distinct), cue.phrase
+        assert all(any(at in index.get(word, ()) for word in words.distinct) for index in indexes), cue.phrase
 
 
 @given(st.lists(st.sampled_from([*NESTING, "Avoid magic numbers.", "Make it a constant."]), max_size=7), st.randoms())
