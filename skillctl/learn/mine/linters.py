@@ -35,7 +35,7 @@ _LINTERS = {
 }
 """Each with the types of file that it reads."""
 _NAME = re.compile("|".join(_LINTERS), re.IGNORECASE)
-_CHECK = re.compile(rf"lint|sonar|warning|{_NAME.pattern}|(?-i:\b[A-Z]{{1,5}}\d{{3,4}}\b)", re.IGNORECASE)
+_CHECK = re.compile(rf"lint|sonar|{_NAME.pattern}|(?-i:\b[A-Z]{{1,5}}\d{{3,4}}\b)", re.IGNORECASE)
 _OWN_SETTINGS = re.compile(
     rf"\.?({_NAME.pattern})(rc|\.config)?(\.(toml|ini|cfg|conf|xml|neon|ya?ml|jsonc?|[cm]?[jt]s))?"
 )
@@ -50,8 +50,13 @@ _COMMITS_READ = 3
 
 @lru_cache(maxsize=4096)  # a commit is part of many fixes
 def names_a_check(subject: str) -> bool:
-    """Say whether a commit's subject speaks of a linter, a warning or a rule's code."""
+    """Say whether a commit's subject speaks of a linter or a rule's code."""
     return bool(_CHECK.search(subject))
+
+
+def is_linter_settings(name: str) -> bool:
+    """Say whether a file of this name configures linters, and nothing else."""
+    return bool(_OWN_SETTINGS.fullmatch(name)) or name == ".pre-commit-config.yaml"
 
 
 class Linters:

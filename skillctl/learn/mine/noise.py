@@ -20,7 +20,7 @@ _BLOCK_REACH = 8
 _BOT = re.compile(
     r"\[bot\]|\b(bot|dependabot|renovate|greenkeeper|github[- ]actions?|crowdin|weblate|transifex)\b", re.IGNORECASE
 )
-_PREFIX = r"(\w+(\(.*?\))?: )?"  # as in "chore(docs): "
+_PREFIX = r"(\w+(\(.*?\))?: |\[[\w-]+\] )?"  # as in "chore(docs): " or "[docs] "
 _AUTOMATIC = re.compile(
     _PREFIX + r"(automat(ed|ic) (\w+ )?(update|commit|sync|build|release)|(auto|re)-?generated?\b)", re.IGNORECASE
 )
@@ -29,7 +29,8 @@ _RELEASE = re.compile(
     _PREFIX + r"(bump (the )?version|(prepare (for )?)?(release|version) v?\d|v?\d+\.\d+)", re.IGNORECASE
 )
 _NUMBER = re.compile(
-    r"v?\d\w*|(?=[a-f]*\d)[0-9a-f]{7,}|(alpha|beta|rc|dev|post)\d*|unreleased|(?-i:VERSION|NEXT)", re.IGNORECASE
+    r"v?\d\w*|(?=[a-f]*\d)[0-9a-f]{7,}|(alpha|beta|rc|dev|post)\d*|unreleased|snapshot|(?-i:VERSION|NEXT)",
+    re.IGNORECASE,
 )
 _VERSIONED = re.compile(r"\d\.[\dx]|\bv\d|[@^~]\d|version|\b(19|20)\d\d\b|[0-9a-f]{7}", re.IGNORECASE)
 _ASSIGNED_NUMBER = re.compile(r"[=:(,]\s*\d+\s*([,;)}]|$)", re.MULTILINE)

@@ -7,8 +7,11 @@ from math import log
 from typing import NamedTuple
 
 from skillctl.learn.mine.clusters import Cluster
+from skillctl.learn.mine.commit_signs import CommitSigns
+from skillctl.learn.mine.edits import words_in
 from skillctl.learn.mine.head_files import HeadFiles
-from skillctl.learn.mine.signs import evidence, recency, regularity, saturated, weigh_signs
+from skillctl.learn.mine.linters import names_a_check
+from skillctl.learn.mine.signs import evidence, recency, regularity, saturated, transition, weigh_signs
 from skillctl.learn.mine.sites import Changeset, FileChurn
 from skillctl.learn.mine.track_record import TrackRecord, track_records
 
@@ -20,12 +23,16 @@ _SWEEPS = 50
 """After the first conventions, every other entry is one of this many clearest sweeps, which may be worth a rule too."""
 
 # Log-odds, as in `signs`.
-_RELAPSED = 3.5
-_FIXED_AGAIN = 0.4
-_GIVEN_UP = 0.9
-_NEW_FORM_GONE = -1.1
-_SAME_COMMIT = -0.35
+_RELAPSED = 1.0
+_CLEARLY_RELAPSED = 4.5
+"""Set above its fitted value, so that a small fix which several people broke outranks a large sweep."""
+_UNFINISHED = 0.5
+_OLD_WORDS_IN_USE = 0.5
+_NEW_FORM_GONE = -0.5
+_SAME_COMMIT = -0.2
 
+_USUAL_FILES = 5
+"""What counts for a fix that removes no word."""
 _DELIBERATE = 1.6
 """Relapses count in full from about seven files' evidence. An edit that other work made in passing set no rule."""
 _UNSEARCHABLE = 0.2
@@ -43,22 +50,20 @@ def rank_clusters(
 ) -> Iterator[Ranked]:
     """Yield clusters, best first. Without the `churn` of a history, they have no track record."""
     now = max(cluster.main.time for cluster in clusters)
-    made = Counter((site.shape.removed, site.shape.added) for cluster in clusters for site in cluster.sites)
-    likely = _best_first(Ranked(weigh_signs(cluster, head_files, now, made), cluster) for cluster in clusters)
+    likely = _best_first(Ranked(weigh_signs(cluster, head_files, now), cluster) for cluster in clusters)
     if churn is None:
         yield from _spread(likely)
         return
-    likely = _best_first(
-        item._replace(score=item.score + _FIXED_AGAIN * saturated(len(item.cluster.by_changeset) - 1, 1))
-        for item in likely
-    )
-    sweeps = _clearest_sweeps(clusters, now)
+    sweeps, commits = _clearest_sweeps(clusters, now), CommitSigns(churn)
     likely.sort(key=lambda item: item.cluster.id not in sweeps)  # so that all are on the first page
     for first in range(0, len(likely), _SEARCHED_TODAY):
         page = likely[first : first + _SEARCHED_TODAY]
         tracks = track_records([item.cluster for item in page], head_files, churn)
-        today = _best_first(map(_with_present_use, page, tracks))
-        today[:_SEARCHED_IN_HISTORY] = [_with_relapses(item, now) for item in today[:_SEARCHED_IN_HISTORY]]
+        today = _best_first(
+            Ranked(item.score + commits.weigh(item.cluster) + _present_use(track), item.cluster, track)
+            for item, track in zip(page, tracks, strict=True)
+        )
+        today[:_SEARCHED_IN_HISTORY] = [_with_relapses(item, commits, now) for item in today[:_SEARCHED_IN_HISTORY]]
         yield from _interleaved(_spread(_best_first(today)), sweeps)
 
 
@@ -84,23 +89,27 @@ def _interleaved(ranked: Sequence[Ranked], sweeps: Mapping[str, int]) -> list[Ra
     return list({id(item): item for item in in_turn}.values())
 
 
-def _with_present_use(item: Ranked, track: TrackRecord) -> Ranked:
-    return Ranked(
-        item.score + _GIVEN_UP * (track.given_up if track.old else 0.5) + _NEW_FORM_GONE * track.is_new_form_gone,
-        item.cluster,
-        track,
-    )
+def _present_use(track: TrackRecord) -> float:
+    """Reward a fix whose old words are still in use, as nobody can write a name that is gone."""
+    files = min(map(track.files_with, words_in(track.cluster.core[0])), default=_USUAL_FILES)
+    return _OLD_WORDS_IN_USE * saturated(files, 3) + _NEW_FORM_GONE * track.is_new_form_gone
 
 
-def _with_relapses(item: Ranked, now: int) -> Ranked:
+def _with_relapses(item: Ranked, commits: CommitSigns, now: int) -> Ranked:
     """Reward each person who wrote the old form again, the more lately the more. Common code is no relapse."""
-    if item.track is None or not item.track.given_up:
-        return item
-    latest = {revision.author: revision.time for revision in item.track.relapses.revisions}
+    cluster, track = item.cluster, item.track
+    if track is None or not track.given_up:
+        return item._replace(score=item.score + _UNFINISHED)
+    latest = {revision.author: revision.time for revision in track.relapses.revisions}
     people = sum(recency(time, now) for time in latest.values())
-    certainty = item.track.given_up if item.track.old else _UNSEARCHABLE
-    certainty *= min(_DELIBERATE * evidence(item.cluster), 1)
-    return item._replace(score=item.score + _RELAPSED * saturated(people, 1) * certainty)
+    certainty = (track.given_up if track.old else _UNSEARCHABLE) * min(_DELIBERATE * evidence(cluster), 1)
+    relapsed = saturated(people, 1) * certainty
+    # While a migration is under way people write the old form too, and mean nothing by it.
+    clearly = relapsed * min(2 * cluster.focus(cluster.main), 1) * (1 - transition(cluster))
+    clearly *= not commits.changes_a_declaration(cluster)
+    is_finished = track.old and track.given_up == 1 and not latest and not names_a_check(cluster.main.origin.correction)
+    gain = _RELAPSED * relapsed + _CLEARLY_RELAPSED * clearly**2 + _UNFINISHED * (not is_finished)
+    return item._replace(score=item.score + gain)
 
 
 def _spread(best_first: Iterable[Ranked]) -> list[Ranked]:

@@ -1,7 +1,7 @@
 """Finding forms in today's files, and in all that commits wrote and erased."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import chain, islice
 
@@ -18,10 +18,9 @@ _HEADER_BYTES = 2000
 
 
 class PresentCode:
-    """The files of HEAD, indexed for some forms."""
+    """The files of HEAD, indexed for some words in each type of file."""
 
-    def __init__(self, head_files: HeadFiles, forms: Iterable[Form]) -> None:
-        words = _words_by_kind(forms)
+    def __init__(self, head_files: HeadFiles, words: Mapping[str, set[str]]) -> None:
         self._texts = {kind: list(head_files.files(kind).values()) for kind in words}
         self._indexes = {kind: WordIndex(map(str.encode, self._texts[kind]), words[kind]) for kind in words}
 
@@ -31,15 +30,18 @@ class PresentCode:
     def has_words_of(self, form: Form) -> bool:
         return any(self._candidates(form))
 
+    def files_with(self, word: str, kinds: Iterable[str]) -> int:
+        return sum(len(self._indexes[kind].having([word])) for kind in kinds)
+
     def _candidates(self, form: Form) -> Iterator[str]:
         return (self._texts[kind][at] for kind in form.kinds for at in self._indexes[kind].having(form.pattern.words))
 
 
 class PastCode:
-    """A history's churn, indexed for some forms as each type of file is first asked for."""
+    """A history's churn, indexed for some words as each type of file is first asked for."""
 
-    def __init__(self, churn: Sequence[FileChurn], forms: Iterable[Form]) -> None:
-        self._words = _words_by_kind(forms)
+    def __init__(self, churn: Sequence[FileChurn], words: Mapping[str, set[str]]) -> None:
+        self._words = words
         self._by_path: dict[str, list[FileChurn]] = defaultdict(list)
         self._by_kind: dict[str, list[FileChurn]] = defaultdict(list)
         for item in churn:
@@ -79,11 +81,3 @@ class PastCode:
 
 def _starts_generated(diff: FileDiff) -> bool:
     return is_generated(diff.hunks[:_HEADER_BYTES].partition(b"\n")[2])
-
-
-def _words_by_kind(forms: Iterable[Form]) -> dict[str, set[str]]:
-    words: dict[str, set[str]] = defaultdict(set)
-    for form in forms:
-        for kind in form.kinds:
-            words[kind].update(form.pattern.words)
-    return words

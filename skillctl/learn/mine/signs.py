@@ -1,80 +1,95 @@
 """What a fix's edits and commit messages say about whether it is a lasting convention.
 
-Each sign is from 0 to 1, and its weight is what it adds to the log-odds. The weights were tuned on
+Each sign is from 0 to 1, and its weight is what it adds to the log-odds. The weights are a logistic regression on
 model-labelled fixes of real histories; `benchmarks/mine_quality.py` measures them on others.
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable
 from math import fsum
 from posixpath import dirname
 from statistics import fmean
 
 from skillctl.learn.mine.changes import file_type
-from skillctl.learn.mine.clusters import Cluster
-from skillctl.learn.mine.edits import EditShape, words_in
+from skillctl.learn.mine.clusters import Cluster, is_deliberate
+from skillctl.learn.mine.edits import LineEdit, words_in
 from skillctl.learn.mine.head_files import HeadFiles
 from skillctl.learn.mine.linters import names_a_check
 from skillctl.learn.mine.sites import EditSite
-from skillctl.learn.mine.summary import is_announced
-
-Swap = tuple[tuple[str, ...], tuple[str, ...]]
-"""The tokens that an edit removes, and those that it adds."""
 
 _HALF_LIFE_SECONDS = 5 * 365 * 24 * 3600
 _PREFERENCE = re.compile(
     r"\b(use|using|prefer|instead|avoid|always|missing|consistent|standardi[sz]|idiom|style|simplif|moderni[sz]"
-    r"|unnecessary|unneeded|redundant|useless)",
+    r"|unnecessary|unneeded|redundant|useless|typo|spell|grammar|capitali[sz]|enforce|convention|clean ?up|tidy|nit\b"
+    r"|warning)",
     re.IGNORECASE,
 )
 _TRANSITION = re.compile(
-    r"\b(renam|mov(e|ing)|split|extract|reorgani[sz]|migrat|bump|upgrad|drop|deprecat)", re.IGNORECASE
+    r"\b(renam|mov(e|ing)|split|extract|reorgani[sz]|migrat|bump|upgrad|drop|deprecat|breaking|release|transition"
+    r"|port\b|api\b)|!:",
+    re.IGNORECASE,
 )
+_ROUTINE = re.compile(r"^fix|\b(updat|remov)", re.IGNORECASE)
 _IMPORT = re.compile(r"""\s*(import|from|use|using|package|#include)\s|\s*"[\w./-]+"\s*$""")
-_DECLARED = re.compile(r"\b(?:def|class|func|fn|function|interface|struct|enum|module|package)\s+(\w+)")
-_COMPOUND = re.compile(r"[a-z](_[a-z]|[A-Z])")
-_SETTINGS = frozenset({"yml", "yaml", "toml", "ini", "cfg", "txt", "json", "mod", "gradle", "kts"})
+_SUPPRESSION = re.compile(
+    r"noqa|nolint|nosec|pragma|SuppressWarnings|lint-disable|#!?\[(allow|expect)"
+    r"|(type|ty): *ignore|(ts|phpstan|biome)-(ignore|expect)|(pyright|pylint|rubocop):"
+)
+_STRING = re.compile(r""""[^"\n]*"|'[^'\n]*'""")
+_CALLEE = re.compile(r"\b(\w+)!?\(")
+_SETTINGS = frozenset({"yml", "yaml", "toml", "ini", "cfg", "txt", "json", "mod", "gradle", "kts", "xml"})
+_PROSE = frozenset({"md", "mdx", "markdown", "rst", "adoc", "html", "txt"})
 
 
-def weigh_signs(cluster: Cluster, head_files: HeadFiles, now: int, made: Counter[Swap]) -> float:
-    """Sum the signs that need no search of the code. `made` counts the edits of the whole history."""
-    sample = cluster.sample
+def weigh_signs(cluster: Cluster, head_files: HeadFiles, now: int) -> float:
+    """Sum the signs that need no search of the code."""
+    sample, commits = cluster.sample, cluster.by_changeset
     removed, added = map(words_in, cluster.core)
 
     def share(holds: Callable[[EditSite], object]) -> float:
         return fmean([bool(holds(site)) for site in sample])
 
-    def said(is_in: Callable[[str], object]) -> float:
-        commits = cluster.by_changeset.items()
-        return sum(len(sites) for commit, sites in commits if is_in(commit.origin.correction)) / len(cluster.sites)
-
+    in_code = share(lambda site: file_type(site.path) not in _PROSE)
+    is_one_word = len(cluster.core[0]) == len(cluster.core[1]) == len(removed) == len(added) == 1
     signs = (
         # A rule applies all over a project, to lines that have little else in common.
-        (1.5, saturated(len({dirname(site.path) for site in sample}), 3)),
-        (1.1, saturated(len(cluster.sites), 15)),
-        (0.7, len({site.edit.old.strip() + site.edit.new.strip() for site in sample}) / len(sample)),
-        (1.2, regularity(cluster)),
-        (0.4, share(lambda site: not _wavers(site.shape, made))),
+        (0.9, saturated(len({dirname(site.path) for site in sample}), 3)),
+        (1.0, saturated(len(cluster.sites), 15)),
+        (0.9, len({site.edit.old.strip() + site.edit.new.strip() for site in sample}) / len(sample)),
+        (2.4, regularity(cluster)),
         # It is still how the team writes.
-        (1.4, min(3 * share(lambda site: _survives(site, head_files)), 1)),  # lines change for other reasons too
-        (1.3, recency(cluster.main.time, now)),
-        # People set out to make it, and said why.
-        (1.5, evidence(cluster)),
-        (0.4, is_announced(cluster)),
-        (1.5, said(lambda subject: _PREFERENCE.search(subject) or names_a_check(subject))),
-        (0.7, said(names_a_check)),
-        (-0.7, said(_TRANSITION.search)),
-        # A name of the project's own has changed, and the old one no longer works.
-        (-1.0, bool(added) and any(map(_COMPOUND.search, removed))),
-        (-0.7, any(map(_renames_a_declaration, sample))),
+        (1.5, min(3 * share(lambda site: _survives(site, head_files)), 1)),  # lines change for other reasons too
+        (0.4, recency(cluster.main.time, now)),
+        # People set out to make it and said why, and others make it in passing.
+        (0.5, evidence(cluster)),
+        (0.4, cluster.focus(cluster.main)),
+        (1.3, _said(cluster, _PREFERENCE.search)),
+        (2.5, _said(cluster, names_a_check)),
+        (-1.3, transition(cluster)),
+        (-0.7, _said(cluster, _ROUTINE.search)),
+        (0.7, fmean([not is_deliberate(commit, sites) for commit, sites in commits.items()])),
+        # It prefers one way to another, unless only a name or a value changed.
+        (0.7, bool(removed and added)),
+        (1.0, share(lambda site: site.edit.old and callees(site.edit.new) - callees(site.edit.old))),
+        (-0.8, is_one_word * in_code),
+        (-0.8, share(lambda site: _changes_only_strings(site.edit)) * in_code),
         # It is a side effect of some other change.
-        (-1.8, share(lambda site: _IMPORT.match(site.edit.old or site.edit.new))),
+        (-2.7, share(lambda site: _SUPPRESSION.search(site.edit.old + site.edit.new))),
+        (-1.4, share(lambda site: _IMPORT.match(site.edit.old or site.edit.new))),
         (-1.3, share(lambda site: file_type(site.path) in _SETTINGS)),
-        (-1.1, share(lambda site: site.shape.whole_lines)),
-        (-0.8, "".join(removed + added).isdecimal()),
+        (-0.6, share(lambda site: site.shape.whole_lines)),
+        (-1.1, share(lambda site: not site.edit.new)),
     )
     return fsum(weight * sign for weight, sign in signs)
+
+
+def transition(cluster: Cluster) -> float:
+    """Measure how much of a fix was made by commits that speak of a rename, a move or an upgrade."""
+    return _said(cluster, _TRANSITION.search)
+
+
+def callees(code: str) -> set[str]:
+    return set(_CALLEE.findall(code))
 
 
 def evidence(cluster: Cluster) -> float:
@@ -107,10 +122,9 @@ def regularity(cluster: Cluster) -> float:
     return fmean([1 / (1 + strays(site)) for site in cluster.sample])
 
 
-def _wavers(shape: EditShape, made: Counter[Swap]) -> bool:
-    """Say whether an edit was often made in reverse too, as a choice made case by case is."""
-    is_swap = bool(shape.removed_words and shape.added_words)
-    return is_swap and 4 * made[shape.added, shape.removed] >= made[shape.removed, shape.added]
+def _said(cluster: Cluster, is_in: Callable[[str], object]) -> float:
+    subjects = ((commit.origin.correction, len(sites)) for commit, sites in cluster.by_changeset.items())
+    return sum(count for subject, count in subjects if is_in(subject)) / len(cluster.sites)
 
 
 def _survives(site: EditSite, head_files: HeadFiles) -> bool:
@@ -118,5 +132,5 @@ def _survives(site: EditSite, head_files: HeadFiles) -> bool:
     return not longest.strip() or head_files.has_line(file_type(site.path), longest)
 
 
-def _renames_a_declaration(site: EditSite) -> bool:
-    return any(name in site.shape.removed_words for name in _DECLARED.findall(site.edit.old))
+def _changes_only_strings(edit: LineEdit) -> bool:
+    return bool(edit.old and edit.new) and _STRING.sub("", edit.old).split() == _STRING.sub("", edit.new).split()

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from os.path import commonprefix
 
+from skillctl.learn.mine.changes import file_type
 from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.edits import LineEdit, tokens_of, words_in
 from skillctl.learn.mine.sites import EditSite
@@ -14,16 +15,24 @@ _PLAIN_WORD = re.compile(r"[a-z]{1,16}\d?|\d{1,4}")
 """Anything else could be part of a secret, and a name becomes a branch."""
 _STEM = 5
 _MOSTLY = 0.8
+_COMMENT = re.compile(r"\s*(//|#\s|/?\*)")
+_CONTINUES = re.compile(r"\s*[.,:?|&+]")
+_FEWEST_WORDS = 3
 _PIECE = re.compile(r"\w+|\s+|.")
 
 
 def typical_site(cluster: Cluster) -> EditSite:
-    """Pick the shortest edit of the commonest kind."""
+    """Pick an edit of the commonest kind, in the commonest type of file: the shortest that makes sense alone."""
     sites = cluster.by_changeset[cluster.main]
     counts = Counter((site.shape.removed, site.shape.added) for site in sites)
-    return min(
-        sites, key=lambda site: (-counts[site.shape.removed, site.shape.added], len(site.edit.old + site.edit.new))
-    )
+    places = Counter(map(_place, sites))
+
+    def order(site: EditSite) -> tuple[int, ...]:
+        old, new = site.edit.old, site.edit.new
+        common = (-counts[site.shape.removed, site.shape.added], -places[_place(site)])
+        return *common, _is_fragment(old) or _is_fragment(new), len(old.strip() + new.strip())
+
+    return min(sites, key=order)
 
 
 def is_announced(cluster: Cluster) -> bool:
@@ -65,6 +74,16 @@ def differing_parts(edit: LineEdit) -> tuple[str, str]:
     start = len(commonprefix([old, new]))  # noqa: RUF071 - these are lists of tokens, not paths
     end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071
     return "".join(old[start : len(old) - end]), "".join(new[start : len(new) - end])
+
+
+def _place(site: EditSite) -> tuple[str, bool]:
+    return file_type(site.path), bool(_COMMENT.match(site.edit.old or site.edit.new))
+
+
+def _is_fragment(lines: str) -> bool:
+    """Say whether lines are too little to follow: a word or two, or the start or the rest of a longer statement."""
+    is_open = lines.count("(") + lines.count("[") != lines.count(")") + lines.count("]")
+    return bool(lines) and (is_open or bool(_CONTINUES.match(lines)) or len(words_in(tokens_of(lines))) < _FEWEST_WORDS)
 
 
 def _quoted(code: str) -> str:

@@ -1,5 +1,6 @@
 """What became of a fix: who broke it again, how often it was made again, and whether later code follows it."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -57,6 +58,10 @@ class TrackRecord:
     def is_new_form_gone(self) -> bool:
         return self.new is not None and not self.present.has_words_of(self.new)
 
+    def files_with(self, word: str) -> int:
+        """Count today's files, of the types that it was made in, that have one of the fix's words."""
+        return self.present.files_with(word, self.cluster.kinds)
+
     @cached_property
     def is_followed(self) -> bool:
         """Whether most of the code that was written since the fix is right today, at once or by a later fix."""
@@ -93,6 +98,9 @@ class TrackRecord:
 def track_records(clusters: Sequence[Cluster], head_files: HeadFiles, churn: Sequence[FileChurn]) -> list[TrackRecord]:
     """Prepare the track records of many fixes, which share one index of the code."""
     sides = list(map(forms_of, clusters))
-    forms = [form for pair in sides for form in pair if form]
-    present, past = PresentCode(head_files, forms), PastCode(churn, forms)
+    words: dict[str, set[str]] = defaultdict(set)
+    for cluster, forms in zip(clusters, sides, strict=True):
+        for kind in cluster.kinds:
+            words[kind].update(cluster.words, *(form.pattern.words for form in forms if form))
+    present, past = PresentCode(head_files, words), PastCode(churn, words)
     return [TrackRecord(cluster, old, new, present, past) for cluster, (old, new) in zip(clusters, sides, strict=True)]
