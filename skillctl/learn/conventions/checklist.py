@@ -1,7 +1,7 @@
 """The review checklist: requests that reviewers make everywhere, each in words that two comments seldom share."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -67,16 +67,16 @@ class _Cue:
         return fits and not any(other.is_in(words, point) for other in self.unless)
 
 
-def items_asked_for(point: Point) -> set[ChecklistItem]:
-    """Find the items whose fault a point names, or whose remedy it suggests."""
+def items_asked_for(point: Point) -> Counter[ChecklistItem]:
+    """Find the items whose fault a point names, or whose remedy it suggests, each with how many of its cues it has."""
     if _ASKS_NOTHING.search(point.sentence):
-        return set()
+        return Counter()
     words, (cues, indexes), text = Words(point.sentence), _checklist(), point.comment.text
     suggests = point.is_request or _SUGGESTS.search(point.sentence) or _IS_A_NIT.match(text) or SUGGESTION.search(text)
     first, second = (set().union(*filter(None, map(index.get, words.distinct))) for index in indexes)
     candidates = (cues[at] for at in first & second)
-    items = {one.item for one in candidates if one.is_in(words, point, suggests=bool(suggests))}
-    return items | {item.wider for item in items if item.wider}
+    items = [one.item for one in candidates if one.is_in(words, point, suggests=bool(suggests))]
+    return Counter([*items, *(item.wider for item in items if item.wider)])
 
 
 def _is_proposed(remedy: re.Match[str], *, suggests: bool) -> bool:

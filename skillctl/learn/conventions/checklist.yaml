@@ -1328,6 +1328,7 @@ items:
       - duplicate|repeat|duplication & md|mdx|rst|adoc
   - text: Extract a self-contained block of logic into a well-named function of its own.
     reason: Each part can then be read, tested and reused by itself.
+    broad: true
     remedy:
       - "{move} ... to|into|in|as a|an|its|their|own|separate|helper|private|smaller|dedicated .. {unit}"
       - extract|factor|pull ... to|into|as .. {unit}
@@ -1397,6 +1398,7 @@ items:
       - env|environment
   - text: Write the plain form of a condition, without branches or comparisons that add nothing.
     reason: Each needless branch is one more thing to check.
+    broad: true
     remedy:
       - simplify|combine|merge|collapse|unify .. this|the|these|both|two .. condition|conditional|if|check|branch|expression
       - condition|conditional|expression|if|branch|check ... be simplified|combined|merged|collapsed
@@ -1596,6 +1598,7 @@ items:
       - name ... not|isn't .. consistent
   - text: Name new things in the same style, and with the same terms, as the code around them.
     reason: Readers guess and search for names by the pattern.
+    broad: true
     id: siblings
     remedy:
       - naming convention|scheme|pattern|style|guideline
@@ -1621,6 +1624,7 @@ items:
       - rename|name ... avoid|no|prevent .. confusion
   - text: Replace an unclear name with one that says what the thing holds or does.
     reason: The name is all that a reader sees at the place of use.
+    broad: true
     id: vague
     case of: name
     remedy:

@@ -17,13 +17,13 @@ from skillctl.learn.conventions.checklist import ChecklistItem
 from skillctl.learn.conventions.key_terms import rarity
 from skillctl.learn.conventions.points import Point
 
-SAME_POINT = 0.42
+_SAME_POINT = 0.42
 _ONE_CLOSE = 0.5
 _ALL_BUT_EQUAL = 0.7
-SAME_OCCASION = 0.25
+_SAME_OCCASION = 0.25
 """What a point counts that one review made again at another place."""
 _VAGUE = 0.6
-CODE_NAME = re.compile(r"`|\w[A-Z_(]|\w\.\w")
+_CODE_NAME = re.compile(r"`|\w[A-Z_(]|\w\.\w")
 _CONTRAST = re.compile(r"^(?:Don't|Never|Avoid|Prefer|Always)\b|instead of|rather than|, not ")
 _TELLING = 9.0
 """The weight of terms that are unlikely to be shared by chance: two uncommon words, or three common ones."""
@@ -109,7 +109,7 @@ def _support(wording: Point, by_term: Mapping[str, set[Point]], likeness: Likene
         ):
             # A remark or a question may be about the same thing, and ask for something else.
             score = likeness.between(wording.stance, point.stance) * (1 if point.is_request else 0.8)
-            alike += [(score, point)] * (score >= SAME_POINT)
+            alike += [(score, point)] * (score >= _SAME_POINT)
     closest: dict[str, tuple[float, Point]] = {}
     for score, point in sorted(alike, key=lambda pair: (-pair[0], pair[1].comment.id, pair[1].sentence)):
         closest.setdefault(point.comment.id, (score, point))
@@ -127,13 +127,13 @@ def _group(wording: Point, support: Sequence[tuple[float, Point]], likeness: Lik
         return None
     # One order and a remark on its subject are a coincidence, as are two plain sentences that share a single word.
     is_asked_again = any(point.is_request for _, point in echoes) or max(by_occasion.values()) >= _ALL_BUT_EQUAL
-    is_one_word = len(wording.stance) == 1 and not CODE_NAME.search(wording.order or "")
+    is_one_word = len(wording.stance) == 1 and not _CODE_NAME.search(wording.order or "")
     if len(by_occasion) < 2 and (
         not is_asked_again or is_one_word or (own in by_occasion and wording.comment.is_reply)
     ):
         return None
     # The cube lets one close echo outweigh several loose ones.
-    echo = sum(alike**3 * (SAME_OCCASION if occasion == own else 1) for occasion, alike in by_occasion.items())
+    echo = sum(alike**3 * (_SAME_OCCASION if occasion == own else 1) for occasion, alike in by_occasion.items())
     return Group(wording, support, echo * specificity**2 * _standing(wording))
 
 

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 
 from skillctl._core.progress import Progress
 from skillctl.learn.conventions.checklist import ChecklistItem, items_asked_for
-from skillctl.learn.conventions.grouping import SAME_OCCASION, Group
+from skillctl.learn.conventions.grouping import Group
 from skillctl.learn.conventions.key_terms import key_terms
 from skillctl.learn.conventions.points import Point
 
@@ -21,8 +21,11 @@ _ONE_CHANGE = 0.5
 """What only one review says, and the checklist doesn't know, is mostly about that change."""
 _NAMES = re.compile(r"`[^`]+`|[\w.]*\w(?:[A-Z_(]|\.\w)[\w.]*")
 _VERBATIM = 0.85
-_IN_PASSING = 0.7
-_LONG_COMMENT = 500
+_ENOUGH = 3
+"""Three pull requests, or two where the request is plain. Most other pairs have only a phrase in common."""
+
+Weights = Mapping[Point, float]
+"""The points that ask for an item, and how surely each does."""
 
 
 def with_paraphrases(in_own_words: Iterable[Group], points: Sequence[Point], progress: Progress) -> list[Group]:
@@ -32,10 +35,10 @@ def with_paraphrases(in_own_words: Iterable[Group], points: Sequence[Point], pro
         for point in progress(points, "Matching the checklist", len(points))
         if (asked := items_asked_for(point))
     }
-    asking = defaultdict(list)
+    asking: dict[ChecklistItem, dict[Point, float]] = defaultdict(dict)
     for point, asked in items.items():
-        for one in asked:
-            asking[one].append(point)
+        for one, cues in asked.items():
+            asking[one][point] = 1 + 0.5 * (point.is_request and not point.comment.is_reply) + 0.5 * (cues > 1)
     groups, worded = [], set()
     for group in in_own_words:
         item = min(items.get(group.wording, ()), default=None)
@@ -44,7 +47,7 @@ def with_paraphrases(in_own_words: Iterable[Group], points: Sequence[Point], pro
             if group.score >= _CHANCE:
                 groups.append(replace(group, score=group.score * _ONE_CHANGE) if is_one_review else group)
         elif (item, names := _names_beyond(item, group)) not in worded and _tells_more(group, names):
-            groups.append(replace(group, score=max(group.score, _score(item, group.points))))
+            groups.append(replace(group, score=max(group.score, _score(item, group.points, asking[item]))))
             worded.add((item, names))
     groups += _item_groups(asking, {point for group in groups for point in group.points})
     return sorted(groups, key=lambda group: (-group.score, group.wording.comment.id))
@@ -65,7 +68,7 @@ def _tells_more(group: Group, names: Set[str]) -> bool:
     )
 
 
-def _item_groups(asking: Mapping[ChecklistItem, Sequence[Point]], worded: set[Point]) -> Iterable[Group]:
+def _item_groups(asking: Mapping[ChecklistItem, Weights], worded: set[Point]) -> Iterable[Group]:
     """Give each point to the first of its items that recurs, unless the team's own words have most of that item."""
     taken, said_better = set(worded), set()
     for item in sorted(asking):
@@ -73,21 +76,16 @@ def _item_groups(asking: Mapping[ChecklistItem, Sequence[Point]], worded: set[Po
             continue
         free = sorted(set(asking[item]) - taken, key=lambda one: (one.comment.time, one.comment.id, one.sentence))
         members = list({point.comment.id: point for point in free}.values())
-        if len(members) > len(worded.intersection(asking[item])) and (score := _score(item, members)):
+        if len(members) > len(worded.intersection(asking[item])) and (score := _score(item, free, asking[item])):
             taken.update(free)
             said_better.add(item.wider)
             yield Group(members[0], [(1, point) for point in members[1:]], score, item)
 
 
-def _score(item: ChecklistItem, points: Sequence[Point]) -> float:
-    """Score the comments that ask for an item. A reply in the same review may only repeat what it answers."""
-    is_repeated = sum(not point.comment.is_reply for point in points) > 1
-    weights = {point.comment.occasion: _weight(point) for point in sorted(points, key=_weight)}
-    echoes = sum(weights.values()) - 1 if len(weights) > 1 else SAME_OCCASION * is_repeated * max(weights.values())
-    return _BEST_SCORE * echoes / (echoes + 1.5) * (_BROAD if item.is_broad else 1)
-
-
-def _weight(point: Point) -> float:
-    """Weigh how surely a point is what its comment asks for. A reply or a long comment says much in passing."""
-    is_in_passing = point.comment.is_reply or (len(point.comment.text) > _LONG_COMMENT and not point.is_request)
-    return _IN_PASSING if is_in_passing else 1
+def _score(item: ChecklistItem, points: Sequence[Point], weights: Weights) -> float:
+    """Score the pull requests that ask for an item, each by its surest point. 0 if they are too few."""
+    surest: dict[str, float] = defaultdict(float)
+    for point in points:
+        surest[point.comment.occasion] = max(surest[point.comment.occasion], weights.get(point, 1))
+    total = sum(surest.values())
+    return 0 if total < _ENOUGH else _BEST_SCORE * total / (total + 4) * (_BROAD if item.is_broad else 1)

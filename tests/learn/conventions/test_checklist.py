@@ -88,7 +88,8 @@ def test_two_cases_that_came_up_once_each_count_for_what_they_are_cases_of():
 
 def test_a_broad_item_goes_when_a_case_of_it_is_listed():
     broad = ["Consider renaming the flag.", "This should be renamed."]
-    assert [comments for _, comments in listed(points(*broad, "A vague name.", "The name is too generic."))] == [[2, 3]]
+    narrow = ["A vague name.", "The name is too generic.", "That name is cryptic."]
+    assert [comments for _, comments in listed(points(*broad, *narrow))] == [[2, 3, 4]]
 
 
 @pytest.mark.parametrize(
@@ -106,10 +107,12 @@ def test_the_path_or_a_neighbouring_sentence_says_what_a_request_is_about(said, 
     assert any(item.text.startswith("Make a test assert") for item in checklist.items_asked_for(last)) is counts
 
 
-def test_what_a_reply_says_in_passing_ranks_below_what_opens_a_thread():
-    reply = Comment("9", "Please add a docstring.", "someone", "9", 9, is_reply=True)
-    found = [*points("It lacks javadoc, could you add javadoc?", *NESTING[:2]), *points_in(reply)]
-    assert [comments for _, comments in listed(found)] == [[1, 2], [0, 9]]
+def test_an_item_needs_three_pull_requests_or_two_plain_requests():
+    remarks = ["This is too deeply nested.", "Bail early maybe?", "That is heavily nested."]
+    assert (listed(points(*remarks[::2])), listed(points(*remarks))) == ([], [(EARLY, [0, 1, 2])])
+    assert listed(points(*NESTING[:2])) == [(EARLY, [0, 1])]
+    one_review = (Comment(str(n), text, "someone", "one", n) for n, text in enumerate(NESTING))
+    assert listed([point for comment in one_review for point in points_in(comment)]) == []
 
 
 def test_every_cue_is_found_by_its_own_first_choices():
