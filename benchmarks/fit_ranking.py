@@ -13,9 +13,9 @@ import random
 import shutil
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from statistics import fmean
 from tempfile import TemporaryDirectory, mkdtemp
 
 import numpy as np
@@ -29,12 +29,12 @@ from skillctl.library.library import Library
 from skillctl.library.search.index import Index
 from skillctl.library.search.query import INFORMATION, RARE_WORD, parse_query
 from skillctl.library.search.ranking import rank
-from skillctl.library.search.reading import Reading
-from skillctl.library.search.relevance import signs_of_fit
+from skillctl.library.search.reading import Reading, skill_terms
+from skillctl.library.search.relevance import JUDGED, signs_of_fit
 from skillctl.library.search.terms import terms
 from skillctl.library.store import Store
 
-FOREIGN_ANSWERED = 0.07
+FOREIGN_ANSWERED = 0.08
 """Sets the bias. It is under the target of 10%, since a skill also fits by an acronym or by one passage."""
 SMALL_SIZES = (3, 8, 15)
 FEWEST_USES = 6
@@ -43,6 +43,16 @@ Prompts = list[tuple[str, set[str]]]
 """Each with the names of the skills that are right for it."""
 Row = tuple[Sequence[float], bool, float]
 """Features, outcome and weight."""
+
+
+@dataclass
+class Examples:
+    pairs: list[Row] = field(default_factory=list)
+    """The right skill's evidence less a wrong one's."""
+    best: list[Row] = field(default_factory=list)
+    """The signs of a best skill that is right, or that no one asked for."""
+    foreign: list[tuple[np.ndarray, float]] = field(default_factory=list)
+    """The signs of each skill that is judged for a foreign prompt, and the prompt's share of its library's."""
 
 
 def write_words(corpus: Path) -> None:
@@ -83,23 +93,22 @@ def libraries(args: argparse.Namespace, scratch: str) -> Iterator[tuple[Path, fl
     yield args.skills, len(SMALL_SIZES), {"long": long, "terse": terse, "needless": needless}
 
 
-def examples(root: Path, weight: float, prompts: Prompts, store: Store) -> tuple[list[Row], list[Row]]:
-    """Return rows for the right skill against each wrong one, and for a best skill that is right or needless."""
+def add_examples(found: Examples, library: Library, weight: float, kind: str, prompts: Prompts) -> None:
     weight *= math.sqrt(min(len(prompts), 100)) / len(prompts)  # so that no large set decides alone
-    pairs: list[Row] = []
-    best: list[Row] = []
-    with store.opened() as database:
-        index, skill = Index(store.index_path(database)), cache(database.skill)
+    with library.store.opened() as database:
+        index, skill = Index(library.store.index_path(database)), cache(database.skill)
         for prompt, names in prompts:
             query = parse_query(prompt, index)
-            hits = rank(query, index, skill)
+            hits = rank(query, index, lambda directory: skill_terms(skill(directory), library.root))
             right = [hit for hit in hits if names.intersection(hit.directory.split("/"))]
             for wrong in (hit for hit in hits if right and hit not in right):
-                pairs.append((np.subtract(right[0].evidence, wrong.evidence).tolist(), True, weight))
+                found.pairs.append((np.subtract(right[0].evidence, wrong.evidence).tolist(), True, weight))
+            readings = (Reading(hit, skill(hit.directory), query, library.root) for hit in hits[:JUDGED])
+            signs = [signs_of_fit(reading, query, index.size) for reading in readings]
             if hits and (not names or hits[0] in right):
-                signs = signs_of_fit(Reading(hits[0], skill(hits[0].directory), query, root), query, index.size)
-                best.append(((1, *signs), bool(names), weight))
-    return pairs, best
+                found.best.append(((1, *signs[0]), bool(names), weight))
+            if hits and kind == "foreign":
+                found.foreign.append((np.array(signs), 1 / len(prompts)))
 
 
 def logistic_regression(rows: Sequence[Row], ridge: float = 0.02) -> np.ndarray:
@@ -122,26 +131,19 @@ def main() -> None:
     args = parser.parse_args()
     if args.write_words:
         write_words(args.skills)
-    pairs, best, foreign = [], [], []
+    found = Examples()
     with TemporaryDirectory() as scratch:
         for root, weight, kinds in libraries(args, scratch):
-            store = Store(Path(mkdtemp(dir=scratch)))
-            Library(store, root.resolve()).refresh()
+            library = Library(Store(Path(mkdtemp(dir=scratch))), root.resolve())
+            library.refresh()
             for kind in filter(kinds.get, kinds):
-                for_rank, for_fit = examples(root, weight, kinds[kind], store)
-                pairs += for_rank
-                best += for_fit
-                if kind == "foreign":
-                    foreign.append((np.array([signs[1:] for signs, *_ in for_fit]), len(kinds[kind])))
-    lead, name, phrases = logistic_regression(pairs)
-    print(f"ranking.py: _NAME, _PHRASES = {name / lead:.2f}, {phrases / lead:.2f}")
-    weights = logistic_regression(best)[1:].round(2)
-
-    def answered(bias: float) -> float:
-        return fmean((signs @ weights + bias > 0).sum() / count for signs, count in foreign)
-
-    bias = next(-tenths / 10 for tenths in range(200) if answered(-tenths / 10) <= FOREIGN_ANSWERED)
-    print(f"relevance.py: _BIAS, _WEIGHTS = {bias}, {tuple(weights.tolist())}")
+                add_examples(found, library, weight, kind, kinds[kind])
+    lead, *others = logistic_regression(found.pairs)
+    print(f"ranking.py: _NAME, _PHRASES, _LIKELIHOOD = {', '.join(f'{one / lead:.2f}' for one in others)}")
+    weights = logistic_regression(found.best)[1:].round(2)
+    odds, shares = zip(*(((signs @ weights).max(), share) for signs, share in found.foreign), strict=True)
+    bias = -np.quantile(odds, 1 - FOREIGN_ANSWERED, weights=shares, method="inverted_cdf")
+    print(f"relevance.py: _BIAS, _WEIGHTS = {bias:.1f}, {tuple(weights.tolist())}")
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ def referenced_texts(directory: Path, text: str) -> dict[str, str]:
     """Read the files inside a skill's directory that its text mentions, and those that they mention, by path."""
     found: dict[str, str] = {}
     queue, tried, room = [("", text)], {*SOURCES, *DERIVED}, limits.MARKDOWN_BYTES
+    directory = directory.resolve()
     for referrer, source in queue:
         for path in _mentioned(source, referrer):
             is_new = path not in tried and len(found) < _MOST_FILES
@@ -45,7 +46,7 @@ def _read(directory: Path, path: str, room: int) -> bytes:
         return b""
     file = Path(name)
     try:
-        is_inside = layout.stays_inside(path) and file.resolve() == directory.resolve() / path  # through no symlink
+        is_inside = layout.stays_inside(path) and file.resolve() == directory / path  # through no symlink
         return file.read_bytes() if is_inside and file.stat().st_size <= room else b""
     except OSError:
         return b""

@@ -103,6 +103,32 @@ def test_what_a_description_rules_out_does_not_find_the_skill(loose):
     assert loose.json("context", "triage a Kotlin crash")["ranking"][0] == "mobile"
 
 
+@pytest.mark.parametrize("file", ["SKILL.md", "notes.md"])
+@pytest.mark.parametrize(("task", "first"), [("water the tower", "tanks"), ("tower water", "pumps")])
+def test_of_skills_with_the_same_words_the_one_with_the_phrase_is_first(loose, file, task, first):
+    for name, wording in {"tanks": "Paint the water tower.", "pumps": "Paint the tower water."}.items():
+        page = f"---\nname: {name}\ndescription: For a tower, and for making water.\n---\n\nSee notes.md.\n"
+        loose.write({f"{name}/SKILL.md": page} | {f"{name}/{file}": page * (file == "SKILL.md") + wording})
+    assert loose.json("context", task)["ranking"][0] == first
+
+
+def test_the_ranking_follows_a_change_to_a_referenced_file(tmp_path):
+    library = Library(Store(tmp_path / "store"), tmp_path / "skills")
+    page = "---\nname: {}\ndescription: For a tower, and for making water.\n---\n\nSee notes.md.\n"
+    write(library.root, {f"{name}/SKILL.md": page.format(name) for name in ("tanks", "pumps")})
+    for first, second in (("tanks", "pumps"), ("pumps", "tanks")):
+        write(library.root, {f"{first}/notes.md": "Water tower.", f"{second}/notes.md": "Tower water."})
+        library.refresh()
+        assert library.context("water tower").ranking == (first, second)
+
+
+def test_a_library_s_evals_are_not_searched(loose):
+    evals = {"evals/evals.json": '[{"prompt": "walrus tusks"}]', "evals/cases.md": "Walrus tusks."}
+    loose.write({f"clean-csv/{path}": text for path, text in evals.items()})
+    loose.write({"clean-csv/SKILL.md": f"{CSV}\nTested by evals/evals.json.\n"})
+    assert loose.json("context", "walrus tusks")["text"] == NOTHING
+
+
 def test_an_everyday_word_finds_the_skill_that_uses_another(loose):
     loose.write({"xlsx/SKILL.md": "---\nname: xlsx\ndescription: Edits Excel files.\n---\n\nUse openpyxl to plot.\n"})
     assert loose.json("context", "chart my spreadsheet")["ranking"][0] == "xlsx"

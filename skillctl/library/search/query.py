@@ -58,7 +58,7 @@ def parse_query(task: str, index: Index) -> WeightedQuery:
     information = {
         (term, *_synonyms().get(term, ())): _information().get(term, RARE_WORD) * (1 if term in prose else _IN_CODE)
         for term in counts
-        if term.isalpha() or term in known  # an unknown number or id is no other subject
+        if term.isalpha() or (term in known and not term[0].isdigit())  # a quantity or an unknown id is no subject
     }
     acronyms = _as_indexed(" ".join(_ACRONYM.findall(text.lower() if text.isupper() else text)), index)
     boosts = {term: boosts[term] for term in weights}

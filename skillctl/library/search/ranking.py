@@ -1,31 +1,35 @@
-"""Ranking skills for a task: by the engine's score, and by how much of a skill's name and wording the task has."""
+"""Ranking skills for a task: the engine finds the best, and their text reranks them."""
 
 import math
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from skillctl.library.database import StoredSkill
-from skillctl.library.search.description import purpose
 from skillctl.library.search.index import BODY, HEADINGS, REFERENCES, SUMMARY, Found, Index
 from skillctl.library.search.query import WeightedQuery, weight
 from skillctl.library.search.terms import terms
-from skillctl.skills import frontmatter
 
 TYPICAL_SKILL_TERMS = 1000
 
 _FIELDS = {SUMMARY: 1.0, HEADINGS: 0.3, BODY: 1.0, REFERENCES: 0.15}
-_NAME, _PHRASES = 0.25, 0.43  # from benchmarks/fit_ranking.py
+_NAME, _PHRASES, _LIKELIHOOD = 0.34, 0.51, 0.35  # from benchmarks/fit_ranking.py
 _POOL = 10
 _K1, _B = 1.2, 0.75  # BM25's usual constants
+_MU = 1000  # the Dirichlet prior, in terms
+_LEAST_SCORE = 0.01  # a likelihood may be negative, and scores are compared as ratios
 
 Matches = dict[str, float]
 """For each of the task's terms in a text, BM25's saturated frequency."""
 
-cached_terms = lru_cache(maxsize=256)(terms)
+
+class SkillTerms(NamedTuple):
+    own: list[str]
+    """Those of its name, purpose and body."""
+    every: list[str]
+    """With those of the files that it references."""
 
 
 class Evidence(NamedTuple):
@@ -35,6 +39,8 @@ class Evidence(NamedTuple):
     """The share of the skill's name that the task has."""
     phrases: float
     """How much of the task's wording the skill has."""
+    likelihood: float
+    """How much denser the task's terms are in this skill than in its rivals. It holds long skills back."""
 
 
 @dataclass(frozen=True)
@@ -45,33 +51,48 @@ class SearchHit:
     evidence: Evidence
 
 
-def rank(query: WeightedQuery, index: Index, skill_in: Callable[[str], StoredSkill]) -> list[SearchHit]:
-    """Rerank the engine's best skills. Their text is read for phrases, since positions would make the index dearer."""
+def rank(query: WeightedQuery, index: Index, terms_of: Callable[[str], SkillTerms]) -> list[SearchHit]:
+    """Rerank the engine's best skills. Their text is read for this, since positions would make the index dearer."""
     found = index.search(query.boosts, _FIELDS, _POOL)
     best = max((one.score for one in found), default=0) or 1
     # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = found[-1].score / best if len(found) == _POOL else 0
     weigh = cache(partial(weight, index))  # candidates often have words of their names in common
+    texts = [terms_of(one.directory) for one in found]
+    likelihoods = _likelihoods(query, [text.every for text in texts])
     scored: list[tuple[float, Evidence, Found]] = []
-    for one in found:
+    for one, text, likelihood in zip(found, texts, likelihoods, strict=True):
         name = {term: weigh(term) for term in terms(one.name)}
         named = sum(value for term, value in name.items() if term in query.weights) / (sum(name.values()) or 1)
-        evidence = Evidence(one.score / best - background, named, _phrases(query, skill_terms(skill_in(one.directory))))
-        scored.append((one.score / best + _NAME * named + _PHRASES * evidence.phrases, evidence, one))
+        phrases = _phrases(query, text)
+        total = one.score / best + _NAME * named + _PHRASES * phrases + _LIKELIHOOD * likelihood
+        evidence = Evidence(one.score / best - background, named, phrases, likelihood)
+        scored.append((max(total, _LEAST_SCORE), evidence, one))
     # Even ties are broken by content.
     scored.sort(key=lambda row: (-round(row[0], 5), row[2].checksum, row[2].directory))
     return [SearchHit(one.directory, total / scored[0][0], evidence) for total, evidence, one in scored]
 
 
-def skill_terms(skill: StoredSkill) -> list[str]:
-    """Return the terms of a skill's name, purpose and body."""
-    return cached_terms(f"{skill.name}\n{purpose(skill.description)}\n{frontmatter.split(skill.text)[1]}")
+def _phrases(query: WeightedQuery, text: SkillTerms) -> float:
+    """Count the task's pairs of words in a skill, discounting what a long task and a long SKILL.md share by chance."""
+    chance = math.sqrt((1 + len(query.phrases)) * math.sqrt(1 + len(text.own) / TYPICAL_SKILL_TERMS))
+    return len(query.phrases.intersection(pairwise(text.every))) / chance
 
 
-def _phrases(query: WeightedQuery, words: Sequence[str]) -> float:
-    """Count the task's pairs of words in a text, discounting what a long task and a long text share by chance."""
-    chance = math.sqrt((1 + len(query.phrases)) * math.sqrt(1 + len(words) / TYPICAL_SKILL_TERMS))
-    return len(query.phrases.intersection(pairwise(words))) / chance
+def _likelihoods(query: WeightedQuery, texts: Sequence[Sequence[str]]) -> list[float]:
+    """Return each text's query likelihood, with Dirichlet smoothing, as a log ratio to that of all the texts."""
+    counts = [Counter(filter(query.boosts.__contains__, text)) for text in texts]
+    length = sum(map(len, texts)) or 1
+    usual = {term: (sum(count[term] for count in counts) + 0.5) / length for term in query.boosts}
+    scale = sum(query.boosts.values())
+
+    def ratio(term: str, count: int, words: int) -> float:
+        return query.boosts[term] * math.log((count / usual[term] + _MU) / (words + _MU))
+
+    return [
+        sum(ratio(term, count[term], len(text)) for term in usual) / scale
+        for count, text in zip(counts, texts, strict=True)
+    ]
 
 
 def matches_in(words: Sequence[str], wanted: Mapping[str, object], typical_length: int, k1: float = _K1) -> Matches:

@@ -1,14 +1,17 @@
 """A ranked skill, read against the task. Only the few best are ever read, so nothing is analysed ahead of time."""
 
+import sys
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from skillctl.library.database import DamagedStore, StoredSkill
 from skillctl.library.references import referenced_texts
+from skillctl.library.search.description import purpose
 from skillctl.library.search.query import WeightedQuery
-from skillctl.library.search.ranking import Matches, SearchHit, cached_terms, matches_in
+from skillctl.library.search.ranking import Matches, SearchHit, SkillTerms, matches_in
 from skillctl.library.search.terms import terms
+from skillctl.skills import frontmatter
 from skillctl.skills.sections.graph import SectionGraph, build_graph
 
 TYPICAL_SECTION_TERMS = 50
@@ -40,7 +43,26 @@ class Reading:
 
     @cached_property
     def reference_words(self) -> dict[str, list[str]]:
-        return {path: cached_terms(text) for path, text in self.references.items()}
+        return {path: _words(text) for path, text in self.references.items()}
+
+
+_words = lru_cache(maxsize=256)(terms)
+
+
+def skill_terms(skill: StoredSkill, root: Path | None) -> SkillTerms:
+    """Return a skill's terms, cached by its stamp, which covers the files that it references. A fresh file has none."""
+    return (_skill_terms if skill.stamp else _skill_terms.__wrapped__)(skill, root)
+
+
+@lru_cache(maxsize=256)
+def _skill_terms(skill: StoredSkill, root: Path | None) -> SkillTerms:
+    own = _shared_terms(skill.name, purpose(skill.description), frontmatter.split(skill.text)[1])
+    references = referenced_texts(root / skill.directory, skill.text) if root else {}
+    return SkillTerms(own, own + _shared_terms(*references.values()))
+
+
+def _shared_terms(*texts: str) -> list[str]:
+    return list(map(sys.intern, terms("\n".join(texts))))  # one string for each word keeps the cache small
 
 
 @lru_cache(maxsize=64)  # a server is asked about the same skills again and again

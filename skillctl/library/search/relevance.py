@@ -6,18 +6,20 @@ from collections.abc import Callable, Sequence
 from skillctl.library.search.description import purpose
 from skillctl.library.search.index import Index
 from skillctl.library.search.query import RARE_WORD, WeightedQuery, main_goals, parse_query
-from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, matches_in, skill_terms
-from skillctl.library.search.reading import Reading
+from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, matches_in
+from skillctl.library.search.reading import Reading, skill_terms
 from skillctl.library.search.terms import terms
 from skillctl.skills.sections.graph import build_graph
 
-_BIAS, _WEIGHTS = -5.9, (2.32, 2.46, 5.48, 6.51, 0.7, -1.4)  # a logistic regression, from benchmarks/fit_ranking.py
+# A logistic regression, from benchmarks/fit_ranking.py.
+_BIAS, _WEIGHTS = -6.4, (2.21, 2.22, 3.76, 0.75, 5.54, 1.0, -1.46)
 _FEWEST_FITTED, _MOST_FITTED = 20, 2000  # skills
 _SLOW_SATURATION = 5  # BM25's k1: a skill's subject comes up again and again, and a chance word once or twice
 _MUCH_OF_A_NAME = 0.3
 _MOST_OF_A_TASK = 0.75
 _TELLING = 1.5 * RARE_WORD
 
+JUDGED = 3
 _MOST_SKILLS = 5
 _BACKGROUND_RANK = 10
 _SMALL_LIBRARY_BACKGROUND = 0.35
@@ -35,7 +37,7 @@ def signs_of_fit(reading: Reading, query: WeightedQuery, library_size: int) -> t
     """
     summary = set(terms(f"{reading.skill.name} {purpose(reading.skill.description)}"))
     wanted = {term: None for group in query.information for term in group}
-    text = matches_in(skill_terms(reading.skill), wanted, TYPICAL_SKILL_TERMS, _SLOW_SATURATION)
+    text = matches_in(skill_terms(reading.skill, reading.root).own, wanted, TYPICAL_SKILL_TERMS, _SLOW_SATURATION)
     described = sum(value for group, value in query.information.items() if not summary.isdisjoint(group))
     dwelt = sum(value * max(text.get(term, 0) for term in group) for group, value in query.information.items())
     # The best of a larger library shares more with any task.
@@ -55,8 +57,9 @@ def fits(reading: Reading, query: WeightedQuery, library_size: int) -> bool:
 def contributors(
     hits: Sequence[SearchHit], query: WeightedQuery, index: Index, rank: Rank, read: Read
 ) -> list[tuple[Reading, float]]:
-    """Choose the best skill if it fits, the best for each main sub-goal, and those that stand out, with confidence."""
-    if not hits or not (fits(read(hits[0]), query, index.size) or _has_a_passage_on(read(hits[0]), query)):
+    """Choose the best skill, the best for each main sub-goal, and those that stand out, each with its confidence."""
+    is_served = any(fits(read(hit), query, index.size) for hit in hits[:JUDGED])
+    if not is_served and not (hits and _has_a_passage_on(read(hits[0]), query)):
         return []
     chosen: dict[str, tuple[Reading, float]] = {}
     for hit in _leaders(hits[0], query, index, rank, read):
