@@ -21,6 +21,7 @@ from skillctl.skills.fix.text.document import FRONTMATTER
 _REFUSALS = (SyntaxError, ValueError, RecursionError, yaml.YAMLError, expat.ExpatError, configparser.Error)
 
 
+@lru_cache(maxsize=64)  # learning a rule makes the same edits many times
 def new_syntax_error(path: str, before: str, after: str) -> str | None:
     """Describe a syntax error that `after` has and `before` hasn't."""
     check = _CHECKS.get(splitext(path)[1].lower(), _check_frontmatter)
@@ -42,7 +43,6 @@ def new_syntax_error(path: str, before: str, after: str) -> str | None:
     return None
 
 
-@lru_cache(maxsize=64)  # learning a rule makes the same edits many times
 def _refusal(check: Callable[[str], object], text: str) -> str | None:
     try:
         check(text)

@@ -51,10 +51,10 @@ def link_imports(path: str, before: str, edited: str, wanted: Sequence[Imports],
     """
     if before == edited and not written:
         return edited
-    file = _read(path, edited)
-    if not file or not (file.unused_is_error or any(imports.add or imports.remove for imports in wanted)):
+    old, file = _read(path, before), _read(path, edited)
+    if not old or not file or not (file.unused_is_error or any(imports.add or imports.remove for imports in wanted)):
         return edited
-    old, errors = file.with_text(before), len(file.tree.errors)
+    errors = len(file.tree.errors)
     removable = {name.strip('"') for imports in wanted for name in imports.remove}
     # Adding comes first, so that the imports that are about to go still show the file's style and layout.
     for binding in _additions(file, wanted):
@@ -99,10 +99,9 @@ def import_spans(path: str, text: str) -> list[Span]:
 
 def infer_imports(path: str, before: str, after: str, written: str, erased: str) -> Imports:
     """Work out a rule's imports from one example of its fix, in which edits replaced `erased` with `written`."""
-    new = _read(path, after)
-    if not new:
+    old, new = _read(path, before), _read(path, after)
+    if not old or not new:
         return Imports()
-    old = new.with_text(before)
     added = [binding for binding in new.bindings if _is_used_in(new, binding.name, written)]
     # A name that now comes from elsewhere counts as removed, which lets the rule replace its import.
     moved = {b.name for b in old.bindings for other in added if b.name == other.name and not new.is_same(b, other)}
@@ -125,10 +124,10 @@ def infer_imports(path: str, before: str, after: str, written: str, erased: str)
 @lru_cache(maxsize=64)  # each learner asks this of the same receipts
 def with_imports_of(path: str, before: str, after: str) -> str:
     """Return `after` with the top-level imports of `before`, and the blank lines around them, in place of its own."""
-    new = _read(path, after)
-    if not new:
+    old, new = _read(path, before), _read(path, after)
+    if not old or not new:
         return after
-    old_gaps, old_lines = _split_at_code(new.with_text(before))
+    old_gaps, old_lines = _split_at_code(old)
     new_gaps, new_lines = _split_at_code(new)
     gaps = [_blank_tail(gap) for gap in new_gaps]
     matcher = SequenceMatcher(None, old_lines, new_lines)
@@ -297,7 +296,7 @@ def _occurrences(name: str, code: str) -> Iterator[re.Match[str]]:
 
 
 def _occurs(name: str, code: str) -> bool:
-    return any(_occurrences(name, code))
+    return name in code and any(_occurrences(name, code))
 
 
 def _is_used_in(file: EditableFile, name: str, fragment: str) -> bool:
