@@ -39,8 +39,8 @@ def conflicts_with_commits(
 def _unchecked_edits(git: Git, commit: str, rules: Sequence[FixRule]) -> Iterator[Replay]:
     """Run the rules on the files of a commit, and yield those they edit. A shallow clone may not have the commit."""
     with suppress(GitFailed, BadInput):
-        parent = git.at(f"{commit}^")
         changed = git.fields("diff", "--name-only", "--no-renames", "--diff-filter=M", "-z", f"{commit}^", commit, "--")
+        parent = git.at(f"{commit}^")
         paths = sorted(within_reach(rules, changed)) if parent.list() else []
         for start in range(0, len(paths), _FILES_AT_ONCE):
             for change in dry_run_rules(rules, parent, paths[start : start + _FILES_AT_ONCE], Depth.UNCHECKED):

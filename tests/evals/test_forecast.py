@@ -42,3 +42,14 @@ def test_the_forecast_is_what_the_proof_finds(repo, state):
     whole = prove_on_repository(project, NAME, proof, evidence, project.tree)
     assert [all(rule.safe for rule in whole.rules), [change.path for change in whole.remaining]] == expected
     assert list(forecast_on_repository(project, NAME, proof, evidence)) == expected
+
+
+@pytest.mark.parametrize("is_first", [True, False], ids=["the first commit", "a commit that the clone lacks"])
+def test_a_commit_without_a_parent_at_hand_is_no_conflict(repo, is_first):
+    source = f"commit {repo.git('rev-parse', 'HEAD') if is_first else 'a' * 40}"
+    for name in ("users", "orders"):
+        repo.add_receipt(NAME, name, f"{name}.py", fetcher(name), fetcher(name, fixed=True), source=source)
+    project = Project(repo.root)
+    evidence = load_evidence(project.tree, NAME)
+    proof = prove_on_evidence(learn(as_examples(evidence)), evidence)
+    assert forecast_on_repository(project, NAME, proof, evidence) == (True, [])
