@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from skillctl._core import layout
 from skillctl._core.errors import BadInput, SkillctlError, WrongUsage
 from skillctl._core.filetree import Kind
-from skillctl._core.git import Git
+from skillctl._core.git import Git, GitFailed
 from skillctl._core.limits import MEGABYTE
 from skillctl._core.text import plain
 from skillctl.learn.conventions.comments import SUGGESTION
@@ -127,6 +127,8 @@ def read_text(git: Git, blob: str, path: str) -> str:
         text = data.decode()
     except BadInput:
         raise too_large from None
+    except GitFailed:
+        raise UnusableFile("the clone lacks its content; run `git fetch`") from None
     except UnicodeDecodeError:
         raise UnusableFile("it is binary, or not UTF-8") from None
     if len(data) > SNAPSHOT_BYTES:

@@ -75,6 +75,31 @@ def test_a_small_fix_that_people_break_outranks_a_large_finished_migration(repo,
     assert "timeout" in mine()["fixes"][0]["after"]
 
 
+NET = "def connect(host):\n    return socket.create_connection((host, 443))\n"
+
+
+@pytest.mark.parametrize(
+    "forced_by",
+    [{"lib/net.py": NET.replace("connect", "dial")}, {"lib/net.py": None, "net/api.py": f"{NET}# Moved.\n"}],
+    ids=["a changed declaration", "a moved file"],
+)
+def test_a_fix_that_another_change_forced_sinks_below_one_that_was_chosen(repo, mine, forced_by):
+    def calls(name, count):
+        return {f"{count}/m{n}.py": f"link = {name}(HOST_{n})\n" for n in range(count)}
+
+    repo.commit("Add", {"lib/net.py": NET, **calls("net.connect", 7), **calls("os.getenv", 6)})
+    repo.commit("Work", calls("os.setting", 6))
+    repo.commit("Work", {**calls("net.dial", 7), **forced_by})
+    assert ["setting" in fix["after"] for fix in mine()["fixes"]] == [True, False]
+
+
+def test_the_example_is_a_whole_statement_though_a_fragment_is_shorter(repo, mine):
+    lines = ["rows = old(", "total = old(first, second)", "# old(x) is it"]
+    for message, name in (("Add", "old"), ("Work", "new")):
+        repo.commit(message, {f"m{n}.py": line.replace("old", name) + "\n" for n, line in enumerate(lines)})
+    assert mine()["fixes"][0]["after"] == "total = new(first, second)\n"
+
+
 def test_auto_passes_over_a_sweep_even_in_two_commits(repo, mine):
     repo.commit("Add", {f"app/{name}.py": fetcher(name) for name in NAMES})
     for names in (NAMES[:2], NAMES[2:]):
@@ -129,6 +154,14 @@ def test_the_index_finds_the_texts_that_have_all_the_words():
     index = WordIndex((rng.choice(["(", " ", "\r\n", "“"]).join(text).encode() for text in texts), words)
     for asked in (rng.sample(words, rng.randrange(1, 4)) for _ in range(50)):
         assert index.having(asked) == {at for at, text in enumerate(texts) if set(asked) <= set(text)}
+
+
+def test_a_file_of_today_that_the_clone_lacks_is_passed_over(repo, mine):
+    sweep(repo, NAMES)
+    repo.commit("Add a table", {"app/table.py": "ROWS = []\n"})
+    blob = repo.git("rev-parse", "HEAD:app/table.py")
+    (repo.root / ".git/objects" / blob[:2] / blob[2:]).unlink()
+    assert list(map(record_of, mine()["fixes"])) == [(0, 0, 1)]
 
 
 def test_a_commit_whose_file_is_missing_from_the_clone_hides_no_other(repo, mine):
