@@ -10,7 +10,7 @@ from skillctl._core import layout, limits
 from skillctl._core.text import plain
 from skillctl.skills.package import DERIVED, SOURCES
 
-_MENTION = re.compile(r"[\w%./-]{1,200}$", re.ASCII)
+_MENTION = re.compile(r"[\w%./-]{1,200}", re.ASCII)
 _SUFFIX = re.compile(r"\.md\b")
 _MOST_FILES = 100
 
@@ -32,8 +32,8 @@ def referenced_texts(directory: Path, text: str) -> dict[str, str]:
 
 def _mentioned(text: str, referrer: str) -> list[str]:
     # From the suffix backwards, since a pattern that starts with any word would try each one of a large library.
-    names = (_MENTION.search(text, max(end.start() - 200, 0), end.start()) for end in _SUFFIX.finditer(text))
-    mentions = dict.fromkeys(f"{unquote(name[0])}.md" for name in names if name)
+    names = (_MENTION.match(text[max(end.start() - 200, 0) : end.start()][::-1]) for end in _SUFFIX.finditer(text))
+    mentions = dict.fromkeys(f"{unquote(name[0][::-1])}.md" for name in names if name)
     # Authors write paths from the file that they are in, or from the skill's directory.
     paths = (
         posixpath.normpath(posixpath.join(base, one)) for one in mentions for base in (posixpath.dirname(referrer), "")

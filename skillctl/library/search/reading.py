@@ -11,6 +11,7 @@ from skillctl.library.search.description import purpose
 from skillctl.library.search.query import WeightedQuery
 from skillctl.library.search.ranking import Matches, SearchHit, SkillTerms, matches_in
 from skillctl.library.search.terms import terms
+from skillctl.library.sources import has_references
 from skillctl.skills import frontmatter
 from skillctl.skills.sections.graph import SectionGraph, build_graph
 
@@ -39,7 +40,7 @@ class Reading:
 
     @cached_property
     def references(self) -> dict[str, str]:
-        return referenced_texts(self.root / self.skill.directory, self.skill.text) if self.root else {}
+        return _references(self.skill, self.root)
 
     @cached_property
     def reference_words(self) -> dict[str, list[str]]:
@@ -56,13 +57,16 @@ def skill_terms(skill: StoredSkill, root: Path | None) -> SkillTerms:
 
 @lru_cache(maxsize=256)
 def _skill_terms(skill: StoredSkill, root: Path | None) -> SkillTerms:
-    own = _shared_terms(skill.name, purpose(skill.description), frontmatter.split(skill.text)[1])
-    references = referenced_texts(root / skill.directory, skill.text) if root else {}
-    return SkillTerms(own, own + _shared_terms(*references.values()))
+    own = terms("\n".join((skill.name, purpose(skill.description), frontmatter.split(skill.text)[1])))
+    referenced = terms("\n".join(_references(skill, root).values()))
+    # References can be long, and one string for each word keeps the cache small.
+    return SkillTerms(own, [*own, *map(sys.intern, referenced)] if referenced else own)
 
 
-def _shared_terms(*texts: str) -> list[str]:
-    return list(map(sys.intern, terms("\n".join(texts))))  # one string for each word keeps the cache small
+def _references(skill: StoredSkill, root: Path | None) -> dict[str, str]:
+    if root is None or (skill.stamp and not has_references(skill.stamp)):
+        return {}
+    return referenced_texts(root / skill.directory, skill.text)
 
 
 @lru_cache(maxsize=64)  # a server is asked about the same skills again and again
