@@ -7,6 +7,7 @@ from pathlib import Path
 from tantivy import Filter, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
 
 _UNSPACED_SCRIPT = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_FIRST_BYTES = range(0xE3, 0xEE)  # of those characters, in UTF-8
 _LONGEST_WORD_BYTES = 40
 
 
@@ -26,7 +27,8 @@ def analyzer() -> TextAnalyzer:
 
 def spaced(text: str) -> str:
     """Split Chinese, Japanese and Korean into overlapping pairs of characters, which stand in for words."""
-    return text if text.isascii() else _UNSPACED_SCRIPT.sub(_pairs, text)
+    data = text.encode(errors="replace")  # looking for a byte is many times quicker than the pattern
+    return _UNSPACED_SCRIPT.sub(_pairs, text) if any(map(data.__contains__, _FIRST_BYTES)) else text
 
 
 def terms(text: str) -> list[str]:
