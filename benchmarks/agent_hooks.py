@@ -16,7 +16,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from skillctl.library.search.common_words import COMMON_WORDS
+from skillctl.setup.hooks.common_words import COMMON_WORDS
 from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.text.syntax import TextRule
 from tests.adopted import skill_files

@@ -14,10 +14,10 @@ from pathlib import Path
 import yaml
 
 from benchmarks.intervals import rate
-from skillctl.library.search.common_words import COMMON_WORDS
 from skillctl.library.search.terms import terms
 from skillctl.setup.hooks import fit
 from skillctl.setup.hooks.adopted import AdoptedSkill
+from skillctl.setup.hooks.common_words import COMMON_WORDS
 from skillctl.skills.agent_index import offered_description
 
 HERE = Path(__file__).parent

@@ -4,10 +4,10 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
-from skillctl.library.search.common_words import share_of_skills
 from skillctl.library.search.description import purpose
 from skillctl.library.search.terms import terms
 from skillctl.setup.hooks.adopted import AdoptedSkill
+from skillctl.setup.hooks.common_words import share_of_skills
 
 _LONGEST_PROMPT = 20_000
 _MOST_SKILLS = 3
