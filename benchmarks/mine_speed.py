@@ -4,7 +4,7 @@ Usage: python benchmarks/mine_speed.py CLONE... [--prove-against COMMAND]
 Exits 1 if a history of 10,000 commits or more takes over 3 times as long as the log, or if any takes over 500 MB.
 
 With --prove-against, it times `mine --prove` beside that of another build, such as "old/.venv/bin/skillctl". Each build
-proves its own top 10.
+proves its own first fixes.
 """
 
 import argparse
@@ -50,10 +50,11 @@ def race(commands: list[list[str]], clone: Path, runs: int) -> list[Cost]:
     return [best(list(costs)) for costs in zip(*rounds, strict=True)]
 
 
-def compare_proofs(clones: list[Path], other: list[str], runs: int) -> None:
+def compare_proofs(clones: list[Path], other: list[str], runs: int, limit: int) -> None:
     print("| History | Other build | This build | Speed-up | Speed-up in CPU time |\n|---|---|---|---|---|")
     for clone in clones:
-        old, new = race([[*program, "mine", "--limit", "10", "--prove"] for program in (other, SKILLCTL)], clone, runs)
+        commands = [[*program, "mine", "--limit", str(limit), "--prove"] for program in (other, SKILLCTL)]
+        old, new = race(commands, clone, runs)
         times = " | ".join(f"{cost.wall:.1f} s, {cost.cpu:.1f} s of CPU" for cost in (old, new))
         print(f"| {clone.name} | {times} | {old.wall / new.wall:.1f} | {old.cpu / new.cpu:.1f} |", flush=True)
 
@@ -63,9 +64,10 @@ def main() -> int:
     parser.add_argument("clones", nargs="+", type=Path)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--prove-against", type=shlex.split, metavar="COMMAND")
+    parser.add_argument("--limit", type=int, default=30, help="how many fixes each build proves")
     args = parser.parse_args()
     if args.prove_against:
-        compare_proofs(args.clones, args.prove_against, args.runs)
+        compare_proofs(args.clones, args.prove_against, args.runs, args.limit)
         return 0
     missed = False
     print("| History | Commits | `git log -p` | `mine` | Ratio | Ratio of CPU time | Memory |")
