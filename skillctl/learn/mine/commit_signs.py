@@ -21,8 +21,8 @@ _MANIFEST = re.compile(
 )
 _DECLARATION = re.compile(
     r"\b(?:def|class|func|fn|fun|function|interface|struct|enum|type|trait|module|mod|package|define|object)\s+"
-    r"(?:\([^)]*\)\s*|self\.)?(\w+)"
-    r"|\b(?:public|private|protected|static|export|pub)\b[^=(\n]*?\b(\w+)\s*[(=:]"
+    r"(?:\([^)]{0,200}\)\s*|self\.)?(\w+)"
+    r"|\b(?:public|private|protected|static|export|pub)\b[^=(\n]{0,200}?\b(\w+)\s*[(=:]"
 )
 _USUAL = 0.7
 _SITES_READ = 6
