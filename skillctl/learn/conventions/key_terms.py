@@ -13,7 +13,7 @@ from skillctl.library.search.terms import terms
 # A name from code is one term: `is_closed` is not about closing.
 _NAME = re.compile(r"(?<![\w/-])[A-Za-z][A-Za-z\d]*+(?:(?:_|::)\w+)+|(?<![\w.-])\w++(?:[.-]\w++)+\.\w+", re.ASCII)
 _LONGEST_NAME = 30
-_URL = re.compile(r"https?://\S+")
+URL = re.compile(r"https?://\S+")
 # Or any two files in one deep directory would seem to be the same point.
 _DIRECTORIES = re.compile(r"(?<![\w./-])(?:[\w.-]++/)+(?=[\w.-]+/[\w.-])")
 _AGAINST = cue(r"^(?:remove|delete|drop|leave\ out)\b")
@@ -24,7 +24,7 @@ _UNCOMMON = 2000
 
 def key_terms(sentence: str) -> Stance:
     """Return a sentence's stance, without the words that any review is full of."""
-    words = _DIRECTORIES.sub("", _URL.sub("", sentence))
+    words = _DIRECTORIES.sub("", URL.sub("", sentence))
     joined = _NAME.sub(lambda name: re.sub(r"[\W_]", "", name[0])[-_LONGEST_NAME:], words)
     stance = stance_of(_REPLACE.sub(r"\2 instead of \1", _AGAINST.sub("avoid", joined)))
     synonyms, filler = _synonyms(), _filler()

@@ -39,16 +39,18 @@ def with_paraphrases(in_own_words: Iterable[Group], points: Sequence[Point], pro
     for point, asked in items.items():
         for one, cues in asked.items():
             asking[one][point] = 1 + 0.5 * (point.is_request and not point.comment.is_reply) + 0.5 * (cues > 1)
-    groups, worded = [], set()
+    groups, subjects = [], set()
     for group in in_own_words:
         item = min(items.get(group.wording, ()), default=None)
         if item is None:
             is_one_review = len({point.comment.occasion for point in group.points}) == 1
             if group.score >= _CHANCE:
                 groups.append(replace(group, score=group.score * _ONE_CHANGE) if is_one_review else group)
-        elif (item, names := _names_beyond(item, group)) not in worded and _tells_more(group, names):
+            continue
+        names = _names_beyond(item, group)
+        if (item, names) not in subjects and _tells_more(group, names):
             groups.append(replace(group, score=max(group.score, _score(item, group.points, asking[item]))))
-            worded.add((item, names))
+            subjects.add((item, names))
     groups += _item_groups(asking, {point for group in groups for point in group.points})
     return sorted(groups, key=lambda group: (-group.score, group.wording.comment.id))
 

@@ -5,10 +5,11 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import cache, cached_property
 
+from skillctl.learn.conventions.key_terms import URL
+
 _GAPS = {"..": 2, "...": 6}
 _WORD = re.compile(r"\w+|`")
 _WRITTEN_WORD = re.compile(r"\w+\*?|`")
-_URL = re.compile(r"https?://\S+")
 _NO_APOSTROPHE = re.compile(r"\b(?:(don|doesn|isn|shouldn|can)(t)|(let)(s))\b")
 _UNINFLECTED = frozenset({"the", "not", "for", "and", "our", "its", "her", "can", "new"})
 
@@ -17,7 +18,7 @@ class Words:
     """A text as its lower-case words. A backtick counts as one."""
 
     def __init__(self, text: str) -> None:
-        words = _WORD.findall(_NO_APOSTROPHE.sub(r"\1\3 \2\4", _URL.sub(" url ", text.lower())))
+        words = _WORD.findall(_NO_APOSTROPHE.sub(r"\1\3 \2\4", URL.sub(" url ", text.lower())))
         self.distinct = frozenset(words)
         self.joined = f" {' '.join(words)} "
 

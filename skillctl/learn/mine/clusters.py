@@ -1,7 +1,7 @@
 """Grouping a history's edits into repeated fixes."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -69,13 +69,12 @@ class Cluster:
     @cached_property
     def core(self) -> tuple[frozenset[str], frozenset[str]]:
         """The tokens that most of its edits remove, and those that most add."""
-        removed = Counter(token for site in self.sample for token in site.shape.removed)
-        added = Counter(token for site in self.sample for token in site.shape.added)
-        enough = _DOMINANT * len(self.sample)
-        return (
-            frozenset(token for token, count in removed.items() if count >= enough),
-            frozenset(token for token, count in added.items() if count >= enough),
-        )
+        return self.usual(lambda site: site.shape.removed), self.usual(lambda site: site.shape.added)
+
+    def usual(self, tokens_in: Callable[[EditSite], Iterable[str]]) -> frozenset[str]:
+        """Find the tokens that most of its edits have. Each edit must give a token only once."""
+        counts = Counter(token for site in self.sample for token in tokens_in(site))
+        return frozenset(token for token, count in counts.items() if count >= _DOMINANT * len(self.sample))
 
     @cached_property
     def patterns(self) -> tuple[LinePattern, LinePattern]:

@@ -1,7 +1,7 @@
 """What else a fix's commit did, which tells whether the fix was chosen, or forced by another change."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from itertools import chain
@@ -24,7 +24,6 @@ _DECLARATION = re.compile(
     r"(?:\([^)]{0,200}\)\s*|self\.)?(\w+)"
     r"|\b(?:public|private|protected|static|export|pub)\b[^=(\n]{0,200}?\b(\w+)\s*[(=:]"
 )
-_USUAL = 0.7
 _SITES_READ = 6
 _NEAR_LINES = 2
 
@@ -71,10 +70,5 @@ class CommitSigns:
 
 def _names_involved(cluster: Cluster) -> set[str]:
     """Collect the words that a fix removes, the functions whose calls it edits, and the word that it comes after."""
-    kept = Counter(
-        name
-        for site in cluster.sample
-        for name in {site.shape.anchor, *callees(site.edit.old) & callees(site.edit.new)}
-    )
-    usual = (name for name, count in kept.items() if name and count >= _USUAL * len(cluster.sample))
-    return {*words_in(cluster.core[0]), *usual}
+    kept = cluster.usual(lambda site: {site.shape.anchor, *callees(site.edit.old) & callees(site.edit.new)})
+    return set(words_in(cluster.core[0] | kept))

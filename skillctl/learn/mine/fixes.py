@@ -20,6 +20,7 @@ from skillctl.learn.mine.provability import looks_provable
 from skillctl.learn.mine.rank import rank_clusters
 from skillctl.learn.mine.relapses import Relapses
 from skillctl.learn.mine.run import MinedHistory, frozen_heap
+from skillctl.learn.mine.sites import EditSite
 from skillctl.learn.mine.summary import name_for, summary_of, typical_site
 from skillctl.learn.mine.take import isolated_changes
 from skillctl.learn.mine.track_record import TrackRecord
@@ -119,8 +120,9 @@ def _examined(project: Project, mined: MinedHistory) -> Iterator[Fix]:
         changes = list(islice(isolated_changes(project.git, cluster, []), _FILES_EXAMINED))
         if 2 * len(changes) <= min(len(cluster.files), _FILES_EXAMINED):
             continue  # it is mostly in generated files
-        summary, edit = summary_of(cluster), typical_site(cluster).edit
-        if refusal := _refusal(project, f"{summary}\n{edit.old}\n{edit.new}") or _scrubbing(project, cluster):
+        summary, site = summary_of(cluster), typical_site(cluster)
+        edit = site.edit
+        if refusal := _refusal(project, f"{summary}\n{edit.old}\n{edit.new}") or _scrubbing(project, site):
             mined.scan.notes.append(f"Skipped fix {cluster.id} of {cluster.main.origin.label}: {refusal}.")
             continue
         provable, recorded_in = looks_provable(cluster, changes), index.skill_with(changes)
@@ -133,8 +135,7 @@ def _refusal(project: Project, text: str) -> str | None:
     return next((finding.message for finding in findings if finding.severity is Severity.ERROR), None)
 
 
-def _scrubbing(project: Project, cluster: Cluster) -> str | None:
+def _scrubbing(project: Project, site: EditSite) -> str | None:
     """Say if the fix's example is private text that it removed, which the listing would bring back."""
-    site = typical_site(cluster)
     is_scrub = History(project, "HEAD").is_scrub(site.edit.old, site.edit.new, site.changeset.origin.correction)
     return "it removes private data" if is_scrub else None

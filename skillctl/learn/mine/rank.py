@@ -11,7 +11,7 @@ from skillctl.learn.mine.commit_signs import CommitSigns
 from skillctl.learn.mine.edits import words_in
 from skillctl.learn.mine.head_files import HeadFiles
 from skillctl.learn.mine.linters import names_a_check
-from skillctl.learn.mine.signs import evidence, recency, regularity, saturated, transition, weigh_signs
+from skillctl.learn.mine.signs import evidence, purpose, recency, regularity, saturated, transition, weigh_signs
 from skillctl.learn.mine.sites import Changeset, FileChurn
 from skillctl.learn.mine.track_record import TrackRecord, track_records
 
@@ -105,7 +105,7 @@ def _with_relapses(item: Ranked, commits: CommitSigns, now: int) -> Ranked:
     certainty = (track.given_up if track.old else _UNSEARCHABLE) * min(_DELIBERATE * evidence(cluster), 1)
     relapsed = saturated(people, 1) * certainty
     # While a migration is under way people write the old form too, and mean nothing by it.
-    clearly = relapsed * min(2 * cluster.focus(cluster.main), 1) * (1 - transition(cluster))
+    clearly = relapsed * purpose(cluster, cluster.main) * (1 - transition(cluster))
     clearly *= not commits.changes_a_declaration(cluster)
     is_finished = track.old and track.given_up == 1 and not latest and not names_a_check(cluster.main.origin.correction)
     gain = _RELAPSED * relapsed + _CLEARLY_RELAPSED * clearly**2 + _UNFINISHED * (not is_finished)

@@ -15,7 +15,7 @@ from skillctl.learn.mine.clusters import Cluster, is_deliberate
 from skillctl.learn.mine.edits import LineEdit, words_in
 from skillctl.learn.mine.head_files import HeadFiles
 from skillctl.learn.mine.linters import names_a_check
-from skillctl.learn.mine.sites import EditSite
+from skillctl.learn.mine.sites import Changeset, EditSite
 
 _HALF_LIFE_SECONDS = 5 * 365 * 24 * 3600
 _PREFERENCE = re.compile(
@@ -94,7 +94,12 @@ def callees(code: str) -> set[str]:
 
 def evidence(cluster: Cluster) -> float:
     """Weigh a fix's files, each by how much its commit was about the fix."""
-    return saturated(fsum(min(2 * cluster.focus(changeset), 1) for changeset, _ in cluster.files), 4)
+    return saturated(fsum(purpose(cluster, changeset) for changeset, _ in cluster.files), 4)
+
+
+def purpose(cluster: Cluster, changeset: Changeset) -> float:
+    """Measure how much a commit was about a fix. Half of its edits count as all."""
+    return min(2 * cluster.focus(changeset), 1)
 
 
 def saturated(amount: float, half: float) -> float:
