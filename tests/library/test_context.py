@@ -24,6 +24,14 @@ def test_an_operation_comes_with_its_guard_and_verifier_and_little_else(loose):
     assert "=== clean-csv/SKILL.md\n[lines 6-21]" in found["text"]
 
 
+def test_copies_of_a_skill_count_once_and_crowd_out_no_other(loose):
+    task = "Normalize the CSV headers, then make thumbnails of the photos"
+    alone = loose.json("context", task)["ranking"]
+    loose.write({f"vendor/{n}/clean-csv/SKILL.md": CSV for n in range(12)})
+    loose.write({f"vendor/{n}/resize-photos/SKILL.md": PHOTOS for n in range(12)})
+    assert sorted(loose.json("context", task)["ranking"]) == sorted(alone)
+
+
 def test_each_sub_goal_gets_its_skill(loose):
     found = loose.json("context", "Normalize the CSV headers, then make thumbnails of the photos")
     assert {section["skill"] for section in found["sections"]} == {"clean-csv", "resize-photos"}
