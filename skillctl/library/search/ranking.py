@@ -17,7 +17,6 @@ TYPICAL_SKILL_TERMS = 1000
 _FIELDS = {SUMMARY: 1.0, HEADINGS: 0.3, BODY: 1.0, REFERENCES: 0.15}
 _NAME, _PHRASES, _LIKELIHOOD = 0.34, 0.51, 0.35  # from benchmarks/fit_ranking.py
 _POOL = 10
-_SEARCH_DEPTHS = (_POOL, 4 * _POOL, 32 * _POOL)
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 _MU = 1000  # the Dirichlet prior, in terms
 _LEAST_SCORE = 0.01  # a likelihood may be negative, and scores are compared as ratios
@@ -54,7 +53,7 @@ class SearchHit:
 
 def rank(query: WeightedQuery, index: Index, terms_of: Callable[[str], SkillTerms]) -> list[SearchHit]:
     """Rerank the engine's best skills. Their text is read for this, since positions would make the index dearer."""
-    found = _distinct_best(query, index)
+    found = index.search(query.boosts, _FIELDS, _POOL)
     best = max((one.score for one in found), default=0) or 1
     # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = found[-1].score / best if len(found) == _POOL else 0
@@ -70,20 +69,8 @@ def rank(query: WeightedQuery, index: Index, terms_of: Callable[[str], SkillTerm
         evidence = Evidence(one.score / best - background, named, phrases, likelihood)
         scored.append((max(total, _LEAST_SCORE), evidence, one))
     # Even ties are broken by content.
-    scored.sort(key=lambda row: (-round(row[0], 5), row[2].checksum, row[2].directory))
+    scored.sort(key=lambda row: (-round(row[0], 5), row[2].family))
     return [SearchHit(one.directory, total / scored[0][0], evidence) for total, evidence, one in scored]
-
-
-def _distinct_best(query: WeightedQuery, index: Index) -> list[Found]:
-    """Find the engine's best skills, each text once. Among its own copies, a skill would stand out from nothing."""
-    for depth in _SEARCH_DEPTHS:
-        found = index.search(query.boosts, _FIELDS, depth)
-        distinct: dict[str, Found] = {}
-        for one in sorted(found, key=lambda one: (-round(one.score, 3), one.directory)):
-            distinct.setdefault(one.checksum, one)
-        if len(distinct) >= _POOL or len(found) < depth:
-            break
-    return sorted(distinct.values(), key=lambda one: -one.score)[:_POOL]
 
 
 def _phrases(query: WeightedQuery, text: SkillTerms) -> float:
