@@ -24,12 +24,14 @@ def test_an_operation_comes_with_its_guard_and_verifier_and_little_else(loose):
     assert "=== clean-csv/SKILL.md\n[lines 6-21]" in found["text"]
 
 
-def test_copies_of_a_skill_count_once_and_crowd_out_no_other(loose):
+@pytest.mark.parametrize("drift", ["", "\nKept by team {}.\n"])
+def test_copies_of_a_skill_count_once_and_crowd_out_no_other(loose, drift):
     task = "Normalize the CSV headers, then make thumbnails of the photos"
     alone = loose.json("context", task)["ranking"]
-    loose.write({f"vendor/{n}/clean-csv/SKILL.md": CSV for n in range(12)})
-    loose.write({f"vendor/{n}/resize-photos/SKILL.md": PHOTOS for n in range(12)})
-    assert sorted(loose.json("context", task)["ranking"]) == sorted(alone)
+    loose.write({f"vendor/{n}/clean-csv/SKILL.md": CSV + drift.format(n) for n in range(12)})
+    loose.write({f"vendor/{n}/resize-photos/SKILL.md": PHOTOS + drift.format(n) for n in range(12)})
+    ranking = loose.json("context", task)["ranking"]
+    assert sorted(directory.split("/")[-1] if drift else directory for directory in ranking) == sorted(alone)
 
 
 def test_each_sub_goal_gets_its_skill(loose):
@@ -41,6 +43,14 @@ def test_when_no_operation_fits_the_whole_skill_comes_with_a_notice(loose):
     found = loose.json("context", HEADERS, "--budget", 20)
     assert found["budget_exceeded"] and "budget of 20 tokens was exceeded" in found["text"]
     assert CSV in found["text"]
+
+
+def test_a_skill_too_long_to_come_whole_is_only_pointed_to(loose):
+    rules = "".join(f"- Never touch the column `c{number}` of any export.\n" for number in range(1500))
+    loose.write({"clean-csv/SKILL.md": CSV.replace("Never overwrite the original spreadsheet.", rules)})
+    found = loose.json("context", HEADERS)
+    assert found["tokens"] < 100 and not found["budget_exceeded"] and found["ranking"][0] == "clean-csv"
+    assert "Read clean-csv/SKILL.md" in found["text"] and not found["sections"]
 
 
 def test_a_numbered_step_brings_the_steps_before_it(loose):

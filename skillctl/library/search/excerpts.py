@@ -33,6 +33,10 @@ class SectionExcerpt:
     """Such sections that are only named."""
 
     @property
+    def path(self) -> str:
+        return f"{self.skill.directory}/{sources.SKILL_MD}".removeprefix("./")
+
+    @property
     def sections(self) -> list[Section]:
         return [self.graph.sections[index] for index in sorted(self.chosen)]
 
@@ -74,7 +78,7 @@ def render(excerpts: Sequence[SectionExcerpt], *, macros: bool = True) -> list[s
 
 
 def _render(excerpt: SectionExcerpt, given: dict[str, str], *, macros: bool, is_first: bool) -> str:
-    path = f"{excerpt.skill.directory}/{sources.SKILL_MD}".removeprefix("./")
+    path = excerpt.path
     shared = {index for use in excerpt.uses for index in use.sections} if macros else set()
     parts = [f"=== {path}"]
     run: list[Section] = []
