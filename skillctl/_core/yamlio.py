@@ -123,6 +123,13 @@ class _Dumper(yaml.SafeDumper):
         analysis.scalar, analysis.allow_block = scalar, not _UNFIT_FOR_A_BLOCK.search(scalar)
         return analysis
 
+    def write_literal(self, text: str) -> None:
+        """Write a block as PyYAML does, but not a character at a time. `_represent_text` has ruled out odd endings."""
+        self.write_indicator(f"|{self.determine_block_hints(text)}", True)
+        margin = " " * (self.indent or 0)
+        self.stream.write("".join(f"\n{line and margin}{line}" for line in text.removesuffix("\n").split("\n")))
+        self.write_line_break()
+
 
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     # Only quotes protect Unicode's other line breaks, and blank lines at the end from an end-of-file fixer.

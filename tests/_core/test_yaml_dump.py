@@ -1,4 +1,5 @@
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,6 +11,15 @@ AWKWARD = "a \t\n\n\n:#-\"'|\r\0\x1b\x7f\x85\x9f\xa0é\u2028\ufeff\ufffe\U000100
 @given(st.text(st.sampled_from(AWKWARD), max_size=8))
 def test_any_text_reads_back_as_it_was(text):
     assert yamlio.parse(yamlio.dump({"text": text}), "file")[0] == {"text": text}
+
+
+@given(st.text(st.sampled_from("a #\n\n"), max_size=8))
+def test_a_block_is_written_as_pyyaml_writes_it(text):
+    value = {"items": [{"text": text}, text], "last": text}
+    written = yamlio.dump(value)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(yamlio._Dumper, "write_literal", yaml.SafeDumper.write_literal)
+        assert written == yamlio.dump(value)
 
 
 @pytest.mark.parametrize(

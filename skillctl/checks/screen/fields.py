@@ -84,7 +84,8 @@ def _comments(source: bytes) -> str:
                 start += len(text[start:end].partition("\n")[0])
             pieces += [text[done:start], blank(text[start:end])]
             done = end
-    return "".join(pieces) + text[done:]
+    # A snapshot would leave as much white space as it has text, which is slow to search.
+    return "\n".join(line.rstrip(" ") for line in "".join([*pieces, text[done:]]).split("\n"))
 
 
 def _line_within(record: Record, keys: Keys, offset: int) -> int:
