@@ -1,10 +1,10 @@
-"""The literal text that a file must hold for a syntax rule to match, so that most files need no parsing."""
+"""Quick tests that a syntax rule has no match in a file, so that ast-grep is started on few."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from skillctl.skills.fix.parsing import parse, span_of
+from skillctl.skills.fix.parsing import SourceTree, parse, span_of
 
 METAVARIABLE = re.compile(r"\$(?:\$\$?)?([A-Z_][A-Z0-9_]*)")
 
@@ -13,6 +13,7 @@ Literals = frozenset[frozenset[str]]
 
 _WORD = re.compile(r"[A-Za-z]\w+")
 _OPERATOR = re.compile(r"[&|!?+%^~]")
+_ATOMS = ("pattern", "kind", "regex")
 _RELATIONS = ("has", "inside", "precedes", "follows")
 
 
@@ -34,6 +35,19 @@ def required_literals(rule: Any, language: str) -> Literals:
 def holds(text: str, required: Literals) -> bool:
     """Whether the text has the required literals."""
     return all(any(literal in text for literal in options) for options in required)
+
+
+def may_match(config: Mapping[str, Any], tree: SourceTree) -> bool:
+    """Whether the tree has a node that looks right for a rule, or a syntax error that may hide one.
+
+    What the rule asks of other nodes is left to ast-grep's own process, since it can take any time.
+    """
+    try:
+        constraints = {name: own for name, rule in config.get("constraints", {}).items() if (own := _atoms(rule))}
+        loose: Any = {"rule": _atoms(config["rule"]), "constraints": constraints}
+        return bool(tree.root.find(loose) or tree.root.find(kind="ERROR"))
+    except Exception:  # the binding has no one type for a rule that it refuses, and the program will say why
+        return True
 
 
 def keywords_of(rule: Any, language: str) -> frozenset[str]:
@@ -65,6 +79,10 @@ def _regex_words(regex: Any) -> list[str]:
         return []
     unescaped = re.sub(r"\\[pPxuUb]\{.*|\\[pPxuU].*|\\.", " ", regex, flags=re.DOTALL)
     return _WORD.findall(re.sub(r"\w\+*[?*{]", " ", re.split(r"[(\[]", unescaped)[0]))
+
+
+def _atoms(rule: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: rule[key] for key in _ATOMS if key in rule}
 
 
 def _parts(rule: dict[str, Any], key: str) -> list[Any]:

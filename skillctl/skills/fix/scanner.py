@@ -6,24 +6,29 @@ import shutil
 import subprocess
 import sysconfig
 import tempfile
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
 from skillctl._core import limits
 from skillctl._core.errors import Blocked, SkillctlError
 from skillctl.skills.fix.languages import language_of
-from skillctl.skills.fix.parsing import Span
-from skillctl.skills.fix.prefilter import Literals, holds
+from skillctl.skills.fix.parsing import Span, parse
+from skillctl.skills.fix.prefilter import holds, may_match
 from skillctl.skills.fix.syntax_rules import SyntaxRule
+
+File = tuple[str, str]
+"""A path and its text."""
 
 _UNPARSED = "\tunparsed"
 """Ends the id of the rule that finds a rule's keywords in code that the grammar can't read."""
 _SECONDS_PER_MEGABYTE = 10
-_FILES_REMEMBERED = 100
+_FEW_FILES = 40
+_FILES_REMEMBERED = 200
 _IGNORE_FILES = ("hidden", "dot", "exclude", "global", "parent", "vcs")
 
 
@@ -47,43 +52,49 @@ class SyntaxMatch:
     """No match, but a syntax error that may hide one."""
 
 
-def scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[list[SyntaxMatch]]:
-    """Find the matches in each (path, text). A path may come more than once."""
-    known = _known_matches(tuple(rules))
-    fresh = [file for file in dict.fromkeys(files) if file not in known]
-    found = dict(zip(fresh, _scan(rules, fresh), strict=True))
-    if len(known) + len(found) <= _FILES_REMEMBERED:
-        known.update(found)
-    return [list(found[file] if file in found else known[file]) for file in files]
+def scan(rules: Sequence[SyntaxRule], files: Sequence[File]) -> list[list[SyntaxMatch]]:
+    """Find the matches in each file. A path may come more than once."""
+    # Learning and proving scan the same few files again and again, and have their syntax trees at hand.
+    are_few = len(files) <= _FEW_FILES
+    known = {rule: _known_matches(rule) if are_few else {} for rule in rules}
+    pending: dict[File, list[SyntaxRule]] = defaultdict(list)
+    for file, rule in product(dict.fromkeys(files), known):
+        path, text = file
+        if file not in known[rule] and language_of(path) == rule.language and holds(text, rule.literals):
+            if are_few and not may_match(rule.config, parse(rule.language, text)):
+                known[rule][file] = []
+            else:
+                pending[file].append(rule)
+    for file, matches in _scan(list(dict.fromkeys(chain(*pending.values()))), pending).items():
+        for rule in pending[file]:
+            known[rule][file] = [match for match in matches if match.rule is rule]
+    found = [[match for memo in known.values() for match in memo.get(file, ())] for file in files]
+    for memo in known.values():
+        if len(memo) > _FILES_REMEMBERED:
+            memo.clear()
+    return found
 
 
-@lru_cache(maxsize=8)
-def _known_matches(_rules: tuple[SyntaxRule, ...]) -> dict[tuple[str, str], list[SyntaxMatch]]:
-    """Return the memo for some rules. Learning and proving run them on the same few files again and again."""
+@lru_cache(maxsize=32)
+def _known_matches(_rule: SyntaxRule) -> dict[File, list[SyntaxMatch]]:
+    """Return the memo for a rule."""
     return {}
 
 
-def _scan(rules: Sequence[SyntaxRule], files: Sequence[tuple[str, str]]) -> list[list[SyntaxMatch]]:
-    found: list[list[SyntaxMatch]] = [[] for _ in files]
-    rounds: list[dict[str, int]] = []
-    seen: dict[str, int] = defaultdict(int)
-    required: dict[str | None, set[Literals]] = defaultdict(set)
-    for source in rules:
-        required[source.language].add(source.literals)
-    for index, (path, text) in enumerate(files):
-        if any(holds(text, literals) for literals in required[language_of(path)]):
-            if seen[path.lower()] == len(rounds):
-                rounds.append({})
-            rounds[seen[path.lower()]][path] = index
-            seen[path.lower()] += 1
+def _scan(rules: Sequence[SyntaxRule], files: Iterable[File]) -> dict[File, list[SyntaxMatch]]:
+    found: dict[File, list[SyntaxMatch]] = {file: [] for file in files}
+    rounds: dict[int, dict[str, str]] = defaultdict(dict)
+    seen: Counter[str] = Counter()
+    for path, text in found:
+        rounds[seen[path.lower()]][path] = text
+        seen[path.lower()] += 1
     by_id = {rule.id: rule for rule in rules}
-    for indexes in rounds:
-        texts = {path: files[index][1] for path, index in indexes.items()}
+    for texts in rounds.values():
         offsets = {path: _character_offsets(text) for path, text in texts.items()}
         for report in _run(rules, texts):
             path, rule = Path(report["file"]).as_posix(), by_id.get(report["ruleId"].removesuffix(_UNPARSED))
-            if rule and language_of(path) == rule.language:
-                found[indexes[path]].append(_match(rule, report, texts[path], offsets[path]))
+            if rule:
+                found[path, texts[path]].append(_match(rule, report, texts[path], offsets[path]))
     return found
 
 

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from skillctl.skills.fix.engine import fix_text
-from skillctl.skills.fix.prefilter import holds, required_literals
+from skillctl.skills.fix.parsing import parse
+from skillctl.skills.fix.prefilter import holds, may_match, required_literals
 from tests.fixes import syntax_rule
 
 CODE = "log(start);\nif (user && user.name) { stamp = + new Date(); }\n"
@@ -25,6 +26,23 @@ CODE = "log(start);\nif (user && user.name) { stamp = + new Date(); }\n"
 def test_files_that_match_are_scanned_and_others_are_not(rule):
     assert fix_text([syntax_rule("typescript", rule, "done")], "a.ts", CODE).fired
     assert not holds("const total = price * count;\n", required_literals(rule, "typescript"))
+
+
+@pytest.mark.parametrize(
+    ("config", "code", "expected"),
+    [
+        ({"rule": {"pattern": "get($A)"}}, "get(a)\n", True),
+        ({"rule": {"pattern": "get($A)"}}, "get(a, b)\n", False),
+        ({"rule": {"pattern": "get($A)"}}, "x = get(a b\nclass\n", True),
+        ({"rule": {"pattern": "get($A)"}, "constraints": {"A": {"regex": "^b$"}}}, "get(a)\n", False),
+        ({"rule": {"pattern": "get($A)"}, "constraints": {"A": {"not": {"regex": "a"}}}}, "get(a)\n", True),
+        ({"rule": {"pattern": "get($A)", "inside": {"kind": "list", "stopBy": "end"}}}, "get(a)\n", True),
+        ({"rule": {"matches": "call"}, "utils": {"call": {"kind": "call"}}}, "a\n", True),
+        ({"rule": {"kind": 3}, "constraints": []}, "a\n", True),
+    ],
+)
+def test_a_tree_is_ruled_out_only_by_what_the_matched_node_must_look_like(config, code, expected):
+    assert may_match(config, parse("python", code)) == expected
 
 
 PIECES = ["ab", "c", "cd", "?", "*", "+", "{0,1}", "{2}", r"\b", r"\s", r"\x61", ".", "(ab)", "[ab]", "|", r"\(", " "]
