@@ -315,7 +315,7 @@ def _split_at_code(file: EditableFile) -> tuple[list[str], list[str]]:
     start = formatting.line_start(text, 0)
     while start < len(text):
         end = formatting.line_end(text, start)
-        inside = [span for span in spans if span[0] < end and start < span[1]]
+        inside = spans and start < spans[-1][1] and [span for span in spans if span[0] < end and start < span[1]]
         is_import = inside and file.is_blank((start, inside[0][0])) and file.is_blank((inside[-1][1], end))
         if is_import or not text[start:end].strip():
             gaps[-1] += text[start:end]

@@ -101,6 +101,7 @@ class SourceFile(ABC):
         self.path = path
         self.text = text
         self.tree = parse(language, text)
+        self._definitions: dict[str, list[tuple[SgNode, Span]]] = {}
 
     def with_text(self, text: str) -> Self:
         """Return the same file with other contents."""
@@ -228,13 +229,15 @@ class SourceFile(ABC):
 
     def definitions(self, name: str) -> list[tuple[SgNode, Span]]:
         """Find the definitions of a name other than imports, each with its scope."""
-        nodes = (node for node in self.identifiers.get(name, ()) if not self.is_in_import(node))
-        return [(node, scope) for node in nodes if (scope := self.scope_of(node))]
+        if name not in self._definitions:
+            scoped = ((node, scope) for node in self.identifiers.get(name, ()) if (scope := self.scope_of(node)))
+            self._definitions[name] = [(node, scope) for node, scope in scoped if not self.is_in_import(node)]
+        return self._definitions[name]
 
-    def references(self, name: str) -> list[SgNode]:
+    def references(self, name: str) -> Iterator[SgNode]:
         """Find the identifiers that look a name up."""
         nodes = (node for node in self.identifiers.get(name, ()) if not self.is_in_import(node))
-        return [node for node in nodes if not self.scope_of(node) and self.is_reference(node)]
+        return (node for node in nodes if not self.scope_of(node) and self.is_reference(node))
 
     def is_defined_at_top(self, name: str) -> bool:
         """Say whether a definition of the name holds throughout the file."""
@@ -260,22 +263,28 @@ class SourceFile(ABC):
 
     def resolve(self, name: str) -> tuple[list[SgNode], list[SgNode]]:
         """Split the references to a name into those that reach the top level and those that a local hides."""
-        local = [(node, scope) for node, scope in self.definitions(name) if scope != span_of(self.tree.root)]
         free: list[SgNode] = []
         shadowed: list[SgNode] = []
         for use in self.references(name):
-            (shadowed if any(self.sees(use, *definition) for definition in local) else free).append(use)
+            (shadowed if self._is_shadowed(use, name) else free).append(use)
         return free, shadowed
 
     def uses(self, name: str) -> list[SgNode]:
         """Find the references to a name, which may be dotted, that no local definition hides."""
-        free, _ = self.resolve(name.partition(".")[0])
-        whole = re.compile(rf"{re.escape(name)}(?![\w$])")
-        return [use for use in free if whole.match(self.text, span_of(use)[0])]
+        return list(self._uses(name))
 
     def is_used(self, name: str) -> bool:
         """Say whether anything in the file would refer to a top-level import of this name."""
-        return bool(self.uses(name)) or self.is_mentioned(name)
+        return any(self._uses(name)) or self.is_mentioned(name)
+
+    def _uses(self, name: str) -> Iterator[SgNode]:
+        root, whole = name.partition(".")[0], re.compile(rf"{re.escape(name)}(?![\w$])")
+        spelled = (use for use in self.references(root) if whole.match(self.text, span_of(use)[0]))
+        return (use for use in spelled if not self._is_shadowed(use, root))
+
+    def _is_shadowed(self, use: SgNode, name: str) -> bool:
+        top = span_of(self.tree.root)
+        return any(scope != top and self.sees(use, node, scope) for node, scope in self.definitions(name))
 
     def is_unbound(self, name: str) -> bool:
         """Say whether the name is used where nothing in the file binds it."""

@@ -13,6 +13,7 @@ BUILT_IN = ("match", "indent", "step", "path", "paragraph")
 LOOKUP_PLACES = ("first", "above", "below")
 LONGEST_TEXT = 20_000_000
 LONGEST_LIST = 20_000
+_BRACKET = r"[()\[\]{}]"
 
 
 def render(template: str, document: TextDocument, match: TextMatch, values: Sequence[Lookup | ListValue] = ()) -> str:
@@ -36,7 +37,7 @@ def check_length(length: int, most: int = LONGEST_TEXT) -> None:
 def split_items(text: str, separator: str) -> list[str]:
     """Return the items of a list. A separator inside brackets or quotes doesn't count."""
     items, depth, start = [], 0, 0
-    for piece in re.finditer(f"{QUOTED}|{re.escape(separator)}|.", text, re.DOTALL):
+    for piece in re.finditer(f"{QUOTED}|{re.escape(separator)}|{_BRACKET}", text, re.DOTALL):
         depth += (piece[0] in CLOSERS) - (piece[0] in CLOSERS.values())
         if piece[0] == separator and depth == 0:
             items.append(text[start : piece.start()].strip())
