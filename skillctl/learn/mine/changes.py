@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from skillctl._core import layout
 from skillctl._core.errors import BadInput, SkillctlError, WrongUsage
@@ -143,6 +144,7 @@ def file_type(path: str) -> str:
     return path.rpartition("/")[2].rpartition(".")[2]
 
 
+@lru_cache(maxsize=1 << 14)
 def is_evidence_path(path: str) -> bool:
     return path.isprintable() and not is_machine_path(path) and not is_own_record(path)
 

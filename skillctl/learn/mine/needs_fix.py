@@ -4,11 +4,10 @@ A file chosen because the learned rule leaves it alone could never fail as a hol
 rule on purpose: a doubtful file only goes unused, while a wrong counter-example would teach the wrong rule.
 """
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress, count
+from functools import cached_property, lru_cache
 
 from skillctl._core.text import lines_of
 from skillctl.learn.mine.changes import FileFix
@@ -38,8 +37,9 @@ class FixSignature:
         if self.inserts_lines:
             matches = sum(_has_half(tokens, self.kept) for tokens in _windows(text, 1, self.kept))
             return (matches if self.kept else 1) > self._times_inserted(text)
-        clues = frozenset(words_in(self.removed)) or self.kept or self.removed
-        return any(self._is_unfixed(tokens) for tokens in _windows(text, self.span, clues))
+        # A place with half of the clues has one of any majority of them.
+        clues = sorted(self._removed_words or self.kept or self.removed, key=text.count)
+        return any(map(self._is_unfixed, _windows(text, self.span, clues[: len(clues) // 2 + 1])))
 
     def is_fixed_by(self, edit: LineEdit) -> bool:
         """Say whether an edit makes this fix, whatever else it does."""
@@ -51,11 +51,18 @@ class FixSignature:
         """Measure, from 0 to 1, how much of the fix the most similar line has."""
         words = frozenset(words_in(self.removed | self.added)) | self.kept
         wanted = self.removed | words
-        shares = (len(wanted & tokens) / len(wanted) for tokens in _windows(text, 1, words or wanted))
-        return max(shares, default=0)
+        most = 0
+        for passed, clue in enumerate(sorted(words or wanted, key=text.count)):
+            if most < len(wanted) - passed:  # the lines that are left have none of the rarer clues
+                most = max([most, *(len(wanted & tokens) for tokens in _windows(text, 1, [clue]))])
+        return most / len(wanted)
+
+    @cached_property
+    def _removed_words(self) -> Tokens:
+        return frozenset(words_in(self.removed))
 
     def _is_unfixed(self, tokens: Tokens) -> bool:
-        words = frozenset(words_in(self.removed))
+        words = self._removed_words
         if not (_has_half(tokens, self.kept) and _has_half(tokens, words) and self.removed - words <= tokens):
             return False
         # Only names show that a fix was made: any line may have its commas, and `timeout=120` is a timeout too.
@@ -109,13 +116,25 @@ def _has_half(tokens: Tokens, wanted: Tokens) -> bool:
     return 2 * len(tokens & wanted) >= len(wanted)
 
 
-def _windows(text: str, span: int, clues: Tokens) -> Iterator[Tokens]:
-    """Yield the tokens of every run of `span` lines that has a clue. Most lines have none, and are never split."""
-    present = [clue for clue in clues if clue in text]
-    if clues and not present:
-        return
-    lines = lines_of(text)
-    hits = compress(count(), map(re.compile("|".join(map(re.escape, present))).search, lines))
-    starts = {max(hit - back, 0) for hit in hits for back in range(span)}
-    for window in {"".join(lines[start : start + span]) for start in starts}:
-        yield frozenset(tokens_of(window))
+def _windows(text: str, span: int, clues: Collection[str]) -> Iterator[Tokens]:
+    """Yield the tokens of each distinct run of `span` lines with a clue. Most lines have none, and are never split."""
+    windows = set()
+    for clue in clues or [""]:
+        end = 0
+        while end < len(text) and (hit := text.find(clue, end)) >= 0:
+            start, end = hit + 1, _next_line(text, hit)
+            for _ in range(span):
+                start = stop = text.rfind("\n", 0, max(start - 1, 0)) + 1
+                for _ in range(span):
+                    stop = _next_line(text, stop)
+                windows.add(text[start:stop])
+    return map(_token_set, windows)
+
+
+def _next_line(text: str, position: int) -> int:
+    return text.find("\n", position) + 1 or len(text)
+
+
+@lru_cache(maxsize=1 << 15)  # the fixes of one history look at the same files, of which few lines ever change
+def _token_set(window: str) -> Tokens:
+    return frozenset(tokens_of(window))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from skillctl._core.text import digest
 from skillctl.learn.mine.changes import file_type
@@ -20,6 +21,7 @@ class SplitCounts:
     """Of the files in its receipts."""
 
 
+@lru_cache(maxsize=1 << 14)  # each fix orders much the same files
 def shuffle_key(path: str) -> int:
     """Give a path a stable place in a shuffled order."""
     return int(digest(path)[:12], 16)
