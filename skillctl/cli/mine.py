@@ -77,7 +77,7 @@ def command(
       skillctl mine --take 3f9c2a71 --as http-timeouts --validator "ruff check --select S113 {files}"
     """
     from skillctl._core.repository import open_project
-    from skillctl.learn.mine.fixes import best_fixes, preload_scanner, proven_first
+    from skillctl.learn.mine.fixes import best_fixes, preload_scanner, proven_fixes
     from skillctl.learn.mine.record import RecordOptions
     from skillctl.learn.mine.run import scope_of
 
@@ -99,7 +99,8 @@ def command(
         else:
             mined = read_history(project, scope)
     project = mined.project
-    fixes = best_fixes(project, mined.history, limit, output.progress) if wanted is None else []
+    choose = proven_fixes if prove else best_fixes
+    fixes = choose(project, mined.history, limit, output.progress) if wanted is None else []
     for note in mined.history.scan.notes:
         output.note(note)
 
@@ -107,7 +108,7 @@ def command(
         _take(mined, wanted, request)
     elif auto:
         _take_best(mined, fixes, limit, max_open, dry_run=dry_run)
-    elif best := _list(mined, proven_first(project, fixes, output.progress) if prove else fixes, limit):
+    elif best := _list(mined, fixes, limit):
         valued = [("--since", since), ("--from", source), *(("--path", path) for path in paths)]
         flags = (("--reviews", reviews), ("--agent-logs", agent_logs), ("--no-model", no_model))
         again = [flag for flag, is_set in flags if is_set]

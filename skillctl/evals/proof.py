@@ -9,7 +9,7 @@ from skillctl._core.text import counted, plain
 from skillctl._core.validator import Validation, validate_changes
 from skillctl.evals.commit_replay import conflicts_with_commits
 from skillctl.evals.dry_run import FileChange, dry_run_rules
-from skillctl.evals.scope import tracked_in_scope
+from skillctl.evals.scope import TrackedFiles
 from skillctl.skills.evidence.receipts import REJECTED, CounterExample, Evidence, Receipt
 from skillctl.skills.fix.compare import changed_lines
 from skillctl.skills.fix.engine import Depth
@@ -97,16 +97,17 @@ def prove_on_repository(
 ) -> Proof:
     """Go on from `prove_on_evidence`. The same rules stay, but more of them may turn out unsafe."""
     unsafe = _UnsafeReasons({rule.id: rule.reason for rule in proof.rules if not rule.safe})
-    receipts, paths = [item for item in evidence if isinstance(item, Receipt)], tracked_in_scope(project, name, tree)
-    matches = _matches(project, proof.rules, tree, paths)
+    files = TrackedFiles(project, tree)
+    receipts, paths = [item for item in evidence if isinstance(item, Receipt)], files.in_scope(name)
+    matches = _matches(proof.rules, files, paths)
     remaining = [change for change in matches if not _is_confirmed(change, receipts)]
     validation, fixable = None, {change.path: change.after for change in remaining if not change.problem}
     if validator and fixable:
         validation = validate_changes(project.git, validator, fixable)
         remaining = [change for change in remaining if change.problem or not validation.passed]
     for rule in proof.rules:
-        if files := sum(rule.id in change.rule_ids for change in remaining):
-            unsafe.add([rule.id], f"it also matches in {counted(files, 'tracked file')} that nobody has confirmed")
+        if count := sum(rule.id in change.rule_ids for change in remaining):
+            unsafe.add([rule.id], f"it also matches in {counted(count, 'tracked file')} that nobody has confirmed")
     settled = {change.path for change in matches} - {change.path for change in remaining}
     conflicts = conflicts_with_commits(project.git, proof.rules, receipts, tree, set(paths) - settled)
     # Replaying whole commits is slow, and a rule needs only one reason to be unsafe.
@@ -121,28 +122,27 @@ def prove_on_repository(
     return replace(proof, rules=judged, remaining=remaining, validation=validation)
 
 
-def forecast_on_repository(project: Project, name: str, proof: Proof, evidence: Evidence) -> tuple[bool, list[str]]:
+def forecast_on_repository(files: TrackedFiles, name: str, proof: Proof, evidence: Evidence) -> tuple[bool, list[str]]:
     """Say whether `prove_on_repository` would find every rule safe, and which files would remain.
 
     It takes a fraction of the time, as it works out no suggested edits and no reasons.
     """
-    rules, tree = proof.rules, project.tree
-    receipts, paths = [item for item in evidence if isinstance(item, Receipt)], tracked_in_scope(project, name, tree)
-    matched = {change.path for change in _matches(project, rules, tree, paths, Depth.FIRST_EDITS)}
-    with_receipts = _matches(project, rules, tree, sorted(matched & {receipt.path for receipt in receipts}))
+    rules, paths = proof.rules, files.in_scope(name)
+    receipts = [item for item in evidence if isinstance(item, Receipt)]
+    matched = {change.path for change in _matches(rules, files, paths, Depth.FIRST_EDITS)}
+    with_receipts = _matches(rules, files, sorted(matched & {receipt.path for receipt in receipts}))
     settled = {change.path for change in with_receipts if _is_confirmed(change, receipts)}
-    conflicts = conflicts_with_commits(project.git, rules, receipts, tree, set(paths) - settled)
+    conflicts = conflicts_with_commits(files.project.git, rules, receipts, files.tree, set(paths) - settled)
     return matched == settled and all(rule.safe for rule in rules) and not any(conflicts), sorted(matched - settled)
 
 
 def _matches(
-    project: Project, rules: Sequence[FixRule], tree: Tree, paths: Sequence[str], depth: Depth = Depth.WHOLE
+    rules: Sequence[FixRule], files: TrackedFiles, paths: Sequence[str], depth: Depth = Depth.WHOLE
 ) -> list[FileChange]:
     """Find the tracked files that the rules would edit. An edit that isn't even staged settles nothing."""
-    found = dry_run_rules(rules, tree, paths, depth)
-    if paths and tree is project.tree:
-        unstaged = set(project.git.fields("diff", "--name-only", "--diff-filter=M", "-z")) & set(paths)
-        found += dry_run_rules(rules, project.git.index(), sorted(unstaged - {change.path for change in found}), depth)
+    found = dry_run_rules(rules, files.tree, paths, depth)
+    unstaged = files.unstaged.intersection(paths) - {change.path for change in found}
+    found += dry_run_rules(rules, files.project.git.index(), sorted(unstaged), depth)
     return sorted((change for change in found if change.edits), key=lambda change: change.path)
 
 

@@ -3,9 +3,10 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, cached_property
 
 from rapidfuzz.distance import OSA
 
@@ -21,25 +22,42 @@ _AS_IN_GITIGNORE = "Write it as in .gitignore: from the repository's root, with 
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored")
 
 
+@dataclass(frozen=True)
+class TrackedFiles:
+    """The tracked files of the work tree, or of a commit. They are listed once, however many skills ask."""
+
+    project: Project
+    tree: Tree
+
+    def in_scope(self, name: str) -> list[str]:
+        """List those that the skill may touch."""
+        return _in_scope_of(self.project, name, self._paths)
+
+    @cached_property
+    def unstaged(self) -> set[str]:
+        """Those with edits that the index lacks."""
+        command = ("diff", "--name-only", "--diff-filter=M", "-z")
+        return set(self.project.git.fields(*command) if self.tree is self.project.tree else ())
+
+    @cached_property
+    def _paths(self) -> list[str]:
+        if self.tree is self.project.tree:
+            paths = _regular_files(self.project, sorted(set(self.project.git.fields("ls-files", "-z"))))
+        else:
+            paths = [path for path, kind in self.tree.list().items() if kind is not Kind.LINK]
+        return _handwritten(self.project, paths)
+
+
 def files_in_scope(project: Project, name: str, paths: Sequence[str] = ("",)) -> list[str]:
     """List the regular files at or below `paths` that the skill may touch. Directories honour .gitignore."""
     directories = [path or "." for path in paths if project.tree.is_dir(path)]
     found = {*paths, *(project.git.project_files(*directories) if directories else ())}
-
-    @cache
-    def is_real_dir(directory: str) -> bool:
-        return not directory or (is_real_dir(posixpath.dirname(directory)) and project.tree.is_dir(directory))
-
-    allowed = _allowed(project, name, sorted(found))
-    return [path for path in allowed if project.tree.is_file(path) and is_real_dir(posixpath.dirname(path))]
+    return _regular_files(project, _handwritten(project, _in_scope_of(project, name, sorted(found))))
 
 
 def tracked_in_scope(project: Project, name: str, tree: Tree) -> list[str]:
     """List the tracked files of the work tree, or of a commit, that the skill may touch."""
-    if tree is project.tree:
-        tracked = set(project.git.fields("ls-files", "-z"))
-        return [path for path in files_in_scope(project, name) if path in tracked]
-    return _allowed(project, name, [path for path, kind in tree.list().items() if kind is not Kind.LINK])
+    return TrackedFiles(project, tree).in_scope(name)
 
 
 def check_scopes(project: Project, name: str, *, is_applying: bool) -> None:
@@ -76,27 +94,36 @@ def _slip_in(pattern: str, project: Project, files: Sequence[str]) -> str:
     return f"Did you mean {posixpath.join(directory, close[0])}?" if close and "*" not in path else ""
 
 
-def _allowed(project: Project, name: str, paths: Iterable[str]) -> list[str]:
-    scope = project.settings.section("apply").get(name, {})
+def _in_scope_of(project: Project, name: str, paths: Iterable[str]) -> list[str]:
+    """Keep what the settings allow the skill, apart from its own files."""
+    scope, own = project.settings.section("apply").get(name, {}), f"{project.settings.skill_dir(name)}/"
     is_wanted = path_matcher(scope["paths"], f"apply.{name}") if "paths" in scope else bool
-    is_excepted, is_ours = path_matcher(scope.get("except", []), f"apply.{name}"), _own_files(project, name)
-    paths = [path for path in paths if is_wanted(path) and not is_excepted(path) and not is_ours(path)]
-    marked = _marked_by_attributes(project, paths)
-    return [path for path in paths if not marked.get(path, is_vendored_or_built(path))]
+    is_excepted = path_matcher(scope.get("except", []), f"apply.{name}")
+    return [path for path in paths if is_wanted(path) and not is_excepted(path) and not path.startswith(own)]
 
 
-def _own_files(project: Project, name: str) -> Callable[[str], bool]:
-    """Make a test for evidence and packages, whose examples show the mistake on purpose."""
-    directories = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE, project.settings.skill_dir(name))
+def _handwritten(project: Project, paths: Iterable[str]) -> list[str]:
+    """Leave out what is generated or vendored, and evidence and packages, whose examples show mistakes on purpose."""
+    directories = (layout.RECEIPTS, layout.HOLDOUTS, layout.LIBRARY, *layout.PRIVATE, ".git")
 
     @cache
     def is_ours(directory: str) -> bool:
         is_package = project.tree.is_file(f"{directory}/{META}") and project.tree.is_file(f"{directory}/{WORK}")
-        return bool(directory) and (
-            is_package or directory in (*directories, ".git") or is_ours(posixpath.dirname(directory))
-        )
+        return bool(directory) and (is_package or directory in directories or is_ours(posixpath.dirname(directory)))
 
-    return lambda path: is_ours(posixpath.dirname(path))
+    paths = [path for path in paths if not is_ours(posixpath.dirname(path))]
+    marked = _marked_by_attributes(project, paths)
+    return [path for path in paths if not marked.get(path, is_vendored_or_built(path))]
+
+
+def _regular_files(project: Project, paths: Iterable[str]) -> list[str]:
+    """Keep the work tree's files that are no symlinks, and are reached through none."""
+
+    @cache
+    def is_real_dir(directory: str) -> bool:
+        return not directory or (is_real_dir(posixpath.dirname(directory)) and project.tree.is_dir(directory))
+
+    return [path for path in paths if project.tree.is_file(path) and is_real_dir(posixpath.dirname(path))]
 
 
 def _marked_by_attributes(project: Project, paths: Sequence[str]) -> dict[str, bool]:

@@ -4,6 +4,7 @@ import pytest
 
 from skillctl._core.repository import Project
 from skillctl.evals.proof import as_examples, forecast_on_repository, prove_on_evidence, prove_on_repository
+from skillctl.evals.scope import TrackedFiles
 from skillctl.learn.distill.learner import learn
 from skillctl.skills.evidence.store import load_evidence
 from tests.support import fetcher
@@ -41,7 +42,7 @@ def test_the_forecast_is_what_the_proof_finds(repo, state):
     proof = prove_on_evidence(learn(as_examples(evidence)), evidence)
     whole = prove_on_repository(project, NAME, proof, evidence, project.tree)
     assert [all(rule.safe for rule in whole.rules), [change.path for change in whole.remaining]] == expected
-    assert list(forecast_on_repository(project, NAME, proof, evidence)) == expected
+    assert list(forecast_on_repository(TrackedFiles(project, project.tree), NAME, proof, evidence)) == expected
 
 
 @pytest.mark.parametrize("is_first", [True, False], ids=["the first commit", "a commit that the clone lacks"])
@@ -52,4 +53,4 @@ def test_a_commit_without_a_parent_at_hand_is_no_conflict(repo, is_first):
     project = Project(repo.root)
     evidence = load_evidence(project.tree, NAME)
     proof = prove_on_evidence(learn(as_examples(evidence)), evidence)
-    assert forecast_on_repository(project, NAME, proof, evidence) == (True, [])
+    assert forecast_on_repository(TrackedFiles(project, project.tree), NAME, proof, evidence) == (True, [])

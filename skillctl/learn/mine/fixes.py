@@ -101,16 +101,17 @@ def best_fixes(project: Project, mined: MinedHistory, limit: int, progress: Prog
     ]
 
 
-@frozen_heap()
-def proven_first(project: Project, fixes: Sequence[Fix], progress: Progress) -> list[Fix]:
-    from skillctl.learn.mine.prove import try_fix, try_fixes  # a plain listing never loads the learner
+def proven_fixes(project: Project, mined: MinedHistory, limit: int, progress: Progress) -> list[Fix]:
+    """Put the best fixes through the whole proof, and list the proven ones first."""
+    from skillctl.learn.mine.prove import fix_trials  # a plain listing never loads the learner
 
-    clusters = [fix.cluster for fix in fixes]
     # The commits behind an agent's corrections are in a store that only this process sees.
-    is_history = all(fix.track for fix in fixes)
-    results = try_fixes(project, clusters) if is_history else (try_fix(project, cluster) for cluster in clusters)
-    trials = zip(fixes, progress(results, "Proving", len(fixes)), strict=True)
-    judged = [replace(fix, proven=t.is_proven, safe=t.is_safe, still_needed=t.remaining) for fix, t in trials]
+    shareable = 0 if mined.scan.churn is None else min(limit, len(mined.clusters))
+    with fix_trials(project, shareable) as try_all:
+        fixes = best_fixes(project, mined, limit, progress)
+        with frozen_heap():
+            trials = zip(fixes, progress(try_all([fix.cluster for fix in fixes]), "Proving", len(fixes)), strict=True)
+            judged = [replace(fix, proven=t.is_proven, safe=t.is_safe, still_needed=t.remaining) for fix, t in trials]
     return sorted(judged, key=lambda fix: not fix.proven)
 
 

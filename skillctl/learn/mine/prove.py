@@ -1,7 +1,9 @@
 """Whether a mined fix would end as a proven skill."""
 
-from collections.abc import Iterator, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -10,9 +12,11 @@ from skillctl._core.errors import Refused
 from skillctl._core.process_pool import process_pool, usable_cores
 from skillctl._core.records import dump_json
 from skillctl._core.repository import Project
+from skillctl.checks.screen.run import Profile, screen_text
 from skillctl.evals.file_cases import evaluate_files, suite_gaps
 from skillctl.evals.proof import as_examples, forecast_on_repository, prove_on_evidence
 from skillctl.evals.results import Verdict
+from skillctl.evals.scope import TrackedFiles
 from skillctl.learn.distill.learner import learn
 from skillctl.learn.mine.clusters import Cluster
 from skillctl.learn.mine.record import RecordOptions
@@ -40,11 +44,16 @@ class FixTrial:
     """The tracked files in which its rules still match."""
 
 
-def try_fixes(project: Project, clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
-    """Try fixes of the repository's own history, in order, on several cores where that pays."""
-    workers = min(usable_cores(), _MOST_PROCESSES, len(clusters) // _FIXES_A_WORKER) - 1
+@contextmanager
+def fix_trials(project: Project, expected: int) -> Iterator[Callable[[Sequence[Cluster]], Iterator[FixTrial]]]:
+    """Yield a function that tries fixes of the repository's own history, in order, on several cores where that pays.
+
+    The workers get ready while the caller is still choosing the fixes.
+    """
+    here = partial(_try, TrackedFiles(project, project.tree))
+    workers = min(usable_cores(), _MOST_PROCESSES, expected // _FIXES_A_WORKER) - 1
     if workers < 1:
-        yield from map(partial(try_fix, project), clusters)
+        yield partial(map, here)
         return
     # Workers take fixes from the end, and this process from the start. The fixes wait in a pool of threads, since a
     # pool of processes won't give back those that are next in line.
@@ -53,16 +62,25 @@ def try_fixes(project: Project, clusters: Sequence[Cluster]) -> Iterator[FixTria
         def hand_over(cluster: Cluster) -> FixTrial:
             return pool.submit(_try_in_worker, project.root, cluster).result()
 
-        offers = [waiting.submit(hand_over, cluster) for cluster in reversed(clusters)]
-        for cluster, offer in zip(clusters, reversed(offers), strict=True):
-            yield try_fix(project, cluster) if offer.cancel() else offer.result()
+        def try_all(clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
+            offers = [waiting.submit(hand_over, cluster) for cluster in reversed(clusters)]
+            for cluster, offer in zip(clusters, reversed(offers), strict=True):
+                yield here(cluster) if offer.cancel() else offer.result()
+
+        for _ in range(workers):
+            pool.submit(_warm_up)
+        yield try_all
 
 
 def try_fix(project: Project, cluster: Cluster) -> FixTrial:
     """Take a fix under a new name and distill it, without writing anything."""
+    return _try(TrackedFiles(project, project.tree), cluster)
+
+
+def _try(files: TrackedFiles, cluster: Cluster) -> FixTrial:
     name = name_for(cluster)
     try:
-        items = take(project, cluster, RecordOptions(name, dry_run=True)).items
+        items = take(files.project, cluster, RecordOptions(name, dry_run=True)).items
     except Refused:
         return FixTrial()
     cases = [item for item in items if isinstance(item, FileCase)]
@@ -73,14 +91,21 @@ def try_fix(project: Project, cluster: Cluster) -> FixTrial:
     skill = Skill(name, {}).with_files({**rule_files(proof.rules), MANIFEST: dump_json({"fix": LAUNCHER_COMMAND})})
     if not proof.rules or evaluate_files(skill, cases, evidence).verdict is not Verdict.PROVEN:
         return FixTrial()
-    is_safe, remaining = forecast_on_repository(project, name, proof, evidence)
+    is_safe, remaining = forecast_on_repository(files, name, proof, evidence)
     return FixTrial(True, is_safe, tuple(remaining))
 
 
+def _warm_up() -> None:
+    """Load the secret scanner. Unpickling this function has loaded the learner."""
+    screen_text("nothing yet", "mine", Profile.OUTBOUND)
+    gc.freeze()
+
+
 def _try_in_worker(root: Path, cluster: Cluster) -> FixTrial:
-    return try_fix(_project_at(root), cluster)
+    return _try(_files_at(root), cluster)
 
 
 @cache
-def _project_at(root: Path) -> Project:
-    return Project(root)
+def _files_at(root: Path) -> TrackedFiles:
+    project = Project(root)
+    return TrackedFiles(project, project.tree)
