@@ -8,7 +8,7 @@ from skillctl._core.repository import Project
 from skillctl._core.text import counted, plain
 from skillctl._core.validator import Validation, validate_changes
 from skillctl.evals.commit_replay import conflicts_with_commits
-from skillctl.evals.dry_run import FileChange, dry_run_rules
+from skillctl.evals.dry_run import FileChange, dry_run_rules, fix_files, within_reach
 from skillctl.evals.scope import TrackedFiles
 from skillctl.skills.evidence.receipts import REJECTED, CounterExample, Evidence, Receipt
 from skillctl.skills.fix.compare import changed_lines
@@ -99,7 +99,7 @@ def prove_on_repository(
     unsafe = _UnsafeReasons({rule.id: rule.reason for rule in proof.rules if not rule.safe})
     files = TrackedFiles(project, tree)
     receipts, paths = [item for item in evidence if isinstance(item, Receipt)], files.in_scope(name)
-    matches = _matches(proof.rules, files, paths)
+    matches = _edited(proof.rules, _matches(proof.rules, files, paths))
     remaining = [change for change in matches if not _is_confirmed(change, receipts)]
     validation, fixable = None, {change.path: change.after for change in remaining if not change.problem}
     if validator and fixable:
@@ -108,6 +108,8 @@ def prove_on_repository(
     for rule in proof.rules:
         if count := sum(rule.id in change.rule_ids for change in remaining):
             unsafe.add([rule.id], f"it also matches in {counted(count, 'tracked file')} that nobody has confirmed")
+        if reason := unsearched(rule, files.absent(name)):
+            unsafe.add([rule.id], reason)
     settled = {change.path for change in matches} - {change.path for change in remaining}
     conflicts = conflicts_with_commits(project.git, proof.rules, receipts, tree, set(paths) - settled)
     # Replaying whole commits is slow, and a rule needs only one reason to be unsafe.
@@ -129,21 +131,37 @@ def forecast_on_repository(files: TrackedFiles, name: str, proof: Proof, evidenc
     """
     rules, paths = proof.rules, files.in_scope(name)
     receipts = [item for item in evidence if isinstance(item, Receipt)]
-    matched = {change.path for change in _matches(rules, files, paths, Depth.FIRST_EDITS)}
-    with_receipts = _matches(rules, files, sorted(matched & {receipt.path for receipt in receipts}))
+    matches, recorded = _matches(rules, files, paths), {receipt.path for receipt in receipts}
+    with_receipts = _edited(rules, [change for change in matches if change.path in recorded])
     settled = {change.path for change in with_receipts if _is_confirmed(change, receipts)}
-    conflicts = conflicts_with_commits(files.project.git, rules, receipts, files.tree, set(paths) - settled)
-    return matched == settled and all(rule.safe for rule in rules) and not any(conflicts), sorted(matched - settled)
+    remaining = [change.path for change in matches if change.path not in settled]
+    if remaining or not all(rule.safe and not unsearched(rule, files.absent(name)) for rule in rules):
+        return False, remaining
+    return not any(conflicts_with_commits(files.project.git, rules, receipts, files.tree, set(paths) - settled)), []
 
 
-def _matches(
-    rules: Sequence[FixRule], files: TrackedFiles, paths: Sequence[str], depth: Depth = Depth.WHOLE
-) -> list[FileChange]:
-    """Find the tracked files that the rules would edit. An edit that isn't even staged settles nothing."""
-    found = dry_run_rules(rules, files.tree, paths, depth)
+def unsearched(rule: FixRule, absent: Sequence[str]) -> str:
+    """Say why a rule is unsafe, if one of the tracked files that are absent could hold a match."""
+    path = next(within_reach([rule], absent), None)
+    return f"it may match in {path}, which is tracked but can't be read in this checkout" if path else ""
+
+
+def _matches(rules: Sequence[FixRule], files: TrackedFiles, paths: Sequence[str]) -> list[FileChange]:
+    """Find the tracked files in which a rule matches. An edit that isn't even staged settles nothing."""
+    found = [change for change in dry_run_rules(rules, files.tree, paths, Depth.FIRST_EDITS) if change.edits]
     unstaged = files.unstaged.intersection(paths) - {change.path for change in found}
-    found += dry_run_rules(rules, files.project.git.index(), sorted(unstaged), depth)
+    found += dry_run_rules(rules, files.project.git.index(), sorted(unstaged), Depth.FIRST_EDITS)
     return sorted((change for change in found if change.edits), key=lambda change: change.path)
+
+
+def _edited(rules: Sequence[FixRule], matches: Sequence[FileChange]) -> list[FileChange]:
+    """Work out the edits of files that match. A rule's match stays listed where the engine never got to it."""
+    whole = {change.path: change for change in fix_files(rules, {match.path: match.before for match in matches})}
+    pairs = ((match, whole.get(match.path, match)) for match in matches)
+    return [
+        replace(change, edits=(*change.edits, *(edit for edit in match.edits if edit.rule.id not in change.rule_ids)))
+        for match, change in pairs
+    ]
 
 
 def describe_mis_edit(wrong: Replay, examples: Sequence[Example]) -> str:

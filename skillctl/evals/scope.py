@@ -31,21 +31,33 @@ class TrackedFiles:
 
     def in_scope(self, name: str) -> list[str]:
         """List those that the skill may touch."""
-        return _in_scope_of(self.project, name, self._paths)
+        return _in_scope_of(self.project, name, self._present)
+
+    def absent(self, name: str) -> list[str]:
+        """List those that it may touch in another checkout, but that this one lacks or can't read."""
+        return _in_scope_of(self.project, name, sorted({*self._paths} - {*self._present}))
 
     @cached_property
     def unstaged(self) -> set[str]:
         """Those with edits that the index lacks."""
         command = ("diff", "--name-only", "--diff-filter=M", "-z")
-        return set(self.project.git.fields(*command) if self.tree is self.project.tree else ())
+        return set(self.project.git.fields(*command) if self._is_work_tree else ())
+
+    @property
+    def _is_work_tree(self) -> bool:
+        return self.tree is self.project.tree
 
     @cached_property
     def _paths(self) -> list[str]:
-        if self.tree is self.project.tree:
-            paths = _regular_files(self.project, sorted(set(self.project.git.fields("ls-files", "-z"))))
-        else:
-            paths = [path for path, kind in self.tree.list().items() if kind is not Kind.LINK]
-        return _handwritten(self.project, paths)
+        listing = (self.project.git.index() if self._is_work_tree else self.tree).list()
+        return _handwritten(self.project, (path for path, kind in listing.items() if kind is not Kind.LINK))
+
+    @cached_property
+    def _present(self) -> list[str]:
+        if not self._is_work_tree:
+            return self._paths
+        root = self.project.root
+        return [path for path in _regular_files(self.project, self._paths) if os.access(f"{root}/{path}", os.R_OK)]
 
 
 def files_in_scope(project: Project, name: str, paths: Sequence[str] = ("",)) -> list[str]:

@@ -58,7 +58,7 @@ class Depth(Enum):
     UNCHECKED = auto()
     """Make the edits, but don't look for syntax errors and broken imports in the result."""
     FIRST_EDITS = auto()
-    """Only tell whether there are edits. They are given up at once."""
+    """Make no edit, and only find where each rule, if it ran alone, would first try one."""
 
 
 def fix_texts(
@@ -110,6 +110,9 @@ class _Draft:
         """Make one pass. Returns whether another is needed."""
         start = self.text
         rules = [rule for rule in rules if self.path not in rule.spared]
+        if self.depth is Depth.FIRST_EDITS:
+            self.edits += filter(None, (self._first_edit(rule, matches) for rule in rules))
+            return False
         try:
             self._apply_matches(rules, matches)
             self._apply_text_rules(rules)
@@ -122,12 +125,24 @@ class _Draft:
         return self.text != start and not self.problem
 
     def result(self) -> Result:
-        if problem := self.problem or self.damage:
+        if (problem := self.problem or self.damage) or self.depth is Depth.FIRST_EDITS:
             return Result(self.original, tuple(self.edits), problem)
         if self.text == self.before:
             return Result(self.original)
         text = self.text.translate(_UNESCAPED_BYTES) if self.has_bytes else self.text
         return Result(_with_line_endings_of(self.original, text), tuple(self.edits))
+
+    def _first_edit(self, rule: FixRule, matches: Sequence[SyntaxMatch]) -> Edit | None:
+        """Find a rule's first edit. One that it fails to work out, or to find in time, is an empty edit at the top."""
+        try:
+            if isinstance(rule.source, TextRule):
+                with time_limit() as meter:
+                    return next(text_edits(rule, rule.source, TextDocument(self.path, self.text, meter)), None)
+            own = (match for match in matches if match.rule == rule.source and not match.is_unparsed)
+            edits = (syntax_edit(rule, match, parse(match.rule.language, self.text), self.path) for match in own)
+            return next(filter(None, edits), None)
+        except CannotFix:
+            return Edit(rule, (0, 0), 1, "", "")
 
     def _apply_matches(self, rules: Sequence[FixRule], matches: Sequence[SyntaxMatch]) -> None:
         ranks = {rule.source: rank for rank, rule in enumerate(rules)}
@@ -159,8 +174,6 @@ class _Draft:
     def _splice(self, edits: Sequence[Edit]) -> list[int]:
         """Make edits that are in order and don't overlap. Returns where each starts in the new text."""
         self.edits += edits
-        if edits and self.depth is Depth.FIRST_EDITS:
-            raise CannotFix("it was only searched")
         pieces, starts, position, length = [], [], 0, 0
         for edit in edits:
             self._check(edit)
