@@ -25,7 +25,7 @@ _ALLOWANCE = 0.45  # of the budget, times the confidence, for a skill that is no
 _SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as the best to get more
 _WORTH_ADDING = 0.04  # of the first anchor's score
 _OPTIONAL = 0.85  # of the budget, beyond which only what the surest skills need is added
-_LONGEST_INTRODUCTION = 200  # tokens
+_SHORT_INTRODUCTION, _LONGEST_INTRODUCTION = 200, 400  # tokens
 _LEAST_TRIED = 64
 _SMALL_SECTION = 30  # tokens
 _COVERED_DISCOUNT = 0.8  # what is left of a term's weight once a chosen section has it
@@ -116,7 +116,7 @@ def select_sections(
             _add_supporting(plan, skill, _conditions)
     # The ranking's second choice is often the right one, so the agent gets to know of it before the budget is spent.
     others = [plan.admit(one) for one in waiting if confidence[one.skill.directory] < 1]
-    for skill in others:
+    for skill in (skill for skill, excerpt in enumerate(plan.excerpts) if not excerpt.chosen):
         _introduce(plan, skill)
     for skill in surest:
         _add_procedures(plan, skill)
@@ -150,11 +150,13 @@ def _add_all(plan: _Plan, skill: int) -> bool:
 
 
 def _introduce(plan: _Plan, skill: int) -> None:
-    """Add the first short section that says what a skill is for."""
-    for section in plan.excerpts[skill].graph.sections:
-        is_about_it = section.role in ("intent", "trigger") and is_content(section)
-        if is_about_it and plan.size(skill, plan.unit(skill, [section])) <= _LONGEST_INTRODUCTION:
-            plan.add(skill, [section])
+    """Add a section that says what a skill is for: the first short one, or else the shortest, or its frontmatter."""
+    sections = plan.excerpts[skill].graph.sections
+    about = [one for one in sections if one.is_frontmatter or (one.role in ("intent", "trigger") and is_content(one))]
+    sizes = {one.index: plan.size(skill, plan.unit(skill, [one])) for one in about[: plan.most_tried]}
+    short = [index for index, size in sizes.items() if size <= _SHORT_INTRODUCTION and is_content(sections[index])]
+    for index in (*short[:1], *sorted(sizes, key=sizes.__getitem__)[:1]):
+        if sizes[index] <= _LONGEST_INTRODUCTION and plan.add(skill, [sections[index]]):
             return
 
 
