@@ -16,7 +16,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from skillctl.setup.hooks.common_words import COMMON_WORDS
+from skillctl.library.search.vocabulary import VOCABULARY
 from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.text.syntax import TextRule
 from tests.adopted import skill_files
@@ -39,7 +39,8 @@ EDITS = {
 
 def make_repository(root: Path) -> Repo:
     root.mkdir()
-    repo, words, draw = Repo(root), COMMON_WORDS.read_text(encoding="utf-8").split(), random.Random(0).choices
+    repo, draw = Repo(root), random.Random(0).choices
+    words = list(filter(str.isalpha, VOCABULARY.read_text(encoding="utf-8").split()))
     repo.git("init", "--quiet", "--initial-branch=main")
     repo.git("config", "user.name", "benchmark")
     repo.git("config", "user.email", "benchmark@example.com")

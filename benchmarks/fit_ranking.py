@@ -27,11 +27,12 @@ from benchmarks.prompt_hook import TEMPLATED
 from skillctl.library.analysis import summarise
 from skillctl.library.library import Library
 from skillctl.library.search.index import Index
-from skillctl.library.search.query import INFORMATION, RARE_WORD, parse_query
+from skillctl.library.search.query import parse_query
 from skillctl.library.search.ranking import rank
 from skillctl.library.search.reading import Reading, skill_terms
 from skillctl.library.search.relevance import JUDGED, signs_of_fit
 from skillctl.library.search.terms import terms
+from skillctl.library.search.vocabulary import RARE_WORD, VOCABULARY
 from skillctl.library.store import Store
 
 FOREIGN_ANSWERED = 0.08
@@ -56,18 +57,19 @@ class Examples:
 
 
 def write_words(corpus: Path) -> None:
-    """Write each stem's rarity, times how often the skills that use it put it in their name or description."""
+    """Write each stem's share of skills, and its rarity times how often they put it in their name or description."""
     files = (file for file in corpus.glob("*/*/SKILL.md") if file.parts[-3] != TEMPLATED)
     skills = [summarise(file.parent.name, file.read_bytes()) for file in files]
     used = Counter(term for skill in skills for term in set(terms(skill.text)) if term.isalpha())
     described = Counter(term for skill in skills for term in set(terms(f"{skill.name} {skill.description}")))
-    by_value = defaultdict(list)
+    by_usage = defaultdict(list)
     for term, count in sorted(used.items()):
         value = math.log(len(skills) / (count + 2)) * ((described[term] + 0.5) / (count + 2)) ** 0.25
-        if count >= FEWEST_USES and value < RARE_WORD:
-            by_value[max(round(4 * value), 1) / 4].append(term)
-    lines = (f"{value} {' '.join(by_value[value])}\n" for value in sorted(by_value))
-    INFORMATION.write_text("".join(lines), encoding="utf-8")
+        share = 2 ** (round(2 * math.log2(count / len(skills))) / 2)  # in steps, so that many stems share a line
+        if count >= FEWEST_USES:
+            by_usage[share, min(max(round(4 * value), 1) / 4, RARE_WORD.information)].append(term)
+    lines = (f"{share:.2g} {value} {' '.join(stems)}\n" for (share, value), stems in sorted(by_usage.items()))
+    VOCABULARY.write_text("".join(lines), encoding="utf-8")
 
 
 def libraries(args: argparse.Namespace, scratch: str) -> Iterator[tuple[Path, float, dict[str, Prompts]]]:
@@ -127,7 +129,9 @@ def main() -> None:
     parser.add_argument("checkouts", type=Path)
     parser.add_argument("skills", type=Path)
     parser.add_argument("tasks", type=Path, nargs="+")
-    parser.add_argument("--write-words", action="store_true", help="first rebuild the table of what each word says")
+    parser.add_argument(
+        "--write-words", action="store_true", help="first rebuild the vocabulary"
+    )
     args = parser.parse_args()
     if args.write_words:
         write_words(args.skills)

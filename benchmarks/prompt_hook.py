@@ -1,6 +1,6 @@
 """Measure how often the prompt hook names the right skill, and how often it speaks when it shouldn't.
 
-    python -m benchmarks.prompt_hook SKILLS [--tuning] [--write-words]
+    python -m benchmarks.prompt_hook SKILLS [--tuning]
 
 SKILLS is a corpus, laid out as SOURCE/NAME/SKILL.md. Each source is a library. Short prompts and long tasks are put to
 the library that has their skill; unrelated prompts to every library; long tasks also to libraries of another field.
@@ -8,16 +8,14 @@ the library that has their skill; unrelated prompts to every library; long tasks
 
 import argparse
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
 import yaml
 
 from benchmarks.intervals import rate
-from skillctl.library.search.terms import terms
 from skillctl.setup.hooks import fit
 from skillctl.setup.hooks.adopted import AdoptedSkill
-from skillctl.setup.hooks.common_words import COMMON_WORDS
 from skillctl.skills.agent_index import offered_description
 
 HERE = Path(__file__).parent
@@ -25,25 +23,12 @@ TEMPLATED = "composiohq-awesome-claude-skills"
 NARROW = ("anthropics-skills", "openai-skills", "googleworkspace-cli", "k-dense-ai-claude-scientific-skills")
 
 
-def write_words(files: list[Path]) -> None:
-    """Write the table of how common each word is in skills."""
-    counts = Counter(term for file in files for term in set(terms(file.read_text(encoding="utf-8"))) if term.isalpha())
-    by_percent = defaultdict(list)
-    for term, count in sorted(counts.items()):
-        by_percent[100 * count // len(files)].append(term)
-    lines = (f"{percent} {' '.join(by_percent[percent])}\n" for percent in sorted(by_percent) if percent > 2)
-    COMMON_WORDS.write_text("".join(lines), encoding="utf-8")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("skills", type=Path)
     parser.add_argument("--tuning", action="store_true", help="use the tuning half, and show its mistakes")
-    parser.add_argument("--write-words", action="store_true", help="first rebuild the hook's table of common words")
     arguments = parser.parse_args()
     files = [file for file in sorted(arguments.skills.glob("*/*/SKILL.md")) if file.parts[-3] != TEMPLATED]
-    if arguments.write_words:
-        write_words(files)
     libraries = defaultdict(list)
     for file in files:
         source, name = file.parts[-3:-1]

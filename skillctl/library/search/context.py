@@ -97,7 +97,7 @@ def build_context(
     excerpts = select_sections(chosen, query, budget, floor, method)
     text = "".join(render(excerpts, macros=method.macros))
     tokens = count_tokens(text)
-    if tokens > max(budget, _LONGEST_FALLBACK):
+    if method.sections and tokens > max(budget, _LONGEST_FALLBACK):
         text, excerpts = _TOO_LONG.format(path=excerpts[0].path, tokens=tokens, budget=budget), []
     elif tokens > budget:
         text = _EXCEEDED.format(budget=budget) + text

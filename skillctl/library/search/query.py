@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
@@ -10,11 +11,7 @@ from pathlib import Path
 
 from skillctl.library.search.index import BODY, REFERENCES, SUMMARY, Index
 from skillctl.library.search.terms import terms
-
-INFORMATION = Path(__file__).with_name("information.txt")
-"""On each line, a number and the stems that say so much about a task's subject, going by public skills."""
-RARE_WORD = 4.0
-"""The information of any other stem."""
+from skillctl.library.search.vocabulary import usage_of
 
 _LONGEST_TASK = 20_000
 _MOST_TERMS = 32
@@ -22,6 +19,8 @@ _CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 _IN_CODE = 0.3
 """What a word counts that stands only in pasted code, which shows the material and not the task."""
 _SYNONYM = 0.5
+_FROM_ANY_FIELD = 0.2
+"""The share of a task's words that are not its field's, so that no unknown word counts for too much."""
 _GOAL_END = re.compile(r"\n|[.!?;](?=\s)|[。！？；]|\b(?:and then|then|after that|afterwards|finally)\b", re.IGNORECASE)
 _MAIN_GOAL = 0.3  # of the task's weight
 # The stemmer keeps the "s" of a word that has no vowel, such as "PDFs" or "VMs".
@@ -38,6 +37,8 @@ class WeightedQuery:
     """Boost times rarity in this library."""
     information: dict[tuple[str, ...], float]
     """For each of the task's words, with its synonyms, how much it says among skills at large."""
+    familiarity: float
+    """How much more this library's skills use the task's words than skills at large, as a mean log ratio."""
     acronyms: frozenset[str]
     """Terms such as "PDF" or a file's extension, which unlike ordinary words seldom match by chance."""
     phrases: frozenset[tuple[str, str]]
@@ -56,13 +57,15 @@ def parse_query(task: str, index: Index) -> WeightedQuery:
     every = {term: boosts[term] * rarity(index, found) for term, found in known.items()}
     weights = {term: every[term] for term in sorted(every, key=every.__getitem__, reverse=True)[:_MOST_TERMS]}
     information = {
-        (term, *_synonyms().get(term, ())): _information().get(term, RARE_WORD) * (1 if term in prose else _IN_CODE)
+        (term, *_synonyms().get(term, ())): usage_of(term).information * (1 if term in prose else _IN_CODE)
         for term in counts
         if term.isalpha() or (term in known and not term[0].isdigit())  # a quantity or an unknown id is no subject
     }
     acronyms = _as_indexed(" ".join(_ACRONYM.findall(text.lower() if text.isupper() else text)), index)
     boosts = {term: boosts[term] for term in weights}
-    return WeightedQuery(text, boosts, weights, information, frozenset(acronyms), frozenset(pairwise(words)))
+    familiarity = _familiarity(information, index)
+    phrases = frozenset(pairwise(words))
+    return WeightedQuery(text, boosts, weights, information, familiarity, frozenset(acronyms), phrases)
 
 
 def main_goals(query: WeightedQuery) -> list[str]:
@@ -94,6 +97,15 @@ def topicality(index: Index, term: str, found: int) -> float:
     return float(((index.frequency(SUMMARY, term) + 0.5) / (found + 2)) ** 0.25)
 
 
+def _familiarity(information: Mapping[tuple[str, ...], float], index: Index) -> float:
+    def log_ratio(term: str) -> float:
+        ratio = _frequency(index, term) / (index.size or 1) / usage_of(term).share
+        return math.log(_FROM_ANY_FIELD + (1 - _FROM_ANY_FIELD) * ratio)
+
+    total = sum(information.values()) or 1
+    return sum(value * max(map(log_ratio, group)) for group, value in information.items()) / total
+
+
 def _as_indexed(text: str, index: Index) -> list[str]:
     return [_known_number(term, index) if _NO_VOWEL.fullmatch(term) else term for term in terms(text)]
 
@@ -107,12 +119,6 @@ def _known_number(term: str, index: Index) -> str:
 def _frequency(index: Index, term: str) -> int:
     """Count the skills that have a term: in their text, or else in their name or in a file that they reference."""
     return index.frequency(BODY, term) or index.frequency(SUMMARY, term) or index.frequency(REFERENCES, term)
-
-
-@cache
-def _information() -> dict[str, float]:
-    lines = map(str.split, INFORMATION.read_text(encoding="utf-8").splitlines())
-    return {term: float(value) for value, *stems in lines for term in stems}
 
 
 @cache

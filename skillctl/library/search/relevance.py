@@ -5,19 +5,20 @@ from collections.abc import Callable, Sequence
 
 from skillctl.library.search.description import purpose
 from skillctl.library.search.index import Index
-from skillctl.library.search.query import RARE_WORD, WeightedQuery, main_goals, parse_query
+from skillctl.library.search.query import WeightedQuery, main_goals, parse_query
 from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, matches_in
 from skillctl.library.search.reading import Reading, skill_terms
 from skillctl.library.search.terms import terms
+from skillctl.library.search.vocabulary import RARE_WORD
 from skillctl.skills.sections.graph import build_graph
 
 # A logistic regression, from benchmarks/fit_ranking.py.
-_BIAS, _WEIGHTS = -6.4, (2.21, 2.22, 3.76, 0.75, 5.54, 1.0, -1.46)
+_BIAS, _WEIGHTS = -6.1, (1.71, 2.5, 3.55, 0.71, 4.63, 0.97, -1.32, 2.93)
 _FEWEST_FITTED, _MOST_FITTED = 20, 2000  # skills
 _SLOW_SATURATION = 5  # BM25's k1: a skill's subject comes up again and again, and a chance word once or twice
 _MUCH_OF_A_NAME = 0.3
 _MOST_OF_A_TASK = 0.75
-_TELLING = 1.5 * RARE_WORD
+_TELLING = 1.5 * RARE_WORD.information
 
 JUDGED = 3
 _MOST_SKILLS = 5
@@ -31,19 +32,21 @@ Read = Callable[[SearchHit], Reading]
 
 
 def signs_of_fit(reading: Reading, query: WeightedQuery, library_size: int) -> tuple[float, ...]:
-    """Return the ranking's evidence, how much of the task a skill describes and dwells on, and what chance gives.
+    """Return the ranking's evidence, and what speaks for or against any skill being wanted.
 
-    Words count by what they say in skills at large, since a small library can't tell what is rare.
+    That is how much of the task the skill describes and dwells on, what chance gives, and whether the task is of the
+    library's field.
     """
     summary = set(terms(f"{reading.skill.name} {purpose(reading.skill.description)}"))
     wanted = {term: None for group in query.information for term in group}
     text = matches_in(skill_terms(reading.skill, reading.root).own, wanted, TYPICAL_SKILL_TERMS, _SLOW_SATURATION)
     described = sum(value for group, value in query.information.items() if not summary.isdisjoint(group))
     dwelt = sum(value * max(text.get(term, 0) for term in group) for group, value in query.information.items())
-    # The best of a larger library shares more with any task.
+    # The best of a larger library shares more with any task, and such a library has less of a field.
     chance = math.log(min(max(library_size, _FEWEST_FITTED), _MOST_FITTED))
     total = sum(query.information.values()) or 1
-    return *reading.hit.evidence, described / total, dwelt / math.sqrt(total), chance / math.sqrt(total)
+    scale = math.sqrt(total)
+    return *reading.hit.evidence, described / total, dwelt / scale, chance / scale, query.familiarity / chance
 
 
 def fits(reading: Reading, query: WeightedQuery, library_size: int) -> bool:

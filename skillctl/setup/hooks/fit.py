@@ -6,13 +6,14 @@ from collections.abc import Sequence
 
 from skillctl.library.search.description import purpose
 from skillctl.library.search.terms import terms
+from skillctl.library.search.vocabulary import usage_of
 from skillctl.setup.hooks.adopted import AdoptedSkill
-from skillctl.setup.hooks.common_words import share_of_skills
 
 _LONGEST_PROMPT = 20_000
 _MOST_SKILLS = 3
 _IN_NAME = 2
 _NEEDED = 2
+_RAREST = 0.02  # of skills; one odd word must not be enough
 _NEAR_THE_BEST = 0.7
 
 
@@ -34,4 +35,4 @@ def fitting_skills(prompt: str, skills: Sequence[AdoptedSkill]) -> list[AdoptedS
 
 
 def _weight(term: str, share_of_library: float) -> float:
-    return -math.log(max(share_of_skills(term), share_of_library))
+    return -math.log(max(usage_of(term).share, share_of_library, _RAREST))
