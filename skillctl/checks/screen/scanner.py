@@ -35,6 +35,13 @@ def scan(text: str) -> Iterator[ScreenMatch]:
         yield ScreenMatch(SECRET, position, position + _characters(data[start:end]), f"a secret ({kind})")
 
 
+def preload() -> None:
+    """Load the scanner now, where there is time to spare, and not for the first text that the prefilter lets by."""
+    with _lock:
+        _prefilter()
+        _scanner()
+
+
 def build_prefilter_cache() -> None:
     """Compile and cache the Hyperscan prefilter.
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import PurePosixPath
 
 from skillctl._core import layout
@@ -32,6 +32,7 @@ class ExistingEvidence:
     sides: SplitCounts
 
 
+@lru_cache(maxsize=128)  # each step of recording asks about the same files
 def content_key(content: str) -> str:
     """Hash an input. As in a proof, files that differ only in white space are one input."""
     return digest(" ".join(plain(content).split()))

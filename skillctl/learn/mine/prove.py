@@ -12,7 +12,7 @@ from skillctl._core.errors import Refused
 from skillctl._core.process_pool import process_pool, usable_cores
 from skillctl._core.records import dump_json
 from skillctl._core.repository import Project
-from skillctl.checks.screen.run import Profile, screen_text
+from skillctl.checks.screen import scanner
 from skillctl.evals.file_cases import evaluate_files, suite_gaps
 from skillctl.evals.proof import as_examples, forecast_on_repository, prove_on_evidence
 from skillctl.evals.results import Verdict
@@ -97,7 +97,7 @@ def _try(files: TrackedFiles, cluster: Cluster) -> FixTrial:
 
 def _warm_up() -> None:
     """Load the secret scanner. Unpickling this function has loaded the learner."""
-    screen_text("nothing yet", "mine", Profile.OUTBOUND)
+    scanner.preload()
     gc.freeze()
 
 

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -207,7 +208,8 @@ class SourceFile(ABC):
     def is_blank(self, span: Span) -> bool:
         """Say whether a span holds no code."""
         start, end = span
-        for comment in self.tree.comments:
+        comments = self.tree.comments
+        for comment in comments[bisect_left(comments, (start,)) : bisect_left(comments, (end,))]:
             if contains((start, end), comment) and not self.text[start : comment[0]].strip("; \t\r\n"):
                 start = comment[1]
         return not self.text[start:end].strip("; \t\r\n")
