@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from skillctl.skills.fix.languages import language_of
+from skillctl.skills.fix.prefilter import clue_to
 from skillctl.skills.fix.rule import FixRule
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 from skillctl.skills.fix.text.syntax import parse
@@ -15,7 +16,7 @@ Needs = tuple[str, Sequence[Sequence[str]]]
 def needs_of(rule: FixRule) -> Needs:
     """Work out what any file holds that the rule edits."""
     if isinstance(rule.source, SyntaxRule):
-        return rule.source.language, [sorted(options) for options in rule.source.literals]
+        return rule.source.language, [sorted(map(clue_to, options)) for options in rule.source.literals]
     literals = (part for part in parse(rule.source.match) if isinstance(part, str))
     return "", [[word] for literal in literals for word in re.findall(r"\S+", literal)]
 

@@ -64,7 +64,7 @@ class SyntaxRule:
     @cached_property
     def literals(self) -> Literals:
         """What every file with a match holds."""
-        return required_literals(self.config["rule"], self.language)
+        return required_literals(self.config["rule"], self.language, self.config.get("constraints"))
 
 
 def load_syntax_rules(data: bytes, path: str) -> tuple[SyntaxRule, ...]:
