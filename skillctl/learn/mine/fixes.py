@@ -110,7 +110,10 @@ def proven_fixes(project: Project, mined: MinedHistory, limit: int, progress: Pr
     with fix_trials(project, shareable) as try_all:
         fixes = best_fixes(project, mined, limit, progress)
         with frozen_heap():
-            trials = zip(fixes, progress(try_all([fix.cluster for fix in fixes]), "Proving", len(fixes)), strict=True)
+            results = try_all([fix.cluster for fix in fixes])
+            for fix in fixes:
+                _ = fix.relapses  # the listing will ask, and for now the other cores have work
+            trials = zip(fixes, progress(results, "Proving", len(fixes)), strict=True)
             judged = [replace(fix, proven=t.is_proven, safe=t.is_safe, still_needed=t.remaining) for fix, t in trials]
     return sorted(judged, key=lambda fix: not fix.proven)
 

@@ -64,11 +64,11 @@ def fix_trials(project: Project, expected: int) -> Iterator[Callable[[Sequence[C
 
         def try_all(clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
             offers = [waiting.submit(hand_over, cluster) for cluster in reversed(clusters)]
-            for cluster, offer in zip(clusters, reversed(offers), strict=True):
-                yield here(cluster) if offer.cancel() else offer.result()
+            pairs = zip(clusters, reversed(offers), strict=True)
+            return (here(cluster) if offer.cancel() else offer.result() for cluster, offer in pairs)
 
         for _ in range(workers):
-            pool.submit(_warm_up)
+            pool.submit(_warm_up, project.root)
         yield try_all
 
 
@@ -95,8 +95,9 @@ def _try(files: TrackedFiles, cluster: Cluster) -> FixTrial:
     return FixTrial(True, is_safe, tuple(remaining))
 
 
-def _warm_up() -> None:
-    """Load the secret scanner. Unpickling this function has loaded the learner."""
+def _warm_up(root: Path) -> None:
+    """Do what any first fix would have to. Unpickling this function has loaded the learner."""
+    _files_at(root).in_scope("any-new-skill")
     scanner.preload()
     gc.freeze()
 
