@@ -17,12 +17,6 @@ from skillctl.skills.tokens import count_tokens
 
 DEFAULT_BUDGET = 2300
 NOTHING = "No skill in the library is relevant to this task.\n"
-_LONGEST_FALLBACK = 10_000  # tokens. The specification advises 5,000 for a whole skill.
-_EXCEEDED = (
-    "[The budget of {budget} tokens was exceeded: no operation fits it together with its preconditions, "
-    "prohibitions and verifier, so this is the whole skill.]\n"
-)
-_TOO_LONG = "[Read {path} for this task. It has {tokens} tokens, and no part that stands alone fits in {budget}.]\n"
 
 
 @dataclass(frozen=True)
@@ -96,11 +90,11 @@ def build_context(
     floor = partial(feedback.floor, kind=kind)
     excerpts = select_sections(chosen, query, budget, floor, method)
     text = "".join(render(excerpts, macros=method.macros))
-    tokens = count_tokens(text)
-    if method.sections and tokens > max(budget, _LONGEST_FALLBACK):
-        text, excerpts = _TOO_LONG.format(path=excerpts[0].path, tokens=tokens, budget=budget), []
-    elif tokens > budget:
-        text = _EXCEEDED.format(budget=budget) + text
+    if count_tokens(text) > budget and not excerpts[0].must_be_read:
+        text = (
+            f"[The budget of {budget} tokens was exceeded: no operation fits it together with its preconditions, "
+            f"prohibitions and verifier, so this is the whole skill.]\n{text}"
+        )
     tokens, ranking = count_tokens(text), tuple(hit.directory for hit in hits)
     cited = _cited(excerpts), _served(excerpts), _references(excerpts)
     return Context(text, tokens, budget, tokens > budget, kind, ranking, *cited)

@@ -14,6 +14,7 @@ from skillctl.skills.sections.graph import SectionGraph
 from skillctl.skills.sections.section import Section
 
 _SHORTEST_WORTH_A_REFERENCE = 120  # characters
+_READ_IT = "[read this file before you act: what the task needs of it doesn't fit the budget]"
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,12 @@ class SectionExcerpt:
     """Sections of the files that it references, word for word."""
     pointers: tuple[Section, ...] = ()
     """Such sections that are only named."""
+    must_be_read: bool = False
+    """Whether neither the whole skill nor the operation that the task needs could be given."""
 
     @property
-    def path(self) -> str:
-        return f"{self.skill.directory}/{sources.SKILL_MD}".removeprefix("./")
+    def is_shown(self) -> bool:
+        return bool(self.chosen) or self.must_be_read
 
     @property
     def sections(self) -> list[Section]:
@@ -70,17 +73,17 @@ def empty_excerpt(reading: Reading) -> SectionExcerpt:
 def render(excerpts: Sequence[SectionExcerpt], *, macros: bool = True) -> list[str]:
     """Render one text for each excerpt. What an earlier one has given word for word, a later one only points to."""
     given: dict[str, str] = {}
-    first = next((excerpt for excerpt in excerpts if excerpt.chosen), None)
+    first = next((excerpt for excerpt in excerpts if excerpt.is_shown), None)
     return [
-        _render(excerpt, given, macros=macros, is_first=excerpt is first) if excerpt.chosen else ""
+        _render(excerpt, given, macros=macros, is_first=excerpt is first) if excerpt.is_shown else ""
         for excerpt in excerpts
     ]
 
 
 def _render(excerpt: SectionExcerpt, given: dict[str, str], *, macros: bool, is_first: bool) -> str:
-    path = excerpt.path
+    path = f"{excerpt.skill.directory}/{sources.SKILL_MD}".removeprefix("./")
     shared = {index for use in excerpt.uses for index in use.sections} if macros else set()
-    parts = [f"=== {path}"]
+    parts = [f"=== {path}", *[_READ_IT] * excerpt.must_be_read]
     run: list[Section] = []
     for section in excerpt.sections:
         text = section.text.strip()

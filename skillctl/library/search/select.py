@@ -26,6 +26,7 @@ _SHARPNESS = 8  # beyond its first operation, a skill must be nearly as sure as 
 _WORTH_ADDING = 0.04  # of the first anchor's score
 _OPTIONAL = 0.85  # of the budget, beyond which only what the surest skills need is added
 _SHORT_INTRODUCTION, _LONGEST_INTRODUCTION = 200, 400  # tokens
+_LONGEST_FALLBACK = 10_000  # tokens; the specification advises 5,000 for a whole skill
 _LEAST_TRIED = 64
 _SMALL_SECTION = 30  # tokens
 _COVERED_DISCOUNT = 0.8  # what is left of a term's weight once a chosen section has it
@@ -97,14 +98,17 @@ def select_sections(
 ) -> list[SectionExcerpt]:
     """Select the sections for a task.
 
-    `skills` come with their confidence, surest first. Only the fallback to a whole skill exceeds `budget`.
+    `skills` come with their confidence, surest first. Only a fallback, where no operation fits, exceeds `budget`.
     """
     plan = _Plan(budget, method)
     if not method.sections:
         return [_whole(empty_excerpt(reading)) for reading, _ in skills]
     contenders = (one for one, _ in skills if one.hit.score >= _CONTENDER * skills[0][0].hit.score)
     if not any(_add_all(plan, skill) or _seed(plan, skill, query) for skill in map(plan.admit, contenders)):
-        return [_whole(min(plan.excerpts, key=lambda excerpt: len(excerpt.skill.text)))]
+        smallest = min(plan.excerpts, key=lambda excerpt: len(excerpt.skill.text))
+        if count_tokens(smallest.skill.text) <= _LONGEST_FALLBACK:
+            return [_whole(smallest)]
+        plan.excerpts[0] = replace(plan.excerpts[0], must_be_read=True)
     confidence = {reading.skill.directory: sure for reading, sure in skills}
     waiting = [reading for reading, _ in skills if all(reading is not other for other in plan.hits)]
     for reading in waiting:
@@ -130,7 +134,7 @@ def select_sections(
         _add_supporting(plan, skill, _supporting_sections)
     plan.budget = budget
     _raise_levels(plan, floor)
-    return [excerpt for excerpt in plan.excerpts if excerpt.chosen]
+    return [excerpt for excerpt in plan.excerpts if excerpt.is_shown]
 
 
 def _whole(excerpt: SectionExcerpt) -> SectionExcerpt:
