@@ -35,8 +35,8 @@ from skillctl.library.search.terms import terms
 from skillctl.library.search.vocabulary import RARE_WORD, VOCABULARY
 from skillctl.library.store import Store
 
-FOREIGN_ANSWERED = 0.08
-"""Sets the bias. It is under the target of 10%, since a skill also fits by an acronym or by one passage."""
+FOREIGN_ANSWERED = 0.06
+"""Sets the bias. It is under the target of 10%, since libraries that weren't fitted on answer more."""
 SMALL_SIZES = (3, 8, 15)
 FEWEST_USES = 6
 
@@ -129,9 +129,7 @@ def main() -> None:
     parser.add_argument("checkouts", type=Path)
     parser.add_argument("skills", type=Path)
     parser.add_argument("tasks", type=Path, nargs="+")
-    parser.add_argument(
-        "--write-words", action="store_true", help="first rebuild the vocabulary"
-    )
+    parser.add_argument("--write-words", action="store_true", help="first rebuild the vocabulary")
     args = parser.parse_args()
     if args.write_words:
         write_words(args.skills)

@@ -13,7 +13,7 @@ from skillctl.library.search.vocabulary import RARE_WORD
 from skillctl.skills.sections.graph import build_graph
 
 # A logistic regression, from benchmarks/fit_ranking.py.
-_BIAS, _WEIGHTS = -6.1, (1.71, 2.5, 3.55, 0.71, 4.63, 0.97, -1.32, 2.93)
+_BIAS, _WEIGHTS = -7.8, (1.93, 2.41, 3.52, 0.88, 4.82, 0.93, -1.07, 0.24, 3.2)
 _FEWEST_FITTED, _MOST_FITTED = 20, 2000  # skills
 _SLOW_SATURATION = 5  # BM25's k1: a skill's subject comes up again and again, and a chance word once or twice
 _MUCH_OF_A_NAME = 0.3
@@ -34,8 +34,8 @@ Read = Callable[[SearchHit], Reading]
 def signs_of_fit(reading: Reading, query: WeightedQuery, library_size: int) -> tuple[float, ...]:
     """Return the ranking's evidence, and what speaks for or against any skill being wanted.
 
-    That is how much of the task the skill describes and dwells on, what chance gives, and whether the task is of the
-    library's field.
+    That is how much of the task the skill describes and dwells on, what chance gives, how much the task says, and
+    whether it is of the library's field.
     """
     summary = set(terms(f"{reading.skill.name} {purpose(reading.skill.description)}"))
     wanted = {term: None for group in query.information for term in group}
@@ -46,7 +46,7 @@ def signs_of_fit(reading: Reading, query: WeightedQuery, library_size: int) -> t
     chance = math.log(min(max(library_size, _FEWEST_FITTED), _MOST_FITTED))
     total = sum(query.information.values()) or 1
     scale = math.sqrt(total)
-    return *reading.hit.evidence, described / total, dwelt / scale, chance / scale, query.familiarity / chance
+    return *reading.hit.evidence, described / total, dwelt / scale, chance / scale, scale, query.familiarity / chance
 
 
 def fits(reading: Reading, query: WeightedQuery, library_size: int) -> bool:
