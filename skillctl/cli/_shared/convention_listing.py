@@ -24,7 +24,8 @@ def as_json(found: "FoundConvention", placement: "Placement") -> dict[str, objec
         "count": len(found.comments),
         "reviewers": found.reviewers,
         "reason": convention.reason,
-        "from_checklist": found.is_from_checklist,
+        "from_checklist": found.item is not None,
+        "unsure": found.is_unsure,
         "paths": list(convention.paths),
         "examples": list(map(asdict, convention.examples)),
         "quotes": [citation.said for citation in convention.comments],
@@ -39,8 +40,10 @@ def as_text(found: "FoundConvention", placement: "Placement", *, from_reviews: b
     facts = counted(len(found.comments), "comment" if from_reviews else "correction")
     if from_reviews:
         facts += f" by {counted(found.reviewers, 'reviewer')} on {counted(found.occasions, 'pull request')}"
-    if found.is_from_checklist:
+    if found.item:
         facts += "; worded by the checklist"
+    if from_reviews and found.is_unsure:
+        facts += "; unsure, so read the comments"
     if not placement.is_new_skill:
         facts += f"; {'recorded in' if placement.recorded else 'would join'} {placement.name}"
     # Whatever would be stored of a person's own corrections is shown first, and whole.

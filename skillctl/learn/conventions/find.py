@@ -11,15 +11,14 @@ from textwrap import dedent
 from skillctl._core.progress import Progress
 from skillctl._core.repository import Project
 from skillctl.learn.advice.sentences import capitalised
+from skillctl.learn.conventions.checklist import ChecklistItem
 from skillctl.learn.conventions.comments import Comment
-from skillctl.learn.conventions.grouping import Group, group_points
+from skillctl.learn.conventions.grouping import CLOSE, Group, group_points
 from skillctl.learn.conventions.paraphrases import with_paraphrases
 from skillctl.learn.conventions.points import Point
 from skillctl.learn.conventions.privacy import Censor
 from skillctl.skills.evidence.conventions import WITHHELD, Citation, CodeExample, Convention
 
-_CLOSE = 0.55
-"""A comment that is this like the wording can lend it a reason or an example, or test it."""
 _HELD_BACK_ONE_IN = 3
 _ATTESTED = 3
 _MOST_CASES = 24
@@ -37,14 +36,22 @@ class FoundConvention:
     """All that make the point, oldest first."""
     later: Sequence[Point]
     """The points that are held back, to test it with."""
-    is_well_attested: bool
-    """Whether it was asked for closely on three occasions or more."""
-    is_from_checklist: bool
-    """Whether its text and reason are the checklist's, and not a reviewer's."""
+    plain_occasions: int
+    """On how many it was asked for beyond much doubt."""
+    item: ChecklistItem | None
+    """What gave it its text and reason, if no reviewer did."""
 
     @property
     def id(self) -> str:
         return self.convention.id
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.plain_occasions < 2
+
+    @property
+    def is_well_attested(self) -> bool:
+        return self.plain_occasions >= _ATTESTED and not (self.item and self.item.is_broad)
 
     @property
     def aliases(self) -> set[str]:
@@ -94,7 +101,7 @@ def _convention_of(group: Group, censor: Censor, taken_ids: set[str]) -> FoundCo
     text = item.text if item else wording.order
     if text is None or not (item or censor.allows(text, comments)):
         return None
-    close = [wording, *(point for alike, point in group.support if alike >= _CLOSE)]
+    close = [wording, *(point for alike, point in group.support if alike >= CLOSE)]
     later = _held_back(wording, close, censor)
     cut = min((point.comment.time for point in later), default=inf)
     tested = {point.comment.occasion for point in members if point.comment.time >= cut} - {wording.comment.occasion}
@@ -116,8 +123,7 @@ def _convention_of(group: Group, censor: Censor, taken_ids: set[str]) -> FoundCo
         comments=tuple(citations),
         held_back=tuple(point.comment.key for point in members if point.comment.occasion in tested),
     )
-    is_well_attested = len({point.comment.occasion for point in close}) >= _ATTESTED and not (item and item.is_broad)
-    return FoundConvention(convention, comments, later, is_well_attested, is_from_checklist=item is not None)
+    return FoundConvention(convention, comments, later, len({point.comment.occasion for point in close}), item)
 
 
 def _held_back(wording: Point, close: Sequence[Point], censor: Censor) -> list[Point]:

@@ -12,11 +12,13 @@ from itertools import combinations, pairwise
 from math import log
 
 from skillctl._core.progress import Progress
-from skillctl.learn.advice.stance import Stance, is_opposite
+from skillctl.learn.advice.stance import Stance
 from skillctl.learn.conventions.checklist import ChecklistItem
 from skillctl.learn.conventions.key_terms import rarity
 from skillctl.learn.conventions.points import Point
 
+CLOSE = 0.55
+"""A comment that is this like the wording can lend it a reason or an example, or test it."""
 _SAME_POINT = 0.42
 _ONE_CLOSE = 0.5
 _ALL_BUT_EQUAL = 0.7
@@ -36,10 +38,10 @@ _POINTS_PER_TERM = 500
 class Group:
     wording: Point
     support: Sequence[tuple[float, Point]]
-    """The closest point of each other comment, with its likeness, closest first."""
+    """The closest point of each other comment, closest first, with its likeness or, for an item, its probability."""
     score: float
     item: ChecklistItem | None = None
-    """What words it, where the comments ask for an item of the checklist. Then `wording` is only the first of them."""
+    """What words it, where the comments ask for an item of the checklist. Then `wording` is only the first sure one."""
 
     @property
     def points(self) -> list[Point]:
@@ -104,9 +106,7 @@ def _support(wording: Point, by_term: Mapping[str, set[Point]], likeness: Likene
     near = set().union(*(one & other for one, other in combinations(postings, 2))) if postings[1:] else postings[0]
     alike = []
     for point in near:
-        if point.comment is not wording.comment and not (
-            point.is_request and is_opposite(wording.stance, point.stance)
-        ):
+        if point.comment is not wording.comment and not point.opposes(wording.stance):
             # A remark or a question may be about the same thing, and ask for something else.
             score = likeness.between(wording.stance, point.stance) * (1 if point.is_request else 0.8)
             alike += [(score, point)] * (score >= _SAME_POINT)

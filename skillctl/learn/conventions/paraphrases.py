@@ -2,13 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from difflib import SequenceMatcher
 
 from skillctl._core.progress import Progress
-from skillctl.learn.conventions.checklist import ChecklistItem, items_asked_for
-from skillctl.learn.conventions.grouping import Group
+from skillctl.learn.conventions.checklist import ChecklistItem, Request, checklist, requests_in
+from skillctl.learn.conventions.comments import Comment
+from skillctl.learn.conventions.grouping import CLOSE, Group
 from skillctl.learn.conventions.key_terms import key_terms
 from skillctl.learn.conventions.points import Point
 
@@ -21,73 +22,111 @@ _ONE_CHANGE = 0.5
 """What only one review says, and the checklist doesn't know, is mostly about that change."""
 _NAMES = re.compile(r"`[^`]+`|[\w.]*\w(?:[A-Z_(]|\.\w)[\w.]*")
 _VERBATIM = 0.85
-_ENOUGH = 3
-"""Three pull requests, or two where the request is plain. Most other pairs have only a phrase in common."""
+_POSSIBLE, _LIKELY = 0.15, 0.3
+"""The least probability for a comment to support an item, and for the item to replace the comment's own words."""
+_RECURS = 0.05
+"""The least product of the probabilities on an item's two surest pull requests."""
+_NEARLY_AS_SURE = 0.5
 
-Weights = Mapping[Point, float]
-"""The points that ask for an item, and how surely each does."""
+Asking = Mapping[ChecklistItem, Sequence[Request]]
 
 
 def with_paraphrases(in_own_words: Iterable[Group], points: Sequence[Point], progress: Progress) -> list[Group]:
     """Add a group for each item that recurs, and sort all, best first. A team's own wording goes before an item's."""
-    items = {
-        point: asked
-        for point in progress(points, "Matching the checklist", len(points))
-        if (asked := items_asked_for(point))
-    }
-    asking: dict[ChecklistItem, dict[Point, float]] = defaultdict(dict)
-    for point, asked in items.items():
-        for one, cues in asked.items():
-            asking[one][point] = 1 + 0.5 * (point.is_request and not point.comment.is_reply) + 0.5 * (cues > 1)
-    groups, subjects = [], set()
-    for group in in_own_words:
-        item = min(items.get(group.wording, ()), default=None)
-        if item is None:
-            is_one_review = len({point.comment.occasion for point in group.points}) == 1
-            if group.score >= _CHANCE:
-                groups.append(replace(group, score=group.score * _ONE_CHANGE) if is_one_review else group)
-            continue
-        names = _names_beyond(item, group)
-        if (item, names) not in subjects and _tells_more(group, names):
-            groups.append(replace(group, score=max(group.score, _score(item, group.points, asking[item]))))
-            subjects.add((item, names))
+    by_comment: dict[str, list[Point]] = defaultdict(list)
+    for point in points:
+        by_comment[point.comment.id].append(point)
+    comments = progress(by_comment.values(), "Matching the checklist", len(by_comment))
+    asking = _recurring(request for said in comments for request in requests_in(said))
+    groups = list(_in_own_words(in_own_words, asking))
     groups += _item_groups(asking, {point for group in groups for point in group.points})
     return sorted(groups, key=lambda group: (-group.score, group.wording.comment.id))
 
 
-def _names_beyond(item: ChecklistItem, group: Group) -> frozenset[str]:
-    """Find the names from code that a team's wording has, and the item's doesn't."""
-    names = " ".join(_NAMES.findall(group.wording.order or ""))
-    return frozenset(key_terms(names).keys() - key_terms(item.text).keys())
+def _recurring(requests: Iterable[Request]) -> Asking:
+    """Find the items that recur, best first. The requests for any other count for the item that it is a case of."""
+    asking: dict[ChecklistItem, list[Request]] = {item: [] for item in checklist().values()}
+    for request in sorted(requests, key=lambda request: (-request.probability, request.point.comment.id)):
+        asking[request.item].append(request)
+    scores = {}
+    for item, own in asking.items():
+        if group := _group(item, own):
+            scores[item] = group.score
+        elif item.wider:
+            asking[checklist()[item.wider]] += own
+    return {item: asking[item] for item in sorted(scores, key=scores.__getitem__, reverse=True)}
 
 
-def _tells_more(group: Group, names: Set[str]) -> bool:
-    """Say whether a team's own wording is better than an item's: its names from code recur, or all of it does."""
-    order = group.wording.order or ""
-    return len(group.wording.stance) > 1 and any(
-        (names and names <= echo.stance.keys()) or SequenceMatcher(None, order, echo.order or "").ratio() >= _VERBATIM
-        for echo in group.points[1:]
-    )
-
-
-def _item_groups(asking: Mapping[ChecklistItem, Weights], worded: set[Point]) -> Iterable[Group]:
-    """Give each point to the first of its items that recurs, unless the team's own words have most of that item."""
-    taken, said_better = set(worded), set()
-    for item in sorted(asking):
-        if item.is_broad and item in said_better:
+def _in_own_words(groups: Iterable[Group], asking: Asking) -> Iterator[Group]:
+    """Keep the groups that no recurring item covers, or that say more than it."""
+    items = {one.point: item for item in reversed(list(asking)) for one in asking[item] if one.probability >= _LIKELY}
+    subjects = set()
+    for group in groups:
+        item, occasions = items.get(group.wording), _occasions(group.points)
+        if item is None:
+            if group.score >= _CHANCE:
+                yield replace(group, score=group.score * _ONE_CHANGE) if occasions == 1 else group
             continue
-        free = sorted(set(asking[item]) - taken, key=lambda one: (one.comment.time, one.comment.id, one.sentence))
-        members = list({point.comment.id: point for point in free}.values())
-        if len(members) > len(worded.intersection(asking[item])) and (score := _score(item, free, asking[item])):
-            taken.update(free)
+        subject = _subject_beyond(item, group)
+        tells_more = len(group.wording.stance) > 1 and (subject or _is_repeated_verbatim(group))
+        if tells_more and (item, subject) not in subjects:
+            subjects.add((item, subject))
+            yield replace(group, score=max(group.score, _score(item, [CLOSE] * occasions)))
+
+
+def _subject_beyond(item: ChecklistItem, group: Group) -> frozenset[str]:
+    """Find the terms that a team's wording adds to an item's, and that recur.
+
+    A name from code has to come twice. A plain word has to come on three pull requests, and on most of them.
+    """
+    own = group.wording.stance.keys() - key_terms(item.text).keys()
+    names = own.intersection(key_terms(" ".join(_NAMES.findall(group.wording.order or ""))))
+    echoed = names if any(names <= echo.stance.keys() for echo in group.points[1:]) else set()
+    needed = max(3, (_occasions(group.points) + 1) // 2)
+    usual = (term for term in own if _occasions(point for point in group.points if term in point.stance) >= needed)
+    return frozenset(echoed.union(usual))
+
+
+def _is_repeated_verbatim(group: Group) -> bool:
+    wording, *echoes = (point.order or "" for point in group.points)
+    return any(SequenceMatcher(None, wording, echo).ratio() >= _VERBATIM for echo in echoes)
+
+
+def _occasions(points: Iterable[Point]) -> int:
+    return len({point.comment.occasion for point in points})
+
+
+def _item_groups(asking: Asking, worded: Set[Point]) -> Iterator[Group]:
+    """Give each point to the best of its items, unless the team's own words have it."""
+    taken, said_better = set(worded), set()
+    for item, requests in asking.items():
+        group = _group(item, [request for request in requests if request.point not in taken])
+        if group and not (item.is_broad and item.key in said_better):
+            taken.update(group.points)
             said_better.add(item.wider)
-            yield Group(members[0], [(1, point) for point in members[1:]], score, item)
+            yield group
 
 
-def _score(item: ChecklistItem, points: Sequence[Point], weights: Weights) -> float:
-    """Score the pull requests that ask for an item, each by its surest point. 0 if they are too few."""
-    surest: dict[str, float] = defaultdict(float)
-    for point in points:
-        surest[point.comment.occasion] = max(surest[point.comment.occasion], weights.get(point, 1))
-    total = sum(surest.values())
-    return 0 if total < _ENOUGH else _BEST_SCORE * total / (total + 4) * (_BROAD if item.is_broad else 1)
+def _group(item: ChecklistItem, requests: Sequence[Request]) -> Group | None:
+    """Group the comments that ask for an item, if that is likely to be so on two pull requests or more."""
+    by_comment: dict[Comment, tuple[float, Point]] = {}
+    for request in requests:
+        so_far, point = by_comment.get(request.point.comment, (0, request.point))
+        by_comment[point.comment] = so_far + request.probability, point
+    members = sorted(by_comment.values(), key=lambda member: -member[0])
+    surest = {point.comment.occasion: probability for probability, point in reversed(members)}
+    first, second, *_ = *sorted(surest.values(), reverse=True), 0, 0
+    if second < _POSSIBLE or first * second < _RECURS:
+        return None
+    # Beside sure support, weak support adds little but mistakes.
+    least = max(_POSSIBLE, second * _NEARLY_AS_SURE)
+    sure = (point for probability, point in members if probability >= min(first, CLOSE))
+    wording = min(sure, key=lambda point: (point.comment.time, point.comment.id))
+    support = [(probability, point) for probability, point in members if probability >= least and point is not wording]
+    return Group(wording, support, _score(item, [one for one in surest.values() if one >= least]), item)
+
+
+def _score(item: ChecklistItem, probabilities: Sequence[float]) -> float:
+    """Score an item by how often it is expected to have come up again."""
+    again = sum(probabilities) - max(probabilities)
+    return _BEST_SCORE * again / (again + 0.5) * (_BROAD if item.is_broad else 1)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from skillctl._core.text import digest, plain
 from skillctl.learn.advice import cues
 from skillctl.learn.advice.cues import cue
 from skillctl.learn.advice.sentences import sentences_in
-from skillctl.learn.advice.stance import Stance
+from skillctl.learn.advice.stance import Stance, is_opposite
 from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.imperatives import Imperative, as_imperative
 from skillctl.learn.conventions.key_terms import key_terms
@@ -42,6 +43,7 @@ _POINTS_AT_A_PLACE = cue(
     | \b(?:the\ same|as\ before|now|another|something|follow-?up|your\ (?:idea|thoughts|opinion))\b"""
 )
 _ALLOWS = cue(r"(?:\b(?:is|are)|'s)\ (?:perfectly\ |totally\ )?(?:fine|ok(?:ay)?|acceptable|allowed)\b")
+_DOUBTS = cue(r"^(?:why\ (?:do|would|should)\ (?:we|you)\ (?:need|want)|do\ we\ really|I\ don't\ think\ (?:that|it)\ )")
 _GIVES_A_REASON = cue(
     r"""(?: otherwise | because | without | th(?:at|is)\ way
     | (?:it|they|this|that)\ (?:\w+\ )?(?:make|avoid|prevent|keep|break|cause|ensure|hang|leak)s? )\b .*[^:?]$"""
@@ -59,28 +61,31 @@ class Point:
     is_principle: bool = False
     """Whether it is put as a rule, with words such as "always" or "we prefer"."""
     reason: str = ""
-    neighbours: tuple[str, str] = ("", "")
-    """The sentences before and after it."""
 
     @property
     def key(self) -> str:
         return digest(f"{self.comment.id} {self.sentence}")[:8]
 
+    def opposes(self, stance: Stance) -> bool:
+        """Say whether it asks for the opposite, or doubts the need. A remark's "not" says nothing of what is wanted."""
+        if self.is_request:
+            return is_opposite(stance, self.stance)
+        return bool(_DOUBTS.match(self.sentence)) and is_opposite(stance, dict.fromkeys(self.stance, False))
+
 
 def points_in(comment: Comment) -> Iterator[Point]:
     """Yield a comment's points. A reply mostly answers or thanks, so only its requests count."""
-    sentences = ["", *filter(None, sentences_in(own_words(comment))), ""]
-    for before, sentence, after in zip(sentences, sentences[1:], sentences[2:], strict=False):
+    for sentence, after in pairwise([*filter(None, sentences_in(own_words(comment))), ""]):
         asked = as_imperative(sentence)
         if asked is None:
             if not (comment.is_reply or cues.SMALL_TALK.search(sentence) or _ALLOWS.search(sentence)):
-                yield Point(comment, sentence, key_terms(sentence), is_request=False, neighbours=(before, after))
+                yield Point(comment, sentence, key_terms(sentence), is_request=False)
         else:
             stance = key_terms(asked.text)
             is_principle = bool(cues.PRINCIPLE.search(sentence) or cues.RULE_IN_CONVERSATION.search(sentence))
             reason = asked.reason or (after if _GIVES_A_REASON.match(after) else "")
             order = _generalised(asked) if stance else None
-            yield Point(comment, sentence, stance, True, order, is_principle, reason, (before, after))
+            yield Point(comment, sentence, stance, True, order, is_principle, reason)
 
 
 def own_words(comment: Comment) -> str:

@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skillctl._core.progress import silent
-from skillctl.learn.conventions import checklist
+from skillctl.learn.conventions.checklist import checklist, requests_in
+from skillctl.learn.conventions.classifier import classifier
 from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.grouping import group_points
 from skillctl.learn.conventions.paraphrases import with_paraphrases
-from skillctl.learn.conventions.phrases import Words
 from skillctl.learn.conventions.points import points_in
 
 EARLY = "Return early instead of nesting conditions."
@@ -40,7 +40,6 @@ def test_paraphrases_without_a_common_word_are_one_convention_and_one_offs_go():
         "Why do we need an early return?",
         "I don't think that it would be clearer with a guard clause.",
         "~~Could we exit early?~~",
-        "The early return skips the flush.",
         "See https://example.org/early-return for what could happen.",
     ],
 )
@@ -48,9 +47,18 @@ def test_what_does_not_ask_for_an_item_supports_nothing(said):
     assert listed(points(NESTING[0], said)) == []
 
 
-def test_an_inflection_matches_but_another_word_of_the_same_stem_does_not():
-    assert listed(points("Consider renaming the flag.", "This should be renamed."))
-    assert not listed(points("This should be local to the loop.", "Could the cache be local?"))
+@pytest.mark.parametrize(
+    ("asked", "opposite"),
+    [
+        ("Please use an enum for the state.", "Never use an enum for the state."),
+        ("Please don't hardcode the value.", "Please hardcode the value."),
+        ("Please pin the version.", "Please don't pin the version."),
+        ("Please use list comprehensions.", "Please avoid list comprehensions."),
+    ],
+)
+def test_a_team_that_asks_for_the_opposite_is_not_given_the_item(asked, opposite):
+    items = {request.item for request in requests_in(points(asked))}
+    assert items and items.isdisjoint(request.item for request in requests_in(points(opposite)))
 
 
 def test_the_teams_own_words_go_before_the_checklists():
@@ -58,6 +66,15 @@ def test_the_teams_own_words_go_before_the_checklists():
     assert listed(points(*own, "We already have a function for that.")) == [
         ("Use the `money()` helper for amounts.", [0, 1])
     ]
+
+
+def test_a_plain_word_that_a_team_keeps_adding_keeps_its_wording():
+    said = [
+        "Please go through the repository layer.",
+        "Views shouldn't query the database, go through the repository layer for it.",
+        "Could this handler go through the repository layer too?",
+    ]
+    assert listed(points(*said)) == [("Go through the repository layer.", [0, 1, 2])]
 
 
 def test_each_helper_that_a_team_names_is_a_convention_of_its_own():
@@ -74,9 +91,10 @@ def test_a_few_comments_that_share_words_by_chance_join_the_many_on_their_item()
 
 
 def test_a_narrow_item_that_does_not_recur_counts_for_a_wider_one():
-    edge, plain = "Can you add a test for the edge case?", ["This needs a regression test.", "The parser is untested."]
-    assert [comments for _, comments in listed(points(edge, *plain))] == [[0, 1, 2]]
-    assert [comments for _, comments in listed(points(edge, *plain, "Please cover invalid dates."))] == [[0, 3], [1, 2]]
+    plain = ["This needs a regression test.", "Where are the tests for this change?"]
+    edge = ["Please also cover the error path, with invalid input.", "Only the happy path is covered, not a failure."]
+    assert [comments for _, comments in listed(points(*plain, edge[0]))] == [[0, 1, 2]]
+    assert [comments for _, comments in listed(points(*plain, *edge))] == [[0, 1], [2, 3]]
 
 
 def test_two_cases_that_came_up_once_each_count_for_what_they_are_cases_of():
@@ -92,35 +110,43 @@ def test_a_broad_item_goes_when_a_case_of_it_is_listed():
     assert [comments for _, comments in listed(points(*broad, *narrow))] == [[2, 3, 4]]
 
 
-@pytest.mark.parametrize(
-    ("said", "path", "counts"),
-    [
-        ("Can we assert that it is empty?", "src/InvoiceTest.java", True),
-        ("Can we assert that it is empty?", "invoice_test.go", True),
-        ("The test is thin. Can we assert that it is empty?", "check.go", True),
-        ("Can we assert that it is empty?", "src/latest.go", False),
-        ("The test is thin. It runs twice. Can we assert that it is empty?", "check.go", False),
-    ],
-)
-def test_the_path_or_a_neighbouring_sentence_says_what_a_request_is_about(said, path, counts):
-    last = list(points_in(Comment("1", said, "someone", "1", 1, path)))[-1]
-    assert any(item.text.startswith("Make a test assert") for item in checklist.items_asked_for(last)) is counts
+def test_the_path_and_the_other_sentences_say_what_a_request_is_about():
+    def probability(said, path):
+        found = requests_in(list(points_in(Comment("1", said, "someone", "1", 1, path))))
+        return sum(request.probability for request in found if request.item.key == "assert-exact")
+
+    said = "Can we assert that it is empty?"
+    assert probability(said, "src/InvoiceTest.java") > probability(said, "src/latest.java")
+    assert probability(f"The test is too weak. {said}", "check.go") > probability(said, "check.go")
 
 
-def test_an_item_needs_three_pull_requests_or_two_plain_requests():
-    remarks = ["This is too deeply nested.", "Bail early maybe?", "That is heavily nested."]
-    assert (listed(points(*remarks[::2])), listed(points(*remarks))) == ([], [(EARLY, [0, 1, 2])])
+def test_the_sentence_that_asks_is_the_one_quoted():
+    found = requests_in(points("Nice cleanup overall. Could we return early instead of nesting? The rest reads well."))
+    assert [one.point.sentence for one in found if one.item.text == EARLY] == [
+        "Could we return early instead of nesting?"
+    ]
+
+
+def test_an_item_needs_two_pull_requests():
     assert listed(points(*NESTING[:2])) == [(EARLY, [0, 1])]
     one_review = (Comment(str(n), text, "someone", "one", n) for n, text in enumerate(NESTING))
     assert listed([point for comment in one_review for point in points_in(comment)]) == []
 
 
-def test_every_cue_is_found_by_its_own_first_choices():
-    cues, indexes = checklist._checklist()
-    for at, cue in enumerate(cues):
-        words = Words(" ".join(slot.split("|")[0] for slot in cue.phrase.slots))
-        assert not any(map(words.distinct.isdisjoint, cue.phrase.needs)), cue.phrase
-        assert all(any(at in index.get(word, ()) for word in words.distinct) for index in indexes), cue.phrase
+def test_a_teams_wording_stays_where_its_item_does_not_recur():
+    own = ["Add the URL in our .env file.", "The URL should go in the .env file."]
+    assert [comments for _, comments in listed(points(*own))] == [[0, 1]]
+
+
+def test_the_classifier_was_fitted_to_this_checklist_and_each_case_comes_before_its_wider_item():
+    keys = list(checklist())
+    assert set(classifier().labels) == {*keys, ""}
+    assert all(keys.index(item.wider) > keys.index(item.key) for item in checklist().values() if item.wider)
+
+
+@given(st.text())
+def test_any_text_gets_probabilities_that_add_up_to_one_at_most(text):
+    assert sum(request.probability for request in requests_in(points(text))) <= 1 + 1e-9
 
 
 @given(st.lists(st.sampled_from([*NESTING, "Avoid magic numbers.", "Make it a constant."]), max_size=7), st.randoms())

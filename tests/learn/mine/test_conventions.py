@@ -68,13 +68,21 @@ def test_a_convention_becomes_an_untested_proposal_that_names_nobody(repo, saved
 
 
 def test_paraphrases_become_a_skill_in_the_checklists_words_with_the_teams_comments(repo, saved, mine, skillctl):
-    source = saved("A guard clause would read better.", "Could we exit early?", "This is too deeply nested.")
+    source = saved(
+        "Too much nesting, use a guard clause.", "Could we exit early?", "Please invert it and bail out early."
+    )
     [found] = mine(*source)["conventions"]
-    assert (found["count"], found["from_checklist"]) == (3, True)
+    assert (found["count"], found["from_checklist"], found["unsure"]) == (3, True, False)
     assert len(mine(*source, "--take", found["id"], "--as", "data-access")["holdouts"]) == 1
     assert skillctl("distill", "data-access").code == 0
     assert all(part in repo.read(SKILL) for part in ("Return early instead of nesting", "pull/1#"))
     assert mine(*source)["conventions"][0]["recorded_in"] == "data-access"
+
+
+def test_a_convention_with_only_loose_support_says_that_it_is_unsure(saved, mine, skillctl):
+    source = saved("A guard clause would read better.", "This is too deeply nested.")
+    assert [found["unsure"] for found in mine(*source)["conventions"]] == [True]
+    assert "unsure, so read the comments" in skillctl("mine", "--reviews", *source).out
 
 
 def test_a_named_model_without_a_key_is_no_way_round_the_cases(repo, saved, mine, skillctl, monkeypatch):
