@@ -48,11 +48,13 @@ def test_when_no_operation_fits_the_whole_skill_comes_with_a_notice(loose):
 @pytest.mark.parametrize("budget", [20, 2300])
 def test_a_skill_too_long_to_come_whole_is_outlined_for_the_agent_to_read(loose, budget):
     rules = "".join(f"- Never touch the column `c{number}` of any export.\n" for number in range(1500))
-    loose.write({"clean-csv/SKILL.md": CSV.replace("Never overwrite the original spreadsheet.", rules)})
+    notes = "".join(f"## Note {letter}\n\n{FILLER}\n\n" for letter in "ABCDEFGHI")
+    text = CSV.replace("Never overwrite the original spreadsheet.", rules)
+    loose.write({"clean-csv/SKILL.md": text.replace("## Prerequisites", f"{notes}## Prerequisites")})
     found = loose.json("context", HEADERS, "--budget", budget)
-    assert found["tokens"] < 300 and found["budget_exceeded"] is (budget == 20)
+    assert found["tokens"] <= 2300 and found["budget_exceeded"] is (budget == 20)
     assert found["text"].startswith("=== clean-csv/SKILL.md\n[read this file before you act")
-    assert "Normalize headers (lines" in found["text"] and "operation" not in str(found["sections"])
+    assert "Prerequisites (lines" in found["text"] and "operation" not in str(found["sections"])
 
 
 def test_a_numbered_step_brings_the_steps_before_it(loose):

@@ -85,7 +85,9 @@ def notices(
     ]
     if rest and names_the_rest:
         parts = [list(own) for _, own in groupby(rest, key=lambda section: section.scope[:1])]
-        shown = "; ".join(_named(_top_title(own[0]), own) for own in parts[:_TITLES_NAMED])
+        rules_first = sorted(parts, key=lambda own: all(section.role != "precondition" for section in own))
+        named_parts = sorted(rules_first[:_TITLES_NAMED], key=lambda own: own[0].index)
+        shown = "; ".join(_named(_top_title(own[0]), own) for own in named_parts)
         yield f"[left out: {shown}{f'; and {len(parts) - _TITLES_NAMED} more' * (len(parts) > _TITLES_NAMED)}]"
     elif rest:
         yield "[the rest of this skill is left out]"
