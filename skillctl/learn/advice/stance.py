@@ -10,7 +10,9 @@ _NEGATION = re.compile(
     r"\b(?:never|not|no|don't|shouldn't|mustn't|can't|avoid|without|instead of|rather than|over)\b"
     r"|而不是|不要|不能|不应该?|不用|绝不|禁止|避免|(?<![特区级分识类个])别(?![人的处名])",
 )
-_CONDEMNING = re.compile(r"\b(?:is|are) (?:an? )?(?:wrong|bad|dangerous|discouraged|anti-?pattern)\b")
+_CONDEMNING = re.compile(
+    r"\b(?:is|are) (?:an? )?(?:wrong|bad|dangerous|discouraged|anti-?pattern|banned|forbidden|overkill|waste)\b"
+)
 _ADVISING = re.compile(
     r"\b(?:always|should|must|please|prefer|needs?|make sure|use|generally|usually|in general|better|we|you|let's)\b"
     r"|\b(?:it's|good (?:practice|habit|idea)|try to|otherwise)\b|\s\([^()]*\)"

@@ -1,5 +1,6 @@
 """The review checklist: requests that reviewers make everywhere, each in words that two comments seldom share."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -9,7 +10,9 @@ from typing import NamedTuple
 import yaml
 
 from skillctl.learn.advice.cues import cue
+from skillctl.learn.advice.stance import Stance
 from skillctl.learn.conventions.classifier import classifier, path_features, sentence_features
+from skillctl.learn.conventions.key_terms import key_terms
 from skillctl.learn.conventions.points import Point
 
 _CONCEIVABLE = 0.1
@@ -38,6 +41,8 @@ class Request(NamedTuple):
     point: Point
     """The sentence that speaks most for it."""
     probability: float
+    is_explicit: bool
+    """Whether it takes the item's side in so many words. Any other may only be on the same topic."""
 
 
 def requests_in(points: Sequence[Point]) -> Iterator[Request]:
@@ -49,8 +54,20 @@ def requests_in(points: Sequence[Point]) -> Iterator[Request]:
     for key, probability in probabilities.items():
         if probability >= _CONCEIVABLE and key in checklist():
             point = max(said, key=lambda point: (model.evidence(said[point], key), point.sentence))
-            if not point.opposes(model.stances.get(key, {})):
-                yield Request(checklist()[key], point, probability)
+            if (agreement := _agreement(point, key)) >= 0:
+                yield Request(checklist()[key], point, probability, is_explicit=agreement > 0)
+
+
+def _agreement(point: Point, key: str) -> float:
+    """Weigh the terms on which a point takes an item's side, less those on which it takes the other."""
+    usual, wish = _usual_stance(key), point.wish
+    weights = {term: max(classifier().evidence([term], key), 1) for term in wish.keys() & usual.keys()}
+    return math.fsum(weight if wish[term] == usual[term] else -weight for term, weight in weights.items())
+
+
+@cache
+def _usual_stance(key: str) -> Stance:
+    return {**key_terms(checklist()[key].text), **classifier().stances.get(key, {})}
 
 
 def features_by_point(points: Sequence[Point]) -> dict[Point, set[str]]:

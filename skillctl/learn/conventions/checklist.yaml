@@ -340,8 +340,8 @@ fewer-params:
   text: Pass a function only what it needs, and leave out parameters that it can work out itself.
   reason: It is then easier to call, and to test.
 feature-flag:
-  text: Put new or risky behaviour behind a flag that is off by default.
-  reason: Users then get it only when they ask for it.
+  text: Put new or risky behaviour behind a feature flag.
+  reason: It can then be turned on or off without a release.
 build-guard:
   text: Guard code for one platform or optional feature with its build condition.
   reason: Other builds must still compile, and not pay for it.

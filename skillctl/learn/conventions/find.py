@@ -15,7 +15,7 @@ from skillctl.learn.conventions.checklist import ChecklistItem
 from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.grouping import CLOSE, Group, group_points
 from skillctl.learn.conventions.paraphrases import with_paraphrases
-from skillctl.learn.conventions.points import Point
+from skillctl.learn.conventions.points import Point, occasions_of
 from skillctl.learn.conventions.privacy import Censor
 from skillctl.skills.evidence.conventions import WITHHELD, Citation, CodeExample, Convention
 
@@ -123,13 +123,13 @@ def _convention_of(group: Group, censor: Censor, taken_ids: set[str]) -> FoundCo
         comments=tuple(citations),
         held_back=tuple(point.comment.key for point in members if point.comment.occasion in tested),
     )
-    return FoundConvention(convention, comments, later, len({point.comment.occasion for point in close}), item)
+    return FoundConvention(convention, comments, later, occasions_of(close), item)
 
 
 def _held_back(wording: Point, close: Sequence[Point], censor: Censor) -> list[Point]:
     """Choose the last third of the occasions, as far as they come after the wording and show a change to review."""
     first = {point.comment.occasion: point for point in reversed(close) if point.comment.change}
-    wanted = min(len({point.comment.occasion for point in close}) // _HELD_BACK_ONE_IN, _MOST_CASES)
+    wanted = min(occasions_of(close) // _HELD_BACK_ONE_IN, _MOST_CASES)
     first.pop(wording.comment.occasion, None)
     later = [point for point in first.values() if point.comment.time > wording.comment.time]
     distinct = {point.comment.change: point for point in sorted(later, key=lambda point: point.comment.time)}
@@ -154,7 +154,8 @@ def _examples(comments: Iterable[Comment], censor: Censor) -> Iterator[CodeExamp
     for comment in comments:
         before, after = (dedent(side.replace("\r\n", "\n")).strip("\n") for side in (comment.before, comment.after))
         is_short = max(before.count("\n"), after.count("\n")) < _EXAMPLE_LINES
-        is_edit = before.strip() and after.strip() and before != after
+        # A lone bracket is only the last line of what was meant.
+        is_edit = re.search(r"\w", before) and after.strip() and before != after
         if is_edit and is_short and before not in seen and censor.allows_code(f"{before}\n{after}"):
             seen.add(before)
             yield CodeExample(comment.path, before, after)

@@ -12,10 +12,11 @@ from itertools import combinations, pairwise
 from math import log
 
 from skillctl._core.progress import Progress
-from skillctl.learn.advice.stance import Stance
+from skillctl.learn.advice.stance import Stance, is_opposite
 from skillctl.learn.conventions.checklist import ChecklistItem
 from skillctl.learn.conventions.key_terms import rarity
 from skillctl.learn.conventions.points import Point
+from skillctl.learn.conventions.subjects import Subject, as_subject
 
 CLOSE = 0.55
 """A comment that is this like the wording can lend it a reason or an example, or test it."""
@@ -88,8 +89,9 @@ def group_points(points: Sequence[Point], progress: Progress) -> Iterator[Group]
         # Of equal wordings the earliest stays, so that new comments seldom change a convention's text.
         if point.order and (key not in wordings or _standing(point) >= _standing(wordings[key])):
             wordings[key] = point
+    subjects = {term: subject for term, seen in by_term.items() if (subject := as_subject(term, seen))}
     supported = (
-        _group(wording, _support(wording, by_term, likeness), likeness)
+        _group(wording, _support(wording, by_term, subjects, likeness), likeness)
         for wording in progress(wordings.values(), "Grouping comments", len(wordings))
     )
     used: set[Point] = set()
@@ -101,12 +103,14 @@ def group_points(points: Sequence[Point], progress: Progress) -> Iterator[Group]
             yield rest
 
 
-def _support(wording: Point, by_term: Mapping[str, set[Point]], likeness: Likeness) -> list[tuple[float, Point]]:
+def _support(
+    wording: Point, by_term: Mapping[str, set[Point]], subjects: Mapping[str, Subject], likeness: Likeness
+) -> list[tuple[float, Point]]:
     postings = [by_term[term] for term in sorted(wording.stance, key=likeness.weight)[-_TERMS_SEARCHED:]]
     near = set().union(*(one & other for one, other in combinations(postings, 2))) if postings[1:] else postings[0]
-    alike = []
+    alike = [(CLOSE, echo) for term in wording.stance if term in subjects for echo in subjects[term].echoes_of(wording)]
     for point in near:
-        if point.comment is not wording.comment and not point.opposes(wording.stance):
+        if point.comment is not wording.comment and not is_opposite(wording.stance, point.wish):
             # A remark or a question may be about the same thing, and ask for something else.
             score = likeness.between(wording.stance, point.stance) * (1 if point.is_request else 0.8)
             alike += [(score, point)] * (score >= _SAME_POINT)

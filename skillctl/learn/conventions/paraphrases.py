@@ -11,7 +11,7 @@ from skillctl.learn.conventions.checklist import ChecklistItem, Request, checkli
 from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.grouping import CLOSE, Group
 from skillctl.learn.conventions.key_terms import key_terms
-from skillctl.learn.conventions.points import Point
+from skillctl.learn.conventions.points import Point, occasions_of
 
 _BEST_SCORE = 0.6
 """What a team has said twice in the very same words scores more, as it tells more about that team."""
@@ -62,7 +62,7 @@ def _in_own_words(groups: Iterable[Group], asking: Asking) -> Iterator[Group]:
     items = {one.point: item for item in reversed(list(asking)) for one in asking[item] if one.probability >= _LIKELY}
     subjects = set()
     for group in groups:
-        item, occasions = items.get(group.wording), _occasions(group.points)
+        item, occasions = items.get(group.wording), occasions_of(group.points)
         if item is None:
             if group.score >= _CHANCE:
                 yield replace(group, score=group.score * _ONE_CHANGE) if occasions == 1 else group
@@ -82,18 +82,14 @@ def _subject_beyond(item: ChecklistItem, group: Group) -> frozenset[str]:
     own = group.wording.stance.keys() - key_terms(item.text).keys()
     names = own.intersection(key_terms(" ".join(_NAMES.findall(group.wording.order or ""))))
     echoed = names if any(names <= echo.stance.keys() for echo in group.points[1:]) else set()
-    needed = max(3, (_occasions(group.points) + 1) // 2)
-    usual = (term for term in own if _occasions(point for point in group.points if term in point.stance) >= needed)
+    needed = max(3, (occasions_of(group.points) + 1) // 2)
+    usual = (term for term in own if occasions_of(point for point in group.points if term in point.stance) >= needed)
     return frozenset(echoed.union(usual))
 
 
 def _is_repeated_verbatim(group: Group) -> bool:
     wording, *echoes = (point.order or "" for point in group.points)
     return any(SequenceMatcher(None, wording, echo).ratio() >= _VERBATIM for echo in echoes)
-
-
-def _occasions(points: Iterable[Point]) -> int:
-    return len({point.comment.occasion for point in points})
 
 
 def _item_groups(asking: Asking, worded: Set[Point]) -> Iterator[Group]:
@@ -120,9 +116,13 @@ def _group(item: ChecklistItem, requests: Sequence[Request]) -> Group | None:
         return None
     # Beside sure support, weak support adds little but mistakes.
     least = max(_POSSIBLE, second * _NEARLY_AS_SURE)
-    sure = (point for probability, point in members if probability >= min(first, CLOSE))
-    wording = min(sure, key=lambda point: (point.comment.time, point.comment.id))
-    support = [(probability, point) for probability, point in members if probability >= least and point is not wording]
+    # However probable, a comment that doesn't take the item's side is never close.
+    explicit = {request.point for request in requests if request.is_explicit}
+    support = [(sure if point in explicit else min(sure, _LIKELY), point) for sure, point in members if sure >= least]
+    support.sort(key=lambda member: -member[0])
+    close = (point for alike, point in support if alike >= min(support[0][0], CLOSE))
+    wording = min(close, key=lambda point: (point.comment.time, point.comment.id))
+    support = [member for member in support if member[1] is not wording]
     return Group(wording, support, _score(item, [one for one in surest.values() if one >= least]), item)
 
 

@@ -1,7 +1,7 @@
 """The points that a comment makes: each sentence as terms, and as an order where it can stand for a convention."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -9,7 +9,7 @@ from skillctl._core.text import digest, plain
 from skillctl.learn.advice import cues
 from skillctl.learn.advice.cues import cue
 from skillctl.learn.advice.sentences import sentences_in
-from skillctl.learn.advice.stance import Stance, is_opposite
+from skillctl.learn.advice.stance import Stance
 from skillctl.learn.conventions.comments import Comment
 from skillctl.learn.conventions.imperatives import Imperative, as_imperative
 from skillctl.learn.conventions.key_terms import key_terms
@@ -44,6 +44,10 @@ _POINTS_AT_A_PLACE = cue(
 )
 _ALLOWS = cue(r"(?:\b(?:is|are)|'s)\ (?:perfectly\ |totally\ )?(?:fine|ok(?:ay)?|acceptable|allowed)\b")
 _DOUBTS = cue(r"^(?:why\ (?:do|would|should)\ (?:we|you)\ (?:need|want)|do\ we\ really|I\ don't\ think\ (?:that|it)\ )")
+_REFUSES = cue(
+    r"""(?:^|,\ )(?:don't|do\ not|never|no\ .*please)\b | \bwe\ (?:don't|do\ not|never)\ (?:want|use|do)\b
+    | \b(?:instead\ of|rather\ than|banned|forbidden|overkill|waste)\b"""
+)
 _GIVES_A_REASON = cue(
     r"""(?: otherwise | because | without | th(?:at|is)\ way
     | (?:it|they|this|that)\ (?:\w+\ )?(?:make|avoid|prevent|keep|break|cause|ensure|hang|leak)s? )\b .*[^:?]$"""
@@ -66,11 +70,12 @@ class Point:
     def key(self) -> str:
         return digest(f"{self.comment.id} {self.sentence}")[:8]
 
-    def opposes(self, stance: Stance) -> bool:
-        """Say whether it asks for the opposite, or doubts the need. A remark's "not" says nothing of what is wanted."""
-        if self.is_request:
-            return is_opposite(stance, self.stance)
-        return bool(_DOUBTS.match(self.sentence)) and is_opposite(stance, dict.fromkeys(self.stance, False))
+    @property
+    def wish(self) -> Stance:
+        """Its stance, where that shows what is wanted. The "not" of "this is not tested" doesn't."""
+        if self.is_request or _REFUSES.search(self.sentence):
+            return self.stance
+        return dict.fromkeys(self.stance, False) if _DOUBTS.search(self.sentence) else {}
 
 
 def points_in(comment: Comment) -> Iterator[Point]:
@@ -86,6 +91,10 @@ def points_in(comment: Comment) -> Iterator[Point]:
             reason = asked.reason or (after if _GIVES_A_REASON.match(after) else "")
             order = _generalised(asked) if stance else None
             yield Point(comment, sentence, stance, True, order, is_principle, reason)
+
+
+def occasions_of(points: Iterable[Point]) -> int:
+    return len({point.comment.occasion for point in points})
 
 
 def own_words(comment: Comment) -> str:

@@ -52,6 +52,8 @@ def test_what_does_not_ask_for_an_item_supports_nothing(said):
     [
         ("Please use an enum for the state.", "Never use an enum for the state."),
         ("Please don't hardcode the value.", "Please hardcode the value."),
+        ("Please extract a shared helper.", "Just duplicate this code, don't extract a shared helper."),
+        ("Put it behind a feature flag.", "Feature flags are banned here."),
         ("Please pin the version.", "Please don't pin the version."),
         ("Please use list comprehensions.", "Please avoid list comprehensions."),
     ],
@@ -75,6 +77,29 @@ def test_a_plain_word_that_a_team_keeps_adding_keeps_its_wording():
         "Could this handler go through the repository layer too?",
     ]
     assert listed(points(*said)) == [("Go through the repository layer.", [0, 1, 2])]
+
+
+@pytest.mark.parametrize(
+    ("word", "said"),
+    [
+        ("pnpm", ["Use pnpm, not npm.", "We use pnpm here.", "Please switch this to pnpm."]),
+        (
+            "`to_cents`",
+            ["Can you use the `to_cents` helper?", "We have `to_cents` for this.", "Please call `to_cents`."],
+        ),
+        ("timeout", ["Don't set a timeout here.", "Drop the timeout argument.", "Avoid per-call timeouts."]),
+    ],
+)
+def test_short_requests_on_one_subject_are_one_convention_in_the_teams_words(word, said):
+    [(text, comments)] = listed(points(*said))
+    assert word in text and comments == [0, 1, 2]
+    assert text not in {item.text for item in checklist().values()}
+
+
+def test_a_word_that_long_comments_use_in_passing_is_no_subject():
+    aside = " I was reading through the rest of the change again today, and would like to talk about it soon."
+    said = ["Add a virtual property.", "Make the property nullable.", "Rename the property to `Count`."]
+    assert listed(points(*(text + aside for text in said))) == []
 
 
 def test_each_helper_that_a_team_names_is_a_convention_of_its_own():

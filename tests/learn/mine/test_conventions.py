@@ -85,6 +85,20 @@ def test_a_convention_with_only_loose_support_says_that_it_is_unsure(saved, mine
     assert "unsure, so read the comments" in skillctl("mine", "--reviews", *source).out
 
 
+def test_comments_on_an_items_topic_that_never_take_its_side_are_unsure(saved, mine):
+    said = [
+        "Just break the API.",
+        "Backwards compatibility is not a goal.",
+        "A breaking change is what a major is for.",
+    ]
+    assert [found["unsure"] for found in mine(*saved(*said))["conventions"]] == [True]
+
+
+def test_a_lone_bracket_is_no_example(saved, mine):
+    saved(f"{SAID[0]}\n```suggestion\nrows = invoices.all()\n```", diff_hunk="@@ -1 +1,2 @@\n+rows = db.query(\n+)")
+    assert [found["examples"] for found in mine(*saved(*SAID[1:]))["conventions"]] == [[]]
+
+
 def test_a_named_model_without_a_key_is_no_way_round_the_cases(repo, saved, mine, skillctl, monkeypatch):
     source = saved(*SAID)
     mine(*source, "--take", mine(*source)["conventions"][0]["id"], "--as", "data-access")
