@@ -231,10 +231,13 @@ class GitTree:
         return {path: kind for path, kind in near if layout.is_under(path, directory)}
 
     def read(self, path: str) -> bytes:
+        blob = self.blob_id(path)
+        return (self.commit is None and self._on_disk(path, blob)) or self.git.blob(blob, path)
+
+    def blob_id(self, path: str) -> str:
         if path not in self._blobs and path not in self.list(path):
             raise FileNotFoundError(path)
-        blob = self._blobs[path]
-        return (self.commit is None and self._on_disk(path, blob)) or self.git.blob(blob, path)
+        return self._blobs[path]
 
     def is_dir(self, path: str) -> bool:
         return any(name != path for name in self.list(path))

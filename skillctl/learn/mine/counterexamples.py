@@ -50,11 +50,12 @@ def find_siblings(git: Git, changes: Sequence[FileFix], fixed_elsewhere: Collect
     if not signatures:  # a rewrite, or a change of white space: nothing tells which files need it
         return Siblings([], [])
     avoided = {touched.path for touched in diff_entries(git, origin)} | set(fixed_elsewhere)
-    candidates = [path for path in files_like(git, origin.new, changes) if path not in avoided]
+    tree = GitTree(git, origin.new)
+    candidates = [path for path in files_like(tree, changes) if path not in avoided]
     similarity, clear, suspects = {}, [], []
     for path in candidates[:_FILES_READ]:
         try:
-            content = read_text(git, f"{origin.new}:{path}", path)
+            content = read_text(git, tree.blob_id(path), path)
         except UnusableFile:
             continue
         if not content.strip() or is_generated(content):
@@ -79,7 +80,7 @@ def validate_suspects(git: Git, siblings: Siblings, validator: str, changes: Seq
     return Siblings(cleared + siblings.clear, [sibling for sibling in siblings.suspects if sibling not in cleared])
 
 
-def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]:
+def files_like(tree: GitTree, changes: Sequence[FileFix]) -> list[str]:
     """List handwritten files with the suffix of a changed file, the closest to one first."""
     kinds = {file_type(change.path) for change in changes}
     homes = {_lineage(dirname(change.path)) for change in changes}
@@ -89,8 +90,7 @@ def files_like(git: Git, revision: str, changes: Sequence[FileFix]) -> list[str]
         lineage = _lineage(directory)
         return min(len(lineage ^ home) for home in homes)
 
-    listing = GitTree(git, revision).list()
-    paths = [path for path, kind in listing.items() if kind is not Kind.LINK and file_type(path) in kinds]
+    paths = [path for path, kind in tree.list().items() if kind is not Kind.LINK and file_type(path) in kinds]
     return sorted(
         (path for path in paths if is_evidence_path(path)),
         key=lambda path: (steps_to(dirname(path)), shuffle_key(path)),

@@ -34,7 +34,10 @@ class TextDocument:
         return self.text[self.line_start(position) : self.line_end(position)]
 
     def indent(self, position: int) -> str:
-        found = INDENTATION.match(self.text, self.line_start(position))
+        return self._indent_from(self.line_start(position))
+
+    def _indent_from(self, line_start: int) -> str:
+        found = INDENTATION.match(self.text, line_start)
         return found[0] if found else ""
 
     def lines_above(self, position: int) -> Iterator[int]:
@@ -52,7 +55,7 @@ class TextDocument:
         for start in self.lines_above(position):
             if depth == 0:
                 return
-            if (indent := len(self.indent(start))) < depth:
+            if (indent := len(self._indent_from(start))) < depth:
                 depth = indent
                 yield start
 
