@@ -17,7 +17,7 @@ from skillctl.learn.mine.existing import EvidenceIndex
 from skillctl.learn.mine.head_files import HeadFiles
 from skillctl.learn.mine.linters import Linters
 from skillctl.learn.mine.provability import looks_provable
-from skillctl.learn.mine.rank import rank_clusters
+from skillctl.learn.mine.rank import rank_clusters, sure_to_be_listed
 from skillctl.learn.mine.relapses import Relapses
 from skillctl.learn.mine.run import MinedHistory, frozen_heap
 from skillctl.learn.mine.sites import EditSite
@@ -107,7 +107,8 @@ def proven_fixes(project: Project, mined: MinedHistory, limit: int, progress: Pr
 
     # The commits behind an agent's corrections are in a store that only this process sees.
     shareable = 0 if mined.scan.churn is None else min(limit, len(mined.clusters))
-    with fix_trials(project, shareable) as try_all:
+    head_start = sure_to_be_listed(mined.clusters, limit) if shareable else []
+    with fix_trials(project, shareable, head_start) as try_all:
         fixes = best_fixes(project, mined, limit, progress)
         with frozen_heap():
             results = try_all([fix.cluster for fix in fixes])

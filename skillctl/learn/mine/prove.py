@@ -45,10 +45,12 @@ class FixTrial:
 
 
 @contextmanager
-def fix_trials(project: Project, expected: int) -> Iterator[Callable[[Sequence[Cluster]], Iterator[FixTrial]]]:
+def fix_trials(
+    project: Project, expected: int, head_start: Sequence[Cluster]
+) -> Iterator[Callable[[Sequence[Cluster]], Iterator[FixTrial]]]:
     """Yield a function that tries fixes of the repository's own history, in order, on several cores where that pays.
 
-    The workers get ready while the caller is still choosing the fixes.
+    While the caller is still choosing the fixes, the workers get ready, and begin with those of `head_start`.
     """
     here = partial(_try, TrackedFiles(project, project.tree))
     workers = min(usable_cores(), _MOST_PROCESSES, expected // _FIXES_A_WORKER) - 1
@@ -63,13 +65,17 @@ def fix_trials(project: Project, expected: int) -> Iterator[Callable[[Sequence[C
             return pool.submit(_try_in_worker, project.root, cluster).result()
 
         def try_all(clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
-            offers = [waiting.submit(hand_over, cluster) for cluster in reversed(clusters)]
+            offers = [early.pop(one.id, None) or waiting.submit(hand_over, one) for one in reversed(clusters)]
             pairs = zip(clusters, reversed(offers), strict=True)
             return (here(cluster) if offer.cancel() else offer.result() for cluster, offer in pairs)
 
         for _ in range(workers):
             pool.submit(_warm_up, project.root)
-        yield try_all
+        early = {cluster.id: waiting.submit(hand_over, cluster) for cluster in head_start}
+        try:
+            yield try_all
+        finally:
+            waiting.shutdown(wait=False, cancel_futures=True)
 
 
 def try_fix(project: Project, cluster: Cluster) -> FixTrial:

@@ -67,6 +67,12 @@ def rank_clusters(
         yield from _interleaved(_spread(_best_first(today)), sweeps)
 
 
+def sure_to_be_listed(clusters: Sequence[Cluster], limit: int) -> list[Cluster]:
+    """Name some of a history's best `limit` clusters without ranking them: the sweeps that have a place kept."""
+    sweeps = _clearest_sweeps(clusters, max(cluster.main.time for cluster in clusters))
+    return [cluster for cluster in clusters if sweeps.get(cluster.id, limit) < (limit - _CONVENTIONS_FIRST) // 2]
+
+
 def _clearest_sweeps(clusters: Sequence[Cluster], now: int) -> dict[str, int]:
     """Find the fixes that were made most regularly and deliberately, lasting or not. Returns each id's place."""
 

@@ -11,7 +11,7 @@ from skillctl._core.progress import Progress
 from skillctl.learn.mine.changes import FixOrigin, correction_from, is_evidence_path
 from skillctl.learn.mine.edits import EditShape, Key, LineEdit, exact_key, is_small, shape_of
 from skillctl.learn.mine.log import Commit, FileDiff, HistoryScope, count_commits, read_commits, reverted_commits
-from skillctl.learn.mine.noise import is_automatic, is_bot, noise_announced, noise_in
+from skillctl.learn.mine.noise import FORMATTING, is_automatic, is_bot, noise_announced, noise_in
 from skillctl.learn.mine.relapses import Revision
 
 _QUICK_REVERT_SECONDS = 30 * 24 * 3600
@@ -66,6 +66,9 @@ class HistoryScan:
         for edit in edits:
             if not is_small(edit):
                 changeset.size += max(edit.old.count("\n"), edit.new.count("\n")) // 4
+                continue
+            if edit.old.split() == edit.new.split():  # so common that its shape is worth sparing
+                self.dropped[FORMATTING] += 1
                 continue
             shape = shape_of(edit)
             if noise := noise_in(edit, shape, announced):
