@@ -65,7 +65,7 @@ def fix_trials(
             return pool.submit(_try_in_worker, project.root, cluster).result()
 
         def try_all(clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
-            offers = [early.pop(one.id, None) or waiting.submit(hand_over, one) for one in reversed(clusters)]
+            offers = [early.get(one.id) or waiting.submit(hand_over, one) for one in reversed(clusters)]
             pairs = zip(clusters, reversed(offers), strict=True)
             return (here(cluster) if offer.cancel() else offer.result() for cluster, offer in pairs)
 
