@@ -15,7 +15,7 @@ from skillctl._core.progress import Progress
 from skillctl.learn.advice.stance import Stance, is_opposite
 from skillctl.learn.conventions.checklist import ChecklistItem
 from skillctl.learn.conventions.key_terms import rarity
-from skillctl.learn.conventions.points import Point
+from skillctl.learn.conventions.points import Point, occasions_of
 from skillctl.learn.conventions.subjects import Subject, as_subject
 
 CLOSE = 0.55
@@ -58,7 +58,7 @@ class Likeness:
             for term in point.stance:
                 occasions[term].add(point.comment.occasion)
         # A few comments say little about what is common, so they are counted among twenty others.
-        total = len({point.comment.occasion for point in points}) + 20
+        total = occasions_of(points) + 20
         self._weights = {term: min(rarity(term), 2.5 + log(total / len(seen))) for term, seen in occasions.items()}
 
     def weight(self, term: str) -> float:
@@ -110,10 +110,14 @@ def _support(
     near = set().union(*(one & other for one, other in combinations(postings, 2))) if postings[1:] else postings[0]
     alike = [(CLOSE, echo) for term in wording.stance if term in subjects for echo in subjects[term].echoes_of(wording)]
     for point in near:
-        if point.comment is not wording.comment and not is_opposite(wording.stance, point.wish):
-            # A remark or a question may be about the same thing, and ask for something else.
-            score = likeness.between(wording.stance, point.stance) * (1 if point.is_request else 0.8)
-            alike += [(score, point)] * (score >= _SAME_POINT)
+        # A remark or a question may be about the same thing, and ask for something else.
+        score = likeness.between(wording.stance, point.stance) * (1 if point.is_request else 0.8)
+        if (
+            score >= _SAME_POINT
+            and point.comment is not wording.comment
+            and not is_opposite(wording.stance, point.wish)
+        ):
+            alike.append((score, point))
     closest: dict[str, tuple[float, Point]] = {}
     for score, point in sorted(alike, key=lambda pair: (-pair[0], pair[1].comment.id, pair[1].sentence)):
         closest.setdefault(point.comment.id, (score, point))

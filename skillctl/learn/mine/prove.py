@@ -64,14 +64,15 @@ def fix_trials(
         def hand_over(cluster: Cluster) -> FixTrial:
             return pool.submit(_try_in_worker, project.root, cluster).result()
 
+        for _ in range(workers):
+            pool.submit(_warm_up, project.root)
+        early = {cluster.id: waiting.submit(hand_over, cluster) for cluster in head_start}
+
         def try_all(clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
             offers = [early.get(one.id) or waiting.submit(hand_over, one) for one in reversed(clusters)]
             pairs = zip(clusters, reversed(offers), strict=True)
             return (here(cluster) if offer.cancel() else offer.result() for cluster, offer in pairs)
 
-        for _ in range(workers):
-            pool.submit(_warm_up, project.root)
-        early = {cluster.id: waiting.submit(hand_over, cluster) for cluster in head_start}
         try:
             yield try_all
         finally:
