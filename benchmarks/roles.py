@@ -62,8 +62,8 @@ def score_links(library: Path, name: str) -> None:
             graph = graphs[row["skill"]]
             operation, other = (section_at(graph, row[column]).index for column in ("operation", "lines"))
             labelled[row["kind"]] += 1
-            found[row["kind"]] += other == operation or graph.needs.has_edge(operation, other)
-    extracted = sum(graph.needs.number_of_edges() for graph in graphs.values())
+            found[row["kind"]] += other == operation or other in graph.needs[operation]
+    extracted = sum(len(needed) for graph in graphs.values() for needed in graph.needs)
     print(f"{name}: {len(graphs)} skills, {found.total() / labelled.total():.1%} of {labelled.total()} links found")
     for kind in labelled:
         print(f"  {kind:<13}{found[kind]} of {labelled[kind]}")

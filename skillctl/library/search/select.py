@@ -66,7 +66,7 @@ class _Plan:
         """Return what these sections would add, with their closures."""
         excerpt = self.excerpts[skill]
         if self.method.closure:
-            sections = (needed for section in sections for needed in closure(excerpt.graph, section))
+            sections = closure(excerpt.graph, *sections)
         return {section.index for section in sections} - excerpt.chosen
 
     def size(self, skill: int, indexes: Iterable[int]) -> int:
@@ -295,13 +295,16 @@ def _supporting_sections(excerpt: SectionExcerpt) -> list[Section]:
     """List the rest of each heading that was begun, failures, outputs, the skill's purpose and the resources named."""
     sections = excerpt.graph.sections
     begun = {section.scope for section in excerpt.sections}
-    has_more = any(section.role == "failure" and section.index not in excerpt.chosen for section in sections)
-    repairs = [repair for _, repair in excerpt.graph.repairs.edges(sorted(excerpt.chosen))] if has_more else []
-    used = {name for section in excerpt.sections for name in section.resources}
+    rest = [section for section in sections if section.index not in excerpt.chosen]
+    roles = {section.role for section in rest}
+    # Edges and resources take long to find, so they are asked for only if a section could come of it.
+    repairs = [one for at in sorted(excerpt.chosen) for one in excerpt.graph.repairs[at]] if "failure" in roles else []
+    named = [section for section in rest if section.role == "resource" and section.resources]
+    used = {name for section in excerpt.sections for name in section.resources} if named else set()
     return [
         *(section for section in sections if section.scope in begun and section.scope),
         *(sections[index] for index in repairs),
         *(section for section in sections if section.role == "output"),
         *[section for section in sections if section.role == "intent" and is_content(section)][:1],
-        *(section for section in sections if section.role == "resource" and used.intersection(section.resources)),
+        *(section for section in named if used.intersection(section.resources)),
     ]

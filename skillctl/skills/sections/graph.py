@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from urllib.parse import unquote
 
-import networkx as nx
-
 from skillctl.skills.markdown import MarkdownDocument, parse
 from skillctl.skills.sections.edges import Edge, EdgeKind, find_edges
 from skillctl.skills.sections.section import Section
@@ -19,7 +17,7 @@ _MARKDOWN_PATH = re.compile(r"(?<![\w./:-])[\w./-]{1,200}\.md\b", re.ASCII | re.
 
 @dataclass(frozen=True)
 class SectionGraph:
-    """A skill's sections and the edges between them. The nodes of its networkx graphs index `sections`."""
+    """A skill's sections and the edges between them."""
 
     sections: tuple[Section, ...]  # file by file, in source order
     documents: dict[str, MarkdownDocument]  # by path; the first is the skill's own file
@@ -29,19 +27,20 @@ class SectionGraph:
         return find_edges(self.sections)
 
     @cached_property
-    def needs(self) -> nx.DiGraph:
-        """From each section to those that it depends on or is verified by."""
-        return self._digraph("dependency", "verifier")
+    def needs(self) -> list[list[int]]:
+        """For each section, the indexes of those that it depends on or is verified by."""
+        return self._adjacent("dependency", "verifier")
 
     @cached_property
-    def repairs(self) -> nx.DiGraph:
-        """From each section to those that say what to do if it fails."""
-        return self._digraph("repair")
+    def repairs(self) -> list[list[int]]:
+        """For each section, the indexes of those that say what to do if it fails."""
+        return self._adjacent("repair")
 
-    def _digraph(self, *kinds: EdgeKind) -> nx.DiGraph:
-        digraph = nx.empty_graph(len(self.sections), nx.DiGraph)
-        digraph.add_edges_from(edge.need for edge in self.edges if edge.kind in kinds)
-        return digraph
+    def _adjacent(self, *kinds: EdgeKind) -> list[list[int]]:
+        adjacent: list[list[int]] = [[] for _ in self.sections]
+        for section, other in dict.fromkeys(edge.need for edge in self.edges if edge.kind in kinds):
+            adjacent[section].append(other)
+        return adjacent
 
 
 def build_graph(text: str, path: str = "SKILL.md") -> SectionGraph:
@@ -70,14 +69,18 @@ def with_references(graph: SectionGraph, read: Callable[[str], str | None]) -> S
     return SectionGraph(tuple(sections), documents)
 
 
-def closure(graph: SectionGraph, section: Section) -> tuple[Section, ...]:
-    """Return the section with all that it needs, directly or not, in source order."""
-    reached = {section.index, *nx.descendants(graph.needs, section.index)}
+def closure(graph: SectionGraph, *sections: Section) -> tuple[Section, ...]:
+    """Return the sections with all that they need, directly or not, in source order."""
+    reached: set[int] = set()
+    new = {section.index for section in sections}
+    while new:
+        reached |= new
+        new = {needed for index in new for needed in graph.needs[index]} - reached
     return tuple(graph.sections[index] for index in sorted(reached))
 
 
 def _mentioned_markdown(document: MarkdownDocument, referrer: str) -> Iterator[str]:
-    linked = [unquote(find_edges.target.partition("#")[0]) for find_edges in document.links]
+    linked = [unquote(link.target.partition("#")[0]) for link in document.links]
     quoted = [span.text for span in document.code_spans]
     for mention in dict.fromkeys(linked + quoted + _MARKDOWN_PATH.findall(document.text)):
         if not mention.lower().endswith(".md") or re.search(r"[:\\\x00]", mention):
