@@ -11,9 +11,10 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from skillctl._core.atomic import write_file
 from skillctl._core.errors import Blocked, SkillctlError
@@ -40,11 +41,16 @@ class Store:
             raise SkillctlError(f"the store {self.directory} is a file", "Name a directory.")
         self.directory.mkdir(parents=True, exist_ok=True)
         try:
-            acquired = FileLock(self.directory / "library.lock").acquire(timeout=_LOCK_SECONDS)
+            acquired = self._lock.acquire(timeout=_LOCK_SECONDS)
         except TimeoutError:
             raise Blocked("another skillctl is still building this store", "Wait, and run this again.") from None
         with acquired:
             yield
+
+    @cached_property
+    def _lock(self) -> BaseFileLock:
+        """Each thread holds it apart, so it also keeps a server's watcher from its requests."""
+        return FileLock(self.directory / "library.lock")
 
     @contextmanager
     def opened(self) -> Iterator[Database]:
@@ -100,7 +106,14 @@ class Store:
 
     def state(self) -> bytes:
         """Return what changes whenever the database or the index does."""
+        indexes = (one for one in _entries(self.directory) if one.name.startswith(_INDEX_PREFIX) and one.is_dir())
         # The index's dot files are locks, which readers touch too.
-        files = [self.file, *sorted(self.directory.glob(f"{_INDEX_PREFIX}*/[!.]*"))]
-        states = ((path.name, path.stat()) for path in files)
+        files = (file for index in indexes for file in _entries(index) if not file.name.startswith("."))
+        states = [(self.file.name, self.file.stat()), *((file.name, os.stat(file)) for file in files)]  # noqa: PTH116
         return os.fsencode("".join(f"{name} {status.st_size} {status.st_mtime_ns}\n" for name, status in states))
+
+
+def _entries(directory: os.PathLike[str]) -> list[os.DirEntry[str]]:
+    """List a directory by name. Every request does, and `glob` takes several times as long."""
+    with os.scandir(directory) as entries:
+        return sorted(entries, key=lambda entry: entry.name)

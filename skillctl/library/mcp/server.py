@@ -36,6 +36,7 @@ class Server:
     def __init__(self, open_tools: Callable[[], "Tools"], replies: IO[bytes]) -> None:
         self._open_tools, self._replies = open_tools, replies
         self._declared = {tool["name"]: tool for tool in json.loads(fill(__package__, "tools.json"))}
+        self._about = {"capabilities": {"tools": {}}, "instructions": fill(__package__, "instructions.md")}
         self._worker, self._writing = ThreadPoolExecutor(1), threading.Lock()
         self._client: object = None
 
@@ -73,16 +74,15 @@ class Server:
         spoken = meta.get(f"{_META}protocolVersion")
         complete = {"resultType": "complete", "_meta": {f"{_META}serverInfo": self._identity}} if spoken else {}
         listing = complete | {"cacheScope": "private", "ttlMs": 0} if spoken else {}
-        about = {"capabilities": {"tools": {}}, "instructions": fill(__package__, "instructions.md")}
         if method == "initialize":
             wanted = params.get("protocolVersion")
             agreed = wanted if wanted in _HANDSHAKE_VERSIONS else _HANDSHAKE_VERSIONS[-1]
-            self._send(key, result=about | {"protocolVersion": agreed, "serverInfo": self._identity})
+            self._send(key, result=self._about | {"protocolVersion": agreed, "serverInfo": self._identity})
         elif spoken not in (None, _STATELESS_VERSION):
             versions = {"supported": [_STATELESS_VERSION], "requested": spoken}
             self._fail(key, _UNSUPPORTED_VERSION, "Unsupported protocol version", data=versions)
         elif method == "server/discover":
-            self._send(key, result=listing | about | {"supportedVersions": [_STATELESS_VERSION]})
+            self._send(key, result=listing | self._about | {"supportedVersions": [_STATELESS_VERSION]})
         elif method == "ping":
             self._send(key, result=complete)
         elif method == "tools/list":

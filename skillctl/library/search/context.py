@@ -1,6 +1,6 @@
 """The smallest sufficient context for a task."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
@@ -64,7 +64,9 @@ class Context:
     references: tuple[CitedReference, ...] = ()
 
     def as_json(self) -> dict[str, object]:
-        return asdict(self)
+        # Not `asdict`, which copies every number and string.
+        parts = {"sections": self.sections, "macros": self.macros, "references": self.references}
+        return vars(self) | {name: tuple(dict(vars(one)) for one in part) for name, part in parts.items()}
 
 
 def build_context(
@@ -88,12 +90,14 @@ def build_context(
     floor = partial(feedback.floor, kind=kind)
     excerpts = select_sections(chosen, query, budget, floor, method)
     text = "".join(render(excerpts, macros=method.macros))
-    if count_tokens(text) > budget and not excerpts[0].must_be_read:
+    tokens = count_tokens(text)
+    if tokens > budget and not excerpts[0].must_be_read:
         text = (
             f"[The budget of {budget} tokens was exceeded: no operation fits it together with its preconditions, "
             f"prohibitions and verifier, so this is the whole skill.]\n{text}"
         )
-    tokens, ranking = count_tokens(text), tuple(hit.directory for hit in hits)
+        tokens = count_tokens(text)
+    ranking = tuple(hit.directory for hit in hits)
     cited = _cited(excerpts), _served(excerpts), _references(excerpts)
     return Context(text, tokens, budget, tokens > budget, kind, ranking, *cited)
 
