@@ -1,14 +1,12 @@
 """Whether a skill fits a task. Some skill always ranks first, but a word or two in common is not enough."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 from skillctl.library.search.query import WeightedQuery, surprise
-from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, matches_in
+from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, saturated
 from skillctl.library.search.synonyms import subjects
 from skillctl.library.search.vocabulary import usage_of
 
@@ -34,9 +32,10 @@ class Fit:
     def signs(self, hit: SearchHit) -> tuple[float, ...]:
         """Return the ranking's evidence, how much of the task the skill describes and dwells on, and the task's own."""
         information, summary = self.query.information, set(hit.skill.summary)
-        text = matches_in(hit.skill.own, dict.fromkeys(chain(*information)), TYPICAL_SKILL_TERMS, _SLOW_SATURATION)
-        described = sum(value for group, value in information.items() if not summary.isdisjoint(group))
-        dwelt = sum(value * max(text.get(term, 0) for term in group) for group, value in information.items())
+        text = saturated(hit.counts, len(hit.skill.own) / TYPICAL_SKILL_TERMS, _SLOW_SATURATION)
+        shared = [(own, value) for group, value in information.items() if (own := text.keys() & group)]
+        described = sum(value for own, value in shared if not summary.isdisjoint(own))
+        dwelt = sum(value * max(map(text.__getitem__, own)) for own, value in shared)
         total = sum(information.values()) or 1
         return *hit.evidence, described / total, dwelt / math.sqrt(total), *self._signs_of_the_task
 
@@ -60,9 +59,11 @@ class Fit:
         chance = math.log(_clamp(self.library_size, *_FITTED_SKILLS))
         length = sum(len(hit.skill.own) for hit in self.hits) or 1
         wordiness = math.log(_clamp(length / len(self.hits), *_FITTED_TERMS) / TYPICAL_SKILL_TERMS)
-        words = {term for term, *_ in self.query.information}
-        counts = Counter(filter(words.__contains__, chain.from_iterable(hit.skill.own for hit in self.hits)))
-        dwelt_on = math.fsum(surprise(counts[term] / length, usage_of(term).density) for term in words)
+        words = {group[0]: 0 for group in self.query.information}
+        for hit in self.hits:
+            for term in hit.counts.keys() & words:
+                words[term] += hit.counts[term]
+        dwelt_on = math.fsum(surprise(count / length, usage_of(term).density) for term, count in words.items())
         return chance / scale, scale, self.query.familiarity / chance, wordiness, dwelt_on / math.sqrt(len(words) or 1)
 
 

@@ -1,11 +1,13 @@
 """The search index, on tantivy: one document for each skill, which also keeps its terms for the reranking."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import groupby, islice
 from pathlib import Path
-from typing import cast
+from typing import NamedTuple, cast
 
 import tantivy
 from tantivy import Occur, Query
@@ -30,17 +32,35 @@ _HASH_BITS = 48
 _Hit = tuple[float, tantivy.DocAddress]
 
 
+class Spread(NamedTuple):
+    """How a term is spread over the library."""
+
+    skills: int
+    """That have it: in their text, or else in their name or in a file that they reference."""
+    rarity: float
+    """BM25's inverse document frequency."""
+    topicality: float
+    """How often skills that use it put it in their name or description: "pdf" often, "following" seldom.
+
+    A long task is mostly words of the second sort, and many of those are rare, so rarity alone is misled.
+    """
+
+    @property
+    def weight(self) -> float:
+        return self.topicality * self.rarity
+
+
 @dataclass(frozen=True, eq=False)
 class Found:
-    """A skill that the engine found. Its terms are split only when they are asked for."""
+    """A skill that the engine found. Its terms are fetched and split only when they are asked for."""
 
     family: int
     score: float
-    document: tantivy.Document
+    fetch: Callable[[], tantivy.Document]
 
     @cached_property
     def directory(self) -> str:
-        return str(self.document.get_first("folder"))
+        return str(self._document.get_first("folder"))
 
     @cached_property
     def name(self) -> list[str]:
@@ -57,12 +77,21 @@ class Found:
         return self.summary + self._terms(BODY)
 
     @cached_property
+    def referenced(self) -> list[str]:
+        """The terms of the files that it references."""
+        return self._terms(REFERENCES)
+
+    @cached_property
     def every(self) -> list[str]:
-        """With those of the files that it references."""
-        return self.own + self._terms(REFERENCES)
+        return self.own + self.referenced if self.referenced else self.own
+
+    @cached_property
+    def _document(self) -> tantivy.Document:
+        with _as_damage():
+            return self.fetch()
 
     def _terms(self, field: str) -> list[str]:
-        return str(self.document.get_first(field)).split()
+        return str(self._document.get_first(field)).split()
 
 
 class Writer:
@@ -98,14 +127,16 @@ class Index:
         with _as_damage():
             self._searcher = _open(path).searcher()
         self.size = self._searcher.num_docs
-        self._frequencies: dict[tuple[str, str], int] = {}
+        self._spreads: dict[str, Spread] = {}
 
-    def frequency(self, field: str, term: str) -> int:
-        """Count the skills that have a term in a field. Until segments merge, replaced versions count too."""
-        if (field, term) not in self._frequencies:
+    def spread(self, term: str) -> Spread:
+        if term not in self._spreads:
             with _as_damage():
-                self._frequencies[field, term] = min(self._searcher.doc_freq(field, term), self.size)
-        return self._frequencies[field, term]
+                described = self._count(SUMMARY, term)
+                skills = self._count(BODY, term) or described or self._count(REFERENCES, term)
+            rarity = math.log(1 + (self.size - skills + 0.5) / (skills + 0.5))
+            self._spreads[term] = Spread(skills, rarity, ((described + 0.5) / (skills + 2)) ** 0.25)
+        return self._spreads[term]
 
     def search(self, weights: Mapping[str, float], fields: Mapping[str, float], limit: int) -> list[Found]:
         """Return the best skills by BM25, and of each family only the best.
@@ -119,19 +150,22 @@ class Index:
         ]
         with _as_damage():
             hits = self._searcher.search(Query.boolean_query(clauses), limit * _MOST_COPIES, count=False).hits
-            best = self._best_of_families(hits, limit)
-            return [Found(family, score, self._searcher.doc(address)) for family, (score, address) in best.items()]
+            return list(islice(self._best_of_families(hits), limit))
 
-    def _best_of_families(self, hits: Sequence[_Hit], limit: int) -> dict[int, _Hit]:
-        addresses = [address for _, address in hits]
-        families, places = (self._searcher.fast_field_values(field, addresses) for field in (_FAMILY, _PLACE))
+    def _best_of_families(self, hits: Sequence[_Hit]) -> Iterator[Found]:
+        seen = set()
         # The engine's sums differ in their last digits with the order of the documents.
-        order = [-int(score * 1000 + 0.5) for score, _ in hits]
-        best: dict[int, _Hit] = {}
-        for _, _, at in sorted(zip(order, places, range(len(hits)), strict=True)):
-            if len(best) < limit:
-                best.setdefault(cast("int", families[at]), hits[at])
-        return best
+        for _, tied in groupby(hits, key=lambda hit: int(hit[0] * 1000 + 0.5)):
+            scores, addresses = zip(*tied, strict=True)
+            places, families = (self._searcher.fast_field_values(field, list(addresses)) for field in (_PLACE, _FAMILY))
+            for _, at in sorted(zip(places, range(len(places)), strict=True)):
+                if (family := cast("int", families[at])) not in seen:
+                    seen.add(family)
+                    yield Found(family, scores[at], partial(self._searcher.doc, addresses[at]))
+
+    def _count(self, field: str, term: str) -> int:
+        """Count the skills that have a term in a field. Until segments merge, replaced versions count too."""
+        return min(self._searcher.doc_freq(field, term), self.size)
 
 
 @contextmanager

@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import cached_property
+from itertools import chain, pairwise
 
 from skillctl.library.search.emphasis import IN_CODE, LONG_TASK, emphasis, sentences_of
-from skillctl.library.search.index import BODY, REFERENCES, SUMMARY, Index
+from skillctl.library.search.index import Index
 from skillctl.library.search.synonyms import synonyms, synonyms_and_subjects
 from skillctl.library.search.terms import searchable, terms
 from skillctl.library.search.vocabulary import usage_of
@@ -39,6 +41,14 @@ class WeightedQuery:
     phrases: frozenset[tuple[str, str]]
     """Each pair of neighbouring terms."""
 
+    def count_in(self, words: Iterable[str]) -> Counter[str]:
+        """Count the task's terms and their synonyms in a text."""
+        return Counter(filter(self._vocabulary.__contains__, words))
+
+    @cached_property
+    def _vocabulary(self) -> frozenset[str]:
+        return frozenset(chain(self.boosts, *self.information))
+
 
 def parse_query(task: str, index: Index) -> WeightedQuery:
     text = searchable(task)
@@ -48,9 +58,9 @@ def parse_query(task: str, index: Index) -> WeightedQuery:
     related = synonyms() if len(words) > LONG_TASK else synonyms_and_subjects()  # a long task names its subject
     stress = emphasis(sentences)
     stress = {other: _SYNONYM * value for term, value in stress.items() for other in related.get(term, ())} | stress
-    known = {term: found for term in stress if (found := _frequency(index, term))}
-    boosts = {term: stress[term] * topicality(index, term, found) for term, found in known.items()}
-    every = {term: boosts[term] * rarity(index, found) for term, found in known.items()}
+    known = {term: spread for term in stress if (spread := index.spread(term)).skills}
+    boosts = {term: stress[term] * spread.topicality for term, spread in known.items()}
+    every = {term: boosts[term] * spread.rarity for term, spread in known.items()}
     weights = {term: every[term] for term in sorted(every, key=every.__getitem__, reverse=True)[:_MOST_TERMS]}
     information = {
         (term, *related.get(term, ())): usage_of(term).information * (1 if term in prose else IN_CODE)
@@ -75,24 +85,6 @@ def main_goals(query: WeightedQuery) -> list[str]:
     return [goal for goal, share in shares.items() if _MAIN_GOAL * total <= share <= (1 - _MAIN_GOAL) * total]
 
 
-def weight(index: Index, term: str) -> float:
-    found = _frequency(index, term)
-    return topicality(index, term, found) * rarity(index, found)
-
-
-def rarity(index: Index, found: int) -> float:
-    """Return BM25's inverse document frequency."""
-    return math.log(1 + (index.size - found + 0.5) / (found + 0.5))
-
-
-def topicality(index: Index, term: str, found: int) -> float:
-    """Measure how often skills that use a word put it in their name or description: "pdf" often, "following" seldom.
-
-    A long task is mostly words of the second sort, and many of those are rare, so rarity alone is misled.
-    """
-    return float(((index.frequency(SUMMARY, term) + 0.5) / (found + 2)) ** 0.25)
-
-
 def surprise(found: float, usual: float) -> float:
     """Return the log ratio of how common a word is here to how common it is among skills at large."""
     return math.log(_FROM_ANY_FIELD + (1 - _FROM_ANY_FIELD) * found / usual)
@@ -100,7 +92,7 @@ def surprise(found: float, usual: float) -> float:
 
 def _familiarity(information: Mapping[tuple[str, ...], float], index: Index) -> float:
     def log_ratio(term: str) -> float:
-        return surprise(_frequency(index, term) / (index.size or 1), usage_of(term).share)
+        return surprise(index.spread(term).skills / (index.size or 1), usage_of(term).share)
 
     total = sum(information.values()) or 1
     return sum(value * max(map(log_ratio, group)) for group, value in information.items()) / total
@@ -113,9 +105,4 @@ def _as_indexed(words: Iterable[str], index: Index) -> list[str]:
 def _known_number(term: str, index: Index) -> str:
     """Return the singular for a plural that no skill uses, and the other way round."""
     other = term.removesuffix("s") if term.endswith("s") else f"{term}s"
-    return other if len(other) > 1 and not _frequency(index, term) and _frequency(index, other) else term
-
-
-def _frequency(index: Index, term: str) -> int:
-    """Count the skills that have a term: in their text, or else in their name or in a file that they reference."""
-    return index.frequency(BODY, term) or index.frequency(SUMMARY, term) or index.frequency(REFERENCES, term)
+    return other if len(other) > 1 and not index.spread(term).skills and index.spread(other).skills else term

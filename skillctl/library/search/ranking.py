@@ -3,13 +3,12 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
 from skillctl.library.search.index import BODY, HEADINGS, REFERENCES, SUMMARY, Found, Index
-from skillctl.library.search.query import WeightedQuery, weight
+from skillctl.library.search.query import WeightedQuery
 
 TYPICAL_SKILL_TERMS = 1000
 
@@ -41,6 +40,8 @@ class SearchHit:
     score: float
     """From 0 to 1, where the best skill has 1."""
     evidence: Evidence
+    counts: Mapping[str, int] = field(compare=False)
+    """Of the task's terms and their synonyms, in the skill's own text."""
 
     @property
     def directory(self) -> str:
@@ -55,11 +56,10 @@ def rerank(found: Sequence[Found], query: WeightedQuery, index: Index) -> list[S
     best = max((one.score for one in found), default=0) or 1
     # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = found[-1].score / best if len(found) == _POOL else 0
-    weigh = cache(partial(weight, index))  # candidates often have words of their names in common
-    likelihoods = _likelihoods(query, [one.every for one in found])
+    counts = {one: query.count_in(one.own) for one in found}
     scored: list[tuple[float, Evidence, Found]] = []
-    for one, likelihood in zip(found, likelihoods, strict=True):
-        name = {term: weigh(term) for term in one.name}
+    for one, likelihood in zip(found, _likelihoods(query, counts), strict=True):
+        name = {term: index.spread(term).weight for term in one.name}
         named = sum(value for term, value in name.items() if term in query.weights) / (sum(name.values()) or 1)
         phrases = _phrases(query, one)
         total = one.score / best + _NAME * named + _PHRASES * phrases + _LIKELIHOOD * likelihood
@@ -67,7 +67,7 @@ def rerank(found: Sequence[Found], query: WeightedQuery, index: Index) -> list[S
         scored.append((max(total, _LEAST_SCORE), evidence, one))
     # Even ties are broken by content.
     scored.sort(key=lambda row: (-round(row[0], 5), row[2].family))
-    return [SearchHit(one, total / scored[0][0], evidence) for total, evidence, one in scored]
+    return [SearchHit(one, total / scored[0][0], evidence, counts[one]) for total, evidence, one in scored]
 
 
 def _phrases(query: WeightedQuery, skill: Found) -> float:
@@ -76,25 +76,26 @@ def _phrases(query: WeightedQuery, skill: Found) -> float:
     return len(query.phrases.intersection(pairwise(skill.every))) / chance
 
 
-def _likelihoods(query: WeightedQuery, texts: Sequence[Sequence[str]]) -> list[float]:
-    """Return each text's query likelihood, with Dirichlet smoothing, as a log ratio to that of all the texts."""
-    counts = [Counter(filter(query.boosts.__contains__, text)) for text in texts]
-    length = sum(map(len, texts)) or 1
-    usual = {term: (sum(count[term] for count in counts) + 0.5) / length for term in query.boosts}
-    scale = sum(query.boosts.values())
-
-    def ratio(term: str, count: int, words: int) -> float:
-        return query.boosts[term] * math.log((count / usual[term] + _MU) / (words + _MU))
-
-    return [
-        sum(ratio(term, count[term], len(text)) for term in usual) / scale
-        for count, text in zip(counts, texts, strict=True)
-    ]
+def _likelihoods(query: WeightedQuery, own: Mapping[Found, Counter[str]]) -> list[float]:
+    """Return each skill's query likelihood, with Dirichlet smoothing, as a log ratio to that of all these skills."""
+    counts = [count + query.count_in(one.referenced) if one.referenced else count for one, count in own.items()]
+    length, scale = sum(len(one.every) for one in own) or 1, sum(query.boosts.values())
+    likelihoods = [-math.log(1 + len(one.every) / _MU) for one in own]  # without any of the terms
+    for term, boost in query.boosts.items():
+        column = [count.get(term, 0) for count in counts]
+        prior = _MU * (sum(column) + 0.5) / length
+        for at, count in enumerate(column):
+            if count:
+                likelihoods[at] += boost / scale * math.log(1 + count / prior)
+    return likelihoods
 
 
-def matches_in(words: Sequence[str], wanted: Mapping[str, object], typical_length: int, k1: float = _K1) -> Matches:
-    counts = Counter(filter(wanted.__contains__, words))
-    norm = k1 * (1 - _B + _B * len(words) / typical_length)
+def matches_in(words: Sequence[str], wanted: Mapping[str, object], typical_length: int) -> Matches:
+    return saturated(Counter(filter(wanted.__contains__, words)), len(words) / typical_length)
+
+
+def saturated(counts: Mapping[str, int], relative_length: float, k1: float = _K1) -> Matches:
+    norm = k1 * (1 - _B + _B * relative_length)
     return {term: count * (k1 + 1) / (count + norm) for term, count in counts.items()}
 
 

@@ -1,6 +1,7 @@
 """Which of the ranked skills a context draws on, if any, and how sure that is of each."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 
 from skillctl.library.search.fit import Fit
 from skillctl.library.search.index import Index
@@ -28,8 +29,8 @@ def contributors(
     hits: Sequence[SearchHit], query: WeightedQuery, index: Index, read: Read
 ) -> list[tuple[Reading, float]]:
     """Choose the best skill, the best for each main sub-goal, and those that stand out, each with its confidence."""
-    fit = Fit(query, hits, index.size)
-    is_served = any(map(fit.holds_for, hits[:JUDGED]))
+    fits = cache(Fit(query, hits, index.size).holds_for)
+    is_served = any(map(fits, hits[:JUDGED]))
     if not is_served and not (hits and _has_a_passage_on(read(hits[0]), query)):
         return []
     chosen: dict[str, tuple[Reading, float]] = {}
@@ -37,7 +38,7 @@ def contributors(
         chosen.setdefault(_identity(read(hit)), (read(hit), 1.0))
     background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
     for hit in hits[:_MOST_SKILLS]:
-        if hit.score - background > _STANDS_OUT * (1 - background) and fit.holds_for(hit):
+        if hit.score - background > _STANDS_OUT * (1 - background) and fits(hit):
             chosen.setdefault(_identity(read(hit)), (read(hit), (hit.score - background) / (1 - background)))
     return list(chosen.values())
 

@@ -35,10 +35,12 @@ def searchable(task: str) -> str:
 
 def terms(text: str) -> list[str]:
     """Return a text's stems. In Chinese, Japanese and Korean, overlapping pairs of characters stand in for words."""
+    return _analyzer().analyze(text if text.isascii() else _spaced(text))
+
+
+def _spaced(text: str) -> str:
     data = text.encode(errors="replace")  # looking for a byte is many times quicker than the pattern
-    return _analyzer().analyze(
-        _UNSPACED_SCRIPT.sub(_pairs, text) if any(map(data.__contains__, _FIRST_BYTES)) else text
-    )
+    return _UNSPACED_SCRIPT.sub(_pairs, text) if any(map(data.__contains__, _FIRST_BYTES)) else text
 
 
 def _pairs(run: re.Match[str]) -> str:

@@ -1,9 +1,9 @@
 """How public skills use each word. A small library can't tell what is rare, or what names a subject."""
 
 import math
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 VOCABULARY = Path(__file__).with_name("vocabulary.txt")
 """On each line, the two numbers of a `Usage` and the stems that have it. benchmarks/fit_ranking.py writes it."""
@@ -11,13 +11,14 @@ _NEARLY_ALL = 0.95
 _DISTINCT_TERMS = 400  # of a typical skill
 
 
-class Usage(NamedTuple):
+@dataclass(frozen=True)
+class Usage:
     share: float
     """Of the skills that have the word."""
     information: float
     """How much it says about a task's subject."""
 
-    @property
+    @cached_property
     def density(self) -> float:
         """Its share of all words, were it scattered at random."""
         return -math.log(1 - min(self.share, _NEARLY_ALL)) / _DISTINCT_TERMS
