@@ -15,7 +15,7 @@ from skillctl._core.progress import Progress
 from skillctl.learn.advice.contrast import Claim, Contrast, contrast, details_of
 from skillctl.learn.advice.stance import Stance
 from skillctl.learn.conventions.checklist import ChecklistItem
-from skillctl.learn.conventions.key_terms import is_unusual, rarity
+from skillctl.learn.conventions.key_terms import is_unusual, rarity, rivals_of
 from skillctl.learn.conventions.points import Point, occasions_of
 from skillctl.learn.conventions.subjects import Subject, as_subject
 
@@ -125,10 +125,22 @@ def group_points(points: Sequence[Point], progress: Progress) -> Iterator[Group]
 
 def contrast_between(order: Claim, other: Claim) -> Contrast:
     """Compare two claims. One unusual word in the place of another is taken for a name, even without backticks."""
+    if are_rivals(order, other):
+        return Contrast.OPPOSITE
     found = contrast(order, other)
     ours, theirs = order.stance.keys() - other.stance.keys(), other.stance.keys() - order.stance.keys()
     is_swap = len(ours) == len(theirs) == 1 and all(map(is_unusual, ours | theirs))
     return Contrast.OTHER_VALUE if found is Contrast.NONE and is_swap else found
+
+
+def are_rivals(order: Claim, other: Claim) -> bool:
+    """Say whether each asks for another tool for one job. "In the web app" and "in the CLI" would make it two jobs."""
+    ours, theirs = ({term for term, is_for in claim.wish.items() if is_for} for claim in (order, other))
+    return any(
+        ours - {tool} <= theirs or theirs - {rival} <= ours
+        for tool in ours - theirs
+        for rival in rivals_of(tool) & (theirs - ours)
+    )
 
 
 def _near(wording: Point, by_term: Mapping[str, set[Point]], likeness: Likeness) -> set[Point]:
@@ -146,9 +158,10 @@ def _objections(group: Group, by_term: Mapping[str, set[Point]], likeness: Liken
     }
     # In a short order, the one word that differs is most of what it says.
     twins = {point for term in wording.stance for point in by_term[term] if _is_twin(wording.stance, point.stance)}
+    rivals = {point for term in wording.stance for rival in rivals_of(term) for point in by_term.get(rival, ())}
     objections = (
         point
-        for point in alike | twins
+        for point in alike | twins | {point for point in rivals if are_rivals(wording.claim, point.claim)}
         if point.comment not in asking
         and contrast_between(wording.claim, point.claim) in (Contrast.OPPOSITE, Contrast.OTHER_VALUE)
     )

@@ -43,6 +43,11 @@ def is_unusual(term: str) -> bool:
     return term not in _ranks()
 
 
+def rivals_of(term: str) -> frozenset[str]:
+    """Return the well-known tools that a team chooses this one instead of."""
+    return _rivals().get(term, frozenset())
+
+
 def _lines(name: str) -> list[list[str]]:
     return [terms(line) for line in files(__package__).joinpath(name).read_text(encoding="utf-8").splitlines()]
 
@@ -55,6 +60,14 @@ def _filler() -> frozenset[str]:
 @cache
 def _synonyms() -> dict[str, str]:
     return {term: line[0] for line in _lines("synonyms.txt") for term in line}
+
+
+@cache
+def _rivals() -> dict[str, frozenset[str]]:
+    rivals: dict[str, frozenset[str]] = {}
+    for line in _lines("rivals.txt"):
+        rivals |= {term: rivals.get(term, frozenset()).union(line) - {term} for term in line}
+    return rivals
 
 
 @cache

@@ -11,7 +11,7 @@ from skillctl.evals.run import skill_descriptions
 from skillctl.learn.advice.contrast import Claim, Contrast
 from skillctl.learn.advice.stance import Stance
 from skillctl.learn.conventions.find import FoundConvention
-from skillctl.learn.conventions.grouping import Likeness, contrast_between
+from skillctl.learn.conventions.grouping import Likeness, are_rivals, contrast_between
 from skillctl.learn.conventions.key_terms import key_terms, rarity
 from skillctl.learn.conventions.wishes import wish_of
 from skillctl.skills.evidence.conventions import Convention
@@ -89,9 +89,9 @@ def _contradicts(found: FoundConvention, known: Convention) -> bool:
     """Say whether most of one convention is in the other, and yet they disagree."""
     ours, theirs = _claim(found.convention.text), _claim(known.text)
     shares = _share_of(ours.stance, theirs.stance), _share_of(theirs.stance, ours.stance)
+    is_one_subject = (max(shares) >= _DESCRIBED and min(shares) >= _SAME_SUBJECT) or are_rivals(ours, theirs)
     return (
-        max(shares) >= _DESCRIBED
-        and min(shares) >= _SAME_SUBJECT
+        is_one_subject
         and contrast_between(ours, theirs) in (Contrast.OPPOSITE, Contrast.OTHER_VALUE)
         and not is_same(found, known)
     )

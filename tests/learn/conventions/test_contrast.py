@@ -21,6 +21,9 @@ OPPOSITES = [
     ("Use single quotes.", "Use double quotes."),
     ("Please use an early return.", "Avoid guard clauses, we prefer a single exit."),
     ("Use pnpm, not npm.", "Use npm, not pnpm."),
+    ("Use pnpm.", "Use npm."),
+    ("Use pnpm, not npm.", "Use yarn."),
+    ("Use pytest.", "Write new tests with unittest."),
     ("Add type hints.", "Don't add type hints."),
     ("Wrap the call in a transaction.", "Never wrap the call in a transaction."),
     ("请在提交之前刷新支付缓存。", "请在提交之后刷新支付缓存。"),
@@ -62,6 +65,18 @@ def test_each_side_of_a_dispute_is_disputed(one, other):
 def test_the_same_order_in_another_form_still_is(one, other):
     [group] = listed(one, one, other)
     assert (len(group.close), group.is_disputed) == (3, False)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Use pnpm.", "Use UTC."),
+        ("Use pnpm.", "Never use npm."),
+        ("Use pnpm in the dashboard.", "Use npm for the release tarball."),
+    ],
+)
+def test_orders_that_name_tools_need_not_be_rivals(one, other):
+    assert [group.is_disputed for group in listed(*[one, other] * 3)] == [False, False]
 
 
 def test_one_objection_does_not_unsettle_three_requests():

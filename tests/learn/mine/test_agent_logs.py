@@ -188,6 +188,17 @@ def test_private_words_and_ignored_files_are_left_out(repo):
     assert mined(repo) == (words, {}, {"corrections that hold private text": 4})
 
 
+@pytest.mark.parametrize(
+    "corrections",
+    [("No, use pnpm.", "No, use npm."), ("Always call flush before commit.", "Always call flush after commit.")],
+)
+def test_corrections_that_contradict_each_other_are_unsure(repo, mine, corrections):
+    for correction in corrections * 3:
+        ClaudeCodeSession(repo.root).say("Start the app.").run("make run", "ok").say(correction).save(logs())
+    found = mine("--agent-logs")["conventions"]
+    assert [(one["unsure"], len(one["objections"])) for one in found] == [(True, 3)] * 2
+
+
 def test_copies_count_once_and_unknown_rows_are_counted(repo):
     path = corrected(repo.root).save(logs())
     odd = ["[1]", '{"type": "new"}', '{"type": "user", "message": 5}', "[" * 5000, '{"type": "us']

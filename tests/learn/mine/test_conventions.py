@@ -271,6 +271,7 @@ def test_the_weekly_run_takes_neither_side_of_a_dispute(repo, hub, mine, skillct
     ("adopted", "opposite"),
     [
         ("Use pnpm, not npm.", "Use npm, not pnpm."),
+        ("Use pnpm.", "Use npm."),
         ("Call flush before commit.", "Call flush after commit."),
         ("Set the pool timeout to 30 seconds.", "Set the pool timeout to 60 seconds."),
     ],
