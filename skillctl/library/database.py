@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,15 @@ _MOST_NEIGHBOURS = 16
 class DamagedStore(SkillctlError):
     def __init__(self, cause: object) -> None:
         super().__init__(f"the store is damaged: {cause}", "Run `skillctl compress` to build it again.")
+
+
+@contextmanager
+def as_damage() -> Iterator[None]:
+    """Raise SQLite's failures as a damaged store."""
+    try:
+        yield
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        raise DamagedStore(error) from None
 
 
 @dataclass(frozen=True)
@@ -56,8 +66,12 @@ class StoredSkill:
 
 
 class Database:
-    def __init__(self, path: Path, *, create: bool = False) -> None:
-        self.connection = sqlite3.connect(path, timeout=_BUSY_SECONDS)
+    def __init__(self, path: Path, *, create: bool = False, read_only: bool = False) -> None:
+        if read_only:
+            address = f"{path.absolute().as_uri()}?mode=ro"
+            self.connection = sqlite3.connect(address, timeout=_BUSY_SECONDS, uri=True, check_same_thread=False)
+        else:
+            self.connection = sqlite3.connect(path, timeout=_BUSY_SECONDS)
         self._run = self.connection.execute
         self._macros: dict[str, Macro] = {}
         if create:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
@@ -24,6 +23,7 @@ from skillctl.library.database import DamagedStore, Database
 from skillctl.library.search.context import DEFAULT_BUDGET, Context, build_context
 from skillctl.library.search.index import Index
 from skillctl.library.search.select import Method
+from skillctl.library.snapshot import Snapshot
 from skillctl.library.store import Store
 
 Result = TypeVar("Result")
@@ -52,6 +52,7 @@ class Library:
     listing: sources.SourceListing = field(default_factory=sources.SourceListing)
     """What the last refresh saw."""
     warnings: list[Finding] = field(default_factory=list)
+    _snapshot: Snapshot | None = field(default=None, init=False, repr=False, compare=False)
 
     def feedback(self) -> Feedback:
         return load_feedback(self.project.tree) if self.project else Feedback()
@@ -100,11 +101,17 @@ class Library:
         if budget < 1:
             raise WrongUsage("the budget must be at least 1 token", "Leave it out for the default.")
 
-        def search(database: Database) -> Context:
-            index = _open_index(self.store.index_path(database), self.store.state())
+        def search(database: Database, index: Index) -> Context:
             return build_context(database, index, self.root, self.feedback(), task, budget, kind, method)
 
-        return self.read(search, macros=False)
+        def search_afresh(database: Database) -> Context:
+            self._snapshot = Snapshot(self.store, database)
+            return search(database, self._snapshot.index)
+
+        if snapshot := self._snapshot:
+            with suppress(DamagedStore), snapshot.opened() as database:
+                return search(database, snapshot.index)
+        return self.read(search_afresh, macros=False)
 
     def record_feedback(self, event: Event, task: str | None = None) -> RecordedFeedback:
         """Record one use of a macro. If the event names no kind of task, `task` gives one, as in `context`."""
@@ -165,12 +172,6 @@ class Library:
             message = f"stored, but neither compressed nor searched: {problem}"
             remedy = "Save it as UTF-8, and move long material into references."
             self.warnings.append(Finding("not-searched", Severity.WARNING, path, 1, message, remedy))
-
-
-@lru_cache(maxsize=1)
-def _open_index(path: Path, _state: bytes) -> Index:
-    """Open an index, or reuse it for as long as the store is unchanged."""
-    return Index(path)
 
 
 def open_library(store: Path | None = None, skills: Path | None = None, progress: Progress = silent) -> Library:

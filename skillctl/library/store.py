@@ -11,14 +11,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock
+from filelock import FileLock
 
 from skillctl._core.atomic import write_file
 from skillctl._core.errors import Blocked, SkillctlError
-from skillctl.library.database import DamagedStore, Database
+from skillctl.library.database import DamagedStore, Database, as_damage
 
 _LOCK_SECONDS = 3600
 _INDEX_PREFIX = "skillctl-index-"
@@ -41,27 +40,19 @@ class Store:
             raise SkillctlError(f"the store {self.directory} is a file", "Name a directory.")
         self.directory.mkdir(parents=True, exist_ok=True)
         try:
-            acquired = self._lock.acquire(timeout=_LOCK_SECONDS)
+            acquired = FileLock(self.directory / "library.lock").acquire(timeout=_LOCK_SECONDS)
         except TimeoutError:
             raise Blocked("another skillctl is still building this store", "Wait, and run this again.") from None
         with acquired:
             yield
 
-    @cached_property
-    def _lock(self) -> BaseFileLock:
-        """Each thread holds it apart, so it also keeps a server's watcher from its requests."""
-        return FileLock(self.directory / "library.lock")
-
     @contextmanager
     def opened(self) -> Iterator[Database]:
         if not self.file.is_file():
             raise SkillctlError(f"there is no store in {self.directory}", "Build one with `skillctl compress`.")
-        try:
-            with closing(Database(self.file)) as database:
-                database.check_format()
-                yield database
-        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
-            raise DamagedStore(error) from None
+        with as_damage(), closing(Database(self.file)) as database:
+            database.check_format()
+            yield database
 
     @contextmanager
     def replaced(self) -> Iterator[Database]:

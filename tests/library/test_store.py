@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -78,6 +79,46 @@ def test_a_damaged_store_rebuilds_itself(loose, pattern, damage):
     else:
         path.write_bytes(b"?" * path.stat().st_size if damage == "garbage" else b"")
     assert loose.json("context", TASK) == expected
+
+
+@pytest.fixture(params=[True, False], ids=["database kept open", "as on Windows"])
+def served(loose, request, monkeypatch):
+    """A library that has answered before, as a server's has."""
+    if request.param and sys.platform == "win32":
+        pytest.skip("Windows can't replace an open file")
+    monkeypatch.setattr("skillctl.library.snapshot._KEEPS_THE_DATABASE", request.param)
+    library = open_library(loose.store, loose.skills)
+    library.refresh()
+    library.context(TASK)
+    return library
+
+
+@pytest.mark.parametrize("command", [["context", TASK], ["compress", "--full"]])
+def test_an_open_library_sees_what_another_process_stored(loose, served, command):
+    loose.write({"clean-csv/SKILL.md": CSV.replace("lower case", "kebab case")})
+    loose.json(*command)
+    assert "kebab case" in served.context(TASK).text
+    assert served.context("kebab case").ranking == ("clean-csv",)
+
+
+@pytest.mark.parametrize("damage", ["emptied", "removed", "altered unseen", "garbled unseen"])
+def test_an_open_library_notices_damage(loose, served, damage):
+    expected, path = served.context(TASK), loose.store / "library.db"
+    data, status = path.read_bytes(), path.stat()
+    if damage == "removed":
+        path.unlink()
+    elif damage == "emptied":
+        path.write_bytes(b"")
+    else:
+        altered = data.replace(b"Never overwrite", b"Often overwrite")
+        path.write_bytes(altered if damage == "altered unseen" else b"?" * len(data))
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+    assert served.context(TASK) == served.context(TASK) == expected
+
+
+def test_an_open_library_answers_on_any_thread(served):
+    with ThreadPoolExecutor(4) as threads:
+        assert set(threads.map(served.context, [TASK] * 8)) == {served.context(TASK)}
 
 
 def test_damage_that_the_seal_misses_is_caught_by_checksums(loose, skillctl):
