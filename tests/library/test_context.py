@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import asdict
 
 import pytest
 from hypothesis import given
@@ -32,6 +33,16 @@ def test_copies_of_a_skill_count_once_and_crowd_out_no_other(loose, drift):
     loose.write({f"vendor/{n}/resize-photos/SKILL.md": PHOTOS + drift.format(n) for n in range(12)})
     ranking = loose.json("context", task)["ranking"]
     assert sorted(directory.split("/")[-1] if drift else directory for directory in ranking) == sorted(alone)
+
+
+def test_a_large_library_is_not_searched_for_its_commonest_words_unless_a_task_has_no_others(loose, monkeypatch):
+    loose.write({f"note-{n}/SKILL.md": f"---\ndescription: Note {n}\n---\nWater the ferns.\n" for n in range(8)})
+    assert "note-1" in loose.json("context", f"{HEADERS} about ferns")["ranking"]
+    monkeypatch.setattr("skillctl.library.search.index._ALWAYS_SEARCHED", 3)
+    monkeypatch.setattr("skillctl.library.search.index._MOST_POSTINGS", 5)
+    ranking = loose.json("context", f"{HEADERS} about ferns")["ranking"]
+    assert ranking[0] == "clean-csv" and "note-1" not in ranking
+    assert "note-1" in loose.json("context", "water the ferns")["ranking"]
 
 
 def test_each_sub_goal_gets_its_skill(loose):
@@ -307,3 +318,8 @@ def test_any_context_is_closed_cited_and_within_its_budget(library, subject, wor
         (section,) = (section for section in graph.sections if section.lines == lines)
         assert section.text.strip() in found.text
         assert {(skill, needed.lines) for needed in closure(graph, section)} <= cited
+
+
+def test_a_context_as_json_has_all_its_fields(loose):
+    found = Library(Store(loose.store), loose.skills).context("deploy orders")
+    assert found.macros and found.as_json() == asdict(found)

@@ -26,10 +26,20 @@ _FAMILY = "family"
 _PLACE = "place"
 """Orders directories by length. Of equally good copies, the one with the shortest path is likely the original."""
 _MOST_COPIES = 50
+_ALWAYS_SEARCHED = 5000
+"""Skills that have a term. The engine goes through so few in no time."""
+_MOST_POSTINGS = 2_000_000
+"""What a term may cost that is all of a query, and in proportion one that is part of it."""
 _HEAP_BYTES = 128_000_000
 _HASH_BITS = 48
 
 _Hit = tuple[float, tantivy.DocAddress]
+
+
+class _Clause(NamedTuple):
+    field: str
+    term: str
+    boost: float
 
 
 class Spread(NamedTuple):
@@ -134,8 +144,7 @@ class Index:
             with _as_damage():
                 described = self._count(SUMMARY, term)
                 skills = self._count(BODY, term) or described or self._count(REFERENCES, term)
-            rarity = math.log(1 + (self.size - skills + 0.5) / (skills + 0.5))
-            self._spreads[term] = Spread(skills, rarity, ((described + 0.5) / (skills + 2)) ** 0.25)
+            self._spreads[term] = Spread(skills, self._rarity(skills), ((described + 0.5) / (skills + 2)) ** 0.25)
         return self._spreads[term]
 
     def search(self, weights: Mapping[str, float], fields: Mapping[str, float], limit: int) -> list[Found]:
@@ -143,14 +152,29 @@ class Index:
 
         The query is built from terms and never parsed, so no task can be syntax.
         """
-        clauses = [
-            (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, term, "freq"), weight * boost))
-            for field, boost in fields.items()
-            for term, weight in weights.items()
-        ]
         with _as_damage():
+            clauses = [
+                (Occur.Should, Query.boost_query(Query.term_query(self._schema, field, term, "freq"), boost))
+                for field, term, boost in self._worth_searching(weights, fields)
+            ]
             hits = self._searcher.search(Query.boolean_query(clauses), limit * _MOST_COPIES, count=False).hits
             return list(islice(self._best_of_families(hits), limit))
+
+    def _worth_searching(self, weights: Mapping[str, float], fields: Mapping[str, float]) -> list[_Clause]:
+        """Leave out a term in a field where no skill has it, or where so many do that it costs much and says little.
+
+        The engine's time goes to the commonest terms, which add least to a score.
+        """
+        counts = {
+            _Clause(field, term, weight * boost): count
+            for field, boost in fields.items()
+            for term, weight in weights.items()
+            if (count := self._count(field, term))
+        }
+        worth = {clause: clause.boost * self._rarity(count) for clause, count in counts.items()}
+        allowed = _MOST_POSTINGS / (sum(worth.values()) or 1)
+        kept = [clause for clause, count in counts.items() if count <= max(_ALWAYS_SEARCHED, allowed * worth[clause])]
+        return kept or list(counts)
 
     def _best_of_families(self, hits: Sequence[_Hit]) -> Iterator[Found]:
         seen = set()
@@ -166,6 +190,9 @@ class Index:
     def _count(self, field: str, term: str) -> int:
         """Count the skills that have a term in a field. Until segments merge, replaced versions count too."""
         return min(self._searcher.doc_freq(field, term), self.size)
+
+    def _rarity(self, count: int) -> float:
+        return math.log(1 + (self.size - count + 0.5) / (count + 0.5))
 
 
 @contextmanager
