@@ -4,6 +4,7 @@ Codex gives a server one second to list its tools, and the MCP SDK takes longer 
 speaks the protocol itself, and loads the library only once the tools are listed. The tests use the SDK's client.
 """
 
+import gc
 import json
 import threading
 from collections.abc import Callable
@@ -54,7 +55,12 @@ class Server:
 
     @cached_property
     def _tools(self) -> "Future[Tools]":
-        return self._worker.submit(self._open_tools)
+        return self._worker.submit(self._load)
+
+    def _load(self) -> "Tools":
+        tools = self._open_tools()
+        gc.freeze()  # or a request would now and then pay for a walk over all that was imported
+        return tools
 
     def _receive(self, message: object) -> None:
         match message:

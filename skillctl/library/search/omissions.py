@@ -49,12 +49,14 @@ def procedures(sections: Sequence[Section]) -> list[list[Step]]:
     return [*found, *(run for run in _lists(sections) if len(run) > 1)]
 
 
-def beside_the_point(sections: Sequence[Section], matches: Sequence[Matches]) -> set[int]:
+def beside_the_point(
+    sections: Sequence[Section], runs: Sequence[Sequence[Step]], matches: Sequence[Matches]
+) -> set[int]:
     """Find the sections that a task clearly doesn't need: back matter, and other recipes than the one that it asks for.
 
     A heading that says neither is kept, and so is any step, check or prohibition.
     """
-    steps = {section.index for run in procedures(sections) for step in run for section in step.sections}
+    steps = {section.index for run in runs for step in run for section in step.sections}
     recipes = [one for one in sections if one.role == "operation" and one.scope and one.index not in steps]
     asked = {recipe.scope[:-1] for recipe in recipes if matches[recipe.index].keys() & terms(recipe.title)}
     wanted = {section.scope for section in sections if matches[section.index] or section.checks or section.guards}

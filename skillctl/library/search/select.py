@@ -147,7 +147,7 @@ def _add_all(plan: _Plan, skill: int) -> bool:
     content = [section for section in sections if is_content(section)]
     if not content or plan.size(skill, (section.index for section in content)) > plan.budget:
         return False
-    needless = beside_the_point(sections, plan.hits[skill].sections)
+    needless = beside_the_point(sections, plan.excerpts[skill].procedures, plan.hits[skill].sections)
     # In a skill that just fits, a notice may cost more than what it stands for.
     is_cut = bool(needless) and plan.add(skill, [one for one in content if one.index not in needless])
     return is_cut or plan.take(skill, plan.excerpts[skill].adding(section.index for section in content))
