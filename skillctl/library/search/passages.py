@@ -1,9 +1,7 @@
 """The sections of a skill's referenced files that say what a task asks, and the skill itself doesn't."""
 
 from skillctl.library.search.ranking import matches_in, score
-from skillctl.library.search.reading import TYPICAL_SECTION_TERMS, Reading
-from skillctl.library.search.terms import terms
-from skillctl.skills.sections.graph import build_graph
+from skillctl.library.search.reading import TYPICAL_SECTION_TERMS, Reading, analysed
 from skillctl.skills.sections.section import Section
 
 _TYPICAL_FILE_TERMS = 1000
@@ -20,8 +18,8 @@ def best_references(reading: Reading) -> list[Section]:
     to_beat = max((score(matches, weights) for matches in reading.sections), default=0)
     found = []
     for path in sorted(files, key=files.__getitem__, reverse=True)[:_FILES]:
-        sections = build_graph(reading.references[path], path).sections
-        scores = [score(matches_in(terms(one.text), weights, TYPICAL_SECTION_TERMS), weights) for one in sections]
+        graph, sections = analysed(reading.references[path], path)
+        scores = [score(matches_in(words, weights, TYPICAL_SECTION_TERMS), weights) for words in sections]
         if max(scores, default=0) > to_beat:
-            found.append(sections[scores.index(max(scores))])
+            found.append(graph.sections[scores.index(max(scores))])
     return found

@@ -9,7 +9,7 @@ from skillctl.library.references import referenced_texts
 from skillctl.library.search.query import WeightedQuery
 from skillctl.library.search.ranking import Matches, SearchHit, matches_in
 from skillctl.library.search.terms import terms
-from skillctl.library.sources import has_references
+from skillctl.library.sources import SKILL_MD, has_references
 from skillctl.skills.sections.graph import SectionGraph, build_graph
 
 TYPICAL_SECTION_TERMS = 50
@@ -25,7 +25,7 @@ class Reading:
 
     @cached_property
     def graph(self) -> SectionGraph:
-        graph = _analysed(self.skill.text)[0]
+        graph = analysed(self.skill.text)[0]
         if self.skill.uses and tuple(section.span[1] for section in graph.sections) != self.skill.ends:
             raise DamagedStore("another release cut its skills into other sections")
         return graph
@@ -33,7 +33,7 @@ class Reading:
     @cached_property
     def sections(self) -> tuple[Matches, ...]:
         weights = self.query.weights
-        return tuple(matches_in(words, weights, TYPICAL_SECTION_TERMS) for words in _analysed(self.skill.text)[1])
+        return tuple(matches_in(words, weights, TYPICAL_SECTION_TERMS) for words in analysed(self.skill.text)[1])
 
     @cached_property
     def references(self) -> dict[str, str]:
@@ -49,7 +49,8 @@ class Reading:
 _words = lru_cache(maxsize=256)(terms)
 
 
-@lru_cache(maxsize=64)  # a server is asked about the same skills again and again
-def _analysed(text: str) -> tuple[SectionGraph, list[list[str]]]:
-    graph = build_graph(text)
+@lru_cache(maxsize=128)  # a server is asked about the same skills again and again
+def analysed(text: str, path: str = SKILL_MD) -> tuple[SectionGraph, list[list[str]]]:
+    """Return a file's graph, and the terms of each section."""
+    graph = build_graph(text, path)
     return graph, [terms(section.text) for section in graph.sections]
