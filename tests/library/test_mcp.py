@@ -77,6 +77,18 @@ def test_a_large_library_notices_new_skills_and_serves_no_stale_text(tmp_path, m
     assert "deploy/mailer.yaml" in text("deploy the mailer service")
 
 
+def test_the_first_request_to_a_large_library_waits_for_the_first_scan(tmp_path, monkeypatch):
+    monkeypatch.setattr(watcher, "SCANNED_EACH_TIME", 0)
+    monkeypatch.setattr(watcher, "_LEAST_PAUSE_SECONDS", 86_400)
+    write(tmp_path / "skills", sample_files())
+    library, scans = Library(Store(tmp_path / "store"), tmp_path / "skills"), []
+    monkeypatch.setattr(library, "refresh", lambda: scans.append(Library.refresh(library)))
+    watching = watcher.Watcher(library)
+    watching.start()
+    watching.before_request()
+    assert len(scans) == 1 and "clean-csv" in library.listing.stamps
+
+
 def request(key, method, **params):
     return json.dumps({"jsonrpc": "2.0", "id": key, "method": method, "params": params})
 

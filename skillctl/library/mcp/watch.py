@@ -20,13 +20,16 @@ class Watcher:
 
     def __init__(self, library: Library) -> None:
         self.library = library
+        self._starting = threading.Lock()
 
     def start(self) -> None:
         """Start the first scan, and any build, while the client is still connecting."""
+        self._starting.acquire()
         threading.Thread(target=self._poll, name="skillctl-watcher", daemon=True).start()
 
     def before_request(self) -> None:
-        directory_stamps = self.library.listing.directory_stamps
+        with self._starting:  # a second scan beside the first would only slow it
+            directory_stamps = self.library.listing.directory_stamps
         if self._is_small or any(sources.stamp(path) != seen for path, seen in directory_stamps.items()):
             self.library.refresh()
 
@@ -43,8 +46,15 @@ class Watcher:
         return len(self.library.listing.stamps) <= SCANNED_EACH_TIME
 
     def _poll(self) -> None:
+        try:
+            self._look()
+        finally:
+            self._starting.release()
         while True:
-            with suppress(SkillctlError, OSError):  # a request that refreshes meets the same error, and reports it
-                if not self.library.listing.stamps or not self._is_small:
-                    self.library.refresh()
             time.sleep(max(_LEAST_PAUSE_SECONDS, len(self.library.listing.stamps) / _SKILLS_PER_SECOND_OF_PAUSE))
+            self._look()
+
+    def _look(self) -> None:
+        with suppress(SkillctlError, OSError):  # a request that refreshes meets the same error, and reports it
+            if not self.library.listing.stamps or not self._is_small:
+                self.library.refresh()
