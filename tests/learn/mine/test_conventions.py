@@ -280,7 +280,7 @@ def test_the_opposite_of_an_adopted_convention_joins_it_only_on_request(
     repo, hub, saved, mine, skillctl, adopted, opposite
 ):
     repo.add_remote()
-    source = saved(adopted, adopted)
+    source = saved(*[adopted] * 3)
     mine(*source, "--take", mine(*source)["conventions"][0]["id"], "--as", "data-access")
     repo.commit("Adopt")
     hub.add_comment(hub.add_pull()["number"], "Thanks!", "app/one.py")
