@@ -74,15 +74,17 @@ def parse_query(task: str, index: Index) -> WeightedQuery:
     return WeightedQuery(text, boosts, weights, information, familiarity, frozenset(acronyms), phrases)
 
 
-def main_goals(query: WeightedQuery) -> list[str]:
-    """Return the sentences, lines and clauses after "then" that are each a large part of a task, but not all."""
+def main_goals(query: WeightedQuery) -> dict[str, dict[str, float]]:
+    """Return the sentences, lines and clauses after "then" that are each a large part of a task, with their weights."""
     if len(query.information) > 2 * _MOST_TERMS:
-        return []  # the weights are those of its rarest words, and say little about how it divides
+        return {}  # the weights are those of its rarest words, and say little about how it divides
     total = sum(query.weights.values())
-    shares = {
-        goal: sum(query.weights.get(term, 0) for term in set(terms(goal))) for goal in _GOAL_END.split(query.text)
+    goals = {
+        goal: {term: query.weights[term] for term in terms(goal) if term in query.weights}
+        for goal in _GOAL_END.split(query.text)
     }
-    return [goal for goal, share in shares.items() if _MAIN_GOAL * total <= share <= (1 - _MAIN_GOAL) * total]
+    least, most = _MAIN_GOAL * total, (1 - _MAIN_GOAL) * total
+    return {goal: weights for goal, weights in goals.items() if least <= sum(weights.values()) <= most}
 
 
 def surprise(found: float, usual: float) -> float:

@@ -6,7 +6,7 @@ from functools import cache
 from skillctl.library.search.fit import Fit
 from skillctl.library.search.index import Index
 from skillctl.library.search.query import WeightedQuery, main_goals, parse_query
-from skillctl.library.search.ranking import SearchHit, candidates, rerank
+from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, candidates, rerank, saturated
 from skillctl.library.search.reading import Reading
 from skillctl.library.search.terms import terms
 from skillctl.library.search.vocabulary import RARE_WORD
@@ -65,7 +65,10 @@ def _has_a_passage_on(reading: Reading, query: WeightedQuery) -> bool:
 def _leaders(best: SearchHit, query: WeightedQuery, index: Index) -> list[SearchHit]:
     """Add to the best skill one for each sub-goal that it serves twice as well as those chosen so far."""
     leaders = [best]
-    for goal in main_goals(query):
+    matches = saturated(best.counts, len(best.skill.own) / TYPICAL_SKILL_TERMS)
+    for goal, weights in main_goals(query).items():
+        if sum(weight * matches.get(term, 0) for term, weight in weights.items()) >= sum(weights.values()):
+            continue  # as good as having each of its words, which another skill hardly ever doubles
         part = parse_query(goal, index)
         found = candidates(part, index)
         served = {one.family for one in found if one.score >= _SERVES_TOO * found[0].score}
