@@ -199,6 +199,14 @@ def test_a_subject_that_many_skills_share_is_still_served(loose, task):
     assert loose.json("context", task)["ranking"][0].startswith("testing" if "tests" in task else "code-review")
 
 
+def test_a_subject_in_a_name_is_not_enough_for_a_task_about_another_job(loose):
+    shutil.rmtree(loose.skills)
+    page = "---\nname: {0}\ndescription: Debug calls to the phone system of team {1}.\n---\n\nRead the log of {1}.\n"
+    loose.write({f"debug-phones-{team}/SKILL.md": page.format(f"debug-phones-{team}", team) for team in range(120)})
+    assert loose.json("context", "debug this")["sections"]
+    assert loose.json("context", "the game crashes")["text"] == NOTHING
+
+
 @pytest.mark.parametrize(
     "task", ["bake a sourdough loaf", "the of and", "?!", "keep my tomato plants watered in summer"]
 )

@@ -15,6 +15,7 @@ _BIAS, _WEIGHTS = -6.8, (2.25, 2.57, 4.97, 1.96, 2.97, 0.44, -1.2, 0.44, 2.39, -
 _FITTED_SKILLS, _FITTED_TERMS = (20, 2000), (60, 3000)
 """Beyond these sizes of a library and of a skill, nothing is known of the trend."""
 _SLOW_SATURATION = 5  # BM25's k1: a skill's subject comes up again and again, and a chance word once or twice
+_MOST_DOUBT = 1.5  # in log odds, times the share of the task that a name leaves open
 _MUCH_OF_A_NAME = 0.3
 _PART_OF_A_TASK, _HALF_OF_A_TASK = 0.25, 0.5
 
@@ -27,7 +28,7 @@ class Fit:
 
     def holds_for(self, hit: SearchHit) -> bool:
         odds = _BIAS + sum(weight * sign for weight, sign in zip(_WEIGHTS, self.signs(hit), strict=True))
-        return odds > 0 or self._is_named_for_the_task(hit)
+        return odds > 0 or self._is_named_for_the_task(hit, doubt=-odds)
 
     def signs(self, hit: SearchHit) -> tuple[float, ...]:
         """Return the ranking's evidence, how much of the task the skill describes and dwells on, and the task's own."""
@@ -39,13 +40,16 @@ class Fit:
         total = sum(information.values()) or 1
         return *hit.evidence, described / total, dwelt / math.sqrt(total), *self._signs_of_the_task
 
-    def _is_named_for_the_task(self, hit: SearchHit) -> bool:
+    def _is_named_for_the_task(self, hit: SearchHit, doubt: float) -> bool:
         """Check for the task's acronym or well-known subject in a skill's name, or for a task that is mostly the name.
 
-        The regression takes such a match for chance where many skills share it, as for "code review".
+        The regression takes such a match for chance where many skills share it, as for "code review". But a name
+        outweighs its doubt only as far as it has the task: many a skill is named for the subject of another job.
         """
         name, total = set(hit.skill.name), sum(self.query.information.values()) or 1
         shares = {group: value / total for group, value in self.query.information.items() if name.intersection(group)}
+        if doubt * (1 - sum(shares.values())) > _MOST_DOUBT:
+            return False
         subject = sum(share for group, share in shares.items() if subjects().intersection(group))
         has_acronym = bool(name & self.query.acronyms) and hit.evidence.named >= _MUCH_OF_A_NAME
         is_spelt_out = name.issubset(self.query.weights) and sum(shares.values()) >= _HALF_OF_A_TASK
