@@ -13,6 +13,7 @@ _TEXT = "tag:yaml.org,2002:str"
 _UNFIT_FOR_A_BLOCK = re.compile(
     r"[\0-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff\U0010ffff]|[ \t]$|\A\n*\t", re.MULTILINE
 )
+_NEEDS_ESCAPE = re.compile(r'["\\\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe-\U0010ffff]')
 
 
 def parse(source: bytes | str, path: str) -> tuple[Any, yaml.Node | None]:
@@ -122,6 +123,15 @@ class _Dumper(yaml.SafeDumper):
         analysis = super().analyze_scalar("\n")
         analysis.scalar, analysis.allow_block = scalar, not _UNFIT_FOR_A_BLOCK.search(scalar)
         return analysis
+
+    def write_double_quoted(self, text: str, split: bool = True) -> None:
+        """Write a quoted text as PyYAML does, but not a character at a time, and never on several lines."""
+        self.write_indicator(f'"{_NEEDS_ESCAPE.sub(self._escaped, text)}"', True)
+
+    def _escaped(self, found: re.Match[str]) -> str:
+        code = ord(found[0])
+        number = f"x{code:02X}" if code <= 0xFF else f"u{code:04X}" if code <= 0xFFFF else f"U{code:08X}"
+        return "\\" + self.ESCAPE_REPLACEMENTS.get(found[0], number)
 
     def write_literal(self, text: str) -> None:
         """Write a block as PyYAML does, but not a character at a time. `_represent_text` has ruled out odd endings."""

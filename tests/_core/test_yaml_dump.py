@@ -22,6 +22,15 @@ def test_a_block_is_written_as_pyyaml_writes_it(text):
         assert written == yamlio.dump(value)
 
 
+@given(st.text(st.sampled_from(AWKWARD + "\\\ud7ff\ud800\ue000\ufffd"), max_size=8))
+def test_quoted_text_is_written_as_pyyaml_writes_it(text):
+    value = {text: [text], "last": text}
+    written = yamlio.dump(value, quote_all=True)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(yamlio._Dumper, "write_double_quoted", yaml.SafeDumper.write_double_quoted)
+        assert written == yamlio.dump(value, quote_all=True)
+
+
 @pytest.mark.parametrize(
     ("text", "is_block"),
     [
