@@ -1,5 +1,6 @@
 """Worker processes that never outlive the command."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -35,6 +36,7 @@ def _follow_parent(gc_threshold: tuple[int, int, int]) -> None:
     The parent handles Ctrl-C; and when it is killed, a worker would otherwise wait for ever.
     """
     gc.set_threshold(*gc_threshold)
+    atexit.register(gc.freeze)  # the parent waits for its exit, which would collect for nothing
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def wait() -> None:
