@@ -19,11 +19,12 @@ KINDS = {
     "operand": "a name or literal with any calls and indexes after it",
     "string": "the text within the quotes",
     "item": "one item or argument",
-    "text": "any text on the line, with balanced brackets",
-    "line": "any text on the line",
-    "block": "any text with balanced brackets, on any number of lines",
+    "text": "nothing, or any text on the line with balanced brackets",
+    "line": "nothing, or any text on the line",
+    "block": "nothing, or any text with balanced brackets on any number of lines",
     "nested": "the lines indented below",
 }
+SELF_EXPLANATORY = ("number", "word", "space", "nested")
 FILTERS = {
     "lower": "in lower case",
     "upper": "in capitals",
@@ -186,14 +187,18 @@ def _code(text: str) -> str:
 
 
 def _shown(source: str) -> str:
-    """Return a pattern or template with only the names of its slots, and … for a hole without one."""
+    """Return a pattern or template with only the names of its slots, or the kind of a hole without one."""
     shown = ""
     for part in parse(source):
         if isinstance(part, str):
             shown += part
         elif part not in UNSHOWN:
-            shown += f"«{part.name}»" if part.name else "…"
+            shown += _label(part)
     return shown
+
+
+def _label(slot: Slot) -> str:
+    return f"«{slot.name}»" if slot.name else f"‹{slot.kind}›"
 
 
 def _action(rule: TextRule) -> str:
@@ -225,10 +230,9 @@ def _guard(guard: Guard) -> str:
         return "the path matches " + _either([_code(glob) for glob in guard.pattern.split("|")])
     if guard.place == "after" and DEEPER_LINE.fullmatch(guard.pattern):
         return "a more deeply indented line follows"
-    spelled = re.sub(r"«:(number|word|space|assignment)»", r"‹\1›", guard.pattern)
-    if _shown(spelled):
-        return PLACES[guard.place].format(_code(_shown(spelled)))
-    return next((words for anchor, words in POSITIONS.items() if anchor in spelled), "anything stands there")
+    if shown := _shown(guard.pattern):
+        return PLACES[guard.place].format(_code(shown))
+    return next((words for anchor, words in POSITIONS.items() if anchor in guard.pattern), "anything stands there")
 
 
 def _either(options: Sequence[str]) -> str:
@@ -244,7 +248,11 @@ def _meanings(rule: TextRule) -> list[str]:
     for slot in dict.fromkeys(slots(rule.replace)):
         if slot.filters and slot.name in meanings:
             meanings[slot.name] += ", " + " and ".join(FILTERS[name] for name in slot.filters)
-    return [f"{_code(f'«{name}»')} is {meaning}" for name, meaning in meanings.items()]
+    labelled = {f"«{name}»": meaning for name, meaning in meanings.items()}
+    for pattern in (rule.match, *(guard.pattern for guard in (*rule.when, *rule.unless) if guard.place in PLACES)):
+        nameless = (slot for slot in slots(pattern) if slot.kind and not slot.name)
+        labelled |= {_label(slot): KINDS[slot.kind] for slot in nameless if slot.kind not in SELF_EXPLANATORY}
+    return [f"{_code(label)} is {meaning}" for label, meaning in labelled.items()]
 
 
 def _value(value: Lookup | ListValue) -> str:

@@ -2,6 +2,9 @@ import pytest
 
 from skillctl.learn.distill.syntax_rules.drafts import keyword_rule
 from skillctl.skills.fix.describe import describe
+from skillctl.skills.fix.rule import FixRule
+from skillctl.skills.fix.text.matching import KINDS
+from skillctl.skills.fix.text.syntax import Guard, TextRule
 from tests.fixes import syntax_rule
 
 
@@ -31,3 +34,19 @@ def test_conditions_are_in_a_programmers_words(rule, constraint, words):
     said = describe(syntax_rule("python", {"pattern": "f($A)", **rule}, "g($A)", **more))
 
     assert said == f"Replace `f($A)` with `g($A)`, {words}."
+
+
+def test_a_hole_that_only_joins_two_spellings_says_all_that_it_may_hold():
+    assert describe(FixRule(TextRule("r", "1 /«:text» 0", "raise Error"))) == (
+        "Replace each `1 /‹text› 0` with `raise Error`. "
+        "Here `‹text›` is nothing, or any text on the line with balanced brackets."
+    )
+
+
+@pytest.mark.parametrize("kind", [kind for kind in KINDS if kind != "nested"])
+def test_a_hole_without_a_name_shows_its_kind(kind):
+    pattern = f"a«:{kind}»b"
+    for rule in (TextRule("r", pattern, "c"), TextRule("r", "a", "c", unless=(Guard("line", pattern),))):
+        said = describe(FixRule(rule))
+        assert f"`a‹{kind}›b`" in said
+        assert (f"`‹{kind}›` is " in said) == (kind not in ("number", "word", "space"))
