@@ -23,10 +23,9 @@ class SearchBudget(Meter):
         self._limit = sys.maxsize
         self._known: dict[Hashable, tuple[object, int]] = {}
 
-    def tick(self, steps: int = 1) -> None:
-        self.steps += steps
-        if self.steps >= self._next_check:
-            super().tick(0)
+    def _check(self) -> None:
+        super()._check()
+        self._next_check = min(self._next_check, self._limit + 1)
         if self.steps > self._limit:
             raise OutOfSteps
 
@@ -47,6 +46,7 @@ class SearchBudget(Meter):
         """Leave the block quietly once it has taken this many steps. An enclosing allowance still holds."""
         outer = self._limit
         self._limit = min(outer, self.steps + steps)
+        self._next_check = min(self._next_check, self._limit + 1)
         try:
             yield
         except OutOfSteps:

@@ -37,7 +37,7 @@ def drafts(frame: Frame, group: Sequence[Window]) -> list[TextDraft]:
 
 def _rules(frame: Frame, group: Sequence[Window]) -> list[tuple[TextRule, float, float, float]]:
     """List the rules, each with the costs of its shape, its template and its pattern."""
-    meter = group[0].case.document.meter
+    meter = group[0].case.budget
     meter.tick(20 + sum(len(window.old) + len(window.new) for window in group))
     news = tuple(window.new for window in group)
     hint = stems(" ".join(window.case.hint for window in group))
@@ -48,7 +48,7 @@ def _rules(frame: Frame, group: Sequence[Window]) -> list[tuple[TextRule, float,
         pattern = spell(shape, frame, news, meter)
         if pattern is None or not _has_anchor(frame, pattern):
             continue
-        near = list(hole_sources(pattern, group))
+        near = hole_sources(pattern, news)
         template = write_template(news, near, meter)
         if template is None or files == 1 or (frame.inserts and _repeats_the_file(group)):
             outside = list(outside_sources(group)) if outside is None else outside

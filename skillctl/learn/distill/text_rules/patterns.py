@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from string import ascii_lowercase
 
+from skillctl.learn.distill.text_rules.budget import SearchBudget
 from skillctl.learn.distill.text_rules.shapes import Shape
 from skillctl.learn.distill.text_rules.tokens import is_word, words
 from skillctl.learn.distill.text_rules.windows import INDENT, Frame
@@ -25,7 +26,7 @@ class Pattern:
     holes: dict[str, tuple[str, ...]]
 
 
-def spell(shape: Shape, frame: Frame, news: tuple[str, ...], meter: Meter) -> Pattern | None:
+def spell(shape: Shape, frame: Frame, news: tuple[str, ...], meter: SearchBudget) -> Pattern | None:
     """Spell a shape as a pattern. None if some hole has no kind that fits all its texts."""
     names: dict[tuple[str, ...], str] = {}
     source = ""
@@ -37,13 +38,18 @@ def spell(shape: Shape, frame: Frame, news: tuple[str, ...], meter: Meter) -> Pa
         else:
             kinds = _likely_kinds(shape, index, frame, news)
             after = "".join(later.literal for later in shape[index:])
-            kind = next((kind for kind in kinds if all(_fits(kind, text, after, meter) for text in piece.texts)), None)
+            kind = next((kind for kind in kinds if _fits_all(kind, piece.texts, after, meter)), None)
             ends_the_line = index == len(shape) - 1 and frame.pattern.endswith("%«$»")
             if kind is None or (ends_the_line and any(_stops_early(kind, text, meter) for text in piece.texts)):
                 return None
             names[piece.texts] = ascii_lowercase[len(names)]
             source += f"«{names[piece.texts]}:{kind}»"
     return Pattern(source, {name: texts for texts, name in names.items()})
+
+
+def _fits_all(kind: str, texts: tuple[str, ...], after: str, budget: SearchBudget) -> bool:
+    after = after if kind == "string" else ""  # no other kind looks at it, and so more answers are known already
+    return all(budget.memoized(_fits, kind, text, after, budget) for text in texts)
 
 
 def _fits(kind: str, text: str, after: str, meter: Meter) -> bool:

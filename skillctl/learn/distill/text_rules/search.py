@@ -1,8 +1,9 @@
 """Learning text rules: take the best hypothesis, apply it, and learn from what is left."""
 
-from collections.abc import Sequence
+from bisect import insort
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, islice
 
 from skillctl._core.text import plain
 from skillctl.learn.distill.text_rules.budget import SearchBudget
@@ -56,32 +57,37 @@ def _choose_more(rules: list[TextRule], cases: list[Case], originals: Sequence[C
     limit = budget.steps + STEPS_TO_GUARD
     for (files, _), equals in groupby(sorted(trusted, key=merit, reverse=True), key=merit):
         current = [trial for trial in equals if all(site.case in cases for site in trial.wanted)]
-        tied = _likeliest(current, searched, budget, limit)
-        while tied and not (texts := _apply_safely([*rules, tied[0]], originals)):
-            tied = tied[1:]
-        if tied and texts and texts != [case.document.text for case in cases]:
-            rules.append(tied[0])
+        tied = islice(_likeliest(current, searched, budget, limit), MOST_HYPOTHESES)
+        outcomes = ((rule, texts) for rule in tied if (texts := _apply_safely([*rules, rule], originals)))
+        rule, texts = next(outcomes, (None, []))
+        if rule and texts != [case.document.text for case in cases]:
+            rules.append(rule)
             cases[:] = [case.advanced_to(text) for case, text in zip(cases, texts, strict=True)]
             if files > 1:
                 break
     return len(rules) > count
 
 
-def _likeliest(equals: Sequence[DraftTrial], cases: Sequence[Case], budget: SearchBudget, limit: int) -> list[TextRule]:
-    """Return guarded rules for trials that explain as much as each other, likeliest first."""
-    found: list[Hypothesis] = []
+def _likeliest(
+    equals: Sequence[DraftTrial], cases: Sequence[Case], budget: SearchBudget, limit: int
+) -> Iterator[TextRule]:
+    """Yield guarded rules for trials that explain as much as each other, likeliest first. Mostly one is enough."""
+    waiting: list[Hypothesis] = []
+    has_any = False
     for trial in equals:
         # Guards only add to a draft's cost, and the drafts come cheapest first.
-        has_enough = len(found) >= MOST_HYPOTHESES and trial.draft.cost > found[0].cost
-        if has_enough or (budget.steps > limit and found):
+        while waiting and waiting[0].cost <= trial.draft.cost:
+            yield waiting.pop(0).rule
+        if budget.steps > limit and has_any:
             break
         # Drafts that no guard can save must not use up the turn of one that needs none.
         if budget.steps > limit and len(trial.wanted) < len(trial.sites):
             continue
         with budget.allowing(STEPS_PER_HYPOTHESIS):
-            found += filter(None, [add_guards(trial, cases)])
-        found.sort(key=lambda hypothesis: hypothesis.cost)
-    return [hypothesis.rule for hypothesis in found[:MOST_HYPOTHESES]]
+            if hypothesis := add_guards(trial, cases):
+                insort(waiting, hypothesis, key=lambda found: found.cost)
+                has_any = True
+    yield from (hypothesis.rule for hypothesis in waiting)
 
 
 def _apply_safely(rules: Sequence[TextRule], cases: Sequence[Case]) -> list[str] | None:

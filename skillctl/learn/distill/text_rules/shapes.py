@@ -14,20 +14,20 @@ LONGEST_STRETCH = 200
 BEFORE_VARIABLE = re.compile(r"(?:[(\[,=] ?|: )$")
 AFTER_VARIABLE = re.compile(r"[)\],;]| =>")
 KEY_SEPARATORS = (":", "=")
+DEPTH_CHANGE = dict.fromkeys(CLOSERS, 1) | dict.fromkeys(CLOSERS.values(), -1)
 
 
 class PatternPart(NamedTuple):
     """One token that all windows have, or a hole. `texts` holds its text in each window."""
 
     texts: tuple[str, ...]
-    is_hole: bool = False
-
-    @property
-    def literal(self) -> str:
-        return "" if self.is_hole else self.texts[0]
+    is_hole: bool = True
+    literal: str = ""
+    """The token, if it is one."""
 
 
 Shape = tuple[PatternPart, ...]
+Split = Callable[[str], list[str]]
 
 
 def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float]]:
@@ -55,35 +55,41 @@ def shapes(frame: Frame, group: Sequence[Window]) -> Iterator[tuple[Shape, float
             yield shape, cost
 
 
-def _align(olds: tuple[str, ...], split: Callable[[str], list[str]]) -> Shape:
+@lru_cache(maxsize=1024)
+def _align(olds: tuple[str, ...], split: Split) -> Shape:
     """Keep the tokens of the first text that have a partner in every other."""
-    tokens = [split(old) for old in olds]
-    partners = [_partners(tuple(tokens[0]), tuple(other)) for other in tokens]
+    tokens = [_tokens(old, split) for old in olds]
+    partners = [_partners(olds[0], other, split) for other in olds]
     shape, done = [], [0] * len(olds)
     for index in sorted(set(partners[0]).intersection(*partners)):
         places = [partner[index] for partner in partners]
         if places != done:
-            skipped = tuple("".join(own[a:b]) for own, a, b in zip(tokens, done, places, strict=True))
-            shape.append(PatternPart(skipped, is_hole=True))
+            shape.append(PatternPart(tuple("".join(own[a:b]) for own, a, b in zip(tokens, done, places, strict=True))))
         if index < len(tokens[0]):
-            shape.append(PatternPart((tokens[0][index],) * len(olds)))
+            shape.append(_token(tokens[0][index], len(olds)))
         done = [place + 1 for place in places]
     return tuple(shape)
 
 
 @lru_cache(maxsize=2048)
-def _partners(seed: tuple[str, ...], other: tuple[str, ...]) -> dict[int, int]:
+def _tokens(text: str, split: Split) -> Sequence[str]:
+    return split(text)
+
+
+@lru_cache(maxsize=2048)
+def _partners(seed: str, other: str, split: Split) -> dict[int, int]:
     """Map each token of `seed`, and its end, to the index of the same token at the same depth in `other`."""
-    partners, index, other_index = {}, 0, 0
-    ending = (len(seed) + 1, 0, 0, 0)
-    for start, end, _, other_end in [*gaps(_with_depths(seed), _with_depths(other)), ending]:
+    own, partners, index, other_index = _with_depths(seed, split), {}, 0, 0
+    for start, end, _, other_end in [*gaps(own, _with_depths(other, split)), (len(own) + 1, 0, 0, 0)]:
         partners.update({index + step: other_index + step for step in range(start - index)})
         index, other_index = end, other_end
     return partners
 
 
-def _with_depths(tokens: Sequence[str]) -> list[tuple[str, int, str]]:
+@lru_cache(maxsize=2048)
+def _with_depths(text: str, split: Split) -> Sequence[tuple[str, int, str]]:
     """Return each token with its depth in brackets and the quote that it is in, so that only like places align."""
+    tokens = _tokens(text, split)
     paired_quotes = {quote for quote in "\"'" if tokens.count(quote) % 2 == 0}
     keyed, depth, quote = [], 0, ""
     for token in tokens:
@@ -95,8 +101,13 @@ def _with_depths(tokens: Sequence[str]) -> list[tuple[str, int, str]]:
     return keyed
 
 
+@lru_cache(maxsize=4096)
+def _token(text: str, windows: int) -> PatternPart:
+    return PatternPart((text,) * windows, is_hole=False, literal=text)
+
+
 def _hole(pieces: Sequence[PatternPart]) -> PatternPart:
-    return PatternPart(tuple(map("".join, zip(*(piece.texts for piece in pieces), strict=True))), is_hole=True)
+    return PatternPart(tuple(map("".join, zip(*(piece.texts for piece in pieces), strict=True))))
 
 
 def _join_holes(shape: Shape) -> Shape:
@@ -127,55 +138,46 @@ def _is_copied(piece: PatternPart, news: Sequence[str]) -> bool:
     )
 
 
-def _free_copies(shape: Shape, news: Sequence[str]) -> Shape:
+@lru_cache(maxsize=1024)
+def _free_copies(shape: Shape, news: tuple[str, ...]) -> Shape:
     """Make holes of what the edit only carries over: the contents of brackets, and whatever clings to a hole."""
     freed, index = [], 0
     while index < len(shape):
-        ends = (end for end in _stretch_ends(shape, index) if _is_copied(_hole(shape[index:end]), news))
-        end = next(ends, None)
-        freed.append(_hole(shape[index:end]) if end else shape[index])
-        index = end or index + 1
+        piece, reached = shape[index], index + 1
+        for end in reversed(_stretch_ends(shape, index)):
+            if _is_copied(hole := _hole(shape[index:end]), news):
+                piece, reached = hole, end
+                break
+        freed.append(piece)
+        index = reached
     return tuple(freed)
 
 
-def _stretch_ends(shape: Shape, start: int) -> Iterator[int]:
-    """Find where a stretch from `start` could end that is one unit of meaning, furthest first."""
+def _stretch_ends(shape: Shape, start: int) -> list[int]:
+    """Find where a stretch from `start` could end that is one unit of meaning."""
     before = shape[start - 1].literal if start else ""
-    first = shape[start]
-    if not (first.is_hole or before in CLOSERS or (is_word(first.literal) and start and before not in (".", INDENT))):
-        return
-    ends, depth, has_hole = [], 0, False
-    for end in range(start + 1, min(len(shape), start + LONGEST_STRETCH) + 1):
-        last, after = shape[end - 1], shape[end].literal if end < len(shape) else ""
-        depth += (last.literal in CLOSERS) - (last.literal in CLOSERS.values())
+    first, closer = shape[start], CLOSERS.get(before)
+    if not (first.is_hole or closer or (is_word(first.literal) and start and before not in (".", INDENT))):
+        return []
+    ends, depth, has_hole, has_words = [], 0, False, False
+    is_chain = True  # whether it reads like `self.«x»(«y»)`
+    for end, (_, is_hole, last) in enumerate(shape[start : start + LONGEST_STRETCH], start + 1):
+        depth += DEPTH_CHANGE.get(last, 0)
         if depth < 0:
             break
-        has_hole = has_hole or last.is_hole
+        has_hole, has_words = has_hole or is_hole, has_words or is_word(last)
         if depth:
             continue
-        fills_brackets = CLOSERS.get(before) == after
-        between_holes = first.is_hole and last.is_hole and not _has_words(shape[start:end])
-        is_operand = has_hole and start and after and _is_operand(shape[start:end])
+        after = shape[end].literal if end < len(shape) else ""
+        is_chain = is_chain and (is_hole or is_word(last) or last in ".)]")
+        between_holes = first.is_hole and is_hole and not has_words
+        is_operand = has_hole and start and after and is_chain and last != "."
         is_number = end == start + 1 and first.literal.isdigit() and before != "." and after != "."
-        if fills_brackets or between_holes or is_operand or is_number:
+        if after == closer or between_holes or is_operand or is_number:
             ends.append(end)
-        if not (first.is_hole or before in CLOSERS or _is_operand([*shape[start:end], first])):
+        if not (first.is_hole or closer or is_chain):
             break
-    yield from reversed(ends)
-
-
-def _has_words(pieces: Sequence[PatternPart]) -> bool:
-    return any(is_word(piece.literal) for piece in pieces)
-
-
-def _is_operand(pieces: Sequence[PatternPart]) -> bool:
-    """Whether the pieces read like `self.«x»(«y»)`."""
-    depth = 0
-    for piece in pieces:
-        depth += (piece.literal in CLOSERS) - (piece.literal in CLOSERS.values())
-        if not depth and not (piece.is_hole or is_word(piece.literal) or piece.literal in ".)]"):
-            return False
-    return pieces[-1].literal != "."
+    return ends
 
 
 def _free_copied_words(shape: Shape, news: Sequence[str], hint: frozenset[str]) -> Shape:
@@ -188,5 +190,5 @@ def _free_copied_words(shape: Shape, news: Sequence[str], hint: frozenset[str]) 
         before, after = "".join(spelled[max(index - 3, 0) : index]), "".join(spelled[index + 1 : index + 4])
         stands_alone = BEFORE_VARIABLE.search(before) and AFTER_VARIABLE.match(after)
         if stands_alone and all(piece.literal in words(new) for new in news):
-            freed[index] = PatternPart(piece.texts, is_hole=True)
+            freed[index] = PatternPart(piece.texts)
     return tuple(freed)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, product
+from itertools import islice
 from typing import NamedTuple
 
 from skillctl.learn.distill.text_rules.cases import Case
@@ -31,6 +31,7 @@ CASES = (
     "words",
 )
 CONVERSIONS = ("", *(f"|{name}" for name in (*CASES, "snake|upper", "words|capitalize", "unquote", "trim")))
+HOLE_CONVERSIONS = tuple(conversion for conversion in CONVERSIONS[1:] if "headline" not in conversion)
 PATH_NAMES = ("path[-1]|stem", "path[-2]", "path[-1]", "path[0]", "path[1]", "path[-3]", "path[2]")
 PATH_RANGES = ("path[:-1]", "path[1:-1]", "path[2:-1]", "path", "path[1:]", "path[2:]", "path[-2:]", "path[:2]")
 PATH_CONVERSIONS = ("", "|stem", "|dotted", "|stem|dotted", "|up")
@@ -50,31 +51,43 @@ class ValueSource(NamedTuple):
     value: Lookup | ListValue | None = None
 
 
-def hole_sources(pattern: Pattern, group: Sequence[Window]) -> Iterator[ValueSource]:
+def hole_sources(pattern: Pattern, news: tuple[str, ...]) -> list[ValueSource]:
     """Return the holes, as they are, converted, and as lists."""
-    for name, texts in pattern.holes.items():
-        yield ValueSource(name, texts, 0.05)
-        if all(len(text) < 100 for text in texts):
-            for conversion in CONVERSIONS[1:]:
-                if "headline" not in conversion:
-                    converted = tuple(_convert(text, conversion) for text in texts)
-                    yield ValueSource(name + conversion, converted, 0.6)
-        yield from _listings(name, texts, group)
+    return [source for name, texts in pattern.holes.items() for source in _sources_in(name, texts, news)]
+
+
+@lru_cache(maxsize=1024)
+def _sources_in(name: str, texts: tuple[str, ...], news: tuple[str, ...]) -> list[ValueSource]:
+    sources = [ValueSource(name, texts, 0.05)]
+    if all(len(text) < 100 for text in texts):
+        for conversion, converted in zip(HOLE_CONVERSIONS, zip(*map(_converted, texts), strict=True), strict=True):
+            if converted[0] in news[0]:
+                sources.append(ValueSource(name + conversion, converted, 0.6))
+    return [*sources, *_listings(name, texts, news)]
+
+
+@lru_cache(maxsize=4096)
+def _converted(text: str) -> Sequence[str]:
+    return [_convert(text, conversion) for conversion in HOLE_CONVERSIONS]
 
 
 def outside_sources(group: Sequence[Window]) -> Iterator[ValueSource]:
     """List values from beyond the match. The same text in several files is a constant, unless each has it as a line."""
-    seed = group[0]
-    several_files = count_files(group) > 1
+    seed, several_files = group[0], count_files(group) > 1
+    for slot, conversion, cost, lookup, first in seed.case.budget.memoized(_values_written, seed):
+        texts = (first, *(_evaluate(slot, conversion, lookup, window) for window in group[1:]))
+        is_constant = several_files and not _copies_a_line(slot, lookup, seed)
+        if all(texts) and (len(set(texts)) > 1 or not (is_constant or _may_be_chance(first, slot, seed))):
+            yield ValueSource(slot + conversion, texts, cost + (0.3 if conversion else 0), lookup)
+
+
+def _values_written(seed: Window) -> list[tuple[str, str, float, Lookup | None, str]]:
+    """List the values from beyond the match that one window writes, each last after its slot, conversion and cost."""
+    written = []
     for slot, cost, lookup in _outside_slots(seed):
-        for conversion in _conversions(slot):
-            first = _evaluate(slot, conversion, lookup, seed)
-            if not first or first not in seed.new:
-                continue
-            texts = (first, *(_evaluate(slot, conversion, lookup, window) for window in group[1:]))
-            is_constant = several_files and not _copies_a_line(slot, lookup, seed)
-            if all(texts) and (len(set(texts)) > 1 or not (is_constant or _may_be_chance(first, slot, seed))):
-                yield ValueSource(slot + conversion, texts, cost + (0.3 if conversion else 0), lookup)
+        pairs = ((conversion, _evaluate(slot, conversion, lookup, seed)) for conversion in _conversions(slot))
+        written += [(slot, conversion, cost, lookup, text) for conversion, text in pairs if text and text in seed.new]
+    return written
 
 
 def _copies_a_line(slot: str, lookup: Lookup | None, window: Window) -> bool:
@@ -136,7 +149,7 @@ def _outside_slots(seed: Window) -> Iterator[tuple[str, float, Lookup | None]]:
     if len(words(seed.new)) > 3:
         yield "paragraph|sentence", 0.9, None
         yield "paragraph", 1.0, None
-    for rank, find in enumerate(islice(dict.fromkeys(seed.case.budget.memoized(_finders, seed)), MOST_LOOKUPS)):
+    for rank, find in enumerate(islice(dict.fromkeys(_finders(seed)), MOST_LOOKUPS)):
         for place_rank, place in enumerate(LOOKUP_PLACES):
             name = f"found{rank}{place}"
             yield name, 1.0 + (rank + place_rank) / 50, Lookup(name, find.replace("«?:", f"«{name}:"), place)
@@ -186,19 +199,21 @@ def _spell_lead(lead: str) -> str:
     return "«^»" + ("«:space»" if lead[0] in " \t" else "") + escape(lead.lstrip())
 
 
-def _listings(name: str, texts: tuple[str, ...], group: Sequence[Window]) -> Iterator[ValueSource]:
+def _listings(name: str, texts: tuple[str, ...], news: tuple[str, ...]) -> Iterator[ValueSource]:
     """Return the hole as a list whose items reappear with something else between them, or in sorted order."""
     for separator in SEPARATORS:
         if not any(separator in text for text in texts):
             continue
         lists = [_items(text, separator) for text in texts]
-        longest = max(range(len(group)), key=lambda index: len(lists[index]))
+        longest = max(range(len(texts)), key=lambda index: len(lists[index]))
         if len(lists[longest]) < 2 or not all(lists):
             continue
-        for sort, conversion in product((False, True), ("", "|unquote", "|lower", "|kebab")):
+        for sort in (False, True):
             ordered = [sorted(items, key=str.casefold) if sort else items for items in lists]
-            first, second = (_convert(item, conversion) for item in ordered[longest][:2])
-            if joint := _between(first, second, group[longest].new):
+            first, second = ordered[longest][:2]
+            for conversion in ("", "|unquote", "|lower", "|kebab"):
+                if not (joint := _between(_convert(first, conversion), _convert(second, conversion), news[longest])):
+                    continue
                 written = tuple(joint.join(_convert(item, conversion) for item in items) for items in ordered)
                 listing = ListValue(f"{name}_list", f"«{name}»", separator, escape(joint), f"«item{conversion}»", sort)
                 yield ValueSource(listing.name, written, 0.5 + sort / 10 + bool(conversion) / 10, listing)

@@ -6,11 +6,12 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from skillctl.skills.fix.text.filters import word_parts
-from skillctl.skills.fix.text.matching import CLOSERS, LETTER, PIECE
+from skillctl.skills.fix.text.matching import CLOSERS, LETTER, QUOTED
 
 TOKEN = re.compile(rf"{LETTER}+|[ \t]+|.", re.DOTALL)
 WORD = re.compile(f"{LETTER}+")
 WORD_PART_TOKEN = re.compile(rf"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[0-9]+|(?!_){LETTER}+|.", re.DOTALL)
+STRING_OR_BRACKET = re.compile(rf"{QUOTED}|[()\[\]{{}}]", re.DOTALL)
 # Beyond this many pairs of items, difflib has to skip common ones to stay fast.
 EXACT_ALIGNMENT = 1_000_000
 
@@ -48,6 +49,8 @@ def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Gap]:
     while head + tail < shortest and old[-1 - tail] == new[-1 - tail]:
         tail += 1
     old, new = old[head : len(old) - tail], new[head : len(new) - tail]
+    if set(old).isdisjoint(new):  # as in most edits, and difflib is slow to set up
+        return [(head, head + len(old), head, head + len(new))] if old or new else []
     matcher = SequenceMatcher(None, old, new, autojunk=len(old) * len(new) > EXACT_ALIGNMENT)
     return [
         (old_start + head, old_end + head, new_start + head, new_end + head)
@@ -60,7 +63,7 @@ def gaps(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Gap]:
 def unbalanced(text: str) -> tuple[int, int]:
     """Count the brackets that the text closes without opening them, and those that it leaves open."""
     closed = opened = 0
-    for piece in PIECE.findall(text):
+    for piece in STRING_OR_BRACKET.findall(text):
         if piece in CLOSERS:
             opened += 1
         elif piece in CLOSERS.values() and opened:

@@ -260,7 +260,7 @@ def _insertions(case: Case, change: TokenChange) -> Iterator[tuple[Frame, Window
         yield BOTTOM, Window(case, position, position, "", change.new, inserts=True)
     elif document.line(position).strip():
         yield BEFORE_LINE, _window(case, position, document.line_end(position), change.new, inserts=True)
-    above = next(document.lines_above(position), None)
+    above = document.line_above(position)
     if above is None:
         return
     trailing = "\n" + change.new.removesuffix("\n")

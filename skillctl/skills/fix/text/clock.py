@@ -30,9 +30,12 @@ class Meter:
     def tick(self, steps: int = 1) -> None:
         self.steps += steps
         if self.steps >= self._next_check:
-            self._next_check = self.steps + 200
-            if time.process_time() > self._deadline:
-                raise OutOfTime
+            self._check()
+
+    def _check(self) -> None:
+        self._next_check = self.steps + 200
+        if time.process_time() > self._deadline:
+            raise OutOfTime
 
 
 @contextmanager

@@ -1,10 +1,12 @@
 """A file's text as rules see it: lines, indentation, and the regions of Markdown."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 from skillctl.skills.fix.text.clock import Meter
 
@@ -13,6 +15,8 @@ INDENTATION = re.compile(r"[ \t]*")
 FRONTMATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?:.*\n)*?\1[ \t]*$", re.MULTILINE)
 FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,})([^`\n]*)$", re.MULTILINE)
 PARAGRAPH = re.compile(r"(?:\A|\n\n|^#.*\n)\n*(?!import |export )((?:[^\W\d_]|\*\*|`\w).*(?:\n\w.*)*)", re.MULTILINE)
+_BLANK = -1
+"""The indentation of a line with nothing on it."""
 
 
 @dataclass(frozen=True)
@@ -34,46 +38,47 @@ class TextDocument:
         return self.text[self.line_start(position) : self.line_end(position)]
 
     def indent(self, position: int) -> str:
-        return self._indent_from(self.line_start(position))
-
-    def _indent_from(self, line_start: int) -> str:
-        found = INDENTATION.match(self.text, line_start)
+        found = INDENTATION.match(self.text, self.line_start(position))
         return found[0] if found else ""
 
-    def lines_above(self, position: int) -> Iterator[int]:
-        """Find where each line above this one starts, nearest first, without blank lines."""
+    def line_above(self, position: int) -> int | None:
+        """Find where the nearest line above this one starts that isn't blank."""
         start = self.line_start(position)
         while start:
             self.meter.tick()
             start, end = self.line_start(start - 1), start
             if self.text[start:end].strip():
-                yield start
+                return start
+        return None
 
     def parents(self, position: int) -> Iterator[int]:
         """Find where each line starts that this one is indented under, nearest first."""
-        depth = len(self.indent(position))
-        for start in self.lines_above(position):
-            if depth == 0:
-                return
-            if (indent := len(self._indent_from(start))) < depth:
-                depth = indent
-                yield start
+        starts, depths = self._outline
+        depth, counted = len(self.indent(position)), bisect_right(starts, position) - 1
+        for line in range(counted - 1, -1, -1):
+            if depths[line] != _BLANK and (depths[line] < depth or depth == 0):
+                self.meter.tick(counted - line)
+                if depth == 0:
+                    return
+                depth, counted = depths[line], line
+                yield starts[line]
+        self.meter.tick(counted)
 
     def nested_end(self, position: int) -> int:
         """Return the end of the last line that is indented under this one, or else of this line."""
-        depth = len(self.indent(position))
-        is_key = self.line(position).endswith(":") and not self.line(position).lstrip().startswith("- ")
-        end = cursor = self.line_end(position)
-        while cursor < len(self.text):
-            self.meter.tick()
-            line, indent = self.line(cursor + 1), len(self.indent(cursor + 1))
-            cursor += len(line) + 1
+        starts, depths = self._outline
+        depth, own = len(self.indent(position)), self.line(position)
+        is_key = own.endswith(":") and not own.lstrip().startswith("- ")
+        first = last = line = bisect_right(starts, position) - 1
+        for line in range(first + 1, len(depths)):
+            if depths[line] == _BLANK:
+                continue
             # YAML lets a list stand at the same depth as its key.
-            if line.strip() and (indent > depth or (is_key and line.startswith("- ", depth))):
-                end = cursor
-            elif line.strip():
+            if depths[line] <= depth and not (is_key and self.line(starts[line]).startswith("- ", depth)):
                 break
-        return end
+            last = line
+        self.meter.tick(line - first)
+        return self.line_end(starts[last])
 
     def block(self, position: int) -> tuple[int, int]:
         """Return the span of the lines that share this line's parent."""
@@ -81,6 +86,13 @@ class TextDocument:
         if parent is not None:
             return parent, self.nested_end(parent)
         return (0, self.body_start) if position < self.body_start else (self.body_start, len(self.text))
+
+    @cached_property
+    def _outline(self) -> tuple[list[int], list[int]]:
+        """Where each line starts, and how far it is indented."""
+        lines = self.text.split("\n")
+        starts = [0, *accumulate(len(line) + 1 for line in lines[:-1])]
+        return starts, [len(line) - len(line.lstrip(" \t")) if line.strip() else _BLANK for line in lines]
 
     @cached_property
     def body_start(self) -> int:

@@ -1,7 +1,9 @@
 """Finds patterns in a document. No pattern becomes a regular expression, so every search can be stopped."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from skillctl.skills.fix.text.document import TextDocument
@@ -14,6 +16,8 @@ INSIDE_WORD = re.compile(f"(?<={LETTER}){LETTER}")
 ENDS_WITH_OPTION = re.compile(rf"(?<![\w-])--?{LETTER}+(?:-{LETTER}+)*\Z")
 HYPHENATED = re.compile(f"-{LETTER}")
 PIECE = re.compile(f"{QUOTED}|.", re.DOTALL)
+ORDINARY = re.compile(r"""[^"'`()\[\]{},\n]+""")
+"""Characters that can neither end a hole, nor open or close anything in it."""
 OPERAND_PIECE = re.compile(rf"{QUOTED}|{LETTER}|\$|(?:\??\.|::|->)(?={LETTER})|[(\[]")
 RUNS = {
     "number": re.compile(r"[0-9]+"),
@@ -34,15 +38,35 @@ class TextMatch(NamedTuple):
     holes: Mapping[str, str]
 
 
+class _Step(NamedTuple):
+    """A pattern from some point on: literal text, then a slot, then the rest."""
+
+    literal: str
+    slot: Slot | None = None
+    rest: "_Step | None" = None
+    following: str = ""
+    """All the literal text after the slot."""
+
+
+class _Pattern(NamedTuple):
+    """What a search needs to know of a pattern, worked out once."""
+
+    first: _Step
+    literals: tuple[str, ...]
+    clue: str
+    """The text that it starts with, or else the longest on its first line."""
+    anchor: str
+
+
 def find(pattern: str, document: TextDocument, span: tuple[int, int], known: Mapping[str, str]) -> Iterator[TextMatch]:
     """Find matches that start within `span`, left to right, overlapping ones too. `known` holds earlier values."""
-    parts = parse(pattern)
+    compiled, text, (low, high) = _compiled(pattern), document.text, span
     # Most files lack some piece of a pattern's text, and looking for that is far quicker than matching.
-    if span == (0, len(document.text)) and not all(part in document.text for part in parts if isinstance(part, str)):
+    if low == 0 and high == len(text) and not all(map(text.__contains__, compiled.literals)):
         return
-    for start in _starts(parts, document, *span):
-        holes = {"indent": document.indent(start), **known}
-        end = _match_parts(parts, document, start, holes)
+    for start in _starts(compiled, document, low, high):
+        holes = {**known} if "indent" in known else {"indent": document.indent(start), **known}
+        end = _match_steps(compiled.first, document, start, holes)
         if end is not None:
             yield TextMatch(start, end, holes)
 
@@ -52,30 +76,37 @@ def cuts_an_option(match: TextMatch, text: str) -> bool:
     return bool(HYPHENATED.match(text, match.end) and ENDS_WITH_OPTION.search(text, match.start, match.end))
 
 
-def hole_ends(kind: str, document: TextDocument, start: int, following: str = "") -> Iterator[int]:
+def hole_ends(kind: str, document: TextDocument, start: int, following: str = "") -> Iterable[int]:
     """Find where a hole that opens at `start` may end, nearest first. `following` is the pattern's text after it."""
     text = document.text
     if kind in RUNS:
         run = RUNS[kind].match(text, start)
-        yield from range(start + 1, run.end() + 1) if run else ()
-    elif kind == "line":
-        yield from range(start, document.line_end(start) + 1)
-    elif kind == "nested":
-        yield document.nested_end(start)
-    elif kind == "string":
+        return range(start + 1, run.end() + 1) if run else ()
+    if kind == "line":
+        return range(start, document.line_end(start) + 1)
+    if kind == "nested":
+        return (document.nested_end(start),)
+    if kind == "string":
         quote = next((character for character in following if character in "\"'`"), "\"'`")
         content = re.compile(rf"(?:[^{quote}\\\n]|\\.)*").match(text, start)
-        yield from range(start, content.end() + 1) if content else ()
-    else:
-        if kind in ("text", "block"):
-            yield start
-        yield from _balanced_ends(kind, document, start)
+        return range(start, content.end() + 1) if content else ()
+    ends = _balanced_ends(kind, document, start)
+    return chain([start], ends) if kind in ("text", "block") else ends
 
 
 def _balanced_ends(kind: str, document: TextDocument, position: int) -> Iterator[int]:
     awaited: list[str] = []
     text, tick, outside = document.text, document.meter.tick, OPERAND_PIECE if kind == "operand" else PIECE
-    while found := (PIECE if awaited else outside).match(text, position):
+    while True:
+        if (awaited or outside is PIECE) and (run := ORDINARY.match(text, position)):
+            ends, position = range(position + 1, run.end() + 1), run.end()
+            if awaited:
+                tick(len(ends))
+            for end in () if awaited else ends:
+                tick()
+                yield end
+        if not (found := (PIECE if awaited else outside).match(text, position)):
+            return
         tick()
         piece = found[0]
         if piece in CLOSERS:
@@ -90,27 +121,40 @@ def _balanced_ends(kind: str, document: TextDocument, position: int) -> Iterator
             yield position
 
 
-def _starts(parts: Sequence[str | Slot], document: TextDocument, low: int, high: int) -> Iterator[int]:
-    """Return the positions worth trying: those on a line that holds the longest literal of the pattern's first line."""
-    text, first = document.text, parts[0]
-    anchor = "" if isinstance(first, str) or first.kind or first.filters else first.name
+@lru_cache(maxsize=4096)
+def _compiled(pattern: str) -> _Pattern:
+    parts, following = parse(pattern), ""
+    step: _Step | None = None
+    for part in reversed(parts):
+        if isinstance(part, str):
+            step, following = step._replace(literal=part) if step else _Step(part), part + following
+        else:
+            step = _Step("", part, step, following)
+    first = parts[0]
+    return _Pattern(
+        step or _Step(""),
+        literals=tuple(part for part in parts if isinstance(part, str)),
+        clue=first if isinstance(first, str) else _first_line_literal(parts),
+        anchor="" if isinstance(first, str) or first.kind or first.filters else first.name,
+    )
+
+
+def _starts(pattern: _Pattern, document: TextDocument, low: int, high: int) -> Iterator[int]:
+    """Return the positions worth trying: those on a line that holds the pattern's clue."""
+    text, (first, _, clue, anchor) = document.text, pattern
     if anchor in ("top", "bottom"):
         position = 0 if anchor == "top" else len(text)
         yield from [position] if low <= position <= high else []
         return
-    literal = first if isinstance(first, str) else _first_line_literal(parts)
-    position, end = low, document.line_end(high) + len(literal)
-    while position <= high and (hit := text.find(literal, position, end)) >= 0:
+    kind = first.slot.kind if first.slot and not first.literal else ""
+    position, end = low, document.line_end(high) + len(clue)
+    while position <= high and (hit := text.find(clue, position, end)) >= 0:
         document.meter.tick()
-        if isinstance(first, str):
-            starts = range(hit, hit + 1)
-        elif anchor == "^":
-            starts = range(document.line_start(hit), document.line_start(hit) + 1)
-            hit = document.line_end(hit)
-        else:
-            starts = range(max(document.line_start(hit), position), hit + 1)
-        yield from (start for start in starts if position <= start <= high and _can_open(first, text, start))
-        position = hit + 1
+        earliest = hit if first.literal else document.line_start(hit)
+        for start in range(max(earliest, position), min(earliest if anchor == "^" else hit, high) + 1):
+            if _can_open(kind, text, start):
+                yield start
+        position = (document.line_end(hit) if anchor == "^" else hit) + 1
 
 
 def _first_line_literal(parts: Sequence[str | Slot]) -> str:
@@ -123,13 +167,13 @@ def _first_line_literal(parts: Sequence[str | Slot]) -> str:
     return max(literals, key=len)
 
 
-def _can_open(first: str | Slot, text: str, start: int) -> bool:
+def _can_open(kind: str, text: str, start: int) -> bool:
     """Whether a match may start here: never inside a word, nor with a hole inside the name that it should hold."""
     if INSIDE_WORD.match(text, start):
         return False
-    if isinstance(first, str) or first.kind not in ("name", "operand") or start == 0:
+    if kind not in ("name", "operand") or start == 0:
         return True
-    if first.kind == "name":
+    if kind == "name":
         return not (text[start - 1] in "./-" and text[max(start - 2, 0)].isalnum())
     return not (text.startswith(tuple("([.:-?"), start) or text.endswith((".", "::", "->", "$"), 0, start))
 
@@ -140,37 +184,40 @@ def _at_anchor(name: str, text: str, position: int) -> bool:
     return position == len(text) or (name == "$" and text[position] == "\n")
 
 
-def _match_parts(
-    parts: Sequence[str | Slot], document: TextDocument, position: int, holes: dict[str, str]
-) -> int | None:
-    """Find where `parts` end if they match at `position`. The text of each hole is written to `holes`."""
+def _match_steps(step: _Step | None, document: TextDocument, position: int, holes: dict[str, str]) -> int | None:
+    """Find where the steps end if they match at `position`. The text of each hole is written to `holes`."""
     text = document.text
     document.meter.tick()
-    for index, part in enumerate(parts):
-        if isinstance(part, Slot) and part.kind:
-            return _fill_hole(part, parts[index + 1 :], document, position, holes)
-        if isinstance(part, Slot) and part.name in ANCHORS:
-            if not _at_anchor(part.name, text, position):
-                return None
-            continue
-        literal = part if isinstance(part, str) else holes[part.name]
+    while step:
+        literal, slot, step, following = step
         if not text.startswith(literal, position):
             return None
         position += len(literal)
+        if slot is None:
+            break
+        if slot.kind:
+            ends = hole_ends(slot.kind, document, position, following)
+            return _fill_hole(slot.name, ends, step, document, position, holes)
+        if slot.name in ANCHORS:
+            if not _at_anchor(slot.name, text, position):
+                return None
+        elif text.startswith(holes[slot.name], position):
+            position += len(holes[slot.name])
+        else:
+            return None
     return None if INSIDE_WORD.match(text, position) else position
 
 
 def _fill_hole(
-    hole: Slot, rest: Sequence[str | Slot], document: TextDocument, position: int, holes: dict[str, str]
+    name: str, ends: Iterable[int], rest: _Step | None, document: TextDocument, start: int, holes: dict[str, str]
 ) -> int | None:
     """Try the shortest text first; a hole that ends the pattern takes all that it can."""
-    ends = hole_ends(hole.kind, document, position, "".join(part for part in rest if isinstance(part, str)))
-    next_literal = rest[0] if rest and isinstance(rest[0], str) else ""
+    text, tick, next_literal = document.text, document.meter.tick, rest.literal if rest else ""
     for end in ends if rest else list(ends)[-1:]:
-        document.meter.tick()
-        if document.text.startswith(next_literal, end):
-            holes[hole.name] = document.text[position:end]
-            match_end = _match_parts(rest, document, end, holes)
+        tick()
+        if text.startswith(next_literal, end):
+            holes[name] = text[start:end]
+            match_end = _match_steps(rest, document, end, holes)
             if match_end is not None:
                 return match_end
     return None
