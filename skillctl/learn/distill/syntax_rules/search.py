@@ -17,7 +17,7 @@ from skillctl.learn.distill.syntax_rules.drafts import SyntaxDraft, added_keywor
 from skillctl.learn.distill.syntax_rules.modifiers import modifier_draft, modifier_shape
 from skillctl.learn.distill.syntax_rules.narrowing import ExampleMatch, narrow
 from skillctl.learn.distill.syntax_rules.patterns import find_all
-from skillctl.learn.distill.syntax_rules.shapes import ChangeShape, SlotRole, shape_of
+from skillctl.learn.distill.syntax_rules.shapes import ChangeShape, SlotRole, shapes_of
 from skillctl.learn.distill.syntax_rules.tree import SyntaxNode, key_of
 from skillctl.skills.fix.imports.linking import import_spans, with_imports_of
 from skillctl.skills.fix.languages import code_language_of
@@ -51,6 +51,16 @@ class _Case:
     @cached_property
     def changes(self) -> list[NodeChange]:
         return list(changes_between(SyntaxNode(self.tree.root), SyntaxNode(self.fixed.root)))
+
+    @cached_property
+    def sites(self) -> dict[tuple[object, ...], list["_Site"]]:
+        """The changes that a rule could be written for, by the key of their shape."""
+        sites: dict[tuple[object, ...], dict[NodeChange, _Site]] = defaultdict(dict)
+        for change, level in _units(self.changes).items():
+            modifier = modifier_shape(change)
+            for variadic, shape in [(False, modifier)] if modifier else shapes_of(change, self.text, self.goal):
+                sites[shape.key].setdefault(change, _Site(self, shape, level, variadic))
+        return {key: list(found.values()) for key, found in sites.items()}
 
     @cached_property
     def imported(self) -> set[str]:
@@ -99,14 +109,12 @@ def learn_syntax_rules(examples: Sequence[Example]) -> list[FixRule]:
 
 def _groups(cases: Sequence[_Case]) -> Iterator[list[_Site]]:
     """Group the changes by shape, most promising first."""
-    groups: dict[tuple[object, ...], dict[NodeChange, _Site]] = defaultdict(dict)
+    groups: dict[tuple[object, ...], list[_Site]] = defaultdict(list)
     for case in cases:
         family = _SCRIPT_LANGUAGES[0] if case.language in _SCRIPT_LANGUAGES else case.language
-        for change, level in _units(case.changes).items():
-            for variadic in (False, True):
-                if shape := modifier_shape(change) or shape_of(change, case.text, case.goal, variadic=variadic):
-                    groups[family, shape.key].setdefault(change, _Site(case, shape, level, variadic))
-    return iter(sorted((list(group.values()) for group in groups.values()), key=_rank))
+        for key, sites in case.sites.items():
+            groups[family, key] += sites
+    return iter(sorted(groups.values(), key=_rank))
 
 
 def _rank(sites: Sequence[_Site]) -> tuple[int, int, int, int, int]:

@@ -61,26 +61,26 @@ class ChangeShape:
         return kinds, tuple(map(key_of, self.patterns)), key_of(self.template), tuple(slot.role for slot in self.slots)
 
 
-def shape_of(change: NodeChange, before: str, after: str, *, variadic: bool) -> ChangeShape | None:
-    """Abstract a change. With `variadic`, a run of arguments that it carries over is one slot."""
+def shapes_of(change: NodeChange, before: str, after: str) -> Iterator[tuple[bool, ChangeShape]]:
+    """Abstract a change plainly, and then as variadic: with one slot for a run of arguments that it carries over."""
     if any(sum(len(node.text) for node in side) > _LONGEST_CODE for side in (change.old, change.new)):
-        return None
-    builder = _Builder(change, before, after, variadic)
-    patterns = tuple(_spelled(before, [node], list(builder.holes_in(node, is_root=True))) for node in change.old)
-    template = _spelled(after, change.new, builder.holes_in_new()) if change.new else ""
-    if sum(map(len, (*patterns, template))) > _LONGEST_SHAPE or any(pattern == "{0}" for pattern in patterns):
-        return None
-    return ChangeShape(change, patterns, template, tuple(builder.slots))
+        return
+    builder = _Builder(change, before, after)
+    for variadic in (False, True):
+        builder.start(variadic=variadic)
+        patterns = tuple(_spelled(before, [node], list(builder.holes_in(node, is_root=True))) for node in change.old)
+        if sum(map(len, patterns)) > _LONGEST_SHAPE or "{0}" in patterns:
+            continue
+        template = _spelled(after, change.new, builder.holes_in_new()) if change.new else ""
+        if sum(map(len, (*patterns, template))) <= _LONGEST_SHAPE:
+            yield variadic, ChangeShape(change, patterns, template, tuple(builder.slots))
 
 
 class _Builder:
     """Finds what the new code carries over from the old, largest parts first."""
 
-    def __init__(self, change: NodeChange, before: str, after: str, variadic: bool) -> None:
-        self.before, self.variadic = before, variadic
-        self.slots: list[ShapeSlot] = []
-        self.numbers: dict[str, int] = {}
-        """By its key, the number of each slot that is carried over."""
+    def __init__(self, change: NodeChange, before: str, after: str) -> None:
+        self.before = before
         self.nodes: dict[str, list[SyntaxNode]] = {}
         self.runs: dict[str, list[Span]] = {}
         names = Counter(node.text for root in change.old for node in root.walk() if _is_variable(node))
@@ -92,6 +92,13 @@ class _Builder:
             if node.is_bracketed or node.holds_statements:
                 for run in _runs(node):
                     self.runs.setdefault(key_of(after[slice(*run)]), []).append(run)
+
+    def start(self, *, variadic: bool) -> None:
+        """Begin a shape."""
+        self.variadic = variadic
+        self.slots: list[ShapeSlot] = []
+        self.numbers: dict[str, int] = {}
+        """By its key, the number of each slot that is carried over."""
 
     def holes_in(self, node: SyntaxNode, *, is_root: bool = False) -> Iterator[tuple[Span, int]]:
         """List the slots of an old node, with their numbers."""
@@ -182,10 +189,18 @@ def _spelled(text: str, nodes: Sequence[SyntaxNode], holes: Sequence[tuple[Span,
     for (start, end), number in [*holes, ((stop, stop), -1)]:
         spelled += text[position:start].replace("{", "{{").replace("}", "}}") + (f"{{{number}}}" if number >= 0 else "")
         position = end
-    parts = (part for node in nodes for part in node.walk() if part.holds_statements or part.kind in STRINGS)
-    is_in_slot = (any(low < part.span[0] < high for (low, high), _ in holes) for part in parts if "\n" in part.text)
+    parts = (part for part in _multiline(nodes) if part.holds_statements or part.kind in STRINGS)
+    is_in_slot = (any(low < part.span[0] < high for (low, high), _ in holes) for part in parts)
     spelled = _LAYOUT.sub("", spelled)
     if len(nodes) == 1 and all(is_in_slot) and not re.search(r":\n|\bend$|//|#", spelled):
         return " ".join(line.strip() for line in spelled.split("\n")).replace(", }}", " }}")
     spelled = re.sub(r"(?<=,)\s*\n\s*(?!\s|}})", " ", spelled)
     return spelled.replace("\n" + indentation(text, nodes[0].span[0]), "\n").strip()
+
+
+def _multiline(nodes: Sequence[SyntaxNode]) -> Iterator[SyntaxNode]:
+    """List the nodes at or below these that span several lines."""
+    for node in nodes:
+        if "\n" in node.text:
+            yield node
+            yield from _multiline(node.children)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ast_grep_py import SgNode
 
@@ -14,6 +14,7 @@ _TRAILING_COMMA = re.compile(r",(?=[)\]}])")
 KEYWORD_ARGUMENT = re.compile(r"(\w+)\s*(?:=(?![=>])|:(?!:))")
 
 
+@lru_cache(maxsize=1 << 14)  # each level of a change asks again about all that is below it
 def key_of(code: str) -> str:
     """Reduce code to what two layouts of it have in common."""
     return _TRAILING_COMMA.sub("", "".join(code.split()))
@@ -37,18 +38,21 @@ class SyntaxNode:
     @cached_property
     def children(self) -> list["SyntaxNode"]:
         found = [] if self.kind in STRINGS else self._node.children()
-        nodes = [SyntaxNode(child, self) for child in found if child.kind() not in COMMENTS and child.text().strip()]
+        every = [SyntaxNode(child, self) for child in found]
+        nodes = [node for node in every if node.kind not in COMMENTS and node.text.strip()]
         if len(nodes) > 2 and nodes[-2].text == "," and nodes[-1].text in _BRACKETS.values():
             del nodes[-2]
         return nodes
 
     def walk(self) -> Iterator["SyntaxNode"]:
         """List this node and all below it, parents first."""
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        waiting = [self]
+        while waiting:
+            node = waiting.pop()
+            yield node
+            waiting += reversed(node.children)
 
-    @property
+    @cached_property
     def holds_statements(self) -> bool:
         return bool(STATEMENT_LISTS.search(self.kind))
 
