@@ -1,8 +1,9 @@
 """What a skill's fix would change across a repository. Nothing is written here."""
 
 import codecs
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Protocol
 
 from skillctl._core import limits
 from skillctl._core.errors import BadInput, SkillctlError
@@ -22,6 +23,7 @@ from skillctl.skills.skill import Skill
 # A script gets one batch in each run, and has to end within its time limit.
 _SCRIPT_BATCH = (200, limits.MEGABYTE)
 _ENGINE_BATCH = (10_000, 64 * limits.MEGABYTE)
+_UTF16 = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,31 @@ class FileChange:
         return list(dict.fromkeys(edit.rule.id for edit in self.edits))
 
 
+class Readable(Protocol):
+    """As much of a `Tree` as running rules takes."""
+
+    def read(self, path: str) -> bytes: ...
+
+
 def dry_run_rules(
-    rules: Sequence[FixRule], tree: Tree, paths: Iterable[str], depth: Depth = Depth.WHOLE
+    rules: Sequence[FixRule], tree: Readable, paths: Iterable[str], depth: Depth = Depth.WHOLE
 ) -> list[FileChange]:
     """Run rules on these files of a tree."""
     changes: list[FileChange] = []
-    for batch in _batches(tree, within_reach(rules, paths), _ENGINE_BATCH, changes):
+    for batch in _batches(tree, within_reach(rules, paths), _ENGINE_BATCH, changes, _clue_test(rules)):
         changes += fix_files(rules, batch, depth)
     return sorted(changes, key=lambda change: change.path)
+
+
+def _clue_test(rules: Sequence[FixRule]) -> Callable[[bytes], bool]:
+    """Return a test that fails most of the files which no rule would edit, before they are even decoded."""
+    needs = [
+        [[clue.encode() for clue in options] for options in rule.clues if all(map(str.isascii, options))]
+        for rule in rules
+    ]
+    return lambda data: (
+        data.startswith(_UTF16) or any(all(any(map(data.__contains__, clues)) for clues in own) for own in needs)
+    )
 
 
 def within_reach(rules: Sequence[FixRule], paths: Iterable[str]) -> Iterator[str]:
@@ -78,7 +97,7 @@ def dry_run_script(skill: Skill, tree: Tree, paths: Iterable[str]) -> list[FileC
 
 def fix_files(rules: Sequence[FixRule], files: Mapping[str, bytes], depth: Depth = Depth.WHOLE) -> Iterator[FileChange]:
     """Run rules on the content of files. Binary files are passed over."""
-    wide = {path for path, data in files.items() if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))}
+    wide = {path for path, data in files.items() if data.startswith(_UTF16)}
     texts = [
         (path, data.decode("utf-16", "replace") if path in wide else data.decode(errors="surrogateescape"))
         for path, data in files.items()
@@ -97,7 +116,11 @@ def fix_files(rules: Sequence[FixRule], files: Mapping[str, bytes], depth: Depth
 
 
 def _batches(
-    tree: Tree, paths: Iterable[str], most: tuple[int, int], unread: list[FileChange]
+    tree: Readable,
+    paths: Iterable[str],
+    most: tuple[int, int],
+    unread: list[FileChange],
+    is_wanted: Callable[[bytes], bool] = lambda _: True,
 ) -> Iterator[dict[str, bytes]]:
     """Read files that people write, a batch at a time. Source files that can't be read are added to `unread`."""
     batch, size = dict[str, bytes](), 0
@@ -109,7 +132,7 @@ def _batches(
                 reason = error.finding.message if isinstance(error, BadInput) else error.strerror
                 unread.append(FileChange(path, b"", b"", f"it can't be read: {reason}"))
             continue
-        if not is_generated(data):
+        if is_wanted(data) and not is_generated(data):
             batch[path], size = data, size + len(data)
         if len(batch) == most[0] or size > most[1]:
             yield batch

@@ -99,7 +99,7 @@ def prove_on_repository(
     unsafe = _UnsafeReasons({rule.id: rule.reason for rule in proof.rules if not rule.safe})
     files = TrackedFiles(project, tree)
     receipts, paths = [item for item in evidence if isinstance(item, Receipt)], files.in_scope(name)
-    matches = _edited(proof.rules, _matches(proof.rules, files, paths))
+    matches = _edited(proof.rules, _matches(proof.rules, files, paths, Depth.FIRST_EDITS))
     remaining = [change for change in matches if not _is_confirmed(change, receipts)]
     validation, fixable = None, {change.path: change.after for change in remaining if not change.problem}
     if validator and fixable:
@@ -127,11 +127,11 @@ def prove_on_repository(
 def forecast_on_repository(files: TrackedFiles, name: str, proof: Proof, evidence: Evidence) -> tuple[bool, list[str]]:
     """Say whether `prove_on_repository` would find every rule safe, and which files would remain.
 
-    It takes a fraction of the time, as it works out no suggested edits and no reasons.
+    It is for the learner's rules, and takes a fraction of the time, as it works out no suggested edits and no reasons.
     """
     rules, paths = proof.rules, files.in_scope(name)
     receipts = [item for item in evidence if isinstance(item, Receipt)]
-    matches, recorded = _matches(rules, files, paths), {receipt.path for receipt in receipts}
+    matches, recorded = _matches(rules, files, paths, Depth.FORECAST), {receipt.path for receipt in receipts}
     with_receipts = _edited(rules, [change for change in matches if change.path in recorded])
     settled = {change.path for change in with_receipts if _is_confirmed(change, receipts)}
     remaining = [change.path for change in matches if change.path not in settled]
@@ -146,11 +146,11 @@ def unsearched(rule: FixRule, absent: Sequence[str]) -> str:
     return f"it may match in {path}, which is tracked but can't be read in this checkout" if path else ""
 
 
-def _matches(rules: Sequence[FixRule], files: TrackedFiles, paths: Sequence[str]) -> list[FileChange]:
+def _matches(rules: Sequence[FixRule], files: TrackedFiles, paths: Sequence[str], depth: Depth) -> list[FileChange]:
     """Find the tracked files in which a rule matches. An edit that isn't even staged settles nothing."""
-    found = [change for change in dry_run_rules(rules, files.tree, paths, Depth.FIRST_EDITS) if change.edits]
+    found = [change for change in dry_run_rules(rules, files, paths, depth) if change.edits]
     unstaged = files.unstaged.intersection(paths) - {change.path for change in found}
-    found += dry_run_rules(rules, files.project.git.index(), sorted(unstaged), Depth.FIRST_EDITS)
+    found += dry_run_rules(rules, files.project.git.index(), sorted(unstaged), depth)
     return sorted((change for change in found if change.edits), key=lambda change: change.path)
 
 

@@ -4,7 +4,6 @@ import os
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, cached_property
 
@@ -14,20 +13,31 @@ from skillctl._core import layout
 from skillctl._core.errors import SkillctlError
 from skillctl._core.filetree import Kind, Tree
 from skillctl._core.globs import path_matcher
+from skillctl._core.limits import MEGABYTE
 from skillctl._core.repository import Project
 from skillctl.skills.fix.generated import is_vendored_or_built
 from skillctl.skills.skill import META, WORK
 
 _AS_IN_GITIGNORE = "Write it as in .gitignore: from the repository's root, with forward slashes, one path to an entry."
 _ATTRIBUTES = ("linguist-generated", "linguist-vendored")
+_BYTES_KEPT = 32 * MEGABYTE
 
 
-@dataclass(frozen=True)
 class TrackedFiles:
-    """The tracked files of the work tree, or of a commit. They are listed once, however many skills ask."""
+    """The tracked files of the work tree, or of a commit. They are listed and read once, however many skills ask."""
 
-    project: Project
-    tree: Tree
+    def __init__(self, project: Project, tree: Tree) -> None:
+        self.project, self.tree = project, tree
+        self._contents: dict[str, bytes] = {}
+        self._room = _BYTES_KEPT
+
+    def read(self, path: str) -> bytes:
+        """Read a file as the tree does. Of a very large repository, the first files are kept."""
+        if (data := self._contents.get(path)) is None:
+            data = self.tree.read(path)
+            if len(data) <= self._room:
+                self._contents[path], self._room = data, self._room - len(data)
+        return data
 
     def in_scope(self, name: str) -> list[str]:
         """List those that the skill may touch."""

@@ -21,6 +21,7 @@ from skillctl.skills.fix.text.clock import time_limit
 from skillctl.skills.fix.text.document import TextDocument
 from skillctl.skills.fix.text.syntax import TextRule
 from skillctl.skills.fix.text.templates import LONGEST_TEXT, check_length
+from skillctl.skills.fix.tree_scanner import scan_trees
 from skillctl.skills.fix.validity import new_syntax_error
 
 MOST_PASSES = 8
@@ -59,6 +60,12 @@ class Depth(Enum):
     """Make the edits, but don't look for syntax errors and broken imports in the result."""
     FIRST_EDITS = auto()
     """Make no edit, and only find where each rule, if it ran alone, would first try one."""
+    FORECAST = auto()
+    """The same in less time, for rules that the learner has just written."""
+
+    @property
+    def makes_edits(self) -> bool:
+        return self in (Depth.WHOLE, Depth.UNCHECKED)
 
 
 def fix_texts(
@@ -74,9 +81,9 @@ def fix_texts(
     syntax = {rule.source: rule for rule in rules if isinstance(rule.source, SyntaxRule)}
     has_text_rules = any(isinstance(rule.source, TextRule) for rule in rules)
     drafts = [_Draft(path, text, where, depth) for path, text in files]
-    active = drafts
+    active, find_matches = drafts, scan_trees if depth is Depth.FORECAST else scan
     for _ in range(MOST_PASSES):
-        found = scan(list(syntax), [(draft.path, draft.text) for draft in active])
+        found = find_matches(list(syntax), [(draft.path, draft.text) for draft in active])
         pairs = zip(active, found, strict=True)
         active = [draft for draft, matches in pairs if (matches or has_text_rules) and draft.advance(rules, matches)]
     for draft in active:
@@ -110,7 +117,7 @@ class _Draft:
         """Make one pass. Returns whether another is needed."""
         start = self.text
         rules = [rule for rule in rules if self.path not in rule.spared]
-        if self.depth is Depth.FIRST_EDITS:
+        if not self.depth.makes_edits:
             self.edits += filter(None, (self._first_edit(rule, matches) for rule in rules))
             return False
         try:
@@ -125,7 +132,7 @@ class _Draft:
         return self.text != start and not self.problem
 
     def result(self) -> Result:
-        if (problem := self.problem or self.damage) or self.depth is Depth.FIRST_EDITS:
+        if (problem := self.problem or self.damage) or not self.depth.makes_edits:
             return Result(self.original, tuple(self.edits), problem)
         if self.text == self.before:
             return Result(self.original)

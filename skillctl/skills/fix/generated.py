@@ -19,8 +19,6 @@ _HEADER = re.compile(
     r"|.*\bgenerated([^\w ]| [-–]| by| from| with| file| code).*\b(?-i:DO NOT|Do not) (edit|modify))",
     re.IGNORECASE | re.MULTILINE,
 )
-_MENTION = re.compile(r"generated\b")
-"""Far quicker than `_HEADER`, and true of every header."""
 _HEADER_LENGTH = 1500
 """Enough for the notice to follow a licence."""
 
@@ -34,4 +32,4 @@ def is_generated(content: str | bytes) -> bool:
     """Whether the file's header says that a tool wrote it."""
     start = content[:_HEADER_LENGTH]
     header = start if isinstance(start, str) else start.decode(errors="replace")
-    return bool(_MENTION.search(header.lower()) and _HEADER.search(header))
+    return "generated" in header.lower() and bool(_HEADER.search(header))  # the first test is far quicker

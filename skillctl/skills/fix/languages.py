@@ -1,5 +1,6 @@
 """Which grammar reads a file."""
 
+from functools import lru_cache
 from posixpath import basename, splitext
 
 # As ast-grep assigns them, since it picks a file's rules by its suffix.
@@ -40,6 +41,7 @@ _INITIALISMS = ("css", "hcl", "html", "json", "php", "tsx", "yaml")
 _NOT_CODE = frozenset({"css", "html", "json", "markdown", "yaml"})
 
 
+@lru_cache(maxsize=1 << 14)  # every check of every edit asks
 def language_of(path: str) -> str | None:
     """Return the name of the file's grammar, if it has one."""
     return _BY_SUFFIX.get(splitext(basename(path))[1])

@@ -1,14 +1,16 @@
 """A rule as the engine runs it: what its author wrote, and what the proof found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
 from skillctl._core.text import digest
 from skillctl.skills.fix.imports.linking import Imports
+from skillctl.skills.fix.prefilter import clue_to
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 from skillctl.skills.fix.text.storage import dump_rules
-from skillctl.skills.fix.text.syntax import TextRule
+from skillctl.skills.fix.text.syntax import TextRule, parse
 
 
 class Author(StrEnum):
@@ -52,6 +54,13 @@ class FixRule:
         return digest(
             source.canonical if isinstance(source, SyntaxRule) else dump_rules([replace(source, receipts=())])
         )
+
+    @cached_property
+    def clues(self) -> Sequence[Sequence[str]]:
+        """Lists of texts. Any file that it edits holds one text of each list, whatever its line endings."""
+        if isinstance(self.source, SyntaxRule):
+            return [sorted(map(clue_to, options)) for options in self.source.literals]
+        return [[word] for part in parse(self.source.match) if isinstance(part, str) for word in part.split()]
 
     @property
     def linked_imports(self) -> tuple[Imports, ...]:

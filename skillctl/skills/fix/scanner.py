@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain, product
 from pathlib import Path
+from posixpath import dirname, splitext
 from typing import Any
 
 from skillctl._core import limits
@@ -83,19 +84,30 @@ def _known_matches(_rule: SyntaxRule) -> dict[File, list[SyntaxMatch]]:
 
 def _scan(rules: Sequence[SyntaxRule], files: Iterable[File]) -> dict[File, list[SyntaxMatch]]:
     found: dict[File, list[SyntaxMatch]] = {file: [] for file in files}
-    rounds: dict[int, dict[str, str]] = defaultdict(dict)
-    seen: Counter[str] = Counter()
-    for path, text in found:
-        rounds[seen[path.lower()]][path] = text
-        seen[path.lower()] += 1
     by_id = {rule.id: rule for rule in rules}
-    for texts in rounds.values():
-        offsets = {path: _character_offsets(text) for path, text in texts.items()}
-        for report in _run(rules, texts):
-            path, rule = Path(report["file"]).as_posix(), by_id.get(report["ruleId"].removesuffix(_UNPARSED))
-            if rule:
-                found[path, texts[path]].append(_match(rule, report, texts[path], offsets[path]))
+    needs_paths = any("files" in rule.config or "ignores" in rule.config for rule in rules)
+    for copies in _under_own_paths(found) if needs_paths else _side_by_side(found):
+        for report in _run(rules, {name: text for name, (_, text) in copies.items()}):
+            if rule := by_id.get(report["ruleId"].removesuffix(_UNPARSED)):
+                file = copies[Path(report["file"]).as_posix()]
+                found[file].append(_match(rule, report, file[1]))
     return found
+
+
+def _under_own_paths(files: Iterable[File]) -> Iterable[dict[str, File]]:
+    """Name the copies as the files are named, in as many rounds as a path recurs."""
+    rounds: dict[int, dict[str, File]] = defaultdict(dict)
+    seen: Counter[str] = Counter()
+    for path, text in files:
+        rounds[seen[path.lower()]][path] = path, text
+        seen[path.lower()] += 1
+    return rounds.values()
+
+
+def _side_by_side(files: Iterable[File]) -> Iterable[dict[str, File]]:
+    """Number the copies, which takes one round and no directories."""
+    copies = {f"{number}{splitext(path)[1]}": (path, text) for number, (path, text) in enumerate(files)}
+    return [copies] if copies else []
 
 
 def check_rules(rules: Sequence[SyntaxRule]) -> None:
@@ -105,12 +117,12 @@ def check_rules(rules: Sequence[SyntaxRule]) -> None:
 
 
 def _run(rules: Sequence[SyntaxRule], texts: Mapping[str, str]) -> Iterator[dict[str, Any]]:
-    """Scan copies, so that `files` and `ignores` see the real paths, and no configuration of the repository counts."""
+    """Scan copies, so that no configuration of the repository counts."""
     seconds = limits.SCRIPT_SECONDS + _SECONDS_PER_MEGABYTE * sum(map(len, texts.values())) // limits.MEGABYTE
     with tempfile.TemporaryDirectory(prefix="skillctl-") as scratch:
         root = Path(scratch).resolve() / "files"
-        for directory in {root, *((root / path).parent for path in texts)}:
-            directory.mkdir(parents=True, exist_ok=True)
+        for directory in {"", *map(dirname, texts)}:
+            (root / directory).mkdir(parents=True, exist_ok=True)
         for path, text in texts.items():
             (root / path).write_bytes(text.encode())
         (root / ".rules").write_text("\n---\n".join(_configs(rules)), encoding="utf-8")
@@ -137,7 +149,9 @@ def _configs(rules: Sequence[SyntaxRule]) -> Iterator[str]:
             yield json.dumps({**scope, "id": rule.id + _UNPARSED, "rule": unparsed})
 
 
-def _match(rule: SyntaxRule, report: Mapping[str, Any], text: str, offset: Callable[[int], int]) -> SyntaxMatch:
+def _match(rule: SyntaxRule, report: Mapping[str, Any], text: str) -> SyntaxMatch:
+    offset = _character_offsets(text)
+
     def span(item: Mapping[str, Any]) -> Span:
         bounds = item.get("replacementOffsets") or item["range"]["byteOffset"]
         return offset(bounds["start"]), offset(bounds["end"])
@@ -156,6 +170,7 @@ def _match(rule: SyntaxRule, report: Mapping[str, Any], text: str, offset: Calla
     )
 
 
+@lru_cache(maxsize=8)  # the matches of a file come together
 def _character_offsets(text: str) -> Callable[[int], int]:
     if text.isascii():
         return int

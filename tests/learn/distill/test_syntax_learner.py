@@ -3,7 +3,7 @@ import re
 import pytest
 
 from skillctl.learn.distill.syntax_rules.search import _skeleton
-from skillctl.skills.fix.engine import fix_text
+from skillctl.skills.fix.engine import Depth, fix_text, fix_texts
 from skillctl.skills.fix.replay import Example
 from skillctl.skills.fix.syntax_rules import SyntaxRule
 from tests.fixes import learned_from
@@ -106,6 +106,10 @@ def test_a_fix_in_code_becomes_syntax_rules(name):
     assert (learned.unexplained, {type(rule.source) for rule in learned.rules}) == ((), {SyntaxRule})
     results = [fix_text(learned.rules, f"new{suffix}", file(check[0])).text for check in checks]
     assert results == [file(check[-1]) for check in checks]
+    files = [(f"new{suffix}", file(code)) for entry in (*evidence, *checks) for code in entry]
+    assert fix_texts(learned.rules, files, depth=Depth.FORECAST) == fix_texts(
+        learned.rules, files, depth=Depth.FIRST_EDITS
+    )
 
 
 def test_an_import_comes_with_the_edit_that_needs_it():
