@@ -1,9 +1,10 @@
 """Files that a fix left alone, and rightly so."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import islice
 from posixpath import dirname
 
 from skillctl._core.filetree import Kind
@@ -18,7 +19,7 @@ from skillctl.learn.mine.changes import (
     is_evidence_path,
     read_text,
 )
-from skillctl.learn.mine.needs_fix import signatures_of
+from skillctl.learn.mine.needs_fix import FixSignature, signatures_of
 from skillctl.learn.mine.split import shuffle_key
 from skillctl.learn.mine.validator import passing_files
 from skillctl.skills.fix.generated import is_generated
@@ -35,12 +36,27 @@ class Sibling:
     origin: FixOrigin
 
 
-@dataclass(frozen=True)
 class Siblings:
-    clear: list[Sibling]
-    """Those that don't need the fix, near misses first."""
-    suspects: list[Sibling]
-    """Those that look as if they do. A sweep often misses some, so they prove nothing either way."""
+    """Files that a fix didn't touch. Each is judged only when it is asked for, as few of them are recorded."""
+
+    def __init__(self, files: Sequence[Sibling], signatures: Sequence[FixSignature]) -> None:
+        self._files, self._signatures = files, signatures
+        self._is_suspect = cache(lambda content: any(signature.occurs_in(content) for signature in signatures))
+        self.cleared: Sequence[Sibling] = ()
+        """Suspects that are known to be right after all."""
+
+    def clear(self) -> Iterator[Sibling]:
+        """Yield those that don't need the fix, near misses first."""
+        yield from self.cleared
+        yield from (file for file in sorted(self._files, key=self._distance) if not self._is_suspect(file.content))
+
+    def suspects(self) -> Iterator[Sibling]:
+        """Yield those that look as if they do. A sweep often misses some, so they prove nothing either way."""
+        return (file for file in self._files if self._is_suspect(file.content) and file not in self.cleared)
+
+    def _distance(self, file: Sibling) -> tuple[float, bool]:
+        similarity = max(signature.similarity(file.content) for signature in self._signatures)
+        return -round(similarity, 1), len(file.content) > _COMFORTABLE_SIZE
 
 
 def find_siblings(git: Git, changes: Sequence[FileFix], fixed_elsewhere: Collection[str] = ()) -> Siblings:
@@ -52,32 +68,25 @@ def find_siblings(git: Git, changes: Sequence[FileFix], fixed_elsewhere: Collect
     avoided = {touched.path for touched in diff_entries(git, origin)} | set(fixed_elsewhere)
     tree = GitTree(git, origin.new)
     candidates = [path for path in files_like(tree, changes) if path not in avoided]
-    similarity, clear, suspects = {}, [], []
+    files = []
     for path in candidates[:_FILES_READ]:
         try:
             content = read_text(git, tree.blob_id(path), path)
         except UnusableFile:
             continue
-        if not content.strip() or is_generated(content):
-            continue
-        if any(signature.occurs_in(content) for signature in signatures):
-            suspects.append(Sibling(path, content, origin))
-        else:
-            similarity[path] = max(signature.similarity(content) for signature in signatures)
-            clear.append(Sibling(path, content, origin))
-    clear.sort(key=lambda sibling: (-round(similarity[sibling.path], 1), len(sibling.content) > _COMFORTABLE_SIZE))
-    return Siblings(clear, suspects)
+        if content.strip() and not is_generated(content):
+            files.append(Sibling(path, content, origin))
+    return Siblings(files, signatures)
 
 
-def validate_suspects(git: Git, siblings: Siblings, validator: str, changes: Sequence[FileFix]) -> Siblings:
-    """Clear the suspects that pass the user's validator. They are the best near misses that there can be."""
-    asked = siblings.suspects[:_SUSPECTS_VALIDATED]
+def passing_suspects(git: Git, siblings: Siblings, validator: str, changes: Sequence[FileFix]) -> list[Sibling]:
+    """Find suspects that pass the user's validator. They are the best near misses that there can be."""
+    asked = list(islice(siblings.suspects(), _SUSPECTS_VALIDATED))
     if not asked:
-        return siblings
+        return []
     control = next(change for change in changes if change.origin == asked[0].origin)
     passing = passing_files(git, validator, control, [sibling.path for sibling in asked])
-    cleared = [sibling for sibling in asked if sibling.path in passing]
-    return Siblings(cleared + siblings.clear, [sibling for sibling in siblings.suspects if sibling not in cleared])
+    return [sibling for sibling in asked if sibling.path in passing]
 
 
 def files_like(tree: GitTree, changes: Sequence[FileFix]) -> list[str]:

@@ -55,7 +55,7 @@ class FixSignature:
         for passed, clue in enumerate(sorted(words or wanted, key=text.count)):
             if most < len(wanted) - passed:  # the lines that are left have none of the rarer clues
                 most = max([most, *(len(wanted & tokens) for tokens in _windows(text, 1, [clue]))])
-        return most / len(wanted)
+        return most / max(len(wanted), 1)
 
     @cached_property
     def _removed_words(self) -> Tokens:
@@ -122,17 +122,22 @@ def _windows(text: str, span: int, clues: Collection[str]) -> Iterator[Tokens]:
     for clue in clues or [""]:
         end = 0
         while end < len(text) and (hit := text.find(clue, end)) >= 0:
-            start, end = hit + 1, _next_line(text, hit)
-            for _ in range(span):
-                start = stop = text.rfind("\n", 0, max(start - 1, 0)) + 1
-                for _ in range(span):
-                    stop = _next_line(text, stop)
-                windows.add(text[start:stop])
+            start, end = text.rfind("\n", 0, hit) + 1, text.find("\n", hit) + 1 or len(text)
+            if span == 1:
+                windows.add(text[start:end])
+            else:
+                windows.update(_runs_through(text, start, span))
     return map(_token_set, windows)
 
 
-def _next_line(text: str, position: int) -> int:
-    return text.find("\n", position) + 1 or len(text)
+def _runs_through(text: str, start: int, span: int) -> Iterator[str]:
+    """Yield each run of `span` lines that holds the line at `start`."""
+    for _ in range(span):
+        stop = start
+        for _ in range(span):
+            stop = text.find("\n", stop) + 1 or len(text)
+        yield text[start:stop]
+        start = text.rfind("\n", 0, max(start - 1, 0)) + 1
 
 
 @lru_cache(maxsize=1 << 15)  # the fixes of one history look at the same files, of which few lines ever change

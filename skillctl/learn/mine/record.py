@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
-from itertools import accumulate
+from functools import cached_property
+from itertools import accumulate, islice
 
 from skillctl._core import layout
 from skillctl._core.atomic import write_file
@@ -15,7 +16,7 @@ from skillctl._core.repository import Project
 from skillctl._core.validator import Validation
 from skillctl.checks.screen.run import screen_files
 from skillctl.learn.mine.changes import FileFix, Skipped
-from skillctl.learn.mine.counterexamples import Sibling, find_siblings, validate_suspects
+from skillctl.learn.mine.counterexamples import Sibling, find_siblings, passing_suspects
 from skillctl.learn.mine.existing import KEY_IN_ID, ExistingEvidence, content_key, existing_evidence
 from skillctl.learn.mine.split import SplitCounts, assign_holdouts, balanced, shuffle_key
 from skillctl.learn.mine.validator import replay, run_validator
@@ -67,10 +68,16 @@ class Recording:
     left_over: int = 0
     """How many were beyond `max_files`."""
     skipped: list[Skipped] = field(default_factory=list)
-    suspects: list[str] = field(default_factory=list)
+    unjudged: Iterable[str] = field(default=(), repr=False)
+    """Yields the `suspects`, which takes a search that only a report needs."""
     warnings: list[Finding] = field(default_factory=list)
     screened: dict[Item, _ScreenedFile] = field(default_factory=dict, repr=False)
     """Kept, as dumping and screening an item is most of the cost of recording it."""
+
+    @cached_property
+    def suspects(self) -> list[str]:
+        """The files that the fix may have missed."""
+        return sorted(self.unjudged)
 
     @property
     def receipts(self) -> list[str]:
@@ -117,9 +124,10 @@ def record(
         if receipts:
             siblings = find_siblings(project.git, changes, also_fixed)
             if options.validator is not None:
-                siblings = validate_suspects(project.git, siblings, options.validator, changes)
-            recording.suspects = sorted({s.path for s in siblings.suspects} - {s.path for s in unchanged})
-            _add_unchanged_files(project, siblings.clear, used, recording)
+                siblings.cleared = passing_suspects(project.git, siblings, options.validator, changes)
+            vouched = {sibling.path for sibling in unchanged}
+            recording.unjudged = (sibling.path for sibling in siblings.suspects() if sibling.path not in vouched)
+            _add_unchanged_files(project, siblings.clear(), used, recording)
         _write(project, recording, dry_run=options.dry_run)
     return recording
 
@@ -202,10 +210,10 @@ def _validator_failed(project: Project, change: FileFix, options: RecordOptions,
     return evidence_poor("validator-failed", change.path, "the validator fails on the fixed content", remedy)
 
 
-def _add_unchanged_files(project: Project, clear: Sequence[Sibling], used: set[str], recording: Recording) -> None:
+def _add_unchanged_files(project: Project, clear: Iterable[Sibling], used: set[str], recording: Recording) -> None:
     counter_examples: list[CounterExample] = []
     held: list[CounterExample] = []
-    for sibling in _unused(clear[:_SIBLINGS_SCREENED], used):
+    for sibling in _unused(islice(clear, _SIBLINGS_SCREENED), used):
         side = held if shuffle_key(sibling.path) % 2 else counter_examples
         item = _as_counter_example(sibling)
         is_bulky = sum(other.before.count("\n") for other in (*side, item)) > _LINES_TO_REVIEW // 4

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from skillctl.learn.mine.edits import LineEdit, apply_edits, edits_between, exact_key, shape_of
 from skillctl.learn.mine.log import HistoryScope, read_commits
+from skillctl.learn.mine.needs_fix import FixSignature
 from skillctl.learn.mine.patterns import common_pattern
 
 texts = st.lists(
@@ -45,3 +46,7 @@ def test_a_form_of_two_lines_is_found_anywhere_in_a_file():
     form = common_pattern([f"for {name} in {name}s:\n    yield {name}\n" for name in ("cart", "order", "user")])
     loop = "for x in y:\n  yield x"
     assert [place.strip() for place in form.matches(f"{loop}\nyield 1\n\n{loop}")] == [loop, loop]
+
+
+def test_no_line_is_like_a_fix_that_only_inserts_marks():
+    assert FixSignature(frozenset(), frozenset("}"), frozenset(), 1, inserts_lines=True).similarity("a {}\n") == 0
