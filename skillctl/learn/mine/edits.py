@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -57,15 +57,14 @@ def shape_of(edit: LineEdit) -> EditShape:
     return _shape_between(edit.old, edit.new)
 
 
-def split_hunk(header: str, old: Sequence[str], new: Sequence[str]) -> Iterator[LineEdit]:
-    """Yield one edit for each line where the lines pair up, and otherwise one for the block."""
+def split_hunk(header: str, old: str, new: str) -> list[LineEdit]:
+    """Return one edit for each line where the lines pair up, and otherwise one for the block."""
     first, _, count = header.partition("-")[2].partition(" ")[0].partition(",")
     start = int(first) if count == "0" else int(first) - 1  # an empty range names the line before it
-    if len(old) != len(new):
-        yield LineEdit(start, "".join(old), "".join(new))
-        return
-    for offset, (before, after) in enumerate(zip(old, new, strict=True)):
-        yield LineEdit(start + offset, before, after)
+    if not (count and old and new) or old.count("\n", 0, -1) != new.count("\n", 0, -1):
+        return [LineEdit(start, old, new)]
+    pairs = zip(lines_of(old), lines_of(new), strict=True)
+    return [LineEdit(line, before, after) for line, (before, after) in enumerate(pairs, start)]
 
 
 def is_small(edit: LineEdit) -> bool:
@@ -82,7 +81,7 @@ def edits_between(before: str, after: str) -> list[LineEdit]:
         else:
             _, old, new = hunks[-1]
             (old if line.startswith("-") else new).append(line[1:])
-    return [edit for header, old, new in hunks for edit in split_hunk(header, old, new)]
+    return [edit for header, old, new in hunks for edit in split_hunk(header, "".join(old), "".join(new))]
 
 
 def apply_edits(before: str, edits: Iterable[LineEdit]) -> str:

@@ -1,6 +1,6 @@
 """The listing of `mine`: repeated fixes, best first."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -17,7 +17,7 @@ from skillctl.learn.mine.existing import EvidenceIndex
 from skillctl.learn.mine.head_files import HeadFiles
 from skillctl.learn.mine.linters import Linters
 from skillctl.learn.mine.provability import looks_provable
-from skillctl.learn.mine.rank import rank_clusters, sure_to_be_listed
+from skillctl.learn.mine.rank import Ranked, probably_listed, rank_by_signs, rank_clusters
 from skillctl.learn.mine.relapses import Relapses
 from skillctl.learn.mine.run import MinedHistory, frozen_heap
 from skillctl.learn.mine.sites import EditSite
@@ -26,6 +26,8 @@ from skillctl.learn.mine.take import isolated_changes
 from skillctl.learn.mine.track_record import TrackRecord
 
 _FILES_EXAMINED = 6
+_MANY_EDITS = 5_000
+"""So many hold plenty of fixes, and workers can start while they are being grouped."""
 
 
 @dataclass(frozen=True)
@@ -89,39 +91,55 @@ def preload_scanner() -> Iterator[None]:
         yield
 
 
-@frozen_heap()
-def best_fixes(project: Project, mined: MinedHistory, limit: int, progress: Progress) -> list[Fix]:
+def best_fixes(
+    project: Project,
+    mined: MinedHistory,
+    limit: int,
+    progress: Progress,
+    foresee: Callable[[Sequence[Cluster]], None] = lambda _: None,
+) -> list[Fix]:
+    """List the best fixes. Long before that is done, `foresee` is told some that will probably be among them."""
     if not mined.clusters:
         return []
-    fixes = progress(islice(_examined(project, mined), limit), "Ranking", min(limit, len(mined.clusters)))
-    linters = Linters(project.git)
-    return [
-        replace(fix, linter=linters.enforcing(fix.cluster)) if fix.track and fix.track.is_cleared else fix
-        for fix in fixes
-    ]
+    with frozen_heap():
+        head_files = HeadFiles(project.git, mined.scope.paths)
+        likely = rank_by_signs(mined.clusters, head_files)
+        foresee(probably_listed(likely, mined.sweeps, limit))
+        examined = _examined(project, mined, rank_clusters(likely, head_files, mined.scan.churn, mined.sweeps))
+        fixes = progress(islice(examined, limit), "Ranking", min(limit, len(mined.clusters)))
+        linters = Linters(project.git)
+        return [
+            replace(fix, linter=linters.enforcing(fix.cluster)) if fix.track and fix.track.is_cleared else fix
+            for fix in fixes
+        ]
 
 
 def proven_fixes(project: Project, mined: MinedHistory, limit: int, progress: Progress) -> list[Fix]:
     """Put the best fixes through the whole proof, and list the proven ones first."""
     from skillctl.learn.mine.prove import fix_trials  # a plain listing never loads the learner
 
-    # The commits behind an agent's corrections are in a store that only this process sees.
-    shareable = 0 if mined.scan.churn is None else min(limit, len(mined.clusters))
-    head_start = sure_to_be_listed(mined.clusters, mined.sweeps, limit)
-    with fix_trials(project, shareable, head_start) as try_all:
-        fixes = best_fixes(project, mined, limit, progress)
+    with fix_trials(project, _shareable(mined, limit)) as trials:
+        fixes = best_fixes(project, mined, limit, progress, trials.offer)
         with frozen_heap():
-            results = try_all([fix.cluster for fix in fixes])
+            results = trials.run([fix.cluster for fix in fixes])
             for fix in fixes:
                 _ = fix.relapses  # the listing will ask, and for now the other cores have work
-            trials = zip(fixes, progress(results, "Proving", len(fixes)), strict=True)
-            judged = [replace(fix, proven=t.is_proven, safe=t.is_safe, still_needed=t.remaining) for fix, t in trials]
+            found = dict(progress(results, "Proving", len(fixes)))
+    pairs = ((fix, found[fix.id]) for fix in fixes)
+    judged = [replace(fix, proven=t.is_proven, safe=t.is_safe, still_needed=t.remaining) for fix, t in pairs]
     return sorted(judged, key=lambda fix: not fix.proven)
 
 
-def _examined(project: Project, mined: MinedHistory) -> Iterator[Fix]:
-    index, head_files = EvidenceIndex(project.tree), HeadFiles(project.git, mined.scope.paths)
-    for _, cluster, track in rank_clusters(mined.clusters, head_files, mined.scan.churn, mined.sweeps):
+def _shareable(mined: MinedHistory, limit: int) -> int:
+    """Estimate how many fixes other processes could prove."""
+    if mined.scan.churn is None:  # the commits behind an agent's corrections are in a store that only this one sees
+        return 0
+    return limit if len(mined.scan.sites) >= _MANY_EDITS else min(limit, len(mined.clusters))
+
+
+def _examined(project: Project, mined: MinedHistory, ranked: Iterable[Ranked]) -> Iterator[Fix]:
+    index = EvidenceIndex(project.tree)
+    for _, cluster, track in ranked:
         changes = list(islice(isolated_changes(project.git, cluster, []), _FILES_EXAMINED))
         if 2 * len(changes) <= min(len(cluster.files), _FILES_EXAMINED):
             continue  # it is mostly in generated files

@@ -2,11 +2,13 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from io import BufferedReader
 from itertools import count
-from typing import cast
+from typing import IO, cast
 
 from skillctl._core.git import Git, GitFailed
 from skillctl._core.limits import MEGABYTE
@@ -111,6 +113,7 @@ def read_commits(git: Git, scope: HistoryScope, notes: list[str]) -> Iterator[Co
     for failures in count():
         try:
             with git.stream("log", *_LOG_OPTIONS, *_DIFF_OPTIONS, f"--skip={skip}", *scope.arguments) as stream:
+                _widen(stream)
                 for commit in _parse_log(cast(BufferedReader, stream)):
                     last = commit.id
                     yield commit
@@ -123,6 +126,15 @@ def read_commits(git: Git, scope: HistoryScope, notes: list[str]) -> Iterator[Co
             if failures:
                 notes.append("This clone lacks the content of some files, so their commits were not read in full.")
             return
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """Let git run further ahead, as some commits are slow for it and others for us."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):  # past a user's limit
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, MEGABYTE)
 
 
 def _parse_log(stream: BufferedReader) -> Iterator[Commit]:
@@ -171,18 +183,16 @@ def _read_file(section: bytes) -> FileDiff | None:
     return FileDiff(paths[0], paths[-1], hunks, is_edit=len(paths) == 2)
 
 
-def _read_hunk(hunk: str) -> Iterator[LineEdit]:
-    header, *lines = hunk.split("\n")
-    old: list[str] = []
-    new: list[str] = []
-    side = old
-    for line in filter(None, lines):
-        if line[0] == "\\":  # "No newline at end of file"
-            side[-1] = side[-1].removesuffix("\n")
-        else:
-            side = old if line[0] == "<" else new
-            side.append(line[1:] + "\n")
-    return split_hunk(header, old, new)
+def _read_hunk(hunk: str) -> Iterable[LineEdit]:
+    """Split a hunk, which has its old lines first, with a few searches and none for each line."""
+    rest, has_new, new = hunk.rstrip("\n").partition("\n>")
+    header, has_old, old = rest.partition("\n<")
+    return split_hunk(header, _side(old, "\n<") if has_old else "", _side(new, "\n>") if has_new else "")
+
+
+def _side(marked: str, mark: str) -> str:
+    lines, has_no_end, _ = marked.partition("\n\\")  # "No newline at end of file"
+    return lines.replace(mark, "\n") + ("" if has_no_end else "\n")
 
 
 def _path(name: bytes) -> str:

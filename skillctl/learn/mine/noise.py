@@ -1,6 +1,7 @@
 """What repeats in every history and is no fix: machines' files and commits, version bumps, formatting."""
 
 import re
+from functools import lru_cache
 
 from skillctl._core.text import lines_of
 from skillctl.learn.mine.edits import WORD, EditShape, LineEdit
@@ -59,6 +60,7 @@ def is_automatic(subject: str) -> bool:
     return bool(_AUTOMATIC.match(subject))
 
 
+@lru_cache(maxsize=1)  # each file of a commit asks
 def noise_announced(subject: str) -> str | None:
     """Name the kind of noise that a commit says it makes, if any."""
     if _REFORMAT.match(subject):

@@ -1,11 +1,12 @@
 """Whether a mined fix would end as a proven skill."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from skillctl._core.errors import Refused
@@ -44,37 +45,59 @@ class FixTrial:
     """The tracked files in which its rules still match."""
 
 
-@contextmanager
-def fix_trials(
-    project: Project, expected: int, head_start: Sequence[Cluster]
-) -> Iterator[Callable[[Sequence[Cluster]], Iterator[FixTrial]]]:
-    """Yield a function that tries fixes of the repository's own history, in order, on several cores where that pays.
+class FixTrials:
+    """Tries fixes in this process, and in others if `hand_over` can start a trial there."""
 
-    While the caller is still choosing the fixes, the workers get ready, and begin with those of `head_start`.
-    """
-    here = partial(_try, TrackedFiles(project, project.tree))
+    def __init__(self, project: Project, hand_over: Callable[[Cluster], Future[FixTrial]] | None = None) -> None:
+        self._files, self._hand_over = TrackedFiles(project, project.tree), hand_over
+        self._offers: dict[str, Future[FixTrial]] = {}
+
+    def offer(self, clusters: Iterable[Cluster]) -> None:
+        """Line fixes up for the workers."""
+        for cluster in clusters:
+            if self._hand_over and cluster.id not in self._offers:
+                self._offers[cluster.id] = self._hand_over(cluster)
+
+    def run(self, clusters: Sequence[Cluster]) -> Iterator[tuple[str, FixTrial]]:
+        """Start on these fixes, and on no more others. The result yields each one's id and trial, in any order."""
+        wanted = {cluster.id: cluster for cluster in clusters}
+        if not self._hand_over:
+            return ((fix, _try(self._files, cluster)) for fix, cluster in wanted.items())
+        for unwanted in self._offers.keys() - wanted.keys():
+            self._offers.pop(unwanted).cancel()
+        self.offer(reversed(clusters))
+        return self._results(wanted)
+
+    def _results(self, wanted: Mapping[str, Cluster]) -> Iterator[tuple[str, FixTrial]]:
+        """Work from the back of the line, until that meets the workers."""
+        line = deque(self._offers.items())
+        while line:
+            if not line[0][1].done() and line[-1][1].cancel():
+                fix, _ = line.pop()
+                yield fix, _try(self._files, wanted[fix])
+            else:
+                fix, offer = line.popleft()
+                yield fix, offer.result()
+
+
+@contextmanager
+def fix_trials(project: Project, expected: int) -> Iterator[FixTrials]:
+    """Get ready to try about `expected` fixes of the repository's own history, on several cores where that pays."""
     workers = min(usable_cores(), _MOST_PROCESSES, expected // _FIXES_A_WORKER) - 1
     if workers < 1:
-        yield partial(map, here)
+        yield FixTrials(project)
         return
-    # Workers take fixes from the end, and this process from the start. The fixes wait in a pool of threads, since a
-    # pool of processes won't give back those that are next in line.
+    # The fixes wait in a pool of threads, since a pool of processes won't give back those that are next in line.
     with ThreadPoolExecutor(workers) as waiting, process_pool(workers) as pool:
 
-        def hand_over(cluster: Cluster) -> FixTrial:
-            return pool.submit(_try_in_worker, project.root, cluster).result()
+        def try_elsewhere(cluster: Cluster) -> FixTrial:
+            # Not the cluster itself, whose cached properties this process may be adding to.
+            return pool.submit(_try_in_worker, project.root, Cluster(cluster.sites)).result()
 
         for _ in range(workers):
             pool.submit(_warm_up, project.root)
-        early = {cluster.id: waiting.submit(hand_over, cluster) for cluster in head_start}
-
-        def try_all(clusters: Sequence[Cluster]) -> Iterator[FixTrial]:
-            offers = [early.get(one.id) or waiting.submit(hand_over, one) for one in reversed(clusters)]
-            pairs = zip(clusters, reversed(offers), strict=True)
-            return (here(cluster) if offer.cancel() else offer.result() for cluster, offer in pairs)
-
         try:
-            yield try_all
+            yield FixTrials(project, lambda cluster: waiting.submit(try_elsewhere, cluster))
         finally:
             waiting.shutdown(wait=False, cancel_futures=True)
 

@@ -45,17 +45,21 @@ class Ranked(NamedTuple):
     track: TrackRecord | None = None
 
 
+def rank_by_signs(clusters: Sequence[Cluster], head_files: HeadFiles) -> list[Ranked]:
+    """Take the first step of ranking, which needs no search."""
+    now = _latest(clusters)
+    return _best_first(Ranked(weigh_signs(cluster, head_files, now), cluster) for cluster in clusters)
+
+
 def rank_clusters(
-    clusters: Sequence[Cluster], head_files: HeadFiles, churn: Sequence[FileChurn] | None, sweeps: Mapping[str, int]
+    likely: Sequence[Ranked], head_files: HeadFiles, churn: Sequence[FileChurn] | None, sweeps: Mapping[str, int]
 ) -> Iterator[Ranked]:
-    """Yield clusters, best first. Without the `churn` of a history, they have no track record."""
-    now = max(cluster.main.time for cluster in clusters)
-    likely = _best_first(Ranked(weigh_signs(cluster, head_files, now), cluster) for cluster in clusters)
+    """Go on from `rank_by_signs`, and yield the best first. Without a history's `churn`, none has a track record."""
     if churn is None:
         yield from _spread(likely)
         return
-    commits = CommitSigns(churn)
-    likely.sort(key=lambda item: item.cluster.id not in sweeps)  # so that all are on the first page
+    commits, now = CommitSigns(churn), _latest(item.cluster for item in likely)
+    likely = sorted(likely, key=lambda item: item.cluster.id not in sweeps)  # so that all are on the first page
     for first in range(0, len(likely), _SEARCHED_TODAY):
         page = likely[first : first + _SEARCHED_TODAY]
         tracks = track_records([item.cluster for item in page], head_files, churn)
@@ -67,14 +71,16 @@ def rank_clusters(
         yield from _interleaved(_spread(_best_first(today)), sweeps)
 
 
-def sure_to_be_listed(clusters: Sequence[Cluster], sweeps: Mapping[str, int], limit: int) -> list[Cluster]:
-    """Name some of a history's best `limit` clusters without ranking them: the sweeps that have a place kept."""
-    return [cluster for cluster in clusters if sweeps.get(cluster.id, limit) < (limit - _CONVENTIONS_FIRST) // 2]
+def probably_listed(likely: Sequence[Ranked], sweeps: Mapping[str, int], limit: int) -> list[Cluster]:
+    """Foresee some of a history's best `limit` clusters: the sweeps that have a place kept, then the best by signs."""
+    clusters = [item.cluster for item in likely]
+    sure = [cluster for cluster in clusters if sweeps.get(cluster.id, limit) < (limit - _CONVENTIONS_FIRST) // 2]
+    return [*sure, *clusters[: min(limit, _CONVENTIONS_FIRST) // 2]]
 
 
 def clearest_sweeps(clusters: Sequence[Cluster]) -> dict[str, int]:
     """Find the fixes that were made most regularly and deliberately, lasting or not. Returns each id's place."""
-    now = max((cluster.main.time for cluster in clusters), default=0)
+    now = _latest(clusters)
 
     def clarity(cluster: Cluster) -> float:
         focus, age = cluster.focus(cluster.main), recency(cluster.main.time, now)
@@ -86,6 +92,10 @@ def clearest_sweeps(clusters: Sequence[Cluster]) -> dict[str, int]:
         clear[cluster.id] = log(clarity(cluster)) + _SAME_COMMIT * seen[cluster.main]
         seen[cluster.main] += 1
     return {fix: place for place, fix in enumerate(sorted(clear, key=lambda fix: -clear[fix])[:_SWEEPS])}
+
+
+def _latest(clusters: Iterable[Cluster]) -> int:
+    return max((cluster.main.time for cluster in clusters), default=0)
 
 
 def _interleaved(ranked: Sequence[Ranked], sweeps: Mapping[str, int]) -> list[Ranked]:

@@ -20,9 +20,17 @@ from skillctl.learn.mine.sites import HistoryScan, scan_history
 
 @dataclass(frozen=True)
 class MinedHistory:
-    clusters: list[Cluster]
     scan: HistoryScan
     scope: HistoryScope
+    min_files: int
+    ignored: frozenset[str]
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        """The edits, grouped into fixes. That waits until it is asked for, so that workers can start meanwhile."""
+        with _without_collection():
+            found = cluster_sites(self.scan.sites, self.min_files)
+        return [cluster for cluster in found if not (self.ignored and self.ignored & cluster.aliases)]
 
     @cached_property
     def sweeps(self) -> dict[str, int]:
@@ -39,10 +47,16 @@ def scope_of(project: Project, since: str | None, paths: Sequence[str]) -> Histo
 
 
 def mine_history(project: Project, scope: HistoryScope, progress: Progress) -> MinedHistory:
-    # Nothing here forms a cycle, and the collector would walk every edit again and again.
+    with _without_collection():
+        return clustered(project, scan_history(project.git, scope, progress), scope, SWEEP_FILES)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Pause the garbage collector. Mining forms no cycles, and it would walk every edit again and again."""
     gc.disable()
     try:
-        return clustered(project, scan_history(project.git, scope, progress), scope, SWEEP_FILES)
+        yield
     finally:
         with frozen_heap():  # this makes them old, or the very next collection would walk them all
             gc.enable()
@@ -70,9 +84,7 @@ def find_cluster(mined: MinedHistory, wanted: str) -> Cluster:
 
 def clustered(project: Project, scan: HistoryScan, scope: HistoryScope, min_files: int) -> MinedHistory:
     """Group the edits of a scan into fixes, without those that the settings ignore."""
-    ignored = set(project.settings.section("mine").get("ignore", ()))
-    clusters = cluster_sites(scan.sites, min_files)
-    return MinedHistory([cluster for cluster in clusters if not (ignored and ignored & cluster.aliases)], scan, scope)
+    return MinedHistory(scan, scope, min_files, frozenset(project.settings.section("mine").get("ignore", ())))
 
 
 def _timestamp(project: Project, since: str) -> int:

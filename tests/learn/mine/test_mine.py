@@ -1,3 +1,6 @@
+from concurrent.futures import Future
+from types import SimpleNamespace
+
 from skillctl._core.progress import silent
 from skillctl.learn.mine import prove
 from skillctl.learn.mine.run import mine_history, scope_of
@@ -327,6 +330,25 @@ def test_worker_processes_prove_as_one_process_does(repo, mine, monkeypatch):
     monkeypatch.setattr(prove, "usable_cores", lambda: 2)
     assert mine("--prove") == alone
     assert [fix["proven"] for fix in alone["fixes"]] == [True, True]
+
+
+def test_each_listed_fix_is_tried_once_and_a_wrong_guess_is_dropped(repo, monkeypatch):
+    done, running, waiting, unoffered, guessed = clusters = [SimpleNamespace(id=name) for name in "abcde"]
+    offers = {cluster.id: Future() for cluster in clusters}
+    offers[done.id].set_result("there")
+    offers[running.id].set_running_or_notify_cancel()
+
+    def try_here(_, cluster):
+        if cluster is waiting:  # the worker is slow, and this process must not wait for it while there is work
+            offers[running.id].set_result("there")
+        return "here"
+
+    monkeypatch.setattr(prove, "_try", try_here)
+    trials = prove.FixTrials(repo.project, lambda cluster: offers[cluster.id])
+    trials.offer([done, running, guessed, waiting])
+    results = sorted(trials.run([done, running, waiting, unoffered]))
+    assert results == [("a", "there"), ("b", "there"), ("c", "here"), ("d", "here")]
+    assert offers[guessed.id].cancelled()
 
 
 def test_a_draft_that_ast_grep_refuses_does_not_stop_the_proof(repo, mine):
