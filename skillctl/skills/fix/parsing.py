@@ -27,6 +27,7 @@ STATEMENT_LISTS = re.compile(
 )
 """Matches the kinds of node that hold statements."""
 _INTERPOLATIONS = frozenset({"interpolation", "template_substitution", "string_interpolation", "command_substitution"})
+_CHARACTERS_KEPT = 3_000_000
 
 
 class SourceTree:
@@ -99,10 +100,33 @@ class _Branch:
         return self.children[index - 1] if index else None
 
 
+class _KeptTrees:
+    """Trees that outlast the cache of recent ones. The first stay, or one scan of many files would evict them all."""
+
+    def __init__(self) -> None:
+        self.trees: dict[tuple[str, str], SourceTree] = {}
+        self._room = _CHARACTERS_KEPT
+
+    def add(self, tree: SourceTree) -> None:
+        if len(tree.text) <= self._room and (tree.language, tree.text) not in self.trees:
+            self.trees[tree.language, tree.text] = tree
+            self._room -= len(tree.text)
+
+
+_kept = _KeptTrees()
+
+
 @lru_cache(maxsize=64)
 def parse(language: str, text: str) -> SourceTree:
     """Parse a text. Recent trees are cached, since several checks look at each file."""
-    return SourceTree(language, text)
+    return _kept.trees.get((language, text)) or SourceTree(language, text)
+
+
+def parse_to_keep(language: str, text: str) -> SourceTree:
+    """Parse a file that the rules of other fixes will be run on too."""
+    tree = parse(language, text)
+    _kept.add(tree)
+    return tree
 
 
 def span_of(node: SgNode) -> Span:

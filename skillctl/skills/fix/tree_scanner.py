@@ -10,7 +10,7 @@ from ast_grep_py import SgNode
 
 from skillctl.skills.fix.formatting import indentation
 from skillctl.skills.fix.languages import language_of
-from skillctl.skills.fix.parsing import parse, span_of
+from skillctl.skills.fix.parsing import parse_to_keep, span_of
 from skillctl.skills.fix.prefilter import METAVARIABLE, holds
 from skillctl.skills.fix.scanner import File, SyntaxMatch, scan
 from skillctl.skills.fix.syntax_rules import SyntaxRule
@@ -36,7 +36,7 @@ def scan_trees(rules: Sequence[SyntaxRule], files: Sequence[File]) -> Iterator[l
 
 def _matches(rule: SyntaxRule, text: str) -> list[SyntaxMatch]:
     config: Any = {key: rule.config[key] for key in _MATCHING if key in rule.config}
-    return [_match(rule, node, text) for node in parse(rule.language, text).root.find_all(config)]
+    return [_match(rule, node, text) for node in parse_to_keep(rule.language, text).root.find_all(config)]
 
 
 def _match(rule: SyntaxRule, node: SgNode, text: str) -> SyntaxMatch:

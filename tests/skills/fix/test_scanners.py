@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from skillctl.skills.fix import parsing
 from skillctl.skills.fix.scanner import scan
 from skillctl.skills.fix.tree_scanner import scan_trees
 from tests.fixes import syntax_rule
@@ -41,3 +42,12 @@ def test_this_process_finds_what_the_program_does(name):
     found = scan([rule.source], FILES)
     assert list(map(len, found)) == counts
     assert without_empty_lists(scan_trees([rule.source], FILES)) == without_empty_lists(found)
+
+
+def test_the_first_trees_of_a_forecast_outlast_later_ones(monkeypatch):
+    monkeypatch.setattr(parsing, "_CHARACTERS_KEPT", 10)
+    monkeypatch.setattr(parsing, "_kept", parsing._KeptTrees())
+    texts = ["g(101)\n", "g(102)\n"]
+    trees = [parsing.parse_to_keep("python", text) for text in texts]
+    parsing.parse.cache_clear()
+    assert [parsing.parse("python", tree.text) is tree for tree in trees] == [True, False]
