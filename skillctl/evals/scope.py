@@ -118,10 +118,13 @@ def _slip_in(pattern: str, project: Project, files: Sequence[str]) -> str:
 
 def _in_scope_of(project: Project, name: str, paths: Iterable[str]) -> list[str]:
     """Keep what the settings allow the skill, apart from its own files."""
-    scope, own = project.settings.section("apply").get(name, {}), f"{project.settings.skill_dir(name)}/"
+    scope, paths = project.settings.section("apply").get(name, {}), list(paths)
+    if any(f"{name}/" in path for path in paths):  # a skill's directory has its name, and locating it reads history
+        own = f"{project.settings.skill_dir(name)}/"
+        paths = [path for path in paths if not path.startswith(own)]
     is_wanted = path_matcher(scope["paths"], f"apply.{name}") if "paths" in scope else bool
     is_excepted = path_matcher(scope.get("except", []), f"apply.{name}")
-    return [path for path in paths if is_wanted(path) and not is_excepted(path) and not path.startswith(own)]
+    return [path for path in paths if is_wanted(path) and not is_excepted(path)]
 
 
 def _handwritten(project: Project, paths: Iterable[str]) -> list[str]:
