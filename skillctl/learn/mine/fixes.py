@@ -17,7 +17,7 @@ from skillctl.learn.mine.existing import EvidenceIndex
 from skillctl.learn.mine.head_files import HeadFiles
 from skillctl.learn.mine.linters import Linters
 from skillctl.learn.mine.provability import looks_provable
-from skillctl.learn.mine.rank import Ranked, probably_listed, rank_by_signs, rank_clusters
+from skillctl.learn.mine.rank import Ranked, probably_listed, rank_by_signs, rank_clusters, sure_to_be_listed
 from skillctl.learn.mine.relapses import Relapses
 from skillctl.learn.mine.run import MinedHistory, frozen_heap
 from skillctl.learn.mine.sites import EditSite
@@ -102,9 +102,10 @@ def best_fixes(
     if not mined.clusters:
         return []
     with frozen_heap():
+        foresee(sure_to_be_listed(mined.clusters, mined.sweeps, limit))
         head_files = HeadFiles(project.git, mined.scope.paths)
         likely = rank_by_signs(mined.clusters, head_files)
-        foresee(probably_listed(likely, mined.sweeps, limit))
+        foresee(probably_listed(likely, limit))
         examined = _examined(project, mined, rank_clusters(likely, head_files, mined.scan.churn, mined.sweeps))
         fixes = progress(islice(examined, limit), "Ranking", min(limit, len(mined.clusters)))
         linters = Linters(project.git)

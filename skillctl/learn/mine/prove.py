@@ -1,8 +1,7 @@
 """Whether a mined fix would end as a proven skill."""
 
 import gc
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -53,31 +52,35 @@ class FixTrials:
         self._offers: dict[str, Future[FixTrial]] = {}
 
     def offer(self, clusters: Iterable[Cluster]) -> None:
-        """Line fixes up for the workers."""
-        for cluster in clusters:
-            if self._hand_over and cluster.id not in self._offers:
-                self._offers[cluster.id] = self._hand_over(cluster)
+        """Line fixes up for the workers. The slowest go first, so that no core is left alone with one at the end."""
+        if self._hand_over:
+            for cluster in sorted(clusters, key=_variety, reverse=True):
+                self._offers[cluster.id] = self._offers.get(cluster.id) or self._hand_over(cluster)
 
     def run(self, clusters: Sequence[Cluster]) -> Iterator[tuple[str, FixTrial]]:
         """Start on these fixes, and on no more others. The result yields each one's id and trial, in any order."""
-        wanted = {cluster.id: cluster for cluster in clusters}
-        if not self._hand_over:
-            return ((fix, _try(self._files, cluster)) for fix, cluster in wanted.items())
-        for unwanted in self._offers.keys() - wanted.keys():
-            self._offers.pop(unwanted).cancel()
-        self.offer(reversed(clusters))
-        return self._results(wanted)
+        # What was offered on a guess and is still waiting makes way, and takes its turn with the rest.
+        self._offers = {fix: offer for fix, offer in self._offers.items() if not offer.cancel()}
+        self.offer(clusters)
+        return self._results(sorted(clusters, key=_variety, reverse=True))
 
-    def _results(self, wanted: Mapping[str, Cluster]) -> Iterator[tuple[str, FixTrial]]:
-        """Work from the back of the line, until that meets the workers."""
-        line = deque(self._offers.items())
-        while line:
-            if not line[0][1].done() and line[-1][1].cancel():
-                fix, _ = line.pop()
-                yield fix, _try(self._files, wanted[fix])
+    def _results(self, clusters: Sequence[Cluster]) -> Iterator[tuple[str, FixTrial]]:
+        """Try each fix that no worker has begun by its turn, and only then wait for the others."""
+        elsewhere = {}
+        for cluster in clusters:
+            offer = self._offers.get(cluster.id)
+            if offer is None or offer.cancel():
+                yield cluster.id, _try(self._files, cluster)
             else:
-                fix, offer = line.popleft()
-                yield fix, offer.result()
+                elsewhere[cluster.id] = offer
+            for fix in [fix for fix, begun in elsewhere.items() if begun.done()]:
+                yield fix, elsewhere.pop(fix).result()
+        yield from ((fix, offer.result()) for fix, offer in elsewhere.items())
+
+
+def _variety(cluster: Cluster) -> int:
+    """Count a fix's different edits. The more there are, the longer the search for a rule tends to take."""
+    return len({(site.edit.old.strip(), site.edit.new.strip()) for site in cluster.sample})
 
 
 @contextmanager

@@ -71,11 +71,14 @@ def rank_clusters(
         yield from _interleaved(_spread(_best_first(today)), sweeps)
 
 
-def probably_listed(likely: Sequence[Ranked], sweeps: Mapping[str, int], limit: int) -> list[Cluster]:
-    """Foresee some of a history's best `limit` clusters: the sweeps that have a place kept, then the best by signs."""
-    clusters = [item.cluster for item in likely]
-    sure = [cluster for cluster in clusters if sweeps.get(cluster.id, limit) < (limit - _CONVENTIONS_FIRST) // 2]
-    return [*sure, *clusters[: min(limit, _CONVENTIONS_FIRST) // 2]]
+def sure_to_be_listed(clusters: Sequence[Cluster], sweeps: Mapping[str, int], limit: int) -> list[Cluster]:
+    """Name some of a history's best `limit` clusters without ranking them: the sweeps that have a place kept."""
+    return [cluster for cluster in clusters if sweeps.get(cluster.id, limit) < (limit - _CONVENTIONS_FIRST) // 2]
+
+
+def probably_listed(likely: Sequence[Ranked], limit: int) -> list[Cluster]:
+    """Name some more after `rank_by_signs`. The searches seldom push its very best out of the first conventions."""
+    return [item.cluster for item in likely[: min(limit, _CONVENTIONS_FIRST) // 2]]
 
 
 def clearest_sweeps(clusters: Sequence[Cluster]) -> dict[str, int]:

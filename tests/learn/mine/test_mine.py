@@ -333,19 +333,23 @@ def test_worker_processes_prove_as_one_process_does(repo, mine, monkeypatch):
 
 
 def test_each_listed_fix_is_tried_once_and_a_wrong_guess_is_dropped(repo, monkeypatch):
-    done, running, waiting, unoffered, guessed = clusters = [SimpleNamespace(id=name) for name in "abcde"]
-    offers = {cluster.id: Future() for cluster in clusters}
-    offers[done.id].set_result("there")
-    offers[running.id].set_running_or_notify_cancel()
+    done, running, waiting, unoffered, guessed = (SimpleNamespace(id=name, sample=[]) for name in "abcde")
+    offers = {}
+
+    def hand_over(cluster):
+        offers[cluster.id] = Future()
+        return offers[cluster.id]
 
     def try_here(_, cluster):
-        if cluster is waiting:  # the worker is slow, and this process must not wait for it while there is work
+        if cluster is unoffered:  # the worker is slow, and this process must not wait for it while there is work
             offers[running.id].set_result("there")
         return "here"
 
     monkeypatch.setattr(prove, "_try", try_here)
-    trials = prove.FixTrials(repo.project, lambda cluster: offers[cluster.id])
+    trials = prove.FixTrials(repo.project, hand_over)
     trials.offer([done, running, guessed, waiting])
+    offers[done.id].set_result("there")
+    offers[running.id].set_running_or_notify_cancel()
     results = sorted(trials.run([done, running, waiting, unoffered]))
     assert results == [("a", "there"), ("b", "there"), ("c", "here"), ("d", "here")]
     assert offers[guessed.id].cancelled()
