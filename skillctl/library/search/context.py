@@ -82,7 +82,8 @@ def build_context(
     """Rank the skills for a task, and select the sections of the best that fit the budget."""
     query = parse_query(task, index)
     read = cache(lambda hit: Reading(hit, database.skill(hit.directory), query, root))
-    hits = rerank(candidates(query, index), query, index)
+    found = candidates(query, index)
+    hits = rerank(found, query, index)
     chosen = contributors(hits, query, index, read)
     if not chosen:
         return Context(NOTHING, count_tokens(NOTHING), budget)
@@ -97,7 +98,7 @@ def build_context(
             f"prohibitions and verifier, so this is the whole skill.]\n{text}"
         )
         tokens = count_tokens(text)
-    ranking = tuple(hit.directory for hit in hits)
+    ranking = tuple(one.directory for one in (*(hit.skill for hit in hits), *found[len(hits) :]))
     cited = _cited(excerpts), _served(excerpts), _references(excerpts)
     return Context(text, tokens, budget, tokens > budget, kind, ranking, *cited)
 

@@ -11,7 +11,7 @@ from skillctl.library.search.synonyms import subjects
 from skillctl.library.search.vocabulary import usage_of
 
 # A logistic regression, from benchmarks/fit_ranking.py.
-_BIAS, _WEIGHTS = -6.8, (2.25, 2.57, 4.97, 1.96, 2.97, 0.44, -1.2, 0.44, 2.39, -1.18, 0.41)
+_BIAS, _WEIGHTS = -6.9, (2.18, 2.56, 4.97, 1.99, 3.06, 0.46, -1.1, 0.49, 2.47, -1.14, 0.38)
 _FITTED_SKILLS, _FITTED_TERMS = (20, 2000), (60, 3000)
 """Beyond these sizes of a library and of a skill, nothing is known of the trend."""
 _SLOW_SATURATION = 5  # BM25's k1: a skill's subject comes up again and again, and a chance word once or twice

@@ -13,8 +13,10 @@ from skillctl.library.search.query import WeightedQuery
 TYPICAL_SKILL_TERMS = 1000
 
 _FIELDS = {SUMMARY: 1.0, HEADINGS: 0.3, BODY: 1.0, REFERENCES: 0.15}
-_NAME, _PHRASES, _LIKELIHOOD = 0.32, 0.58, 0.42  # from benchmarks/fit_ranking.py
+_NAME, _PHRASES, _LIKELIHOOD = 0.32, 0.56, 0.41  # from benchmarks/fit_ranking.py
 _POOL = 10
+RERANKED = 6
+"""Reading a skill's terms is a good part of a search's time, and one further down hardly ever comes out first."""
 _K1, _B = 1.2, 0.75  # BM25's usual constants
 _MU = 1000  # the Dirichlet prior, in terms
 _LEAST_SCORE = 0.01  # a likelihood may be negative, and scores are compared as ratios
@@ -53,12 +55,13 @@ def candidates(query: WeightedQuery, index: Index) -> list[Found]:
 
 
 def rerank(found: Sequence[Found], query: WeightedQuery, index: Index) -> list[SearchHit]:
+    """Score the best few candidates by their text."""
     best = max((one.score for one in found), default=0) or 1
     # What a skill scores by chance differs from task to task; the tenth best shows it.
     background = found[-1].score / best if len(found) == _POOL else 0
-    counts = {one: query.count_in(one.own) for one in found}
+    counts = {one: query.count_in(one.own) for one in found[:RERANKED]}
     scored: list[tuple[float, Evidence, Found]] = []
-    for one, likelihood in zip(found, _likelihoods(query, counts), strict=True):
+    for one, likelihood in zip(counts, _likelihoods(query, counts), strict=True):
         name = {term: index.spread(term).weight for term in one.name}
         named = sum(value for term, value in name.items() if term in query.weights) / (sum(name.values()) or 1)
         phrases = _phrases(query, one)

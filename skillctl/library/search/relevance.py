@@ -6,7 +6,7 @@ from functools import cache
 from skillctl.library.search.fit import Fit
 from skillctl.library.search.index import Index
 from skillctl.library.search.query import WeightedQuery, main_goals, parse_query
-from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, candidates, rerank, saturated
+from skillctl.library.search.ranking import RERANKED, TYPICAL_SKILL_TERMS, SearchHit, candidates, rerank, saturated
 from skillctl.library.search.reading import Reading
 from skillctl.library.search.terms import terms
 from skillctl.library.search.vocabulary import RARE_WORD
@@ -17,9 +17,8 @@ _TELLING = 1.5 * RARE_WORD.information
 
 JUDGED = 3
 _MOST_SKILLS = 5
-_BACKGROUND_RANK = 10
-_SMALL_LIBRARY_BACKGROUND = 0.35
-_STANDS_OUT = 0.2
+_SMALL_LIBRARY_BACKGROUND = 0.42
+_STANDS_OUT = 0.1
 _SERVES_TOO = 0.5
 
 Read = Callable[[SearchHit], Reading]
@@ -36,7 +35,7 @@ def contributors(
     chosen: dict[str, tuple[Reading, float]] = {}
     for hit in _leaders(hits[0], query, index):
         chosen.setdefault(_identity(read(hit)), (read(hit), 1.0))
-    background = hits[_BACKGROUND_RANK - 1].score if len(hits) >= _BACKGROUND_RANK else _SMALL_LIBRARY_BACKGROUND
+    background = hits[-1].score if len(hits) == RERANKED else _SMALL_LIBRARY_BACKGROUND
     for hit in hits[:_MOST_SKILLS]:
         if hit.score - background > _STANDS_OUT * (1 - background) and fits(hit):
             chosen.setdefault(_identity(read(hit)), (read(hit), (hit.score - background) / (1 - background)))
