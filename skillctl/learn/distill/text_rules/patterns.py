@@ -16,6 +16,7 @@ from skillctl.skills.fix.text.syntax import escape
 SELF_DELIMITING = ("space", "number", "name", "operand")
 # Stands for the start or end of a line when a hole's neighbours are looked at.
 EDGE = "\n"
+_OPERATORS = re.compile(r" *[-+*/%<>=!&|^~?][-+*/%<>=!&|^~? ]*")
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,8 @@ def _likely_kinds(shape: Shape, index: int, frame: Frame, news: tuple[str, ...])
     before = (EDGE if opening else "") + "".join(piece.literal or "x" for piece in shape[:index])
     after = "".join(piece.literal or "x" for piece in shape[index + 1 :]) + (EDGE if closing else "")
     texts = shape[index].texts
+    if _OPERATORS.fullmatch("".join(texts)):
+        return ()  # `1 / 0` and `1 // 0` are no evidence for `1 / n if n else 0`
     touches_word = any(is_word(piece.literal) for piece in shape[max(index - 1, 0) : index + 2])
     if touches_word and all(texts):
         return ("word", "name", "operand")
