@@ -27,6 +27,7 @@ from mcp import Client, StdioServerParameters
 from skillctl._core.escape import table
 
 SKILLCTL = [sys.executable, "-m", "skillctl"]
+ROUNDS = 7
 
 
 @dataclass(frozen=True)
@@ -87,10 +88,8 @@ def bare_tantivy(texts: Sequence[str], directory: Path) -> Cost:
     return Cost(time.perf_counter() - started, time.process_time() - cpu)
 
 
-def bare_bm25s(texts: Sequence[str], tasks: Sequence[str]) -> Cost:
+def bare_bm25s(engine: bm25s.BM25, tasks: Sequence[str]) -> Cost:
     """Only the scores: no tokenizing of the task, and no sorting."""
-    engine = bm25s.BM25()
-    engine.index(bm25s.tokenize(list(texts), show_progress=False), show_progress=False)
     queries = bm25s.tokenize(list(tasks), return_ids=False, show_progress=False)
     started, cpu = time.perf_counter(), time.process_time()
     for query in queries:
@@ -118,6 +117,16 @@ async def served(places: Sequence[str], tasks: Sequence[str]) -> Cost:
             if result.is_error:
                 sys.exit(str(result.content))
         return Cost(fmean(times), (server_cpu() - cpu) / len(tasks))
+
+
+def answers(places: Sequence[str], texts: Sequence[str], tasks: Sequence[str]) -> tuple[Cost, Cost]:
+    """Let a fresh server and bm25s take turns, so that a busy machine slows them alike. Return the median round."""
+    engine = bm25s.BM25()
+    engine.index(bm25s.tokenize(list(texts), show_progress=False), show_progress=False)
+    rounds = [(asyncio.run(served(places, tasks)), bare_bm25s(engine, tasks)) for _ in range(ROUNDS)]
+    rounds.sort(key=lambda pair: pair[0].cpu / pair[1].cpu)
+    print("Ratios of CPU time:", *(f"{ours.cpu / theirs.cpu:.2f}" for ours, theirs in rounds), file=sys.stderr)
+    return rounds[ROUNDS // 2]
 
 
 def one_change(skills: Path, command: Sequence[str]) -> Cost:
@@ -148,14 +157,11 @@ def main() -> None:
         first = [*SKILLCTL, "context", tasks[0], *places]
         full = run(first)
         print(f"Built: {full}", file=sys.stderr)
-        context = asyncio.run(served(places, tasks))
-        changed = one_change(args.skills, first)
-        mined = run([*SKILLCTL, "compress", *places]) if args.compress else None
-        print(f"Served: {context}\nChanged: {changed}", file=sys.stderr)
         texts = list(sections(args.skills))
         indexed = bare_tantivy(texts, Path(scratch, "bare"))
-        print(f"Indexed: {indexed}", file=sys.stderr)
-    scored = bare_bm25s(texts, tasks)
+        context, scored = answers(places, texts, tasks)
+        changed = one_change(args.skills, first)
+        mined = run([*SKILLCTL, "compress", *places]) if args.compress else None
     rows = [
         ["Ready to answer, s", *full.cells(), "bare tantivy", *indexed.cells(), *full.against(indexed)],
         ["One changed skill, s", *changed.cells(), "first answer", *full.cells(), *changed.against(full)],
