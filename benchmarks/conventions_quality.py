@@ -60,19 +60,15 @@ def write_sheet(args: argparse.Namespace) -> None:
     with TemporaryDirectory() as empty, ThreadPoolExecutor(2) as pool:
         subprocess.run(["git", "init", "--quiet", empty], check=True)
         entries = [entry for own in pool.map(partial(top_ten, empty), held_out(args.comments)) for entry in own]
+    entries = random.Random(0).sample(entries, len(entries))
     args.key.write_text(json.dumps([[entry["repository"], entry["unsure"]] for entry in entries]), encoding="utf-8")
     chance, lines = random.Random(0), [INSTRUCTIONS]
-    for number in shuffled(len(entries)):
-        comments = entries[number]["comments"]
-        lines.append(f"\n## {len(lines)}: {entries[number]['text']}")
-        for comment in chance.sample(comments, min(len(comments), MOST_COMMENTS)):
+    for number, entry in enumerate(entries, 1):
+        lines.append(f"\n## {number}: {entry['text']}")
+        for comment in chance.sample(entry["comments"], min(len(entry["comments"]), MOST_COMMENTS)):
             pull = comment["pull_request_url"].rpartition("/")[2]
-            lines[-1] += f"\n- (PR {pull}) {' '.join(comment['body'].split())[:LONGEST_COMMENT]}"
+            lines.append(f"- (PR {pull}) {' '.join(comment['body'].split())[:LONGEST_COMMENT]}")
     args.sheet.write_text("\n".join(lines) + "\n", encoding="utf-8")
-
-
-def shuffled(count: int) -> list[int]:
-    return random.Random(0).sample(range(count), count)
 
 
 def score(args: argparse.Namespace) -> None:
@@ -80,13 +76,12 @@ def score(args: argparse.Namespace) -> None:
     judges = [dict(map(str.split, file.read_text(encoding="utf-8").splitlines())) for file in args.labels]
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     sureness: dict[bool, list[bool]] = defaultdict(list)
-    for number, at in sorted(enumerate(shuffled(len(key)), 1), key=lambda pair: pair[1]):
+    for number, (repository, is_unsure) in enumerate(key, 1):
         votes = Counter(judge[str(number)] for judge in judges)
         label = max(reversed(LABELS), key=votes.__getitem__)  # a tie goes against the entry
-        repository, is_unsure = key[at]
         counts[repository][label] += 1
         sureness[is_unsure].append(label == "good")
-    rows = [[repository, *(str(own[label]) for label in LABELS)] for repository, own in counts.items()]
+    rows = [[repository, *(str(own[label]) for label in LABELS)] for repository, own in sorted(counts.items())]
     means = [f"{sum(own[label] for own in counts.values()) / HELD_OUT:.1f}" for label in LABELS]
     print(table(["Repository", *LABELS], [*rows, ["Mean", *means]]))
     print("Each judge's mean:", *(f"{list(judge.values()).count('good') / HELD_OUT:.1f}" for judge in judges))
