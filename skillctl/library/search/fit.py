@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skillctl.library.search.query import WeightedQuery, surprise
-from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit, saturated
+from skillctl.library.search.ranking import TYPICAL_SKILL_TERMS, SearchHit
 from skillctl.library.search.synonyms import subjects
 from skillctl.library.search.vocabulary import usage_of
 
@@ -33,7 +33,7 @@ class Fit:
     def signs(self, hit: SearchHit) -> tuple[float, ...]:
         """Return the ranking's evidence, how much of the task the skill describes and dwells on, and the task's own."""
         information, summary = self.query.information, set(hit.skill.summary)
-        text = saturated(hit.counts, len(hit.skill.own) / TYPICAL_SKILL_TERMS, _SLOW_SATURATION)
+        text = hit.matches(_SLOW_SATURATION)
         shared = [(own, value) for group, value in information.items() if (own := text.keys() & group)]
         described = sum(value for own, value in shared if not summary.isdisjoint(own))
         dwelt = sum(value * max(map(text.__getitem__, own)) for own, value in shared)

@@ -49,6 +49,9 @@ class SearchHit:
     def directory(self) -> str:
         return self.skill.directory
 
+    def matches(self, k1: float = _K1) -> Matches:
+        return saturated(self.counts, len(self.skill.own) / TYPICAL_SKILL_TERMS, k1)
+
 
 def candidates(query: WeightedQuery, index: Index) -> list[Found]:
     return index.search(query.boosts, _FIELDS, _POOL)

@@ -6,11 +6,10 @@ from functools import cache
 from skillctl.library.search.fit import Fit
 from skillctl.library.search.index import Index
 from skillctl.library.search.query import WeightedQuery, main_goals, parse_query
-from skillctl.library.search.ranking import RERANKED, TYPICAL_SKILL_TERMS, SearchHit, candidates, rerank, saturated
-from skillctl.library.search.reading import Reading
+from skillctl.library.search.ranking import RERANKED, SearchHit, candidates, rerank
+from skillctl.library.search.reading import Reading, analysed
 from skillctl.library.search.terms import terms
 from skillctl.library.search.vocabulary import RARE_WORD
-from skillctl.skills.sections.graph import build_graph
 
 _MOST_OF_A_TASK = 0.75
 _TELLING = 1.5 * RARE_WORD.information
@@ -58,13 +57,13 @@ def _has_a_passage_on(reading: Reading, query: WeightedQuery) -> bool:
     if not covers(reading.hit.skill.every):  # as for most tasks, and then no file need be read
         return False
     texts = (text for text in (reading.skill.text, *reading.references.values()) if covers(terms(text)))
-    return any(covers(terms(section.text)) for text in texts for section in build_graph(text).sections)
+    return any(covers(section) for text in texts for section in analysed(text)[1])
 
 
 def _leaders(best: SearchHit, query: WeightedQuery, index: Index) -> list[SearchHit]:
     """Add to the best skill one for each sub-goal that it serves twice as well as those chosen so far."""
     leaders = [best]
-    matches = saturated(best.counts, len(best.skill.own) / TYPICAL_SKILL_TERMS)
+    matches = best.matches()
     for goal, weights in main_goals(query).items():
         if sum(weight * matches.get(term, 0) for term, weight in weights.items()) >= sum(weights.values()):
             continue  # as good as having each of its words, which another skill hardly ever doubles
